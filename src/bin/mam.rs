@@ -1,0 +1,5 @@
+//! The `mam` program.
+
+fn main() -> std::process::ExitCode {
+    multi_agent_memory::run_program()
+}

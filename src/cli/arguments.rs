@@ -1,0 +1,85 @@
+//! From the process's arguments to a command.
+
+use std::{ffi::OsString, str::FromStr};
+
+use clap::Parser;
+
+use super::command::Cli;
+use crate::{Error, Status};
+
+pub fn parse(arguments: impl Iterator<Item = OsString>) -> Result<Cli, clap::Error> {
+    let mut arguments: Vec<OsString> = arguments.collect();
+    for position in 1..arguments.len() {
+        let is_before_command = arguments[1..position].chunks(2).all(|pair| pair[0] == "--config");
+        let Some(text) = arguments[position].to_str() else { continue };
+        if is_before_command && matches!(text, "-v" | "-V" | "--version") {
+            arguments[position] = "version".into();
+        } else if is_prose(text) {
+            // Every text is trimmed, so the space only keeps this from being taken for a flag.
+            arguments[position] = format!(" {text}").into();
+        }
+    }
+    Cli::try_parse_from(arguments)
+}
+
+/// Whether an argument that starts with a dash is text, as `- first point` and `--force is banned` are.
+fn is_prose(argument: &str) -> bool {
+    let name = argument.split('=').next().unwrap_or_default();
+    name.starts_with('-') && name.contains(|c: char| c.is_whitespace() || !c.is_ascii())
+}
+
+/// Parses one of the library's words, with its hint in the message.
+pub fn word<T: FromStr<Err = Error>>(text: &str) -> Result<T, String> {
+    text.parse()
+        .map_err(|error: Error| error.hint().map_or_else(|| error.to_string(), str::to_owned))
+}
+
+/// A value of `--status`: one status, or all of them.
+#[derive(Clone)]
+pub struct StatusFilter(pub Vec<Status>);
+
+impl FromStr for StatusFilter {
+    type Err = Error;
+
+    fn from_str(text: &str) -> Result<Self, Error> {
+        use Status::{
+            Active, Candidate, Conflict, Deprecated, Expired, Rejected, Superseded, Unknown,
+        };
+        if text.eq_ignore_ascii_case("all") {
+            return Ok(Self(vec![
+                Active, Candidate, Deprecated, Superseded, Rejected, Expired, Conflict, Unknown,
+            ]));
+        }
+        Ok(Self(vec![text.parse()?]))
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use clap::CommandFactory;
+
+    use super::*;
+
+    #[test]
+    fn every_command_has_an_example_and_takes_underscores() {
+        Cli::command().debug_assert();
+        for command in Cli::command().get_subcommands() {
+            assert!(
+                command
+                    .get_after_help()
+                    .unwrap()
+                    .to_string()
+                    .contains(&format!("mam {}", command.get_name()))
+            );
+            for flag in command
+                .get_arguments()
+                .filter(|flag| flag.get_long().is_some_and(|long| long.contains('-')))
+            {
+                assert_eq!(
+                    flag.get_all_aliases().unwrap(),
+                    [flag.get_long().unwrap().replace('-', "_")]
+                );
+            }
+        }
+    }
+}

@@ -1,0 +1,206 @@
+//! The commands that write notes.
+
+use std::{fs::File, io, path::Path};
+
+use serde_json::json;
+
+use super::{
+    Door, editor,
+    flags::{DraftArguments, EditArguments, PendingArguments, TextArguments},
+    read::whole_note,
+    table::row,
+    with_consent,
+};
+use crate::{
+    Draft, Edit, Error, Result, Saved, Summary,
+    error::IoContext,
+    text::{Source, counted},
+    vault::read_limited,
+};
+
+impl Door {
+    pub(super) fn propose(&self, arguments: DraftArguments) -> Result<()> {
+        self.print_new(&self.memory()?.propose(&self.draft(arguments)?)?)
+    }
+
+    pub(super) fn remember(&self, arguments: DraftArguments) -> Result<()> {
+        let draft = self.draft(arguments)?;
+        let memory =
+            with_consent(self.memory()?, |_| Ok(format!("{}\nRemember this?", draft.text.trim())))?;
+        self.print_new(&memory.remember(&draft)?)
+    }
+
+    fn draft(&self, arguments: DraftArguments) -> Result<Draft> {
+        let DraftArguments { text, labels, kind, supersedes, cite } = arguments;
+        let mut draft = match (&text.file, submitted(&text)?) {
+            (Some(_), content) => Draft::from_file_text(&content)?,
+            (None, content) => Draft::new(content),
+        };
+        if let (Some(scope), name) = self.shared.destination(labels.scope) {
+            draft.scope_name = name.or(draft.scope_name.filter(|_| draft.scope == Some(scope)));
+            draft.scope = Some(scope);
+        }
+        draft.title = text.title.or(draft.title);
+        draft.source_session = text.source_session.or(draft.source_session);
+        draft.note_type = labels.note_type.or(draft.note_type);
+        draft.importance = labels.importance.or(draft.importance);
+        draft.expires = labels.expires.or(draft.expires);
+        draft.kind = kind.or(draft.kind);
+        draft.tags.extend(labels.tag);
+        draft.aliases.extend(labels.alias);
+        draft.cues.extend(labels.cue);
+        draft.supersedes.extend(supersedes);
+        draft.cites.extend(cite);
+        Ok(draft)
+    }
+
+    pub(super) fn confirm(&self, ids: Vec<String>, last: bool) -> Result<()> {
+        let memory = self.memory()?;
+        let ids = if last { vec![memory.last_candidate()?] } else { ids };
+        let memory = with_consent(memory, |memory| {
+            let notes = ids.iter().map(|id| {
+                Ok(console::strip_ansi_codes(&whole_note(&memory.show(id)?)).into_owned() + "\n")
+            });
+            Ok(notes.collect::<Result<String>>()?
+                + &format!("Confirm {}?", counted(ids.len(), "note")))
+        })?;
+        self.print_each(&memory.confirm(&ids)?, |_| None)
+    }
+
+    pub(super) fn pin(&self, ids: &[String], pinned: bool) -> Result<()> {
+        self.print_each(&self.memory()?.pin(ids, pinned)?, |_| {
+            Some(if pinned { "pinned" } else { "unpinned" })
+        })
+    }
+
+    pub(super) fn edit(&self, arguments: EditArguments) -> Result<()> {
+        let EditArguments { ids, text, title, labels, remove_tag, revision, obsidian } = arguments;
+        let (scope, scope_name) = self.shared.destination(labels.scope);
+        let edit = Edit {
+            text: text.map(or_standard_input).transpose()?,
+            title,
+            note_type: labels.note_type,
+            scope,
+            scope_name,
+            tags: labels.tag,
+            remove_tags: remove_tag,
+            aliases: labels.alias,
+            cues: labels.cue,
+            importance: labels.importance,
+            expires: labels.expires,
+            revision,
+        };
+        // Here `--project` says where the notes go, not where to look for them.
+        let memory = self.memory_of(|caller| caller)?;
+        if obsidian && edit != Edit::default() {
+            return Err(Error::invalid("--obsidian only opens notes")
+                .with_hint("make the other changes in a command of their own"));
+        }
+        if obsidian {
+            let addresses = ids
+                .iter()
+                .map(|id| editor::open_in_obsidian(&memory.show(id)?.file))
+                .collect::<Result<Vec<_>>>()?;
+            return self
+                .output
+                .either(&json!({ "opened": addresses }), || addresses.join("\n") + "\n");
+        }
+        let memory = with_consent(memory, |_| Ok(format!("Change {}?", ids.join(", "))))?;
+        let saved = match edit == Edit::default() {
+            true => ids
+                .iter()
+                .map(|id| editor::edit(&memory, &self.environment, id))
+                .collect::<Result<_>>()?,
+            false => memory.edit(&ids, &edit)?,
+        };
+        self.print_each(&saved, |saved| Some(&saved.id))
+    }
+
+    pub(super) fn session_summary(&self, arguments: TextArguments) -> Result<()> {
+        let summary = Summary {
+            text: submitted(&arguments)?,
+            title: arguments.title,
+            session: arguments.source_session,
+        };
+        self.print_new(&self.memory()?.save_summary(&summary)?)
+    }
+
+    pub(super) fn pending(&self, arguments: PendingArguments) -> Result<()> {
+        let file = arguments
+            .summary_file
+            .as_deref()
+            .map(Path::new)
+            .filter(|file| file.exists() && !file.is_dir());
+        let text = match arguments.summary.filter(|text| !text.trim().is_empty()) {
+            Some(text) => text,
+            None => file.map(file_text).transpose()?.unwrap_or_default(),
+        };
+        let receipt = self.memory()?.save_receipt(&Summary {
+            text,
+            title: arguments.title,
+            session: arguments.session_id,
+        })?;
+        self.output.either(
+            &json!({ "receipt": receipt.as_ref().map(|path| path.to_string_lossy()) }),
+            || match &receipt {
+                Some(path) => format!("{}\n", path.display()),
+                None => "no summary supplied; nothing saved\n".to_owned(),
+            },
+        )
+    }
+
+    pub(super) fn recover(&self) -> Result<()> {
+        let count = self.memory()?.recover()?;
+        self.output.either(&json!({ "recovered": count }), || {
+            format!("recovered {count} pending summaries\n")
+        })
+    }
+
+    pub(super) fn print_statuses(&self, saved: &[Saved]) -> Result<()> {
+        self.print_each(saved, |saved| Some(saved.status.as_str()))
+    }
+
+    fn print_new(&self, saved: &Saved) -> Result<()> {
+        self.output.either(saved, || row(&[&saved.id, &saved.file.to_string_lossy()]))
+    }
+
+    /// A row for each note: its `label`, if it has one, and its file.
+    fn print_each(&self, saved: &[Saved], label: impl Fn(&Saved) -> Option<&str>) -> Result<()> {
+        let line = |saved: &Saved| {
+            row(&label(saved)
+                .into_iter()
+                .chain([&*saved.file.to_string_lossy()])
+                .collect::<Vec<_>>())
+        };
+        self.output.either(
+            &json!({ "results": serde_json::to_value(saved).map_err(Error::invalid)? }),
+            || saved.iter().map(line).collect(),
+        )
+    }
+}
+
+fn submitted(arguments: &TextArguments) -> Result<String> {
+    match &arguments.file {
+        Some(file) if file.as_os_str() == "-" => or_standard_input("-".to_owned()),
+        Some(file) => file_text(file),
+        None => {
+            or_standard_input(arguments.text.clone().unwrap_or_else(|| arguments.words.join(" ")))
+        }
+    }
+}
+
+fn or_standard_input(text: String) -> Result<String> {
+    if text == "-" {
+        decoded(read_limited(io::stdin().lock(), 0), "standard input".as_ref())
+    } else {
+        Ok(text)
+    }
+}
+
+fn file_text(path: &Path) -> Result<String> {
+    decoded(File::open(path).and_then(|file| read_limited(&file, file.metadata()?.len())), path)
+}
+
+fn decoded(bytes: io::Result<Vec<u8>>, path: &Path) -> Result<String> {
+    Ok(Source::decode(&bytes.or_cannot("read", path)?).text.into_owned())
+}

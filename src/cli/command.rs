@@ -1,0 +1,268 @@
+//! The commands, their flags and their help.
+
+use std::path::PathBuf;
+
+use clap::{Args, Parser, Subcommand};
+
+use super::{
+    arguments::word,
+    flags::{
+        ContextArguments, DraftArguments, EditArguments, Filters, PendingArguments,
+        SearchArguments, TextArguments,
+    },
+};
+use crate::{Language, Scope};
+
+/// One memory for all your coding agents: Markdown notes in an Obsidian vault.
+#[derive(Parser)]
+#[command(
+    name = "mam",
+    max_term_width = 100,
+    override_usage = "mam [--config FILE] <COMMAND>",
+    after_help = "Examples:
+  mam demo                                     see the whole cycle on a scratch vault
+  mam remember --type preferences 'Use pnpm'   save something yourself
+  mam list --status candidate                  see what agents have proposed
+  mam context 'install a package'              see what an agent is given
+
+`mam COMMAND --help` has more. `mam -v` prints the version."
+)]
+pub struct Cli {
+    #[command(flatten)]
+    pub shared: Shared,
+    #[command(subcommand)]
+    pub command: Command,
+}
+
+#[derive(Args)]
+#[command(next_help_heading = "Options of every command")]
+pub struct Shared {
+    /// A settings file that overrides all other settings
+    #[arg(long, global = true, value_name = "FILE")]
+    pub config: Option<PathBuf>,
+    /// Print one JSON value
+    #[arg(long, global = true)]
+    pub json: bool,
+    /// Act in this project, not that of the current checkout
+    #[arg(long, global = true, value_name = "NAME")]
+    pub project: Option<String>,
+    /// Act in this workspace
+    #[arg(long, global = true, value_name = "NAME")]
+    pub workspace: Option<String>,
+    /// Act as this user
+    #[arg(long, global = true, value_name = "NAME")]
+    pub user: Option<String>,
+    /// Act for this tenant
+    #[arg(long, global = true, value_name = "NAME")]
+    pub tenant: Option<String>,
+}
+
+impl Shared {
+    /// The scopes that were named, narrowest first.
+    pub fn scopes(&self) -> impl Iterator<Item = (Scope, &str)> {
+        let names = [&self.project, &self.workspace, &self.user, &self.tenant];
+        let named = Scope::NAMED
+            .into_iter()
+            .zip(names)
+            .filter_map(|(scope, name)| Some((scope, name.as_deref()?.trim())));
+        named.filter(|(_, name)| !name.is_empty())
+    }
+
+    /// Where a note goes, given `--scope`: a named scope implies itself.
+    pub fn destination(&self, scope: Option<Scope>) -> (Option<Scope>, Option<String>) {
+        let named = self.scopes().find(|(named, _)| scope.is_none_or(|scope| scope == *named));
+        (scope.or(named.map(|(scope, _)| scope)), named.map(|(_, name)| name.to_owned()))
+    }
+}
+
+#[derive(Subcommand)]
+pub enum Command {
+    /// Print the notes that an agent should have: for a query, or else the brief
+    #[command(
+        after_help = "Examples:\n  mam context\n  mam context 'database migration' --budget 4000"
+    )]
+    Context(ContextArguments),
+    /// Find notes; for a person, in every project
+    #[command(
+        after_help = "Piped, each row is ID, STATUS, TYPE, PATH and EXCERPT, with tabs between.
+
+Examples:\n  mam search getUserProfile\n  mam search '\"blue green\" deploy*' --type decision\n  mam search 数据库迁移 --json"
+    )]
+    Search(SearchArguments),
+    /// Like context, but for a person a query covers every project
+    #[command(after_help = "Example:\n  mam recall 'why did we drop redis'")]
+    Recall(ContextArguments),
+    /// List notes, newest first
+    #[command(
+        after_help = "Piped, each row is ID, STATUS, TYPE, PATH, TITLE and SCOPE, with tabs between.
+
+Examples:\n  mam list --status candidate\n  mam list --project api --since 7d"
+    )]
+    List(Filters),
+    /// Print one note
+    #[command(
+        after_help = "Examples:\n  mam show 3fa9c1d7\n  mam show 20-decisions/auth.md --json"
+    )]
+    Show {
+        /// An id, its unique ending, a path or a [[link]]
+        id: String,
+    },
+    /// Save a candidate, which agents are not given until it is confirmed
+    #[command(after_help = "Examples:
+  mam propose --type decision 'We use SQLite, because there is no server to run'
+  mam propose --supersedes 3fa9c1d7 --text 'Staging is on port 8443'
+  mam propose --file note.json")]
+    Propose(DraftArguments),
+    /// Propose and confirm in one step
+    #[command(
+        after_help = "Example:\n  mam remember --type preferences 'Answer in Chinese; keep terms in English'"
+    )]
+    Remember(DraftArguments),
+    /// Make candidates active, or bring forgotten notes back
+    #[command(after_help = "Examples:\n  mam confirm 3fa9c1d7 88ffd022\n  mam confirm --last")]
+    Confirm {
+        /// Ids, their unique endings, or paths
+        #[arg(value_name = "ID", required_unless_present = "last")]
+        ids: Vec<String>,
+        /// This conversation's newest candidate, or else the only one here
+        #[arg(long, conflicts_with = "ids")]
+        last: bool,
+    },
+    /// Turn candidates down
+    #[command(after_help = "Example:\n  mam reject 3fa9c1d7")]
+    Reject {
+        /// Ids, their unique endings, or paths
+        #[arg(value_name = "ID", required = true)]
+        ids: Vec<String>,
+    },
+    /// Stop notes from being recalled; their files stay
+    #[command(after_help = "Example:\n  mam forget 3fa9c1d7")]
+    Forget {
+        /// Ids, their unique endings, or paths
+        #[arg(value_name = "ID", required = true)]
+        ids: Vec<String>,
+    },
+    /// Put notes at the head of the brief
+    #[command(after_help = "Examples:\n  mam pin 3fa9c1d7\n  mam pin 3fa9c1d7 --off")]
+    Pin {
+        /// Ids, their unique endings, or paths
+        #[arg(value_name = "ID", required = true)]
+        ids: Vec<String>,
+        /// Unpin them
+        #[arg(long)]
+        off: bool,
+    },
+    /// Change notes; with no flag, in $EDITOR
+    #[command(after_help = "Examples:
+  mam edit 3fa9c1d7
+  mam edit 3fa9c1d7 --tag ci --importance 0.9
+  mam edit 3fa9c1d7 88ffd022 --project api     move them to that project")]
+    Edit(EditArguments),
+    /// Save what this session did, for the next one in the project
+    #[command(
+        alias = "session_summary",
+        after_help = "Example:\n  mam session-summary --text 'Moved auth to OIDC. Next: delete the old login page.'"
+    )]
+    SessionSummary(TextArguments),
+    /// Leave a summary as a receipt for `recover`
+    #[command(after_help = "Example:\n  mam pending --session-id 7c1e --summary-file summary.txt")]
+    Pending(PendingArguments),
+    /// Turn receipts into summaries, and file notes that were approved in Obsidian
+    #[command(after_help = "Example:\n  mam recover")]
+    Recover,
+    /// List, join or rename projects
+    #[command(
+        after_help = "Examples:\n  mam project list\n  mam project link github.com/acme/api\n  mam project rename api billing-api"
+    )]
+    Project {
+        #[command(subcommand)]
+        action: ProjectAction,
+    },
+    /// Create the vault, with a home note, templates and views for Obsidian
+    #[command(after_help = "Examples:\n  mam init\n  mam init --lang zh")]
+    Init {
+        /// The language of those files: en or zh
+        #[arg(long, default_value = "en", value_parser = word::<Language>)]
+        lang: Language,
+    },
+    /// Print where things are, who is calling and how many notes there are, as JSON
+    #[command(after_help = "Example:\n  mam status")]
+    Status,
+    /// Find what is wrong, and say how to fix it
+    #[command(after_help = "Example:\n  mam doctor")]
+    Doctor,
+    /// Make the index anew from the notes
+    #[command(alias = "rebuild_index", after_help = "Example:\n  mam rebuild-index")]
+    RebuildIndex,
+    /// Show, change or check the settings
+    #[command(
+        after_help = "Examples:\n  mam config set vault ~/Notes/AgentMemory\n  mam config set include Notes,References\n  mam config show"
+    )]
+    Config {
+        #[command(subcommand)]
+        action: ConfigAction,
+    },
+    /// Measure recall on a labelled set of notes and queries
+    #[command(after_help = "Example:\n  mam eval my-questions --misses 20")]
+    Eval {
+        /// A folder with notes.jsonl and queries.jsonl
+        #[arg(value_name = "DIR")]
+        folder: PathBuf,
+        /// How many of the worst misses to show
+        #[arg(long, default_value_t = 5, value_name = "N")]
+        misses: usize,
+    },
+    /// Run the whole cycle on a scratch vault
+    #[command(after_help = "Example:\n  mam demo")]
+    Demo,
+    /// Print the instructions for agents
+    #[command(after_help = "Example:\n  mam protocol >> AGENTS.md")]
+    Protocol,
+    /// Print a shell's completion script
+    #[command(
+        after_help = "Example:\n  mam completions fish > ~/.config/fish/completions/mam.fish"
+    )]
+    Completions {
+        /// The shell
+        shell: clap_complete::Shell,
+    },
+    /// Print the version
+    #[command(after_help = "Example:\n  mam version")]
+    Version,
+}
+
+#[derive(Subcommand)]
+pub enum ProjectAction {
+    /// List the projects that have notes
+    List,
+    /// Share this checkout's notes with another origin's, as after a fork or a rename
+    Link {
+        /// The other project's origin or name; by default the one that `doctor` noticed
+        other: Option<String>,
+    },
+    /// Change a project's name in all its notes
+    Rename {
+        /// Its name or origin
+        old: String,
+        /// Its new name
+        new: String,
+    },
+}
+
+#[derive(Subcommand)]
+pub enum ConfigAction {
+    /// Print the settings in force
+    Show,
+    /// Change one setting, and nothing else in the file
+    Set {
+        /// The setting
+        key: String,
+        /// Its value; '' goes back to the default
+        #[arg(allow_negative_numbers = true)]
+        value: String,
+    },
+    /// Print the settings file's path
+    Path,
+    /// Check the settings
+    Check,
+}

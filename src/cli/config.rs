@@ -1,0 +1,74 @@
+//! `config show`, `set`, `path` and `check`.
+
+use serde_json::{Value, json};
+
+use super::{Door, command::ConfigAction, output::warn, with_consent};
+use crate::{Error, Result, secrets, settings::SettingsFile};
+
+impl Door {
+    pub(super) fn config(&self, action: ConfigAction) -> Result<()> {
+        let path = SettingsFile::locate(&self.environment, self.shared.config.as_deref())?;
+        match action {
+            ConfigAction::Path => self.output.field("path", &path.to_string_lossy()),
+            ConfigAction::Show => {
+                let settings =
+                    masked(serde_json::to_value(self.settings()?).map_err(Error::invalid)?);
+                let lines = settings
+                    .as_object()
+                    .into_iter()
+                    .flatten()
+                    .map(|(key, value)| format!("{key}: {}\n", as_yaml(value)));
+                self.output.either(&settings, || lines.collect())
+            }
+            ConfigAction::Check => {
+                let warnings = self.settings()?.warnings;
+                for warning in warnings.iter().filter(|_| !self.output.is_json) {
+                    warn(&format!(
+                        "{}: {}; {}",
+                        warning.place().unwrap_or_default(),
+                        warning.message,
+                        warning.fix
+                    ));
+                }
+                self.output.either(&json!({ "ok": true, "problems": warnings }), || {
+                    "the settings are valid\n".to_owned()
+                })
+            }
+            ConfigAction::Set { key, value } => {
+                // Settings that do not load must still be open to repair.
+                if let Some(memory) =
+                    self.memory().ok().filter(|_| SettingsFile::guards_confirming(&key))
+                {
+                    with_consent(memory, |_| Ok(format!("Set {key} to {value}?")))?;
+                }
+                SettingsFile::open(&self.environment, self.shared.config.as_deref())?.set(
+                    &key,
+                    &value,
+                    &self.environment,
+                )?;
+                let path = path.to_string_lossy();
+                self.output.either(&json!({ "key": key, "path": path }), || {
+                    format!("saved {key} in {path}\n")
+                })
+            }
+        }
+    }
+}
+
+fn masked(value: Value) -> Value {
+    match value {
+        Value::String(text) => secrets::redact(&text).into(),
+        Value::Array(items) => items.into_iter().map(masked).collect(),
+        Value::Object(entries) => entries
+            .into_iter()
+            .map(|(key, value)| (secrets::redact(&key).into_owned(), masked(value)))
+            .collect(),
+        other => other,
+    }
+}
+
+/// JSON is YAML, but a plain path reads better without its quotes.
+fn as_yaml(value: &Value) -> String {
+    let is_plain = |text: &&str| text.chars().all(|c| c.is_alphanumeric() || "/._-".contains(c));
+    value.as_str().filter(is_plain).map_or_else(|| value.to_string(), str::to_owned)
+}

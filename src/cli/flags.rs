@@ -1,0 +1,154 @@
+//! The groups of flags that commands take.
+
+use std::path::PathBuf;
+
+use clap::{Args, builder::NonEmptyStringValueParser};
+
+use super::arguments::{StatusFilter, word};
+use crate::{Kind, NoteType, Scope};
+
+#[derive(Args)]
+pub struct Filters {
+    /// The most notes to give
+    #[arg(long, value_name = "N", allow_negative_numbers = true)]
+    pub limit: Option<i64>,
+    /// Candidates too, labelled as unconfirmed
+    #[arg(long, alias = "include_candidates")]
+    pub include_candidates: bool,
+    /// Only preferences, project, decision, learning, session or reference
+    #[arg(long = "type", value_name = "TYPE", value_parser = word::<NoteType>)]
+    pub note_type: Option<NoteType>,
+    /// Only active, candidate, deprecated, superseded, rejected, expired, conflict or unknown; or all
+    #[arg(long, value_delimiter = ',', value_parser = word::<StatusFilter>)]
+    pub status: Vec<StatusFilter>,
+    /// Only global, project, workspace, user or tenant
+    #[arg(long, value_parser = word::<Scope>)]
+    pub scope: Option<Scope>,
+    /// Only with this tag
+    #[arg(long, value_parser = NonEmptyStringValueParser::new())]
+    pub tag: Vec<String>,
+    /// Only from this host
+    #[arg(long, alias = "proposed_by", value_name = "HOST")]
+    pub proposed_by: Option<String>,
+    /// Only updated since a date, or within 12h, 7d or 2w
+    #[arg(long, value_name = "WHEN")]
+    pub since: Option<String>,
+}
+
+#[derive(Args)]
+pub struct SearchArguments {
+    /// Plain words in any language; "quotes" ask for a phrase, a trailing * for a prefix
+    pub query: Vec<String>,
+    #[command(flatten)]
+    pub filters: Filters,
+}
+
+#[derive(Args)]
+pub struct ContextArguments {
+    #[command(flatten)]
+    pub search: SearchArguments,
+    /// The most bytes to print
+    #[arg(long, value_name = "BYTES")]
+    pub budget: Option<usize>,
+}
+
+#[derive(Args)]
+pub struct TextArguments {
+    /// The text, or - to read it from standard input
+    #[arg(value_name = "TEXT", conflicts_with_all = ["text", "file"])]
+    pub words: Vec<String>,
+    /// The same
+    #[arg(long)]
+    pub text: Option<String>,
+    /// A file that holds the text
+    #[arg(long)]
+    pub file: Option<PathBuf>,
+    /// A title
+    #[arg(long)]
+    pub title: Option<String>,
+    /// The conversation that this comes from
+    #[arg(long, alias = "source_session", value_name = "ID")]
+    pub source_session: Option<String>,
+}
+
+#[derive(Args)]
+pub struct Labels {
+    /// preferences, project, decision, learning or session
+    #[arg(long = "type", value_name = "TYPE", value_parser = word::<NoteType>)]
+    pub note_type: Option<NoteType>,
+    /// global, project, workspace, user or tenant; --project NAME and the like imply it
+    #[arg(long, value_parser = word::<Scope>)]
+    pub scope: Option<Scope>,
+    /// Add a tag
+    #[arg(long)]
+    pub tag: Vec<String>,
+    /// Add another name for the note
+    #[arg(long)]
+    pub alias: Vec<String>,
+    /// Add a word that a later task would use
+    #[arg(long)]
+    pub cue: Vec<String>,
+    /// From 0 to 1; it orders the brief
+    #[arg(long, value_name = "N", allow_negative_numbers = true)]
+    pub importance: Option<f64>,
+    /// The date from which the note is no longer recalled
+    #[arg(long, value_name = "DATE")]
+    pub expires: Option<String>,
+}
+
+#[derive(Args)]
+pub struct DraftArguments {
+    #[command(flatten)]
+    pub text: TextArguments,
+    #[command(flatten)]
+    pub labels: Labels,
+    /// semantic, episodic or procedural
+    #[arg(long, value_parser = word::<Kind>)]
+    pub kind: Option<Kind>,
+    /// A note that this one replaces once it is confirmed
+    #[arg(long, value_name = "ID")]
+    pub supersedes: Vec<String>,
+    /// PATH, PATH:LINE or PATH:FIRST-LAST in the repository
+    #[arg(long, value_name = "PATH")]
+    pub cite: Vec<String>,
+}
+
+#[derive(Args)]
+pub struct EditArguments {
+    /// Ids, their unique endings, or paths
+    #[arg(value_name = "ID", required = true)]
+    pub ids: Vec<String>,
+    /// A new body, or - to read it from standard input
+    #[arg(long)]
+    pub text: Option<String>,
+    /// A new title
+    #[arg(long)]
+    pub title: Option<String>,
+    #[command(flatten)]
+    pub labels: Labels,
+    /// Take a tag off
+    #[arg(long, alias = "remove_tag", value_name = "TAG")]
+    pub remove_tag: Vec<String>,
+    /// Refuse unless the note still has the revision that `show --json` gave
+    #[arg(long)]
+    pub revision: Option<String>,
+    /// Open the note in Obsidian
+    #[arg(long)]
+    pub obsidian: bool,
+}
+
+#[derive(Args)]
+pub struct PendingArguments {
+    /// The conversation; a later receipt of the same one replaces this
+    #[arg(long, alias = "session_id", value_name = "ID")]
+    pub session_id: Option<String>,
+    /// The summary
+    #[arg(long, value_name = "TEXT")]
+    pub summary: Option<String>,
+    /// A file that holds it; a missing or empty one saves nothing
+    #[arg(long, alias = "summary_file", value_name = "FILE")]
+    pub summary_file: Option<std::ffi::OsString>,
+    /// A title
+    #[arg(long)]
+    pub title: Option<String>,
+}

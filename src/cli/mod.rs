@@ -1,0 +1,123 @@
+//! The command line: parse a request, call [`Memory`], print. No rule lives here.
+
+mod arguments;
+mod change;
+mod command;
+mod config;
+mod editor;
+mod flags;
+mod maintain;
+mod output;
+mod read;
+mod table;
+
+use std::{io::IsTerminal, process::ExitCode};
+
+use clap::CommandFactory;
+
+use self::{
+    command::{Cli, Command, Shared},
+    output::Output,
+};
+use crate::{
+    Caller, Clock, Environment, Error, ErrorKind, Memory, Result, Settings, error::printable,
+};
+
+/// Runs `mam` with this process's arguments.
+pub fn main() -> ExitCode {
+    let cli = match arguments::parse(std::env::args_os()) {
+        Ok(cli) => cli,
+        Err(usage) => return output::usage(&usage),
+    };
+    let door = Door {
+        environment: Environment::current(),
+        output: Output::new(cli.shared.json),
+        shared: cli.shared,
+    };
+    match door.run(cli.command) {
+        Ok(()) => ExitCode::SUCCESS,
+        Err(error) => output::failure(&error),
+    }
+}
+
+/// What every command is given.
+struct Door {
+    environment: Environment,
+    shared: Shared,
+    output: Output,
+}
+
+impl Door {
+    fn run(&self, command: Command) -> Result<()> {
+        match command {
+            Command::Search(arguments) => self.search(&arguments),
+            Command::List(arguments) => self.list(&arguments),
+            Command::Context(arguments) => self.context(&arguments, Memory::context),
+            Command::Recall(arguments) => self.context(&arguments, Memory::recall),
+            Command::Show { id } => self.show(&id),
+            Command::Propose(arguments) => self.propose(arguments),
+            Command::Remember(arguments) => self.remember(arguments),
+            Command::Confirm { ids, last } => self.confirm(ids, last),
+            Command::Reject { ids } => self.print_statuses(&self.memory()?.reject(&ids)?),
+            Command::Forget { ids } => self.print_statuses(&self.memory()?.forget(&ids)?),
+            Command::Pin { ids, off } => self.pin(&ids, !off),
+            Command::Edit(arguments) => self.edit(arguments),
+            Command::SessionSummary(arguments) => self.session_summary(arguments),
+            Command::Pending(arguments) => self.pending(arguments),
+            Command::Recover => self.recover(),
+            Command::Project { action } => self.project(action),
+            Command::Init { lang } => self.init(lang),
+            Command::Status => self.output.json(&self.memory()?.status()?),
+            Command::Doctor => self.doctor(),
+            Command::RebuildIndex => self.rebuild_index(),
+            Command::Config { action } => self.config(action),
+            Command::Eval { folder, misses } => self.eval(&folder, misses),
+            Command::Demo => self.demo(),
+            Command::Protocol => {
+                self.output.field("protocol", include_str!("../../adapters/protocol.md").trim_end())
+            }
+            Command::Version => self.output.field("version", env!("CARGO_PKG_VERSION")),
+            Command::Completions { shell } => {
+                let mut script = Vec::new();
+                clap_complete::generate(shell, &mut Cli::command(), "mam", &mut script);
+                self.output.field("script", String::from_utf8_lossy(&script).trim_end())
+            }
+        }
+    }
+
+    fn settings(&self) -> Result<Settings> {
+        Settings::load(&self.environment, self.shared.config.as_deref())
+    }
+
+    /// The memory of the caller in the scopes that the flags name.
+    fn memory(&self) -> Result<Memory> {
+        self.memory_of(|caller| {
+            self.shared.scopes().fold(caller, |caller, (scope, name)| caller.within(scope, name))
+        })
+    }
+
+    fn memory_of(&self, adjust: impl FnOnce(Caller) -> Caller) -> Result<Memory> {
+        let settings = self.settings()?;
+        let caller = adjust(Caller::identify(&self.environment, &settings));
+        Ok(Memory::new(settings, caller, Clock::System).with_observer(output::observer()))
+    }
+}
+
+/// `memory`, with a person's consent if `confirm_by` asks for it and there is a terminal to ask at.
+fn with_consent(
+    memory: Memory,
+    question: impl FnOnce(&Memory) -> Result<String>,
+) -> Result<Memory> {
+    let Err(refusal) = memory.require_consent() else { return Ok(memory) };
+    if !std::io::stdin().is_terminal() || !std::io::stderr().is_terminal() {
+        return Err(refusal);
+    }
+    let prompt = dialoguer::Confirm::new()
+        .with_prompt(printable(question(&memory)?))
+        .default(false)
+        .wait_for_newline(true);
+    match prompt.interact() {
+        Ok(true) => Ok(memory.with_human_consent()),
+        _ => Err(Error::new(ErrorKind::NeedsHuman, "not agreed; nothing was changed")),
+    }
+}

@@ -1,0 +1,216 @@
+//! `search`, `list`, `context`, `recall` and `show`.
+
+use console::{Alignment, style};
+
+use super::{
+    Door,
+    flags::{ContextArguments, Filters, SearchArguments},
+    output::{aside, warn},
+    table::{aligned, clipped, row, terminal_width},
+};
+use crate::{
+    Context, Hit, Memory, Note, Reading, Result, Results, Search, Status, text::first_chars,
+};
+
+impl Filters {
+    fn search(&self, query: &[String]) -> Search {
+        Search {
+            // As in the Python `mam`, 0 is the usual limit and less is 1.
+            limit: self
+                .limit
+                .filter(|limit| *limit != 0)
+                .map(|limit| usize::try_from(limit).unwrap_or(1)),
+            statuses: self.status.iter().flat_map(|filter| filter.0.clone()).collect(),
+            include_candidates: self.include_candidates,
+            note_type: self.note_type,
+            scope: self.scope,
+            tags: self.tag.clone(),
+            proposed_by: self.proposed_by.clone(),
+            since: self.since.clone(),
+            ..Search::new(query.join(" "))
+        }
+    }
+}
+
+impl Door {
+    pub(super) fn search(&self, arguments: &SearchArguments) -> Result<()> {
+        let found = self.memory()?.search(&arguments.filters.search(&arguments.query))?;
+        self.print_results(&found, true, |hit| {
+            row(&[
+                &hit.note.id,
+                hit.note.status.as_str(),
+                hit.note.note_type.as_str(),
+                &hit.note.path,
+                &hit.excerpt,
+            ])
+        })
+    }
+
+    pub(super) fn list(&self, filters: &Filters) -> Result<()> {
+        let found = self.memory()?.list(&filters.search(&[]))?;
+        self.print_results(&found, false, |Hit { note, .. }| {
+            row(&[
+                &note.id,
+                note.status.as_str(),
+                note.note_type.as_str(),
+                &note.path,
+                &note.title,
+                &place(note),
+            ])
+        })
+    }
+
+    fn print_results(
+        &self,
+        found: &Results,
+        with_excerpts: bool,
+        piped: impl Fn(&Hit) -> String,
+    ) -> Result<()> {
+        self.warn_of(&found.degraded);
+        self.output.either(found, || match self.output.is_terminal {
+            true if found.results.is_empty() => {
+                aside(
+                    "No notes found. `mam list --status all` shows every note, confirmed or not.",
+                );
+                String::new()
+            }
+            true => readable(&found.results, with_excerpts),
+            false => found.results.iter().map(piped).collect(),
+        })
+    }
+
+    pub(super) fn context(
+        &self,
+        arguments: &ContextArguments,
+        method: fn(&Memory, &Search) -> Result<Context>,
+    ) -> Result<()> {
+        let search = Search {
+            budget: arguments.budget,
+            ..arguments.search.filters.search(&arguments.search.query)
+        };
+        let context = method(&self.memory()?, &search)?;
+        self.warn_of(&context.degraded);
+        self.output.either(&context, || {
+            if self.output.is_terminal {
+                with_bold_headings(&context.text)
+            } else {
+                context.text.clone()
+            }
+        })
+    }
+
+    pub(super) fn show(&self, name: &str) -> Result<()> {
+        let reading = self.memory()?.show(name)?;
+        self.output.either(&reading, || whole_note(&reading))
+    }
+
+    fn warn_of(&self, degraded: &[String]) {
+        degraded.iter().filter(|_| !self.output.is_json).for_each(|reason| warn(reason));
+    }
+}
+
+/// `global`, or `project:NAME` and the like.
+fn place(note: &Note) -> String {
+    note.scope_name()
+        .map_or_else(|| note.scope.to_string(), |name| format!("{}:{name}", note.scope))
+}
+
+fn standing(note: &Note) -> String {
+    match note.status {
+        Status::Active if note.pinned => style("pinned").green().to_string(),
+        Status::Active => String::new(),
+        Status::Reference => style("read-only").dim().to_string(),
+        Status::Candidate => style("unconfirmed").yellow().to_string(),
+        other => style(other).red().to_string(),
+    }
+}
+
+fn readable(hits: &[Hit], with_excerpts: bool) -> String {
+    let width = terminal_width();
+    let cells = |Hit { note, .. }: &Hit| {
+        let place = clipped(&place(note), 28);
+        let handle = style(note.short_id()).cyan().to_string();
+        vec![
+            handle,
+            style(note.note_type).dim().to_string(),
+            style(place).magenta().to_string(),
+            standing(note),
+            style(&note.title).bold().to_string(),
+        ]
+    };
+    let lines = aligned(&hits.iter().map(cells).collect::<Vec<_>>(), |_| Alignment::Left);
+    let entry = |(hit, line): (&Hit, &String)| match with_excerpts && !hit.excerpt.is_empty() {
+        true => format!("{}\n  {}\n", clipped(line, width), highlighted(hit)),
+        false => clipped(line, width) + "\n",
+    };
+    hits.iter().zip(&lines).map(entry).collect::<Vec<_>>().join(if with_excerpts {
+        "\n"
+    } else {
+        ""
+    })
+}
+
+fn highlighted(hit: &Hit) -> String {
+    let (mut text, mut from) = (String::new(), 0);
+    for span in &hit.highlights {
+        text += &format!(
+            "{}{}",
+            &hit.excerpt[from..span.start],
+            style(&hit.excerpt[span.clone()]).yellow().bold()
+        );
+        from = span.end;
+    }
+    text + &hit.excerpt[from..]
+}
+
+fn with_bold_headings(text: &str) -> String {
+    let line = |line: &str| {
+        if line.starts_with("# ") || line.starts_with("## ") {
+            format!("{}\n", style(line).bold())
+        } else {
+            format!("{line}\n")
+        }
+    };
+    text.lines().map(line).collect()
+}
+
+pub(super) fn whole_note(Reading { note, body, .. }: &Reading) -> String {
+    let status = match note.status {
+        Status::Candidate => "candidate (unconfirmed)".to_owned(),
+        Status::Reference => "reference (read-only)".to_owned(),
+        other => other.to_string(),
+    };
+    let optional = |value: &Option<String>| value.clone().unwrap_or_default();
+    let fields = [
+        ("id", note.id.clone()),
+        ("path", note.path.replace(char::is_control, " ")),
+        ("type", note.note_type.to_string()),
+        ("status", status),
+        ("scope", place(note)),
+        ("repo", note.repo.join(", ")),
+        ("agent", optional(&note.agent)),
+        ("proposed_by", optional(&note.proposed_by)),
+        ("branch", optional(&note.branch)),
+        ("pinned", if note.pinned { "true".to_owned() } else { String::new() }),
+        ("importance", note.importance.to_string()),
+        ("updated", first_chars(&note.updated, 10).to_owned()),
+        ("review_after", optional(&note.review_after)),
+        ("expires", optional(&note.expires)),
+        ("tags", note.tags.join(", ")),
+        ("aliases", note.aliases.join(", ")),
+        ("cues", note.cues.join(", ")),
+        ("cites", note.cites.join(", ")),
+        ("supersedes", note.supersedes.join(", ")),
+        ("superseded_by", note.superseded_by.join(", ")),
+        ("retires", note.retires.join(", ")),
+    ];
+    let lines = fields
+        .iter()
+        .filter(|(_, value)| !value.is_empty())
+        .map(|(key, value)| format!("{} {value}\n", style(format!("{key}:")).dim()));
+    format!(
+        "{}\n{}\n{body}\n",
+        style(format!("# {}", note.title)).bold(),
+        lines.collect::<String>()
+    )
+}

@@ -1,0 +1,58 @@
+//! The process's surroundings as a value, so that nothing else has to read them.
+
+use std::{
+    collections::HashMap,
+    ffi::OsString,
+    path::{Path, PathBuf},
+};
+
+/// The variables and the working directory from which settings and the caller are worked out.
+#[derive(Clone, Debug)]
+pub struct Environment {
+    variables: HashMap<OsString, OsString>,
+    pub(crate) directory: PathBuf,
+}
+
+impl Environment {
+    /// The environment of this process.
+    pub fn current() -> Self {
+        Self::new(std::env::current_dir().unwrap_or_default(), std::env::vars_os())
+    }
+
+    /// An environment with this working directory and only these variables.
+    pub fn new<K: Into<OsString>, V: Into<OsString>>(
+        directory: impl Into<PathBuf>,
+        variables: impl IntoIterator<Item = (K, V)>,
+    ) -> Self {
+        let variables = variables.into_iter().map(|(name, value)| (name.into(), value.into()));
+        Self { variables: variables.collect(), directory: directory.into() }
+    }
+
+    /// A variable's value. An empty one counts as unset.
+    pub(crate) fn get(&self, name: &str) -> Option<&str> {
+        let value = self.variables.get(std::ffi::OsStr::new(name))?.to_str()?.trim();
+        Some(value).filter(|value| !value.is_empty())
+    }
+
+    pub(crate) fn home(&self) -> Option<PathBuf> {
+        let name = if cfg!(windows) { "USERPROFILE" } else { "HOME" };
+        self.variables
+            .get(std::ffi::OsStr::new(name))
+            .filter(|home| !home.is_empty())
+            .map(PathBuf::from)
+            .or_else(std::env::home_dir)
+    }
+
+    /// `path` with a leading `~` replaced by the home folder.
+    pub(crate) fn expand(&self, path: &str) -> PathBuf {
+        match (Path::new(path).strip_prefix("~"), self.home()) {
+            (Ok(rest), Some(home)) => home.join(rest).components().collect(),
+            _ => PathBuf::from(path),
+        }
+    }
+
+    /// `path` expanded, and taken from the working directory if it is relative.
+    pub(crate) fn absolute(&self, path: &str) -> PathBuf {
+        self.directory.join(self.expand(path)).components().collect()
+    }
+}

@@ -1,0 +1,58 @@
+//! The state of things: `status` and `doctor`.
+
+mod doctor;
+
+use std::{collections::BTreeMap, path::PathBuf};
+
+use serde::Serialize;
+use serde_json::{Map, Value};
+
+pub(crate) use self::doctor::diagnose;
+use crate::{
+    error::Result,
+    scope::{Caller, Reach},
+    store::Store,
+    vault::read_file,
+};
+
+/// Where things are, who is calling, and how many notes that caller can see.
+#[derive(Clone, Debug, Serialize)]
+#[non_exhaustive]
+pub struct Overview {
+    /// The vault's folder.
+    pub vault: PathBuf,
+    /// The index's file.
+    pub index: PathBuf,
+    /// The number of notes, reference included.
+    pub documents: usize,
+    /// The same for each status.
+    pub by_status: BTreeMap<String, usize>,
+    /// The number of receipts that wait for `recover`.
+    pub pending: usize,
+    adapters: Map<String, Value>,
+    adapter_manifest: PathBuf,
+    /// Who is calling.
+    pub caller: Caller,
+}
+
+pub(crate) fn overview(store: &Store) -> Result<Overview> {
+    let by_status =
+        store.read(|view| Ok(view.snapshot.count_by_status(&view.selection(Reach::Widest)?)?))?;
+    // The hooks that the Python `mam` installed run this program, and its manifest lists them.
+    let adapter_manifest = store.settings.state_dir.join("adapters.json");
+    let manifest = read_file(&adapter_manifest)
+        .ok()
+        .and_then(|bytes| serde_json::from_slice::<Value>(&bytes).ok());
+    Ok(Overview {
+        vault: store.vault.root.clone(),
+        index: store.index.path.clone(),
+        documents: by_status.values().sum(),
+        by_status,
+        pending: store.vault.receipts().len(),
+        adapters: manifest
+            .and_then(|manifest| manifest.get("adapters")?.as_object().cloned())
+            .unwrap_or_default(),
+        adapter_manifest,
+        caller: store.caller.clone(),
+    })
+}

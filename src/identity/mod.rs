@@ -1,0 +1,62 @@
+//! Works out who is calling: from the Git checkout, then the `folders` setting, then variables.
+
+mod git;
+mod hosts;
+
+use crate::{
+    environment::Environment,
+    scope::{Caller, Scope},
+    settings::{FolderRule, Settings},
+    vault::resolve,
+    yaml,
+};
+
+impl Caller {
+    /// The caller that the `mam` program would answer in this environment.
+    pub fn identify(environment: &Environment, settings: &Settings) -> Self {
+        let directory = resolve(&environment.directory);
+        let checkout = git::Checkout::around(&directory);
+        // A linked worktree is covered by the rules for the same place in its main repository.
+        let in_main = checkout.as_ref().map(|checkout| {
+            checkout.main.join(directory.strip_prefix(&checkout.root).unwrap_or("".as_ref()))
+        });
+        let (host, session) = hosts::detect(environment);
+        let mut caller = Self {
+            project: checkout.map(|checkout| checkout.project).unwrap_or_default(),
+            user: settings.user.clone(),
+            agent: environment.get("AGENT_NAME").map(str::to_owned),
+            off: environment.get("AGENT_MEMORY_OFF").and_then(yaml::checkbox).unwrap_or(false),
+            host,
+            session,
+            ..Self::default()
+        };
+
+        let applies = |rule: &&FolderRule| {
+            std::iter::once(&directory).chain(&in_main).any(|folder| rule.covers_folder(folder))
+                || caller.project.repo.as_deref().is_some_and(|origin| rule.covers_origin(origin))
+        };
+        let mut rules: Vec<&FolderRule> = settings.folders.iter().filter(applies).collect();
+        rules.sort_by_key(|rule| rule.pattern.len());
+        caller.off |= rules.iter().any(|rule| rule.off);
+        for scope in [Scope::Project, Scope::Workspace, Scope::Tenant] {
+            let by_variable =
+                environment.get(&format!("AGENT_MEMORY_{}", scope.as_str().to_ascii_uppercase()));
+            let by_rule =
+                rules.iter().flat_map(|rule| &rule.names).rfind(|(named, _)| *named == scope);
+            if let Some(name) = by_variable.or(by_rule.map(|(_, name)| name.as_str())) {
+                caller.enter(scope, name);
+            }
+            caller.named_a_scope |= by_variable.is_some();
+        }
+        caller
+    }
+
+    /// The same caller inside the project, workspace, user or tenant called `name`, as with
+    /// `--project NAME`. From then on even a person's search keeps to the caller's own scopes.
+    #[must_use]
+    pub fn within(mut self, scope: Scope, name: &str) -> Self {
+        self.enter(scope, name);
+        self.named_a_scope = true;
+        self
+    }
+}

@@ -1,0 +1,140 @@
+//! Where terms occur: the raw material for ranking.
+//!
+//! FTS5's own `bm25()` has fixed constants and all but ignores a term that half of a small vault
+//! holds, so the counts are read from its index and scored in `recall`.
+
+use std::ops::Range;
+
+use rusqlite::{OptionalExtension, params_from_iter, types::Value};
+
+use super::{
+    Outcome,
+    snapshot::{Selection, Snapshot, count},
+};
+use crate::{clock::Moment, text::Match};
+
+/// A row's id holds the section's length in its low bits, in steps of about 6%, so that scoring a
+/// match needs no lookup.
+const LENGTH_BITS: u32 = 7;
+const STEPS_PER_DOUBLING: f64 = 11.0;
+
+pub(super) fn row_id(section: i64, length: i64) -> i64 {
+    let step = ((length as f64 + 1.0).log2() * STEPS_PER_DOUBLING).round() as i64;
+    section << LENGTH_BITS | step.min((1 << LENGTH_BITS) - 1)
+}
+
+/// How often one term occurs in one section.
+#[derive(Clone, Copy)]
+pub struct Posting {
+    pub section: i64,
+    /// The section's length in words, roughly.
+    pub length: f32,
+    /// The count in the note's title, tags and other labels, which go with its first section.
+    pub in_label: f32,
+    pub in_text: f32,
+}
+
+/// The size of the index.
+pub struct Totals {
+    pub notes: usize,
+    pub sections: usize,
+    pub length: usize,
+    /// The files that could not be loaded.
+    pub skipped: usize,
+}
+
+/// What ranking needs to know of a note.
+pub struct Candidate {
+    /// The keys of its sections. The first is the note's own key.
+    pub sections: Range<i64>,
+    pub length: f64,
+    pub updated: Moment,
+    pub session: Option<String>,
+    pub path: String,
+}
+
+impl Snapshot {
+    pub fn totals(&self) -> Outcome<Totals> {
+        self.connection.query_row(
+            "SELECT notes, sections, length, skipped FROM totals",
+            [],
+            |row| {
+                let total = |column| count(row.get(column)?);
+                Ok(Totals {
+                    notes: total(0)?,
+                    sections: total(1)?,
+                    length: total(2)?,
+                    skipped: total(3)?,
+                })
+            },
+        )
+    }
+
+    /// The sections that hold a term, in the order of their keys.
+    pub fn postings(&self, target: &Match) -> Outcome<Vec<Posting>> {
+        let (sql, value) = match target {
+            Match::Exact(term) => {
+                ("SELECT doc, col = 'label' FROM occurrences WHERE term = ?", term.clone())
+            }
+            Match::Prefix(start) => (
+                "SELECT doc, col = 'label' FROM occurrences WHERE term >= ?1 AND term <= ?1 || char(1114111)",
+                start.clone(),
+            ),
+            Match::Phrase(words) => (
+                "SELECT rowid, false FROM words WHERE words MATCH ?",
+                format!("\"{}\"", words.join(" ")),
+            ),
+        };
+        let mut statement = self.connection.prepare_cached(sql)?;
+        let mut occurrences: Vec<(i64, bool)> =
+            statement.query_map([value], |row| row.try_into())?.collect::<Outcome<_>>()?;
+        occurrences.sort();
+        let posting = |run: &[(i64, bool)]| {
+            let (row, in_label) = (run[0].0, run.iter().filter(|(_, is_label)| *is_label).count());
+            let step = (row & ((1 << LENGTH_BITS) - 1)) as f32;
+            let length = (step / STEPS_PER_DOUBLING as f32).exp2() - 1.0;
+            Posting {
+                section: row >> LENGTH_BITS,
+                length,
+                in_label: in_label as f32,
+                in_text: (run.len() - in_label) as f32,
+            }
+        };
+        Ok(occurrences.chunk_by(|a, b| a.0 == b.0).map(posting).collect())
+    }
+
+    /// A function from a section to its note, if that note is selected.
+    pub fn candidates(
+        &self,
+        selection: &Selection,
+    ) -> Outcome<impl FnMut(i64) -> Outcome<Option<Candidate>>> {
+        let (condition, mut values) = selection.condition();
+        let mut statement = self.connection.prepare(&format!(
+            "SELECT key, sections, length, updated, session, path FROM notes
+             WHERE {condition} AND key = (SELECT max(key) FROM notes WHERE key <= ?)"
+        ))?;
+        Ok(move |section: i64| {
+            values.push(Value::Integer(section));
+            let candidate = statement.query_row(params_from_iter(&values), |row| {
+                let (key, sections, length, updated, session, path): (i64, i64, _, _, _, _) =
+                    row.try_into()?;
+                Ok(Candidate {
+                    sections: key..key + sections,
+                    length,
+                    updated: Moment(updated),
+                    session,
+                    path,
+                })
+            });
+            values.pop();
+            candidate.optional()
+        })
+    }
+
+    /// The length of all that one conversation wrote.
+    pub fn session_length(&self, session: &str) -> Outcome<f64> {
+        self.connection
+            .prepare_cached("SELECT total(length) FROM notes WHERE session = ?")?
+            .query_row([session], |row| row.get(0))
+    }
+}

@@ -1,0 +1,238 @@
+//! Brings the index into line with a listing of the disk, reading only what changed.
+//!
+//! Files are stored in batches, so a build that is cut short keeps what it did. A folder's digest
+//! is cleared with the first batch and set with the last, so nobody takes a half-done index for
+//! a finished one.
+
+use std::{io, sync::mpsc, thread};
+
+use rusqlite::{Connection, params};
+use rustc_hash::{FxHashMap, FxHashSet};
+
+use super::{
+    Outcome, Progress, relations,
+    rows::{Prepared, Rows},
+};
+use crate::{
+    note::{self, NotePath, Problem},
+    text::short_hash,
+    vault::{Directory, Listed, Obstacle, read_file},
+};
+
+/// How many files go into one transaction.
+const BATCH: usize = 2000;
+/// How many files a reading thread takes at a time.
+const CHUNK: usize = 50;
+
+pub fn is_current(connection: &Connection, listing: &[Directory]) -> Outcome<bool> {
+    let digests = digests(connection)?;
+    let matches =
+        |directory: &Directory| digests.get(&directory.label) == Some(&Some(directory.digest()));
+    Ok(digests.len() == listing.len() && listing.iter().all(matches))
+}
+
+fn digests(connection: &Connection) -> Outcome<FxHashMap<String, Option<i64>>> {
+    connection
+        .prepare("SELECT path, digest FROM folders")?
+        .query_map([], |row| Ok((row.get(0)?, row.get(1)?)))?
+        .collect()
+}
+
+/// A file whose stamp is not the stored one.
+struct Job<'a> {
+    directory: &'a Directory,
+    file: &'a Listed,
+    /// What the index holds for it.
+    content: Option<String>,
+}
+
+enum Found {
+    Same,
+    Gone,
+    Note(String, Box<Prepared>),
+    Skipped { problem: Problem, may_pass: bool },
+}
+
+pub fn refresh(
+    connection: &mut Connection,
+    listing: &[Directory],
+    progress: Progress,
+) -> Outcome<()> {
+    let mut vanished = digests(connection)?;
+    let stale: Vec<&Directory> = listing
+        .iter()
+        .filter(|directory| vanished.remove(&directory.label) != Some(Some(directory.digest())))
+        .collect();
+    if stale.is_empty() && vanished.is_empty() {
+        return Ok(());
+    }
+    connection.execute_batch("BEGIN IMMEDIATE")?;
+    let mut rows = Rows::new(connection)?;
+    let mut jobs = Vec::new();
+    for label in vanished.keys() {
+        compare(&mut rows, label, None)?;
+    }
+    for directory in &stale {
+        jobs.extend(compare(&mut rows, &directory.label, Some(directory))?);
+    }
+
+    let mut unsettled: FxHashSet<&str> = FxHashSet::default();
+    let mut done = 0;
+    read_all(&jobs, |job, found| {
+        if !store(&mut rows, job, found)? {
+            unsettled.insert(&job.directory.label);
+        }
+        done += 1;
+        progress(done, jobs.len());
+        if done % BATCH == 0 {
+            rows.save_totals()?;
+            connection.execute_batch("COMMIT; BEGIN IMMEDIATE")?;
+        }
+        Ok(())
+    })?;
+
+    rows.save_totals()?;
+    if jobs.len() >= BATCH {
+        connection.execute("INSERT INTO words (words) VALUES ('optimize')", [])?;
+    }
+    relations::work_out(connection)?;
+    for directory in stale.iter().filter(|directory| !unsettled.contains(directory.label.as_str()))
+    {
+        connection.execute(
+            "UPDATE folders SET digest = ? WHERE path = ?",
+            params![directory.digest(), directory.label],
+        )?;
+    }
+    for label in vanished.keys() {
+        connection.execute("DELETE FROM folders WHERE path = ?", [label])?;
+    }
+    connection.execute_batch("COMMIT")
+}
+
+/// Drops a folder's files that are gone, and returns those that must be read.
+fn compare<'a>(
+    rows: &mut Rows,
+    label: &str,
+    directory: Option<&'a Directory>,
+) -> Outcome<Vec<Job<'a>>> {
+    let connection = rows.connection;
+    connection
+        .prepare_cached("INSERT OR REPLACE INTO folders VALUES (?, NULL)")?
+        .execute([label])?;
+    // A stamp covers the file's name, so only rows with an unknown stamp need a closer look.
+    let files = directory.map_or(&[][..], |directory| &directory.files);
+    let mut unknown: FxHashSet<i64> = files.iter().map(|file| file.stamp).collect();
+    let mut outdated: FxHashMap<String, Option<String>> = FxHashMap::default();
+    let mut statement =
+        connection.prepare_cached("SELECT stamp, name, content FROM files WHERE folder = ?")?;
+    let mut stored = statement.query([label])?;
+    while let Some(row) = stored.next()? {
+        if !row.get::<_, Option<i64>>(0)?.is_some_and(|stamp| unknown.remove(&stamp)) {
+            outdated.insert(row.get(1)?, row.get(2)?);
+        }
+    }
+    let changed = files.iter().filter(|file| unknown.contains(&file.stamp));
+    let jobs = changed
+        .filter_map(|file| {
+            Some(Job {
+                directory: directory?,
+                file,
+                content: outdated.remove(&file.label()).flatten(),
+            })
+        })
+        .collect();
+    outdated.keys().try_for_each(|name| rows.remove(label, name))?;
+    Ok(jobs)
+}
+
+/// Stores what was found, and returns whether the file's stamp can be trusted from now on.
+fn store(rows: &mut Rows, job: &Job, found: Found) -> Outcome<bool> {
+    let (folder, name) = (&job.directory.label, &job.file.label());
+    let is_settled = job.file.is_settled
+        && !matches!(found, Found::Gone | Found::Skipped { may_pass: true, .. });
+    let stamp = is_settled.then_some(job.file.stamp);
+    match found {
+        Found::Same => rows.restamp(folder, name, stamp)?,
+        Found::Gone => rows.remove(folder, name)?,
+        Found::Note(content, prepared) => {
+            rows.put_note(folder, name, stamp, &content, &prepared)?
+        }
+        Found::Skipped { problem, .. } => rows.put_skipped(folder, name, stamp, &problem)?,
+    }
+    Ok(is_settled)
+}
+
+/// Reads and parses on other threads while this one stores, when there is enough to share.
+fn read_all<'a>(
+    jobs: &'a [Job<'a>],
+    mut store: impl FnMut(&'a Job<'a>, Found) -> Outcome<()>,
+) -> Outcome<()> {
+    if jobs.len() <= CHUNK {
+        return jobs.iter().try_for_each(|job| store(job, read(job)));
+    }
+    let threads = thread::available_parallelism().map_or(1, usize::from).min(4);
+    thread::scope(|scope| {
+        let (sender, receiver) = mpsc::sync_channel(2 * CHUNK);
+        for first in 0..threads {
+            let sender = sender.clone();
+            let share = jobs.chunks(CHUNK).skip(first).step_by(threads).flatten();
+            scope.spawn(move || {
+                share.into_iter().try_for_each(|job| sender.send((job, read(job))).ok())
+            });
+        }
+        drop(sender);
+        receiver.into_iter().try_for_each(|(job, found)| store(job, found))
+    })
+}
+
+fn read(job: &Job) -> Found {
+    let skipped = |problem: Problem| Found::Skipped { problem, may_pass: false };
+    if let Some(obstacle) = job.file.obstacle {
+        return skipped(explain(obstacle));
+    }
+    let bytes = match read_file(&job.directory.path.join(&job.file.name)) {
+        Ok(bytes) => bytes,
+        Err(cause) if cause.kind() == io::ErrorKind::NotFound => return Found::Gone,
+        Err(cause) if cause.kind() == io::ErrorKind::FileTooLarge => {
+            return skipped(Problem::error(
+                format!("the file is skipped: {cause}"),
+                "split it, or move it out of the memory folders",
+            ));
+        }
+        Err(cause) => {
+            let problem = Problem::error(
+                format!("the file is unavailable: {cause}"),
+                "check its permissions, and that it is downloaded",
+            );
+            return Found::Skipped { problem, may_pass: true };
+        }
+    };
+    let content = format!("{}{:x}", short_hash(&bytes, 16), job.file.modified.0);
+    if job.content.as_ref() == Some(&content) {
+        return Found::Same;
+    }
+    let path = NotePath::join(&job.directory.label, &job.file.label());
+    note::parse(&path, &bytes, job.file.modified)
+        .map_or_else(skipped, |parsed| Found::Note(content, Box::new(Prepared::new(parsed))))
+}
+
+fn explain(obstacle: Obstacle) -> Problem {
+    match obstacle {
+        Obstacle::Link => Problem::error(
+            "this is a symbolic link, and links are not followed",
+            "move the notes here, or list their folder under `include`",
+        ),
+        Obstacle::Special => Problem::error(
+            "this is not a regular file, so it is skipped",
+            "move it out of the memory folders",
+        ),
+        Obstacle::Evicted => Problem::error(
+            "the note is unavailable: iCloud has not downloaded it",
+            "in Finder, choose Keep Downloaded for the vault",
+        ),
+        Obstacle::Inaccessible => Problem::error(
+            "this is unavailable: it cannot be looked at",
+            "check its permissions and those of its folder",
+        ),
+    }
+}

@@ -1,0 +1,72 @@
+//! The index's tables.
+
+use rusqlite::Connection;
+
+use super::{Failure, Outcome};
+
+/// Raise this whenever the tables change, or what the parser or the tokenizer makes of a note.
+pub const VERSION: i32 = 1;
+
+const TABLES: &str = "
+-- A digest is NULL until every file in the folder is indexed and settled.
+CREATE TABLE folders (path TEXT PRIMARY KEY, digest INTEGER) WITHOUT ROWID;
+
+-- Every listed file. A stamp is NULL while the file must be read again.
+CREATE TABLE files (
+    folder TEXT NOT NULL, name TEXT NOT NULL, stamp INTEGER,
+    content TEXT,  -- the hash of its bytes and its time, if it could be read
+    note INTEGER,  -- NULL if it was skipped
+    problems TEXT,
+    PRIMARY KEY (folder, name)
+) WITHOUT ROWID;
+CREATE INDEX files_with_problems ON files (note) WHERE problems IS NOT NULL;
+
+CREATE TABLE audiences (key INTEGER PRIMARY KEY, audience TEXT NOT NULL UNIQUE);
+
+-- What is filtered and sorted on. A note owns the section keys from its own key upwards.
+CREATE TABLE notes (
+    key INTEGER PRIMARY KEY, sections INTEGER NOT NULL, length INTEGER NOT NULL,
+    id TEXT NOT NULL COLLATE NOCASE, path TEXT NOT NULL, name TEXT NOT NULL,
+    own_status TEXT NOT NULL,  -- what the file says
+    status TEXT NOT NULL,      -- the same, after other notes have had their say
+    audience INTEGER NOT NULL, type TEXT NOT NULL, pinned INTEGER NOT NULL, importance REAL NOT NULL,
+    updated INTEGER NOT NULL, expires INTEGER, session TEXT, proposed_by TEXT COLLATE NOCASE, tags TEXT,
+    supersedes INTEGER NOT NULL, retires INTEGER NOT NULL, unfiled INTEGER NOT NULL
+);
+CREATE INDEX notes_by_id ON notes (id);
+CREATE INDEX notes_by_name ON notes (name);
+CREATE INDEX notes_by_session ON notes (session, length) WHERE session IS NOT NULL;
+CREATE INDEX notes_that_replace ON notes (key) WHERE supersedes OR retires;
+CREATE INDEX notes_overruled ON notes (key) WHERE status <> own_status;
+CREATE INDEX notes_unfiled ON notes (key) WHERE unfiled;
+
+CREATE TABLE details (key INTEGER PRIMARY KEY, note TEXT NOT NULL);
+CREATE TABLE sections (key INTEGER PRIMARY KEY, row INTEGER NOT NULL, text TEXT NOT NULL);
+CREATE TABLE relation_problems (note INTEGER NOT NULL, problem TEXT NOT NULL);
+
+-- One row. Keys are never used twice, as FTS5 keeps marks for deleted rows.
+CREATE TABLE totals (next_key INTEGER NOT NULL, notes INTEGER NOT NULL, sections INTEGER NOT NULL, length INTEGER NOT NULL, skipped INTEGER NOT NULL);
+INSERT INTO totals VALUES (1, 0, 0, 0, 0);
+
+-- The terms are cut beforehand and joined by spaces; this tokenizer only splits them again.
+CREATE VIRTUAL TABLE words USING fts5 (label, text, content = '', contentless_delete = 1, tokenize = \"ascii tokenchars '.+#'\");
+CREATE VIRTUAL TABLE occurrences USING fts5vocab (words, instance);
+";
+
+pub fn is_ours(connection: &Connection) -> Outcome<bool> {
+    Ok(connection.pragma_query_value(None, "user_version", |row| row.get::<_, i32>(0))? == VERSION)
+}
+
+/// Creates the tables in an empty database. Any other database that is not ours is a failure.
+pub fn ensure(connection: &mut Connection) -> Outcome<()> {
+    if is_ours(connection)? {
+        return Ok(());
+    }
+    let transaction = connection.transaction()?;
+    if transaction.prepare("SELECT 1 FROM sqlite_schema")?.exists([])? {
+        return Err(Failure::InvalidQuery);
+    }
+    transaction.execute_batch(TABLES)?;
+    transaction.pragma_update(None, "user_version", VERSION)?;
+    transaction.commit()
+}

@@ -1,0 +1,291 @@
+//! Reads notes from an index that matches the disk.
+
+use std::collections::BTreeMap;
+
+use rusqlite::{
+    Connection, Params, params_from_iter,
+    types::{Type, Value},
+};
+use serde::de::DeserializeOwned;
+
+use super::{Failure, Outcome};
+use crate::{
+    clock::Moment,
+    note::{Note, NotePath, NoteType, Problem, Status, link_target},
+    scope::Audience,
+    text::name_key,
+};
+
+pub struct Snapshot {
+    pub(super) connection: Connection,
+}
+
+/// A note as the index has it.
+#[derive(Clone, Debug)]
+pub struct Record {
+    pub key: i64,
+    pub sections: i64,
+    /// The status that the note's own file gives it.
+    pub own_status: Status,
+    pub note: Note,
+}
+
+/// Which notes a request is about. It is applied before any limit.
+#[derive(Clone, Default)]
+pub struct Selection {
+    /// From [`Snapshot::audiences`]. There is no way to select without them.
+    pub audiences: Vec<i64>,
+    pub without_sessions: bool,
+    pub today: Moment,
+    /// Empty for any.
+    pub statuses: Vec<Status>,
+    pub note_type: Option<NoteType>,
+    pub tags: Vec<String>,
+    pub proposed_by: Option<String>,
+    pub session: Option<String>,
+    pub since: Option<Moment>,
+    /// Leaves out notes that only ask for others to be retired, once they are approved.
+    pub only_memories: bool,
+}
+
+pub enum Order<'a> {
+    Newest,
+    /// Pinned notes, preferences, notes of these audiences, the rest; each by importance.
+    Brief {
+        project: &'a [i64],
+    },
+}
+
+impl Selection {
+    /// The status on the selection's day.
+    fn status(&self) -> String {
+        format!("iif(expires <= {} AND status = 'active', 'expired', status)", self.today.0)
+    }
+
+    /// The SQL condition and its values. Only numbers and our own words are written into it.
+    pub(super) fn condition(&self) -> (String, Vec<Value>) {
+        let mut parts = vec![format!("audience IN ({})", numbers(&self.audiences))];
+        let mut values: Vec<Value> = Vec::new();
+        if !self.statuses.is_empty() {
+            let words: Vec<&str> = self.statuses.iter().map(|status| status.as_str()).collect();
+            parts.push(format!("{} IN ('{}')", self.status(), words.join("', '")));
+        }
+        parts.extend(self.without_sessions.then(|| "type <> 'session'".to_owned()));
+        parts.extend(self.note_type.map(|note_type| format!("type = '{note_type}'")));
+        parts.extend(self.since.map(|since| format!("updated >= {}", since.0)));
+        parts.extend(self.only_memories.then(|| "NOT (retires AND status = 'active')".to_owned()));
+        let tags = self
+            .tags
+            .iter()
+            .map(|tag| ("instr(tags, ?)", format!(" {}/", name_key(tag.trim_start_matches('#')))));
+        let names = [("proposed_by = ?", &self.proposed_by), ("session = ?", &self.session)];
+        for (part, value) in
+            tags.chain(names.into_iter().filter_map(|(part, name)| Some((part, name.clone()?))))
+        {
+            parts.push(part.to_owned());
+            values.push(value.into());
+        }
+        (parts.join(" AND "), values)
+    }
+}
+
+fn numbers(keys: &[i64]) -> String {
+    keys.iter().map(i64::to_string).collect::<Vec<_>>().join(",")
+}
+
+impl Snapshot {
+    pub(super) fn new(connection: Connection) -> Self {
+        Self { connection }
+    }
+
+    /// The keys of the audiences that `admits` accepts.
+    pub fn audiences(&self, admits: impl Fn(&Audience) -> bool) -> Outcome<Vec<i64>> {
+        let mut statement =
+            self.connection.prepare_cached("SELECT key, audience FROM audiences")?;
+        let admitted = statement.query_map([], |row| {
+            Ok(admits(&from_json(row.get_ref(1)?.as_str()?)?).then_some(row.get(0)?))
+        })?;
+        admitted.filter_map(Result::transpose).collect()
+    }
+
+    /// The first `limit` selected notes.
+    pub fn list(&self, selection: &Selection, order: &Order, limit: usize) -> Outcome<Vec<Record>> {
+        let (condition, values) = selection.condition();
+        let order = match order {
+            Order::Newest => "updated DESC, path".to_owned(),
+            Order::Brief { project } => format!(
+                "CASE WHEN pinned THEN 0 WHEN type = 'preferences' THEN 1 WHEN audience IN ({}) THEN 2 ELSE 3 END, importance DESC, updated DESC, path",
+                numbers(project)
+            ),
+        };
+        let limit = i64::try_from(limit).unwrap_or(i64::MAX);
+        let first = format!(
+            "key IN (SELECT key FROM notes WHERE {condition} ORDER BY {order} LIMIT {limit}) ORDER BY {order}"
+        );
+        records(&self.connection, &first, params_from_iter(values))
+    }
+
+    pub fn count(&self, selection: &Selection) -> Outcome<usize> {
+        let (condition, values) = selection.condition();
+        let sql = format!("SELECT count(*) FROM notes WHERE {condition}");
+        self.connection.query_row(&sql, params_from_iter(values), |row| count(row.get(0)?))
+    }
+
+    pub fn count_by_status(&self, selection: &Selection) -> Outcome<BTreeMap<String, usize>> {
+        let (condition, values) = selection.condition();
+        let sql = format!(
+            "SELECT {}, count(*) FROM notes WHERE {condition} GROUP BY 1",
+            selection.status()
+        );
+        self.connection
+            .prepare(&sql)?
+            .query_map(params_from_iter(values), |row| Ok((row.get(0)?, count(row.get(1)?)?)))?
+            .collect()
+    }
+
+    /// The audiences of the selected notes, each with its number of them.
+    pub fn count_by_audience(&self, selection: &Selection) -> Outcome<Vec<(Audience, usize)>> {
+        let (condition, values) = selection.condition();
+        let sql = format!(
+            "SELECT audiences.audience, total FROM audiences
+             JOIN (SELECT audience AS key, count(*) AS total FROM notes WHERE {condition} GROUP BY 1) USING (key) ORDER BY 1"
+        );
+        let read =
+            |row: &rusqlite::Row| Ok((from_json(row.get_ref(0)?.as_str()?)?, count(row.get(1)?)?));
+        self.connection.prepare(&sql)?.query_map(params_from_iter(values), read)?.collect()
+    }
+
+    pub fn record(&self, key: i64) -> Outcome<Record> {
+        records(&self.connection, "key = ?", [key])?.pop().ok_or(Failure::QueryReturnedNoRows)
+    }
+
+    /// The notes of any audience that an id, a path or a link names.
+    pub fn linked(&self, link: &str) -> Outcome<Vec<Record>> {
+        linked(&self.connection, link)
+    }
+
+    pub fn with_id_ending(&self, ending: &str) -> Outcome<Vec<Record>> {
+        let condition = "key IN (SELECT key FROM notes WHERE substr(id, -length(?1)) = ?1 COLLATE NOCASE) ORDER BY path";
+        records(&self.connection, condition, [ending])
+    }
+
+    /// The notes in any folder whose file has this name, in any letter case.
+    pub fn with_stem(&self, stem: &str) -> Outcome<Vec<Record>> {
+        records(&self.connection, "name = ? ORDER BY path", [name_key(stem)])
+    }
+
+    /// The notes whose file name another note has too, sorted by that name.
+    pub fn with_shared_stems(&self) -> Outcome<Vec<Record>> {
+        records(
+            &self.connection,
+            "name IN (SELECT name FROM notes GROUP BY name HAVING count(*) > 1) ORDER BY name, path",
+            [],
+        )
+    }
+
+    /// The notes that were approved or rejected in Obsidian and are not yet filed.
+    pub fn unfiled(&self) -> Outcome<Vec<Record>> {
+        records(&self.connection, "unfiled AND status <> 'conflict' ORDER BY path", [])
+    }
+
+    /// A note's sections from `first` on, as many as it takes to pass `bytes`.
+    pub fn sections(&self, record: &Record, first: i64, bytes: usize) -> Outcome<Vec<String>> {
+        let mut statement = self
+            .connection
+            .prepare_cached("SELECT text FROM sections WHERE key >= ? AND key < ? ORDER BY key")?;
+        let mut rows = statement.query([record.key + first, record.key + record.sections])?;
+        let (mut sections, mut size) = (Vec::new(), 0);
+        while let Some(row) = rows.next()?.filter(|_| size <= bytes) {
+            let text: String = row.get(0)?;
+            size += text.len();
+            sections.push(text);
+        }
+        Ok(sections)
+    }
+
+    pub fn body(&self, record: &Record) -> Outcome<String> {
+        Ok(self.sections(record, 0, usize::MAX)?.concat())
+    }
+
+    /// Every problem with a file, and the audience of its note if it has one.
+    pub fn problems(&self) -> Outcome<Vec<(Problem, Option<Audience>)>> {
+        let mut statement = self.connection.prepare(
+            "SELECT folder, found.name, problems, audiences.audience FROM (
+                 SELECT folder, name, problems, note FROM files WHERE problems IS NOT NULL
+                 UNION ALL SELECT '', path, '[' || problem || ']', note FROM relation_problems JOIN notes ON key = note
+             ) AS found LEFT JOIN notes ON notes.key = note LEFT JOIN audiences ON audiences.key = notes.audience",
+        )?;
+        let (mut rows, mut found) = (statement.query([])?, Vec::new());
+        while let Some(row) = rows.next()? {
+            let (folder, name, problems, audience): (String, String, String, Option<String>) =
+                row.try_into()?;
+            let audience: Option<Audience> = audience.as_deref().map(from_json).transpose()?;
+            let path = NotePath::join(&folder, &name);
+            let problems: Vec<Problem> = from_json(&problems)?;
+            found.extend(
+                problems.into_iter().map(|problem| (problem.in_file(&path), audience.clone())),
+            );
+        }
+        found.sort_by(|(a, _), (b, _)| {
+            (&a.path, a.line, &a.message).cmp(&(&b.path, b.line, &b.message))
+        });
+        Ok(found)
+    }
+}
+
+pub(super) fn records(
+    connection: &Connection,
+    condition: &str,
+    values: impl Params,
+) -> Outcome<Vec<Record>> {
+    let sql = format!(
+        "SELECT key, sections, own_status, status, note FROM notes CROSS JOIN details USING (key) WHERE {condition}"
+    );
+    let read = |row: &rusqlite::Row| {
+        let status = |column| row.get_ref(column)?.as_str()?.parse::<Status>().map_err(unreadable);
+        let note = Note { status: status(3)?, ..from_json(row.get_ref(4)?.as_str()?)? };
+        Ok(Record { key: row.get(0)?, sections: row.get(1)?, own_status: status(2)?, note })
+    };
+    connection.prepare_cached(&sql)?.query_map(values, read)?.collect()
+}
+
+/// The notes with this id, else those with this name or at this path. As in Obsidian, a path may
+/// start above the vault's root or below it, and an exact one wins.
+pub(super) fn linked(connection: &Connection, link: &str) -> Outcome<Vec<Record>> {
+    let target = link_target(link);
+    let by_id = records(
+        connection,
+        "id = ? ORDER BY path",
+        [if link.starts_with('[') { &target } else { link }],
+    )?;
+    if !by_id.is_empty() {
+        return Ok(by_id);
+    }
+    let wanted = format!("/{}", name_key(target.trim_start_matches(['.', '/'])));
+    let mut found = records(connection, "name = ? ORDER BY path", [wanted.rsplit('/').next()])?;
+    let place = |record: &Record| link_target(&record.note.path);
+    if target.contains('/') {
+        let is_exact = found.iter().any(|record| place(record) == target);
+        found.retain(|record| {
+            let actual = format!("/{}", name_key(place(record).trim_start_matches('/')));
+            if is_exact {
+                place(record) == target
+            } else {
+                actual.ends_with(&wanted) || (link.starts_with('[') && wanted.ends_with(&actual))
+            }
+        });
+    }
+    Ok(found)
+}
+
+fn from_json<T: DeserializeOwned>(text: &str) -> Outcome<T> {
+    serde_json::from_str(text).map_err(unreadable)
+}
+
+pub(super) fn count(number: i64) -> Outcome<usize> {
+    usize::try_from(number).map_err(unreadable)
+}
+
+fn unreadable(cause: impl std::error::Error + Send + Sync + 'static) -> Failure {
+    Failure::FromSqlConversionFailure(0, Type::Text, Box::new(cause))
+}

@@ -1,0 +1,62 @@
+//! One memory for all your coding agents: Markdown notes in an Obsidian vault.
+//!
+//! Agents propose, a person confirms, and [`Memory::context`] gives any agent the right notes.
+//! [`Memory`] has one method for each thing that a user can do.
+//!
+//! ```
+//! use multi_agent_memory::{Caller, Clock, Draft, Memory, Search, Settings};
+//!
+//! # fn main() -> Result<(), Box<dyn std::error::Error>> {
+//! let home = tempfile::tempdir()?;
+//! let settings = Settings::new(home.path().join("vault"), home.path().join("state"));
+//! let memory = Memory::new(settings, Caller::default(), Clock::System);
+//!
+//! let candidate = memory.propose(&Draft::new("Use pnpm, not npm."))?;
+//! assert!(memory.search(&Search::new("pnpm"))?.results.is_empty());
+//!
+//! memory.confirm(&[&candidate.id])?;
+//! assert!(memory.context(&Search::new("pnpm"))?.text.contains("Use pnpm, not npm."));
+//! # Ok(())
+//! # }
+//! ```
+
+mod cli;
+mod clock;
+mod demo;
+mod environment;
+mod error;
+mod eval;
+mod health;
+mod identity;
+mod index;
+mod limits;
+mod memory;
+mod note;
+mod recall;
+mod review;
+mod scope;
+mod secrets;
+mod settings;
+mod store;
+mod text;
+mod vault;
+mod words;
+mod yaml;
+
+#[doc(hidden)]
+pub use cli::main as run_program;
+
+pub use self::{
+    clock::Clock,
+    environment::Environment,
+    error::{Error, ErrorKind, Result},
+    health::Overview,
+    memory::Memory,
+    note::{Kind, Note, NoteType, Problem, Severity, Status},
+    recall::{Context, Hit, Reading, Results, Search},
+    review::{Draft, Edit, ProjectCount, Saved, Summary},
+    scope::{Caller, Project, Scope},
+    settings::{ConfirmBy, Settings},
+    store::Event,
+    vault::Language,
+};

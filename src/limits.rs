@@ -1,0 +1,14 @@
+//! Every limit on the size of an input. `docs/note-format.md` states them for users.
+
+/// The largest note, receipt or submitted text, in bytes.
+pub const NOTE_BYTES: usize = 8 << 20;
+/// The largest front matter block or settings file, in bytes.
+pub const HEADER_BYTES: usize = 64 << 10;
+/// The most values in a YAML document, counting each alias as what it stands for.
+pub const YAML_NODES: usize = 10_000;
+/// The deepest nesting in a YAML document.
+pub const YAML_DEPTH: usize = 16;
+/// The longest query, in bytes.
+pub const QUERY_BYTES: usize = 64 << 10;
+/// The budgets that a context block may be given, in bytes.
+pub const BUDGET_BYTES: std::ops::RangeInclusive<usize> = 100..=10_000_000;

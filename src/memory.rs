@@ -1,0 +1,203 @@
+//! The public API: one method for each thing that a user can do.
+
+use std::path::PathBuf;
+
+use crate::{
+    clock::Clock,
+    error::Result,
+    health::{self, Overview},
+    note::Problem,
+    recall::{self, Context, Reading, Results, Search},
+    review::{self, Draft, Edit, ProjectCount, Saved, Summary},
+    scope::{Caller, Reach},
+    settings::Settings,
+    store::{Event, Store},
+    vault::Language,
+};
+
+/// One caller's access to one vault.
+///
+/// It keeps nothing between calls, so each sees every edit that finished before it began. It never
+/// prints and never reads the environment. Wherever a method takes a note's name, that is its id,
+/// the id's unique ending, its path or a wikilink. A method that takes several changes all or none.
+pub struct Memory {
+    store: Store,
+}
+
+impl Memory {
+    /// Touches nothing yet. The first call creates the vault if it has never existed.
+    pub fn new(settings: Settings, caller: Caller, clock: Clock) -> Self {
+        Self { store: Store::new(settings, caller, clock) }
+    }
+
+    /// Tells `observer` of progress and of anything else that the user should know.
+    #[must_use]
+    pub fn with_observer(mut self, observer: impl Fn(Event<'_>) + Send + Sync + 'static) -> Self {
+        self.store.observer = Box::new(observer);
+        self
+    }
+
+    /// States that a person has agreed to what follows, as `confirm_by: human` requires.
+    #[must_use]
+    pub fn with_human_consent(mut self) -> Self {
+        self.store.has_consent = true;
+        self
+    }
+
+    /// The settings in use.
+    pub fn settings(&self) -> &Settings {
+        &self.store.settings
+    }
+
+    /// Creates what the vault lacks, adds the template once, and returns the number of notes.
+    pub fn init(&self, language: Language) -> Result<usize> {
+        self.store.vault.init(language)?;
+        Ok(self.status()?.documents)
+    }
+
+    /// Makes the index anew, and returns the number of notes.
+    pub fn rebuild_index(&self) -> Result<usize> {
+        self.store.rebuild_index()?;
+        Ok(self.status()?.documents)
+    }
+
+    /// Where things are, who the caller is, and how many notes they can see.
+    pub fn status(&self) -> Result<Overview> {
+        health::overview(&self.store)
+    }
+
+    /// Everything that is wrong with the vault or the set-up, errors first.
+    pub fn doctor(&self) -> Vec<Problem> {
+        health::diagnose(&self.store)
+    }
+
+    /// The best matches, or the newest notes if there is no query. A person who has named no scope
+    /// searches them all.
+    pub fn search(&self, search: &Search) -> Result<Results> {
+        recall::search(&self.store, search, self.store.settings.recall_limit)
+    }
+
+    /// The same as [`search`](Self::search), with no limit unless one is given.
+    pub fn list(&self, search: &Search) -> Result<Results> {
+        recall::search(&self.store, search, usize::MAX)
+    }
+
+    /// The text to give an agent: the best matches in the caller's own scopes or, if there is no
+    /// query, the brief.
+    pub fn context(&self, search: &Search) -> Result<Context> {
+        recall::context(&self.store, search, Reach::Own)
+    }
+
+    /// The same as [`context`](Self::context), but a query covers what [`search`](Self::search) does.
+    pub fn recall(&self, search: &Search) -> Result<Context> {
+        recall::context(&self.store, search, Reach::Widest)
+    }
+
+    /// One whole note.
+    pub fn show(&self, name: &str) -> Result<Reading> {
+        recall::show(&self.store, name)
+    }
+
+    /// Saves a candidate, which no agent is given until it is confirmed.
+    pub fn propose(&self, draft: &Draft) -> Result<Saved> {
+        review::propose(&self.store, draft)
+    }
+
+    /// Proposes and confirms in one step.
+    pub fn remember(&self, draft: &Draft) -> Result<Saved> {
+        review::remember(&self.store, draft)
+    }
+
+    /// Makes notes active, files them, and retires the notes that they supersede.
+    pub fn confirm(&self, names: &[impl AsRef<str>]) -> Result<Vec<Saved>> {
+        review::confirm(&self.store, &strings(names))
+    }
+
+    /// The path of this conversation's newest candidate or, if no conversation is known, of the
+    /// only candidate in the caller's scopes.
+    pub fn last_candidate(&self) -> Result<String> {
+        review::last_candidate(&self.store)
+    }
+
+    /// Turns candidates down, and moves them to `inbox/rejected`.
+    pub fn reject(&self, names: &[impl AsRef<str>]) -> Result<Vec<Saved>> {
+        review::reject(&self.store, &strings(names))
+    }
+
+    /// Stops notes from being recalled. Their files stay, and confirming brings them back.
+    pub fn forget(&self, names: &[impl AsRef<str>]) -> Result<Vec<Saved>> {
+        review::forget(&self.store, &strings(names))
+    }
+
+    /// Puts notes at the head of the brief, or takes them off it.
+    pub fn pin(&self, names: &[impl AsRef<str>], pinned: bool) -> Result<Vec<Saved>> {
+        review::pin(&self.store, &strings(names), pinned)
+    }
+
+    /// Changes the text or the keys of notes.
+    pub fn edit(&self, names: &[impl AsRef<str>], edit: &Edit) -> Result<Vec<Saved>> {
+        review::edit(&self.store, &strings(names), edit)
+    }
+
+    /// Passes a note's file to `editor` and saves what comes back, unless the note has changed
+    /// meanwhile. No lock is held while `editor` runs.
+    pub fn edit_file(
+        &self,
+        name: &str,
+        editor: impl FnOnce(&[u8]) -> Result<Vec<u8>>,
+    ) -> Result<Saved> {
+        review::edit_file(&self.store, name, editor)
+    }
+
+    /// Saves a session summary for the caller's project. It is active at once.
+    pub fn save_summary(&self, summary: &Summary) -> Result<Saved> {
+        review::save_summary(&self.store, summary)
+    }
+
+    /// Leaves a summary as a receipt for [`recover`](Self::recover), and returns the receipt's
+    /// path. A blank summary saves nothing.
+    pub fn save_receipt(&self, summary: &Summary) -> Result<Option<PathBuf>> {
+        review::save_receipt(&self.store, summary)
+    }
+
+    /// Finishes an interrupted change, files the notes that were decided in Obsidian, and turns
+    /// each receipt into a session summary. Returns the number of receipts.
+    pub fn recover(&self) -> Result<usize> {
+        review::file_decided(&self.store)?;
+        review::recover_receipts(&self.store)
+    }
+
+    /// The projects that have notes.
+    pub fn projects(&self) -> Result<Vec<ProjectCount>> {
+        review::projects(&self.store)
+    }
+
+    /// Joins the caller's checkout with the project that has this name or origin or, with none
+    /// given, with those that [`doctor`](Self::doctor) takes for the same project.
+    pub fn link_project(&self, other: Option<&str>) -> Result<Vec<Saved>> {
+        review::link_project(&self.store, other)
+    }
+
+    /// Gives the project that has this name or origin a new name in all its notes.
+    pub fn rename_project(&self, project: &str, new_name: &str) -> Result<Vec<Saved>> {
+        review::rename_project(&self.store, project, new_name)
+    }
+
+    pub(crate) fn require_consent(&self) -> Result<()> {
+        self.store.require_consent()
+    }
+}
+
+impl std::fmt::Debug for Memory {
+    fn fmt(&self, formatter: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        formatter
+            .debug_struct("Memory")
+            .field("settings", &self.store.settings)
+            .field("caller", &self.store.caller)
+            .finish_non_exhaustive()
+    }
+}
+
+fn strings(names: &[impl AsRef<str>]) -> Vec<&str> {
+    names.iter().map(AsRef::as_ref).collect()
+}

@@ -1,0 +1,174 @@
+//! A note: what its file says, and how to say something else with the fewest changed bytes.
+
+mod compose;
+mod conflict;
+mod fields;
+mod header;
+mod link;
+mod markdown;
+mod name;
+mod parse;
+mod problem;
+mod revise;
+mod sections;
+mod values;
+
+use serde::{Deserialize, Serialize};
+
+pub(crate) use self::{
+    compose::{compose, default_title, link_values, list_value, literal, scope_keys, text_value},
+    conflict::is_copy_of,
+    link::{link_target, link_to},
+    markdown::{Outline, fence_left_open, visible},
+    name::{Folder, NotePath, file_stem, id_ending, slug},
+    parse::{Parsed, parse},
+    revise::{
+        check_header, extended, give_id, redact_new_secrets, set_body, set_keys, written_list,
+    },
+};
+pub use self::{
+    problem::{Problem, Severity},
+    values::{Kind, NoteType, Status},
+};
+use crate::scope::{Audience, Scope};
+
+/// A note's front matter as `mam` reads it, with defaults filled in and secrets masked.
+///
+/// `docs/note-format.md` describes each key. Times are RFC 3339 and dates are `YYYY-MM-DD`.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct Note {
+    /// The id in the header, or one derived from the path.
+    pub id: String,
+    /// One line.
+    pub title: String,
+    /// What sort of thing the note records.
+    #[serde(rename = "type")]
+    pub note_type: NoteType,
+    /// The status in force, which other notes and the date can change.
+    pub status: Status,
+    /// How far the note reaches.
+    pub scope: Scope,
+    /// The project's name.
+    pub project: Option<String>,
+    /// The file, relative to the vault. A reference outside the vault has an absolute path.
+    pub path: String,
+    /// Changes whenever the file's bytes do.
+    pub revision: String,
+    /// When the note last changed.
+    pub updated: String,
+    /// What sort of memory it is.
+    pub kind: Kind,
+    /// Whether the note leads the brief.
+    pub pinned: bool,
+    /// From 0 to 1.
+    pub importance: f64,
+    /// The workspace's name.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub workspace: Option<String>,
+    /// The user's name.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub user: Option<String>,
+    /// The tenant's name.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub tenant: Option<String>,
+    /// The project's origins.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub repo: Vec<String>,
+    /// The agent that owns the note.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub agent: Option<String>,
+    /// `inferred`, `confirmed`, or a number from 0 to 1.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub confidence: Option<String>,
+    /// Where the note came from.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub source: Option<String>,
+    /// The conversation that wrote it.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub source_session: Option<String>,
+    /// The host that wrote it.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub proposed_by: Option<String>,
+    /// The Git branch of a session summary.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub branch: Option<String>,
+    /// When the note was written.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub created: Option<String>,
+    /// When it became active.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub confirmed: Option<String>,
+    /// When it stopped being active.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub retired: Option<String>,
+    /// The day from which it is due for review.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub review_after: Option<String>,
+    /// The day from which it is no longer recalled.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub expires: Option<String>,
+    /// The tags of the header, then those of the text.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub tags: Vec<String>,
+    /// Other names for the note.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub aliases: Vec<String>,
+    /// Words that a later task would use. Only [`Memory::show`](crate::Memory::show) fills this
+    /// in, and only for a person.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub cues: Vec<String>,
+    /// The notes that this one replaces.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub supersedes: Vec<String>,
+    /// The notes that replaced this one.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub superseded_by: Vec<String>,
+    /// The notes that this one was made from.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub derived_from: Vec<String>,
+    /// The notes that confirming this one retires.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub retires: Vec<String>,
+    /// The places in the repository that the note is about.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub cites: Vec<String>,
+    /// The targets of the wikilinks in the text.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub links: Vec<String>,
+}
+
+impl Note {
+    /// The name of the note's project, workspace, user or tenant, whichever is its scope.
+    pub fn scope_name(&self) -> Option<&str> {
+        match self.scope {
+            Scope::Project => self.project.as_deref(),
+            Scope::Workspace => self.workspace.as_deref(),
+            Scope::User => self.user.as_deref(),
+            Scope::Tenant => self.tenant.as_deref(),
+            Scope::Global | Scope::Unknown => None,
+        }
+    }
+
+    /// The ending of an id that `mam` made, or the whole of one that a person chose.
+    pub(crate) fn short_id(&self) -> &str {
+        let ending = id_ending(&self.id);
+        if ending.bytes().all(|byte| byte.is_ascii_hexdigit()) { ending } else { &self.id }
+    }
+
+    pub(crate) fn audience(&self) -> Audience {
+        Audience {
+            scope: self.scope,
+            name: self.scope_name().map(str::to_owned),
+            repos: if self.scope == Scope::Project { self.repo.clone() } else { Vec::new() },
+            agent: self.agent.clone(),
+        }
+    }
+
+    pub(crate) fn note_path(&self) -> NotePath {
+        NotePath::new(&self.path)
+    }
+}
+
+#[cfg(test)]
+mod tests;

@@ -1,0 +1,214 @@
+//! Scores notes against a query: BM25 by section, then the whole note, its session and its date.
+//!
+//! Invariant: the order depends only on what the notes say, never on the keys that the index
+//! happened to give them.
+
+use std::ops::Range;
+
+use rustc_hash::{FxHashMap, FxHashSet};
+
+use crate::{
+    index::{Candidate, Outcome, Posting, Selection, Snapshot},
+    text::Query,
+};
+
+const K1: f64 = 0.9;
+const B: f64 = 0.4;
+/// How many words of text one word of a title, alias, tag or cue is worth.
+const LABEL_WEIGHT: f64 = 2.0;
+/// The share that goes to a note for how well everything from its conversation matches.
+const SESSION_WEIGHT: f64 = 0.4;
+/// What a note gains for being written at a time that the query names.
+const DATE_BOOST: f64 = 0.5;
+/// How many notes are scored in full.
+const POOL: usize = 200;
+
+pub struct Ranked {
+    pub key: i64,
+    pub score: f64,
+    /// The best section, counting from 0.
+    pub section: i64,
+}
+
+/// One term of the query and where it occurs.
+struct Evidence {
+    /// Its rarity times its weight in the query.
+    worth: f64,
+    is_fragment: bool,
+    postings: Vec<Posting>,
+}
+
+impl Evidence {
+    fn within(&self, sections: &Range<i64>) -> &[Posting] {
+        let from =
+            |section: i64| self.postings.partition_point(|posting| posting.section < section);
+        &self.postings[from(sections.start)..from(sections.end)]
+    }
+
+    fn count(&self, sections: &Range<i64>) -> f64 {
+        self.within(sections).iter().map(count).sum()
+    }
+
+    /// BM25, for a text that is `size` times as long as usual.
+    fn score(&self, count: f64, size: f64) -> f64 {
+        self.worth * count * (K1 + 1.0) / (count + K1 * (1.0 - B + B * size))
+    }
+}
+
+fn count(posting: &Posting) -> f64 {
+    LABEL_WEIGHT * f64::from(posting.in_label) + f64::from(posting.in_text)
+}
+
+fn rarity(total: usize, holding: usize) -> f64 {
+    (1.0 + (total.saturating_sub(holding) as f64 + 0.5) / (holding as f64 + 0.5)).ln()
+}
+
+pub fn rank(
+    snapshot: &Snapshot,
+    selection: &Selection,
+    query: &Query,
+    limit: usize,
+) -> Outcome<Vec<Ranked>> {
+    let totals = snapshot.totals()?;
+    let mut terms = Vec::new();
+    for term in &query.terms {
+        let postings = snapshot.postings(&term.target)?;
+        let worth = term.weight * rarity(totals.sections, postings.len());
+        terms.extend((!postings.is_empty()).then_some(Evidence {
+            worth,
+            is_fragment: term.is_fragment,
+            postings,
+        }));
+    }
+    let usual = |count: usize| totals.length.max(1) as f64 / count.max(1) as f64;
+    let scorer =
+        Scorer { terms, section_length: usual(totals.sections), note_length: usual(totals.notes) };
+
+    let pool = scorer.pool(snapshot, selection, limit.max(POOL))?;
+    let mut ranked: Vec<Ranked> = pool.iter().map(|note| scorer.note(note)).collect();
+    normalize(&mut ranked);
+    if let Some(sessions) = scorer.sessions(snapshot, &pool)? {
+        ranked
+            .iter_mut()
+            .zip(sessions)
+            .for_each(|(ranked, session)| ranked.score += SESSION_WEIGHT * session);
+        normalize(&mut ranked);
+    }
+    let mut ranked: Vec<(Ranked, Candidate)> = ranked.into_iter().zip(pool).collect();
+    for (ranked, note) in &mut ranked {
+        if query.periods.iter().any(|period| period.contains(&note.updated)) {
+            ranked.score += DATE_BOOST;
+        }
+    }
+    ranked.sort_by(|(a, ours), (b, theirs)| {
+        b.score
+            .total_cmp(&a.score)
+            .then(theirs.updated.cmp(&ours.updated))
+            .then(ours.path.cmp(&theirs.path))
+    });
+    Ok(ranked.into_iter().take(limit).map(|(ranked, _)| ranked).collect())
+}
+
+fn normalize(ranked: &mut [Ranked]) {
+    let best = ranked.iter().map(|ranked| ranked.score).fold(f64::MIN_POSITIVE, f64::max);
+    ranked.iter_mut().for_each(|ranked| ranked.score /= best);
+}
+
+struct Scorer {
+    terms: Vec<Evidence>,
+    section_length: f64,
+    note_length: f64,
+}
+
+impl Scorer {
+    /// The `size` selected notes with the best sections, and any that tie with the last of them.
+    fn pool(
+        &self,
+        snapshot: &Snapshot,
+        selection: &Selection,
+        size: usize,
+    ) -> Outcome<Vec<Candidate>> {
+        // A section qualifies with two points: one whole term, or two fragments.
+        let mut sections: FxHashMap<i64, (f64, usize)> = FxHashMap::default();
+        for term in &self.terms {
+            for posting in &term.postings {
+                let (score, points) = sections.entry(posting.section).or_default();
+                *score +=
+                    term.score(count(posting), f64::from(posting.length) / self.section_length);
+                *points += if term.is_fragment { 1 } else { 2 };
+            }
+        }
+        let qualified = sections.into_iter().filter(|(_, (_, points))| *points >= 2);
+        let mut sections: Vec<(i64, f64)> =
+            qualified.map(|(section, (score, _))| (section, score)).collect();
+        sections.sort_unstable_by(|a, b| b.1.total_cmp(&a.1));
+
+        let mut note_of = snapshot.candidates(selection)?;
+        let (mut pool, mut taken) = (Vec::new(), FxHashSet::default());
+        for equals in sections.chunk_by(|a, b| a.1 == b.1) {
+            if pool.len() >= size {
+                break;
+            }
+            for (section, _) in equals {
+                pool.extend(note_of(*section)?.filter(|note| taken.insert(note.sections.start)));
+            }
+        }
+        Ok(pool)
+    }
+
+    /// The mean of the note's score as a whole and that of its best section.
+    fn note(&self, note: &Candidate) -> Ranked {
+        let key = note.sections.start;
+        let whole: f64 = self
+            .terms
+            .iter()
+            .map(|term| term.score(term.count(&note.sections), note.length / self.note_length))
+            .sum();
+        let length = (note.sections.end - key) as usize;
+        // For each section: its score, and its score without the labels, which all sections share.
+        let mut scores = vec![(0.0, 0.0); length];
+        for term in &self.terms {
+            for posting in term.within(&note.sections) {
+                let size = if length == 1 { note.length } else { f64::from(posting.length) }
+                    / self.section_length;
+                let (with_labels, text_only) = &mut scores[(posting.section - key) as usize];
+                *with_labels += term.score(count(posting), size);
+                *text_only += term.score(f64::from(posting.in_text), size);
+            }
+        }
+        let best = scores.iter().map(|score| score.0).fold(0.0, f64::max);
+        let section = (0..length).rev().max_by(|a, b| f64::total_cmp(&scores[*a].1, &scores[*b].1));
+        Ranked { key, score: f64::midpoint(whole, best), section: section.unwrap_or(0) as i64 }
+    }
+
+    /// For each note, how well its conversation matches as one text, from 0 to 1. A note from no
+    /// conversation is one of its own. `None` if no two notes share one.
+    fn sessions(&self, snapshot: &Snapshot, pool: &[Candidate]) -> Outcome<Option<Vec<f64>>> {
+        let mut members: FxHashMap<(Option<&str>, i64), Vec<usize>> = FxHashMap::default();
+        for (position, note) in pool.iter().enumerate() {
+            let alone = if note.session.is_some() { 0 } else { note.sections.start };
+            members.entry((note.session.as_deref(), alone)).or_default().push(position);
+        }
+        if members.len() == pool.len() {
+            return Ok(None);
+        }
+        let mut groups = Vec::new();
+        for ((session, _), notes) in &members {
+            let length = session
+                .map_or(Ok(pool[notes[0]].length), |session| snapshot.session_length(session))?;
+            groups.push((notes, length));
+        }
+        let usual =
+            groups.iter().map(|(_, length)| length).sum::<f64>().max(1.0) / groups.len() as f64;
+        let mut scores = vec![0.0; pool.len()];
+        for (notes, length) in groups {
+            let count =
+                |term: &Evidence| notes.iter().map(|at| term.count(&pool[*at].sections)).sum();
+            let score: f64 =
+                self.terms.iter().map(|term| term.score(count(term), length / usual)).sum();
+            notes.iter().for_each(|at| scores[*at] = score);
+        }
+        let best = scores.iter().copied().fold(f64::MIN_POSITIVE, f64::max);
+        Ok(Some(scores.into_iter().map(|score| score / best).collect()))
+    }
+}

@@ -1,0 +1,212 @@
+//! A person's decisions about notes: confirm, reject, forget and pin.
+
+use super::{Saved, change_each};
+use crate::{
+    clock::Moment,
+    error::{Error, ErrorKind, Result},
+    index::{Order, Record, Selection},
+    note::{self, Folder, NotePath, NoteType, Status, link_to, link_values, literal, text_value},
+    scope::{Reach, is_conversation_id},
+    store::{Attempt, Plan, Store},
+    yaml::Assignment,
+};
+
+/// The `source` of a confirmed note, as the Python `mam` spells it.
+pub const CONFIRMED_SOURCE: &str = "captain-confirmed";
+
+pub fn confirm(store: &Store, names: &[&str]) -> Result<Vec<Saved>> {
+    store.require_consent()?;
+    change_each(store, "confirm", names, |plan, record| {
+        let note = &record.note;
+        if note.note_type == NoteType::Session && note.status == Status::Candidate {
+            return Err(Error::invalid("only candidates for reusable memories can be confirmed")
+                .with_hint("save a summary with `mam session-summary`, or change the type with `mam edit ID --type learning`")
+                .into());
+        }
+        if let Some(newer) =
+            plan.view.snapshot.replacement_of(record)?.filter(|_| note.status != Status::Active)
+        {
+            return Err(Error::invalid(format!("{} is superseded by {}", note.id, newer.note.id))
+                .with_hint(format!("run `mam forget {}` first", newer.note.id))
+                .into());
+        }
+        let now = plan.now();
+        let status = activate(plan, record, Some(now))?;
+        plan.touch(record)?;
+        if note
+            .expires
+            .as_deref()
+            .and_then(Moment::parse_day)
+            .is_some_and(|day| day <= store.clock.today())
+        {
+            plan.notice(format!("{0} has expired, so it is not recalled; `mam edit {0} --expires never` changes that", note.id));
+        }
+        Ok(status)
+    })
+}
+
+pub fn reject(store: &Store, names: &[&str]) -> Result<Vec<Saved>> {
+    change_each(store, "reject", names, |plan, record| {
+        let note = &record.note;
+        if !matches!(record.own_status, Status::Candidate | Status::Rejected | Status::Unknown) {
+            return Err(Error::invalid(format!(
+                "{} is {}, and only a candidate can be rejected",
+                note.id, note.status
+            ))
+            .with_hint(format!("`mam forget {}` stops a note from being recalled", note.id))
+            .into());
+        }
+        turn_down(plan, record)?;
+        plan.touch(record)?;
+        Ok(Status::Rejected)
+    })
+}
+
+pub fn forget(store: &Store, names: &[&str]) -> Result<Vec<Saved>> {
+    change_each(store, "forget", names, |plan, record| {
+        plan.set_keys(record, &retirement(record, Status::Deprecated, Some(plan.now())))?;
+        plan.touch(record)?;
+        Ok(Status::Deprecated)
+    })
+}
+
+pub fn pin(store: &Store, names: &[&str], pinned: bool) -> Result<Vec<Saved>> {
+    change_each(store, if pinned { "pin" } else { "unpin" }, names, |plan, record| {
+        if record.note.pinned != pinned {
+            plan.set_keys(record, &[("pinned", literal(pinned))])?;
+        }
+        Ok(record.note.status)
+    })
+}
+
+pub fn last_candidate(store: &Store) -> Result<String> {
+    let session = store.caller.session.clone().filter(|session| is_conversation_id(session));
+    store.read(|view| {
+        let candidates = Selection {
+            statuses: vec![Status::Candidate],
+            session: session.clone(),
+            ..view.selection(Reach::Own)?
+        };
+        let hint = "name the one that you mean; `mam list --status candidate` shows them";
+        match (view.snapshot.list(&candidates, &Order::Newest, usize::MAX)?.as_slice(), &session) {
+            ([], Some(_)) => {
+                Err(Error::new(ErrorKind::NotFound, "this conversation has no candidate waiting")
+                    .with_hint(hint)
+                    .into())
+            }
+            ([], None) => Err(Error::new(ErrorKind::NotFound, "no candidate is waiting here")
+                .with_hint(hint)
+                .into()),
+            (several @ [_, _, ..], None) => Err(Error::new(
+                ErrorKind::Ambiguous,
+                format!("{} candidates are waiting, and no conversation is known", several.len()),
+            )
+            .with_hint(hint)
+            .into()),
+            (found, _) => Ok(found
+                .iter()
+                .rev()
+                .max_by_key(|record| &record.note.created)
+                .map(|record| record.note.path.clone())
+                .unwrap_or_default()),
+        }
+    })
+}
+
+/// Writes down that a note is confirmed, files it, and retires what it replaces. With no `time`,
+/// the result depends on nothing but the notes.
+pub fn activate(plan: &mut Plan, record: &Record, time: Option<Moment>) -> Attempt<Status> {
+    let note = &record.note;
+    let mut replaced = plan.view.snapshot.replaced_by(note)?;
+    // For a note that is active already, the index has found which links hold and which are a cycle.
+    replaced.retain(|(old, status)| {
+        old.key != record.key && (record.own_status != Status::Active || old.note.status == *status)
+    });
+    if !note.retires.is_empty() {
+        // Such a note is only a request. It is closed last, so that it holds until it is carried out.
+        retire_replaced(plan, &note.note_path(), &note.id, replaced, time)?;
+        plan.set_keys(record, &retirement(record, Status::Deprecated, time))?;
+        return Ok(Status::Deprecated);
+    }
+    let mut keys = vec![
+        ("status", text_value("active")),
+        ("approve", None),
+        ("reject", None),
+        ("retired", None),
+        ("superseded_by", None),
+    ];
+    // A summary that is brought back is still a record that nobody has reviewed.
+    if note.note_type != NoteType::Session {
+        keys.extend([
+            ("confidence", text_value("confirmed")),
+            ("source", text_value(CONFIRMED_SOURCE)),
+        ]);
+    }
+    keys.extend(
+        time.filter(|_| record.own_status != Status::Active)
+            .map(|time| ("confirmed", text_value(time.date_time()))),
+    );
+    plan.set_keys(record, &keys)?;
+    if note.note_path().folder() == Some(Folder::Inbox) {
+        plan.move_to(record, &plan.view.store.vault.directory(Folder::of(note.note_type)))?;
+    }
+    retire_replaced(plan, &plan.path(record), &note.id, replaced, time)?;
+    Ok(Status::Active)
+}
+
+/// Writes down that a candidate is rejected, and moves it out of the queue.
+pub fn turn_down(plan: &mut Plan, record: &Record) -> Attempt<()> {
+    plan.set_keys(record, &retirement(record, Status::Rejected, None))?;
+    let path = record.note.note_path();
+    // Elsewhere a note's folder may be what gives it its type and its project.
+    if path.folder() == Some(Folder::Inbox) && !path.is_rejected() {
+        plan.move_to(record, &plan.view.store.vault.rejected_directory())?;
+    }
+    Ok(())
+}
+
+/// Writes into each replaced note that the note at `path` has retired it.
+pub fn retire_replaced(
+    plan: &mut Plan,
+    path: &NotePath,
+    id: &str,
+    replaced: Vec<(Record, Status)>,
+    time: Option<Moment>,
+) -> Attempt<()> {
+    for (old, status) in replaced {
+        let mut keys = retirement(&old, status, time);
+        if status == Status::Superseded {
+            let so_far = note::parse(&old.note.note_path(), &plan.bytes(&old)?, Moment::default());
+            let links = so_far.map(|parsed| parsed.note.superseded_by).unwrap_or_default();
+            keys.push(("superseded_by", link_values(&links, &link(plan, path, id)?)));
+        }
+        match plan.set_keys(&old, &keys) {
+            Ok(()) => plan.follow(&old),
+            // The old note is superseded whatever its header says, so that need not stop the new one.
+            Err(refusal)
+                if refusal.kind() == ErrorKind::Invalid && status == Status::Superseded =>
+            {
+                plan.notice(refusal)
+            }
+            Err(failure) => return Err(failure.into()),
+        }
+    }
+    Ok(())
+}
+
+/// A link to the note with this id that is, or will be, at `path`.
+pub fn link(plan: &Plan, path: &NotePath, id: &str) -> Attempt<String> {
+    let is_name_unique =
+        plan.view.snapshot.with_stem(path.stem())?.iter().all(|other| other.note.id == id);
+    Ok(link_to(path, id, is_name_unique))
+}
+
+fn retirement(record: &Record, status: Status, time: Option<Moment>) -> Vec<Assignment> {
+    let retired = time
+        .filter(|_| record.own_status == Status::Active)
+        .map(|time| ("retired", text_value(time.date_time())));
+    [("status", text_value(status.as_str())), ("approve", None), ("reject", None)]
+        .into_iter()
+        .chain(retired)
+        .collect()
+}

@@ -1,0 +1,154 @@
+//! What someone wants remembered.
+
+use serde_json::{Map, Value};
+
+use crate::{
+    error::{Error, Result},
+    note::{Kind, NoteType},
+    scope::Scope,
+};
+
+/// A note to be. Nothing in it can set a status or choose a path.
+#[derive(Clone, Debug, Default)]
+#[non_exhaustive]
+pub struct Draft {
+    /// The body, in Markdown.
+    pub text: String,
+    /// By default the first line.
+    pub title: Option<String>,
+    /// By default that of the note it supersedes, else `learning`.
+    pub note_type: Option<NoteType>,
+    /// By default the caller's project, but global for preferences and outside a project.
+    pub scope: Option<Scope>,
+    /// The name of that scope, if not the caller's own.
+    pub scope_name: Option<String>,
+    /// The conversation, if not the caller's.
+    pub source_session: Option<String>,
+    /// The notes that this one replaces once it is confirmed. It takes their scope.
+    pub supersedes: Vec<String>,
+    /// `PATH`, `PATH:LINE` or `PATH:FIRST-LAST`, from the repository's root.
+    pub cites: Vec<String>,
+    /// Tags.
+    pub tags: Vec<String>,
+    /// Other names for the note.
+    pub aliases: Vec<String>,
+    /// Words that a later task would use.
+    pub cues: Vec<String>,
+    /// What sort of memory it is.
+    pub kind: Option<Kind>,
+    /// From 0 to 1.
+    pub importance: Option<f64>,
+    /// The date from which it is due for review.
+    pub review_after: Option<String>,
+    /// The date from which it is no longer recalled.
+    pub expires: Option<String>,
+    pub(super) extras: Extras,
+}
+
+/// What only a JSON file can say.
+#[derive(Clone, Debug, Default)]
+pub struct Extras {
+    pub id: Option<String>,
+    pub confidence: Option<String>,
+    pub source: Option<String>,
+    pub pinned: bool,
+    pub derived_from: Vec<String>,
+    /// The keys that a proposal may not set.
+    pub ignored: Vec<String>,
+}
+
+impl Draft {
+    /// A draft with this body.
+    pub fn new(text: impl Into<String>) -> Self {
+        Self { text: text.into(), ..Self::default() }
+    }
+
+    /// Reads a file's text: a JSON object with `body` or `content` and front matter keys, or else
+    /// the body itself.
+    pub fn from_file_text(text: &str) -> Result<Self> {
+        match serde_json::from_str::<Map<String, Value>>(text) {
+            Ok(object) => object.iter().try_fold(Self::default(), Self::with_key),
+            Err(cause)
+                if text.trim_start().starts_with('{')
+                    && (text.contains("\"body\"") || text.contains("\"content\"")) =>
+            {
+                Err(Error::invalid(format!("the file is not valid JSON: {cause}"))
+                    .with_hint("correct it, or pass plain text"))
+            }
+            Err(_) => Ok(Self::new(text)),
+        }
+    }
+
+    fn with_key(mut self, (name, value): (&String, &Value)) -> Result<Self> {
+        let key = name.trim().to_ascii_lowercase();
+        let scalar = |value: &Value| match value {
+            Value::String(text) => Ok(text.clone()),
+            Value::Number(_) | Value::Bool(_) => Ok(value.to_string()),
+            _ => Err(Error::invalid(format!("`{name}` in the JSON file is not text"))
+                .with_hint("give it a string")),
+        };
+        let list = || {
+            value
+                .as_array()
+                .map_or(std::slice::from_ref(value), Vec::as_slice)
+                .iter()
+                .map(scalar)
+                .collect::<Result<Vec<_>>>()
+        };
+        let text = || {
+            scalar(
+                value.as_array().filter(|items| items.len() == 1).map_or(value, |items| &items[0]),
+            )
+        };
+        match key.as_str() {
+            _ if value.is_null() || value == "" => {}
+            "content" if !self.text.is_empty() => {}
+            "body" | "content" => self.text = text()?,
+            "title" => self.title = Some(text()?),
+            "type" => self.note_type = Some(text()?.parse()?),
+            "scope" => self.scope = Some(text()?.parse()?),
+            "project" | "workspace" | "user" | "tenant" if self.scope_name.is_none() => {
+                self.scope = self.scope.or(key.parse().ok());
+                self.scope_name = Some(text()?);
+            }
+            "source_session" => self.source_session = Some(text()?),
+            "supersedes" => self.supersedes = list()?,
+            "cites" => self.cites = list()?,
+            "tags" => self.tags = list()?,
+            "aliases" => self.aliases = list()?,
+            "cues" => self.cues = list()?,
+            "kind" => self.kind = Some(text()?.parse()?),
+            "importance" => {
+                let number = text()?.parse().map_err(|_| {
+                    Error::invalid("`importance` in the JSON file is not a number")
+                        .with_hint("use a number from 0 to 1")
+                })?;
+                self.importance = Some(number);
+            }
+            "review_after" => self.review_after = Some(text()?),
+            "expires" => self.expires = Some(text()?),
+            "id" if is_plain_id(&text()?) => self.extras.id = Some(text()?),
+            "confidence"
+                if text()?.parse().is_ok_and(|number: f64| (0.0..=1.0).contains(&number)) =>
+            {
+                self.extras.confidence = Some(text()?)
+            }
+            "confidence" if text()? == "inferred" => {}
+            "source" if !text()?.trim().eq_ignore_ascii_case(super::decide::CONFIRMED_SOURCE) => {
+                self.extras.source = Some(text()?)
+            }
+            "pinned" => self.extras.pinned = crate::yaml::checkbox(&text()?).unwrap_or(false),
+            "derived_from" => self.extras.derived_from = list()?,
+            _ => self.extras.ignored.push(name.clone()),
+        }
+        Ok(self)
+    }
+}
+
+/// An id's ending goes into a file's name.
+fn is_plain_id(id: &str) -> bool {
+    id.len() <= 100
+        && id.starts_with(|c: char| c.is_ascii_alphabetic())
+        && id.bytes().all(|byte| byte.is_ascii_alphanumeric() || b"-_".contains(&byte))
+        && crate::secrets::find(id).is_empty()
+}

@@ -1,0 +1,108 @@
+//! What every submitted value passes before it is planned into a note.
+
+use crate::{
+    clock::Moment,
+    error::{Error, Result},
+    limits,
+    note::{NoteType, list_value, literal, visible},
+    scope::{Audience, Caller, Scope},
+    secrets,
+    store::Store,
+    text::counted,
+    yaml::NewValue,
+};
+
+/// A body as it is stored: without secrets, with plain line ends, and not blank.
+pub fn body(store: &Store, text: &str) -> Result<String> {
+    if text.len() > limits::NOTE_BYTES {
+        return Err(Error::invalid(format!(
+            "the text is over the limit of {} MiB",
+            limits::NOTE_BYTES >> 20
+        ))
+        .with_hint("split it into several notes"));
+    }
+    if text.contains('\0') {
+        return Err(Error::invalid("the text has a zero byte in it")
+            .with_hint("give text, not a binary file"));
+    }
+    let text = text.replace("\r\n", "\n").replace('\r', "\n");
+    let text = text.trim_start_matches('\u{feff}').trim();
+    if visible(text).is_empty() {
+        return Err(Error::invalid("memory body is empty")
+            .with_hint("give the text with --text, or a file with --file; comments do not count"));
+    }
+    let found = secrets::find(text).len();
+    if found > 0 {
+        store.notice(&format!("{} replaced with {}", counted(found, "secret"), secrets::MASK));
+    }
+    Ok(secrets::redact(text).into_owned())
+}
+
+pub fn note_type(note_type: NoteType) -> Result<NoteType> {
+    if note_type == NoteType::Reference {
+        return Err(Error::invalid("`reference` is only for files in the `include` folders")
+            .with_hint("use preferences, project, decision, learning or session"));
+    }
+    Ok(note_type)
+}
+
+/// The audience of a note in `scope`, which is the caller's own unless it has a `name`.
+pub fn audience(caller: &Caller, scope: Scope, name: Option<&str>) -> Result<Audience> {
+    let name = name.map(str::trim).filter(|name| !name.is_empty());
+    let audience = name.map_or_else(
+        || caller.audience(scope),
+        |name| caller.clone().within(scope, name).audience(scope),
+    );
+    match scope {
+        _ if audience.is_clear() => Ok(audience),
+        Scope::Unknown => Err(Error::invalid("a note's scope cannot be `unknown`")
+            .with_hint("use global, project, workspace, user or tenant")),
+        Scope::Project => {
+            Err(Error::invalid("the note is for a project, and this folder is in none")
+                .with_hint("run the command in a Git checkout, or add --project NAME"))
+        }
+        _ => Err(Error::invalid(format!("the note is for a {scope}, and none is named"))
+            .with_hint(format!("add --{scope} NAME"))),
+    }
+}
+
+pub fn importance(importance: f64) -> Result<Option<NewValue>> {
+    if !(0.0..=1.0).contains(&importance) {
+        return Err(Error::invalid(format!("an importance of {importance} is out of range"))
+            .with_hint("use a number from 0 to 1"));
+    }
+    Ok(literal(importance))
+}
+
+pub fn day(text: &str) -> Result<Option<NewValue>> {
+    let day = Moment::parse_day(text).ok_or_else(|| {
+        Error::invalid(format!("`{text}` is not a date")).with_hint("write it as 2027-02-03")
+    })?;
+    Ok(literal(day.date()))
+}
+
+/// Tags as Obsidian allows them: no `#`, and no spaces.
+pub fn tags<'a>(tags: impl IntoIterator<Item = &'a String>) -> Option<NewValue> {
+    let tags = tags.into_iter().map(|tag| secrets::redact(tag).into_owned()).collect::<Vec<_>>();
+    let each = tags.iter().flat_map(|tag| tag.split([',', '，']));
+    list_value(each.map(|tag| {
+        tag.trim().trim_start_matches('#').split_whitespace().collect::<Vec<_>>().join("-")
+    }))
+}
+
+/// Citations, which must stay inside the repository.
+pub fn citations(cites: &[String]) -> Result<Option<NewValue>> {
+    let cites: Vec<String> = cites.iter().map(|cite| cite.trim().replace('\\', "/")).collect();
+    let leaves = |cite: &&String| {
+        cite.starts_with(['/', '~'])
+            || cite.get(1..3) == Some(":/")
+            || cite.split(['/', ':']).any(|part| part == "..")
+    };
+    match cites.iter().find(leaves) {
+        Some(cite) => {
+            Err(Error::invalid(format!("the citation {cite} is not inside the repository"))
+                .with_hint("give a path from the repository's root, such as src/main.rs:10-20"))
+        }
+        None => Ok(list_value(cites.iter().map(|cite| cite.trim_start_matches("./")))),
+    }
+}

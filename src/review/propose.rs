@@ -1,0 +1,220 @@
+//! New notes.
+
+use super::{
+    Draft, Saved,
+    decide::{CONFIRMED_SOURCE, link, retire_replaced},
+    guard,
+};
+use crate::{
+    clock::Moment,
+    error::{Error, Result},
+    index::Record,
+    note::{
+        self, Folder, NoteType, Parsed, Status, compose, default_title, file_stem, list_value,
+        literal, scope_keys, text_value,
+    },
+    scope::{Audience, Scope},
+    store::{Attempt, Plan, Store},
+    text::random_hex,
+    vault::Change,
+    yaml::{Assignment, NewValue},
+};
+
+/// What every new note has.
+pub struct NewNote<'a> {
+    pub id: String,
+    pub title: Option<&'a str>,
+    pub note_type: NoteType,
+    pub audience: Audience,
+    pub status: Status,
+    pub time: Moment,
+    /// The rest of the header.
+    pub keys: Vec<Assignment>,
+    pub body: &'a str,
+}
+
+impl NewNote<'_> {
+    /// Plans the file. The same note always gets the same path and bytes.
+    pub fn add_to(self, plan: &mut Plan) -> Attempt<(Saved, Parsed)> {
+        let title = match self.title.and_then(text_value) {
+            Some(NewValue::Text(title)) => title,
+            _ => default_title(self.body),
+        };
+        let time = text_value(self.time.date_time());
+        let mut keys = vec![
+            ("id", text_value(&self.id)),
+            ("title", text_value(&title)),
+            ("type", text_value(self.note_type.as_str())),
+        ];
+        keys.extend(scope_keys(&self.audience));
+        keys.extend([
+            ("agent", self.audience.agent.as_ref().and_then(text_value)),
+            ("status", text_value(self.status.as_str())),
+        ]);
+        keys.extend(self.keys);
+        keys.extend([("created", time.clone()), ("updated", time)]);
+        let bytes = compose(&keys, self.body).into_bytes();
+
+        let vault = &plan.view.store.vault;
+        let folder = if self.status == Status::Candidate {
+            Folder::Inbox
+        } else {
+            Folder::of(self.note_type)
+        };
+        let path = plan.free_path(
+            &vault.directory(folder),
+            &file_stem(&self.time.date(), &title, &self.id),
+            "2",
+            ".md",
+        )?;
+        // What is written must read back as it was meant, or it is not written.
+        let parsed = note::parse(&path, &bytes, self.time).map_err(|_| {
+            Error::invalid("the title, tags and other keys are too large for a note's front matter")
+                .with_hint("move the long text into the body")
+        })?;
+        if parsed.note.status != self.status {
+            return Err(Error::invalid(
+                "the text has Git conflict markers, so it could never be recalled",
+            )
+            .with_hint("put them inside a code fence")
+            .into());
+        }
+        let saved = Saved {
+            id: self.id,
+            status: self.status,
+            file: vault.absolute(&path),
+            path: path.to_string(),
+        };
+        plan.add(Change::create(path, bytes));
+        Ok((saved, parsed))
+    }
+}
+
+pub fn new_id(note_type: NoteType, time: Moment, ending: &str) -> String {
+    format!("{note_type}-{}-{ending}", time.date())
+}
+
+pub fn propose(store: &Store, draft: &Draft) -> Result<Saved> {
+    save(store, "propose", draft, Status::Candidate)
+}
+
+pub fn remember(store: &Store, draft: &Draft) -> Result<Saved> {
+    store.require_consent()?;
+    save(store, "remember", draft, Status::Active)
+}
+
+fn save(store: &Store, action: &str, draft: &Draft, status: Status) -> Result<Saved> {
+    let body = guard::body(store, &draft.text)?;
+    store.write(action, |plan| {
+        let replaced = draft
+            .supersedes
+            .iter()
+            .map(|name| plan.changeable(name))
+            .collect::<Attempt<Vec<_>>>()?;
+        let usual_type = replaced.first().map_or(NoteType::Learning, |old| old.note.note_type);
+        let note_type = guard::note_type(draft.note_type.unwrap_or(usual_type))?;
+        let time = plan.now();
+        let mut ignored = draft.extras.ignored.clone();
+        let id = match &draft.extras.id {
+            Some(id) if plan.view.snapshot.linked(id)?.is_empty() => id.clone(),
+            taken => {
+                ignored.extend(taken.as_ref().map(|_| "id".to_owned()));
+                new_id(note_type, time, &random_hex())
+            }
+        };
+        if !ignored.is_empty() {
+            plan.notice(format!(
+                "ignored in the JSON file, as a proposal cannot set them so: {}",
+                ignored.join(", ")
+            ));
+        }
+        let links = replaced
+            .iter()
+            .map(|old| link(plan, &old.note.note_path(), &old.note.id))
+            .collect::<Attempt<Vec<_>>>()?;
+        let keys = keys(store, draft, status, time, &links)?;
+        let audience = audience(store, draft, note_type, &replaced)?;
+        let new = NewNote {
+            id,
+            title: draft.title.as_deref(),
+            note_type,
+            audience,
+            status,
+            time,
+            keys,
+            body: &body,
+        };
+        let (saved, parsed) = new.add_to(plan)?;
+        if status == Status::Active {
+            let replaced = plan.view.snapshot.replaced_by(&parsed.note)?;
+            retire_replaced(plan, &parsed.note.note_path(), &saved.id, replaced, Some(time))?;
+        }
+        Ok(saved)
+    })
+}
+
+fn audience(
+    store: &Store,
+    draft: &Draft,
+    note_type: NoteType,
+    replaced: &[Record],
+) -> Result<Audience> {
+    let chosen = |scope| guard::audience(&store.caller, scope, draft.scope_name.as_deref());
+    if let Some(first) = replaced.first() {
+        let audience = first.note.audience();
+        let is_contradicted = draft.scope.is_some_and(|scope| scope != audience.scope)
+            || (note_type == NoteType::Project && audience.scope == Scope::Global);
+        if is_contradicted || !replaced.iter().all(|old| old.note.audience().is_same(&audience)) {
+            return Err(Error::invalid("a note supersedes only notes of its own scope and owner").with_hint("leave out --scope, or move the old note first with `mam edit ID --scope SCOPE`"));
+        }
+        return Ok(audience);
+    }
+    match (draft.scope, note_type) {
+        (None | Some(Scope::Global), NoteType::Project) => chosen(Scope::Project),
+        (Some(scope), _) => chosen(scope),
+        (None, NoteType::Preferences) => chosen(Scope::Global),
+        (None, _) => chosen(Scope::Project).or_else(|_| chosen(Scope::Global)),
+    }
+}
+
+fn keys(
+    store: &Store,
+    draft: &Draft,
+    status: Status,
+    time: Moment,
+    supersedes: &[String],
+) -> Result<Vec<Assignment>> {
+    let extras = &draft.extras;
+    let mut keys = match status {
+        Status::Candidate => vec![
+            ("approve", literal(false)),
+            ("reject", literal(false)),
+            ("confidence", extras.confidence.as_ref().map_or(text_value("inferred"), literal)),
+            ("source", text_value(extras.source.as_deref().unwrap_or("agent"))),
+        ],
+        _ => vec![
+            ("confidence", text_value("confirmed")),
+            ("source", text_value(CONFIRMED_SOURCE)),
+            ("confirmed", text_value(time.date_time())),
+        ],
+    };
+    keys.extend([
+        (
+            "source_session",
+            draft.source_session.as_ref().or(store.caller.session.as_ref()).and_then(text_value),
+        ),
+        ("proposed_by", store.caller.host.as_ref().and_then(text_value)),
+        ("kind", draft.kind.and_then(|kind| text_value(kind.as_str()))),
+        ("pinned", literal(true).filter(|_| extras.pinned)),
+        ("importance", draft.importance.map_or(Ok(None), guard::importance)?),
+        ("review_after", draft.review_after.as_deref().map_or(Ok(None), guard::day)?),
+        ("expires", draft.expires.as_deref().map_or(Ok(None), guard::day)?),
+        ("tags", guard::tags(&draft.tags)),
+        ("aliases", list_value(&draft.aliases)),
+        ("cues", list_value(&draft.cues)),
+        ("cites", guard::citations(&draft.cites)?),
+        ("supersedes", list_value(supersedes)),
+        ("derived_from", list_value(&extras.derived_from)),
+    ]);
+    Ok(keys)
+}

@@ -1,0 +1,155 @@
+//! Who is asking, and what they may see and change.
+
+use serde::Serialize;
+
+use super::audience::{Audience, Scope, same_name};
+
+/// Who a [`Memory`](crate::Memory) answers. The default is a person outside any project.
+#[derive(Clone, Debug, Default, Serialize)]
+#[non_exhaustive]
+pub struct Caller {
+    /// The project that the caller works in.
+    #[serde(flatten)]
+    pub project: Project,
+    /// The caller's workspace.
+    pub workspace: Option<String>,
+    /// The caller's user name.
+    pub user: Option<String>,
+    /// The caller's tenant.
+    pub tenant: Option<String>,
+    /// The agent's name. Any but `orchestrator` owns what it proposes and changes nothing else.
+    pub agent: Option<String>,
+    /// The program that runs the agent. A caller with a host sees only its own scopes.
+    pub host: Option<String>,
+    /// The host's id for the conversation.
+    pub session: Option<String>,
+    /// Whether hooks are switched off for this folder.
+    pub off: bool,
+    /// Whether a scope was asked for by name, which keeps a person's search to it too.
+    #[serde(skip)]
+    pub(crate) named_a_scope: bool,
+}
+
+/// The project that a caller works in. The default is none.
+#[derive(Clone, Debug, Default, Serialize)]
+#[non_exhaustive]
+pub struct Project {
+    /// The name of the checkout's folder, or the name that was given.
+    #[serde(rename = "project")]
+    pub name: Option<String>,
+    /// The checkout's origin, as `host/owner/repo`.
+    pub repo: Option<String>,
+    /// The branch that is checked out.
+    pub branch: Option<String>,
+    /// The checkout's other remotes.
+    #[serde(skip)]
+    pub(crate) remotes: Vec<String>,
+    /// Whether the name was given, and so stands for that project under any origin.
+    #[serde(skip)]
+    pub(crate) is_given: bool,
+}
+
+/// Which scopes a request covers.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Reach {
+    /// Global notes and the caller's own scopes: what an agent is given.
+    Own,
+    /// Every scope for a person who named none; the same as `Own` for anyone else.
+    Widest,
+}
+
+impl Project {
+    /// The project of this name, whatever its origin.
+    pub fn named(name: impl Into<String>) -> Self {
+        Self { name: Some(name.into()), is_given: true, ..Self::default() }
+    }
+
+    /// The project called `name`, which is this one if it has that name already.
+    pub(crate) fn or_named(self, name: &str) -> Self {
+        match same_name(self.name.as_deref(), Some(name)) {
+            true => Self { is_given: true, ..self },
+            false => Self { branch: self.branch, ..Self::named(name) },
+        }
+    }
+
+    fn includes(&self, audience: &Audience) -> bool {
+        let is_same_name = same_name(self.name.as_deref(), audience.name.as_deref());
+        match &self.repo {
+            _ if audience.repos.is_empty() => is_same_name,
+            Some(repo) => audience.repos.contains(repo),
+            None => is_same_name && self.is_given,
+        }
+    }
+}
+
+impl Caller {
+    /// Whether the caller may know that a note exists. Every search, list, count, lookup and error
+    /// message passes through here.
+    pub(crate) fn sees(&self, audience: &Audience, reach: Reach) -> bool {
+        if audience.agent.is_some() && !self.may_change(audience) {
+            return false;
+        }
+        if reach == Reach::Widest && self.is_person() && !self.named_a_scope {
+            return true;
+        }
+        audience.is_clear()
+            && match audience.scope {
+                Scope::Global => true,
+                Scope::Project => self.project.includes(audience),
+                scope => same_name(self.name_of(scope), audience.name.as_deref()),
+            }
+    }
+
+    pub(crate) fn may_change(&self, audience: &Audience) -> bool {
+        self.owner().is_none() || same_name(self.owner(), audience.agent.as_deref())
+    }
+
+    pub(crate) fn is_person(&self) -> bool {
+        self.host.is_none()
+    }
+
+    /// The owner of what this caller writes.
+    pub(crate) fn owner(&self) -> Option<&str> {
+        self.agent.as_deref().filter(|name| !name.eq_ignore_ascii_case("orchestrator"))
+    }
+
+    /// The caller's own name in a scope.
+    pub(crate) fn name_of(&self, scope: Scope) -> Option<&str> {
+        match scope {
+            Scope::Project => self.project.name.as_deref(),
+            Scope::Workspace => self.workspace.as_deref(),
+            Scope::User => self.user.as_deref(),
+            Scope::Tenant => self.tenant.as_deref(),
+            Scope::Global | Scope::Unknown => None,
+        }
+    }
+
+    /// Makes `name` the caller's own in a scope.
+    pub(crate) fn enter(&mut self, scope: Scope, name: &str) {
+        match scope {
+            Scope::Project => self.project = std::mem::take(&mut self.project).or_named(name),
+            Scope::Workspace => self.workspace = Some(name.to_owned()),
+            Scope::User => self.user = Some(name.to_owned()),
+            Scope::Tenant => self.tenant = Some(name.to_owned()),
+            Scope::Global | Scope::Unknown => {}
+        }
+    }
+
+    /// The audience of a note that this caller writes in `scope`.
+    pub(crate) fn audience(&self, scope: Scope) -> Audience {
+        Audience {
+            scope,
+            name: self.name_of(scope).map(str::to_owned),
+            repos: self.project.repo.iter().filter(|_| scope == Scope::Project).cloned().collect(),
+            agent: self.owner().map(str::to_owned),
+        }
+    }
+}
+
+/// Whether a `source_session` names one conversation. The Python `mam` passes a host's name or
+/// `unknown` there.
+pub fn is_conversation_id(session: &str) -> bool {
+    let not_ids =
+        ["", "unknown", "claude", "claude-code", "codex", "gemini", "opencode", "pi", "zcode"];
+    !not_ids.iter().any(|word| session.eq_ignore_ascii_case(word))
+}

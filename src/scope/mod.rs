@@ -1,0 +1,9 @@
+//! Who a note is for, who is asking, and the one function that compares them: [`Caller::sees`].
+
+mod audience;
+mod caller;
+mod origin;
+
+pub use audience::{Audience, Scope};
+pub use caller::{Caller, Project, Reach, is_conversation_id};
+pub use origin::normalize_origin;

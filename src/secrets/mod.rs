@@ -1,0 +1,78 @@
+//! Finds secrets in text and replaces them.
+//!
+//! A secret is known by its shape (a vendor's prefix, a key block) or by its place (after a label,
+//! in a URL). Randomness alone never counts, so hashes and UUIDs survive. The scan is one pass with
+//! no pattern to compile, because it runs on every note that is indexed.
+
+mod labelled;
+mod shapes;
+
+use std::{borrow::Cow, ops::Range};
+
+/// What stands where a secret was.
+pub const MASK: &str = "[REDACTED]";
+
+/// `text` with every secret replaced by [`MASK`]. Doing it twice changes nothing more.
+pub fn redact(text: &str) -> Cow<'_, str> {
+    let secrets = find(text);
+    if secrets.is_empty() {
+        return text.into();
+    }
+    let (mut clean, mut from) = (String::with_capacity(text.len()), 0);
+    for secret in secrets {
+        clean.extend([&text[from..secret.start], MASK]);
+        from = secret.end;
+    }
+    (clean + &text[from..]).into()
+}
+
+/// Where the secrets are, in order and apart.
+pub fn find(text: &str) -> Vec<Range<usize>> {
+    let mut secrets = Vec::new();
+    let mut at = 0;
+    while let Some(c) = text[at..].chars().next() {
+        let word_end = run(text, at, |byte| byte.is_ascii_alphanumeric());
+        let secret = match c {
+            '-' => shapes::private_key(text, at),
+            ':' => shapes::url_password(text, at),
+            _ if word_end > at => {
+                shapes::vendor_token(text, at).or_else(|| labelled::after_word(text, at..word_end))
+            }
+            _ if !c.is_ascii() => labelled::after_chinese(text, at),
+            _ => None,
+        };
+        at = secret.as_ref().map_or(word_end.max(at + c.len_utf8()), |secret| secret.end);
+        secrets.extend(secret);
+    }
+    secrets
+}
+
+/// The end of the run of ASCII bytes from `start` that `belongs` accepts.
+fn run(text: &str, start: usize, belongs: impl Fn(u8) -> bool) -> usize {
+    let bytes = &text.as_bytes()[start..];
+    start + bytes.iter().take_while(|byte| byte.is_ascii() && belongs(**byte)).count()
+}
+
+/// The start of `text[start..]`. Looking no further keeps the scan linear on any input.
+fn ahead(text: &str, start: usize) -> &str {
+    &text[start..text.floor_char_boundary(start + 256)]
+}
+
+/// Whether `value` only stands for a secret: a variable, a template or a row of stars.
+fn is_placeholder(value: &str) -> bool {
+    let is_variable = value.strip_prefix('$').is_some_and(|name| {
+        let name = &name[..run(name, 0, |byte| byte.is_ascii_alphanumeric() || byte == b'_')];
+        let is_one_case =
+            name == name.to_ascii_uppercase() || !name.contains(|c: char| c.is_ascii_digit());
+        value[1..].starts_with(['{', '(']) || (!name.is_empty() && is_one_case)
+    });
+    let lower = value.to_ascii_lowercase();
+    is_variable
+        || value.starts_with(['<', '{', '['])
+        || (value.starts_with('%') && value.ends_with('%'))
+        || lower.chars().all(|c| "*x.…-_•?".contains(c))
+        || ["your_", "your-", "%s", "%("].iter().any(|start| lower.starts_with(start))
+}
+
+#[cfg(test)]
+mod tests;

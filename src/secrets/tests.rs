@@ -1,0 +1,88 @@
+use super::*;
+
+/// Made-up tokens are put together here, so that no scanner takes this file for a leak.
+fn token(prefix: &str, length: usize) -> String {
+    prefix.chars().chain("aB3dE5fG7hJ9kL1mN2pQ4rS6".chars().cycle().take(length)).collect()
+}
+
+#[test]
+fn vendor_tokens_go() {
+    for secret in [
+        token("ghp_", 36),
+        token("github_pat_11A_", 60),
+        token("sk-ant-api03-", 90),
+        token("sk-proj-", 48),
+        token("xoxb-1234567890-", 24),
+        token("AKIA", 16).to_uppercase(),
+        token("AIza", 35),
+        token("123456789:AA", 33),
+        format!("{}.{}.{}", token("eyJ", 20), token("eyJ", 40), token("", 43)),
+    ] {
+        assert_eq!(
+            redact(&format!("用{secret}登录, or ({secret}).")),
+            "用[REDACTED]登录, or ([REDACTED])."
+        );
+    }
+}
+
+#[test]
+fn private_keys_go_whole_or_cut_short() {
+    let start = format!("-----BEGIN RSA {0}-----\n{1}\n{1}", "PRIVATE KEY", token("", 64));
+    assert_eq!(
+        redact(&format!("a\n{start}\nAA==\n-----END RSA PRIVATE KEY-----\nb")),
+        "a\n[REDACTED]\nb"
+    );
+    assert_eq!(redact(&format!("{start}\nand so on")), "[REDACTED]\nand so on");
+}
+
+#[test]
+fn labelled_values_go_and_their_surroundings_stay() {
+    for (template, secret) in [
+        ("postgres://app:§@db.internal:5432/app", "p@ss/w0rd".replace('/', "").as_str()),
+        ("redis://:§@cache", "swordfish"),
+        ("amqp://me:§@host/v", "a/b+c"),
+        ("export DB_PASSWORD=§ # prod", "swordfish"),
+        ("PGPASSWORD=§ psql", "hunter2"),
+        ("password: §", "swordfish"),
+        ("**Password:** `§`", "hunter2"),
+        (r#"{"password": "§", "user": "ann"}"#, "correct horse battery"),
+        ("the admin password is §.", "Tr0ub4dor&3"),
+        ("mysql --password § app", "hunter22"),
+        ("Server=db;Pwd=§;Database=app", "hunter2"),
+        ("https://x.test/cb?access_token=§&page=2", "abc123def456"),
+        ("api_key = '§'", "0123456789abcdef0123456789abcdef"),
+        ("X-Api-Key: §", "550e8400-e29b-41d4-a716-446655440000"),
+        ("aws_secret_access_key=§", "wJalr/K7MDENG+bPxRfi1CY"),
+        ("-H 'Authorization: Bearer §' url", "abc.DEF-123_xyz"),
+        ("Authorization: Basic §", "dXNlcjpwYXNz"),
+        ("curl -u ann:§ https://x.test", "swordfish"),
+        ("数据库密码：§，不要外传", "Abc12345"),
+        ("密码是§。", "123456"),
+        ("測試密碼 §", "qwe123!"),
+        ("API密钥为 §", "9f8e7d6c5b4a"),
+    ] {
+        let clean = redact(&template.replace('§', secret)).into_owned();
+        assert_eq!(clean, template.replace('§', MASK));
+        assert_eq!(redact(&clean), clean);
+    }
+}
+
+#[test]
+fn hashes_variables_code_and_prose_stay() {
+    for text in [
+        "fixed in 3fa9c1d7e2b84f60a5c9d1e7b3a8f42c6d0e9b15, id 550e8400-e29b-41d4-a716-446655440000",
+        "password=$DB_PASSWORD token: ${{ secrets.TOKEN }} api_key=<your key> pwd=%PASS%",
+        "postgres://app:${DB_PASS}@db and https://x.test:8080/@ann and git@host:a/b.git",
+        "Authorization: Bearer $TOKEN. Use bearer authentication.",
+        "The password is stored in 1Password. Password: must have twelve characters.",
+        "A password is 12-character at least; the password is argon2id hashed.",
+        "password = os.environ['X']; token = getToken(); secret = config.secret",
+        "password: string, max_token=4096, token: expires hourly, if password == other",
+        "PWD=/home/ann/app api_key=OPENAI_API_KEY",
+        "sk-learn-is-a-library-for-python task-1234567890abcdef1234 npm_config_cache_directory_path_name",
+        "密码必须至少12位，密码是用 bcrypt 加密的，令牌：每小时过期",
+        "A key starts with -----BEGIN RSA PRIVATE KEY----- on a line of its own.",
+    ] {
+        assert_eq!(redact(text), text);
+    }
+}

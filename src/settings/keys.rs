@@ -1,0 +1,93 @@
+//! Each setting's name and the values that it takes.
+
+use std::ops::RangeInclusive;
+
+use super::{Settings, folders, text_node};
+use crate::{
+    environment::Environment,
+    error::{Error, Result},
+    limits,
+    yaml::{self, Node, Value},
+};
+
+pub const ALL: [&str; 11] = [
+    "vault",
+    "state_dir",
+    "index_path",
+    "recall_limit",
+    "context_budget",
+    "include",
+    "user",
+    "confirm_by",
+    "folders",
+    "auto_sync_adapters",
+    "port",
+];
+
+pub fn named(name: &str) -> Result<&'static str> {
+    let wanted = name.trim().replace('-', "_");
+    ALL.into_iter().find(|key| key.eq_ignore_ascii_case(&wanted)).ok_or_else(|| {
+        Error::invalid(format!("`{name}` is not a setting"))
+            .with_hint(format!("use one of: {}", ALL.join(", ")))
+    })
+}
+
+/// A value from a variable or the command line: plain text, but `include` may be `a,b` or
+/// `[a, b]`, and `folders` is YAML.
+pub fn from_argument(key: &str, text: &str) -> Node {
+    let line = format!("{key}: {text}");
+    let as_yaml = || yaml::parse(&line, 0..line.len()).ok()?.pop().map(|entry| entry.node);
+    match key {
+        "include" if !text.starts_with('[') => {
+            Node { value: Value::List(text.split(',').map(text_node).collect()), span: 0..0 }
+        }
+        "include" | "folders" => as_yaml().unwrap_or_else(|| text_node(text)),
+        _ => text_node(text),
+    }
+}
+
+pub fn set(
+    settings: &mut Settings,
+    key: &str,
+    node: &Node,
+    environment: &Environment,
+) -> Result<()> {
+    if node.is_absent() {
+        return Ok(());
+    }
+    let text =
+        || node.text().ok_or_else(|| Error::invalid(format!("`{key}` must be a single value")));
+    let number = |range: RangeInclusive<usize>| {
+        let message =
+            format!("`{key}` must be a whole number between {} and {}", range.start(), range.end());
+        text()?
+            .parse()
+            .ok()
+            .filter(|number| range.contains(number))
+            .ok_or_else(|| Error::invalid(message))
+    };
+    match key {
+        "vault" => settings.vault = environment.absolute(text()?),
+        "state_dir" => settings.state_dir = environment.absolute(text()?),
+        "index_path" => settings.index_path = Some(environment.absolute(text()?)),
+        "recall_limit" => settings.recall_limit = number(1..=100)?,
+        "context_budget" => settings.context_budget = number(limits::BUDGET_BYTES)?,
+        "port" => settings.port = u16::try_from(number(1..=65535)?).unwrap_or(settings.port),
+        "user" => settings.user = Some(text()?.to_owned()),
+        "confirm_by" => settings.confirm_by = text()?.parse()?,
+        "folders" => settings.folders = folders::read(node, environment)?,
+        "include" if node.texts().is_empty() => {
+            return Err(Error::invalid("`include` must be a list of folders"));
+        }
+        "include" => {
+            settings.include =
+                node.texts().into_iter().map(|folder| environment.expand(folder)).collect()
+        }
+        "auto_sync_adapters" => {
+            settings.auto_sync_adapters = yaml::checkbox(text()?)
+                .ok_or_else(|| Error::invalid(format!("`{key}` must be true or false")))?;
+        }
+        _ => {}
+    }
+    Ok(())
+}

@@ -1,0 +1,137 @@
+//! The two paths that every service takes: [`Store::read`] and [`Store::write`].
+
+mod plan;
+mod view;
+
+pub(crate) use self::{plan::Plan, view::View};
+use crate::{
+    clock::Clock,
+    error::{Error, ErrorKind, Result, printable},
+    index::{Failure, Index},
+    scope::Caller,
+    settings::{ConfirmBy, Settings},
+    vault::{Vault, Writer},
+};
+
+/// Something that a [`Memory`](crate::Memory) has to tell while it works.
+#[derive(Clone, Copy, Debug)]
+#[non_exhaustive]
+pub enum Event<'a> {
+    /// Changed files are being read into the index.
+    #[non_exhaustive]
+    Indexing {
+        /// How many have been read.
+        done: usize,
+        /// How many there are.
+        total: usize,
+    },
+    /// The call went on, but the user should know this.
+    Notice(&'a str),
+}
+
+pub(crate) type Observer = Box<dyn Fn(Event<'_>) + Send + Sync>;
+
+/// A vault and its index, as one caller uses them.
+pub(crate) struct Store {
+    pub settings: Settings,
+    pub caller: Caller,
+    pub clock: Clock,
+    pub vault: Vault,
+    pub index: Index,
+    pub observer: Observer,
+    /// Whether a person has agreed to what this caller does.
+    pub has_consent: bool,
+}
+
+/// Why a service stopped: the index failed, which is retried, or the request was refused.
+pub(crate) enum Stop {
+    Index(Failure),
+    Refused(Error),
+}
+
+pub(crate) type Attempt<T> = std::result::Result<T, Stop>;
+
+impl From<Failure> for Stop {
+    fn from(failure: Failure) -> Self {
+        Self::Index(failure)
+    }
+}
+
+impl From<Error> for Stop {
+    fn from(error: Error) -> Self {
+        Self::Refused(error)
+    }
+}
+
+impl Store {
+    pub fn new(settings: Settings, caller: Caller, clock: Clock) -> Self {
+        let vault = Vault::new(&settings);
+        let index = Index::new(&settings, &vault);
+        Self {
+            settings,
+            caller,
+            clock,
+            vault,
+            index,
+            observer: Box::new(|_| {}),
+            has_consent: false,
+        }
+    }
+
+    /// Answers from the vault as it is now. `question` may run more than once.
+    pub fn read<T>(&self, question: impl Fn(&View) -> Attempt<T>) -> Result<T> {
+        self.vault.check()?;
+        self.index.read(&self.vault, &|done, total| self.progress(done, total), |snapshot| {
+            match question(&View { store: self, snapshot }) {
+                Ok(answer) => Ok(Ok(answer)),
+                Err(Stop::Refused(error)) => Ok(Err(error)),
+                Err(Stop::Index(failure)) => Err(failure),
+            }
+        })?
+    }
+
+    /// Makes one change set. It is planned under the lock, so writers queue up instead of refusing
+    /// each other, and an interrupted change is finished before this one looks at the vault.
+    pub fn write<T>(&self, action: &str, planner: impl Fn(&mut Plan) -> Attempt<T>) -> Result<T> {
+        self.vault.check()?;
+        let (writer, left_undone) = Writer::lock(&self.vault)?;
+        left_undone.iter().for_each(|line| self.notice(line));
+        let (answer, (set, notices)) = self.read(|view| {
+            let mut plan = Plan::new(view, action);
+            Ok((planner(&mut plan)?, plan.finish()))
+        })?;
+        writer.commit(&set, self.clock.now())?;
+        drop(writer);
+        notices.iter().for_each(|line| self.notice(line));
+        if !set.changes.is_empty() {
+            // The change is made. If the index cannot follow now, the next reader sees to it.
+            let _ = self.read(|_| Ok(()));
+        }
+        Ok(answer)
+    }
+
+    pub fn rebuild_index(&self) -> Result<()> {
+        self.vault.check()?;
+        self.index.rebuild(&self.vault, &|done, total| self.progress(done, total))
+    }
+
+    /// Refuses to put anything into memory without a person, if the settings ask for one.
+    pub fn require_consent(&self) -> Result<()> {
+        if self.settings.confirm_by == ConfirmBy::Human && !self.has_consent {
+            return Err(Error::new(
+                ErrorKind::NeedsHuman,
+                "`confirm_by` is `human`, so a person has to do this",
+            )
+            .with_hint("run the command yourself in a terminal, or tick `approve` in Obsidian"));
+        }
+        Ok(())
+    }
+
+    pub fn notice(&self, message: &str) {
+        (self.observer)(Event::Notice(&printable(message)));
+    }
+
+    fn progress(&self, done: usize, total: usize) {
+        (self.observer)(Event::Indexing { done, total });
+    }
+}

@@ -1,0 +1,61 @@
+//! The index as one caller may see it.
+
+use super::{Attempt, Store};
+use crate::{
+    error::{Error, ErrorKind},
+    index::{Record, Selection, Snapshot},
+    note::Status,
+    scope::Reach,
+    text::{first_chars, one_line},
+};
+
+/// The shortest ending that may stand for an id.
+const SHORTEST_ENDING: usize = 4;
+
+pub struct View<'a> {
+    pub store: &'a Store,
+    pub snapshot: &'a Snapshot,
+}
+
+impl View<'_> {
+    /// Every note within `reach`, whatever its status.
+    pub fn selection(&self, reach: Reach) -> Attempt<Selection> {
+        let audiences =
+            self.snapshot.audiences(|audience| self.store.caller.sees(audience, reach))?;
+        Ok(Selection { audiences, today: self.store.clock.today(), ..Selection::default() })
+    }
+
+    /// The one note that an id, an id's ending, a path or a link names. A note that the caller may
+    /// not see is not found, in the same words as one that does not exist.
+    pub fn find(&self, name: &str) -> Attempt<Record> {
+        let name = name.trim();
+        let visible = |mut records: Vec<Record>| {
+            records.retain(|record| self.store.caller.sees(&record.note.audience(), Reach::Widest));
+            records
+        };
+        let mut found = visible(self.snapshot.linked(&self.store.vault.relative(name))?);
+        if found.is_empty() && name.chars().count() >= SHORTEST_ENDING {
+            found = visible(self.snapshot.with_id_ending(name)?);
+        }
+        if found.iter().any(|record| record.note.status != Status::Conflict) {
+            found.retain(|record| record.note.status != Status::Conflict);
+        }
+        let name = one_line(&crate::secrets::redact(name));
+        let name = first_chars(&name, 200);
+        if found.len() > 1 {
+            let paths: Vec<&str> = found.iter().map(|record| record.note.path.as_str()).collect();
+            return Err(Error::new(
+                ErrorKind::Ambiguous,
+                format!("{name} names {} notes: {}", paths.len(), paths.join(", ")),
+            )
+            .with_hint("give the path of the one that you mean")
+            .into());
+        }
+        let missing = || {
+            Error::new(ErrorKind::NotFound, format!("memory not found: {name}")).with_hint(
+                "`mam list --status all` shows the ids; `mam doctor` names files that were skipped",
+            )
+        };
+        Ok(found.pop().ok_or_else(missing)?)
+    }
+}

@@ -1,0 +1,79 @@
+//! Makes different spellings of the same text equal.
+
+use unicode_normalization::{
+    UnicodeNormalization,
+    char::{compose, decompose_compatible},
+};
+
+const SIMPLIFIED: &[(char, char)] = include!(concat!(env!("OUT_DIR"), "/simplified.rs"));
+
+/// A character in its plainest form, and where it came from.
+#[derive(Clone, Copy)]
+pub struct Letter {
+    pub char: char,
+    pub start: usize,
+    pub end: usize,
+}
+
+/// `text` without accents, full-width forms and traditional Chinese. Letter case stays, as it
+/// shows where the parts of an identifier begin.
+pub fn letters(text: &str) -> Vec<Letter> {
+    let mut letters: Vec<Letter> = Vec::with_capacity(text.len());
+    for (start, original) in text.char_indices() {
+        let end = start + original.len_utf8();
+        if original.is_ascii() {
+            letters.push(Letter { char: original, start, end });
+            continue;
+        }
+        decompose_compatible(original, |c| {
+            // Hangul syllables and voiced kana are put together again; accents are dropped.
+            let joined = |last: char| if is_accent(c) { Some(last) } else { compose(last, c) };
+            match letters.last_mut().and_then(|last| Some((joined(last.char)?, last))) {
+                Some((char, last)) => *last = Letter { char, end, ..*last },
+                None if is_accent(c) => {}
+                None => letters.push(Letter { char: plainest(c), start, end }),
+            }
+        });
+    }
+    letters
+}
+
+/// The letters under full Unicode case folding.
+pub fn lower(letters: &[Letter]) -> String {
+    let mut word: String = letters.iter().map(|letter| letter.char).collect();
+    if word.is_ascii() {
+        word.make_ascii_lowercase();
+        return word;
+    }
+    caseless::default_case_fold_str(&word).replace('æ', "ae").replace('œ', "oe")
+}
+
+/// The form in which names are compared: any letter case, composed or decomposed.
+pub fn name_key(name: &str) -> String {
+    match name.is_ascii() {
+        true => name.to_ascii_lowercase(),
+        false => caseless::default_case_fold_str(&name.nfd().collect::<String>()).nfc().collect(),
+    }
+}
+
+fn is_accent(c: char) -> bool {
+    matches!(c, '\u{300}'..='\u{36f}' | '\u{591}'..='\u{5bd}' | '\u{64b}'..='\u{65f}' | '\u{fe0f}')
+}
+
+fn plainest(c: char) -> char {
+    match c {
+        'ø' => 'o',
+        'Ø' => 'O',
+        'ł' => 'l',
+        'Ł' => 'L',
+        'đ' => 'd',
+        'Đ' => 'D',
+        'ı' => 'i',
+        '’' => '\'',
+        '\u{2010}' => '-',
+        '\u{3400}'.. => {
+            SIMPLIFIED.binary_search_by_key(&c, |pair| pair.0).map_or(c, |at| SIMPLIFIED[at].1)
+        }
+        _ => c,
+    }
+}

@@ -1,0 +1,62 @@
+//! Text in any encoding and any language: decoding, folding, terms, queries and excerpts.
+
+mod dates;
+mod encoding;
+mod excerpt;
+mod fold;
+mod invisible;
+mod query;
+mod stem;
+mod stop_words;
+mod tokens;
+
+pub use encoding::Source;
+pub use excerpt::excerpt;
+pub use fold::name_key;
+pub use invisible::{one_line, strip_invisible};
+pub use query::{Match, Query};
+pub use tokens::tokens;
+
+/// The number of the line that holds the byte at `offset`, counting from 1.
+pub fn line_number(text: &str, offset: usize) -> usize {
+    1 + text.bytes().take(offset).filter(|&byte| byte == b'\n').count()
+}
+
+/// Each line with the offset at which it starts, and without its line end.
+pub fn lines_with_offsets(text: &str) -> impl Iterator<Item = (usize, &str)> {
+    text.split_inclusive('\n').scan(0, |next, line| {
+        let start = std::mem::replace(next, *next + line.len());
+        Some((start, line.strip_suffix('\n').unwrap_or(line)))
+    })
+}
+
+/// Where the line that holds `offset` starts.
+pub fn line_start(text: &str, offset: usize) -> usize {
+    text[..offset].rfind('\n').map_or(0, |at| at + 1)
+}
+
+/// Where the line that holds `offset` ends, before its line end.
+pub fn line_end(text: &str, offset: usize) -> usize {
+    text[offset..].find('\n').map_or(text.len(), |at| offset + at)
+}
+
+/// The first `count` characters.
+pub fn first_chars(text: &str, count: usize) -> &str {
+    text.char_indices().nth(count).map_or(text, |(end, _)| &text[..end])
+}
+
+/// The first `digits` hexadecimal digits of the BLAKE3 hash of `bytes`.
+pub fn short_hash(bytes: &[u8], digits: usize) -> String {
+    blake3::hash(bytes).to_hex()[..digits].to_owned()
+}
+
+/// `1 note`, `2 notes`.
+pub fn counted(count: usize, noun: &str) -> String {
+    format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
+}
+
+/// Eight random hexadecimal digits.
+pub fn random_hex() -> String {
+    use std::hash::{BuildHasher, RandomState};
+    format!("{:08x}", RandomState::new().hash_one(std::process::id()) >> 32)
+}

@@ -1,0 +1,232 @@
+//! The folder of Markdown files, which is the truth.
+//!
+//! Invariant: nothing here writes to an existing vault except a [`Writer`] and [`Vault::init`].
+
+mod atomic;
+mod change;
+mod history;
+mod template;
+mod walk;
+mod writer;
+
+use std::{
+    fs::{self, File},
+    io::{self, Read},
+    path::{Path, PathBuf},
+};
+
+pub use self::template::Language;
+pub(crate) use self::{
+    atomic::{create_private_dir, lock_file, replace_file},
+    change::{Change, ChangeSet},
+    walk::{Directory, Listed, Obstacle},
+    writer::{Writer, changed},
+};
+use crate::{
+    error::{Error, ErrorKind, IoContext, Result},
+    limits,
+    note::{Folder, NotePath},
+    settings::Settings,
+    text::short_hash,
+};
+
+/// The version of the vault's layout. A vault that states none is version 1.
+const FORMAT: u32 = 1;
+const FORMAT_FILE: &str = ".memory/format";
+/// The file in a vault's state folder that shows it was in use, and says where.
+const IN_USE_FILE: &str = "vault-path";
+pub(crate) const RECEIPTS: &str = ".memory/pending";
+
+pub(crate) struct Vault {
+    /// The root as the settings spell it.
+    pub root: PathBuf,
+    /// The root without links, which is the vault's identity.
+    real_root: PathBuf,
+    /// Tells this vault's state from any other's.
+    pub key: String,
+    /// Where this vault's index, lock and history are kept.
+    pub state: PathBuf,
+    pub include: Vec<PathBuf>,
+}
+
+impl Vault {
+    /// Names the vault without touching it.
+    pub fn new(settings: &Settings) -> Self {
+        let real_root = resolve(&settings.vault);
+        let key = short_hash(real_root.as_os_str().as_encoded_bytes(), 12);
+        Self {
+            state: settings.state_dir.join("vaults").join(&key),
+            include: settings.include.iter().map(|folder| settings.vault.join(folder)).collect(),
+            root: settings.vault.clone(),
+            real_root,
+            key,
+        }
+    }
+
+    /// Makes sure that the vault can be used, and creates it on first use.
+    pub fn check(&self) -> Result<()> {
+        let was_in_use = self.state.join(IN_USE_FILE).exists();
+        match fs::metadata(&self.root) {
+            Ok(root) if root.is_dir() => self.check_format()?,
+            Ok(_) => {
+                return Err(Error::invalid(format!(
+                    "the vault {} is not a folder",
+                    self.root.display()
+                ))
+                .with_hint("name a folder with `mam config set vault PATH`"));
+            }
+            Err(cause) if cause.kind() != io::ErrorKind::NotFound => {
+                return Err(Error::io("open", &self.root, &cause));
+            }
+            Err(_) if was_in_use || self.root.is_symlink() => {
+                return Err(Error::new(ErrorKind::NotFound, format!("the vault {} is missing", self.root.display()))
+                    .with_hint("bring it back, name its new place with `mam config set vault PATH`, or start an empty one with `mam init`"));
+            }
+            Err(_) => self.create()?,
+        }
+        if !was_in_use {
+            // A reader must work where nothing is writable; the next one that can write will.
+            let _ = create_private_dir(&self.state).and_then(|()| {
+                fs::write(self.state.join(IN_USE_FILE), self.root.as_os_str().as_encoded_bytes())
+            });
+        }
+        Ok(())
+    }
+
+    /// Creates whatever the vault lacks, and adds the template's files once for each language.
+    pub fn init(&self, language: Language) -> Result<()> {
+        if self.root.exists() {
+            self.check()?;
+        }
+        self.create()?;
+        template::lay_down(self, language)
+    }
+
+    fn create(&self) -> Result<()> {
+        let folders = Folder::ALL.map(|folder| self.directory(folder));
+        for folder in folders.iter().map(String::as_str).chain([RECEIPTS]) {
+            let path = self.root.join(folder);
+            fs::create_dir_all(&path).or_cannot("create", &path)?;
+        }
+        atomic::create_if_absent(&self.root.join(FORMAT_FILE), format!("{FORMAT}\n").as_bytes())
+    }
+
+    fn check_format(&self) -> Result<()> {
+        let stated = read_file(&self.root.join(FORMAT_FILE)).ok();
+        match stated.and_then(|bytes| String::from_utf8(bytes).ok()?.trim().parse::<u32>().ok()) {
+            Some(format) if format > FORMAT => Err(Error::invalid(format!(
+                "the vault has format {format}, and this mam reads up to {FORMAT}"
+            ))
+            .with_hint("upgrade mam")),
+            _ => Ok(()),
+        }
+    }
+
+    pub fn absolute(&self, path: &NotePath) -> PathBuf {
+        match Path::new(path.as_str()) {
+            outside if outside.is_absolute() => outside.to_owned(),
+            _ => path.as_str().split('/').fold(self.root.clone(), |parent, name| parent.join(name)),
+        }
+    }
+
+    /// How the index spells a path that someone typed, which may be absolute.
+    pub fn relative(&self, typed: &str) -> String {
+        let path = Path::new(typed);
+        match path.strip_prefix(&self.root) {
+            Ok(inside) => walk::label(inside),
+            Err(_) if path.is_absolute() => self.label(&resolve(path)),
+            Err(_) => walk::label(path.strip_prefix(".").unwrap_or(path)),
+        }
+    }
+
+    /// How the index spells a path that has no links in it.
+    fn label(&self, real_path: &Path) -> String {
+        walk::label(real_path.strip_prefix(&self.real_root).unwrap_or(real_path))
+    }
+
+    /// A memory folder as it is spelled on disk, so that `Inbox` never gets a twin.
+    pub fn directory(&self, folder: Folder) -> String {
+        spelling(&self.root, folder.name())
+    }
+
+    pub fn rejected_directory(&self) -> String {
+        let inbox = self.directory(Folder::Inbox);
+        format!("{inbox}/{}", spelling(&self.root.join(&inbox), "rejected"))
+    }
+
+    /// A file's bytes, or `None` if there is no such file.
+    pub fn read(&self, path: &NotePath) -> Result<Option<Vec<u8>>> {
+        let path = self.absolute(path);
+        match read_file(&path) {
+            Err(cause) if cause.kind() == io::ErrorKind::NotFound => Ok(None),
+            other => other.map(Some).or_cannot("read", &path),
+        }
+    }
+
+    /// The receipts that wait to be recovered, by name.
+    pub fn receipts(&self) -> Vec<NotePath> {
+        let mut names = names_in(&self.root.join(RECEIPTS));
+        names.retain(|name| name.ends_with(".json") && !name.starts_with('.'));
+        names.iter().map(|name| NotePath::join(RECEIPTS, name)).collect()
+    }
+}
+
+/// Reads a regular file of a note's size at most. Anything else could block or fill the memory.
+pub(crate) fn read_file(path: &Path) -> io::Result<Vec<u8>> {
+    let metadata = fs::metadata(path)?;
+    if !metadata.is_file() {
+        return Err(io::Error::other("it is not a regular file"));
+    }
+    #[cfg(target_os = "macos")]
+    {
+        const DATALESS: u32 = 0x4000_0000;
+        if std::os::macos::fs::MetadataExt::st_flags(&metadata) & DATALESS != 0 {
+            return Err(io::Error::other("iCloud has not downloaded it"));
+        }
+    }
+    read_limited(File::open(path)?, metadata.len())
+}
+
+/// Reads to the end of `input`, which is said to hold `length` bytes, up to a note's size.
+pub(crate) fn read_limited(input: impl Read, length: u64) -> io::Result<Vec<u8>> {
+    let limit = limits::NOTE_BYTES as u64;
+    let mut bytes = Vec::new();
+    if length <= limit {
+        bytes.reserve(length as usize + 1);
+        input.take(limit + 1).read_to_end(&mut bytes)?;
+    }
+    if length.max(bytes.len() as u64) > limit {
+        return Err(io::Error::new(
+            io::ErrorKind::FileTooLarge,
+            format!("it is over the limit of {} MiB", limit >> 20),
+        ));
+    }
+    Ok(bytes)
+}
+
+/// The names in a folder, sorted; none if it cannot be listed.
+fn names_in(folder: &Path) -> Vec<String> {
+    let entries = fs::read_dir(folder).into_iter().flatten().flatten();
+    let mut names: Vec<String> =
+        entries.filter_map(|entry| entry.file_name().into_string().ok()).collect();
+    names.sort();
+    names
+}
+
+fn spelling(parent: &Path, lower_case: &str) -> String {
+    let is_it = |name: &String| name.eq_ignore_ascii_case(lower_case) && parent.join(name).is_dir();
+    names_in(parent).into_iter().rfind(is_it).unwrap_or_else(|| lower_case.to_owned())
+}
+
+/// `path` without links, as far as it exists.
+pub(crate) fn resolve(path: &Path) -> PathBuf {
+    let resolved = path.ancestors().find_map(|ancestor| {
+        let mut real = dunce::canonicalize(ancestor).ok()?;
+        real.extend(path.strip_prefix(ancestor).ok()?);
+        Some(real)
+    });
+    resolved.unwrap_or_else(|| path.to_owned())
+}
+
+#[cfg(test)]
+mod tests;
