@@ -60,3 +60,17 @@ pub use self::{
     store::Event,
     vault::Language,
 };
+
+/// Property tests run the same cases every time.
+#[cfg(test)]
+fn seeded(cases: u32) -> proptest::test_runner::Config {
+    use proptest::test_runner::{Config, RngSeed};
+    let cases =
+        std::env::var("PROPTEST_CASES").ok().and_then(|cases| cases.parse().ok()).unwrap_or(cases);
+    Config {
+        cases,
+        rng_seed: RngSeed::Fixed(20_270_105),
+        failure_persistence: None,
+        ..Config::default()
+    }
+}

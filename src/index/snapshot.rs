@@ -249,30 +249,27 @@ pub(super) fn records(
     connection.prepare_cached(&sql)?.query_map(values, read)?.collect()
 }
 
-/// The notes with this id, else those with this name or at this path. As in Obsidian, a path may
-/// start above the vault's root or below it, and an exact one wins.
+/// The notes with this id, else those with this name or at this path. As in Obsidian, a link's
+/// path may start above the vault's root or below it, and an exact one wins.
 pub(super) fn linked(connection: &Connection, link: &str) -> Outcome<Vec<Record>> {
-    let target = link_target(link);
-    let by_id = records(
-        connection,
-        "id = ? ORDER BY path",
-        [if link.starts_with('[') { &target } else { link }],
-    )?;
+    let (target, is_link) = (link_target(link), link.starts_with('['));
+    let by_id =
+        records(connection, "id = ? ORDER BY path", [if is_link { &target } else { link }])?;
     if !by_id.is_empty() {
         return Ok(by_id);
     }
-    let wanted = format!("/{}", name_key(target.trim_start_matches(['.', '/'])));
+    let wanted = format!(
+        "/{}",
+        name_key(if is_link { target.trim_start_matches(['.', '/']) } else { &target })
+    );
     let mut found = records(connection, "name = ? ORDER BY path", [wanted.rsplit('/').next()])?;
     let place = |record: &Record| link_target(&record.note.path);
     if target.contains('/') {
         let is_exact = found.iter().any(|record| place(record) == target);
         found.retain(|record| {
-            let actual = format!("/{}", name_key(place(record).trim_start_matches('/')));
-            if is_exact {
-                place(record) == target
-            } else {
-                actual.ends_with(&wanted) || (link.starts_with('[') && wanted.ends_with(&actual))
-            }
+            let actual = format!("/{}", name_key(&place(record)));
+            let is_near = is_link && (actual.ends_with(&wanted) || wanted.ends_with(&actual));
+            if is_exact { place(record) == target } else { actual == wanted || is_near }
         });
     }
     Ok(found)

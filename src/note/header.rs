@@ -52,9 +52,12 @@ impl Header {
         };
         let opening_line = line_number(text, opening);
         let start = opening + line.len() + 1;
-        let Some((closing, line)) =
-            lines.find(|(_, line)| matches!(line.trim_end(), "---" | "..."))
-        else {
+        // YAML's `...` closes a header too, unless more keys follow it.
+        let is_closing = |(offset, line): &(usize, &str)| match line.trim_end() {
+            "..." => !text[*offset..].lines().nth(1).is_some_and(|next| next.contains(':')),
+            other => other == "---",
+        };
+        let Some((closing, line)) = lines.find(is_closing) else {
             let problem = Problem::error(
                 "the front matter is never closed, so the note is not recalled",
                 "add a `---` line after the last key",

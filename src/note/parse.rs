@@ -189,6 +189,9 @@ fn read_scope(note: &mut Note, fields: &mut Fields) -> Result<Scope, Unreadable>
     note.user = fields.deciding("user")?;
     note.tenant = fields.deciding("tenant")?;
     note.repo = fields.list("repo").iter().map(|address| normalize_origin(address)).collect();
+    if note.repo.is_empty() {
+        fields.deciding("repo")?;
+    }
 
     let names = [&note.project, &note.workspace, &note.user, &note.tenant];
     let narrowest = Scope::NAMED.into_iter().zip(names).find(|(_, name)| name.is_some());

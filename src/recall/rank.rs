@@ -16,6 +16,8 @@ const K1: f64 = 0.9;
 const B: f64 = 0.4;
 /// How many words of text one word of a title, alias, tag or cue is worth.
 const LABEL_WEIGHT: f64 = 2.0;
+/// A word of the title says which note is meant, and little about which of its sections.
+const LABELLED_SHARE: f64 = 0.25;
 /// The share that goes to a note for how well everything from its conversation matches.
 const SESSION_WEIGHT: f64 = 0.4;
 /// What a note gains for being written at a time that the query names.
@@ -165,15 +167,18 @@ impl Scorer {
             .map(|term| term.score(term.count(&note.sections), note.length / self.note_length))
             .sum();
         let length = (note.sections.end - key) as usize;
-        // For each section: its score, and its score without the labels, which all sections share.
+        // For each section: its score, and its claim to be the one that is shown.
         let mut scores = vec![(0.0, 0.0); length];
         for term in &self.terms {
-            for posting in term.within(&note.sections) {
+            let postings = term.within(&note.sections);
+            let is_in_label = postings.first().is_some_and(|posting| posting.in_label > 0.0);
+            for posting in postings {
                 let size = if length == 1 { note.length } else { f64::from(posting.length) }
                     / self.section_length;
-                let (with_labels, text_only) = &mut scores[(posting.section - key) as usize];
+                let (with_labels, on_its_own) = &mut scores[(posting.section - key) as usize];
                 *with_labels += term.score(count(posting), size);
-                *text_only += term.score(f64::from(posting.in_text), size);
+                *on_its_own += term.score(f64::from(posting.in_text), size)
+                    * if is_in_label { LABELLED_SHARE } else { 1.0 };
             }
         }
         let best = scores.iter().map(|score| score.0).fold(0.0, f64::max);

@@ -22,7 +22,9 @@ pub fn excerpt(text: &str, query: &Query) -> Excerpt {
         start..start + first_chars(&line[start..], LENGTH - usize::from(start > 0)).len()
     };
     let inside = |window: Range<usize>| {
-        found.iter().filter(move |(span, _)| window.start <= span.start && span.end <= window.end)
+        let from = found.partition_point(|(span, _)| span.start < window.start);
+        let started = found[from..].iter().take_while(move |(span, _)| span.start < window.end);
+        started.filter(move |(span, _)| span.end <= window.end)
     };
     let worth = |start: &usize| {
         let mut terms: Vec<usize> = inside(window(*start)).map(|(_, term)| *term).collect();

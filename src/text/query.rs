@@ -68,17 +68,18 @@ impl Query {
 
     /// Where the query's terms occur in `text`, in order, each with the number of its term.
     pub fn find(&self, text: &str) -> Vec<(Range<usize>, usize)> {
-        let tokens = tokens(text);
+        let tokens = if self.terms.is_empty() { Vec::new() } else { tokens(text) };
         let sequence: Vec<&Token> = tokens.iter().filter(|t| t.role.is_sequential()).collect();
+        let mut exact: FxHashMap<&str, usize> = FxHashMap::default();
         let mut found = Vec::new();
         for (number, term) in self.terms.iter().enumerate() {
-            let mut each = |matches: &dyn Fn(&Token) -> bool| {
-                found
-                    .extend(tokens.iter().filter(|t| matches(t)).map(|t| (t.span.clone(), number)));
-            };
             match &term.target {
-                Match::Exact(term) => each(&|token| token.term == *term),
-                Match::Prefix(prefix) => each(&|token| token.spelling().starts_with(prefix)),
+                Match::Exact(term) => drop(exact.insert(term, number)),
+                Match::Prefix(prefix) => {
+                    let matches =
+                        tokens.iter().filter(|token| token.spelling().starts_with(prefix));
+                    found.extend(matches.map(|token| (token.span.clone(), number)));
+                }
                 Match::Phrase(words) => found.extend(
                     sequence
                         .windows(words.len())
@@ -87,6 +88,9 @@ impl Query {
                 ),
             }
         }
+        found.extend(
+            tokens.iter().filter_map(|token| Some((token.span.clone(), *exact.get(&*token.term)?))),
+        );
         found.sort_by_key(|(span, _)| (span.start, span.end));
         found
     }

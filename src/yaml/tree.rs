@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use granit_parser::{Event, Parser, ScalarStyle, StructureStyle};
+use granit_parser::{ErrorKind, Event, Parser, ScalarStyle, StructureStyle};
 use rustc_hash::FxHashMap;
 
 use crate::limits;
@@ -103,9 +103,12 @@ pub fn parse(text: &str, range: Range<usize>) -> Result<Vec<Entry>, ParseError> 
     let start = range.start;
     let mut builder = Builder { text, ..Builder::default() };
     for item in Parser::new_from_str(&text[range.clone()]) {
-        let (event, span) = item.map_err(|error| ParseError::Syntax {
-            offset: range.end.min(start + error.marker().byte_offset().unwrap_or(0)),
-            message: error.info(),
+        let (event, span) = item.map_err(|error| match error.kind() {
+            ErrorKind::RecursionLimitExceeded { .. } => ParseError::TooComplex,
+            _ => ParseError::Syntax {
+                offset: range.end.min(start + error.marker().byte_offset().unwrap_or(0)),
+                message: error.info(),
+            },
         })?;
         let span = span.byte_range().unwrap_or(0..0);
         builder.take(event, range.end.min(start + span.start)..range.end.min(start + span.end))?;
@@ -146,15 +149,9 @@ impl Builder<'_> {
                 let typed = self.text.get(span.clone()).unwrap_or_default().trim_end();
                 let weight = self.count(1 + value.len() / 64)?;
                 let is_plain = matches!(style, ScalarStyle::Plain { .. });
+                // For a key with no value the parser makes up a `~`, which is not in the text.
                 let (value, length) = match &*value {
-                    _ if is_plain
-                        && (value.is_empty()
-                            || !typed.starts_with(
-                                value.chars().take(1).collect::<String>().as_str(),
-                            )) =>
-                    {
-                        (Value::Null(String::new()), 0)
-                    }
+                    "" | "~" if is_plain && typed != "~" => (Value::Null(String::new()), 0),
                     "~" | "null" | "Null" | "NULL" if is_plain => {
                         (Value::Null(value.into_owned()), typed.len())
                     }

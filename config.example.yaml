@@ -1,0 +1,42 @@
+# Settings for mam. Every key is optional, and the values shown are the defaults.
+#
+# `mam config path` says where this file goes, and `mam config set KEY VALUE` changes one key.
+# A variable such as AGENT_MEMORY_VAULT overrides that file, and `mam --config FILE` overrides both.
+
+# The folder of notes: an Obsidian vault of its own, a folder inside yours, or your whole vault.
+vault: ~/Documents/Obsidian/AgentMemory
+
+# The index and the history of changes. Keep it out of synced folders. The default is under
+# XDG_DATA_HOME if that is set, and under %LOCALAPPDATA% on Windows.
+# state_dir: ~/.local/share/multi-agent-memory
+
+# Another place for the index. Its file is named after this one's stem, the vault and the format.
+# index_path: ~/.cache/mam/memory.sqlite3
+
+# How many notes a search gives, from 1 to 100.
+recall_limit: 8
+
+# The most UTF-8 bytes in one block of context.
+context_budget: 9000
+
+# Read-only reference: found by a search, never put in the brief. Relative paths start at the vault.
+include: []
+# include: [Notes, ~/work/handbook]
+
+# Scopes by folder or by Git origin. A pattern covers what lies below it, `*` stands for any text,
+# and the longest pattern wins. `off` marks a place where hooks are to give and keep nothing.
+# folders:
+#   ~/work/acme: {workspace: acme}
+#   ~/work/acme/mono/billing: {project: billing}
+#   github.com/acme/*: {tenant: acme}
+#   ~/private: off
+
+# Your name in the `user` scope, for a vault that several people share.
+# user: me
+
+# `human` lets a note be confirmed or edited only at a terminal's prompt, or in Obsidian.
+confirm_by: anyone
+
+# Accepted and checked, but read by no command of this version.
+auto_sync_adapters: true
+port: 4737

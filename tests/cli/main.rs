@@ -1,0 +1,18 @@
+//! Drives the real program, each test in a home of its own.
+#![allow(clippy::unwrap_used)]
+
+mod brief;
+mod commands;
+mod files;
+mod front_matter;
+mod home;
+mod index;
+mod python;
+mod scopes;
+mod search;
+mod secrets;
+mod settings;
+mod summaries;
+mod template;
+#[cfg(target_os = "linux")]
+mod terminal;

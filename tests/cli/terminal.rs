@@ -1,0 +1,66 @@
+//! What a person sees, through a real pseudo-terminal from util-linux's `script`.
+
+use std::{io::Write, process::Stdio};
+
+use crate::home::*;
+
+fn on_terminal(home: &Home, arguments: &str, typed: &str) -> String {
+    let mut script = home.env("TERM", "xterm").env("MAM", MAM).program("script");
+    script.args(["-qec", &format!("stty cols 100 rows 40; \"$MAM\" {arguments}"), "/dev/null"]);
+    let mut child = script.stdin(Stdio::piped()).spawn().unwrap();
+    let mut keyboard = child.stdin.take().unwrap();
+    keyboard.write_all(typed.as_bytes()).unwrap();
+    text(&child.wait_with_output().unwrap().stdout)
+}
+
+#[test]
+fn lists_are_aligned_by_display_width_and_matches_are_highlighted() {
+    let home = Home::with(&[
+        ("10-projects/支付网关/Title one.md", "Retry the 数据库"),
+        ("10-projects/api/Title two.md", "x"),
+    ]);
+    let list = on_terminal(&home, "list", "");
+    let plain = console::strip_ansi_codes(&list);
+    let starts: Vec<usize> = plain
+        .lines()
+        .map(|line| console::measure_text_width(line.split("Title").next().unwrap()))
+        .collect();
+    assert!(
+        starts.len() == 2 && starts[0] == starts[1] && plain.contains("project:支付网关"),
+        "{plain}"
+    );
+
+    assert_has(
+        &on_terminal(&home, "search 'retries 數據庫'", ""),
+        &["\x1b[1mRetry\x1b[0m", "\x1b[1m数据库\x1b[0m"],
+    );
+    assert_lacks(
+        &(on_terminal(&home.env("NO_COLOR", "1"), "search retry", "")
+            + &home.ok(&["search", "retry"])),
+        &["\x1b"],
+    );
+}
+
+#[test]
+fn long_work_shows_a_progress_bar() {
+    let home = Home::new();
+    (0..400).for_each(|number| home.write(&format!("30-learnings/{number}.md"), "x"));
+    assert_has(
+        &on_terminal(&home, "rebuild-index", ""),
+        &["indexing", "/400", "indexed 400 documents"],
+    );
+    assert!(home.run(&["rebuild-index"]).stderr.is_empty());
+}
+
+#[test]
+fn confirm_by_human_shows_the_note_and_asks() {
+    let home =
+        Home::with(&[("inbox/n.md", "The proposed text")]).env("AGENT_MEMORY_CONFIRM_BY", "human");
+    assert_has(
+        &on_terminal(&home, "confirm n", "n\n"),
+        &["The proposed text", "nothing was changed"],
+    );
+    assert_eq!(home.titles(&["list"]), NONE);
+    on_terminal(&home, "confirm n", "y\n");
+    assert_eq!(home.titles(&["list"]), ["n"]);
+}
