@@ -1,0 +1,284 @@
+// multi-agent-memory-managed
+// Connects Pi to `mam hook`, and asks before the model changes a memory, since Pi has no
+// permissions of its own. `mam install` writes this file and replaces any edit.
+
+import { execFile } from "node:child_process";
+
+/** The commands that run unasked, such as "search" or "project list". The installer fills it. */
+const ALLOWED = /** @type {string[]} */ ([]);
+
+/** `mam hook` answers within about a second; this is for one that is stuck. */
+const TIMEOUT_MS = 3000;
+const MAX_OUTPUT_BYTES = 100_000;
+
+/**
+ * Sends one event to `mam hook`. Any failure gives the same as having nothing to say.
+ * @param {Record<string, string>} event
+ * @returns {Promise<string>} text for the model, or ""
+ */
+function hook(event) {
+  return new Promise((resolve, reject) => {
+    const options = { maxBuffer: MAX_OUTPUT_BYTES, windowsHide: true };
+    const child = execFile("mam", ["hook", "pi"], options, (error, output) => {
+      clearTimeout(timer);
+      if (error) reject(error);
+      else resolve(output);
+    });
+    const timer = setTimeout(() => {
+      resolve("");
+      child.kill("SIGKILL");
+      child.stdout?.destroy();
+      child.stderr?.destroy();
+    }, TIMEOUT_MS);
+    // A program that exits without reading breaks the pipe, which would otherwise end the host.
+    child.stdin?.on("error", () => {}).end(JSON.stringify(event));
+  })
+    .then((output) => JSON.parse(output).hookSpecificOutput.additionalContext)
+    .then((text) => (typeof text === "string" ? text : ""))
+    .catch(() => "");
+}
+
+const MAM = /^(mam|memoryctl|multi-agent-memory)$/;
+/** Programs that run another, named somewhere among their arguments. */
+const WRAPPERS = new RegExp(
+  "^(builtin|busybox|command|direnv|doas|env|exec|flock|ionice|mise|nice|nohup|parallel|pipx|" +
+    "poetry|setsid|stdbuf|strace|sudo|time|timeout|uv|uvx|watch|xargs)$",
+);
+/** Programs that run text, which can be an argument or come down a pipe. */
+const SHELLS = /^((ba|da|fi|k|z)?sh|cmd|eval|powershell|pwsh|script|source|su|trap|watch)$/;
+/** Words that can stand before a command's program. */
+const PREAMBLE = /^([!{]|if|then|elif|else|while|until|do|coproc|\w+\+?=.*)$/s;
+
+/** @typedef {{ words: string[], input: string[] }} Command `input` is what is redirected. */
+
+/** Splits shell text into its simple commands, those inside substitutions included. */
+class ShellReader {
+  /** @type {Command[]} */
+  commands = [];
+  #rest;
+
+  /** @param {string} text */
+  constructor(text) {
+    this.#rest = text;
+  }
+
+  /**
+   * Reads commands up to a closing character, or to the end.
+   * @param {string} [closer]
+   */
+  script(closer) {
+    /** @type {{ command: Command, end: string, expands: boolean }[]} */
+    const documents = [];
+    let command = this.#begin();
+    while (this.#rest && !(closer && this.#skip(closer))) {
+      if (this.#take(/^([^\S\n]+|\\\n|#.*)/)) continue;
+      if (this.#take(/^[<>]?\(/)) {
+        this.script(")");
+      } else if (this.#take(/^\d*<<(?!<)-?[ \t]*/)) {
+        const expands = !/^\w*['"\\]/.test(this.#rest);
+        documents.push({ command, expands, end: this.#word(closer) });
+      } else if (this.#take(/^(\d*|&)[<>]+[&|]?[ \t]*/)) {
+        command.input.push(this.#word(closer));
+      } else if (this.#skip("\n")) {
+        for (const document of documents.splice(0)) this.#hereDocument(document);
+        command = this.#begin();
+      } else if (this.#take(/^[;&|)]/)) {
+        command = this.#begin();
+      } else {
+        const word = this.#word(closer);
+        if (word === "{") command = this.#begin();
+        else command.words.push(word);
+      }
+    }
+    return this;
+  }
+
+  #begin() {
+    /** @type {Command} */
+    const command = { words: [], input: [] };
+    this.commands.push(command);
+    return command;
+  }
+
+  /** @param {string} [closer] */
+  #word(closer) {
+    let word = "";
+    while (/^[^\s;&|()<>]/.test(this.#rest) && this.#rest[0] !== closer) {
+      if (this.#take(/^\$?"/)) word += this.#expanding('"');
+      else if (this.#skip("$'")) word += this.#take(/^(\\.|[^'])*'?/s).replace(/'$/, "");
+      else if (this.#skip("'")) word += this.#take(/^[^']*'?/).replace(/'$/, "");
+      else word += this.#piece();
+    }
+    return word;
+  }
+
+  /**
+   * Reads text in which only substitutions and backslashes are special.
+   * @param {string} [closer]
+   */
+  #expanding(closer) {
+    let text = "";
+    while (this.#rest && !(closer && this.#skip(closer))) text += this.#piece();
+    return text;
+  }
+
+  /** Reads a character or a substitution. `$(which mam)` stands for its last word. */
+  #piece() {
+    const opener = this.#take(/^(\$\(|`)/);
+    if (opener) {
+      this.script(opener === "`" ? "`" : ")");
+      return this.commands.at(-1)?.words.at(-1) ?? "";
+    }
+    if (this.#skip("\\\n")) return "";
+    // A backslash before a letter may be a Windows path's, so `names` decides.
+    return this.#take(/^\\\W/).slice(1) || this.#take(/^./s);
+  }
+
+  /** @param {{ command: Command, end: string, expands: boolean }} document */
+  #hereDocument({ command, end, expands }) {
+    let body = "";
+    while (this.#rest) {
+      const line = this.#take(/^[^\n]*\n?/);
+      if (line.trim() === end.replaceAll("\\", "")) break;
+      body += line;
+    }
+    command.input.push(body);
+    if (!expands) return;
+    const reader = new ShellReader(body);
+    reader.#expanding();
+    this.commands.push(...reader.commands);
+  }
+
+  /** @param {RegExp} pattern */
+  #take(pattern) {
+    const text = pattern.exec(this.#rest)?.[0] ?? "";
+    this.#rest = this.#rest.slice(text.length);
+    return text;
+  }
+
+  /** @param {string} text */
+  #skip(text) {
+    const found = this.#rest.startsWith(text);
+    if (found) this.#rest = this.#rest.slice(text.length);
+    return found;
+  }
+}
+
+/**
+ * Whether a word names one of these programs, alone or by its path.
+ * @param {RegExp} programs
+ * @param {string} word
+ */
+function names(programs, word) {
+  const path = word.toLowerCase().replace(/\.exe$/, "");
+  // A backslash is an escape, or else a separator on Windows.
+  return ["", "/"].some((backslash) =>
+    programs.test(path.replaceAll("\\", backslash).split("/").at(-1) ?? ""),
+  );
+}
+
+/**
+ * A command's words from the program that does the work on: past `if`, `NAME=value` or `sudo`.
+ * @param {string[]} words
+ * @returns {string[]}
+ */
+function invocation(words) {
+  const [first = "", ...rest] = words;
+  if (PREAMBLE.test(first)) return invocation(rest);
+  if (first === "command" && /^-[vV]$/.test(rest[0] ?? "")) return [];
+  const wraps = names(WRAPPERS, first) || (first === "find" && rest.some((w) => /^-(exec|ok)/.test(w)));
+  const inner = wraps ? rest.findIndex((word) => names(MAM, word) || names(SHELLS, word)) : -1;
+  return inner < 0 ? words : rest.slice(inner);
+}
+
+/**
+ * Whether shell text runs `mam` in a way that is not allowed. This catches what a model writes
+ * in good faith; no reading of the text can stop one that sets out to hide a command.
+ * @param {string} text
+ * @returns {boolean}
+ */
+function needsConsent(text) {
+  const commands = new ShellReader(text)
+    .script()
+    .commands.map(({ words, input }) => ({ words: invocation(words), input }));
+  const runsText = commands.some(({ words }) => names(SHELLS, words[0] ?? ""));
+  return commands.some(({ words: [program = "", ...rest], input }) => {
+    if (names(MAM, program)) {
+      return !ALLOWED.some((prefix) => prefix.split(" ").every((word, at) => word === rest[at]));
+    }
+    if (!runsText) return false;
+    return [...rest, ...input].some((word, at) =>
+      names(MAM, word) ? needsConsent(rest.slice(at).join(" ")) : needsConsent(word),
+    );
+  });
+}
+
+/**
+ * @typedef {object} Context
+ * @property {string} cwd
+ * @property {boolean} hasUI
+ * @property {{ confirm(title: string, message: string): Promise<boolean> }} ui
+ * @property {{ getSessionId(): string }} sessionManager
+ *
+ * @typedef {object} Events
+ * @property {{ reason?: string }} session_start
+ * @property {unknown} session_compact
+ * @property {unknown} session_tree
+ * @property {{ prompt?: string, systemPrompt: string }} before_agent_start
+ * @property {unknown} agent_end
+ * @property {{ input?: { command?: unknown } }} tool_call
+ *
+ * @typedef {<Name extends keyof Events>(
+ *   name: Name, handler: (event: Events[Name], context: Context) => unknown) => void} On
+ */
+
+/** @param {Context} context */
+function identity(context) {
+  return { session_id: context.sessionManager.getSessionId(), cwd: context.cwd };
+}
+
+/** @param {{ on: On }} pi */
+export default function (pi) {
+  // A system prompt lasts for one turn, so the brief is kept. Empty, it is fetched at the next.
+  let brief = "";
+  let source = "startup";
+
+  /** @param {string} reason */
+  function restart(reason) {
+    brief = "";
+    source = reason;
+  }
+
+  pi.on("session_start", ({ reason }) => restart(reason === "resume" ? "resume" : "startup"));
+  pi.on("session_compact", () => restart("compact"));
+  // Another branch of the conversation lacks the notes that this one was given.
+  pi.on("session_tree", () => restart("compact"));
+
+  pi.on("before_agent_start", async ({ prompt, systemPrompt }, context) => {
+    const who = identity(context);
+    // Pi 0.73 does not tell the model's commands which conversation they belong to.
+    process.env.PI_SESSION_ID = who.session_id;
+    brief ||= await hook({ hook_event_name: "SessionStart", ...who, source });
+    if (!brief) return undefined;
+    const content = prompt && (await hook({ hook_event_name: "UserPromptSubmit", ...who, prompt }));
+    return {
+      systemPrompt: `${systemPrompt}\n\n${brief}`,
+      message: content ? { customType: "agent-memory", content, display: false } : undefined,
+    };
+  });
+
+  pi.on("agent_end", async (_, context) => {
+    await hook({ hook_event_name: "Stop", ...identity(context) });
+  });
+
+  pi.on("tool_call", async ({ input }, { hasUI, ui }) => {
+    const command = input?.command;
+    if (typeof command !== "string" || !needsConsent(command)) return undefined;
+    if (!hasUI) {
+      const reason = "This mam command needs the user's approval. Ask them to run it themselves.";
+      return { block: true, reason };
+    }
+    if (await ui.confirm("Let the agent run this memory command?", command)) return undefined;
+    return { block: true, reason: "The user did not approve this mam command." };
+  });
+}
