@@ -67,7 +67,12 @@ impl Moment {
     }
 
     fn of_civil(time: civil::DateTime) -> Option<Self> {
-        Some(Self(TimeZone::UTC.to_timestamp(time).ok()?.as_millisecond()))
+        // `9999-12-31`, a common way to say never, is just past the last time there is.
+        let last = (time.year() == 9999).then_some(Timestamp::MAX);
+        Some(Self(
+            TimeZone::UTC.to_timestamp(time).ok().or(last)?.as_second().saturating_mul(1000)
+                + i64::from(time.millisecond()),
+        ))
     }
 
     pub fn plus_days(self, days: i64) -> Self {

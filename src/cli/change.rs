@@ -116,7 +116,9 @@ impl Door {
         self.print_each(&saved, |saved| Some(&saved.id))
     }
 
-    pub(super) fn session_summary(&self, arguments: TextArguments) -> Result<()> {
+    pub(super) fn session_summary(&self, mut arguments: TextArguments) -> Result<()> {
+        // Given both, the Python `mam` takes the text here and the file everywhere else.
+        arguments.file.take_if(|_| arguments.text.as_ref().is_some_and(|text| !text.is_empty()));
         let summary = Summary {
             text: submitted(&arguments)?,
             title: arguments.title,
@@ -131,10 +133,8 @@ impl Door {
             .as_deref()
             .map(Path::new)
             .filter(|file| file.exists() && !file.is_dir());
-        let text = match arguments.summary.filter(|text| !text.trim().is_empty()) {
-            Some(text) => text,
-            None => file.map(file_text).transpose()?.unwrap_or_default(),
-        };
+        let in_file = file.map(file_text).transpose()?.filter(|text| !text.trim().is_empty());
+        let text = in_file.or(arguments.summary).unwrap_or_default();
         let receipt = self.memory()?.save_receipt(&Summary {
             text,
             title: arguments.title,

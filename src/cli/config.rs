@@ -2,7 +2,7 @@
 
 use serde_json::{Value, json};
 
-use super::{Door, command::ConfigAction, output::warn, with_consent};
+use super::{Door, command::ConfigAction, with_consent};
 use crate::{Error, Result, secrets, settings::SettingsFile};
 
 impl Door {
@@ -20,20 +20,12 @@ impl Door {
                     .map(|(key, value)| format!("{key}: {}\n", as_yaml(value)));
                 self.output.either(&settings, || lines.collect())
             }
-            ConfigAction::Check => {
-                let warnings = self.settings()?.warnings;
-                for warning in warnings.iter().filter(|_| !self.output.is_json) {
-                    warn(&format!(
-                        "{}: {}; {}",
-                        warning.place().unwrap_or_default(),
-                        warning.message,
-                        warning.fix
-                    ));
-                }
-                self.output.either(&json!({ "ok": true, "problems": warnings }), || {
-                    "the settings are valid\n".to_owned()
-                })
-            }
+            ConfigAction::Check => match self.settings()?.warnings.first() {
+                Some(unknown) => Err(Error::invalid(unknown.summary()).with_hint(&unknown.fix)),
+                None => self
+                    .output
+                    .either(&json!({ "ok": true }), || "the settings are valid\n".to_owned()),
+            },
             ConfigAction::Set { key, value } => {
                 // Settings that do not load must still be open to repair.
                 if let Some(memory) =

@@ -98,6 +98,7 @@ impl Door {
 
     fn memory_of(&self, adjust: impl FnOnce(Caller) -> Caller) -> Result<Memory> {
         let settings = self.settings()?;
+        settings.warnings.iter().for_each(|unknown| output::warn(&unknown.summary()));
         let caller = adjust(Caller::identify(&self.environment, &settings));
         Ok(Memory::new(settings, caller, Clock::System).with_observer(output::observer()))
     }

@@ -70,11 +70,20 @@ fn stray_projects(view: &View) -> Attempt<Vec<Problem>> {
             counted(stray.notes, "note"),
             stray.name
         );
-        let command = format!("mam project link {}", shlex::try_quote(other).unwrap_or_default());
-        match view.store.caller.project.repo {
-            Some(_) => {
-                Problem::warning(message, format!("if it is the same project, run `{command}`"))
-            }
+        let (project, quoted) =
+            (&view.store.caller.project, shlex::try_quote(other).unwrap_or_default());
+        match project.repo {
+            Some(_) => Problem::warning(
+                message,
+                format!("if it is the same project, run `mam project link {quoted}`"),
+            ),
+            None if project.is_given => Problem::warning(
+                message,
+                format!(
+                    "if it is the same project, run `mam project rename {quoted} {}`",
+                    project.name.as_deref().unwrap_or_default()
+                ),
+            ),
             None => Problem::warning(
                 message,
                 "if it is the same project, give this checkout its `origin` remote",

@@ -80,9 +80,9 @@ impl Snapshot {
                 "SELECT doc, col = 'label' FROM occurrences WHERE term >= ?1 AND term <= ?1 || char(1114111)",
                 start.clone(),
             ),
-            Match::Phrase(words) => (
+            Match::Phrase { words, is_open } => (
                 "SELECT rowid, false FROM words WHERE words MATCH ?",
-                format!("\"{}\"", words.join(" ")),
+                format!("\"{}\"{}", words.join(" "), if *is_open { "*" } else { "" }),
             ),
         };
         let mut statement = self.connection.prepare_cached(sql)?;

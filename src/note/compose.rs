@@ -1,6 +1,6 @@
 //! Writes a new note, and the values that go into any header.
 
-use super::markdown::visible;
+use super::{header::Header, markdown::visible};
 use crate::{
     scope::{Audience, Scope},
     secrets,
@@ -19,6 +19,8 @@ pub fn compose(keys: &[Assignment], body: &str) -> String {
 /// The first line that a reader can see, up to 80 characters.
 pub fn default_title(body: &str) -> String {
     let start = &body[..body.floor_char_boundary(1 << 16)];
+    let after_header = Header::read(start).map_or(start, |header| &start[header.body_start..]);
+    let start = if after_header.trim().is_empty() { start } else { after_header };
     let first_line = visible(start).lines().next().map(one_line).unwrap_or_default();
     first_chars(&secrets::redact(&first_line), 80).trim_end().to_owned()
 }

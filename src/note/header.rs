@@ -8,7 +8,7 @@ use std::ops::Range;
 use super::Problem;
 use crate::{
     limits,
-    text::{line_number, lines_with_offsets},
+    text::{line_number, lines_with_offsets, strip_invisible},
     yaml::{self, Entry, Fault, FaultKind, ParseError, Value},
 };
 
@@ -46,6 +46,33 @@ pub struct Header {
 impl Header {
     /// Reads the header of `text`. One past the limits is an error, and is not loaded.
     pub fn read(text: &str) -> Result<Self, Problem> {
+        let mut header = Self::read_fenced(text)?;
+        // A mistyped fence, or a second header under a first that some tool has added.
+        let mut rest = lines_with_offsets(&text[header.body_start..])
+            .skip_while(|(_, line)| line.trim().is_empty());
+        let is_fence = rest
+            .next()
+            .is_some_and(|(_, line)| strip_invisible(line).trim_start().starts_with("--"));
+        let mut keys = rest
+            .take_while(|(_, line)| !line.trim().is_empty() && !line.starts_with("--"))
+            .take(100);
+        if is_fence
+            && header.get("status").is_none()
+            && let Some((offset, _)) =
+                keys.find(|(_, line)| line.contains(':') && deciding_key(line).is_some())
+        {
+            let problem = Problem::error(
+                "this key is outside the front matter, so the note is not recalled",
+                "keep all keys between one pair of `---` lines at the top",
+            );
+            header
+                .doubt
+                .get_or_insert(problem.at_line(line_number(text, header.body_start + offset)));
+        }
+        Ok(header)
+    }
+
+    fn read_fenced(text: &str) -> Result<Self, Problem> {
         let mut lines = lines_with_offsets(text).skip_while(|(_, line)| line.trim().is_empty());
         let Some((opening, line)) = lines.next().filter(|(_, line)| line.trim() == "---") else {
             return Ok(Self::default());
@@ -154,9 +181,8 @@ impl Header {
                 continue;
             };
             let line_span = yaml.start + offset..yaml.start + offset + line.len();
-            let is_a_key = |entry: &Entry| {
-                line_span.contains(&entry.key_span.start) && !entry.key.contains([':', '：'])
-            };
+            let is_a_key =
+                |entry: &Entry| line_span.contains(&entry.key_span.start) && entry.is(key);
             if self.doubt.is_none() && (key == "<<" || !self.entries.iter().any(is_a_key)) {
                 let message =
                     format!("`{key}` hides what the header says, so the note is not recalled");
@@ -170,7 +196,9 @@ impl Header {
 
 /// The deciding key that a line starts with, however it is mistyped.
 fn deciding_key(line: &str) -> Option<&'static str> {
-    let line = line.trim_start_matches(|c: char| c.is_whitespace() || "-{\"'".contains(c));
+    let line = line.trim_start_matches(|c: char| {
+        c.is_whitespace() || "-{\"'\u{200b}\u{2060}\u{feff}".contains(c)
+    });
     let end = line.find(|c: char| c.is_whitespace() || ":：=\"'".contains(c)).unwrap_or(line.len());
     let key = DECIDING_KEYS.into_iter().find(|key| line[..end].eq_ignore_ascii_case(key))?;
     let rest = line[end..].trim_start_matches(['"', '\'']).trim();

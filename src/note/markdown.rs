@@ -102,18 +102,7 @@ pub fn visible(body: &str) -> String {
         return trim(&body).to_owned();
     }
     let outline = Outline::of(&body);
-    let mut hidden = outline.definitions.clone();
-    let mut from = 0;
-    for (start, _) in body.match_indices(['%', '<']) {
-        let comment = [("%%", "%%"), ("<!--", "-->")]
-            .into_iter()
-            .find(|(open, _)| body[start..].starts_with(open));
-        if let Some((open, close)) = comment.filter(|_| start >= from && !outline.is_code(start)) {
-            let inside = start + open.len();
-            from = body[inside..].find(close).map_or(body.len(), |at| inside + at + close.len());
-            hidden.push(start..from);
-        }
-    }
+    let mut hidden = [outline.definitions.clone(), comments(&body, &outline)].concat();
     hidden.sort_by_key(|span| span.start);
     let (mut shown, mut from) = (String::new(), 0);
     for span in hidden {
@@ -121,6 +110,33 @@ pub fn visible(body: &str) -> String {
         from = from.max(span.end);
     }
     trim(&(shown + &body[from..])).to_owned()
+}
+
+fn comments(body: &str, outline: &Outline) -> Vec<Range<usize>> {
+    let (mut comments, mut from) = (Vec::new(), 0);
+    for (start, _) in body.match_indices(['%', '<']) {
+        let comment = [("%%", "%%"), ("<!--", "-->")]
+            .into_iter()
+            .find(|(open, _)| body[start..].starts_with(open));
+        if let Some((open, close)) = comment.filter(|_| start >= from && !outline.is_code(start)) {
+            let inside = start + open.len();
+            from = body[inside..].find(close).map_or(body.len(), |at| inside + at + close.len());
+            comments.push(start..from);
+        }
+    }
+    comments
+}
+
+pub fn first_comment(body: &str) -> Option<Range<usize>> {
+    comments(body, &Outline::of(body)).into_iter().next()
+}
+
+/// Where a comment starts that is never closed.
+pub fn open_comment(body: &str) -> Option<usize> {
+    let last = (body.contains("%%") || body.contains("<!--"))
+        .then(|| comments(body, &Outline::of(body)).pop())??;
+    let inside = &body[last.start + 2..last.end];
+    (!inside.ends_with("%%") && !inside.ends_with("-->")).then_some(last.start)
 }
 
 /// Drops blank lines at both ends. The first line keeps its indentation, which can make it code.

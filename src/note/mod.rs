@@ -19,7 +19,7 @@ pub(crate) use self::{
     compose::{compose, default_title, link_values, list_value, literal, scope_keys, text_value},
     conflict::is_copy_of,
     link::{link_target, link_to},
-    markdown::{Outline, fence_left_open, visible},
+    markdown::{Outline, fence_left_open, first_comment, visible},
     name::{Folder, NotePath, file_stem, id_ending, slug},
     parse::{Parsed, parse},
     revise::{

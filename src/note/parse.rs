@@ -6,7 +6,7 @@ use super::{
     default_title,
     fields::{Fields, Unreadable, clean},
     header::Header,
-    markdown::{Outline, visible},
+    markdown::{Outline, open_comment, visible},
     name::is_generated,
     sections::sections,
 };
@@ -252,6 +252,13 @@ fn judge(note: &mut Note, source: &Source, fields: &mut Fields) {
             "this is a sync tool's conflict copy, so it is not recalled",
             "move what you need into the original, then delete the copy",
         ));
+    }
+    if let Some(start) = open_comment(&source.text[header.body_start..]) {
+        let problem = Problem::warning(
+            "this comment is never closed, so the rest of the note is hidden",
+            "close it, or put the `%%` or `<!--` in backticks",
+        );
+        fields.problems.push(problem.at_line(line_number(&source.text, header.body_start + start)));
     }
     if let Some(name) = source.guessed_encoding() {
         fields.problems.push(Problem::warning(

@@ -59,6 +59,12 @@ impl Problem {
         self.path.as_ref().map(|path| format!("{path}{line}"))
     }
 
+    /// The place and the message on one line.
+    pub(crate) fn summary(&self) -> String {
+        self.place()
+            .map_or_else(|| self.message.clone(), |place| format!("{place}: {}", self.message))
+    }
+
     /// The refusal to change the file at `path` because of this problem.
     pub(crate) fn refusal(&self, path: impl Display) -> Error {
         let line = self.line.map(|line| format!(", line {line}")).unwrap_or_default();

@@ -33,6 +33,8 @@ fn status_is_never_active_by_accident() {
         ("status: deprecated\napprove: true", Status::Deprecated),
         ("status: active\nreject: true", Status::Active),
         ("status: active\nstatus: candidate", Status::Conflict),
+        ("id: x\n---\n---\nstatus: candidate", Status::Unknown),
+        ("\u{200b}status: candidate", Status::Unknown),
         ("status: draft", Status::Unknown),
         ("status: [active, candidate]", Status::Unknown),
         ("status:candidate", Status::Unknown),

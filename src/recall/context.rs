@@ -160,6 +160,15 @@ fn entry(view: &View, found: &Found, selection: &Selection, style: &Style) -> At
         }
         _ => part(&view.snapshot.sections(&found.record, found.section, 0)?.concat()),
     };
+    // Under a small budget even one section can be too much, and its start is better than nothing.
+    let room = (style.budget / 2).saturating_sub(part("").len());
+    let short = match short.len() > style.budget * 3 / 4 && room >= SMALLEST_ENTRY {
+        true => part(render::start_of(
+            &view.snapshot.sections(&found.record, found.section, 0)?.concat(),
+            room,
+        )),
+        false => short,
+    };
     let longer = complete.filter(|text| style.is_brief && *text != short);
     Ok(Entry { short, longer, pointer: render::pointer(&note) })
 }

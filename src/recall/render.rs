@@ -70,7 +70,12 @@ fn contain(text: &str, title: &str) -> String {
     for heading in Outline::of(text).headings.iter().filter(|heading| heading.level <= 2) {
         demoted.push_str(&text[from..heading.span.start]);
         if heading.span.start > 0 || heading.text != title {
-            demoted.push_str(&format!("### {}\n", one_line(&heading.text)));
+            let typed = text[heading.span.clone()].trim();
+            // An underlined heading has its marks on the last line.
+            let words = typed
+                .rsplit_once('\n')
+                .map_or_else(|| typed.trim_start_matches('#'), |(words, _)| words);
+            demoted.push_str(&format!("### {}\n", one_line(words)));
         }
         from = heading.span.end;
     }
@@ -80,8 +85,10 @@ fn contain(text: &str, title: &str) -> String {
     for (_, line) in lines_with_offsets(demoted.trim_start_matches('\n')) {
         // Code and HTML are not headings to Markdown, but a model reads them all the same.
         let words = line.trim_start_matches([' ', '\t', '>']);
-        let has_label = words.trim_end().ends_with(']')
-            && words.rsplit('[').next().is_some_and(|label| label.contains(';'));
+        let is_label = |label: &str| {
+            label.split_once(';').is_some_and(|(first, _)| first.parse::<NoteType>().is_ok())
+        };
+        let has_label = words.split('[').skip(1).any(is_label);
         let is_forged =
             words.starts_with('#') && (has_label || words.contains(TITLE[2..].trim_end()));
         contained.push_str(if is_forged {

@@ -174,6 +174,16 @@ pub fn retire_replaced(
     time: Option<Moment>,
 ) -> Attempt<()> {
     for (old, status) in replaced {
+        // Once it is no longer active, the old note stops retiring what it replaced in its turn.
+        if old.own_status == Status::Active && !plan.has_note(&old) {
+            plan.set_bytes(&old, plan.bytes(&old)?)?;
+            let mut older = plan.view.snapshot.replaced_by(&old.note)?;
+            older.retain(|(older, status)| {
+                older.note.status == *status && older.own_status != *status
+            });
+            retire_replaced(plan, &old.note.note_path(), &old.note.id, older, None)?;
+            plan.put_last(&old);
+        }
         let mut keys = retirement(&old, status, time);
         if status == Status::Superseded {
             let so_far = note::parse(&old.note.note_path(), &plan.bytes(&old)?, Moment::default());

@@ -6,6 +6,7 @@ use crate::{
     error::{Error, Result},
     note::{Kind, NoteType},
     scope::Scope,
+    text::one_line,
 };
 
 /// A note to be. Nothing in it can set a status or choose a path.
@@ -67,7 +68,14 @@ impl Draft {
     /// the body itself.
     pub fn from_file_text(text: &str) -> Result<Self> {
         match serde_json::from_str::<Map<String, Value>>(text) {
-            Ok(object) => object.iter().try_fold(Self::default(), Self::with_key),
+            Ok(object) => {
+                // The scope says which name counts; with none, the narrowest does.
+                let mut keys: Vec<_> = object.iter().collect();
+                keys.sort_by_key(|(key, _)| {
+                    Scope::NAMED.iter().position(|scope| key.eq_ignore_ascii_case(scope.as_str()))
+                });
+                keys.into_iter().try_fold(Self::default(), Self::with_key)
+            }
             Err(cause)
                 if text.trim_start().starts_with('{')
                     && (text.contains("\"body\"") || text.contains("\"content\"")) =>
@@ -107,8 +115,10 @@ impl Draft {
             "title" => self.title = Some(text()?),
             "type" => self.note_type = Some(text()?.parse()?),
             "scope" => self.scope = Some(text()?.parse()?),
-            "project" | "workspace" | "user" | "tenant" if self.scope_name.is_none() => {
-                self.scope = self.scope.or(key.parse().ok());
+            "project" | "workspace" | "user" | "tenant"
+                if self.scope.is_none_or(|scope| scope.as_str() == key) =>
+            {
+                self.scope = key.parse().ok();
                 self.scope_name = Some(text()?);
             }
             "source_session" => self.source_session = Some(text()?),
@@ -134,7 +144,9 @@ impl Draft {
                 self.extras.confidence = Some(text()?)
             }
             "confidence" if text()? == "inferred" => {}
-            "source" if !text()?.trim().eq_ignore_ascii_case(super::decide::CONFIRMED_SOURCE) => {
+            "source"
+                if !one_line(&text()?).eq_ignore_ascii_case(super::decide::CONFIRMED_SOURCE) =>
+            {
                 self.extras.source = Some(text()?)
             }
             "pinned" => self.extras.pinned = crate::yaml::checkbox(&text()?).unwrap_or(false),

@@ -4,11 +4,11 @@ use crate::{
     clock::Moment,
     error::{Error, Result},
     limits,
-    note::{NoteType, list_value, literal, visible},
+    note::{NoteType, first_comment, list_value, literal, visible},
     scope::{Audience, Caller, Scope},
     secrets,
     store::Store,
-    text::counted,
+    text::line_number,
     yaml::NewValue,
 };
 
@@ -31,11 +31,19 @@ pub fn body(store: &Store, text: &str) -> Result<String> {
         return Err(Error::invalid("memory body is empty")
             .with_hint("give the text with --text, or a file with --file; comments do not count"));
     }
-    let found = secrets::find(text).len();
-    if found > 0 {
-        store.notice(&format!("{} replaced with {}", counted(found, "secret"), secrets::MASK));
+    if let Some(comment) = first_comment(text) {
+        let line = line_number(text, comment.start);
+        store.notice(&format!("the `%%` or `<!--` on line {line} starts a comment, which agents are not given; to keep that text, put it in backticks"));
     }
-    Ok(secrets::redact(text).into_owned())
+    let mut clean = secrets::redact(text).into_owned();
+    // Hidden characters can split a secret that a reader sees whole.
+    if !secrets::find(&visible(&clean)).is_empty() {
+        clean = secrets::redact(&visible(&clean)).into_owned();
+    }
+    if clean != text {
+        store.notice(&format!("what looks like a secret was replaced with {}", secrets::MASK));
+    }
+    Ok(clean)
 }
 
 pub fn note_type(note_type: NoteType) -> Result<NoteType> {
@@ -98,6 +106,14 @@ pub fn citations(cites: &[String]) -> Result<Option<NewValue>> {
             || cite.get(1..3) == Some(":/")
             || cite.split(['/', ':']).any(|part| part == "..")
     };
+    let is_backwards = |cite: &&String| {
+        let lines = cite.rsplit_once(':').and_then(|(_, lines)| lines.split_once('-'));
+        lines.is_some_and(|(first, last)| matches!((first.parse::<u32>(), last.parse()), (Ok(first), Ok(last)) if first > last))
+    };
+    if let Some(cite) = cites.iter().find(is_backwards) {
+        return Err(Error::invalid(format!("the lines of {cite} run backwards"))
+            .with_hint("write PATH:FIRST-LAST"));
+    }
     match cites.iter().find(leaves) {
         Some(cite) => {
             Err(Error::invalid(format!("the citation {cite} is not inside the repository"))

@@ -173,7 +173,7 @@ fn audience(
         (None | Some(Scope::Global), NoteType::Project) => chosen(Scope::Project),
         (Some(scope), _) => chosen(scope),
         (None, NoteType::Preferences) => chosen(Scope::Global),
-        (None, _) => chosen(Scope::Project).or_else(|_| chosen(Scope::Global)),
+        (None, _) => Ok(store.caller.usual_audience()),
     }
 }
 

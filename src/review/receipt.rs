@@ -218,7 +218,7 @@ fn recover(plan: &mut Plan, path: &NotePath, planned: &mut Vec<String>) -> Attem
         id: id.clone(),
         title: receipt.title.as_deref(),
         note_type: NoteType::Session,
-        audience: summary::audience(&caller),
+        audience: caller.usual_audience(),
         status: Status::Active,
         time,
         keys: summary::keys("recovered", session, &caller),

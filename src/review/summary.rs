@@ -7,7 +7,7 @@ use super::{
 use crate::{
     error::Result,
     note::{NoteType, Status, text_value},
-    scope::{Audience, Caller, Scope},
+    scope::Caller,
     store::Store,
     text::random_hex,
     yaml::Assignment,
@@ -41,7 +41,7 @@ pub fn save_summary(store: &Store, summary: &Summary) -> Result<Saved> {
             id: new_id(NoteType::Session, time, &random_hex()),
             title: summary.title.as_deref().or(Some("Session summary")),
             note_type: NoteType::Session,
-            audience: audience(caller),
+            audience: caller.usual_audience(),
             status: Status::Active,
             time,
             keys: keys("agent", Some(session), caller),
@@ -49,16 +49,6 @@ pub fn save_summary(store: &Store, summary: &Summary) -> Result<Saved> {
         };
         Ok(note.add_to(plan)?.0)
     })
-}
-
-/// The caller's project. Outside one, the summary must still not leave the caller's workspace or
-/// tenant; with neither it is global, and only a search finds it.
-pub fn audience(caller: &Caller) -> Audience {
-    let narrowest = [Scope::Project, Scope::Workspace, Scope::Tenant]
-        .into_iter()
-        .map(|scope| caller.audience(scope))
-        .find(Audience::is_clear);
-    narrowest.unwrap_or_else(|| caller.audience(Scope::Global))
 }
 
 pub fn keys(source: &str, session: Option<&str>, caller: &Caller) -> Vec<Assignment> {

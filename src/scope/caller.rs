@@ -64,12 +64,14 @@ impl Project {
         Self { name: Some(name.into()), is_given: true, ..Self::default() }
     }
 
-    /// The project called `name`, which is this one if it has that name already.
-    pub(crate) fn or_named(self, name: &str) -> Self {
-        match same_name(self.name.as_deref(), Some(name)) {
-            true => Self { is_given: true, ..self },
-            false => Self { branch: self.branch, ..Self::named(name) },
+    /// The project called `name`, which is this one if its folder or its origin has that name.
+    pub(crate) fn or_named(mut self, name: &str) -> Self {
+        let origin_name = self.repo.as_deref().and_then(|origin| origin.rsplit('/').next());
+        if ![self.name.as_deref(), origin_name].into_iter().any(|ours| same_name(ours, Some(name)))
+        {
+            self.remotes.extend(self.repo.take());
         }
+        Self { name: Some(name.to_owned()), is_given: true, ..self }
     }
 
     fn includes(&self, audience: &Audience) -> bool {
@@ -133,6 +135,18 @@ impl Caller {
             Scope::Tenant => self.tenant = Some(name.to_owned()),
             Scope::Global | Scope::Unknown => {}
         }
+    }
+
+    /// Where a note goes if nobody says: the project. Outside one, it must still not leave the
+    /// caller's workspace or tenant.
+    pub(crate) fn usual_audience(&self) -> Audience {
+        let scopes = [Scope::Project, Scope::Workspace, Scope::Tenant];
+        self.audience(
+            scopes
+                .into_iter()
+                .find(|scope| self.name_of(*scope).is_some())
+                .unwrap_or(Scope::Global),
+        )
     }
 
     /// The audience of a note that this caller writes in `scope`.

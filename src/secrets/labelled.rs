@@ -1,8 +1,11 @@
-//! Secrets that the words before them give away: `DB_PASSWORD=…`, `Bearer …`, `密码：…`.
+//! Secrets that the name before them gives away: `DB_PASSWORD=…`, `"api_key": "…"`, `密码：…`.
 
 use std::ops::Range;
 
-use super::{ahead, is_placeholder, run};
+use super::{
+    ahead, is_placeholder, run,
+    values::{bare, is_code, is_reference, looks_random, quoted},
+};
 
 #[derive(Clone, Copy, PartialEq)]
 enum Label {
@@ -17,158 +20,92 @@ enum Label {
 enum Link {
     Equals,
     Colon,
-    /// `is`, 是, or just a space.
-    Prose,
+    /// `is`, 是, a space, a line break, or any sign after a name that only contains a label.
+    Loose,
 }
 
 const PASSWORD_ENDINGS: &[&str] = &["password", "passwd", "passphrase", "pwd"];
 const KEY_ENDINGS: &[&str] = &["secret", "token", "credential", "credentials", "cookie"];
 /// The words that make a `key` a secret one.
-const KEY_KINDS: &[&str] = &[
-    "api",
-    "access",
-    "secret",
-    "private",
-    "app",
-    "auth",
-    "account",
-    "signing",
-    "encryption",
-    "master",
+#[rustfmt::skip]
+const SECRET_KINDS: &[&str] = &[
+    "api", "access", "secret", "private", "app", "auth", "account", "signing", "encryption", "master",
 ];
+/// The words before a label that make it no secret, as in `next_token` or "removed the secret:".
+#[rustfmt::skip]
+const OPEN_KINDS: &[&str] = &[
+    "public", "publishable", "cache", "primary", "foreign", "partition", "sort", "idempotency",
+    "next", "page", "continuation", "ed the",
+];
+/// The words after a label that make it a fact about the secret, as in `PASSWORD_FILE`.
+#[rustfmt::skip]
+const FACTS: &[&str] = &[
+    "file", "path", "dir", "url", "uri", "name", "id", "type", "hash", "length", "ttl", "expiry",
+    "header", "endpoint", "version", "algorithm", "env", "arn", "regex", "pattern", "policy",
+];
+#[rustfmt::skip]
 const CHINESE: &[(&str, Label)] = &[
-    ("密码", Label::Password),
-    ("密碼", Label::Password),
-    ("口令", Label::Password),
-    ("密钥", Label::Key),
-    ("秘钥", Label::Key),
-    ("私钥", Label::Key),
-    ("密鑰", Label::Key),
-    ("金鑰", Label::Key),
-    ("私鑰", Label::Key),
-    ("令牌", Label::Key),
-    ("權杖", Label::Key),
-    ("凭证", Label::Key),
-    ("凭据", Label::Key),
-];
-/// What follows a label in schemas and in prose about secrets.
-const ORDINARY: &[&str] = &[
-    "true",
-    "false",
-    "null",
-    "none",
-    "nil",
-    "undefined",
-    "yes",
-    "no",
-    "string",
-    "str",
-    "text",
-    "required",
-    "optional",
-    "hashed",
-    "bcrypt",
-    "scrypt",
-    "empty",
-    "unset",
-    "redacted",
-    "password",
-    "1password",
-    "bitwarden",
-    "keychain",
-    "vault",
-    "include",
-    "omit",
-    "same-origin",
-];
-const ALGORITHMS: &[&str] = &[
-    "sha1", "sha2", "sha5", "sha-", "md5", "argon2", "pbkdf2", "base64", "aes", "rsa", "ed25519",
-    "oauth",
+    ("密码", Label::Password), ("密碼", Label::Password), ("口令", Label::Password),
+    ("密钥", Label::Key), ("秘钥", Label::Key), ("私钥", Label::Key), ("密鑰", Label::Key),
+    ("金鑰", Label::Key), ("私鑰", Label::Key), ("令牌", Label::Key), ("權杖", Label::Key),
+    ("凭证", Label::Key), ("凭据", Label::Key),
 ];
 
 /// The secret after the ASCII word at `word`, if that word is a label.
 pub fn after_word(text: &str, word: Range<usize>) -> Option<Range<usize>> {
-    let name = &text[word.clone()];
-    let before = &text[..word.start];
-    let is = |other: &str| name.eq_ignore_ascii_case(other);
-    if is("bearer") || is("authorization") {
-        return header_value(text, word.end, is("authorization"));
-    }
-    if (is("u") && before.ends_with(" -")) || (is("user") && before.ends_with(" --")) {
-        return login_argument(text, word.end);
-    }
-    let ends_with =
-        |endings: &[&str]| endings.iter().any(|ending| ends_ignoring_case(name, ending));
-    let label = if ends_with(PASSWORD_ENDINGS) || (is("pass") && before.ends_with('_')) {
-        Label::Password
-    } else if ends_with(KEY_ENDINGS)
-        || (ends_with(&["key"]) && is_secret_kind(&text[..word.end - 3]))
+    let (before, name) =
+        (&text[..word.start], text[word.clone()].trim_end_matches(|c: char| c.is_ascii_digit()));
+    let is_variable = before.ends_with('_');
+    let label = if ends_with_any(name, PASSWORD_ENDINGS)
+        || (name.eq_ignore_ascii_case("pass") && is_variable)
     {
+        Label::Password
+    } else if ends_with_any(name, KEY_ENDINGS) || (name == "KEY" && is_variable) {
         Label::Key
+    } else if ends_with_any(name, &["key"]) {
+        follows_any(&text[..word.start + name.len() - 3], SECRET_KINDS).then_some(Label::Key)?
     } else {
         return None;
     };
-    value_after(text, word.end, label)
+    // The rest of a name such as `DB_PASSWORD_PROD`.
+    let rest = ahead(text, word.end);
+    let rest = &rest[..run(rest, 0, |byte| byte.is_ascii_alphanumeric() || byte == b'_')];
+    if ends_with_any(rest, FACTS) || (label == Label::Key && follows_any(before, OPEN_KINDS)) {
+        return None;
+    }
+    let end = word.end + rest.len();
+    if before.ends_with('<') && text[end..].starts_with('>') {
+        let (value, after) = ahead(text, end + 1).split_once("</")?;
+        let is_secret = after.starts_with(name) && is_quoted_secret(value, label, Link::Colon);
+        return is_secret.then_some(end + 1..end + 1 + value.len());
+    }
+    let (link, start) = link_after(text, end, label == Label::Password || is_flag(&text[..end]))?;
+    value_at(text, start, label, if rest.is_empty() { link } else { Link::Loose })
+        .filter(|_| start > end)
 }
 
 /// The secret after a Chinese label that starts at `start`.
 pub fn after_chinese(text: &str, start: usize) -> Option<Range<usize>> {
     let (name, label) = CHINESE.iter().find(|(name, _)| text[start..].starts_with(name))?;
-    value_after(text, start + name.len(), *label)
+    let (link, start) = link_after(text, start + name.len(), true)?;
+    // A password may itself be Chinese. Its digits tell it from prose, where a unit follows them.
+    let words = ahead(text, start).split(|c: char| !c.is_alphanumeric()).next()?;
+    let digits = words.bytes().rev().take_while(u8::is_ascii_digit).count();
+    let is_chinese_password =
+        link != Link::Loose && digits >= 3 && !words.is_ascii() && words.chars().count() <= 16;
+    value_at(text, start, *label, link)
+        .or(is_chinese_password.then_some(start..start + words.len()))
 }
 
-fn ends_ignoring_case(text: &str, ending: &str) -> bool {
-    let start = text.len().checked_sub(ending.len());
-    start.is_some_and(|start| text.as_bytes()[start..].eq_ignore_ascii_case(ending.as_bytes()))
+fn ends_with_any(text: &str, endings: &[&str]) -> bool {
+    endings.iter().any(|ending| {
+        let start = text.len().checked_sub(ending.len());
+        start.is_some_and(|start| text.as_bytes()[start..].eq_ignore_ascii_case(ending.as_bytes()))
+    })
 }
 
-fn is_secret_kind(before_key: &str) -> bool {
-    let before = before_key.strip_suffix(['_', '-', ' ', '.']).unwrap_or(before_key);
-    KEY_KINDS.iter().any(|kind| ends_ignoring_case(before, kind))
-}
-
-fn value_after(text: &str, label_end: usize, label: Label) -> Option<Range<usize>> {
-    let sample = ahead(text, label_end);
-    // The label may be quoted, bold, or a subscript: `"password": `, `**Password:** `.
-    let rest =
-        sample.trim_start_matches(['"', '\'', '`', '*', ']']).trim_start_matches([' ', '\t']);
-    let strip = |signs: &[&str]| signs.iter().find_map(|sign| rest.strip_prefix(sign));
-    let (link, rest) = if let Some(rest) = strip(&["=>", ":=", "=", "＝"]) {
-        (Link::Equals, rest)
-    } else if let Some(rest) =
-        strip(&[":** ", "：**", ":", "：", "是：", "为：", "是:", "为:", "is:"])
-    {
-        (Link::Colon, rest)
-    } else if let Some(rest) = strip(&["is ", "是", "为", "為", "改成", "改为", "设为", "设置为"])
-    {
-        (Link::Prose, rest)
-    } else if label == Label::Password
-        || !text[..label_end].ends_with(|c: char| c.is_ascii())
-        || is_flag(&text[..label_end])
-    {
-        (Link::Prose, rest)
-    } else {
-        return None;
-    };
-    let rest = rest.trim_start_matches([' ', '\t', '\u{3000}']);
-    let start = label_end + sample.len() - rest.len();
-    if rest.starts_with(['=', ':'])
-        || (start == label_end && text[..start].ends_with(|c: char| c.is_ascii()))
-    {
-        return None;
-    }
-    match quoted(text, start) {
-        Some(value) => is_quoted_secret(&text[value.clone()], label, link).then_some(value),
-        None => {
-            let start = start + usize::from(rest.starts_with(['"', '\'', '`']));
-            let value = bare(ahead(text, start), 0);
-            let after = text[start + value.end..].trim_start_matches([' ', '\t', '.']);
-            let is_last =
-                after.is_empty() || after.starts_with(['\n', '\r', '#', ',', ';', '}', '，', '。']);
-            is_bare_secret(&text[start..start + value.end], label, link, is_last)
-                .then(|| bare(text, start))
-        }
-    }
+fn follows_any(before: &str, words: &[&str]) -> bool {
+    ends_with_any(before.strip_suffix(['_', '-', ' ', '.']).unwrap_or(before), words)
 }
 
 /// Whether the text ends in a command-line flag such as `--api-key`.
@@ -181,50 +118,58 @@ fn is_flag(text: &str) -> bool {
     text[text.len() - word.count()..].starts_with("--")
 }
 
-fn quoted(text: &str, start: usize) -> Option<Range<usize>> {
-    let sample = ahead(text, start);
-    let open = sample.chars().next()?;
-    let close = match open {
-        '"' | '\'' | '`' => open,
-        '“' => '”',
-        '「' => '」',
-        _ => return None,
+/// What joins a label to its value, and where the value starts.
+fn link_after(text: &str, label_end: usize, space_will_do: bool) -> Option<(Link, usize)> {
+    let sample = ahead(text, label_end);
+    // The label may be quoted, bold, or a subscript: `"password": `, `**Password:** `.
+    let rest =
+        sample.trim_start_matches(['"', '\'', '`', '*', ']']).trim_start_matches([' ', '\t']);
+    let after = |link: Link, signs: &[&str]| {
+        Some((link, signs.iter().find_map(|sign| rest.strip_prefix(sign))?))
     };
-    let inside = &sample[open.len_utf8()..];
-    let is_end =
-        |(at, c): &(usize, char)| *c == '\n' || (*c == close && !inside[..*at].ends_with('\\'));
-    let (length, _) = inside.char_indices().find(is_end).filter(|(_, c)| *c == close)?;
-    Some(start + open.len_utf8()..start + open.len_utf8() + length)
+    let after_clause = || {
+        let (clause, value) = rest.split_once(" is ").or(rest.split_once(": "))?;
+        let is_clause = ["for ", "of ", "to "].iter().any(|word| clause.starts_with(word));
+        (is_clause && clause.len() < 60 && !clause.contains(['\n', ',']))
+            .then_some((Link::Loose, value))
+    };
+    let (link, rest) = after(Link::Equals, &["=>", ":=", "=", "＝"])
+        .or_else(|| after(Link::Loose, &[":\n", ":\r\n", "：\n"]))
+        .or_else(|| {
+            after(Link::Colon, &[":** ", "：**", ":", "：", "是：", "为：", "是:", "为:", "is:"])
+        })
+        .or_else(|| {
+            after(Link::Loose, &["is ", "是", "为", "為", "改成", "改为", "设为", "设置为"])
+        })
+        .or_else(after_clause)
+        .or(space_will_do.then_some((Link::Loose, rest)))?;
+    let rest = rest.trim_start_matches([' ', '\t', '\u{3000}']);
+    (!rest.starts_with(['=', ':'])).then_some((link, label_end + sample.len() - rest.len()))
 }
 
-/// An unquoted value: up to a space or a closing mark, without the sentence's punctuation.
-fn bare(text: &str, start: usize) -> Range<usize> {
-    let end = run(text, start, |byte| byte.is_ascii_graphic() && !b"\"'`".contains(&byte));
-    let value = &text[start..end];
-    // In a query string or a connection string the next pair is no part of the value.
-    let next_pair = value.match_indices(['&', ';']).find(|(at, _)| {
-        let name_end = run(value, at + 1, |byte| byte.is_ascii_alphanumeric() || byte == b'_');
-        name_end > at + 1 && value[name_end..].starts_with('=')
-    });
-    let value = &value[..next_pair.map_or(value.len(), |(at, _)| at)];
-    start..start + value.trim_end_matches(['.', ',', ';', ':', ')', '}', '?']).len()
+fn value_at(text: &str, start: usize, label: Label, link: Link) -> Option<Range<usize>> {
+    if let Some(value) = quoted(text, start) {
+        return is_quoted_secret(&text[value.clone()], label, link).then_some(value);
+    }
+    let start = start + usize::from(text[start..].starts_with(['"', '\'', '`']));
+    let sample = ahead(text, start);
+    let (value, after) = sample.split_at(bare(sample, 0).end);
+    let is_key = link == Link::Loose && after.starts_with(':');
+    let after = after.trim_start_matches([' ', '\t', '.', ',', ';']);
+    let is_last = after.is_empty() || after.starts_with(['\n', '\r', '#', '}', '，', '。']);
+    (!is_key && is_bare_secret(value, label, link, is_last)).then(|| bare(text, start))
 }
 
 fn is_quoted_secret(value: &str, label: Label, link: Link) -> bool {
     match (link, label) {
         _ if is_placeholder(value) || is_reference(value) => false,
-        (Link::Prose, _) => looks_random(value) && !value.contains(' '),
+        (Link::Loose, _) => looks_random(value) && !value.contains(' '),
         (_, Label::Password) => true,
         (_, Label::Key) => value.len() >= 8 && !value.contains(' '),
     }
 }
 
 fn is_bare_secret(value: &str, label: Label, link: Link, is_last: bool) -> bool {
-    let is_code = |value: &str| {
-        let name_end = run(value, 0, |byte| byte.is_ascii_alphabetic() || b"_.:".contains(&byte));
-        let is_member = name_end == value.len() && value.contains(['.', ':']);
-        is_member || (name_end > 2 && value[name_end..].starts_with(['(', '[', '<']))
-    };
     let is_pin = value.len() >= 6 && value.bytes().all(|byte| byte.is_ascii_digit());
     match (link, label) {
         _ if is_placeholder(value) || is_reference(value) || is_code(value) => false,
@@ -232,82 +177,11 @@ fn is_bare_secret(value: &str, label: Label, link: Link, is_last: bool) -> bool 
         (Link::Colon, Label::Password) => {
             looks_random(value) || is_pin || (is_last && value.len() >= 4)
         }
-        (Link::Prose, Label::Password) => looks_random(value) || is_pin,
-        (Link::Equals | Link::Colon, Label::Key) => {
-            let is_long = value.len() >= 16 && (is_last || link == Link::Equals);
-            looks_random(value) || is_long
+        (Link::Loose, Label::Password) => looks_random(value) || is_pin,
+        (Link::Equals, Label::Key) => looks_random(value) || value.len() >= 16,
+        (Link::Colon, Label::Key) => {
+            looks_random(value) || (is_last && value.split('-').any(|word| word.len() >= 16))
         }
-        (Link::Prose, Label::Key) => looks_random(value) && value.len() >= 8,
+        (Link::Loose, Label::Key) => looks_random(value) && value.len() >= 8,
     }
-}
-
-/// Whether `value` says where a secret is kept, or what kind it is.
-fn is_reference(value: &str) -> bool {
-    let lower = value.to_ascii_lowercase();
-    let is_variable_name = value.contains('_')
-        && value
-            .split('_')
-            .all(|word| word.len() <= 12 && !word.starts_with(|c: char| c.is_ascii_digit()))
-        && value
-            .bytes()
-            .all(|byte| byte.is_ascii_uppercase() || byte.is_ascii_digit() || byte == b'_');
-    let is_path = ["~/", "./", "../", ".env"].iter().any(|start| value.starts_with(start))
-        || (value.starts_with('/') && value == lower);
-    is_variable_name
-        || is_path
-        || value.contains("://")
-        || ["process.env", "os.environ", "env:", "secrets."]
-            .iter()
-            .any(|start| lower.starts_with(start))
-        || ORDINARY.contains(&lower.as_str())
-        || (value.len() <= 16 && ALGORITHMS.iter().any(|name| lower.starts_with(name)))
-}
-
-/// Letters mixed with digits or signs, unlike a word or a measure such as `12-character`.
-fn looks_random(value: &str) -> bool {
-    let is_measure = value.split(['-', '+', '/']).all(|part| {
-        let unit = part.trim_start_matches(|c: char| c.is_ascii_digit());
-        part.len() - unit.len() <= 4 && unit.bytes().all(|byte| byte.is_ascii_lowercase())
-    });
-    value.len() >= 6
-        && !is_measure
-        && value.contains(|c: char| c.is_ascii_alphabetic())
-        && value
-            .trim_end_matches(['!', '*'])
-            .contains(|c: char| c.is_ascii_digit() || "!@#$%^&*+=".contains(c))
-}
-
-/// The credentials in `Bearer …` or `Authorization: Basic …`.
-fn header_value(text: &str, word_end: usize, has_scheme: bool) -> Option<Range<usize>> {
-    let mut start = run(text, word_end, |byte| b" \t:=\"'".contains(&byte));
-    if has_scheme {
-        let scheme_end = run(text, start, |byte| byte.is_ascii_alphabetic());
-        let is_scheme = |scheme: &&str| text[start..scheme_end].eq_ignore_ascii_case(scheme);
-        if !text[word_end..start].contains([':', '=']) {
-            return None;
-        }
-        if ["bearer", "basic", "token"].iter().any(is_scheme) {
-            start = run(text, scheme_end, |byte| byte == b' ');
-        }
-    }
-    let end = run(text, start, |byte| byte.is_ascii_alphanumeric() || b"-._~+/=".contains(&byte));
-    let value = text[start..end].trim_end_matches('.');
-    let is_mixed_case = value.bytes().skip(1).filter(u8::is_ascii_uppercase).count() >= 3
-        && value != value.to_ascii_uppercase();
-    let is_secret = looks_random(value)
-        || is_mixed_case
-        || (value.len() >= 20 && (has_scheme || !value.contains('-')));
-    (start > word_end && is_secret && !is_reference(value) && !is_placeholder(value))
-        .then_some(start..start + value.len())
-}
-
-/// The password in `curl -u name:password`.
-fn login_argument(text: &str, flag_end: usize) -> Option<Range<usize>> {
-    let name = run(text, flag_end, |byte| b" =\"'".contains(&byte));
-    let colon = run(text, name, |byte| byte.is_ascii_alphanumeric() || b"._-@".contains(&byte));
-    let line = &text[text.ceil_char_boundary(flag_end.saturating_sub(256))..flag_end];
-    if !text[colon..].starts_with(':') || !line.contains("curl") {
-        return None;
-    }
-    Some(bare(text, colon + 1)).filter(|value| !is_placeholder(&text[value.clone()]))
 }

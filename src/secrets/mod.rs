@@ -5,7 +5,9 @@
 //! no pattern to compile, because it runs on every note that is indexed.
 
 mod labelled;
+mod logins;
 mod shapes;
+mod values;
 
 use std::{borrow::Cow, ops::Range};
 
@@ -34,10 +36,10 @@ pub fn find(text: &str) -> Vec<Range<usize>> {
         let word_end = run(text, at, |byte| byte.is_ascii_alphanumeric());
         let secret = match c {
             '-' => shapes::private_key(text, at),
-            ':' => shapes::url_password(text, at),
-            _ if word_end > at => {
-                shapes::vendor_token(text, at).or_else(|| labelled::after_word(text, at..word_end))
-            }
+            ':' => logins::in_url(text, at),
+            _ if word_end > at => shapes::vendor_token(text, at)
+                .or_else(|| logins::after_word(text, at..word_end))
+                .or_else(|| labelled::after_word(text, at..word_end)),
             _ if !c.is_ascii() => labelled::after_chinese(text, at),
             _ => None,
         };
@@ -64,7 +66,8 @@ fn is_placeholder(value: &str) -> bool {
         let name = &name[..run(name, 0, |byte| byte.is_ascii_alphanumeric() || byte == b'_')];
         let is_one_case =
             name == name.to_ascii_uppercase() || !name.contains(|c: char| c.is_ascii_digit());
-        value[1..].starts_with(['{', '(']) || (!name.is_empty() && is_one_case)
+        let ends_there = !value[1 + name.len()..].contains(['!', '#', '%', '^', '&', '*']);
+        value[1..].starts_with(['{', '(']) || (!name.is_empty() && is_one_case && ends_there)
     });
     let lower = value.to_ascii_lowercase();
     is_variable

@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use super::{ahead, is_placeholder, run};
+use super::{ahead, run};
 
 /// A vendor's prefix, and the least number of characters after it.
 #[rustfmt::skip]
@@ -67,8 +67,11 @@ pub fn private_key(text: &str, start: usize) -> Option<Range<usize>> {
     let body = start + "-----BEGIN ".len() + name.len() + "-----".len();
     let next_fence = text[body..].find("-----").map(|at| body + at);
     if let Some(fence) = next_fence.filter(|fence| text[*fence..].starts_with("-----END ")) {
-        let last_line = ahead(text, fence + 5);
-        return Some(start..fence + 5 + last_line.find("-----").map_or(0, |at| at + 5));
+        let end = fence + 5 + ahead(text, fence + 5).find("-----").map_or(0, |at| at + 5);
+        let inside = &text[body..fence];
+        let is_prose = !inside.starts_with(['\n', '\r', '\\'])
+            && inside.split_whitespace().all(|word| word.len() < 16 || !word.is_ascii());
+        return (!is_prose).then_some(start..end);
     }
     let mut end = body;
     loop {
@@ -80,20 +83,4 @@ pub fn private_key(text: &str, start: usize) -> Option<Range<usize>> {
         }
         end = line_end;
     }
-}
-
-/// The password in `scheme://user:password@host`, given the place of the scheme's colon.
-pub fn url_password(text: &str, colon: usize) -> Option<Range<usize>> {
-    let rest = ahead(text, colon).strip_prefix("://")?;
-    let rest = rest.split(|c: char| c.is_whitespace() || "\"'`<>".contains(c)).next()?;
-    let (user, after) =
-        rest.split_once(':').filter(|(user, _)| !user.contains(['/', '?', '#', '[']))?;
-    // People leave `@` and `/` in passwords unescaped. Digits before a `/` are a port, though.
-    let first_at = after.find('@')?;
-    let is_port =
-        after[run(after, 0, |byte| byte.is_ascii_digit())..].starts_with(['/', '?', '#', ',']);
-    let host_end = after[first_at..].find(['/', '?', ',']).map_or(after.len(), |at| first_at + at);
-    let password = &after[..after[..host_end].rfind('@')?];
-    let start = colon + "://".len() + user.len() + 1;
-    (!is_port && !is_placeholder(password)).then_some(start..start + password.len())
 }

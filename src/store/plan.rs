@@ -104,6 +104,17 @@ impl<'a> Plan<'a> {
         }
     }
 
+    pub fn has_note(&self, record: &Record) -> bool {
+        self.position(record).is_some()
+    }
+
+    /// Makes the note's change after all that are planned so far.
+    pub fn put_last(&mut self, record: &Record) {
+        if let Some(at) = self.position(record) {
+            self.set.changes[at..].rotate_left(1);
+        }
+    }
+
     /// Moves the note into `directory`, under its own name if that is free, so that links hold.
     pub fn move_to(&mut self, record: &Record, directory: &str) -> Attempt<()> {
         let old = record.note.note_path();

@@ -34,7 +34,11 @@ pub struct Term {
 pub enum Match {
     Exact(String),
     Prefix(String),
-    Phrase(Vec<String>),
+    /// The words in a row; the last may be only the start of one.
+    Phrase {
+        words: Vec<String>,
+        is_open: bool,
+    },
 }
 
 impl Query {
@@ -45,7 +49,7 @@ impl Query {
         let (mut telling, mut common) = (Vec::new(), Vec::new());
         for (position, piece) in pieces.iter().enumerate() {
             if is_balanced && position % 2 == 1 {
-                telling.extend(phrase(piece));
+                telling.extend(phrase(piece, pieces[position + 1].starts_with('*')));
             } else {
                 words(piece, &mut telling, &mut common);
             }
@@ -80,12 +84,20 @@ impl Query {
                         tokens.iter().filter(|token| token.spelling().starts_with(prefix));
                     found.extend(matches.map(|token| (token.span.clone(), number)));
                 }
-                Match::Phrase(words) => found.extend(
-                    sequence
+                Match::Phrase { words, is_open } => {
+                    let fits = |(at, token): (usize, &&Token)| {
+                        token.term == words[at]
+                            || (*is_open
+                                && at + 1 == words.len()
+                                && token.term.starts_with(&words[at]))
+                    };
+                    let runs = sequence
                         .windows(words.len())
-                        .filter(|run| run.iter().map(|token| &token.term).eq(words))
-                        .map(|run| (run[0].span.start..run[run.len() - 1].span.end, number)),
-                ),
+                        .filter(|run| run.iter().enumerate().all(fits));
+                    found.extend(
+                        runs.map(|run| (run[0].span.start..run[run.len() - 1].span.end, number)),
+                    );
+                }
             }
         }
         found.extend(
@@ -96,11 +108,15 @@ impl Query {
     }
 }
 
-fn phrase(text: &str) -> Option<Term> {
+fn phrase(text: &str, is_open: bool) -> Option<Term> {
     let sequence = tokens(text).into_iter().filter(|token| token.role.is_sequential());
     let mut words: Vec<String> = sequence.map(|token| token.term).collect();
     let weight = words.len().min(3) as f64;
-    let target = if words.len() > 1 { Match::Phrase(words) } else { Match::Exact(words.pop()?) };
+    let target = match words.len() {
+        2.. => Match::Phrase { words, is_open },
+        _ if is_open => Match::Prefix(words.pop()?),
+        _ => Match::Exact(words.pop()?),
+    };
     Some(Term { target, weight, is_fragment: false })
 }
 

@@ -14,6 +14,7 @@ use super::{
 
 /// Longer terms are cut here; their start still tells them apart.
 const TERM_BYTES: usize = 96;
+const VERSION_LENGTH: usize = 24;
 /// What joins the words of an identifier, from the tightest binding to the loosest.
 const JOINERS: [&str; 3] = ["_-", "_-.:@", "_-.:@/\\"];
 
@@ -194,11 +195,11 @@ impl Cutter<'_> {
         let mut at = chain.start;
         while at < chain.end {
             let mut end = self.run(at, |c| c.is_ascii_digit());
-            let first_end = end;
             while end > at && self.char(end) == '.' && self.char(end + 1).is_ascii_digit() {
                 end = self.run(end + 1, |c| c.is_ascii_digit());
+                // `20.11.1` is a `20.11` too.
+                groups.extend((end - at <= VERSION_LENGTH).then_some(at..end));
             }
-            groups.extend((end > first_end).then_some(at..end));
             at = end + 1;
         }
         groups.sort_by_key(|group| (group.start, group.end));
@@ -257,7 +258,7 @@ mod tests {
         assert_eq!(terms("getUserID"), "getuserid get user id");
         assert_eq!(terms("MAX_RETRY_COUNT"), "max retri count maxretrycount");
         assert_eq!(terms("src/router.ts"), "src router ts srcroutert routert");
-        assert_eq!(terms("v20.11.1."), "v20 v 20 11 1 v20.11.1 20.11.1");
+        assert_eq!(terms("v20.11.1."), "v20 v 20 11 1 v20.11.1 20.11 20.11.1");
         assert_eq!(terms("C++17, C# and C"), "c++ 17 c# and c");
         assert_eq!(terms("APIs 3fa9c1d7"), "api 3fa9c1d7");
     }

@@ -130,6 +130,10 @@ impl History {
 }
 
 impl Vault {
+    pub(super) fn has_history(&self) -> bool {
+        History::of(self).0.exists()
+    }
+
     pub fn has_pending_change(&self) -> bool {
         History::of(self).pending_path().exists()
     }

@@ -67,6 +67,10 @@ impl Vault {
     pub fn check(&self) -> Result<()> {
         let was_in_use = self.state.join(IN_USE_FILE).exists();
         match fs::metadata(&self.root) {
+            // An empty folder where notes were written is a disk that is not mounted.
+            Ok(root) if root.is_dir() && self.is_empty() && self.has_history() => {
+                return Err(self.missing());
+            }
             Ok(root) if root.is_dir() => self.check_format()?,
             Ok(_) => {
                 return Err(Error::invalid(format!(
@@ -78,10 +82,7 @@ impl Vault {
             Err(cause) if cause.kind() != io::ErrorKind::NotFound => {
                 return Err(Error::io("open", &self.root, &cause));
             }
-            Err(_) if was_in_use || self.root.is_symlink() => {
-                return Err(Error::new(ErrorKind::NotFound, format!("the vault {} is missing", self.root.display()))
-                    .with_hint("bring it back, name its new place with `mam config set vault PATH`, or start an empty one with `mam init`"));
-            }
+            Err(_) if was_in_use || self.root.is_symlink() => return Err(self.missing()),
             Err(_) => self.create()?,
         }
         if !was_in_use {
@@ -95,11 +96,20 @@ impl Vault {
 
     /// Creates whatever the vault lacks, and adds the template's files once for each language.
     pub fn init(&self, language: Language) -> Result<()> {
-        if self.root.exists() {
+        if self.root.exists() && !self.is_empty() {
             self.check()?;
         }
         self.create()?;
         template::lay_down(self, language)
+    }
+
+    fn is_empty(&self) -> bool {
+        fs::read_dir(&self.root).is_ok_and(|mut entries| entries.next().is_none())
+    }
+
+    fn missing(&self) -> Error {
+        Error::new(ErrorKind::NotFound, format!("the vault {} is missing", self.root.display()))
+            .with_hint("bring it back, name its new place with `mam config set vault PATH`, or start an empty one with `mam init`")
     }
 
     fn create(&self) -> Result<()> {

@@ -272,3 +272,23 @@ fn a_closed_pipe_ends_the_program_quietly() {
     let output = child.wait_with_output().unwrap();
     assert_eq!((output.status.code(), text(&output.stderr)), (Some(0), String::new()));
 }
+
+#[test]
+fn replacing_a_note_twice_does_not_bring_the_first_back() {
+    let home = Home::with(&[
+        ("30-learnings/one.md", "port"),
+        ("inbox/two.md", "---\napprove: true\nsupersedes: one\n---\nport"),
+    ]);
+    home.ok(&["remember", "--supersedes", "two", "port three"]);
+    assert_eq!(home.titles(&["search", "port"]), ["port three"]);
+}
+
+#[test]
+fn text_that_a_comment_would_hide_is_pointed_out() {
+    let home = Home::new();
+    assert_has(
+        &text(&home.run(&["remember", "Run\ndate +%%F first"]).stderr),
+        &["line 2 starts a comment"],
+    );
+    assert_has(&home.ok(&["doctor"]), &["never closed"]);
+}

@@ -149,3 +149,21 @@ fn a_project_can_be_renamed_and_a_note_moved() {
     home.ok(&["edit", "lesson", "--project", "other"]);
     assert_eq!(home.titles(&["context", "--project", "new"]), ["fact"]);
 }
+
+#[test]
+fn a_note_is_never_given_a_wider_or_another_scope_than_was_meant() {
+    let home = Home::new();
+    home.checkout("clone", Some(ORIGIN)).ok(&["remember", "--project", "api", "Ours"]);
+    home.env("AGENT_MEMORY_TENANT", "acme").ok(&["remember", "The tenant's"]);
+    assert_eq!(
+        home.checkout("two/api", Some("git@example.com:two/api.git")).titles(&["context"]),
+        NONE
+    );
+
+    write(
+        &home.root.join("note.json"),
+        r#"{"body": "Ann's", "project": "api", "user": "ann", "scope": "user"}"#,
+    );
+    home.ok(&["remember", "--file", "note.json"]);
+    assert_eq!(home.titles(&["context", "--user", "ann"]), ["Ann's"]);
+}

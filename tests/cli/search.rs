@@ -69,6 +69,7 @@ fn identifiers_match_whole_and_by_their_parts() {
         ("router.ts", 3),
         ("src/api/router.ts", 3),
         ("20.11.1", 4),
+        ("20.11", 4),
         ("20.1.11", 5),
     ] {
         assert_best(&home, query, texts[best]);
@@ -110,6 +111,7 @@ fn quotes_ask_for_a_phrase_and_a_star_for_a_prefix() {
     assert_eq!(home.column(&["search", "\"blue green\""], "excerpt"), ["blue green deployment"]);
     assert_eq!(home.column(&["search", "\"数据迁移\""], "excerpt"), ["数据迁移"]);
     assert_eq!(home.column(&["search", "configurat*"], "excerpt"), ["green blue configuration"]);
+    assert_eq!(home.column(&["search", "\"blue gre\"*"], "excerpt"), ["blue green deployment"]);
     assert_eq!(home.titles(&["search", "conf"]), NONE);
 }
 

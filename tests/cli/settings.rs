@@ -38,6 +38,8 @@ fn a_bad_setting_is_refused_with_its_place() {
         home.refused(&["config", "check"]);
     }
     home.settings("recal_limit: 3");
+    home.refused(&["config", "check"]);
+    assert_has(&text(&home.run(&["search"]).stderr), &["recal_limit"]);
     assert_has(&home.ok(&["doctor"]), &["`recal_limit` is not a setting"]);
     assert_has(&home.env("AGENT_MEMORY_PORT", "x").refused(&["status"]), &["AGENT_MEMORY_PORT"]);
 }
@@ -75,10 +77,7 @@ fn settings_index_and_history_are_private() {
 fn the_example_file_is_valid_and_names_every_setting() {
     let (home, example) =
         (Home::new(), concat!(env!("CARGO_MANIFEST_DIR"), "/config.example.yaml"));
-    assert_eq!(
-        home.json(&["--config", example, "config", "check"])["problems"],
-        serde_json::json!([])
-    );
+    assert_eq!(home.json(&["--config", example, "config", "check"])["ok"], true);
     let keys: Vec<String> = home
         .json(&["config", "show"])
         .as_object()
@@ -122,6 +121,12 @@ fn a_vault_that_has_vanished_is_an_error_until_init() {
         home.ok(&["init"]),
         format!("initialized {}; indexed 0 documents\n", home.vault.display())
     );
+
+    home.ok(&["propose", "x"]);
+    fs::remove_dir_all(&home.vault).unwrap();
+    fs::create_dir(&home.vault).unwrap();
+    assert_has(&home.refused(&["propose", "x"]), &["is missing"]);
+    home.ok(&["init"]);
 
     home.write(".memory/format", "2\n");
     assert_has(&home.refused(&["propose", "x"]), &["upgrade mam"]);

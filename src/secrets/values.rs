@@ -1,0 +1,113 @@
+//! Where a value ends, and whether it could be a secret.
+
+use std::ops::Range;
+
+use super::{ahead, run};
+
+/// What follows a label in schemas and in prose about secrets.
+#[rustfmt::skip]
+const ORDINARY: &[&str] = &[
+    "true", "false", "null", "none", "nil", "undefined", "yes", "no", "string", "str", "text",
+    "required", "optional", "hashed", "encrypted", "empty", "unset", "redacted", "done", "todo",
+    "changed", "unchanged", "rotated", "expired", "missing", "unknown", "1password", "bitwarden",
+    "keychain", "vault", "include", "omit", "same-origin",
+];
+#[rustfmt::skip]
+const ALGORITHMS: &[&str] = &[
+    "sha", "md", "argon", "pbkdf", "base", "aes", "rsa", "ed", "oauth", "bcrypt", "scrypt",
+];
+
+/// The text inside the quotes that open at `start`.
+pub fn quoted(text: &str, start: usize) -> Option<Range<usize>> {
+    let sample = ahead(text, start);
+    let open = sample.chars().next()?;
+    let close = match open {
+        '"' | '\'' | '`' => open,
+        '“' => '”',
+        '「' => '」',
+        _ => return None,
+    };
+    let inside = &sample[open.len_utf8()..];
+    let is_end =
+        |(at, c): &(usize, char)| *c == '\n' || (*c == close && !inside[..*at].ends_with('\\'));
+    let (length, _) = inside.char_indices().find(is_end).filter(|(_, c)| *c == close)?;
+    Some(start + open.len_utf8()..start + open.len_utf8() + length)
+}
+
+/// An unquoted value: up to a space, a closing quote or Chinese text, without the sentence's punctuation.
+pub fn bare(text: &str, start: usize) -> Range<usize> {
+    let rest = &text[start..];
+    let ends = |(at, c): &(usize, char)| match c {
+        '"' | '\'' | '`' => !rest[at + 1..].starts_with(|next: char| next.is_ascii_alphanumeric()),
+        // In a query string or a connection string the next pair is no part of the value.
+        '&' | ';' => {
+            let name_end = run(rest, at + 1, |byte| byte.is_ascii_alphanumeric() || byte == b'_');
+            name_end > at + 1 && rest[name_end..].starts_with('=')
+        }
+        _ => !c.is_ascii_graphic() && !(c.is_alphabetic() && *c < '\u{e00}'),
+    };
+    let value = &rest[..rest.char_indices().find(ends).map_or(rest.len(), |(at, _)| at)];
+    start..start + value.trim_end_matches(['.', ',', ';', ':', ')', '}', '?']).len()
+}
+
+/// Whether `value` is an expression, such as `config.secret` or `getToken(`.
+pub fn is_code(value: &str) -> bool {
+    let (name, rest) =
+        value.split_at(run(value, 0, |byte| byte.is_ascii_alphabetic() || b"_.:".contains(&byte)));
+    let goes_on = rest
+        .split_once([')', ']'])
+        .is_some_and(|(_, after)| after.starts_with(char::is_alphanumeric));
+    let names_a_secret =
+        ["password", "secret", "token"].iter().any(|word| name.to_ascii_lowercase().contains(word));
+    let is_identifier = name.contains('_')
+        || name.bytes().skip(1).any(|byte| byte.is_ascii_uppercase())
+        || name.eq_ignore_ascii_case("password");
+    match rest {
+        "" => name.contains(['.', ':']) || (names_a_secret && is_identifier),
+        _ => name.len() > 2 && rest.starts_with(['(', '[', '<']) && !goes_on,
+    }
+}
+
+/// Whether `value` says where a secret is kept, or what kind it is.
+pub fn is_reference(value: &str) -> bool {
+    let lower = value.to_ascii_lowercase();
+    let is_variable_name = value.contains('_')
+        && value
+            .split('_')
+            .all(|word| word.len() <= 12 && !word.starts_with(|c: char| c.is_ascii_digit()))
+        && value
+            .bytes()
+            .all(|byte| byte.is_ascii_uppercase() || byte.is_ascii_digit() || byte == b'_');
+    let is_path =
+        ["~/", "./", "../", ".env", "/Users/"].iter().any(|start| value.starts_with(start))
+            || (value.starts_with('/') && value == lower);
+    let first_word = lower.split('-').next().unwrap_or_default();
+    let is_algorithm = ALGORITHMS.iter().any(|name| {
+        first_word.strip_prefix(name).is_some_and(|rest| {
+            rest.len() <= 5
+                && matches!(rest.trim_start_matches(|c: char| c.is_ascii_digit()), "" | "id")
+        })
+    });
+    is_variable_name
+        || is_path
+        || is_algorithm
+        || value.contains("://")
+        || ["process.env", "os.environ", "env:", "secrets.", "samesite="]
+            .iter()
+            .any(|start| lower.starts_with(start))
+        || ORDINARY.contains(&lower.as_str())
+}
+
+/// Letters mixed with digits or signs, unlike a word or a measure such as `12-character`.
+pub fn looks_random(value: &str) -> bool {
+    let is_measure = value.split(['-', '+', '/']).all(|part| {
+        let unit = part.trim_start_matches(|c: char| c.is_ascii_digit());
+        part.len() - unit.len() <= 4 && unit.bytes().all(|byte| byte.is_ascii_lowercase())
+    });
+    value.len() >= 6
+        && !is_measure
+        && value.contains(char::is_alphabetic)
+        && value
+            .trim_end_matches(['!', '*'])
+            .contains(|c: char| c.is_ascii_digit() || "!@#$%^&*+=".contains(c))
+}
