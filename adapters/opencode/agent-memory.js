@@ -48,7 +48,6 @@ class Conversation {
   #identity;
   /** What prompts have brought up, where the host's history does not hold it. */
   kept = "";
-  isSubagent = false;
 
   /**
    * @param {string} id
@@ -76,7 +75,11 @@ class Conversation {
     // A start that failed is tried again at each prompt, not at each request.
     if (this.#brief && !(await this.#brief)) this.#brief = undefined;
     if (!(await this.brief())) return "";
-    return hook({ hook_event_name: "UserPromptSubmit", ...this.#identity, prompt: unquote(prompt) });
+    return hook({
+      hook_event_name: "UserPromptSubmit",
+      ...this.#identity,
+      prompt: unquote(prompt),
+    });
   }
 
   /** Starts afresh, so that `mam` no longer counts on the model having what it gave before. */
@@ -86,8 +89,9 @@ class Conversation {
     this.kept = "";
   }
 
+  /** Not for subagents, whose receipts would repeat that of the conversation that began them. */
   async turnEnded() {
-    if (!this.isSubagent) await hook({ hook_event_name: "Stop", ...this.#identity });
+    await hook({ hook_event_name: "Stop", ...this.#identity });
   }
 }
 
@@ -120,6 +124,7 @@ function unquote(prompt) {
 /**
  * @typedef {{ id?: string, type: string, text?: string, synthetic?: boolean }} Part
  * @typedef {{ message: { id: string }, parts: (Part & Record<string, unknown>)[] }} Message
+ * @typedef {{ env: Record<string, string> }} Shell
  * @typedef {{ sessionID?: string, info?: { id: string, parentID?: string } }} Properties
  */
 
@@ -129,6 +134,8 @@ function unquote(prompt) {
  */
 async function server({ directory }) {
   const conversation = conversationsIn(directory);
+  /** @type {WeakSet<Conversation>} */
+  const subagents = new WeakSet();
   /** @type {Promise<unknown>} */
   let saving = Promise.resolve();
   return {
@@ -141,14 +148,16 @@ async function server({ directory }) {
     /** @type {(input: { sessionID: string }, output: Message) => Promise<void>} */
     "chat.message": async ({ sessionID }, { message, parts }) => {
       const typed = parts.filter((part) => part.type === "text" && !part.synthetic);
-      const text = await conversation(sessionID).notesFor(typed.map((part) => part.text).join("\n"));
+      const text = await conversation(sessionID).notesFor(
+        typed.map((part) => part.text).join("\n"),
+      );
       if (!text) return;
       // Parts are ordered by id, and this one belongs after the prompt.
       const id = `${parts.at(-1)?.id ?? `prt_${randomUUID()}`}mam`;
       parts.push({ id, sessionID, messageID: message.id, type: "text", text, synthetic: true });
     },
 
-    /** @type {(input: { sessionID?: string }, output: { env: NodeJS.ProcessEnv }) => Promise<void>} */
+    /** @type {(input: { sessionID?: string }, output: Shell) => Promise<void>} */
     "shell.env": async ({ sessionID }, { env }) => {
       if (sessionID) env.OPENCODE_SESSION_ID = sessionID;
     },
@@ -157,11 +166,12 @@ async function server({ directory }) {
     event: async ({ event }) => {
       const { sessionID, info } = event.properties ?? {};
       if (event.type === "session.created" && info?.parentID) {
-        conversation(info.id).isSubagent = true;
+        subagents.add(conversation(info.id));
       } else if (event.type === "session.compacted" && sessionID) {
         conversation(sessionID).compacted();
       } else if (event.type === "session.idle" && sessionID) {
-        saving = conversation(sessionID).turnEnded();
+        const current = conversation(sessionID);
+        if (!subagents.has(current)) saving = current.turnEnded();
       }
     },
 
@@ -171,16 +181,20 @@ async function server({ directory }) {
 }
 
 /**
- * @typedef {object} SessionEvents
- * @property {{ sessionID: string, prompt: { text?: string } }} prompt
- * @property {{ sessionID: string, system: Part[] }} context
- * @typedef {SessionEvents & Record<"compaction" | "experimental.idle", { sessionID: string }>} Events
- * @typedef {<Name extends keyof Events>(name: Name, handler: (event: Events[Name]) => unknown) => unknown} On
+ * @typedef {{
+ *   prompt: { sessionID: string, prompt: { text?: string } },
+ *   context: { sessionID: string, system: Part[] },
+ *   compaction: { sessionID: string },
+ *   "experimental.idle": { sessionID: string },
+ * }} Events
+ * @typedef {<Name extends keyof Events>(
+ *   name: Name, handler: (event: Events[Name]) => unknown) => unknown} On
+ * @typedef {(query: { sessionID: string }) => Promise<{ parentID?: string }>} Get
  */
 
 /**
  * OpenCode 2. Nothing that a plugin adds stays in the history, so every request gets it again.
- * @param {{ location: { directory: string }, session?: { hook?: On } }} plugin
+ * @param {{ location: { directory: string }, session?: { hook?: On, get?: Get } }} plugin
  */
 async function setup({ location, session }) {
   // OpenCode 1 calls this too.
@@ -202,7 +216,11 @@ async function setup({ location, session }) {
   });
 
   await session.hook("compaction", ({ sessionID }) => conversation(sessionID).compacted());
-  await session.hook("experimental.idle", ({ sessionID }) => conversation(sessionID).turnEnded());
+
+  await session.hook("experimental.idle", async ({ sessionID }) => {
+    const info = await session.get?.({ sessionID }).catch(() => undefined);
+    if (!info?.parentID) await conversation(sessionID).turnEnded();
+  });
 }
 
 export default { id: "mam", server, setup };

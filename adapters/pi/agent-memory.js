@@ -45,7 +45,9 @@ const WRAPPERS = new RegExp(
     "poetry|setsid|stdbuf|strace|sudo|time|timeout|uv|uvx|watch|xargs)$",
 );
 /** Programs that run text, which can be an argument or come down a pipe. */
-const SHELLS = /^((ba|da|fi|k|z)?sh|cmd|eval|powershell|pwsh|script|source|su|trap|watch)$/;
+const SHELLS = /^((ba|da|fi|k|z)?sh|cmd|eval|powershell|pwsh|script|su|trap|watch)$/;
+/** Common programs after which, even behind a wrapper, "mam" is only an argument. */
+const BYSTANDERS = /^(cargo|cat|cp|echo|[ef]?grep|git|ls|rg|sed|which)$/;
 /** Words that can stand before a command's program. */
 const PREAMBLE = /^([!{]|if|then|elif|else|while|until|do|coproc|\w+\+?=.*)$/s;
 
@@ -186,8 +188,11 @@ function invocation(words) {
   const [first = "", ...rest] = words;
   if (PREAMBLE.test(first)) return invocation(rest);
   if (first === "command" && /^-[vV]$/.test(rest[0] ?? "")) return [];
-  const wraps = names(WRAPPERS, first) || (first === "find" && rest.some((w) => /^-(exec|ok)/.test(w)));
-  const inner = wraps ? rest.findIndex((word) => names(MAM, word) || names(SHELLS, word)) : -1;
+  const executes = first === "find" ? rest.findIndex((word) => /^-(exec|ok)/.test(word)) : -1;
+  if (executes < 0 && !names(WRAPPERS, first)) return words;
+  const inner = rest.findIndex(
+    (word, at) => at > executes && [MAM, SHELLS, BYSTANDERS].some((known) => names(known, word)),
+  );
   return inner < 0 ? words : rest.slice(inner);
 }
 
@@ -198,18 +203,22 @@ function invocation(words) {
  * @returns {boolean}
  */
 function needsConsent(text) {
-  const commands = new ShellReader(text)
-    .script()
-    .commands.map(({ words, input }) => ({ words: invocation(words), input }));
-  const runsText = commands.some(({ words }) => names(SHELLS, words[0] ?? ""));
-  return commands.some(({ words: [program = "", ...rest], input }) => {
+  if (!/mam|memory/i.test(text)) return false;
+  const commands = new ShellReader(text).script().commands.map(({ words, input }) => {
+    const [program = "", ...args] = invocation(words);
+    return { program, args, input, isShell: names(SHELLS, program) };
+  });
+  // A shell without a script runs what the other commands print.
+  const piped = commands.some(
+    ({ isShell, args }) => isShell && args.every((arg) => arg[0] === "-"),
+  );
+  return commands.some(({ program, args, input, isShell }) => {
     if (names(MAM, program)) {
-      return !ALLOWED.some((prefix) => prefix.split(" ").every((word, at) => word === rest[at]));
+      return !ALLOWED.some((prefix) => prefix.split(" ").every((word, at) => word === args[at]));
     }
-    if (!runsText) return false;
-    return [...rest, ...input].some((word, at) =>
-      names(MAM, word) ? needsConsent(rest.slice(at).join(" ")) : needsConsent(word),
-    );
+    if (!isShell && !piped) return false;
+    const scripts = args.map((arg, at) => (names(MAM, arg) ? args.slice(at).join(" ") : arg));
+    return [...scripts, ...input].some(needsConsent);
   });
 }
 
