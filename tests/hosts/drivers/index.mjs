@@ -1,0 +1,17 @@
+// A driver says how to run one host:
+//   agent                              its name for `mam install --agent`
+//   prepare({url, home})               the `command` and `env` that point it at the mock model
+//   once(prompt)                       the arguments for one headless turn
+//   open                               the arguments for a conversation over stdin and stdout
+//   converse(host, {project, refuse})  begins one, and returns its `say(prompt)` and `compact()`
+//   compacts                           whether the host tells hooks of a compaction
+//   delegate(task)                     the tool call that starts a subagent, if hooks hear of one
+//   trust(home)                        what a person must do before hooks run, if anything
+
+import { claude } from "./claude.mjs";
+import { codex } from "./codex.mjs";
+import { gemini } from "./gemini.mjs";
+import { opencode, opencode2 } from "./opencode.mjs";
+import { pi, piOld } from "./pi.mjs";
+
+export const DRIVERS = { claude, codex, gemini, opencode, opencode2, pi, "pi-old": piOld };

@@ -1,0 +1,48 @@
+import { installed } from "../rig/packages.mjs";
+import { converseOverAcp } from "../rig/rpc.mjs";
+
+function environment(url) {
+  const mock = {
+    npm: "@ai-sdk/openai-compatible",
+    options: { baseURL: `${url}/v1`, apiKey: "dummy" },
+    models: { "mock-model": { limit: { context: 200_000, output: 8000 } } },
+  };
+  const settings = { share: "disabled", model: "mock/mock-model", provider: { mock } };
+  return {
+    OPENCODE_CONFIG_CONTENT: JSON.stringify(settings),
+    OPENCODE_DISABLE_AUTOUPDATE: "1",
+    OPENCODE_DISABLE_DEFAULT_PLUGINS: "1",
+    OPENCODE_DISABLE_LSP_DOWNLOAD: "1",
+    OPENCODE_DISABLE_MODELS_FETCH: "1",
+    npm_config_fetch_retries: "0",
+    npm_config_offline: "true",
+  };
+}
+
+function driver(program) {
+  return {
+    agent: "opencode",
+    prepare: ({ url }) => ({ command: [program], env: environment(url) }),
+    open: ["acp"],
+    converse: converseOverAcp,
+    compacts: true,
+  };
+}
+
+export const opencode = {
+  ...driver(installed(".", `opencode-linux-${process.arch}/bin/opencode`)),
+  once: (prompt) => ["run", prompt],
+  delegate: (prompt) => ({
+    name: "task",
+    args: { subagent_type: "general", description: "Help", prompt },
+  }),
+};
+
+export const opencode2 = {
+  ...driver(installed("opencode2", `@opencode/cli-linux-${process.arch}/bin/opencode`)),
+  once: (prompt) => ["run", "--standalone", prompt],
+  delegate: (prompt) => ({
+    name: "subagent",
+    args: { agent: "general", description: "Help", prompt },
+  }),
+};
