@@ -11,12 +11,17 @@ use std::{
 pub struct Environment {
     variables: HashMap<OsString, OsString>,
     pub(crate) directory: PathBuf,
+    /// The running program's own file.
+    pub(crate) program: Option<PathBuf>,
 }
 
 impl Environment {
     /// The environment of this process.
     pub fn current() -> Self {
-        Self::new(std::env::current_dir().unwrap_or_default(), std::env::vars_os())
+        Self {
+            program: std::env::current_exe().ok(),
+            ..Self::new(std::env::current_dir().unwrap_or_default(), std::env::vars_os())
+        }
     }
 
     /// An environment with this working directory and only these variables.
@@ -25,13 +30,23 @@ impl Environment {
         variables: impl IntoIterator<Item = (K, V)>,
     ) -> Self {
         let variables = variables.into_iter().map(|(name, value)| (name.into(), value.into()));
-        Self { variables: variables.collect(), directory: directory.into() }
+        Self { variables: variables.collect(), directory: directory.into(), program: None }
     }
 
     /// A variable's value. An empty one counts as unset.
     pub(crate) fn get(&self, name: &str) -> Option<&str> {
         let value = self.variables.get(std::ffi::OsStr::new(name))?.to_str()?.trim();
         Some(value).filter(|value| !value.is_empty())
+    }
+
+    /// Whether `AGENT_MEMORY_OFF` tells hooks to give and keep nothing.
+    pub(crate) fn is_switched_off(&self) -> bool {
+        self.get("AGENT_MEMORY_OFF").and_then(crate::yaml::checkbox).unwrap_or(false)
+    }
+
+    /// The program that this name would start.
+    pub(crate) fn find_program(&self, name: &str) -> Option<PathBuf> {
+        which::which_in(name, self.get("PATH").or(self.get("Path")), &self.directory).ok()
     }
 
     pub(crate) fn home(&self) -> Option<PathBuf> {

@@ -20,6 +20,7 @@
 //! # }
 //! ```
 
+mod agent;
 mod cli;
 mod clock;
 mod demo;
@@ -27,6 +28,7 @@ mod environment;
 mod error;
 mod eval;
 mod health;
+mod hosts;
 mod identity;
 mod index;
 mod limits;

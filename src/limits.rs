@@ -12,3 +12,5 @@ pub const YAML_DEPTH: usize = 16;
 pub const QUERY_BYTES: usize = 64 << 10;
 /// The budgets that a context block may be given, in bytes.
 pub const BUDGET_BYTES: std::ops::RangeInclusive<usize> = 100..=10_000_000;
+/// The most facts that one `mam run` may propose.
+pub const FACTS: usize = 100;

@@ -1,8 +1,9 @@
 //! The public API: one method for each thing that a user can do.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use crate::{
+    agent::{self, Reply, Turn},
     clock::Clock,
     error::Result,
     health::{self, Overview},
@@ -181,6 +182,30 @@ impl Memory {
     /// Gives the project that has this name or origin a new name in all its notes.
     pub fn rename_project(&self, project: &str, new_name: &str) -> Result<Vec<Saved>> {
         review::rename_project(&self.store, project, new_name)
+    }
+
+    /// Keeps the brief as one managed block in an instruction file, and returns how many notes it
+    /// holds. In a repository that is only the project's, unless `all_scopes` or the search names a scope.
+    pub fn export_context(&self, search: &Search, file: &Path, all_scopes: bool) -> Result<usize> {
+        recall::export_context(&self.store, search, file, all_scopes)
+    }
+
+    /// The same memory for a hook, which waits for no other process.
+    pub(crate) fn hurried(mut self) -> Self {
+        self.store.hurry();
+        self
+    }
+
+    pub(crate) fn answer(&self, turn: &Turn) -> Result<Reply> {
+        agent::answer(&self.store, turn)
+    }
+
+    pub(crate) fn notes_to_adopt(&self) -> usize {
+        self.store.vault.notes_to_adopt()
+    }
+
+    pub(crate) fn purge_state(&self) -> Result<()> {
+        self.store.purge_state()
     }
 
     pub(crate) fn require_consent(&self) -> Result<()> {

@@ -7,9 +7,11 @@ use clap::Parser;
 use super::command::Cli;
 use crate::{Error, Status};
 
-pub fn parse(arguments: impl Iterator<Item = OsString>) -> Result<Cli, clap::Error> {
-    let mut arguments: Vec<OsString> = arguments.collect();
-    for position in 1..arguments.len() {
+pub fn parse(mut arguments: Vec<OsString>) -> Result<Cli, clap::Error> {
+    // What follows `--` is text already, or another program's arguments.
+    for position in
+        1..arguments.iter().position(|argument| argument == "--").unwrap_or(arguments.len())
+    {
         let is_before_command = arguments[1..position].chunks(2).all(|pair| pair[0] == "--config");
         let Some(text) = arguments[position].to_str() else { continue };
         if is_before_command && matches!(text, "-v" | "-V" | "--version") {
@@ -59,6 +61,23 @@ mod tests {
     use clap::CommandFactory;
 
     use super::*;
+
+    #[test]
+    fn every_command_is_marked_allow_or_ask() {
+        let root = Cli::command();
+        let names = |command: &clap::Command| match command.has_subcommands() {
+            true => command
+                .get_subcommands()
+                .map(|inner| format!("{} {}", command.get_name(), inner.get_name()))
+                .collect(),
+            false => vec![command.get_name().to_owned()],
+        };
+        let mut commands: Vec<String> = root.get_subcommands().flat_map(names).collect();
+        let mut marked: Vec<&str> = crate::hosts::COMMANDS.iter().map(|(name, _)| *name).collect();
+        commands.sort();
+        marked.sort();
+        assert_eq!(commands, marked);
+    }
 
     #[test]
     fn every_command_has_an_example_and_takes_underscores() {

@@ -5,8 +5,11 @@ use std::{fs::File, io, path::Path};
 use serde_json::json;
 
 use super::{
-    Door, editor,
+    Door,
+    connect::describe,
+    editor,
     flags::{DraftArguments, EditArguments, PendingArguments, TextArguments},
+    output::{aside, warn},
     read::whole_note,
     table::row,
     with_consent,
@@ -14,6 +17,7 @@ use super::{
 use crate::{
     Draft, Edit, Error, Result, Saved, Summary,
     error::IoContext,
+    hosts::Installer,
     text::{Source, counted},
     vault::read_limited,
 };
@@ -150,7 +154,24 @@ impl Door {
     }
 
     pub(super) fn recover(&self) -> Result<()> {
-        let count = self.memory()?.recover()?;
+        let memory = self.memory()?;
+        let count = memory.recover()?;
+        if memory.settings().auto_sync_adapters {
+            let installer = Installer {
+                environment: &self.environment,
+                state_dir: &memory.settings().state_dir,
+                force: false,
+                dry_run: false,
+            };
+            match installer.refresh() {
+                Ok(changes) => {
+                    changes.iter().for_each(|change| aside(describe(change, false).trim_end()))
+                }
+                Err(refusal) => {
+                    warn(&format!("the adapters were not brought up to date: {refusal}"))
+                }
+            }
+        }
         self.output.either(&json!({ "recovered": count }), || {
             format!("recovered {count} pending summaries\n")
         })

@@ -7,8 +7,8 @@ use clap::{Args, Parser, Subcommand};
 use super::{
     arguments::word,
     flags::{
-        ContextArguments, DraftArguments, EditArguments, Filters, PendingArguments,
-        SearchArguments, TextArguments,
+        ContextArguments, DraftArguments, EditArguments, ExportArguments, Filters,
+        InstallArguments, PendingArguments, RunArguments, SearchArguments, TextArguments,
     },
 };
 use crate::{Language, Scope};
@@ -20,6 +20,7 @@ use crate::{Language, Scope};
     max_term_width = 100,
     override_usage = "mam [--config FILE] <COMMAND>",
     after_help = "Examples:
+  mam setup                                    choose a vault and connect your agents
   mam demo                                     see the whole cycle on a scratch vault
   mam remember --type preferences 'Use pnpm'   save something yourself
   mam list --status candidate                  see what agents have proposed
@@ -37,8 +38,9 @@ pub struct Cli {
 #[derive(Args)]
 #[command(next_help_heading = "Options of every command")]
 pub struct Shared {
-    /// A settings file that overrides all other settings
-    #[arg(long, global = true, value_name = "FILE")]
+    /// A settings file that overrides all other settings; it goes before the command
+    // After it, a command that agents may run unasked could be pointed at any folder.
+    #[arg(long, value_name = "FILE")]
     pub config: Option<PathBuf>,
     /// Print one JSON value
     #[arg(long, global = true)]
@@ -177,6 +179,73 @@ Examples:\n  mam list --status candidate\n  mam list --project api --since 7d"
     Project {
         #[command(subcommand)]
         action: ProjectAction,
+    },
+    /// Choose a vault, connect your agents and check it all
+    #[command(after_help = "Examples:\n  mam setup\n  mam setup --yes --vault ~/Notes/AgentMemory")]
+    Setup {
+        /// Ask nothing: keep the vault that is set, and connect the agents on this machine
+        #[arg(long, short)]
+        yes: bool,
+        /// The folder for memory
+        #[arg(long, value_name = "DIR")]
+        vault: Option<String>,
+        /// The language of the home note, templates and views: en or zh
+        #[arg(long, default_value = "en", value_parser = word::<Language>)]
+        lang: Language,
+    },
+    /// Connect agents: hooks, a skill and permissions; with no flag, from a menu
+    #[command(
+        after_help = "Examples:\n  mam install\n  mam install --agent claude --agent codex --dry-run"
+    )]
+    Install {
+        #[command(flatten)]
+        hosts: InstallArguments,
+        /// Replace a file that mam did not write, or that was edited, and keep a backup
+        #[arg(long)]
+        force: bool,
+    },
+    /// The same as install
+    #[command(hide = true, after_help = "Example:\n  mam install-agent --agent auto")]
+    InstallAgent {
+        #[command(flatten)]
+        hosts: InstallArguments,
+        /// Replace a file that mam did not write, or that was edited, and keep a backup
+        #[arg(long)]
+        force: bool,
+    },
+    /// Disconnect agents; the vault always stays
+    #[command(after_help = "Examples:\n  mam uninstall --agent pi\n  mam uninstall --all --purge")]
+    Uninstall {
+        #[command(flatten)]
+        hosts: InstallArguments,
+        /// Disconnect them all, and delete the index and the history too
+        #[arg(long)]
+        purge: bool,
+    },
+    /// Run an agent that has no hooks, with the brief in $AGENT_MEMORY_CONTEXT
+    #[command(
+        after_help = "The context is also in the file $AGENT_MEMORY_CONTEXT_FILE, and replaces an argument that is
+exactly {context} or {context_file}. The exit status is the command's.
+
+Examples:\n  mam run -- aider --read {context_file}\n  mam run --query 'release' --facts-out facts.txt -- ./agent.sh"
+    )]
+    Run(RunArguments),
+    /// Keep the brief as a managed block in CLAUDE.md or AGENTS.md
+    #[command(after_help = "Example:\n  mam export --context AGENTS.md")]
+    Export(ExportArguments),
+    /// Answer a host's event, read as JSON from standard input; always exits 0
+    #[command(
+        after_help = "Example:\n  echo '{\"hook_event_name\": \"SessionStart\"}' | mam hook claude"
+    )]
+    Hook {
+        /// claude, codex, gemini, opencode, pi or zcode
+        host: String,
+    },
+    /// The same as `hook zcode`, with the event as an argument
+    #[command(hide = true, after_help = "Example:\n  mam zcode-hook SessionStart")]
+    ZcodeHook {
+        /// SessionStart or Stop
+        event: String,
     },
     /// Create the vault, with a home note, templates and views for Obsidian
     #[command(after_help = "Examples:\n  mam init\n  mam init --lang zh")]

@@ -152,3 +152,53 @@ pub struct PendingArguments {
     #[arg(long)]
     pub title: Option<String>,
 }
+
+#[derive(Args)]
+pub struct InstallArguments {
+    /// claude, codex, gemini, opencode, pi or zcode; or auto, for those on this machine
+    #[arg(long, value_name = "NAME", value_delimiter = ',')]
+    pub agent: Vec<String>,
+    /// Every agent that mam knows
+    #[arg(long)]
+    pub all: bool,
+    /// Show the changes, and make none
+    #[arg(long, alias = "dry_run")]
+    pub dry_run: bool,
+    /// Take this as the home folder, and ignore CLAUDE_CONFIG_DIR and its kin
+    #[arg(long, value_name = "DIR")]
+    pub home: Option<PathBuf>,
+}
+
+#[derive(Args)]
+pub struct RunArguments {
+    /// Give the notes for these words, not the brief
+    #[arg(long)]
+    pub query: Option<String>,
+    /// The most bytes of context
+    #[arg(long, value_name = "BYTES")]
+    pub budget: Option<usize>,
+    /// Give the context on standard input too
+    #[arg(long)]
+    pub stdin: bool,
+    /// If the command succeeds, propose what it wrote here: a fact on each line, or a JSON list
+    #[arg(long, alias = "facts_out", value_name = "FILE")]
+    pub facts_out: Option<PathBuf>,
+    /// The program and its arguments
+    #[arg(last = true, required = true)]
+    pub command: Vec<std::ffi::OsString>,
+}
+
+#[derive(Args)]
+pub struct ExportArguments {
+    /// The instruction file; all outside the block stays as it is
+    #[arg(long, value_name = "FILE")]
+    pub context: PathBuf,
+    /// In a repository, global and other notes too, although the file may be committed
+    #[arg(long, alias = "all_scopes")]
+    pub all_scopes: bool,
+    /// The most bytes in the block
+    #[arg(long, value_name = "BYTES")]
+    pub budget: Option<usize>,
+    #[command(flatten)]
+    pub filters: Filters,
+}

@@ -12,10 +12,11 @@ use super::{
     table::{aligned, clipped, row},
 };
 use crate::{
-    Language, Problem, ProjectCount, Result, Severity, demo,
+    Clock, Language, Problem, ProjectCount, Result, Severity, demo,
     error::IoContext,
     eval::{self, Report, Scores},
-    text::{counted, one_line},
+    hosts::{self, Connection},
+    text::{counted, first_chars, one_line},
 };
 
 impl Door {
@@ -33,8 +34,18 @@ impl Door {
             .either(&json!({ "documents": count }), || format!("indexed {count} documents\n"))
     }
 
+    /// The hosts that are connected, and what is wrong with them and with the vault.
+    pub(super) fn diagnose(&self) -> Result<(Vec<Connection>, Vec<Problem>)> {
+        let memory = self.memory()?;
+        let (connections, in_hosts) =
+            hosts::check(&self.environment, &memory.settings().state_dir, Clock::System.now());
+        let mut problems = [memory.doctor(), in_hosts].concat();
+        problems.sort_by_key(|problem| problem.severity != Severity::Error);
+        Ok((connections, problems))
+    }
+
     pub(super) fn doctor(&self) -> Result<()> {
-        let problems = self.memory()?.doctor();
+        let (connections, problems) = self.diagnose()?;
         let errors = problems.iter().filter(|problem| problem.severity == Severity::Error).count();
         let verdict = match problems.len() {
             0 => style("no problems found".to_owned()).green(),
@@ -43,9 +54,18 @@ impl Door {
                     .bold()
             }
         };
-        self.output.either(&json!({ "ok": errors == 0, "problems": problems }), || {
-            format!("{}{verdict}\n", problems.iter().map(finding).collect::<String>())
-        })
+        let hosts = serde_json::to_value(&connections).map_err(crate::Error::invalid)?;
+        self.output.either(
+            &json!({ "ok": errors == 0, "hosts": hosts, "problems": problems }),
+            || {
+                connections
+                    .iter()
+                    .map(connection)
+                    .chain(problems.iter().map(finding))
+                    .collect::<String>()
+                    + &format!("{verdict}\n")
+            },
+        )
     }
 
     pub(super) fn project(&self, action: ProjectAction) -> Result<()> {
@@ -108,11 +128,23 @@ impl Door {
     }
 }
 
+fn connection(connection: &Connection) -> String {
+    let trusted = if connection.trusted == Some(true) { ", trusted" } else { "" };
+    let last = match &connection.last_hook {
+        Some(time) => format!("last hook at {} UTC", first_chars(time, 16).replace('T', " ")),
+        None => "no hook has run yet, so restart it and send a prompt".to_owned(),
+    };
+    format!(
+        "{} installed{trusted}; {last}\n",
+        style(format!("{} ({}):", connection.title, connection.host)).bold()
+    )
+}
+
 fn lines(lines: Vec<String>) -> String {
     lines.into_iter().map(|line| line + "\n").collect()
 }
 
-fn finding(problem: &Problem) -> String {
+pub(super) fn finding(problem: &Problem) -> String {
     let severity = style(format!("{}:", problem.severity)).bold();
     let severity =
         if problem.severity == Severity::Error { severity.red() } else { severity.yellow() };

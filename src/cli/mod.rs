@@ -4,11 +4,15 @@ mod arguments;
 mod change;
 mod command;
 mod config;
+mod connect;
 mod editor;
 mod flags;
+mod hook;
+mod hookless;
 mod maintain;
 mod output;
 mod read;
+mod setup;
 mod table;
 
 use std::{io::IsTerminal, process::ExitCode};
@@ -25,7 +29,11 @@ use crate::{
 
 /// Runs `mam` with this process's arguments.
 pub fn main() -> ExitCode {
-    let cli = match arguments::parse(std::env::args_os()) {
+    let arguments: Vec<_> = std::env::args_os().collect();
+    if let Some(invocation) = hook::Invocation::recognise(&arguments) {
+        return hook::run(invocation);
+    }
+    let cli = match arguments::parse(arguments) {
         Ok(cli) => cli,
         Err(usage) => return output::usage(&usage),
     };
@@ -34,10 +42,7 @@ pub fn main() -> ExitCode {
         output: Output::new(cli.shared.json),
         shared: cli.shared,
     };
-    match door.run(cli.command) {
-        Ok(()) => ExitCode::SUCCESS,
-        Err(error) => output::failure(&error),
-    }
+    door.run(cli.command).unwrap_or_else(|error| output::failure(&error))
 }
 
 /// What every command is given.
@@ -48,8 +53,17 @@ struct Door {
 }
 
 impl Door {
-    fn run(&self, command: Command) -> Result<()> {
-        match command {
+    fn run(&self, command: Command) -> Result<ExitCode> {
+        let done = match command {
+            Command::Run(arguments) => return self.wrap(&arguments),
+            Command::Export(arguments) => self.export(&arguments),
+            Command::Install { hosts, force } | Command::InstallAgent { hosts, force } => {
+                self.install(&hosts, force)
+            }
+            Command::Uninstall { hosts, purge } => self.uninstall(&hosts, purge),
+            Command::Setup { yes, vault, lang } => self.setup(yes, vault, lang),
+            // These are answered before the arguments are parsed, unless a flag's value comes first.
+            Command::Hook { .. } | Command::ZcodeHook { .. } => Ok(()),
             Command::Search(arguments) => self.search(&arguments),
             Command::List(arguments) => self.list(&arguments),
             Command::Context(arguments) => self.context(&arguments, Memory::context),
@@ -73,16 +87,15 @@ impl Door {
             Command::Config { action } => self.config(action),
             Command::Eval { folder, misses } => self.eval(&folder, misses),
             Command::Demo => self.demo(),
-            Command::Protocol => {
-                self.output.field("protocol", include_str!("../../adapters/protocol.md").trim_end())
-            }
+            Command::Protocol => self.output.field("protocol", crate::agent::PROTOCOL.trim_end()),
             Command::Version => self.output.field("version", env!("CARGO_PKG_VERSION")),
             Command::Completions { shell } => {
                 let mut script = Vec::new();
                 clap_complete::generate(shell, &mut Cli::command(), "mam", &mut script);
                 self.output.field("script", String::from_utf8_lossy(&script).trim_end())
             }
-        }
+        };
+        done.map(|()| ExitCode::SUCCESS)
     }
 
     fn settings(&self) -> Result<Settings> {
@@ -110,7 +123,7 @@ fn with_consent(
     question: impl FnOnce(&Memory) -> Result<String>,
 ) -> Result<Memory> {
     let Err(refusal) = memory.require_consent() else { return Ok(memory) };
-    if !std::io::stdin().is_terminal() || !std::io::stderr().is_terminal() {
+    if !is_interactive() {
         return Err(refusal);
     }
     let prompt = dialoguer::Confirm::new()
@@ -121,4 +134,9 @@ fn with_consent(
         Ok(true) => Ok(memory.with_human_consent()),
         _ => Err(Error::new(ErrorKind::NeedsHuman, "not agreed; nothing was changed")),
     }
+}
+
+/// Whether there is a person to ask.
+fn is_interactive() -> bool {
+    std::io::stdin().is_terminal() && std::io::stderr().is_terminal()
 }

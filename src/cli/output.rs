@@ -66,11 +66,15 @@ pub fn warn(message: &str) {
 }
 
 pub fn failure(error: &Error) -> ExitCode {
+    explain(error);
+    ExitCode::from(2)
+}
+
+pub fn explain(error: &Error) {
     aside(&format!("{} {error}", style("error:").for_stderr().red().bold()));
     if let Some(hint) = error.hint() {
         aside(&format!("{} {hint}", style("hint:").for_stderr().cyan().bold()));
     }
-    ExitCode::from(2)
 }
 
 /// Prints help, or what is wrong with the arguments.

@@ -13,7 +13,7 @@ use crate::{
 };
 
 impl Filters {
-    fn search(&self, query: &[String]) -> Search {
+    pub(super) fn search(&self, query: &[String]) -> Search {
         Search {
             // As in the Python `mam`, 0 is the usual limit and less is 1.
             limit: self

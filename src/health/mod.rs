@@ -10,9 +10,9 @@ use serde_json::{Map, Value};
 pub(crate) use self::doctor::diagnose;
 use crate::{
     error::Result,
+    hosts::adapters_status,
     scope::{Caller, Reach},
     store::Store,
-    vault::read_file,
 };
 
 /// Where things are, who is calling, and how many notes that caller can see.
@@ -38,20 +38,14 @@ pub struct Overview {
 pub(crate) fn overview(store: &Store) -> Result<Overview> {
     let by_status =
         store.read(|view| Ok(view.snapshot.count_by_status(&view.selection(Reach::Widest)?)?))?;
-    // The hooks that the Python `mam` installed run this program, and its manifest lists them.
-    let adapter_manifest = store.settings.state_dir.join("adapters.json");
-    let manifest = read_file(&adapter_manifest)
-        .ok()
-        .and_then(|bytes| serde_json::from_slice::<Value>(&bytes).ok());
+    let (adapters, adapter_manifest) = adapters_status(&store.settings.state_dir);
     Ok(Overview {
         vault: store.vault.root.clone(),
         index: store.index.path.clone(),
         documents: by_status.values().sum(),
         by_status,
         pending: store.vault.receipts().len(),
-        adapters: manifest
-            .and_then(|manifest| manifest.get("adapters")?.as_object().cloned())
-            .unwrap_or_default(),
+        adapters,
         adapter_manifest,
         caller: store.caller.clone(),
     })

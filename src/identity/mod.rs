@@ -8,7 +8,6 @@ use crate::{
     scope::{Caller, Scope},
     settings::{FolderRule, Settings},
     vault::resolve,
-    yaml,
 };
 
 impl Caller {
@@ -25,7 +24,7 @@ impl Caller {
             project: checkout.map(|checkout| checkout.project).unwrap_or_default(),
             user: settings.user.clone(),
             agent: environment.get("AGENT_NAME").map(str::to_owned),
-            off: environment.get("AGENT_MEMORY_OFF").and_then(yaml::checkbox).unwrap_or(false),
+            off: environment.is_switched_off(),
             host,
             session,
             ..Self::default()

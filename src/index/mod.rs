@@ -31,7 +31,6 @@ use crate::{
     vault::{Directory, Vault, lock_file},
 };
 
-/// How long to wait for a process that holds the index and shows no progress.
 const PATIENCE: Duration = Duration::from_millis(1500);
 /// How long a reader waits for a commit before it joins the queue of writers.
 const READ_PATIENCE: Duration = Duration::from_millis(200);
@@ -44,6 +43,8 @@ pub type Outcome<T> = std::result::Result<T, Failure>;
 pub struct Index {
     pub path: PathBuf,
     lock_path: PathBuf,
+    /// How long to wait for a process that holds the index and shows no progress.
+    pub patience: Duration,
 }
 
 impl Index {
@@ -56,7 +57,7 @@ impl Index {
             }
             None => vault.state.join(format!("index-{ending}")),
         };
-        Self { lock_path: path.with_extension("lock"), path }
+        Self { lock_path: path.with_extension("lock"), path, patience: PATIENCE }
     }
 
     /// Answers `question` from an index that matches the disk. The question is asked again if the
@@ -108,6 +109,13 @@ impl Index {
         self.update(&vault.walk(), progress, true).map(drop).map_err(|failure| self.error(&failure))
     }
 
+    /// Deletes the index, wherever it is kept.
+    pub fn delete(&self) {
+        for ending in ["sqlite3", "sqlite3-journal", "sqlite3-wal", "sqlite3-shm"] {
+            let _ = fs::remove_file(self.path.with_extension(ending));
+        }
+    }
+
     /// Whether changes to the index can be saved.
     pub fn is_writable(&self) -> bool {
         lock_file(&self.lock_path).and_then(|_| lock_file(&self.path)).is_ok()
@@ -120,7 +128,7 @@ impl Index {
         }
         let connection =
             Connection::open_with_flags(&self.path, flags | OpenFlags::SQLITE_OPEN_NO_MUTEX)?;
-        connection.busy_timeout(patience)?;
+        connection.busy_timeout(patience.min(self.patience))?;
         Ok(connection)
     }
 
@@ -142,13 +150,11 @@ impl Index {
         start_over: bool,
     ) -> Outcome<Connection> {
         if start_over || !self.path.is_file() {
-            for ending in ["sqlite3", "sqlite3-journal", "sqlite3-wal", "sqlite3-shm"] {
-                let _ = fs::remove_file(self.path.with_extension(ending));
-            }
+            self.delete();
             // Created here so that it is private: it holds the notes' text.
             let _ = lock_file(&self.path);
         }
-        let mut connection = self.open(OpenFlags::SQLITE_OPEN_READ_WRITE, PATIENCE)?;
+        let mut connection = self.open(OpenFlags::SQLITE_OPEN_READ_WRITE, self.patience)?;
         connection.execute_batch("PRAGMA synchronous = NORMAL; PRAGMA cache_size = -32000")?;
         schema::ensure(&mut connection)?;
         refresh::refresh(&mut connection, listing, progress)?;
@@ -166,7 +172,7 @@ impl Index {
         loop {
             match lock.try_lock() {
                 Ok(()) => return Some(lock),
-                Err(TryLockError::WouldBlock) if since.elapsed() < PATIENCE => {
+                Err(TryLockError::WouldBlock) if since.elapsed() < self.patience => {
                     thread::sleep(Duration::from_millis(2))
                 }
                 Err(_) => return None,

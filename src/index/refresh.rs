@@ -4,7 +4,12 @@
 //! is cleared with the first batch and set with the last, so nobody takes a half-done index for
 //! a finished one.
 
-use std::{io, sync::mpsc, thread};
+use std::{
+    io,
+    sync::mpsc,
+    thread,
+    time::{Duration, Instant},
+};
 
 use rusqlite::{Connection, params};
 use rustc_hash::{FxHashMap, FxHashSet};
@@ -19,8 +24,9 @@ use crate::{
     vault::{Directory, Listed, Obstacle, read_file},
 };
 
-/// How many files go into one transaction.
+/// The most files in one transaction, and the most time, so that even a hook gets some of it done.
 const BATCH: usize = 2000;
+const BATCH_TIME: Duration = Duration::from_millis(250);
 /// How many files a reading thread takes at a time.
 const CHUNK: usize = 50;
 
@@ -77,16 +83,17 @@ pub fn refresh(
     }
 
     let mut unsettled: FxHashSet<&str> = FxHashSet::default();
-    let mut done = 0;
+    let (mut done, mut committed) = (0, Instant::now());
     read_all(&jobs, |job, found| {
         if !store(&mut rows, job, found)? {
             unsettled.insert(&job.directory.label);
         }
         done += 1;
         progress(done, jobs.len());
-        if done % BATCH == 0 {
+        if done % BATCH == 0 || committed.elapsed() > BATCH_TIME {
             rows.save_totals()?;
             connection.execute_batch("COMMIT; BEGIN IMMEDIATE")?;
+            committed = Instant::now();
         }
         Ok(())
     })?;

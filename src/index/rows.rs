@@ -131,7 +131,7 @@ impl<'a> Rows<'a> {
         let tags =
             (!note.tags.is_empty()).then(|| format!(" {}/", name_key(&note.tags.join("/ "))));
         self.run(
-            "INSERT INTO notes VALUES (?1, ?2, ?3, ?4, ?5, ?6, ?7, ?7, ?8, ?9, ?10, ?11, ?12, ?13, ?14, ?15, ?16, ?17, ?18, ?19)",
+            "INSERT INTO notes VALUES (?1, ?2, ?3, ?4, ?5, ?6, ?7, ?7, ?8, ?9, ?10, ?11, ?12, ?13, ?14, ?15, ?16, ?17, ?18, ?19, ?20)",
             params![
                 key, count, length, note.id, note.path, name_key(note.note_path().stem()), note.status.as_str(),
                 self.audience_key(&prepared.audience)?, note.note_type.as_str(), note.pinned, note.importance,
@@ -139,7 +139,7 @@ impl<'a> Rows<'a> {
                 note.expires.as_deref().and_then(Moment::parse_day).map(|day| day.0),
                 note.source_session.as_deref().filter(|session| is_conversation_id(session)),
                 note.proposed_by, tags,
-                !note.supersedes.is_empty() && note.status == Status::Active, !note.retires.is_empty(), parsed.is_unfiled,
+                !note.supersedes.is_empty() && note.status == Status::Active, !note.retires.is_empty(), parsed.is_unfiled, note.branch,
             ],
         )?;
         self.run("INSERT INTO details VALUES (?, ?)", params![key, prepared.details])?;

@@ -31,11 +31,12 @@ CREATE TABLE notes (
     status TEXT NOT NULL,      -- the same, after other notes have had their say
     audience INTEGER NOT NULL, type TEXT NOT NULL, pinned INTEGER NOT NULL, importance REAL NOT NULL,
     updated INTEGER NOT NULL, expires INTEGER, session TEXT, proposed_by TEXT COLLATE NOCASE, tags TEXT,
-    supersedes INTEGER NOT NULL, retires INTEGER NOT NULL, unfiled INTEGER NOT NULL
+    supersedes INTEGER NOT NULL, retires INTEGER NOT NULL, unfiled INTEGER NOT NULL, branch TEXT
 );
 CREATE INDEX notes_by_id ON notes (id);
 CREATE INDEX notes_by_name ON notes (name);
 CREATE INDEX notes_by_session ON notes (session, length) WHERE session IS NOT NULL;
+CREATE INDEX notes_that_summarise ON notes (updated) WHERE type = 'session';
 CREATE INDEX notes_that_replace ON notes (key) WHERE supersedes OR retires;
 CREATE INDEX notes_overruled ON notes (key) WHERE status <> own_status;
 CREATE INDEX notes_unfiled ON notes (key) WHERE unfiled;

@@ -43,6 +43,7 @@ pub struct Selection {
     pub tags: Vec<String>,
     pub proposed_by: Option<String>,
     pub session: Option<String>,
+    pub branch: Option<String>,
     pub since: Option<Moment>,
     /// Leaves out notes that only ask for others to be retired, once they are approved.
     pub only_memories: bool,
@@ -78,7 +79,11 @@ impl Selection {
             .tags
             .iter()
             .map(|tag| ("instr(tags, ?)", format!(" {}/", name_key(tag.trim_start_matches('#')))));
-        let names = [("proposed_by = ?", &self.proposed_by), ("session = ?", &self.session)];
+        let names = [
+            ("proposed_by = ?", &self.proposed_by),
+            ("session = ?", &self.session),
+            ("branch = ?", &self.branch),
+        ];
         for (part, value) in
             tags.chain(names.into_iter().filter_map(|(part, name)| Some((part, name.clone()?))))
         {
@@ -162,6 +167,22 @@ impl Snapshot {
     /// The notes of any audience that an id, a path or a link names.
     pub fn linked(&self, link: &str) -> Outcome<Vec<Record>> {
         linked(&self.connection, link)
+    }
+
+    pub fn with_id(&self, id: &str) -> Outcome<Vec<Record>> {
+        records(&self.connection, "id = ? ORDER BY path", [id])
+    }
+
+    /// The ids of the selected preferences and pinned notes, newest first.
+    pub fn standing_ids(&self, selection: &Selection) -> Outcome<Vec<String>> {
+        let (condition, values) = selection.condition();
+        let sql = format!(
+            "SELECT id FROM notes WHERE (pinned OR type = 'preferences') AND {condition} ORDER BY pinned DESC, updated DESC, path"
+        );
+        self.connection
+            .prepare(&sql)?
+            .query_map(params_from_iter(values), |row| row.get(0))?
+            .collect()
     }
 
     pub fn with_id_ending(&self, ending: &str) -> Outcome<Vec<Record>> {

@@ -20,7 +20,7 @@ pub(crate) use self::{
     conflict::is_copy_of,
     link::{link_target, link_to},
     markdown::{Outline, fence_left_open, first_comment, visible},
-    name::{Folder, NotePath, file_stem, id_ending, slug},
+    name::{Folder, NotePath, file_stem, id_ending, short_id, slug},
     parse::{Parsed, parse},
     revise::{
         check_header, extended, give_id, redact_new_secrets, set_body, set_keys, written_list,
@@ -150,10 +150,8 @@ impl Note {
         }
     }
 
-    /// The ending of an id that `mam` made, or the whole of one that a person chose.
     pub(crate) fn short_id(&self) -> &str {
-        let ending = id_ending(&self.id);
-        if ending.bytes().all(|byte| byte.is_ascii_hexdigit()) { ending } else { &self.id }
+        short_id(&self.id)
     }
 
     pub(crate) fn audience(&self) -> Audience {

@@ -131,6 +131,13 @@ pub fn id_ending(id: &str) -> &str {
     id.char_indices().rev().nth(7).map_or(id, |(start, _)| &id[start..])
 }
 
+/// The ending of an id that `mam` made, or the whole of one that a person chose.
+pub fn short_id(id: &str) -> &str {
+    Some(id_ending(id))
+        .filter(|ending| ending.bytes().all(|byte| byte.is_ascii_hexdigit()))
+        .unwrap_or(id)
+}
+
 /// `{date}-{slug}-{end of id}`. Starting with a date keeps clear of dot files and of Windows'
 /// device names.
 pub fn file_stem(date: &str, title: &str, id: &str) -> String {

@@ -3,6 +3,8 @@
 //! Invariant: the block is never larger than the budget, cuts fall between notes, and it says how
 //! many were left out.
 
+use std::ops::Range;
+
 use crate::text::counted;
 
 pub const TITLE: &str = "# Shared memory context\n";
@@ -12,16 +14,18 @@ const POINTER_SHARE: usize = 8;
 
 pub struct Entry {
     pub short: String,
+    /// Which of the note's sections that is.
+    pub sections: Range<i64>,
     /// The whole of a long note, given if there is room when all else is in.
-    pub longer: Option<String>,
+    pub longer: Option<(String, Range<i64>)>,
     /// One line that names the note.
     pub pointer: String,
 }
 
 pub struct Block {
     pub text: String,
-    /// For each entry, whether it is in the text.
-    pub given: Vec<bool>,
+    /// For each entry, the sections that are in the text, if any are.
+    pub given: Vec<Option<Range<i64>>>,
 }
 
 impl Block {
@@ -43,34 +47,37 @@ impl Block {
         let room = budget.saturating_sub(TITLE.len() + waiting.len());
         let needed: usize = entries.iter().map(|entry| entry.short.len()).sum();
         let mut text = TITLE.to_owned();
-        let mut given = vec![true; entries.len()];
+        let mut given = vec![None; entries.len()];
 
         if total == 0 {
             text.push_str(NOTHING);
         } else if total == entries.len() && needed <= room {
             let mut spare = room - needed;
-            for entry in entries {
+            for (entry, given) in entries.iter().zip(&mut given) {
                 let longer = entry
                     .longer
                     .as_ref()
-                    .filter(|longer| longer.len() <= entry.short.len() + spare);
-                let chosen = longer.unwrap_or(&entry.short);
+                    .filter(|(longer, _)| longer.len() <= entry.short.len() + spare);
+                let (chosen, sections) = longer
+                    .map_or((&entry.short, &entry.sections), |(text, sections)| (text, sections));
                 spare = spare + entry.short.len() - chosen.len();
                 text.push_str(chosen);
+                *given = Some(sections.clone());
             }
         } else {
             let mut room = room.saturating_sub(left_out(total).len());
             for (position, entry) in entries.iter().enumerate() {
                 // The most important note may use the titles' share too.
                 let kept = if position == 0 { 0 } else { budget / POINTER_SHARE };
-                given[position] = entry.short.len() + kept <= room;
-                if given[position] {
+                if entry.short.len() + kept <= room {
                     room -= entry.short.len();
                     text.push_str(&entry.short);
+                    given[position] = Some(entry.sections.clone());
                 }
             }
-            text.push_str(&left_out(total - given.iter().filter(|is_given| **is_given).count()));
-            for (entry, _) in entries.iter().zip(&given).filter(|(_, is_given)| !**is_given) {
+            text.push_str(&left_out(total - given.iter().flatten().count()));
+            for (entry, _) in entries.iter().zip(&given).filter(|(_, sections)| sections.is_none())
+            {
                 let Some(rest) = room.checked_sub(entry.pointer.len()) else { break };
                 room = rest;
                 text.push_str(&entry.pointer);

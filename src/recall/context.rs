@@ -5,13 +5,15 @@ use serde::Serialize;
 use super::{
     Found, Hit, Search,
     block::{Block, Entry},
-    degraded, find, on_day, render,
+    degraded, find, on_day,
+    render::{self, Heading},
 };
 use crate::{
+    clock::Moment,
     error::{Error, Result},
-    index::{Order, Selection},
+    index::{Order, Record, Selection},
     limits,
-    note::{NoteType, Status},
+    note::{NoteType, Status, default_title},
     scope::{Reach, Scope},
     store::{Attempt, Store, View},
     text::Query,
@@ -36,16 +38,17 @@ pub struct Context {
     pub text: String,
 }
 
+pub(super) struct Style {
+    pub budget: usize,
+    pub is_brief: bool,
+    pub heading: Heading,
+    pub today: Moment,
+}
+
 pub fn context(store: &Store, search: &Search, reach: Reach) -> Result<Context> {
-    let budget = search.budget.unwrap_or(store.settings.context_budget);
-    if !limits::BUDGET_BYTES.contains(&budget) {
-        let (least, most) = limits::BUDGET_BYTES.into_inner();
-        return Err(Error::invalid(format!("the budget must be between {least} and {most} bytes"))
-            .with_hint("leave it out to use `context_budget`"));
-    }
-    let query = search.parsed_query()?;
+    let (budget, query) = (checked_budget(store, search)?, search.parsed_query()?);
+    let reach = if query.is_some() { reach } else { Reach::Own };
     store.read(|view| {
-        let reach = if query.is_some() { reach } else { Reach::Own };
         let mut selection = search.selection(view, reach)?;
         // Whatever was asked for, a note that is in doubt never goes into a prompt.
         selection.statuses.retain(|status| !matches!(status, Status::Conflict | Status::Unknown));
@@ -63,22 +66,16 @@ pub fn context(store: &Store, search: &Search, reach: Reach) -> Result<Context> 
                 let total = found.len();
                 (found, total, 0)
             }
-            None => brief(
-                view,
-                &selection,
-                search.limit.unwrap_or(usize::MAX).min(budget / SMALLEST_ENTRY + 1),
-            )?,
+            None => brief(view, &selection, search.limit.unwrap_or(usize::MAX), budget)?,
         };
-        let style =
-            Style { budget, is_brief: query.is_none(), names_scopes: reach == Reach::Widest };
-        let entries = found
-            .iter()
-            .map(|found| entry(view, found, &selection, &style))
-            .collect::<Attempt<Vec<_>>>()?;
+        let heading = if reach == Reach::Widest { Heading::WithScopeName } else { Heading::Plain };
+        let style = Style { budget, is_brief: query.is_none(), heading, today: selection.today };
+        let entries =
+            found.iter().map(|found| entry(view, found, &style)).collect::<Attempt<Vec<_>>>()?;
         let block = Block::fit(&entries, total, waiting, budget);
 
         let no_query = Query::default();
-        let given = found.into_iter().zip(&block.given).filter(|(_, is_given)| **is_given);
+        let given = found.into_iter().zip(&block.given).filter(|(_, sections)| sections.is_some());
         let hits = given.map(|(found, _)| {
             found.into_hit(view, query.as_ref().unwrap_or(&no_query), selection.today)
         });
@@ -92,31 +89,31 @@ pub fn context(store: &Store, search: &Search, reach: Reach) -> Result<Context> 
     })
 }
 
+pub(super) fn checked_budget(store: &Store, search: &Search) -> Result<usize> {
+    let (least, most) = limits::BUDGET_BYTES.into_inner();
+    Some(search.budget.unwrap_or(store.settings.context_budget))
+        .filter(|budget| limits::BUDGET_BYTES.contains(budget))
+        .ok_or_else(|| {
+            Error::invalid(format!("the budget must be between {least} and {most} bytes"))
+                .with_hint("leave it out to use `context_budget`")
+        })
+}
+
 /// The first notes of the brief, how many it has in all, and how many candidates wait.
-fn brief(view: &View, selection: &Selection, limit: usize) -> Attempt<(Vec<Found>, usize, usize)> {
+pub(super) fn brief(
+    view: &View,
+    selection: &Selection,
+    limit: usize,
+    budget: usize,
+) -> Attempt<(Vec<Found>, usize, usize)> {
     let mut project = view.snapshot.audiences(|audience| audience.scope == Scope::Project)?;
     project.retain(|key| selection.audiences.contains(key));
-
-    let summaries = Selection {
-        audiences: project.clone(),
-        note_type: Some(NoteType::Session),
-        ..selection.clone()
-    };
-    let wants_hand_off =
-        !project.is_empty() && selection.note_type.is_none_or(|wanted| wanted == NoteType::Session);
-    let mut records = if wants_hand_off {
-        view.snapshot.list(&summaries, &Order::Newest, 1)?
-    } else {
-        Vec::new()
-    };
+    let mut records: Vec<Record> = hand_off(view, selection, &project)?.into_iter().collect();
 
     let notes = Selection { without_sessions: true, ..selection.clone() };
     let total = records.len() + view.snapshot.count(&notes)?;
-    records.extend(view.snapshot.list(
-        &notes,
-        &Order::Brief { project: &project },
-        limit.saturating_sub(records.len()),
-    )?);
+    let limit = limit.min(budget / SMALLEST_ENTRY + 1).saturating_sub(records.len());
+    records.extend(view.snapshot.list(&notes, &Order::Brief { project: &project }, limit)?);
 
     let candidates = Selection { statuses: vec![Status::Candidate], ..view.selection(Reach::Own)? };
     Ok((
@@ -126,49 +123,65 @@ fn brief(view: &View, selection: &Selection, limit: usize) -> Attempt<(Vec<Found
     ))
 }
 
-struct Style {
-    budget: usize,
-    is_brief: bool,
-    /// Whether the notes may come from any scope, so that each must say which.
-    names_scopes: bool,
+/// The project's latest summary on the caller's branch, else its latest on any.
+fn hand_off(view: &View, selection: &Selection, project: &[i64]) -> Attempt<Option<Record>> {
+    if project.is_empty() || selection.note_type.is_some_and(|wanted| wanted != NoteType::Session) {
+        return Ok(None);
+    }
+    let summaries = Selection {
+        audiences: project.to_vec(),
+        note_type: Some(NoteType::Session),
+        ..selection.clone()
+    };
+    let on_branch =
+        Selection { branch: view.store.caller.project.branch.clone(), ..summaries.clone() };
+    match view.snapshot.list(&on_branch, &Order::Newest, 1)?.pop() {
+        None if on_branch.branch.is_some() => {
+            Ok(view.snapshot.list(&summaries, &Order::Newest, 1)?.pop())
+        }
+        found => Ok(found),
+    }
 }
 
 /// A short note whole. Of a long one, the section that answers the query or, in the brief, its start.
-fn entry(view: &View, found: &Found, selection: &Selection, style: &Style) -> Attempt<Entry> {
-    let note = on_day(found.record.note.clone(), selection.today);
-    let heading = render::heading(&note, style.names_scopes);
-    let whole = |text: &str| render::entry(&heading, &note, text, true);
+pub(super) fn entry(view: &View, found: &Found, style: &Style) -> Attempt<Entry> {
+    let (note, count) = (on_day(found.record.note.clone(), style.today), found.record.sections);
+    let first = view.snapshot.sections(&found.record, 0, style.budget)?;
+    let heading = render::heading(
+        &note,
+        style.heading,
+        first.first().is_some_and(|text| default_title(text) == note.title),
+    );
     let part = |text: &str| render::entry(&heading, &note, text, false);
+    let whole = (first.len() as i64 == count)
+        .then(|| render::entry(&heading, &note, &first.concat(), true));
     let share = style.budget / SHARE;
-    let sections = view.snapshot.sections(&found.record, 0, style.budget)?;
-    let complete =
-        (sections.len() as i64 == found.record.sections).then(|| whole(&sections.concat()));
     let is_hand_off = style.is_brief && note.note_type == NoteType::Session;
+    let best = || {
+        view.snapshot.sections(&found.record, found.section, 0).map(|sections| sections.concat())
+    };
+    let start_of =
+        |text: &str, room: usize| part(render::start_of(text, room.saturating_sub(part("").len())));
 
-    let short = match &complete {
-        Some(text) if text.len() <= share || (sections.len() == 1 && !is_hand_off) => text.clone(),
-        _ if is_hand_off => {
-            part(render::start_of(&sections.concat(), share.saturating_sub(part("").len())))
+    let (short, sections) = match &whole {
+        Some(text) if text.len() <= share || (count == 1 && !is_hand_off) => {
+            (text.clone(), 0..count)
         }
+        _ if is_hand_off => (start_of(&first.concat(), share), 0..1),
         _ if style.is_brief => {
-            let mut size = 0;
-            let fitting = sections.iter().take_while(|section| {
-                size += section.len();
-                size <= share
+            let sizes = first.iter().scan(0, |size, section| {
+                *size += section.len();
+                Some(*size)
             });
-            part(&sections[..fitting.count().max(1)].concat())
+            let fitting = sizes.take_while(|size| *size <= share).count().max(1);
+            (part(&first[..fitting].concat()), 0..fitting as i64)
         }
-        _ => part(&view.snapshot.sections(&found.record, found.section, 0)?.concat()),
+        _ => (part(&best()?), found.section..found.section + 1),
     };
     // Under a small budget even one section can be too much, and its start is better than nothing.
-    let room = (style.budget / 2).saturating_sub(part("").len());
-    let short = match short.len() > style.budget * 3 / 4 && room >= SMALLEST_ENTRY {
-        true => part(render::start_of(
-            &view.snapshot.sections(&found.record, found.section, 0)?.concat(),
-            room,
-        )),
-        false => short,
-    };
-    let longer = complete.filter(|text| style.is_brief && *text != short);
-    Ok(Entry { short, longer, pointer: render::pointer(&note) })
+    let is_too_much =
+        short.len() > style.budget * 3 / 4 && style.budget / 2 >= part("").len() + SMALLEST_ENTRY;
+    let short = if is_too_much { start_of(&best()?, style.budget / 2) } else { short };
+    let longer = whole.filter(|text| style.is_brief && *text != short).map(|text| (text, 0..count));
+    Ok(Entry { short, sections, longer, pointer: render::pointer(&note) })
 }

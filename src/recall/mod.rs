@@ -2,6 +2,8 @@
 
 mod block;
 mod context;
+mod export;
+mod hook;
 mod rank;
 mod render;
 mod request;
@@ -10,7 +12,12 @@ use std::{ops::Range, path::PathBuf};
 
 use serde::Serialize;
 
-pub(crate) use self::context::context;
+pub(crate) use self::{
+    block::TITLE,
+    context::context,
+    export::export_context,
+    hook::{bearing_on, hook_brief, hook_entry, is_memory, memories},
+};
 pub use self::{context::Context, request::Search};
 use crate::{
     clock::Moment,
@@ -62,14 +69,14 @@ pub struct Reading {
 }
 
 /// A note, and the section of it that answers best.
-struct Found {
-    record: Record,
-    score: f64,
-    section: i64,
+pub(crate) struct Found {
+    pub record: Record,
+    pub score: f64,
+    pub section: i64,
 }
 
 impl Found {
-    fn unranked(record: Record) -> Self {
+    pub fn unranked(record: Record) -> Self {
         Self { record, score: 0.0, section: 0 }
     }
 

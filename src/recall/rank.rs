@@ -30,6 +30,18 @@ pub struct Ranked {
     pub score: f64,
     /// The best section, counting from 0.
     pub section: i64,
+    pub overlap: Overlap,
+}
+
+/// What a note shares with the query. Unlike a score, it means the same from one query to the next.
+#[derive(Clone, Copy)]
+pub struct Overlap {
+    /// How many of the query's whole terms the note has.
+    pub terms: usize,
+    /// Their rarity, where a word that only one note has counts 1.
+    pub mass: f64,
+    /// The same for the whole query. A word that no note has counts in full.
+    pub query_mass: f64,
 }
 
 /// One term of the query and where it occurs.
@@ -37,6 +49,8 @@ struct Evidence {
     /// Its rarity times its weight in the query.
     worth: f64,
     is_fragment: bool,
+    /// Its part in an [`Overlap`].
+    mass: f64,
     postings: Vec<Posting>,
 }
 
@@ -72,19 +86,27 @@ pub fn rank(
     limit: usize,
 ) -> Outcome<Vec<Ranked>> {
     let totals = snapshot.totals()?;
-    let mut terms = Vec::new();
+    let (mut terms, mut query_mass) = (Vec::new(), 0.0);
     for term in &query.terms {
         let postings = snapshot.postings(&term.target)?;
         let worth = term.weight * rarity(totals.sections, postings.len());
+        let mass = term.share() * rarity(totals.sections, postings.len().max(1))
+            / rarity(totals.sections, 1);
+        query_mass += mass;
         terms.extend((!postings.is_empty()).then_some(Evidence {
             worth,
             is_fragment: term.is_fragment,
+            mass,
             postings,
         }));
     }
     let usual = |count: usize| totals.length.max(1) as f64 / count.max(1) as f64;
-    let scorer =
-        Scorer { terms, section_length: usual(totals.sections), note_length: usual(totals.notes) };
+    let scorer = Scorer {
+        terms,
+        query_mass,
+        section_length: usual(totals.sections),
+        note_length: usual(totals.notes),
+    };
 
     let pool = scorer.pool(snapshot, selection, limit.max(POOL))?;
     let mut ranked: Vec<Ranked> = pool.iter().map(|note| scorer.note(note)).collect();
@@ -118,6 +140,7 @@ fn normalize(ranked: &mut [Ranked]) {
 
 struct Scorer {
     terms: Vec<Evidence>,
+    query_mass: f64,
     section_length: f64,
     note_length: f64,
 }
@@ -183,7 +206,21 @@ impl Scorer {
         }
         let best = scores.iter().map(|score| score.0).fold(0.0, f64::max);
         let section = (0..length).rev().max_by(|a, b| f64::total_cmp(&scores[*a].1, &scores[*b].1));
-        Ranked { key, score: f64::midpoint(whole, best), section: section.unwrap_or(0) as i64 }
+        let section = section.unwrap_or(0) as i64;
+        // Words that are scattered over a long note do not make any part of it relevant.
+        let is_shown =
+            |posting: &Posting| posting.section == key + section || posting.in_label > 0.0;
+        let shared = || {
+            self.terms.iter().filter(|term| {
+                !term.is_fragment && term.within(&note.sections).iter().any(is_shown)
+            })
+        };
+        let overlap = Overlap {
+            terms: shared().count(),
+            mass: shared().map(|term| term.mass).sum(),
+            query_mass: self.query_mass,
+        };
+        Ranked { key, score: f64::midpoint(whole, best), section, overlap }
     }
 
     /// For each note, how well its conversation matches as one text, from 0 to 1. A note from no

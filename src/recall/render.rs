@@ -9,20 +9,33 @@ use crate::{
     text::{first_chars, lines_with_offsets, one_line},
 };
 
+/// The tags in which hosts wrap a hook's text. A note must not be able to close them.
+const WRAPPERS: [&str; 3] = ["hook_context", "system-reminder", "user-prompt-submit-hook"];
+
+#[derive(Clone, Copy, PartialEq)]
+pub enum Heading {
+    Plain,
+    /// For notes that may come from any scope, so that each must say which.
+    WithScopeName,
+    /// With the id, which a later correction names, and without a title that only repeats the text.
+    Hook,
+}
+
 /// `## TITLE [TYPE; SCOPE]`, then a line for whatever else the reader must know.
-pub fn heading(note: &Note, names_scope: bool) -> String {
-    let standing = match note.status {
+pub fn heading(note: &Note, form: Heading, is_title_in_text: bool) -> String {
+    let more = match note.status {
+        _ if form == Heading::Hook => format!("; {}", note.short_id()),
         Status::Active | Status::Reference => String::new(),
         Status::Candidate => "; unconfirmed candidate".to_owned(),
         other => format!("; {other}"),
     };
-    let mut heading = format!(
-        "\n## {} [{}; {}{standing}]\n",
-        first_chars(&note.title, 200),
-        note.note_type,
-        note.scope
-    );
-    if let Some(name) = note.scope_name().filter(|_| names_scope) {
+    let title = if form == Heading::Hook && is_title_in_text {
+        String::new()
+    } else {
+        format!("{} ", first_chars(&note.title, 200))
+    };
+    let mut heading = format!("\n## {title}[{}; {}{more}]\n", note.note_type, note.scope);
+    if let Some(name) = note.scope_name().filter(|_| form == Heading::WithScopeName) {
         heading += &format!("({}: {name})\n", note.scope);
     }
     if note.note_type == NoteType::Session {
@@ -49,13 +62,31 @@ pub fn entry(heading: &str, note: &Note, text: &str, is_whole: bool) -> String {
     if !is_whole {
         entry += &format!("(Part of a longer note: `mam show {}`)\n", note.short_id());
     }
-    entry
+    without_closing_tags(entry)
+}
+
+fn without_closing_tags(mut text: String) -> String {
+    let closes_a_wrapper = |at: &usize| {
+        let name = text[at + 2..].trim_start().as_bytes();
+        WRAPPERS.iter().any(|wrapper| {
+            name.get(..wrapper.len())
+                .is_some_and(|start| start.eq_ignore_ascii_case(wrapper.as_bytes()))
+        })
+    };
+    let closings: Vec<usize> =
+        text.match_indices("</").map(|(at, _)| at).filter(closes_a_wrapper).collect();
+    closings.into_iter().rev().for_each(|at| text.insert(at + 1, '\\'));
+    text
 }
 
 /// A line for a note that did not fit.
 pub fn pointer(note: &Note) -> String {
     let standing = if note.status == Status::Candidate { ", unconfirmed" } else { "" };
-    format!("- {} ({}{standing})\n", first_chars(&note.title, 80), note.short_id())
+    without_closing_tags(format!(
+        "- {} ({}{standing})\n",
+        first_chars(&note.title, 80),
+        note.short_id()
+    ))
 }
 
 /// The start of `text` within `bytes`, ending with a line if that costs little.

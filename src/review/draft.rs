@@ -4,6 +4,7 @@ use serde_json::{Map, Value};
 
 use crate::{
     error::{Error, Result},
+    limits,
     note::{Kind, NoteType},
     scope::Scope,
     text::one_line,
@@ -76,15 +77,59 @@ impl Draft {
                 });
                 keys.into_iter().try_fold(Self::default(), Self::with_key)
             }
-            Err(cause)
-                if text.trim_start().starts_with('{')
-                    && (text.contains("\"body\"") || text.contains("\"content\"")) =>
-            {
+            Err(cause) if was_meant_as_json(text) => {
                 Err(Error::invalid(format!("the file is not valid JSON: {cause}"))
                     .with_hint("correct it, or pass plain text"))
             }
             Err(_) => Ok(Self::new(text)),
         }
+    }
+
+    /// Reads a list of facts: a JSON list, alone or under `facts`, or else one fact on each line.
+    /// A fact is text, or an object as in [`from_file_text`](Self::from_file_text).
+    pub(crate) fn several_from_file_text(text: &str) -> Result<Vec<Result<Self>>> {
+        let of_value = |value: &Value| {
+            value.as_str().map_or_else(
+                || Self::from_file_text(&value.to_string()),
+                |text| Ok(Self::new(text)),
+            )
+        };
+        let drafts: Vec<Result<Self>> = match serde_json::from_str::<Value>(text) {
+            Ok(value) if value.is_array() || value["facts"].is_array() => value
+                .as_array()
+                .or(value["facts"].as_array())
+                .into_iter()
+                .flatten()
+                .map(of_value)
+                .collect(),
+            Ok(value @ Value::Object(_)) => vec![of_value(&value)],
+            Err(cause)
+                if text.lines().map(str::trim).find(|line| !line.is_empty()).is_some_and(
+                    |line| {
+                        matches!(line, "[" | "{")
+                            || line.starts_with("[{")
+                            || line.starts_with("[\"")
+                    },
+                ) =>
+            {
+                return Err(Error::invalid(format!("the facts are not valid JSON: {cause}"))
+                    .with_hint("correct the file, or write one fact on each line"));
+            }
+            _ => text
+                .lines()
+                .map(|line| line.trim().trim_start_matches("- "))
+                .filter(|line| !line.is_empty() && !line.starts_with("# "))
+                .map(Self::from_file_text)
+                .collect(),
+        };
+        if drafts.len() > limits::FACTS {
+            return Err(Error::invalid(format!(
+                "there are more than {} facts, so none was proposed",
+                limits::FACTS
+            ))
+            .with_hint("keep only what is worth remembering"));
+        }
+        Ok(drafts)
     }
 
     fn with_key(mut self, (name, value): (&String, &Value)) -> Result<Self> {
@@ -163,4 +208,16 @@ fn is_plain_id(id: &str) -> bool {
         && id.starts_with(|c: char| c.is_ascii_alphabetic())
         && id.bytes().all(|byte| byte.is_ascii_alphanumeric() || b"-_".contains(&byte))
         && crate::secrets::find(id).is_empty()
+}
+
+/// Whether text that is not JSON was meant to be, perhaps inside a code fence or after a comment.
+fn was_meant_as_json(text: &str) -> bool {
+    let is_wrapping =
+        |line: &&str| line.is_empty() || line.starts_with("```") || line.starts_with("//");
+    let starts_an_object = text
+        .lines()
+        .map(str::trim)
+        .find(|line| !is_wrapping(line))
+        .is_some_and(|line| line.starts_with('{'));
+    starts_an_object && (text.contains("\"body\"") || text.contains("\"content\""))
 }

@@ -31,6 +31,17 @@ pub fn body(store: &Store, text: &str) -> Result<String> {
         return Err(Error::invalid("memory body is empty")
             .with_hint("give the text with --text, or a file with --file; comments do not count"));
     }
+    let is_ours = |line: &str| {
+        [crate::recall::TITLE, crate::agent::PROTOCOL]
+            .iter()
+            .any(|block| block.lines().next() == Some(line.trim()))
+    };
+    if text.lines().any(is_ours) {
+        return Err(Error::invalid(
+            "this text is what memory gave the agent, so it is not saved again",
+        )
+        .with_hint("save only what is new, in the user's own words"));
+    }
     if let Some(comment) = first_comment(text) {
         let line = line_number(text, comment.start);
         store.notice(&format!("the `%%` or `<!--` on line {line} starts a comment, which agents are not given; to keep that text, put it in backticks"));

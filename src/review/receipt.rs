@@ -28,7 +28,7 @@ const WAITING: &str = "summary_pending";
 #[derive(Serialize, Deserialize)]
 pub struct Receipt {
     #[serde(default)]
-    schema: u32,
+    schema: serde_json::Value,
     created: Option<String>,
     session_id: Option<String>,
     summary: String,
@@ -64,8 +64,10 @@ impl Receipt {
         };
         let receipt: Self = serde_json::from_str(&Source::decode(&bytes).text)
             .map_err(|cause| unusable(cause.to_string()))?;
-        match receipt.schema {
-            2.. => Err(unusable("it is from a newer mam".to_owned()).with_hint("upgrade mam")),
+        match receipt.schema.as_u64() {
+            Some(2..) => {
+                Err(unusable("it is from a newer mam".to_owned()).with_hint("upgrade mam"))
+            }
             _ if visible(&receipt.summary).is_empty() => {
                 Err(unusable("its summary is empty".to_owned()))
             }
@@ -125,7 +127,7 @@ pub fn save_receipt(store: &Store, summary: &Summary) -> Result<Option<PathBuf>>
     };
     let session_id = clean(&summary.session).or_else(|| clean(&caller.session));
     let receipt = Receipt {
-        schema: 1,
+        schema: 1.into(),
         created: Some(now.date_time()),
         summary: guard::body(store, &summary.text)?,
         title: clean(&summary.title),
@@ -157,10 +159,13 @@ pub fn save_receipt(store: &Store, summary: &Summary) -> Result<Option<PathBuf>>
             names.iter().map(|name| NotePath::join(RECEIPTS, &format!("{name}.json"))).collect();
         let earlier = paths.iter().find_map(|path| {
             let (old, bytes) = Receipt::read(&store.vault, path).ok()??;
-            (old.identity() == identity).then(|| (path.clone(), bytes))
+            let is_same = old.summary == receipt.summary && old.title == receipt.title;
+            (old.identity() == identity).then(|| (path.clone(), bytes, is_same))
         });
         let (path, change) = match earlier {
-            Some((path, old)) => (path.clone(), Change::replace(path, old, bytes.clone())),
+            // A hook offers the same file at the end of every turn, and each write wakes sync tools.
+            Some((path, _, true)) => return Ok(Some(store.vault.absolute(&path))),
+            Some((path, old, false)) => (path.clone(), Change::replace(path, old, bytes.clone())),
             None => {
                 let path = plan.free_path(RECEIPTS, &names[names.len() - 1], &identity, ".json")?;
                 (path.clone(), Change::create(path, bytes.clone()))
@@ -224,7 +229,7 @@ fn recover(plan: &mut Plan, path: &NotePath, planned: &mut Vec<String>) -> Attem
         keys: summary::keys("recovered", session, &caller),
         body: &body,
     };
-    note.add_to(plan)?;
+    summary::add_summary(plan, note, session)?;
     planned.push(id);
     plan.add(removal.following());
     Ok(true)

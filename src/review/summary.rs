@@ -1,14 +1,18 @@
 //! Session summaries: the one thing that is active without review.
 
 use super::{
-    Saved, guard,
+    Saved,
+    decide::{link, retire_replaced},
+    guard,
     propose::{NewNote, new_id},
 };
 use crate::{
+    clock::Moment,
     error::Result,
-    note::{NoteType, Status, text_value},
-    scope::Caller,
-    store::Store,
+    index::{Order, Selection},
+    note::{NoteType, Status, list_value, text_value},
+    scope::{Caller, Scope, is_conversation_id},
+    store::{Attempt, Plan, Store},
     text::random_hex,
     yaml::Assignment,
 };
@@ -47,8 +51,37 @@ pub fn save_summary(store: &Store, summary: &Summary) -> Result<Saved> {
             keys: keys("agent", Some(session), caller),
             body: &body,
         };
-        Ok(note.add_to(plan)?.0)
+        add_summary(plan, note, Some(session))
     })
+}
+
+/// Plans a summary. It supersedes the earlier ones of its own project and conversation, and no others.
+pub fn add_summary(plan: &mut Plan, mut note: NewNote, session: Option<&str>) -> Attempt<Saved> {
+    let mut earlier = Vec::new();
+    if let Some(session) = session.filter(|session| is_conversation_id(session)) {
+        let audiences = plan.view.snapshot.audiences(|audience| {
+            audience.scope == Scope::Project && audience.is_same(&note.audience)
+        })?;
+        let same = Selection {
+            audiences,
+            statuses: vec![Status::Active],
+            note_type: Some(NoteType::Session),
+            session: Some(session.to_owned()),
+            ..Selection::default()
+        };
+        earlier = plan.view.snapshot.list(&same, &Order::Newest, usize::MAX)?;
+        earlier.retain(|old| Moment::parse(&old.note.updated) <= Some(note.time));
+    }
+    let links = earlier
+        .iter()
+        .map(|old| link(plan, &old.note.note_path(), &old.note.id))
+        .collect::<Attempt<Vec<_>>>()?;
+    note.keys.push(("supersedes", list_value(links)));
+    let time = note.time;
+    let (saved, parsed) = note.add_to(plan)?;
+    let replaced = earlier.into_iter().map(|old| (old, Status::Superseded)).collect();
+    retire_replaced(plan, &parsed.note.note_path(), &saved.id, replaced, Some(time))?;
+    Ok(saved)
 }
 
 pub fn keys(source: &str, session: Option<&str>, caller: &Caller) -> Vec<Assignment> {

@@ -44,7 +44,7 @@ pub fn bare(text: &str, start: usize) -> Range<usize> {
             let name_end = run(rest, at + 1, |byte| byte.is_ascii_alphanumeric() || byte == b'_');
             name_end > at + 1 && rest[name_end..].starts_with('=')
         }
-        _ => !c.is_ascii_graphic() && !(c.is_alphabetic() && *c < '\u{e00}'),
+        _ => !(c.is_ascii_graphic() || (c.is_alphabetic() && *c < '\u{e00}')),
     };
     let value = &rest[..rest.char_indices().find(ends).map_or(rest.len(), |(at, _)| at)];
     start..start + value.trim_end_matches(['.', ',', ';', ':', ')', '}', '?']).len()

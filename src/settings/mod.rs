@@ -3,12 +3,13 @@
 mod file;
 mod folders;
 mod keys;
+mod obsidian;
 
 use std::path::{Path, PathBuf};
 
 use serde::Serialize;
 
-pub(crate) use self::{file::SettingsFile, folders::FolderRule};
+pub(crate) use self::{file::SettingsFile, folders::FolderRule, obsidian::obsidian_vaults};
 use crate::{
     environment::Environment,
     error::{Error, Result},
@@ -77,15 +78,31 @@ impl Settings {
         }
     }
 
-    /// The user's settings, as the `mam` program finds them. `file` is its `--config`.
-    pub fn load(environment: &Environment, file: Option<&Path>) -> Result<Self> {
+    fn defaults(environment: &Environment) -> Result<Self> {
         let home = home(environment)?;
         let data = base_folder(environment, "XDG_DATA_HOME", "LOCALAPPDATA")
             .unwrap_or_else(|| home.join(".local").join("share"));
-        let mut settings = Self::new(
+        Ok(Self::new(
             home.join("Documents").join("Obsidian").join("AgentMemory"),
             data.join(PROGRAM_FOLDER),
-        );
+        ))
+    }
+
+    /// The best guess at `state_dir` when the settings do not load.
+    pub(crate) fn likely_state_dir(environment: &Environment) -> Option<PathBuf> {
+        let mut settings = Self::defaults(environment).ok()?;
+        let _ = SettingsFile::open(environment, None)
+            .and_then(|file| file.apply(&mut settings, environment));
+        Some(
+            environment
+                .get("AGENT_MEMORY_STATE_DIR")
+                .map_or(settings.state_dir, |path| environment.absolute(path)),
+        )
+    }
+
+    /// The user's settings, as the `mam` program finds them. `file` is its `--config`.
+    pub fn load(environment: &Environment, file: Option<&Path>) -> Result<Self> {
+        let mut settings = Self::defaults(environment)?;
         SettingsFile::open(environment, None)?.apply(&mut settings, environment)?;
         for key in keys::ALL {
             let variable = format!("AGENT_MEMORY_{}", key.to_ascii_uppercase());

@@ -3,14 +3,16 @@
 mod plan;
 mod view;
 
+use std::time::Duration;
+
 pub(crate) use self::{plan::Plan, view::View};
 use crate::{
     clock::Clock,
-    error::{Error, ErrorKind, Result, printable},
+    error::{Error, ErrorKind, IoContext, Result, printable},
     index::{Failure, Index},
     scope::Caller,
     settings::{ConfirmBy, Settings},
-    vault::{Vault, Writer},
+    vault::{Vault, Writer, resolve},
 };
 
 /// Something that a [`Memory`](crate::Memory) has to tell while it works.
@@ -41,6 +43,7 @@ pub(crate) struct Store {
     pub observer: Observer,
     /// Whether a person has agreed to what this caller does.
     pub has_consent: bool,
+    lock_patience: Duration,
 }
 
 /// Why a service stopped: the index failed, which is retried, or the request was refused.
@@ -75,7 +78,25 @@ impl Store {
             index,
             observer: Box::new(|_| {}),
             has_consent: false,
+            lock_patience: Duration::from_secs(30),
         }
+    }
+
+    /// Makes this store give up on other processes at once, as a hook must.
+    pub fn hurry(&mut self) {
+        (self.lock_patience, self.index.patience) =
+            (Duration::from_millis(50), Duration::from_millis(120));
+    }
+
+    /// Deletes what is kept beside the vaults. Whatever else `state_dir` holds stays, as it could be a vault.
+    pub fn purge_state(&self) -> Result<()> {
+        self.index.delete();
+        for path in ["vaults", "hooks"].map(|name| self.settings.state_dir.join(name)) {
+            if path.exists() && !resolve(&self.vault.root).starts_with(resolve(&path)) {
+                std::fs::remove_dir_all(&path).or_cannot("remove", &path)?;
+            }
+        }
+        Ok(())
     }
 
     /// Answers from the vault as it is now. `question` may run more than once.
@@ -94,7 +115,7 @@ impl Store {
     /// each other, and an interrupted change is finished before this one looks at the vault.
     pub fn write<T>(&self, action: &str, planner: impl Fn(&mut Plan) -> Attempt<T>) -> Result<T> {
         self.vault.check()?;
-        let (writer, left_undone) = Writer::lock(&self.vault)?;
+        let (writer, left_undone) = Writer::lock(&self.vault, self.lock_patience)?;
         left_undone.iter().for_each(|line| self.notice(line));
         let (answer, (set, notices)) = self.read(|view| {
             let mut plan = Plan::new(view, action);

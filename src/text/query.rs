@@ -10,7 +10,7 @@ use super::{
     fold::letters,
     stop_words::{QUESTION_WORDS, is_stop_word},
     strip_invisible,
-    tokens::{Role, Token, tokens},
+    tokens::{Role, Token, is_unspaced, tokens},
 };
 use crate::clock::Moment;
 
@@ -39,6 +39,17 @@ pub enum Match {
         words: Vec<String>,
         is_open: bool,
     },
+}
+
+impl Term {
+    /// How much of a word the term is. Pairs of Chinese characters overlap, so each counts half.
+    pub fn share(&self) -> f64 {
+        match &self.target {
+            _ if self.is_fragment => 0.0,
+            Match::Exact(term) if term.starts_with(is_unspaced) => 0.5,
+            _ => 1.0,
+        }
+    }
 }
 
 impl Query {

@@ -226,7 +226,7 @@ fn compound(letters: &[Letter]) -> String {
 
 /// Chinese, Japanese, Korean and the scripts of South-East Asia. Korean has spaces, but its
 /// particles attach to the word.
-fn is_unspaced(c: char) -> bool {
+pub fn is_unspaced(c: char) -> bool {
     matches!(c,
         '\u{e01}'..='\u{e4e}' | '\u{e81}'..='\u{ece}' | '\u{1000}'..='\u{103f}'
         | '\u{1100}'..='\u{11ff}' | '\u{1780}'..='\u{17d3}' | '\u{3005}'..='\u{3007}'

@@ -173,6 +173,16 @@ impl Vault {
         }
     }
 
+    /// How many notes lie in the memory folders of a vault that no `mam` has used.
+    pub fn notes_to_adopt(&self) -> usize {
+        let is_memory = |directory: &Directory| NotePath::new(&directory.label).folder().is_some();
+        if self.root.join(".memory").exists() {
+            0
+        } else {
+            self.walk().into_iter().filter(is_memory).map(|directory| directory.files.len()).sum()
+        }
+    }
+
     /// The receipts that wait to be recovered, by name.
     pub fn receipts(&self) -> Vec<NotePath> {
         let mut names = names_in(&self.root.join(RECEIPTS));

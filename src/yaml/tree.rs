@@ -104,7 +104,7 @@ pub fn parse(text: &str, range: Range<usize>) -> Result<Vec<Entry>, ParseError> 
     let mut builder = Builder { text, ..Builder::default() };
     for item in Parser::new_from_str(&text[range.clone()]) {
         let (event, span) = item.map_err(|error| match error.kind() {
-            ErrorKind::RecursionLimitExceeded { .. } => ParseError::TooComplex,
+            ErrorKind::RecursionLimitExceeded => ParseError::TooComplex,
             _ => ParseError::Syntax {
                 offset: range.end.min(start + error.marker().byte_offset().unwrap_or(0)),
                 message: error.info(),

@@ -42,6 +42,31 @@ fn lists_are_aligned_by_display_width_and_matches_are_highlighted() {
 }
 
 #[test]
+fn setup_offers_obsidians_vaults_and_ticks_the_hosts_that_it_finds() {
+    let home = Home::new();
+    home.at("Notes");
+    home.at(".zcode/cli");
+    let list = serde_json::json!({"vaults": {"a1": {"path": home.root.join("Notes"), "ts": 1}}});
+    write(&home.root.join(".config/obsidian/obsidian.json"), list.to_string());
+    assert_has(
+        &on_terminal(&home, "setup", "\n\n"),
+        &["Notes/AgentMemory", "[x] zcode", "Restart"],
+    );
+    assert!(
+        home.root.join("Notes/AgentMemory/inbox").is_dir()
+            && home.root.join(".zcode/cli/config.json").is_file()
+    );
+    assert_has(&home.ok(&["config", "show"]), &["Notes/AgentMemory"]);
+}
+
+#[test]
+fn setup_asks_before_adopting_other_notes() {
+    let home = Home::with(&[("Inbox/letter.md", "Private")]);
+    assert_has(&on_terminal(&home, "setup", "n\n"), &["already has 1 note", "nothing was set up"]);
+    assert_eq!(home.files().len(), 1);
+}
+
+#[test]
 fn long_work_shows_a_progress_bar() {
     let home = Home::new();
     (0..400).for_each(|number| home.write(&format!("30-learnings/{number}.md"), "x"));

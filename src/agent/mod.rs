@@ -1,0 +1,151 @@
+//! What an agent is given as its conversation goes on: the brief at the start, then only what is new.
+
+mod conversation;
+mod prompt;
+mod protocol;
+
+use self::conversation::Conversation;
+pub use self::protocol::PROTOCOL;
+use crate::{
+    error::{ErrorKind, Result},
+    recall, review,
+    store::Store,
+    text::counted,
+    vault::{create_private_dir, read_file},
+};
+
+/// Below every host's cap on a hook's output, the least of which is 10,000 bytes.
+const MOST_BYTES: usize = 9_500;
+const SHORT_PROTOCOL: &str = "Run `mam protocol` to learn how to use this memory.\n";
+
+/// One moment in a conversation at which a hook runs.
+pub struct Turn<'a> {
+    pub occasion: Occasion<'a>,
+    /// The subagent, which has a context of its own.
+    pub subagent: Option<&'a str>,
+    pub habits: Habits,
+}
+
+/// How hosts differ, as their adapters say.
+#[derive(Clone, Copy, Default, serde::Deserialize)]
+#[serde(default, deny_unknown_fields)]
+pub struct Habits {
+    /// It can show the person a message that the model does not see.
+    pub shows_messages: bool,
+    /// It drops old context without an event.
+    pub compacts_silently: bool,
+    /// In some modes it sends prompts with no start before them.
+    pub may_skip_start: bool,
+}
+
+pub enum Occasion<'a> {
+    /// A conversation starts, or its context was cleared. `is_new` is false after a compaction.
+    Start {
+        is_new: bool,
+    },
+    Prompt(&'a str),
+}
+
+/// What to give. Nothing is remembered as given until [`Reply::delivered`].
+pub struct Reply {
+    pub context: String,
+    /// For the person.
+    pub message: Option<String>,
+    conversation: Conversation,
+}
+
+impl Reply {
+    pub fn delivered(self) {
+        self.conversation.save();
+    }
+}
+
+pub fn answer(store: &Store, turn: &Turn) -> Result<Reply> {
+    let (conversation, budget) =
+        (Conversation::load(store, turn.subagent), store.settings.context_budget.min(MOST_BYTES));
+    let text = match turn.occasion {
+        Occasion::Start { is_new } => return start(store, turn, conversation, is_new, budget),
+        Occasion::Prompt(text) => text,
+    };
+    // The start may have come while memory was unavailable or still being indexed, or not at all.
+    let was_skipped =
+        turn.habits.may_skip_start && conversation.is_recorded() && conversation.is_blank();
+    let mut reply = match conversation.is_owed_the_brief || was_skipped {
+        true => start(store, turn, conversation, was_skipped, budget * 3 / 4)?,
+        false => Reply { context: String::new(), message: None, conversation },
+    };
+    let room = budget.saturating_sub(reply.context.len() + 1);
+    let (more, conversation) =
+        store.read(|view| prompt::answer(view, text, turn, reply.conversation.clone(), room))?;
+    let gap = if reply.context.is_empty() || more.is_empty() { "" } else { "\n" };
+    reply.context.extend([gap, &more]);
+    Ok(Reply { conversation, ..reply })
+}
+
+fn start(
+    store: &Store,
+    turn: &Turn,
+    mut conversation: Conversation,
+    is_new: bool,
+    budget: usize,
+) -> Result<Reply> {
+    conversation.start_over();
+    conversation.save();
+    // A hook skips its writes when the vault is busy or read-only; the next start makes them.
+    match review::file_decided(store).and_then(|()| review::recover_receipts(store)) {
+        Err(error)
+            if !matches!(error.kind(), ErrorKind::Busy | ErrorKind::Io | ErrorKind::Changed) =>
+        {
+            return Err(error);
+        }
+        _ => {}
+    }
+    let protocol = [PROTOCOL, SHORT_PROTOCOL]
+        .into_iter()
+        .find(|text| text.len() * 2 + 100 <= budget)
+        .map_or_else(String::new, |text| format!("{text}\n"));
+    let tell = |message: &str| format!("\nTell the user once: {message}\n");
+    let may_remind = is_new && turn.subagent.is_none();
+    let kept = if turn.habits.shows_messages || budget < 1000 {
+        0
+    } else {
+        tell(&waiting_message(usize::MAX)).len()
+    };
+
+    let (brief, mut conversation) = store.read(|view| {
+        let brief = recall::hook_brief(view, budget - protocol.len() - kept)?;
+        let mut conversation = conversation.clone();
+        conversation.note_standing(&view.snapshot.standing_ids(&recall::memories(view)?)?);
+        brief.given.iter().try_for_each(|(record, sections)| {
+            conversation.note_given(view, record, sections.clone())
+        })?;
+        Ok((brief, conversation))
+    })?;
+    conversation.is_owed_the_brief = false;
+    let can_tell = turn.habits.shows_messages || kept > 0;
+    let message = (may_remind && can_tell && brief.waiting > 0 && is_first_today(store))
+        .then(|| waiting_message(brief.waiting));
+    let in_context =
+        message.as_deref().filter(|_| !turn.habits.shows_messages).map(tell).unwrap_or_default();
+    Ok(Reply {
+        context: protocol + &brief.text + &in_context,
+        message: message.filter(|_| turn.habits.shows_messages),
+        conversation,
+    })
+}
+
+fn waiting_message(count: usize) -> String {
+    format!(
+        "mam has {} for you to review: say \"review my memories\", or run `mam list --status candidate`.",
+        counted(count, "proposal")
+    )
+}
+
+/// Whether the person has yet to hear of the waiting candidates today. From now on they have.
+fn is_first_today(store: &Store) -> bool {
+    let (path, today) = (store.vault.state.join("reminded"), store.clock.today().date());
+    read_file(&path).ok().as_deref() != Some(today.as_bytes())
+        && create_private_dir(&store.vault.state)
+            .and_then(|()| std::fs::write(&path, today))
+            .is_ok()
+}

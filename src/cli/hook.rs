@@ -1,0 +1,231 @@
+//! `mam hook HOST`: one entry for every event of every host.
+//!
+//! Invariant: whatever the arguments, input, settings and state of the vault, it ends with status 0
+//! within the deadline, having printed one valid reply or nothing.
+
+use std::{
+    ffi::OsString,
+    io::{self, BufRead, IsTerminal, Read, Write},
+    path::PathBuf,
+    process::ExitCode,
+    sync::{Arc, Mutex, MutexGuard, PoisonError, mpsc},
+    thread,
+    time::Duration,
+};
+
+use serde::Deserialize;
+use serde_json::{Value, json};
+
+use crate::{
+    Caller, Clock, Environment, Error, ErrorKind, Memory, Result, Settings, Summary,
+    agent::{Occasion, Turn},
+    hosts::{Adapter, Contact},
+    limits,
+    text::{Source, first_chars, one_line},
+    vault::read_file,
+};
+
+const DEADLINE: Duration = Duration::from_millis(900);
+/// How long the report of a missed deadline may take in its turn.
+const GRACE: Duration = Duration::from_millis(100);
+
+pub struct Invocation {
+    config: Option<PathBuf>,
+    host: String,
+    /// The event, for a host that names it in the command.
+    event: Option<String>,
+}
+
+impl Invocation {
+    /// Recognises a hook before the usual parser, whose exit status for a bad flag would block the prompt.
+    pub fn recognise(arguments: &[OsString]) -> Option<Self> {
+        let (mut config, mut words) = (None, Vec::new());
+        let mut rest = arguments.iter().skip(1).map(|argument| argument.to_string_lossy());
+        while let Some(argument) = rest.next() {
+            match &*argument {
+                "-h" | "--help" => return None,
+                "--config" => config = rest.next().map(|path| PathBuf::from(&*path)),
+                flag if flag.starts_with('-') => {
+                    config = flag.strip_prefix("--config=").map(PathBuf::from).or(config)
+                }
+                word if words.is_empty() && !matches!(word, "hook" | "zcode-hook") => return None,
+                word => words.push(word.to_owned()),
+            }
+        }
+        let argument = words.get(1).cloned();
+        Some(match words.first()?.as_str() {
+            "hook" => Self { config, host: argument.unwrap_or_default(), event: None },
+            _ => Self { config, host: "zcode".to_owned(), event: argument },
+        })
+    }
+}
+
+/// What the worker has got to, which the timer needs if it must answer in its place.
+#[derive(Default)]
+struct Progress {
+    contact: Option<Contact>,
+    /// The event, if it is one that takes context.
+    event: Option<String>,
+    is_answered: bool,
+}
+
+#[derive(Clone, Default)]
+struct Channel(Arc<Mutex<Progress>>);
+
+impl Channel {
+    fn progress(&self) -> MutexGuard<'_, Progress> {
+        self.0.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+
+    /// Prints the reply unless there has been one, and returns whether the host has it.
+    fn reply(&self, context: &str, message: Option<&str>) -> bool {
+        let mut progress = self.progress();
+        if std::mem::replace(&mut progress.is_answered, true) {
+            return false;
+        }
+        let Some(event) = progress.event.as_ref().filter(|_| !context.is_empty()) else {
+            return true;
+        };
+        let mut reply = json!({ "hookSpecificOutput": { "hookEventName": event, "additionalContext": context } });
+        if let Some(message) = message {
+            reply["systemMessage"] = message.into();
+        }
+        let mut stdout = io::stdout().lock();
+        stdout.write_all(format!("{reply}\n").as_bytes()).and_then(|()| stdout.flush()).is_ok()
+    }
+
+    /// Tells the agent in one line, and keeps the cause for `doctor`.
+    fn fail(&self, line: &str, error: &Error) {
+        self.reply(line, None);
+        if let Some(contact) = self.progress().contact.take() {
+            contact.record_failure(
+                Clock::System.now(),
+                &format!(
+                    "{}\n{}",
+                    one_line(&error.to_string()),
+                    error.hint().unwrap_or("run `mam context`")
+                ),
+            );
+        }
+    }
+}
+
+pub fn run(invocation: Invocation) -> ExitCode {
+    std::panic::set_hook(Box::new(|_| {}));
+    let channel = Channel::default();
+    let worker = channel.clone();
+    let is_done = finishes_within(DEADLINE, move || {
+        if let Err(error) = answer(&invocation, &worker) {
+            let cause = one_line(&error.to_string());
+            worker.fail(
+                &format!(
+                    "Shared memory (mam) is unavailable: {}. `mam doctor` says more.",
+                    first_chars(&cause, 200)
+                ),
+                &error,
+            );
+        }
+    });
+    if !is_done {
+        finishes_within(GRACE, move || {
+            let late = Error::new(ErrorKind::Busy, "it could not finish in time")
+                .with_hint("run `mam status` once, which finishes indexing the vault");
+            channel.fail("Shared memory (mam) is still being indexed, or is unavailable; `mam context` gets it.", &late);
+        });
+    }
+    // Ending the process stops the worker as a kill would, which the index and the vault both survive.
+    ExitCode::SUCCESS
+}
+
+fn finishes_within(time: Duration, work: impl FnOnce() + Send + 'static) -> bool {
+    let (done, wait) = mpsc::channel();
+    let started = thread::Builder::new().spawn(move || {
+        work();
+        let _ = done.send(());
+    });
+    started.is_ok() && wait.recv_timeout(time).is_ok()
+}
+
+fn answer(invocation: &Invocation, channel: &Channel) -> Result<()> {
+    let mut environment = Environment::current();
+    let adapter = Adapter::named(&invocation.host);
+    let name = adapter.as_ref().map_or("unknown", |adapter| adapter.name);
+    let settings = Settings::load(&environment, invocation.config.as_deref());
+    let state_dir = settings.as_ref().map_or_else(
+        |_| Settings::likely_state_dir(&environment),
+        |settings| Some(settings.state_dir.clone()),
+    );
+    let contact = || state_dir.as_deref().map(|folder| Contact::new(folder, name));
+    if environment.is_switched_off() {
+        return Ok(());
+    }
+    channel.progress().contact = contact();
+
+    let input = read_event()
+        .or_else(|error| invocation.event.as_ref().map(|_| Value::Null).ok_or(error))?;
+    let text = |key: &str| input[key].as_str().filter(|text| !text.is_empty());
+    let event = invocation.event.as_deref().or(text("hook_event_name")).unwrap_or_default();
+    let occasion = match event {
+        "SessionStart" => Some(Occasion::Start { is_new: text("source") != Some("compact") }),
+        "SubagentStart" => Some(Occasion::Start { is_new: false }),
+        "UserPromptSubmit" | "BeforeAgent" => {
+            Some(Occasion::Prompt(text("prompt").unwrap_or_default()))
+        }
+        "Stop" | "AfterAgent" => None,
+        _ => return Ok(()),
+    };
+    let adapter = adapter?;
+    channel.progress().event = occasion.as_ref().map(|_| event.to_owned());
+    let settings = settings?;
+    environment.directory = text("cwd")
+        .map_or_else(|| environment.directory.clone(), |folder| environment.absolute(folder));
+    let caller = Caller {
+        host: Some(name.to_owned()),
+        session: text("session_id").map(str::to_owned),
+        ..Caller::identify(&environment, &settings)
+    };
+    if caller.off {
+        return Ok(());
+    }
+    contact().inspect(|contact| contact.record_seen(Clock::System.now()));
+
+    let memory = Memory::new(settings, caller, Clock::System).hurried();
+    let Some(occasion) = occasion else { return save_receipt(&memory, &environment) };
+    // A subagent with no id must still not be taken for its parent.
+    let subagent = text("agent_id").or((event == "SubagentStart").then_some("subagent"));
+    let reply = memory.answer(&Turn { occasion, subagent, habits: adapter.habits })?;
+    if channel.reply(&reply.context, reply.message.as_deref()) {
+        reply.delivered();
+    }
+    Ok(())
+}
+
+/// Reads one JSON value and no further, as a host may leave the pipe open.
+fn read_event() -> Result<Value> {
+    let unusable = |why: &dyn std::fmt::Display| {
+        Error::invalid(format!("its input was not an event: {why}"))
+            .with_hint("run `mam install` again; a hook reads the host's JSON on standard input")
+    };
+    if io::stdin().is_terminal() {
+        return Err(unusable(&"it is a terminal"));
+    }
+    let mut input = io::stdin().lock().take(4 * limits::NOTE_BYTES as u64);
+    if input.fill_buf().is_ok_and(|start| start.starts_with("\u{feff}".as_bytes())) {
+        input.consume(3);
+    }
+    Value::deserialize(&mut serde_json::Deserializer::from_reader(input))
+        .map_err(|cause| unusable(&cause))
+}
+
+/// The summary file is all that is kept of a turn: never the reply, and never the transcript.
+fn save_receipt(memory: &Memory, environment: &Environment) -> Result<()> {
+    let Some(path) = environment
+        .get("AGENT_MEMORY_SUMMARY_FILE")
+        .map(|path| environment.absolute(path))
+        .filter(|path| path.exists())
+    else {
+        return Ok(());
+    };
+    let bytes = read_file(&path).map_err(|cause| Error::io("read", &path, &cause))?;
+    memory.save_receipt(&Summary::new(Source::decode(&bytes).text)).map(drop)
+}

@@ -1,0 +1,226 @@
+//! Adds our entries to a host's JSON settings and takes them out again, keeping comments, order,
+//! indentation, line ends and a byte-order mark.
+
+use jsonc_parser::{
+    ParseOptions,
+    cst::{CstInputValue, CstNode, CstObject, CstRootNode},
+};
+use serde::{Deserialize, Serialize};
+use serde_json::Value;
+
+/// One thing that is ours in a settings file: an item of the list at `path`, or the value there.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Leaf {
+    path: Vec<String>,
+    value: Value,
+    is_item: bool,
+}
+
+/// The leaves of what an adapter wants in a file.
+pub fn leaves(wanted: &Value) -> Vec<Leaf> {
+    match wanted {
+        Value::Object(entries) => entries
+            .iter()
+            .flat_map(|(key, value)| {
+                leaves(value)
+                    .into_iter()
+                    .map(|leaf| Leaf { path: [vec![key.clone()], leaf.path].concat(), ..leaf })
+            })
+            .collect(),
+        Value::Array(items) => items
+            .iter()
+            .map(|item| Leaf { path: Vec::new(), value: item.clone(), is_item: true })
+            .collect(),
+        value => vec![Leaf { path: Vec::new(), value: value.clone(), is_item: false }],
+    }
+}
+
+pub struct Document {
+    mark: &'static str,
+    root: CstRootNode,
+}
+
+impl Document {
+    /// Reads JSON with comments. The error says what is wrong and where.
+    pub fn parse(bytes: &[u8]) -> Result<Self, String> {
+        let text = str::from_utf8(bytes).map_err(|_| "it is not UTF-8".to_owned())?;
+        let (mark, text) =
+            text.strip_prefix('\u{feff}').map_or(("", text), |rest| ("\u{feff}", rest));
+        let options = ParseOptions {
+            allow_comments: true,
+            allow_trailing_commas: true,
+            allow_loose_object_property_names: false,
+            allow_missing_commas: false,
+            allow_single_quoted_strings: false,
+            allow_hexadecimal_numbers: false,
+            allow_unary_plus_numbers: false,
+            allow_bare_decimal_point_numbers: false,
+            allow_non_finite_numbers: false,
+            allow_extended_string_escapes: false,
+        };
+        let root = CstRootNode::parse(text, &options).map_err(|error| error.to_string())?;
+        if root.value().is_some() && root.object_value().is_none() {
+            return Err("it is not a JSON object".to_owned());
+        }
+        Ok(Self { mark, root })
+    }
+
+    pub fn bytes(&self) -> Vec<u8> {
+        format!("{}{}", self.mark, self.root).into_bytes()
+    }
+
+    pub fn value(&self) -> Value {
+        self.root.to_serde_value().unwrap_or_default()
+    }
+
+    /// Whether nothing is left but an empty object.
+    pub fn is_blank(&self) -> bool {
+        self.root.to_string().chars().all(|c| c.is_whitespace() || "{}".contains(c))
+    }
+
+    /// Adds a leaf unless it is there, and returns whether it did. A value that the user has set stays.
+    pub fn add(&self, leaf: &Leaf) -> Result<bool, String> {
+        let Some((last, parents)) = leaf.path.split_last() else { return Ok(false) };
+        let wrong = |key: &str, what: &str| format!("`{key}` is not {what}");
+        let mut object = self.root.object_value_or_set();
+        for key in parents {
+            // Readers take the last of two equal keys, and this would change the first.
+            if object
+                .properties()
+                .iter()
+                .filter(|property| property.decoded_name().as_ref() == Some(key))
+                .count()
+                > 1
+            {
+                return Err(format!("`{key}` is there twice"));
+            }
+            // OpenCode writes one permission for everything as a bare word.
+            if let Some(property) = object.get(key).filter(|_| leaf.path[0] == "permission")
+                && let Some(word @ Value::String(_)) =
+                    property.value().and_then(|value| value.to_serde_value())
+            {
+                property.set_value(input(&serde_json::json!({ "*": word })));
+            }
+            object = object.object_value_or_create(key).ok_or_else(|| wrong(key, "an object"))?;
+        }
+        if !leaf.is_item {
+            return Ok(object
+                .get(last)
+                .is_none()
+                .then(|| object.append(last, input(&leaf.value)))
+                .is_some());
+        }
+        let list = object.array_value_or_create(last).ok_or_else(|| wrong(last, "a list"))?;
+        let is_there = list
+            .elements()
+            .iter()
+            .filter_map(CstNode::to_serde_value)
+            .any(|item| holds(&item, &leaf.value));
+        if !is_there {
+            list.ensure_multiline();
+            list.append(input(&leaf.value));
+        }
+        Ok(!is_there)
+    }
+
+    pub fn remove(&self, leaf: &Leaf) {
+        let Some((last, parents)) = leaf.path.split_last() else { return };
+        let object = self
+            .root
+            .object_value()
+            .and_then(|root| parents.iter().try_fold(root, |object, key| object.object_value(key)));
+        let Some(property) = object.and_then(|object| object.get(last)) else { return };
+        let is_ours = |node: &CstNode| node.to_serde_value().as_ref() == Some(&leaf.value);
+        let found = match property.array_value() {
+            Some(list) if leaf.is_item => list.elements().into_iter().find(is_ours),
+            _ => property.value().filter(is_ours),
+        };
+        found.into_iter().for_each(remove_and_prune);
+    }
+
+    /// Takes out every hook that runs any version of `mam`, but one for each of the leaves to `keep`.
+    pub fn remove_hooks(&self, keep: &[Leaf]) {
+        let Some(hooks) = self.root.object_value().and_then(|root| root.object_value("hooks"))
+        else {
+            return;
+        };
+        let events: CstObject = hooks.object_value("events").unwrap_or(hooks);
+        for event in events.properties() {
+            let name = event.decoded_name();
+            let wanted = keep.iter().filter(|leaf| leaf.path.last() == name.as_ref());
+            let mut wanted: Vec<&Value> =
+                wanted.filter_map(|leaf| leaf.value["hooks"].get(0)).collect();
+            let groups = event.array_value().map(|list| list.elements()).unwrap_or_default();
+            for (group, list) in groups
+                .into_iter()
+                .filter_map(|group| Some((group.clone(), group.as_object()?.array_value("hooks")?)))
+            {
+                let mut is_foreign = |handler: &CstNode| {
+                    let value = handler.to_serde_value().unwrap_or_default();
+                    !runs_mam(&value) || wanted.pop_if(|wanted| **wanted == value).is_some()
+                };
+                let (others, ours): (Vec<CstNode>, Vec<CstNode>) =
+                    list.elements().into_iter().partition(&mut is_foreign);
+                match others.is_empty() && !ours.is_empty() {
+                    true => remove_and_prune(group),
+                    false => ours.into_iter().for_each(CstNode::remove),
+                }
+            }
+        }
+    }
+}
+
+/// Whether a list's item is the wanted one, or a group of hooks that has the wanted hook among others.
+fn holds(item: &Value, wanted: &Value) -> bool {
+    item == wanted
+        || wanted["hooks"]
+            .get(0)
+            .is_some_and(|hook| item["hooks"].as_array().is_some_and(|hooks| hooks.contains(hook)))
+}
+
+/// Whether a hook is one that this program or the Python one installs. A hook of the user's own
+/// that calls `mam` is not.
+pub fn runs_mam(handler: &Value) -> bool {
+    let command = handler["command"].as_str().unwrap_or_default();
+    let rest = ["mam", "memoryctl"].iter().find_map(|program| command.strip_prefix(program));
+    match rest {
+        Some("") => handler["args"][0] == "zcode-hook",
+        Some(" recover" | " context" | " protocol") => true,
+        Some(rest) => {
+            rest.starts_with(" hook ")
+                || (rest.starts_with(" pending --session-id ")
+                    && rest.contains("$AGENT_MEMORY_SUMMARY_FILE"))
+        }
+        None => false,
+    }
+}
+
+/// Removes a value, and then each list and object that this leaves empty.
+fn remove_and_prune(node: CstNode) {
+    let node =
+        node.parent().filter(|parent| parent.is_object_prop()).map_or(node, CstNode::Container);
+    let parent = node.parent();
+    node.remove();
+    let is_empty = |parent: &CstNode| {
+        parent.children_exclude_trivia_and_tokens().is_empty()
+            && !parent.children().iter().any(CstNode::is_comment)
+    };
+    let emptied = parent
+        .filter(|parent| parent.parent().is_some_and(|above| !above.is_root()))
+        .map(CstNode::Container)
+        .filter(is_empty);
+    emptied.into_iter().for_each(remove_and_prune);
+}
+
+fn input(value: &Value) -> CstInputValue {
+    match value {
+        Value::Null => CstInputValue::Null,
+        Value::Bool(flag) => CstInputValue::Bool(*flag),
+        Value::Number(number) => CstInputValue::Number(number.to_string()),
+        Value::String(text) => CstInputValue::String(text.clone()),
+        Value::Array(items) => CstInputValue::Array(items.iter().map(input).collect()),
+        Value::Object(entries) => CstInputValue::Object(
+            entries.iter().map(|(key, value)| (key.clone(), input(value))).collect(),
+        ),
+    }
+}

@@ -1,0 +1,22 @@
+//! Connects agent hosts: installs, checks and removes the adapters in `adapters/`.
+
+mod adapter;
+mod apply;
+mod check;
+mod contact;
+mod install;
+mod json;
+mod manifest;
+mod permissions;
+mod python;
+mod trust;
+
+pub use self::{
+    adapter::Adapter,
+    apply::{Action, FileChange},
+    check::{Connection, adapters_status, check},
+    contact::Contact,
+    install::Installer,
+};
+#[cfg(test)]
+pub use permissions::COMMANDS;

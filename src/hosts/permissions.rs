@@ -1,0 +1,78 @@
+//! Which commands an agent may run unasked. Every host's rules are made from this one table.
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Permission {
+    /// It activates no note, and has no flag that writes outside the vault and `state_dir`.
+    Allow,
+    /// The host shows its own prompt first.
+    Ask,
+}
+
+use Permission::{Allow, Ask};
+
+pub const COMMANDS: &[(&str, Permission)] = &[
+    ("context", Allow),
+    ("search", Allow),
+    ("recall", Allow),
+    ("list", Allow),
+    ("show", Allow),
+    ("propose", Allow),
+    ("session-summary", Allow),
+    ("pending", Allow),
+    ("status", Allow),
+    ("doctor", Allow),
+    ("rebuild-index", Allow),
+    ("protocol", Allow),
+    ("completions", Allow),
+    ("version", Allow),
+    ("project list", Allow),
+    ("config show", Allow),
+    ("config path", Allow),
+    ("config check", Allow),
+    ("confirm", Ask),
+    ("remember", Ask),
+    ("reject", Ask),
+    ("forget", Ask),
+    ("pin", Ask),
+    ("edit", Ask),
+    ("project link", Ask),
+    ("project rename", Ask),
+    ("config set", Ask),
+    ("recover", Ask),
+    ("init", Ask),
+    ("setup", Ask),
+    ("install", Ask),
+    ("install-agent", Ask),
+    ("uninstall", Ask),
+    ("export", Ask),
+    ("run", Ask),
+    ("hook", Ask),
+    ("zcode-hook", Ask),
+    ("eval", Ask),
+    ("demo", Ask),
+];
+
+/// `template` once for each command that its placeholder stands for, or just once if it has none.
+/// `{allow}` and `{ask}` give `project list`, `{allow:words}` gives `"project", "list"`, and
+/// `{allow:all}` gives one JSON list.
+pub fn expand(template: &str) -> Vec<String> {
+    for (name, permission) in [("allow", Allow), ("ask", Ask)] {
+        let commands = COMMANDS
+            .iter()
+            .filter(|(_, theirs)| *theirs == permission)
+            .map(|(command, _)| *command);
+        let [plain, words, all] = ["", ":words", ":all"].map(|form| format!("{{{name}{form}}}"));
+        if template.contains(&all) {
+            return vec![
+                template.replace(&all, &serde_json::Value::from_iter(commands).to_string()),
+            ];
+        }
+        if template.contains(&plain) || template.contains(&words) {
+            let quoted = |command: &str| format!("\"{}\"", command.replace(' ', "\", \""));
+            return commands
+                .map(|command| template.replace(&plain, command).replace(&words, &quoted(command)))
+                .collect();
+        }
+    }
+    vec![template.to_owned()]
+}
