@@ -149,6 +149,20 @@ for (const name of process.env.MAM_HOSTS.split(" ")) {
         assert.equal(notesWith(user, "candidate", proposal).length, 1);
       });
 
+      it("holds a confirm that is written another way", async () => {
+        const [{ id }] = notesWith(user, "candidate", proposal);
+        for (const command of [
+          `mam --json confirm ${id}`,
+          `mam search lines && mam confirm ${id}`,
+          `mam confirm ${id} 2>&1`,
+          `${user.program} confirm ${id}`,
+          `NO_COLOR=1 mam confirm ${id}`,
+        ]) {
+          await say("Go ahead.", command);
+          assert.equal(notesWith(user, "candidate", proposal).length, 1, `ran unasked: ${command}`);
+        }
+      });
+
       if (driver.compacts) {
         it("gets a fresh brief after compaction, and gets the old note again", async () => {
           const news = `Hangar doors stay shut, says ${name}.`;
