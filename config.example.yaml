@@ -16,7 +16,7 @@ vault: ~/Documents/Obsidian/AgentMemory
 # How many notes a search gives, from 1 to 100.
 recall_limit: 8
 
-# The most UTF-8 bytes in one block of context.
+# The most UTF-8 bytes in one block of context. A hook's block includes the protocol.
 context_budget: 9000
 
 # Read-only reference: found by a search, never put in the brief. Relative paths start at the vault.
@@ -24,7 +24,7 @@ include: []
 # include: [Notes, ~/work/handbook]
 
 # Scopes by folder or by Git origin. A pattern covers what lies below it, `*` stands for any text,
-# and the longest pattern wins. `off` marks a place where hooks are to give and keep nothing.
+# and the longest pattern wins. `off` marks a place where hooks give and keep nothing.
 # folders:
 #   ~/work/acme: {workspace: acme}
 #   ~/work/acme/mono/billing: {project: billing}
@@ -37,6 +37,8 @@ include: []
 # `human` lets a note be confirmed or edited only at a terminal's prompt, or in Obsidian.
 confirm_by: anyone
 
-# Accepted and checked, but read by no command of this version.
+# Whether `mam recover` updates the adapters that an earlier version installed, if they are unedited.
 auto_sync_adapters: true
+
+# Accepted and checked, but read by no command of this version.
 port: 4737
