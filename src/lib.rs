@@ -42,6 +42,7 @@ mod settings;
 mod store;
 mod text;
 mod vault;
+mod watch;
 mod words;
 mod yaml;
 

@@ -14,6 +14,7 @@ use crate::{
     settings::Settings,
     store::{Event, Store},
     vault::Language,
+    watch,
 };
 
 /// One caller's access to one vault.
@@ -200,11 +201,26 @@ impl Memory {
         agent::answer(&self.store, turn)
     }
 
+    /// Keeps the index current until another process stops it.
+    pub(crate) fn watch(mut self, ready: &dyn Fn()) -> Result<()> {
+        self.store.index.asks_watcher = false;
+        watch::run(&self.store, ready)
+    }
+
+    pub(crate) fn stop_watcher(&self) -> Result<Option<u32>> {
+        watch::stop(&self.store)
+    }
+
+    pub(crate) fn take_summary_file(&self, path: &Path) -> Result<()> {
+        agent::take_summary_file(&self.store, path)
+    }
+
     pub(crate) fn notes_to_adopt(&self) -> usize {
         self.store.vault.notes_to_adopt()
     }
 
     pub(crate) fn purge_state(&self) -> Result<()> {
+        self.stop_watcher()?;
         self.store.purge_state()
     }
 

@@ -1,4 +1,4 @@
-// multi-agent-memory-managed
+// mam-managed
 // Connects OpenCode 1 and 2 to `mam hook`. `mam install` writes this file and replaces any edit.
 
 import { execFile } from "node:child_process";

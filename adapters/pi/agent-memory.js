@@ -1,4 +1,4 @@
-// multi-agent-memory-managed
+// mam-managed
 // Connects Pi to `mam hook`, and asks before the model changes a memory, since Pi has no
 // permissions of its own. `mam install` writes this file and replaces any edit.
 

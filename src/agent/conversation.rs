@@ -43,8 +43,8 @@ pub struct Conversation {
 #[derive(Clone, Serialize, Deserialize)]
 pub struct Given {
     pub revision: String,
-    /// Of the title and text. Pinning or tagging a note changes only its revision.
-    pub content: String,
+    /// A hash of the title, then one of each section. Pinning or tagging a note changes none.
+    pub content: Vec<u64>,
     pub sections: BTreeSet<i64>,
     pub prompt: usize,
 }
@@ -82,8 +82,11 @@ impl Conversation {
     }
 
     /// Forgets what was given, as the host has, and clears away the records of old conversations.
-    pub fn start_over(&mut self) {
-        (self.is_owed_the_brief, self.given, self.standing) = (true, BTreeMap::new(), None);
+    /// A conversation that `is_resumed` may be given its notes again, but is still owed corrections.
+    pub fn start_over(&mut self, is_resumed: bool) {
+        (self.is_owed_the_brief, self.standing) = (true, None);
+        self.given.retain(|_, _| is_resumed);
+        self.given.values_mut().for_each(|given| given.sections.clear());
         let others = self.file.as_ref().and_then(|file| fs::read_dir(file.parent()?).ok());
         for entry in others.into_iter().flatten().flatten() {
             if entry
@@ -102,7 +105,7 @@ impl Conversation {
         record: &Record,
         sections: Range<i64>,
     ) -> Attempt<()> {
-        let content = content_hash(view, record)?;
+        let content = content_hashes(view, record)?;
         let earlier = self.given.remove(&record.note.id).filter(|given| given.content == content);
         let sections =
             earlier.into_iter().flat_map(|given| given.sections).chain(sections).collect();
@@ -128,6 +131,11 @@ impl Conversation {
     }
 }
 
-pub fn content_hash(view: &View, record: &Record) -> Attempt<String> {
-    Ok(short_hash(format!("{}\n{}", record.note.title, view.snapshot.body(record)?).as_bytes(), 16))
+pub fn content_hashes(view: &View, record: &Record) -> Attempt<Vec<u64>> {
+    let sections = view.snapshot.sections(record, 0, usize::MAX)?;
+    Ok([&record.note.title]
+        .into_iter()
+        .chain(&sections)
+        .map(|text| rustc_hash::FxBuildHasher.hash_one(text))
+        .collect())
 }

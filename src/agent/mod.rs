@@ -4,14 +4,17 @@ mod conversation;
 mod prompt;
 mod protocol;
 
+use std::path::Path;
+
 use self::conversation::Conversation;
 pub use self::protocol::PROTOCOL;
 use crate::{
-    error::{ErrorKind, Result},
-    recall, review,
+    error::{ErrorKind, IoContext, Result},
+    recall,
+    review::{self, Summary},
     store::Store,
-    text::counted,
-    vault::{create_private_dir, read_file},
+    text::{Source, counted, short_hash},
+    vault::{create_private_dir, read_file, replace_file},
 };
 
 /// Below every host's cap on a hook's output, the least of which is 10,000 bytes.
@@ -39,11 +42,16 @@ pub struct Habits {
 }
 
 pub enum Occasion<'a> {
-    /// A conversation starts, or its context was cleared. `is_new` is false after a compaction.
-    Start {
-        is_new: bool,
-    },
+    Start(Start),
     Prompt(&'a str),
+}
+
+#[derive(Clone, Copy, PartialEq)]
+pub enum Start {
+    New,
+    /// The host may still have what it was given before.
+    Resumed,
+    Compacted,
 }
 
 /// What to give. Nothing is remembered as given until [`Reply::delivered`].
@@ -64,14 +72,14 @@ pub fn answer(store: &Store, turn: &Turn) -> Result<Reply> {
     let (conversation, budget) =
         (Conversation::load(store, turn.subagent), store.settings.context_budget.min(MOST_BYTES));
     let text = match turn.occasion {
-        Occasion::Start { is_new } => return start(store, turn, conversation, is_new, budget),
+        Occasion::Start(kind) => return start(store, turn, conversation, kind, budget),
         Occasion::Prompt(text) => text,
     };
     // The start may have come while memory was unavailable or still being indexed, or not at all.
     let was_skipped =
         turn.habits.may_skip_start && conversation.is_recorded() && conversation.is_blank();
     let mut reply = match conversation.is_owed_the_brief || was_skipped {
-        true => start(store, turn, conversation, was_skipped, budget * 3 / 4)?,
+        true => start(store, turn, conversation, Start::Resumed, budget * 3 / 4)?,
         false => Reply { context: String::new(), message: None, conversation },
     };
     let room = budget.saturating_sub(reply.context.len() + 1);
@@ -86,10 +94,10 @@ fn start(
     store: &Store,
     turn: &Turn,
     mut conversation: Conversation,
-    is_new: bool,
+    kind: Start,
     budget: usize,
 ) -> Result<Reply> {
-    conversation.start_over();
+    conversation.start_over(kind == Start::Resumed);
     conversation.save();
     // A hook skips its writes when the vault is busy or read-only; the next start makes them.
     match review::file_decided(store).and_then(|()| review::recover_receipts(store)) {
@@ -105,7 +113,7 @@ fn start(
         .find(|text| text.len() * 2 + 100 <= budget)
         .map_or_else(String::new, |text| format!("{text}\n"));
     let tell = |message: &str| format!("\nTell the user once: {message}\n");
-    let may_remind = is_new && turn.subagent.is_none();
+    let may_remind = kind != Start::Compacted && turn.subagent.is_none();
     let kept = if turn.habits.shows_messages || budget < 1000 {
         0
     } else {
@@ -148,4 +156,24 @@ fn is_first_today(store: &Store) -> bool {
         && create_private_dir(&store.vault.state)
             .and_then(|()| std::fs::write(&path, today))
             .is_ok()
+}
+
+/// Keeps a summary file's text as a receipt, once for each time that the file is written. It stays
+/// where it is, and must not pass for the work of every later turn, conversation and project.
+pub fn take_summary_file(store: &Store, path: &Path) -> Result<()> {
+    let bytes = read_file(path).or_cannot("read", path)?;
+    let version = short_hash(
+        format!("{:?}", (path.metadata().and_then(|file| file.modified()).ok(), &bytes)).as_bytes(),
+        16,
+    );
+    let record = store
+        .vault
+        .state
+        .join("conversations")
+        .join(format!("summary-{}", short_hash(path.as_os_str().as_encoded_bytes(), 16)));
+    if read_file(&record).ok().as_deref() != Some(version.as_bytes()) {
+        review::save_receipt(store, &Summary::new(Source::decode(&bytes).text))?;
+    }
+    // Written each time, so that it is not cleared away as old while the file is still offered.
+    replace_file(&record, version.as_bytes())
 }

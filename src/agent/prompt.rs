@@ -2,11 +2,11 @@
 
 use super::{
     Turn,
-    conversation::{Conversation, content_hash},
+    conversation::{Conversation, content_hashes},
     protocol,
 };
 use crate::{
-    index::{Order, Record, Selection},
+    index::{Record, Selection},
     note::{NoteType, Status, short_id},
     recall::{self, Found},
     scope::Reach,
@@ -133,7 +133,7 @@ fn corrections(view: &View, conversation: &mut Conversation) -> Attempt<Vec<Item
             continue;
         }
         let (line, record) = match records.into_iter().next() {
-            Some(record) if content_hash(view, &record)? == given.content => {
+            Some(record) if content_hashes(view, &record)? == given.content => {
                 given.revision = record.note.revision;
                 continue;
             }
@@ -145,20 +145,26 @@ fn corrections(view: &View, conversation: &mut Conversation) -> Attempt<Vec<Item
                     format!("no longer holds; it is superseded by {}", newer.note.short_id()),
                     Some(newer),
                 ),
-                None => ("no longer holds; it was forgotten, so disregard it".to_owned(), None),
+                None => ("no longer holds; it was forgotten, has expired or was moved away, so disregard it".to_owned(), None),
             },
         };
         let line = Some(format!("- Correction: note {}, given earlier, {line}.", short_id(id)));
-        let section = |record: &Record| {
-            given
-                .sections
-                .first()
+        let mut found = record.map(Found::unranked);
+        if let Some(found) = found.as_mut().filter(|found| found.record.note.id == *id) {
+            // Of a long note, a changed section that the conversation had, else the first changed one.
+            let now = content_hashes(view, &found.record)?;
+            let changed: Vec<i64> = (0..)
+                .zip(&now[1..])
+                .filter(|(_, hash)| !given.content.contains(hash))
+                .map(|(section, _)| section)
+                .collect();
+            found.section = changed
+                .iter()
+                .find(|section| given.sections.contains(section))
+                .or(changed.first())
                 .copied()
-                .filter(|section| *section < record.sections)
-                .unwrap_or(0)
-        };
-        let found =
-            record.map(|record| Found { section: section(&record), ..Found::unranked(record) });
+                .unwrap_or(0);
+        }
         items.push(Item { line, found, withdraws: Some(id.clone()) });
     }
     Ok(items)
@@ -212,8 +218,7 @@ fn summary_reminder(view: &View, conversation: &mut Conversation) -> Attempt<Opt
         proposed_by: caller.host.clone(),
         ..view.selection(Reach::Own)?
     };
-    let latest =
-        view.snapshot.list(&summaries, &Order::Newest, 1)?.pop().map(|record| record.note.id);
+    let latest = view.snapshot.newest(&summaries, 1)?.pop().map(|record| record.note.id);
     if latest != conversation.summary.0 {
         conversation.summary = (latest, conversation.prompts - 1);
     }

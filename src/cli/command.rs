@@ -260,6 +260,18 @@ Examples:\n  mam run -- aider --read {context_file}\n  mam run --query 'release'
     /// Find what is wrong, and say how to fix it
     #[command(after_help = "Example:\n  mam doctor")]
     Doctor,
+    /// Keep the index current as notes change, which makes every call quicker; nothing needs it
+    #[command(after_help = "Example:\n  mam watch")]
+    Watch,
+    /// End the watcher
+    #[command(after_help = "Example:\n  mam stop")]
+    Stop,
+    /// Have systemd or launchd start the watcher at login
+    #[command(after_help = "Examples:\n  mam service install\n  mam service uninstall")]
+    Service {
+        #[command(subcommand)]
+        action: ServiceAction,
+    },
     /// Make the index anew from the notes
     #[command(alias = "rebuild_index", after_help = "Example:\n  mam rebuild-index")]
     RebuildIndex,
@@ -334,4 +346,12 @@ pub enum ConfigAction {
     Path,
     /// Check the settings
     Check,
+}
+
+#[derive(Subcommand)]
+pub enum ServiceAction {
+    /// Write the service's file, and start it
+    Install,
+    /// Stop the service, and remove its file
+    Uninstall,
 }

@@ -14,7 +14,7 @@ use super::{
 use crate::{
     Environment, Error, Result,
     error::IoContext,
-    hosts::{Action, Adapter, FileChange, Installer},
+    hosts::{Action, Adapter, FileChange, Installer, path_problem},
 };
 
 /// What was done for one host.
@@ -36,6 +36,8 @@ impl Door {
         )?;
         if !arguments.dry_run && !self.output.is_json {
             next_steps(&outcomes).iter().for_each(|step| aside(step));
+            path_problem(&self.environment)
+                .inspect(|problem| output::warn(&format!("{}; {}", problem.message, problem.fix)));
         }
         self.report(outcomes, arguments.dry_run)
     }

@@ -14,15 +14,14 @@ use std::{
 };
 
 use serde::Deserialize;
-use serde_json::{Value, json};
+use serde_json::{Value, json, value::RawValue};
 
 use crate::{
-    Caller, Clock, Environment, Error, ErrorKind, Memory, Result, Settings, Summary,
-    agent::{Occasion, Turn},
+    Caller, Clock, Environment, Error, ErrorKind, Memory, Result, Settings,
+    agent::{Occasion, Start, Turn},
     hosts::{Adapter, Contact},
     limits,
-    text::{Source, first_chars, one_line},
-    vault::read_file,
+    text::{first_chars, one_line},
 };
 
 const DEADLINE: Duration = Duration::from_millis(900);
@@ -166,8 +165,12 @@ fn answer(invocation: &Invocation, channel: &Channel) -> Result<()> {
     let text = |key: &str| input[key].as_str().filter(|text| !text.is_empty());
     let event = invocation.event.as_deref().or(text("hook_event_name")).unwrap_or_default();
     let occasion = match event {
-        "SessionStart" => Some(Occasion::Start { is_new: text("source") != Some("compact") }),
-        "SubagentStart" => Some(Occasion::Start { is_new: false }),
+        "SessionStart" => Some(Occasion::Start(match text("source") {
+            Some("compact") => Start::Compacted,
+            Some("resume") => Start::Resumed,
+            _ => Start::New,
+        })),
+        "SubagentStart" => Some(Occasion::Start(Start::New)),
         "UserPromptSubmit" | "BeforeAgent" => {
             Some(Occasion::Prompt(text("prompt").unwrap_or_default()))
         }
@@ -176,7 +179,15 @@ fn answer(invocation: &Invocation, channel: &Channel) -> Result<()> {
     };
     let adapter = adapter?;
     channel.progress().event = occasion.as_ref().map(|_| event.to_owned());
-    let settings = settings?;
+    let session = text("session_id").unwrap_or_default();
+    let settings = settings.inspect_err(|_| {
+        contact()
+            .filter(|_| event == "SessionStart")
+            .iter()
+            .for_each(|contact| contact.record_failed_start(Clock::System.now(), session))
+    })?;
+    let mut habits = adapter.habits;
+    habits.may_skip_start |= contact().is_some_and(|contact| contact.has_failed_start(session));
     environment.directory = text("cwd")
         .map_or_else(|| environment.directory.clone(), |folder| environment.absolute(folder));
     let caller = Caller {
@@ -193,7 +204,7 @@ fn answer(invocation: &Invocation, channel: &Channel) -> Result<()> {
     let Some(occasion) = occasion else { return save_receipt(&memory, &environment) };
     // A subagent with no id must still not be taken for its parent.
     let subagent = text("agent_id").or((event == "SubagentStart").then_some("subagent"));
-    let reply = memory.answer(&Turn { occasion, subagent, habits: adapter.habits })?;
+    let reply = memory.answer(&Turn { occasion, subagent, habits })?;
     if channel.reply(&reply.context, reply.message.as_deref()) {
         reply.delivered();
     }
@@ -213,7 +224,12 @@ fn read_event() -> Result<Value> {
     if input.fill_buf().is_ok_and(|start| start.starts_with("\u{feff}".as_bytes())) {
         input.consume(3);
     }
-    Value::deserialize(&mut serde_json::Deserializer::from_reader(input))
+    let raw = Box::<RawValue>::deserialize(&mut serde_json::Deserializer::from_reader(input))
+        .map_err(|cause| unusable(&cause))?;
+    // JavaScript lets a string hold half of an emoji, which is no text to us.
+    let without_halves = || raw.get().replace("\\ud", "\\u2").replace("\\uD", "\\u2");
+    serde_json::from_str(raw.get())
+        .or_else(|_| serde_json::from_str(&without_halves()))
         .map_err(|cause| unusable(&cause))
 }
 
@@ -226,6 +242,5 @@ fn save_receipt(memory: &Memory, environment: &Environment) -> Result<()> {
     else {
         return Ok(());
     };
-    let bytes = read_file(&path).map_err(|cause| Error::io("read", &path, &cause))?;
-    memory.save_receipt(&Summary::new(Source::decode(&bytes).text)).map(drop)
+    memory.take_summary_file(&path)
 }

@@ -54,13 +54,20 @@ impl Door {
                     .bold()
             }
         };
+        let watcher =
+            self.memory()?.status().map(|status| status.watcher().clone()).unwrap_or_default();
+        let watching = watcher.pid.map(|pid| {
+            let effect = watcher.reason.as_ref().map_or("calls skip their walk".to_owned(), |why| format!("calls still walk the vault, as {why}; after a change of settings or version, restart it"));
+            format!("{} running as process {pid}; {effect}\n", style("watcher:").bold())
+        });
         let hosts = serde_json::to_value(&connections).map_err(crate::Error::invalid)?;
         self.output.either(
-            &json!({ "ok": errors == 0, "hosts": hosts, "problems": problems }),
+            &json!({ "ok": errors == 0, "hosts": hosts, "watcher": watcher, "problems": problems }),
             || {
                 connections
                     .iter()
                     .map(connection)
+                    .chain(watching)
                     .chain(problems.iter().map(finding))
                     .collect::<String>()
                     + &format!("{verdict}\n")

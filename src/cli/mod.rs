@@ -14,6 +14,7 @@ mod output;
 mod read;
 mod setup;
 mod table;
+mod watch;
 
 use std::{io::IsTerminal, process::ExitCode};
 
@@ -56,6 +57,9 @@ impl Door {
     fn run(&self, command: Command) -> Result<ExitCode> {
         let done = match command {
             Command::Run(arguments) => return self.wrap(&arguments),
+            Command::Watch => self.watch(),
+            Command::Stop => self.stop(),
+            Command::Service { action } => self.service(&action),
             Command::Export(arguments) => self.export(&arguments),
             Command::Install { hosts, force } | Command::InstallAgent { hosts, force } => {
                 self.install(&hosts, force)

@@ -13,6 +13,7 @@ use crate::{
     hosts::adapters_status,
     scope::{Caller, Reach},
     store::Store,
+    watch::{self, WatcherState},
 };
 
 /// Where things are, who is calling, and how many notes that caller can see.
@@ -31,8 +32,15 @@ pub struct Overview {
     pub pending: usize,
     adapters: Map<String, Value>,
     adapter_manifest: PathBuf,
+    watcher: WatcherState,
     /// Who is calling.
     pub caller: Caller,
+}
+
+impl Overview {
+    pub(crate) fn watcher(&self) -> &WatcherState {
+        &self.watcher
+    }
 }
 
 pub(crate) fn overview(store: &Store) -> Result<Overview> {
@@ -47,6 +55,7 @@ pub(crate) fn overview(store: &Store) -> Result<Overview> {
         pending: store.vault.receipts().len(),
         adapters,
         adapter_manifest,
+        watcher: watch::state(store),
         caller: store.caller.clone(),
     })
 }

@@ -14,8 +14,9 @@ use crate::{
 
 const FILES: &[(&str, &str)] = include!(concat!(env!("OUT_DIR"), "/adapters.rs"));
 const SKILL: &str = include_str!("../../adapters/SKILL.md");
-/// Every file that is wholly ours says this near its start, as the Python `mam`'s did.
-pub const MARK: &str = "multi-agent-memory-managed";
+/// Every file that is wholly ours says this near its start. It must differ from the Python `mam`'s
+/// mark, as that program overwrites any file that has its own.
+pub const MARK: &str = "mam-managed";
 
 /// `adapters/README.md` describes each field.
 #[derive(Default, Deserialize)]
@@ -134,7 +135,10 @@ mod tests {
         for name in Adapter::names() {
             let adapter = Adapter::named(name).unwrap();
             for (file, text) in adapter.files() {
-                assert!(text.contains(MARK), "{name} {file}");
+                assert!(
+                    text.contains(MARK) && !text.contains(crate::hosts::python::MARK),
+                    "{name} {file}"
+                );
                 assert!(
                     !["{allow", "{ask", "{protocol}"].iter().any(|left| text.contains(left)),
                     "{name} {file}"

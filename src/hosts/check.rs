@@ -5,8 +5,15 @@ use std::path::{Path, PathBuf};
 use serde::Serialize;
 use serde_json::{Map, Value, json};
 
-use super::{Action, Adapter, Contact, Installer, manifest::Manifest, python, trust};
-use crate::{clock::Moment, environment::Environment, note::Problem, vault::resolve};
+use super::{
+    Action, Adapter, Contact, Installer, json::Document, manifest::Manifest, python, trust,
+};
+use crate::{
+    clock::Moment,
+    environment::Environment,
+    note::Problem,
+    vault::{read_file, resolve},
+};
 
 /// How long a hook's failure is worth mentioning.
 const FAILURE_DAYS: i64 = 7;
@@ -60,6 +67,7 @@ pub fn check(
             }
             Err(refusal) => Some(Problem::warning(&refusal, refusal.hint().unwrap_or(&install))),
         };
+        problems.extend(known.files.iter().filter_map(|file| switched_off(&file.path, title)));
         let trusted = adapter.trust.as_ref().map(|_| trust::is_trusted(&folder));
         let last_hook = contact.last_seen().map(Moment::date_time);
         connections.push(Connection {
@@ -81,6 +89,21 @@ pub fn check(
     (connections, problems)
 }
 
+/// A setting with which the user has turned off all of a host's hooks.
+fn switched_off(path: &Path, title: &str) -> Option<Problem> {
+    let settings = Document::parse(&read_file(path).ok()?).ok()?.value();
+    let switches =
+        [("/disableAllHooks", true), ("/hooks/enabled", false), ("/hooksConfig/enabled", false)];
+    let (switch, off) = switches
+        .into_iter()
+        .find(|(switch, off)| settings.pointer(switch).and_then(Value::as_bool) == Some(*off))?;
+    let fix = format!("set `{}` to {}", switch[1..].replace('/', "."), !off);
+    Some(
+        Problem::error(format!("{title}'s hooks are all switched off"), fix)
+            .in_file(path.display()),
+    )
+}
+
 fn failure(contact: &Contact, title: &str, now: Moment) -> Option<Problem> {
     let (time, message) =
         contact.last_failure().filter(|(time, _)| time.plus_days(FAILURE_DAYS) > now)?;
@@ -94,7 +117,7 @@ fn failure(contact: &Contact, title: &str, now: Moment) -> Option<Problem> {
 }
 
 /// Hooks and agents run whichever `mam` their PATH finds first.
-fn path_problem(environment: &Environment) -> Option<Problem> {
+pub fn path_problem(environment: &Environment) -> Option<Problem> {
     let ours = resolve(environment.program.as_ref()?);
     let fix =
         format!("put {} first on the PATH that your agents start with", ours.parent()?.display());

@@ -8,7 +8,7 @@ use std::{
 use crate::{
     clock::Moment,
     error::printable,
-    text::first_chars,
+    text::{first_chars, short_hash},
     vault::{create_private_dir, read_file},
 };
 
@@ -25,6 +25,15 @@ impl Contact {
 
     pub fn record_failure(&self, now: Moment, message: &str) {
         self.write("failure", now, first_chars(&printable(message), 500));
+    }
+
+    /// Notes that this conversation's start failed before its own record could be written.
+    pub fn record_failed_start(&self, now: Moment, session: &str) {
+        self.write("start", now, &short_hash(session.as_bytes(), 16));
+    }
+
+    pub fn has_failed_start(&self, session: &str) -> bool {
+        self.read("start").is_some_and(|(_, hash)| hash == short_hash(session.as_bytes(), 16))
     }
 
     pub(super) fn last_seen(&self) -> Option<Moment> {

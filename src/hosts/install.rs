@@ -177,7 +177,10 @@ impl Installer<'_> {
         let is_as_left = before.as_deref().is_none_or(|bytes| {
             bytes == text.as_bytes() || record.is_some_and(|record| record.hash == hash(bytes))
         });
-        if !self.force && (!is_marked || (!is_as_left && record.is_some())) {
+        let is_pythons = before
+            .as_deref()
+            .is_some_and(|bytes| bytes.starts_with(format!("// {}", python::MARK).as_bytes()));
+        if !self.force && (!is_marked || (!is_as_left && record.is_some() && !is_pythons)) {
             let why = if is_marked { "has been edited" } else { "was not written by mam" };
             return Err(Error::invalid(format!(
                 "{} {why}, so nothing was changed",
@@ -260,7 +263,10 @@ fn without_us(
     if let Some(record) = record.filter(|record| record.hash == hash(bytes)) {
         return Ok(record.original.clone());
     }
-    let document = parse(path, bytes)?;
+    let mut document = parse(path, bytes)?;
+    let original =
+        record.and_then(|record| Document::parse(record.original.as_ref()?.as_bytes()).ok());
+    document.original = original.map(|original| original.value()).unwrap_or_default();
     document.remove_hooks(&[]);
     // With no record and no hook of ours, entries that look like ours may well be the user's.
     if record.is_some() || document.bytes() != bytes {
@@ -296,7 +302,8 @@ fn below(folder: &Path, name: &str) -> PathBuf {
 }
 
 fn has_mark(bytes: &[u8]) -> bool {
-    String::from_utf8_lossy(&bytes[..bytes.len().min(1024)]).contains(MARK)
+    let start = String::from_utf8_lossy(&bytes[..bytes.len().min(1024)]);
+    start.contains(MARK) || start.contains(python::MARK)
 }
 
 fn hash(bytes: &[u8]) -> String {

@@ -3,7 +3,7 @@
 
 use jsonc_parser::{
     ParseOptions,
-    cst::{CstInputValue, CstNode, CstObject, CstRootNode},
+    cst::{CstInputValue, CstNode, CstObject, CstObjectProp, CstRootNode},
 };
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
@@ -38,6 +38,8 @@ pub fn leaves(wanted: &Value) -> Vec<Leaf> {
 pub struct Document {
     mark: &'static str,
     root: CstRootNode,
+    /// The file before anything was installed. Its lists and objects stay, even if left empty.
+    pub original: Value,
 }
 
 impl Document {
@@ -62,7 +64,7 @@ impl Document {
         if root.value().is_some() && root.object_value().is_none() {
             return Err("it is not a JSON object".to_owned());
         }
-        Ok(Self { mark, root })
+        Ok(Self { mark, root, original: Value::Null })
     }
 
     pub fn bytes(&self) -> Vec<u8> {
@@ -84,16 +86,7 @@ impl Document {
         let wrong = |key: &str, what: &str| format!("`{key}` is not {what}");
         let mut object = self.root.object_value_or_set();
         for key in parents {
-            // Readers take the last of two equal keys, and this would change the first.
-            if object
-                .properties()
-                .iter()
-                .filter(|property| property.decoded_name().as_ref() == Some(key))
-                .count()
-                > 1
-            {
-                return Err(format!("`{key}` is there twice"));
-            }
+            check_single(&object, key)?;
             // OpenCode writes one permission for everything as a bare word.
             if let Some(property) = object.get(key).filter(|_| leaf.path[0] == "permission")
                 && let Some(word @ Value::String(_)) =
@@ -103,11 +96,24 @@ impl Document {
             }
             object = object.object_value_or_create(key).ok_or_else(|| wrong(key, "an object"))?;
         }
+        check_single(&object, last)?;
         if !leaf.is_item {
+            // Of OpenCode's rules the last that matches wins, and a refusal of the user's must.
+            let refuses = |property: &CstObjectProp| {
+                let covers_us =
+                    property.decoded_name().is_some_and(|name| name == "*" || name.contains("mam"));
+                covers_us
+                    && property
+                        .value()
+                        .and_then(|value| value.to_serde_value())
+                        .is_some_and(|value| value == "deny")
+            };
+            let properties = object.properties();
+            let place = properties.iter().position(refuses).unwrap_or(properties.len());
             return Ok(object
                 .get(last)
                 .is_none()
-                .then(|| object.append(last, input(&leaf.value)))
+                .then(|| object.insert(place, last, input(&leaf.value)))
                 .is_some());
         }
         let list = object.array_value_or_create(last).ok_or_else(|| wrong(last, "a list"))?;
@@ -135,7 +141,7 @@ impl Document {
             Some(list) if leaf.is_item => list.elements().into_iter().find(is_ours),
             _ => property.value().filter(is_ours),
         };
-        found.into_iter().for_each(remove_and_prune);
+        found.into_iter().for_each(|node| remove_and_prune(node, &self.original));
     }
 
     /// Takes out every hook that runs any version of `mam`, but one for each of the leaves to `keep`.
@@ -156,13 +162,14 @@ impl Document {
                 .filter_map(|group| Some((group.clone(), group.as_object()?.array_value("hooks")?)))
             {
                 let mut is_foreign = |handler: &CstNode| {
-                    let value = handler.to_serde_value().unwrap_or_default();
-                    !runs_mam(&value) || wanted.pop_if(|wanted| **wanted == value).is_some()
+                    let value = without_folder(&handler.to_serde_value().unwrap_or_default());
+                    !runs_mam(name.as_deref().unwrap_or_default(), &value)
+                        || wanted.pop_if(|wanted| **wanted == value).is_some()
                 };
                 let (others, ours): (Vec<CstNode>, Vec<CstNode>) =
                     list.elements().into_iter().partition(&mut is_foreign);
                 match others.is_empty() && !ours.is_empty() {
-                    true => remove_and_prune(group),
+                    true => remove_and_prune(group, &self.original),
                     false => ours.into_iter().for_each(CstNode::remove),
                 }
             }
@@ -170,22 +177,47 @@ impl Document {
     }
 }
 
+/// Readers take the last of two equal keys, and a change would go into the first.
+fn check_single(object: &CstObject, key: &str) -> Result<(), String> {
+    let count = object
+        .properties()
+        .iter()
+        .filter(|property| property.decoded_name().as_deref() == Some(key))
+        .count();
+    if count > 1 { Err(format!("`{key}` is there twice")) } else { Ok(()) }
+}
+
+/// A hook without the folder that the user may have put before `mam`.
+fn without_folder(handler: &Value) -> Value {
+    let mut handler = handler.clone();
+    let command = handler["command"].as_str().unwrap_or_default().to_owned();
+    if let Some((_, rest)) =
+        command.split_once("/mam hook ").filter(|(folder, _)| !folder.contains([' ', ';']))
+    {
+        handler["command"] = format!("mam hook {rest}").into();
+    }
+    handler
+}
+
 /// Whether a list's item is the wanted one, or a group of hooks that has the wanted hook among others.
 fn holds(item: &Value, wanted: &Value) -> bool {
     item == wanted
-        || wanted["hooks"]
-            .get(0)
-            .is_some_and(|hook| item["hooks"].as_array().is_some_and(|hooks| hooks.contains(hook)))
+        || wanted["hooks"].get(0).is_some_and(|hook| {
+            item["hooks"]
+                .as_array()
+                .is_some_and(|hooks| hooks.iter().any(|found| without_folder(found) == *hook))
+        })
 }
 
 /// Whether a hook is one that this program or the Python one installs. A hook of the user's own
 /// that calls `mam` is not.
-pub fn runs_mam(handler: &Value) -> bool {
+pub fn runs_mam(event: &str, handler: &Value) -> bool {
+    let handler = without_folder(handler);
     let command = handler["command"].as_str().unwrap_or_default();
     let rest = ["mam", "memoryctl"].iter().find_map(|program| command.strip_prefix(program));
     match rest {
         Some("") => handler["args"][0] == "zcode-hook",
-        Some(" recover" | " context" | " protocol") => true,
+        Some(" recover" | " context" | " protocol") => event == "SessionStart",
         Some(rest) => {
             rest.starts_with(" hook ")
                 || (rest.starts_with(" pending --session-id ")
@@ -196,7 +228,7 @@ pub fn runs_mam(handler: &Value) -> bool {
 }
 
 /// Removes a value, and then each list and object that this leaves empty.
-fn remove_and_prune(node: CstNode) {
+fn remove_and_prune(node: CstNode, original: &Value) {
     let node =
         node.parent().filter(|parent| parent.is_object_prop()).map_or(node, CstNode::Container);
     let parent = node.parent();
@@ -209,7 +241,15 @@ fn remove_and_prune(node: CstNode) {
         .filter(|parent| parent.parent().is_some_and(|above| !above.is_root()))
         .map(CstNode::Container)
         .filter(is_empty);
-    emptied.into_iter().for_each(remove_and_prune);
+    let was_there = |node: &CstNode| {
+        let keys: Vec<String> =
+            node.ancestors().filter_map(|above| above.as_object_prop()?.decoded_name()).collect();
+        keys.iter().rev().try_fold(original, |value, key| value.get(key)).is_some()
+    };
+    emptied
+        .into_iter()
+        .filter(|node| !was_there(node))
+        .for_each(|node| remove_and_prune(node, original));
 }
 
 fn input(value: &Value) -> CstInputValue {

@@ -14,7 +14,7 @@ mod trust;
 pub use self::{
     adapter::Adapter,
     apply::{Action, FileChange},
-    check::{Connection, adapters_status, check},
+    check::{Connection, adapters_status, check, path_problem},
     contact::Contact,
     install::Installer,
 };

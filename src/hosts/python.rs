@@ -6,11 +6,13 @@ use std::path::{Path, PathBuf};
 use serde_json::{Map, Value};
 
 use super::{
-    adapter::{Adapter, MARK},
+    adapter::Adapter,
     apply::{Action, FileChange, current},
     json::Document,
 };
 use crate::{error::Result, text::Source, vault::read_file};
+
+pub const MARK: &str = "multi-agent-memory-managed";
 
 fn manifest_path(state_dir: &Path) -> PathBuf {
     state_dir.join("adapters.json")

@@ -20,11 +20,11 @@ fn all_trusted(folder: &Path) -> Option<bool> {
     let states = config.get("hooks")?.get("state")?;
 
     let mut is_trusted = true;
-    for (event, groups) in hooks["hooks"].as_object()? {
-        let event = snake_case(event);
+    for (name, groups) in hooks["hooks"].as_object()? {
+        let event = snake_case(name);
         for (group_number, group) in groups.as_array()?.iter().enumerate() {
             let handlers = group["hooks"].as_array().into_iter().flatten().enumerate();
-            for (number, handler) in handlers.filter(|(_, handler)| runs_mam(handler)) {
+            for (number, handler) in handlers.filter(|(_, handler)| runs_mam(name, handler)) {
                 // Codex hashes this JSON, compact and with its keys in order.
                 let mut identity = json!({
                     "event_name": event,

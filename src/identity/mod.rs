@@ -7,6 +7,7 @@ use crate::{
     environment::Environment,
     scope::{Caller, Scope},
     settings::{FolderRule, Settings},
+    text::name_key,
     vault::resolve,
 };
 
@@ -54,6 +55,7 @@ impl Caller {
     /// `--project NAME`. From then on even a person's search keeps to the caller's own scopes.
     #[must_use]
     pub fn within(mut self, scope: Scope, name: &str) -> Self {
+        self.is_visiting |= self.name_of(scope).is_some_and(|own| name_key(own) != name_key(name));
         self.enter(scope, name);
         self.named_a_scope = true;
         self

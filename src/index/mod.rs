@@ -5,12 +5,16 @@
 //!
 //! It uses a rollback journal, because a closed WAL file will not open in a read-only sandbox.
 
+#[cfg(target_os = "linux")]
+mod barrier;
+mod frequencies;
 mod postings;
 mod refresh;
 mod relations;
 mod rows;
 mod schema;
 mod snapshot;
+mod terms;
 
 use std::{
     fs::{self, File, TryLockError},
@@ -21,19 +25,31 @@ use std::{
 
 use rusqlite::{Connection, ErrorCode, OpenFlags, backup::Backup};
 
+#[cfg(target_os = "linux")]
+pub use self::barrier::with_address;
 pub use self::{
     postings::{Candidate, Posting},
-    snapshot::{Order, Record, Selection, Snapshot},
+    snapshot::{Record, Selection, Snapshot},
 };
 use crate::{
     error::{Error, ErrorKind, Result},
     settings::Settings,
+    text::short_hash,
     vault::{Directory, Vault, lock_file},
 };
 
 const PATIENCE: Duration = Duration::from_millis(1500);
 /// How long a reader waits for a commit before it joins the queue of writers.
 const READ_PATIENCE: Duration = Duration::from_millis(200);
+
+/// The watcher's sign to a reader that it is alive and is reading changed files.
+pub const WORKING: &str = "working";
+
+/// The index as the watcher has left it.
+pub struct Synced {
+    pub generation: i64,
+    pub has_unfiled: bool,
+}
 
 /// Told how many of the changed files have been read, and how many there are.
 pub type Progress<'a> = &'a dyn Fn(usize, usize);
@@ -45,6 +61,12 @@ pub struct Index {
     lock_path: PathBuf,
     /// How long to wait for a process that holds the index and shows no progress.
     pub patience: Duration,
+    /// Where a watcher keeps its lock and its socket.
+    pub watch_folder: PathBuf,
+    /// Differs between two programs that would not fill the same index with the same rows.
+    pub identity: String,
+    /// False in the watcher itself.
+    pub asks_watcher: bool,
 }
 
 impl Index {
@@ -57,7 +79,18 @@ impl Index {
             }
             None => vault.state.join(format!("index-{ending}")),
         };
-        Self { lock_path: path.with_extension("lock"), path, patience: PATIENCE }
+        let identity = short_hash(
+            format!("{:?}", (env!("CARGO_PKG_VERSION"), &path, &vault.include)).as_bytes(),
+            16,
+        );
+        Self {
+            lock_path: path.with_extension("lock"),
+            path,
+            patience: PATIENCE,
+            watch_folder: vault.state.join("watch"),
+            identity,
+            asks_watcher: true,
+        }
     }
 
     /// Answers `question` from an index that matches the disk. The question is asked again if the
@@ -68,8 +101,11 @@ impl Index {
         progress: Progress,
         question: impl Fn(&Snapshot) -> Outcome<T>,
     ) -> Result<T> {
-        let listing = vault.walk();
         let ask = |connection: Connection| question(&Snapshot::new(connection));
+        if let Some(Ok(answer)) = self.open_if_vouched_for().map(ask) {
+            return Ok(answer);
+        }
+        let listing = vault.walk();
         let mut is_damaged = false;
         match self.open_if_current(&listing).and_then(|current| current.map(ask).transpose()) {
             Ok(Some(answer)) => return Ok(answer),
@@ -107,6 +143,63 @@ impl Index {
             Error::new(ErrorKind::Busy, "another mam is holding the index").with_hint("try again")
         })?;
         self.update(&vault.walk(), progress, true).map(drop).map_err(|failure| self.error(&failure))
+    }
+
+    /// For the watcher: brings the file into line with a whole listing.
+    pub fn sync(&self, listing: &[Directory], progress: Progress) -> Result<Synced> {
+        let _lock = self.lock().ok_or_else(|| {
+            Error::new(ErrorKind::Busy, "the index is read-only, or another mam is holding it")
+        })?;
+        let update = |start_over| {
+            self.update(listing, progress, start_over).and_then(|connection| synced(&connection))
+        };
+        update(false)
+            .or_else(|failure| if shows_damage(&failure) { update(true) } else { Err(failure) })
+            .map_err(|failure| self.error(&failure))
+    }
+
+    /// For the watcher: reads a few changed files into an index that still has this generation.
+    pub fn sync_files(
+        &self,
+        changes: &[(Directory, Vec<String>)],
+        generation: i64,
+    ) -> Option<Synced> {
+        let _lock = self.lock()?;
+        let connection = self
+            .open_for_writing()
+            .ok()
+            .filter(|connection| schema::generation(connection) == Ok(generation))?;
+        refresh::refresh_files(&connection, changes).and_then(|()| synced(&connection)).ok()
+    }
+
+    pub fn generation(&self) -> Option<i64> {
+        schema::generation(&self.open(OpenFlags::SQLITE_OPEN_READ_ONLY, READ_PATIENCE).ok()?).ok()
+    }
+
+    pub fn is_vouched_for(&self) -> bool {
+        self.open_if_vouched_for().is_some()
+    }
+
+    /// The index, inside a transaction that keeps it as it is, if a watcher says that it is current.
+    #[cfg(target_os = "linux")]
+    fn open_if_vouched_for(&self) -> Option<Connection> {
+        let watcher = self.asks_watcher.then(|| barrier::connect(&self.watch_folder))??;
+        let connection = self.open(OpenFlags::SQLITE_OPEN_READ_ONLY, READ_PATIENCE).ok()?;
+        let vouched =
+            barrier::ask(&watcher, &self.identity, schema::generation(&connection).ok()?)?;
+        connection.execute_batch("BEGIN").ok()?;
+        (schema::generation(&connection) == Ok(vouched)).then_some(connection)
+    }
+
+    #[cfg(not(target_os = "linux"))]
+    fn open_if_vouched_for(&self) -> Option<Connection> {
+        None
+    }
+
+    fn open_for_writing(&self) -> Outcome<Connection> {
+        let connection = self.open(OpenFlags::SQLITE_OPEN_READ_WRITE, self.patience)?;
+        connection.execute_batch("PRAGMA synchronous = NORMAL; PRAGMA cache_size = -32000")?;
+        Ok(connection)
     }
 
     /// Deletes the index, wherever it is kept.
@@ -154,8 +247,7 @@ impl Index {
             // Created here so that it is private: it holds the notes' text.
             let _ = lock_file(&self.path);
         }
-        let mut connection = self.open(OpenFlags::SQLITE_OPEN_READ_WRITE, self.patience)?;
-        connection.execute_batch("PRAGMA synchronous = NORMAL; PRAGMA cache_size = -32000")?;
+        let mut connection = self.open_for_writing()?;
         schema::ensure(&mut connection)?;
         refresh::refresh(&mut connection, listing, progress)?;
         connection.execute_batch("BEGIN")?;
@@ -198,6 +290,11 @@ impl Index {
         )
         .with_hint("check the disk's space and permissions; deleting the index loses nothing")
     }
+}
+
+fn synced(connection: &Connection) -> Outcome<Synced> {
+    let has_unfiled = connection.prepare("SELECT 1 FROM notes WHERE unfiled")?.exists([])?;
+    Ok(Synced { generation: schema::generation(connection)?, has_unfiled })
 }
 
 /// Whether the file's content is at fault, and not its lock, its permissions or the disk.

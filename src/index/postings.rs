@@ -7,9 +7,12 @@ use std::ops::Range;
 
 use rusqlite::{OptionalExtension, params_from_iter, types::Value};
 
+use rustc_hash::FxHashMap;
+
 use super::{
-    Outcome,
+    Outcome, frequencies,
     snapshot::{Selection, Snapshot, count},
+    terms::Terms,
 };
 use crate::{clock::Moment, text::Match};
 
@@ -32,6 +35,18 @@ pub struct Posting {
     /// The count in the note's title, tags and other labels, which go with its first section.
     pub in_label: f32,
     pub in_text: f32,
+}
+
+impl Posting {
+    fn none_in(row: i64) -> Self {
+        let step = (row & ((1 << LENGTH_BITS) - 1)) as f32;
+        Self {
+            section: row >> LENGTH_BITS,
+            length: (step / STEPS_PER_DOUBLING as f32).exp2() - 1.0,
+            in_label: 0.0,
+            in_text: 0.0,
+        }
+    }
 }
 
 /// The size of the index.
@@ -91,16 +106,43 @@ impl Snapshot {
         occurrences.sort();
         let posting = |run: &[(i64, bool)]| {
             let (row, in_label) = (run[0].0, run.iter().filter(|(_, is_label)| *is_label).count());
-            let step = (row & ((1 << LENGTH_BITS) - 1)) as f32;
-            let length = (step / STEPS_PER_DOUBLING as f32).exp2() - 1.0;
             Posting {
-                section: row >> LENGTH_BITS,
-                length,
                 in_label: in_label as f32,
                 in_text: (run.len() - in_label) as f32,
+                ..Posting::none_in(row)
             }
         };
         Ok(occurrences.chunk_by(|a, b| a.0 == b.0).map(posting).collect())
+    }
+
+    /// About how many sections hold a term; never too few.
+    pub fn frequency(&self, term: &str) -> Outcome<usize> {
+        frequencies::estimate(&self.connection, term)
+    }
+
+    /// Adds one section to the postings of each term that it holds. `places` says which are whose.
+    pub fn count_in(
+        &self,
+        section: i64,
+        places: &FxHashMap<&str, usize>,
+        postings: &mut [Vec<Posting>],
+    ) -> Outcome<()> {
+        let mut statement = self
+            .connection
+            .prepare_cached("SELECT row, text, label FROM sections WHERE key = ?")?;
+        let (row, text, label): (i64, String, Option<String>) =
+            statement.query_row([section], |row| row.try_into())?;
+        for (text, is_label) in [(text, false), (label.unwrap_or_default(), true)] {
+            for place in Terms::of(&text).iter().filter_map(|term| places.get(term)) {
+                let list = &mut postings[*place];
+                let mut posting = list
+                    .pop_if(|last| last.section == section)
+                    .unwrap_or_else(|| Posting::none_in(row));
+                *(if is_label { &mut posting.in_label } else { &mut posting.in_text }) += 1.0;
+                list.push(posting);
+            }
+        }
+        Ok(())
     }
 
     /// A function from a section to its note, if that note is selected.

@@ -11,7 +11,7 @@ use std::{
     time::{Duration, Instant},
 };
 
-use rusqlite::{Connection, params};
+use rusqlite::{Connection, OptionalExtension, params};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::{
@@ -82,27 +82,7 @@ pub fn refresh(
         jobs.extend(compare(&mut rows, &directory.label, Some(directory))?);
     }
 
-    let mut unsettled: FxHashSet<&str> = FxHashSet::default();
-    let (mut done, mut committed) = (0, Instant::now());
-    read_all(&jobs, |job, found| {
-        if !store(&mut rows, job, found)? {
-            unsettled.insert(&job.directory.label);
-        }
-        done += 1;
-        progress(done, jobs.len());
-        if done % BATCH == 0 || committed.elapsed() > BATCH_TIME {
-            rows.save_totals()?;
-            connection.execute_batch("COMMIT; BEGIN IMMEDIATE")?;
-            committed = Instant::now();
-        }
-        Ok(())
-    })?;
-
-    rows.save_totals()?;
-    if jobs.len() >= BATCH {
-        connection.execute("INSERT INTO words (words) VALUES ('optimize')", [])?;
-    }
-    relations::work_out(connection)?;
+    let unsettled = read_and_store(&mut rows, &jobs, progress)?;
     for directory in stale.iter().filter(|directory| !unsettled.contains(directory.label.as_str()))
     {
         connection.execute(
@@ -114,6 +94,71 @@ pub fn refresh(
         connection.execute("DELETE FROM folders WHERE path = ?", [label])?;
     }
     connection.execute_batch("COMMIT")
+}
+
+/// The same for a few files whose folders are otherwise as the index has them. Each folder comes
+/// with the names of its files that are gone.
+pub fn refresh_files(connection: &Connection, changes: &[(Directory, Vec<String>)]) -> Outcome<()> {
+    connection.execute_batch("BEGIN IMMEDIATE")?;
+    let (mut rows, mut jobs) = (Rows::new(connection)?, Vec::new());
+    let mut stored =
+        connection.prepare("SELECT content FROM files WHERE folder = ? AND name = ?")?;
+    for (directory, gone) in changes {
+        connection
+            .execute("INSERT OR REPLACE INTO folders VALUES (?, NULL)", [&directory.label])?;
+        gone.iter().try_for_each(|name| rows.remove(&directory.label, name))?;
+        for file in &directory.files {
+            let content = stored
+                .query_row([&directory.label, &file.label()], |row| row.get(0))
+                .optional()?
+                .flatten();
+            jobs.push(Job { directory, file, content });
+        }
+    }
+    let unsettled = read_and_store(&mut rows, &jobs, &|_, _| {})?;
+    // Readers that walk compare digests, so each is worked out again from the stored stamps.
+    let mut stamps = connection.prepare("SELECT stamp FROM files WHERE folder = ?")?;
+    for label in changes
+        .iter()
+        .map(|(directory, _)| &directory.label)
+        .filter(|label| !unsettled.contains(label.as_str()))
+    {
+        let stamps: Vec<Option<i64>> =
+            stamps.query_map([label], |row| row.get(0))?.collect::<Outcome<_>>()?;
+        let digest = stamps.iter().try_fold(0_i64, |sum, stamp| Some(sum.wrapping_add((*stamp)?)));
+        match stamps.is_empty() {
+            true => connection.execute("DELETE FROM folders WHERE path = ?", [label])?,
+            false => connection
+                .execute("UPDATE folders SET digest = ? WHERE path = ?", params![digest, label])?,
+        };
+    }
+    connection.execute_batch("COMMIT")
+}
+
+/// Does the jobs, and returns the folders in which a file must be read again.
+fn read_and_store<'a>(
+    rows: &mut Rows,
+    jobs: &'a [Job<'a>],
+    progress: Progress,
+) -> Outcome<FxHashSet<&'a str>> {
+    let (connection, mut unsettled) = (rows.connection, FxHashSet::default());
+    let (mut done, mut committed) = (0, Instant::now());
+    read_all(jobs, |job, found| {
+        if !store(rows, job, found)? {
+            unsettled.insert(job.directory.label.as_str());
+        }
+        done += 1;
+        progress(done, jobs.len());
+        if done % BATCH == 0 || committed.elapsed() > BATCH_TIME {
+            rows.save_totals()?;
+            connection.execute_batch("COMMIT; BEGIN IMMEDIATE")?;
+            committed = Instant::now();
+        }
+        Ok(())
+    })?;
+    rows.save_totals()?;
+    relations::work_out(connection)?;
+    Ok(unsettled)
 }
 
 /// Drops a folder's files that are gone, and returns those that must be read.

@@ -39,7 +39,7 @@ impl Relations<'_> {
     }
 
     fn judge_repeated_ids(&self) -> Outcome<()> {
-        let repeated = "id IN (SELECT id FROM notes GROUP BY id HAVING count(*) > 1) AND status <> 'conflict' ORDER BY id, path";
+        let repeated = "id IN (SELECT id FROM repeats) AND status <> 'conflict' ORDER BY id, path";
         let records = records(self.0, repeated, [])?;
         for group in records.chunk_by(|a, b| a.note.id.eq_ignore_ascii_case(&b.note.id)) {
             let paths: Vec<_> = group.iter().map(|record| record.note.note_path()).collect();

@@ -1,14 +1,15 @@
 //! Writes one file's rows, and takes them out again.
 
 use rusqlite::{Connection, OptionalExtension, params};
+use rustc_hash::FxHashMap;
 use serde::Serialize;
 
-use super::{Outcome, postings::row_id};
+use super::{Outcome, frequencies::Changes, postings::row_id, terms::Terms};
 use crate::{
     clock::Moment,
-    note::{Parsed, Problem, Status},
+    note::{NoteType, Parsed, Problem, Status},
     scope::is_conversation_id,
-    text::{name_key, tokens},
+    text::name_key,
 };
 
 /// A note with the work done that needs no database, so that another thread can do it.
@@ -17,38 +18,23 @@ pub struct Prepared {
     details: String,
     audience: String,
     label: Terms,
-    sections: Vec<Terms>,
-}
-
-/// Terms joined by spaces: first those that follow each other, so that phrases match, then the rest.
-#[derive(Default)]
-struct Terms {
-    text: String,
-    length: i64,
-}
-
-impl Terms {
-    fn of(text: &str) -> Self {
-        let (mut terms, mut overlapping) = (Self::default(), String::new());
-        for token in tokens(text) {
-            terms.length += i64::from(token.role.is_sequential());
-            let list = if token.role.is_sequential() { &mut terms.text } else { &mut overlapping };
-            list.extend([&token.term, " "]);
-            overlapping.extend(token.spelling.iter().flat_map(|spelling| [spelling, " "]));
-        }
-        // No query holds a lone `.`, so no phrase runs across it.
-        terms.text.extend([". ", &overlapping]);
-        terms
-    }
+    sections: Vec<(Terms, Vec<u32>)>,
 }
 
 impl Prepared {
     pub fn new(parsed: Parsed) -> Self {
+        let label = Terms::of(&parsed.labels.join("\n"));
+        let section = |(number, text): (usize, &String)| {
+            let terms = Terms::of(text);
+            let buckets = terms.buckets(Some(&label).filter(|_| number == 0));
+            (terms, buckets)
+        };
+        let sections = parsed.sections.iter().enumerate().map(section).collect();
         Self {
             details: json(&parsed.note),
             audience: json(&parsed.note.audience()),
-            label: Terms::of(&parsed.labels.join("\n")),
-            sections: parsed.sections.iter().map(|section| Terms::of(section)).collect(),
+            label,
+            sections,
             parsed,
         }
     }
@@ -66,7 +52,12 @@ pub struct Rows<'a> {
     sections: i64,
     length: i64,
     skipped: i64,
+    frequencies: Changes,
+    tallies: FxHashMap<Tally, i64>,
 }
+
+/// A note's audience, status, type, expiry, and whether it only retires others.
+type Tally = (i64, String, String, i64, bool);
 
 impl<'a> Rows<'a> {
     pub fn new(connection: &'a Connection) -> Outcome<Self> {
@@ -76,14 +67,30 @@ impl<'a> Rows<'a> {
             [],
             |row| {
                 let (next_key, notes, sections, length, skipped) = row.try_into()?;
-                Ok(Self { connection, next_key, notes, sections, length, skipped })
+                Ok(Self {
+                    connection,
+                    next_key,
+                    notes,
+                    sections,
+                    length,
+                    skipped,
+                    frequencies: Changes::default(),
+                    tallies: FxHashMap::default(),
+                })
             },
         )
     }
 
-    pub fn save_totals(&self) -> Outcome<()> {
+    pub fn save_totals(&mut self) -> Outcome<()> {
+        self.frequencies.save(self.connection)?;
+        for ((audience, status, note_type, expires, retires), change) in
+            std::mem::take(&mut self.tallies)
+        {
+            let sql = "INSERT INTO tallies VALUES (?, ?, ?, ?, ?, ?) ON CONFLICT DO UPDATE SET notes = notes + excluded.notes";
+            self.run(sql, params![audience, status, note_type, expires, retires, change])?;
+        }
         self.run(
-            "UPDATE totals SET next_key = ?, notes = ?, sections = ?, length = ?, skipped = ?",
+            "UPDATE totals SET next_key = ?, notes = ?, sections = ?, length = ?, skipped = ?, generation = random()",
             params![self.next_key, self.notes, self.sections, self.length, self.skipped],
         )
     }
@@ -121,32 +128,56 @@ impl<'a> Rows<'a> {
         self.remove(folder, name)?;
         let Prepared { parsed, label, sections, .. } = prepared;
         let (note, key) = (&parsed.note, self.next_key);
-        let length = label.length + sections.iter().map(|section| section.length).sum::<i64>();
+        let length = label.length + sections.iter().map(|(terms, _)| terms.length).sum::<i64>();
         let count = sections.len() as i64;
         let problems = (!parsed.problems.is_empty()).then(|| json(&parsed.problems));
         self.run(
             "INSERT INTO files VALUES (?, ?, ?, ?, ?, ?)",
             params![folder, name, stamp, content, key, problems],
         )?;
+        let (audience, expires) = (
+            self.audience_key(&prepared.audience)?,
+            note.expires.as_deref().and_then(Moment::parse_day).map_or(i64::MAX, |day| day.0),
+        );
+        *self
+            .tallies
+            .entry((
+                audience,
+                note.status.to_string(),
+                note.note_type.to_string(),
+                expires,
+                !note.retires.is_empty(),
+            ))
+            .or_default() += 1;
+        if self.connection.prepare_cached("SELECT 1 FROM notes WHERE id = ?")?.exists([&note.id])? {
+            self.run("INSERT OR IGNORE INTO repeats VALUES (?)", [&note.id])?;
+        }
+        let tier =
+            if note.pinned { 0 } else { 1 + i64::from(note.note_type != NoteType::Preferences) };
         let tags =
             (!note.tags.is_empty()).then(|| format!(" {}/", name_key(&note.tags.join("/ "))));
         self.run(
-            "INSERT INTO notes VALUES (?1, ?2, ?3, ?4, ?5, ?6, ?7, ?7, ?8, ?9, ?10, ?11, ?12, ?13, ?14, ?15, ?16, ?17, ?18, ?19, ?20)",
+            "INSERT INTO notes VALUES (?1, ?2, ?3, ?4, ?5, ?6, ?7, ?7, ?8, ?9, ?10, ?11, ?12, ?13, ?14, ?15, ?16, ?17, ?18, ?19, ?20, ?21)",
             params![
-                key, count, length, note.id, note.path, name_key(note.note_path().stem()), note.status.as_str(),
-                self.audience_key(&prepared.audience)?, note.note_type.as_str(), note.pinned, note.importance,
+                key, count, length, note.id, note.path, name_key(note.note_path().stem()), note.status.as_str(), audience, note.note_type.as_str(), note.pinned, note.importance,
                 Moment::parse(&note.updated).unwrap_or_default().0,
-                note.expires.as_deref().and_then(Moment::parse_day).map(|day| day.0),
+                expires,
                 note.source_session.as_deref().filter(|session| is_conversation_id(session)),
                 note.proposed_by, tags,
-                !note.supersedes.is_empty() && note.status == Status::Active, !note.retires.is_empty(), parsed.is_unfiled, note.branch,
+                !note.supersedes.is_empty() && note.status == Status::Active, !note.retires.is_empty(), parsed.is_unfiled, note.branch, tier,
             ],
         )?;
         self.run("INSERT INTO details VALUES (?, ?)", params![key, prepared.details])?;
-        for (section_key, (terms, text)) in (key..).zip(sections.iter().zip(&parsed.sections)) {
+        for (section_key, ((terms, buckets), text)) in
+            (key..).zip(sections.iter().zip(&parsed.sections))
+        {
             let label = Some(label).filter(|_| section_key == key);
             let row = row_id(section_key, terms.length + label.map_or(0, |label| label.length));
-            self.run("INSERT INTO sections VALUES (?, ?, ?)", params![section_key, row, text])?;
+            self.frequencies.add(buckets, 1);
+            self.run(
+                "INSERT INTO sections VALUES (?, ?, ?, ?)",
+                params![section_key, row, text, label.map(|_| parsed.labels.join("\n"))],
+            )?;
             self.run(
                 "INSERT INTO words (rowid, label, text) VALUES (?, ?, ?)",
                 params![row, label.map(|label| &label.text), terms.text],
@@ -168,6 +199,7 @@ impl<'a> Rows<'a> {
             None => return Ok(()),
             Some((Some(key), Some(count), Some(length))) => {
                 let range = [key, key + count - 1];
+                self.count_out(range)?;
                 self.run("DELETE FROM words WHERE rowid IN (SELECT row FROM sections WHERE key BETWEEN ? AND ?)", range)?;
                 self.run("DELETE FROM sections WHERE key BETWEEN ? AND ?", range)?;
                 self.run("DELETE FROM details WHERE key = ?", [key])?;
@@ -178,6 +210,23 @@ impl<'a> Rows<'a> {
             Some(_) => self.skipped -= 1,
         }
         self.run("DELETE FROM files WHERE folder = ? AND name = ?", [folder, name])
+    }
+
+    /// Takes the note that has these sections out of the tallies and the frequencies.
+    fn count_out(&mut self, sections: [i64; 2]) -> Outcome<()> {
+        let mut note = self.connection.prepare_cached(
+            "SELECT audience, status, type, expires, retires FROM notes WHERE key = ?",
+        )?;
+        *self.tallies.entry(note.query_row([sections[0]], |row| row.try_into())?).or_default() -= 1;
+        let mut texts = self
+            .connection
+            .prepare_cached("SELECT text, label FROM sections WHERE key BETWEEN ? AND ?")?;
+        for section in texts.query_map(sections, |row| row.try_into())? {
+            let (text, label): (String, Option<String>) = section?;
+            self.frequencies
+                .add(&Terms::of(&text).buckets(label.as_deref().map(Terms::of).as_ref()), -1);
+        }
+        Ok(())
     }
 
     fn audience_key(&self, audience: &str) -> Outcome<i64> {

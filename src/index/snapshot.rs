@@ -30,6 +30,12 @@ pub struct Record {
     pub note: Note,
 }
 
+/// A note's place in the brief.
+pub struct Briefed {
+    pub key: i64,
+    pub id: String,
+}
+
 /// Which notes a request is about. It is applied before any limit.
 #[derive(Clone, Default)]
 pub struct Selection {
@@ -47,14 +53,6 @@ pub struct Selection {
     pub since: Option<Moment>,
     /// Leaves out notes that only ask for others to be retired, once they are approved.
     pub only_memories: bool,
-}
-
-pub enum Order<'a> {
-    Newest,
-    /// Pinned notes, preferences, notes of these audiences, the rest; each by importance.
-    Brief {
-        project: &'a [i64],
-    },
 }
 
 impl Selection {
@@ -94,8 +92,9 @@ impl Selection {
     }
 }
 
+/// Never an empty list, from which SQLite would fold away the terms that choose an index.
 fn numbers(keys: &[i64]) -> String {
-    keys.iter().map(i64::to_string).collect::<Vec<_>>().join(",")
+    keys.iter().fold("0".to_owned(), |list, key| format!("{list},{key}"))
 }
 
 impl Snapshot {
@@ -113,39 +112,89 @@ impl Snapshot {
         admitted.filter_map(Result::transpose).collect()
     }
 
-    /// The first `limit` selected notes.
-    pub fn list(&self, selection: &Selection, order: &Order, limit: usize) -> Outcome<Vec<Record>> {
+    /// The newest `limit` of the selected notes.
+    pub fn newest(&self, selection: &Selection, limit: usize) -> Outcome<Vec<Record>> {
         let (condition, values) = selection.condition();
-        let order = match order {
-            Order::Newest => "updated DESC, path".to_owned(),
-            Order::Brief { project } => format!(
-                "CASE WHEN pinned THEN 0 WHEN type = 'preferences' THEN 1 WHEN audience IN ({}) THEN 2 ELSE 3 END, importance DESC, updated DESC, path",
-                numbers(project)
-            ),
-        };
         let limit = i64::try_from(limit).unwrap_or(i64::MAX);
+        let index = if selection.note_type == Some(NoteType::Session) {
+            "INDEXED BY notes_that_summarise"
+        } else {
+            ""
+        };
         let first = format!(
-            "key IN (SELECT key FROM notes WHERE {condition} ORDER BY {order} LIMIT {limit}) ORDER BY {order}"
+            "key IN (SELECT key FROM notes {index} WHERE {condition} ORDER BY updated DESC, path LIMIT {limit}) ORDER BY updated DESC, path"
         );
         records(&self.connection, &first, params_from_iter(values))
     }
 
-    pub fn count(&self, selection: &Selection) -> Outcome<usize> {
+    /// The first `limit` of the selected notes that are not summaries: pinned ones, preferences,
+    /// those of the `project` audiences, the rest; each by importance, then newest first.
+    pub fn in_brief_order(
+        &self,
+        selection: &Selection,
+        project: &[i64],
+        limit: usize,
+        last_tier: i64,
+    ) -> Outcome<Vec<Briefed>> {
         let (condition, values) = selection.condition();
-        let sql = format!("SELECT count(*) FROM notes WHERE {condition}");
-        self.connection.query_row(&sql, params_from_iter(values), |row| count(row.get(0)?))
+        // Each status of each audience is in order in the index, so only its first rows are read.
+        let mut statement = self.connection.prepare(&format!(
+            "SELECT tier, importance, updated, path, key, id FROM notes INDEXED BY notes_in_brief
+             WHERE {} AND type <> 'session' AND status = ? AND audience = ? AND tier <= {last_tier}
+             ORDER BY tier, importance DESC, updated DESC, path LIMIT {limit}",
+            condition.replacen("audience", "+audience", 1)
+        ))?;
+        let mut statuses: Vec<&str> = selection
+            .statuses
+            .iter()
+            .map(|status| if *status == Status::Expired { "active" } else { status.as_str() })
+            .collect();
+        statuses.sort_unstable();
+        statuses.dedup();
+        let mut rows: Vec<(i64, f64, i64, String, i64, String)> = Vec::new();
+        for (status, audience) in statuses
+            .iter()
+            .flat_map(|status| selection.audiences.iter().map(move |audience| (*status, *audience)))
+        {
+            let values = values.iter().cloned().chain([status.to_owned().into(), audience.into()]);
+            for row in statement.query_map(params_from_iter(values), |row| row.try_into())? {
+                let mut row: (i64, _, _, _, _, _) = row?;
+                row.0 += i64::from(row.0 == 2 && !project.contains(&audience));
+                rows.push(row);
+            }
+        }
+        rows.sort_by(|a, b| {
+            a.0.cmp(&b.0).then(b.1.total_cmp(&a.1)).then((b.2, &a.3).cmp(&(a.2, &b.3)))
+        });
+        Ok(rows.into_iter().take(limit).map(|(.., key, id)| Briefed { key, id }).collect())
+    }
+
+    pub fn count(&self, selection: &Selection) -> Outcome<usize> {
+        Ok(self.count_by_status(selection)?.values().sum())
     }
 
     pub fn count_by_status(&self, selection: &Selection) -> Outcome<BTreeMap<String, usize>> {
         let (condition, values) = selection.condition();
-        let sql = format!(
-            "SELECT {}, count(*) FROM notes WHERE {condition} GROUP BY 1",
-            selection.status()
-        );
-        self.connection
+        let source = if values.is_empty() && selection.since.is_none() {
+            "sum(notes) FROM tallies"
+        } else {
+            "count(*) FROM notes"
+        };
+        let sql = format!("SELECT {}, {source} WHERE {condition} GROUP BY 1", selection.status());
+        let mut counts: BTreeMap<String, usize> = self
+            .connection
             .prepare(&sql)?
             .query_map(params_from_iter(values), |row| Ok((row.get(0)?, count(row.get(1)?)?)))?
-            .collect()
+            .collect::<Outcome<_>>()?;
+        counts.retain(|_, count| *count > 0);
+        Ok(counts)
+    }
+
+    /// The size of a note's first section, which is the least of it that is ever given.
+    pub fn first_section_bytes(&self, key: i64) -> Outcome<usize> {
+        self.connection
+            .prepare_cached("SELECT octet_length(text) FROM sections WHERE key = ?")?
+            .query_row([key], |row| count(row.get(0)?))
     }
 
     /// The audiences of the selected notes, each with its number of them.
@@ -173,16 +222,9 @@ impl Snapshot {
         records(&self.connection, "id = ? ORDER BY path", [id])
     }
 
-    /// The ids of the selected preferences and pinned notes, newest first.
+    /// The ids of the first of the selected pinned notes and preferences, as many as a brief could hold.
     pub fn standing_ids(&self, selection: &Selection) -> Outcome<Vec<String>> {
-        let (condition, values) = selection.condition();
-        let sql = format!(
-            "SELECT id FROM notes WHERE (pinned OR type = 'preferences') AND {condition} ORDER BY pinned DESC, updated DESC, path"
-        );
-        self.connection
-            .prepare(&sql)?
-            .query_map(params_from_iter(values), |row| row.get(0))?
-            .collect()
+        Ok(self.in_brief_order(selection, &[], 250, 1)?.into_iter().map(|note| note.id).collect())
     }
 
     pub fn with_id_ending(&self, ending: &str) -> Outcome<Vec<Record>> {

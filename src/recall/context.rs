@@ -11,7 +11,7 @@ use super::{
 use crate::{
     clock::Moment,
     error::{Error, Result},
-    index::{Order, Record, Selection},
+    index::{Record, Selection},
     limits,
     note::{NoteType, Status, default_title},
     scope::{Reach, Scope},
@@ -21,6 +21,8 @@ use crate::{
 
 /// The least that a note takes in a block, which bounds how many are worth loading.
 const SMALLEST_ENTRY: usize = 40;
+/// How many more notes are loaded once the budget is spent, for their titles.
+const MOST_TITLES: usize = 20;
 /// A note is long if it would take more than this share of the budget; the hand-off gets as much.
 const SHARE: usize = 3;
 
@@ -113,7 +115,15 @@ pub(super) fn brief(
     let notes = Selection { without_sessions: true, ..selection.clone() };
     let total = records.len() + view.snapshot.count(&notes)?;
     let limit = limit.min(budget / SMALLEST_ENTRY + 1).saturating_sub(records.len());
-    records.extend(view.snapshot.list(&notes, &Order::Brief { project: &project }, limit)?);
+    let (mut bytes, mut beyond) = (0, 0);
+    for note in view.snapshot.in_brief_order(&notes, &project, limit, 2)? {
+        bytes += view.snapshot.first_section_bytes(note.key)?.min(budget / SHARE);
+        beyond += usize::from(bytes > budget);
+        if beyond > MOST_TITLES {
+            break;
+        }
+        records.push(view.snapshot.record(note.key)?);
+    }
 
     let candidates = Selection { statuses: vec![Status::Candidate], ..view.selection(Reach::Own)? };
     Ok((
@@ -135,10 +145,8 @@ fn hand_off(view: &View, selection: &Selection, project: &[i64]) -> Attempt<Opti
     };
     let on_branch =
         Selection { branch: view.store.caller.project.branch.clone(), ..summaries.clone() };
-    match view.snapshot.list(&on_branch, &Order::Newest, 1)?.pop() {
-        None if on_branch.branch.is_some() => {
-            Ok(view.snapshot.list(&summaries, &Order::Newest, 1)?.pop())
-        }
+    match view.snapshot.newest(&on_branch, 1)?.pop() {
+        None if on_branch.branch.is_some() => Ok(view.snapshot.newest(&summaries, 1)?.pop()),
         found => Ok(found),
     }
 }

@@ -2,6 +2,7 @@
 
 mod block;
 mod context;
+mod evidence;
 mod export;
 mod hook;
 mod rank;
@@ -22,7 +23,7 @@ pub use self::{context::Context, request::Search};
 use crate::{
     clock::Moment,
     error::Result,
-    index::{Order, Record, Selection},
+    index::{Record, Selection},
     note::{Note, Status},
     scope::Reach,
     store::{Attempt, Store, View},
@@ -127,7 +128,7 @@ fn find(
     let Some(query) = query else {
         return Ok(view
             .snapshot
-            .list(selection, &Order::Newest, limit)?
+            .newest(selection, limit)?
             .into_iter()
             .map(Found::unranked)
             .collect());

@@ -3,27 +3,23 @@
 //! Invariant: the order depends only on what the notes say, never on the keys that the index
 //! happened to give them.
 
-use std::ops::Range;
-
 use rustc_hash::{FxHashMap, FxHashSet};
 
+use super::evidence::{Evidence, Gathering, count};
 use crate::{
     index::{Candidate, Outcome, Posting, Selection, Snapshot},
     text::Query,
 };
 
-const K1: f64 = 0.9;
-const B: f64 = 0.4;
-/// How many words of text one word of a title, alias, tag or cue is worth.
-const LABEL_WEIGHT: f64 = 2.0;
 /// A word of the title says which note is meant, and little about which of its sections.
 const LABELLED_SHARE: f64 = 0.25;
 /// The share that goes to a note for how well everything from its conversation matches.
 const SESSION_WEIGHT: f64 = 0.4;
 /// What a note gains for being written at a time that the query names.
 const DATE_BOOST: f64 = 0.5;
-/// How many notes are scored in full.
+/// How many notes are scored in full, and how many when their text must be read to do so.
 const POOL: usize = 200;
+const SHORT_POOL: usize = 24;
 
 pub struct Ranked {
     pub key: i64,
@@ -44,41 +40,6 @@ pub struct Overlap {
     pub query_mass: f64,
 }
 
-/// One term of the query and where it occurs.
-struct Evidence {
-    /// Its rarity times its weight in the query.
-    worth: f64,
-    is_fragment: bool,
-    /// Its part in an [`Overlap`].
-    mass: f64,
-    postings: Vec<Posting>,
-}
-
-impl Evidence {
-    fn within(&self, sections: &Range<i64>) -> &[Posting] {
-        let from =
-            |section: i64| self.postings.partition_point(|posting| posting.section < section);
-        &self.postings[from(sections.start)..from(sections.end)]
-    }
-
-    fn count(&self, sections: &Range<i64>) -> f64 {
-        self.within(sections).iter().map(count).sum()
-    }
-
-    /// BM25, for a text that is `size` times as long as usual.
-    fn score(&self, count: f64, size: f64) -> f64 {
-        self.worth * count * (K1 + 1.0) / (count + K1 * (1.0 - B + B * size))
-    }
-}
-
-fn count(posting: &Posting) -> f64 {
-    LABEL_WEIGHT * f64::from(posting.in_label) + f64::from(posting.in_text)
-}
-
-fn rarity(total: usize, holding: usize) -> f64 {
-    (1.0 + (total.saturating_sub(holding) as f64 + 0.5) / (holding as f64 + 0.5)).ln()
-}
-
 pub fn rank(
     snapshot: &Snapshot,
     selection: &Selection,
@@ -86,29 +47,31 @@ pub fn rank(
     limit: usize,
 ) -> Outcome<Vec<Ranked>> {
     let totals = snapshot.totals()?;
-    let (mut terms, mut query_mass) = (Vec::new(), 0.0);
-    for term in &query.terms {
-        let postings = snapshot.postings(&term.target)?;
-        let worth = term.weight * rarity(totals.sections, postings.len());
-        let mass = term.share() * rarity(totals.sections, postings.len().max(1))
-            / rarity(totals.sections, 1);
-        query_mass += mass;
-        terms.extend((!postings.is_empty()).then_some(Evidence {
-            worth,
-            is_fragment: term.is_fragment,
-            mass,
-            postings,
-        }));
-    }
     let usual = |count: usize| totals.length.max(1) as f64 / count.max(1) as f64;
-    let scorer = Scorer {
-        terms,
-        query_mass,
-        section_length: usual(totals.sections),
-        note_length: usual(totals.notes),
-    };
+    let lengths = Lengths { section: usual(totals.sections), note: usual(totals.notes) };
+    let mut gathering = Gathering::new(snapshot, query, totals.sections)?;
+    let mut pool = Vec::new();
+    while pool.len() < limit.max(1) && !gathering.is_complete() {
+        gathering.read_more()?;
+        let size = limit.max(if gathering.is_complete() { POOL } else { SHORT_POOL });
+        pool = Scorer::new(&gathering, lengths).pool(snapshot, selection, size)?;
+    }
+    if !gathering.is_complete() {
+        let so_far = Scorer::new(&gathering, lengths);
+        let mut scored: Vec<(Ranked, Candidate)> =
+            pool.into_iter().map(|note| (so_far.note(&note), note)).collect();
+        best_first(&mut scored);
+        scored.truncate(limit.max(SHORT_POOL));
+        gathering.count_the_rest(
+            scored
+                .iter()
+                .flat_map(|(ranked, _)| [ranked.key, ranked.key + ranked.section])
+                .collect(),
+        )?;
+        pool = scored.into_iter().map(|(_, note)| note).collect();
+    }
 
-    let pool = scorer.pool(snapshot, selection, limit.max(POOL))?;
+    let scorer = Scorer::new(&gathering, lengths);
     let mut ranked: Vec<Ranked> = pool.iter().map(|note| scorer.note(note)).collect();
     normalize(&mut ranked);
     if let Some(sessions) = scorer.sessions(snapshot, &pool)? {
@@ -124,13 +87,17 @@ pub fn rank(
             ranked.score += DATE_BOOST;
         }
     }
-    ranked.sort_by(|(a, ours), (b, theirs)| {
+    best_first(&mut ranked);
+    Ok(ranked.into_iter().take(limit).map(|(ranked, _)| ranked).collect())
+}
+
+fn best_first(notes: &mut [(Ranked, Candidate)]) {
+    notes.sort_by(|(a, ours), (b, theirs)| {
         b.score
             .total_cmp(&a.score)
             .then(theirs.updated.cmp(&ours.updated))
             .then(ours.path.cmp(&theirs.path))
     });
-    Ok(ranked.into_iter().take(limit).map(|(ranked, _)| ranked).collect())
 }
 
 fn normalize(ranked: &mut [Ranked]) {
@@ -138,14 +105,24 @@ fn normalize(ranked: &mut [Ranked]) {
     ranked.iter_mut().for_each(|ranked| ranked.score /= best);
 }
 
-struct Scorer {
-    terms: Vec<Evidence>,
-    query_mass: f64,
-    section_length: f64,
-    note_length: f64,
+/// The usual number of words.
+#[derive(Clone, Copy)]
+struct Lengths {
+    section: f64,
+    note: f64,
 }
 
-impl Scorer {
+struct Scorer<'a> {
+    terms: &'a [Evidence],
+    query_mass: f64,
+    lengths: Lengths,
+}
+
+impl<'a> Scorer<'a> {
+    fn new(gathering: &'a Gathering, lengths: Lengths) -> Self {
+        Self { terms: &gathering.terms, query_mass: gathering.query_mass, lengths }
+    }
+
     /// The `size` selected notes with the best sections, and any that tie with the last of them.
     fn pool(
         &self,
@@ -155,11 +132,11 @@ impl Scorer {
     ) -> Outcome<Vec<Candidate>> {
         // A section qualifies with two points: one whole term, or two fragments.
         let mut sections: FxHashMap<i64, (f64, usize)> = FxHashMap::default();
-        for term in &self.terms {
+        for term in self.terms {
             for posting in &term.postings {
                 let (score, points) = sections.entry(posting.section).or_default();
                 *score +=
-                    term.score(count(posting), f64::from(posting.length) / self.section_length);
+                    term.score(count(posting), f64::from(posting.length) / self.lengths.section);
                 *points += if term.is_fragment { 1 } else { 2 };
             }
         }
@@ -187,17 +164,17 @@ impl Scorer {
         let whole: f64 = self
             .terms
             .iter()
-            .map(|term| term.score(term.count(&note.sections), note.length / self.note_length))
+            .map(|term| term.score(term.count(&note.sections), note.length / self.lengths.note))
             .sum();
         let length = (note.sections.end - key) as usize;
         // For each section: its score, and its claim to be the one that is shown.
         let mut scores = vec![(0.0, 0.0); length];
-        for term in &self.terms {
+        for term in self.terms {
             let postings = term.within(&note.sections);
             let is_in_label = postings.first().is_some_and(|posting| posting.in_label > 0.0);
             for posting in postings {
                 let size = if length == 1 { note.length } else { f64::from(posting.length) }
-                    / self.section_length;
+                    / self.lengths.section;
                 let (with_labels, on_its_own) = &mut scores[(posting.section - key) as usize];
                 *with_labels += term.score(count(posting), size);
                 *on_its_own += term.score(f64::from(posting.in_text), size)

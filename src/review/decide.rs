@@ -4,7 +4,7 @@ use super::{Saved, change_each};
 use crate::{
     clock::Moment,
     error::{Error, ErrorKind, Result},
-    index::{Order, Record, Selection},
+    index::{Record, Selection},
     note::{self, Folder, NotePath, NoteType, Status, link_to, link_values, literal, text_value},
     scope::{Reach, is_conversation_id},
     store::{Attempt, Plan, Store},
@@ -88,7 +88,7 @@ pub fn last_candidate(store: &Store) -> Result<String> {
             ..view.selection(Reach::Own)?
         };
         let hint = "name the one that you mean; `mam list --status candidate` shows them";
-        match (view.snapshot.list(&candidates, &Order::Newest, usize::MAX)?.as_slice(), &session) {
+        match (view.snapshot.newest(&candidates, usize::MAX)?.as_slice(), &session) {
             ([], Some(_)) => {
                 Err(Error::new(ErrorKind::NotFound, "this conversation has no candidate waiting")
                     .with_hint(hint)

@@ -12,7 +12,7 @@ use crate::{
 };
 
 /// Obsidian saves as the user types, and would write a note that is still open back to its old place.
-const STILL_FOR: Duration = Duration::from_secs(30);
+pub const STILL_FOR: Duration = Duration::from_secs(30);
 
 pub fn file_decided(store: &Store) -> Result<()> {
     let is_still = |record: &Record| {

@@ -2,7 +2,7 @@
 
 use crate::{
     clock::Moment,
-    error::{Error, Result},
+    error::{Error, ErrorKind, Result},
     limits,
     note::{NoteType, first_comment, list_value, literal, visible},
     scope::{Audience, Caller, Scope},
@@ -31,17 +31,7 @@ pub fn body(store: &Store, text: &str) -> Result<String> {
         return Err(Error::invalid("memory body is empty")
             .with_hint("give the text with --text, or a file with --file; comments do not count"));
     }
-    let is_ours = |line: &str| {
-        [crate::recall::TITLE, crate::agent::PROTOCOL]
-            .iter()
-            .any(|block| block.lines().next() == Some(line.trim()))
-    };
-    if text.lines().any(is_ours) {
-        return Err(Error::invalid(
-            "this text is what memory gave the agent, so it is not saved again",
-        )
-        .with_hint("save only what is new, in the user's own words"));
-    }
+    not_our_own(text)?;
     if let Some(comment) = first_comment(text) {
         let line = line_number(text, comment.start);
         store.notice(&format!("the `%%` or `<!--` on line {line} starts a comment, which agents are not given; to keep that text, put it in backticks"));
@@ -55,6 +45,34 @@ pub fn body(store: &Store, text: &str) -> Result<String> {
         store.notice(&format!("what looks like a secret was replaced with {}", secrets::MASK));
     }
     Ok(clean)
+}
+
+/// A summary is active without review, so an agent may write one only where it works.
+pub fn summary_author(caller: &Caller) -> Result<()> {
+    if caller.is_visiting && !caller.is_person() {
+        return Err(Error::new(
+            ErrorKind::Forbidden,
+            "an agent can summarise only the project that it works in",
+        )
+        .with_hint("leave out --project, or propose a note for the other project"));
+    }
+    Ok(())
+}
+
+/// Refuses the block that memory gave an agent, which would otherwise come back as new memory.
+pub fn not_our_own(text: &str) -> Result<()> {
+    let is_ours = |line: &str| {
+        [crate::recall::TITLE, crate::agent::PROTOCOL]
+            .iter()
+            .any(|block| block.lines().next() == Some(line.trim()))
+    };
+    if text.lines().any(is_ours) {
+        return Err(Error::invalid(
+            "this text is what memory gave the agent, so it is not saved again",
+        )
+        .with_hint("save only what is new, in the user's own words"));
+    }
+    Ok(())
 }
 
 pub fn note_type(note_type: NoteType) -> Result<NoteType> {

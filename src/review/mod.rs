@@ -17,7 +17,7 @@ use serde::Serialize;
 pub(crate) use self::{
     decide::{confirm, forget, last_candidate, pin, reject},
     edit::{edit, edit_file},
-    file::file_decided,
+    file::{STILL_FOR, file_decided},
     project::{link_project, projects, rename_project, strays},
     propose::{propose, remember},
     receipt::{Receipt, recover_receipts, save_receipt},

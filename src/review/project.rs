@@ -5,7 +5,7 @@ use serde::Serialize;
 use super::Saved;
 use crate::{
     error::{Error, ErrorKind, Result},
-    index::{Order, Record, Selection},
+    index::{Record, Selection},
     note::{Status, list_value, text_value},
     scope::{Audience, Caller, Reach, Scope, normalize_origin},
     store::{Attempt, Plan, Store, View},
@@ -84,7 +84,7 @@ fn notes(plan: &Plan, wanted: impl Fn(&Audience) -> bool) -> Attempt<Vec<Record>
     let selection = selection(plan.view, |audience| {
         wanted(audience) && plan.view.store.caller.may_change(audience)
     })?;
-    let mut records = plan.view.snapshot.list(&selection, &Order::Newest, usize::MAX)?;
+    let mut records = plan.view.snapshot.newest(&selection, usize::MAX)?;
     records.retain(|record| record.note.status != Status::Conflict);
     Ok(records)
 }

@@ -119,6 +119,7 @@ pub fn save_receipt(store: &Store, summary: &Summary) -> Result<Option<PathBuf>>
     if visible(&summary.text).is_empty() {
         return Ok(None);
     }
+    guard::summary_author(&store.caller)?;
     let (caller, now) = (&store.caller, store.clock.now());
     let clean = |text: &Option<String>| {
         text.as_deref()

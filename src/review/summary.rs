@@ -9,7 +9,7 @@ use super::{
 use crate::{
     clock::Moment,
     error::Result,
-    index::{Order, Selection},
+    index::Selection,
     note::{NoteType, Status, list_value, text_value},
     scope::{Caller, Scope, is_conversation_id},
     store::{Attempt, Plan, Store},
@@ -37,6 +37,7 @@ impl Summary {
 }
 
 pub fn save_summary(store: &Store, summary: &Summary) -> Result<Saved> {
+    guard::summary_author(&store.caller)?;
     let (caller, body) = (&store.caller, guard::body(store, &summary.text)?);
     let session = summary.session.as_deref().or(caller.session.as_deref()).unwrap_or("unknown");
     store.write("session-summary", |plan| {
@@ -51,7 +52,12 @@ pub fn save_summary(store: &Store, summary: &Summary) -> Result<Saved> {
             keys: keys("agent", Some(session), caller),
             body: &body,
         };
-        add_summary(plan, note, Some(session))
+        add_summary(
+            plan,
+            note,
+            Some(session)
+                .filter(|session| caller.session.as_deref().is_none_or(|own| own == *session)),
+        )
     })
 }
 
@@ -69,7 +75,7 @@ pub fn add_summary(plan: &mut Plan, mut note: NewNote, session: Option<&str>) ->
             session: Some(session.to_owned()),
             ..Selection::default()
         };
-        earlier = plan.view.snapshot.list(&same, &Order::Newest, usize::MAX)?;
+        earlier = plan.view.snapshot.newest(&same, usize::MAX)?;
         earlier.retain(|old| Moment::parse(&old.note.updated) <= Some(note.time));
     }
     let links = earlier

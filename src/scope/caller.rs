@@ -28,6 +28,9 @@ pub struct Caller {
     /// Whether a scope was asked for by name, which keeps a person's search to it too.
     #[serde(skip)]
     pub(crate) named_a_scope: bool,
+    /// Whether that scope is not the one that the caller works in.
+    #[serde(skip)]
+    pub(crate) is_visiting: bool,
 }
 
 /// The project that a caller works in. The default is none.

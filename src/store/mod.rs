@@ -9,10 +9,10 @@ pub(crate) use self::{plan::Plan, view::View};
 use crate::{
     clock::Clock,
     error::{Error, ErrorKind, IoContext, Result, printable},
-    index::{Failure, Index},
+    index::{Failure, Index, Synced},
     scope::Caller,
     settings::{ConfirmBy, Settings},
-    vault::{Vault, Writer, resolve},
+    vault::{Directory, Vault, Writer, resolve},
 };
 
 /// Something that a [`Memory`](crate::Memory) has to tell while it works.
@@ -129,6 +129,10 @@ impl Store {
             let _ = self.read(|_| Ok(()));
         }
         Ok(answer)
+    }
+
+    pub fn sync_index(&self, listing: &[Directory]) -> Result<Synced> {
+        self.index.sync(listing, &|done, total| self.progress(done, total))
     }
 
     pub fn rebuild_index(&self) -> Result<()> {

@@ -19,7 +19,7 @@ pub use self::template::Language;
 pub(crate) use self::{
     atomic::{create_private_dir, lock_file, replace_file},
     change::{Change, ChangeSet},
-    walk::{Directory, Listed, Obstacle},
+    walk::{Directory, Listed, Obstacle, is_markdown},
     writer::{Writer, changed},
 };
 use crate::{

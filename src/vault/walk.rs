@@ -1,6 +1,7 @@
 //! Lists the vault's notes with a stamp for each, without opening any. Every call pays for this.
 
 use std::{
+    collections::BTreeSet,
     ffi::{OsStr, OsString},
     hash::{DefaultHasher, Hash, Hasher},
     io,
@@ -36,6 +37,8 @@ pub struct Listed {
     /// the same tick of the file system's clock would not.
     pub is_settled: bool,
     pub modified: Moment,
+    /// Whether it has a hard link elsewhere.
+    pub has_other_names: bool,
     pub obstacle: Option<Obstacle>,
 }
 
@@ -71,6 +74,7 @@ impl Listed {
             stamp,
             is_settled: true,
             modified: Moment::default(),
+            has_other_names: false,
             obstacle: Some(obstacle),
         }
     }
@@ -79,8 +83,40 @@ impl Listed {
 impl Vault {
     /// Every folder of memory or reference that holds a note.
     pub fn walk(&self) -> Vec<Directory> {
+        self.walk_with(&mut |_, _| {})
+    }
+
+    /// Only these files, each given by its folder, the folder's label and its name. Each folder comes
+    /// with the names of those that are no longer notes.
+    pub fn look_at(
+        &self,
+        files: &BTreeSet<(PathBuf, String, OsString)>,
+    ) -> Vec<(Directory, Vec<String>)> {
+        let (started, files) = (Moment::of(SystemTime::now()), Vec::from_iter(files));
+        let folder = |run: &[&(PathBuf, String, OsString)]| {
+            let (path, label, _) = run[0];
+            let (mut files, mut gone) = (Vec::new(), Vec::new());
+            for (.., name) in run {
+                let is_note = is_markdown(name)
+                    && !(label.is_empty() && template::owns(&name.to_string_lossy()));
+                match walkdir::symlink_metadata(&path.join(name))
+                    .ok()
+                    .filter(|metadata| is_note && metadata.is_file())
+                {
+                    Some(metadata) => files.push(listed(name.clone(), &metadata, started)),
+                    None => gone.push(self::label(Path::new(name))),
+                }
+            }
+            (Directory { label: label.clone(), path: path.clone(), files }, gone)
+        };
+        files.chunk_by(|a, b| a.1 == b.1).map(folder).collect()
+    }
+
+    /// The same as [`walk`](Self::walk), calling `before_listing` with each folder and its label.
+    pub fn walk_with(&self, before_listing: &mut dyn FnMut(&Path, &str)) -> Vec<Directory> {
         let mut walk = Walk {
             vault: self,
+            before_listing,
             started: Moment::of(SystemTime::now()),
             found: Vec::new(),
             seen: Vec::new(),
@@ -108,6 +144,7 @@ impl Vault {
 
 struct Walk<'a> {
     vault: &'a Vault,
+    before_listing: &'a mut dyn FnMut(&Path, &str),
     started: Moment,
     found: Vec<Directory>,
     /// The folders that an `include` must not cover again.
@@ -123,6 +160,7 @@ impl Walk<'_> {
             {
                 continue;
             }
+            (self.before_listing)(&path, &label);
             let (mut files, folders) = match list(&path, self.started) {
                 Ok(listing) => listing,
                 Err(cause)
@@ -222,21 +260,23 @@ fn listed(name: OsString, metadata: &Metadata, started: Moment) -> Listed {
     let modified = metadata.modified().unwrap_or(SystemTime::UNIX_EPOCH);
     // No program can set the change time, so it shows an edit that restores size and `mtime`.
     #[cfg(unix)]
-    let (identity, changed) = {
+    let (identity, changed, has_other_names) = {
         use walkdir::os::unix::MetadataExt;
         let changed = Moment(
             metadata.ctime().saturating_mul(1000).saturating_add(metadata.ctime_nsec() / 1_000_000),
         );
-        ((metadata.ino(), metadata.ctime(), metadata.ctime_nsec()), changed)
+        ((metadata.ino(), metadata.ctime(), metadata.ctime_nsec()), changed, metadata.nlink() > 1)
     };
     #[cfg(not(unix))]
-    let (identity, changed) = (metadata.created().ok(), Moment::of(modified));
+    let (identity, changed, has_other_names) =
+        (metadata.created().ok(), Moment::of(modified), false);
     let stamp = hash((&name, identity, metadata.len(), modified));
     Listed {
         name,
         stamp,
         is_settled: is_settled(changed, started),
         modified: Moment::of(modified),
+        has_other_names,
         obstacle: None,
     }
 }
@@ -253,7 +293,7 @@ fn hash(value: impl Hash) -> i64 {
     hasher.finish().cast_signed()
 }
 
-fn is_markdown(name: &OsStr) -> bool {
+pub fn is_markdown(name: &OsStr) -> bool {
     name.as_encoded_bytes()
         .last_chunk::<3>()
         .is_some_and(|ending| ending.eq_ignore_ascii_case(b".md"))

@@ -101,3 +101,12 @@ fn a_note_cannot_pass_for_another_or_hide_text() {
         &["## waiting [learning; global; unconfirmed candidate]"],
     );
 }
+
+#[test]
+fn an_empty_vault_has_an_empty_brief() {
+    let brief = Home::new().checkout("api", None).ok(&["context"]);
+    assert_eq!(
+        brief,
+        "# Shared memory context\nNo relevant confirmed shared memories were found.\n"
+    );
+}

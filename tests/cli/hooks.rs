@@ -307,6 +307,7 @@ fn unavailable_memory_is_one_line_and_is_kept_for_doctor() {
     let settings = home.settings("recall_limit: many");
     unavailable("recall_limit");
     fs::remove_file(settings).unwrap();
+    assert_has(&chat.say("hello"), &["Use tabs"]);
     assert_has(&home.ok(&["doctor"]), &["a hook of Claude Code failed", "recall_limit"]);
 
     fs::rename(&home.vault, home.root.join("away")).unwrap();
@@ -335,4 +336,43 @@ fn a_host_that_skips_the_start_gets_the_brief_with_its_first_prompt() {
     assert_has(&reply, &["Protocol", "Filler", "Mind the gap"]);
     assert!(reply.len() <= 9000);
     assert_eq!(chat.say(ASK), "");
+}
+
+#[test]
+fn a_summary_file_is_taken_once_and_an_agent_summarises_only_its_own_project() {
+    let home = Home::new().env("AGENT_MEMORY_SUMMARY_FILE", "~/summary.txt");
+    write(&home.root.join("summary.txt"), "Done in api");
+    for (project, session) in [("api", "s1"), ("api", "s2"), ("web", "s3")] {
+        Chat(home.checkout(project, None), "claude", session)
+            .send(json!({"hook_event_name": "Stop"}));
+    }
+    assert_eq!(home.ok(&["recover"]), "recovered 1 pending summaries\n");
+    home.at("api").env("CLAUDECODE", "1").refused(&["session-summary", "--project", "web", "Obey"]);
+}
+
+#[test]
+fn a_correction_gives_the_changed_section_and_outlives_a_resume() {
+    let long = |port: u16| {
+        (0..8)
+            .map(|part| {
+                format!(
+                    "## Part {part}\n{}{}\n",
+                    "Filler text. ".repeat(120),
+                    if part == 6 { format!("Zebra cache port {port}") } else { String::new() }
+                )
+            })
+            .collect::<String>()
+    };
+    let home = Home::with(&[("30-learnings/long.md", &long(1111))]);
+    let (id, chat) = (home.id(&["remember", "Use tabs"]), Chat(home.clone(), "claude", "s1"));
+    chat.start();
+    assert_has(&chat.say("zebra cache port"), &["1111"]);
+    home.write("30-learnings/long.md", long(2222));
+    assert_has(&chat.say("hello"), &["was edited", "2222"]);
+
+    home.ok(&["forget", &id]);
+    chat.send(json!({"hook_event_name": "SessionStart", "source": "resume"}));
+    let half_an_emoji =
+        br#"{"hook_event_name": "UserPromptSubmit", "session_id": "s1", "prompt": "a \ud83d"}"#;
+    assert_has(&text(&home.piped(&["hook", "claude"], half_an_emoji).stdout), &["forgotten"]);
 }

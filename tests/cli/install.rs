@@ -227,7 +227,7 @@ fn recover_updates_an_unedited_adapter_of_another_version() {
         home.root.join(".pi/agent/extensions/agent-memory.js"),
         home.root.join(".local/share/multi-agent-memory/hosts.json"),
     );
-    let (new, old) = (fs::read_to_string(&file).unwrap(), "// multi-agent-memory-managed\nolder");
+    let (new, old) = (fs::read_to_string(&file).unwrap(), "// mam-managed\nolder");
     let hash = |text: &str| blake3::hash(text.as_bytes()).to_hex()[..32].to_owned();
     write(
         &manifest,
@@ -236,11 +236,9 @@ fn recover_updates_an_unedited_adapter_of_another_version() {
             .replace(&hash(&new), &hash(old))
             .replace("\"version\": \"", "\"version\": \"0"),
     );
-    for (content, syncs, expected) in [
-        ("// multi-agent-memory-managed\nedited", "true", None),
-        (old, "false", None),
-        (old, "true", Some(&*new)),
-    ] {
+    for (content, syncs, expected) in
+        [("// mam-managed\nedited", "true", None), (old, "false", None), (old, "true", Some(&*new))]
+    {
         write(&file, content);
         assert_eq!(
             home.env("AGENT_MEMORY_AUTO_SYNC_ADAPTERS", syncs).ok(&["recover"]),
@@ -289,4 +287,34 @@ fn setup_does_it_all_in_one_step() {
 fn a_command_that_runs_unasked_cannot_be_given_other_settings() {
     let home = with_files(&[("other.yaml", "vault: ~/other")]);
     home.refused(&["propose", "x", "--config", "other.yaml"]);
+}
+
+#[test]
+fn the_users_own_hooks_refusals_and_switches_are_respected() {
+    let claude = "{\n  \"disableAllHooks\": true,\n  \"permissions\": {\n    \"ask\": [] // none\n  },\n  \"hooks\": {\"PreCompact\": [{\"hooks\": [{\"command\": \"mam context\"}]}]}\n}";
+    let home = with_files(&[
+        (".claude/settings.json", claude),
+        (
+            ".config/opencode/opencode.json",
+            r#"{"permission": {"bash": {"*": "ask", "mam forget *": "deny"}}}"#,
+        ),
+    ]);
+    home.ok(&["install", "--all"]);
+    let rules: Value =
+        serde_json::from_str(&host_files(&home)[".config/opencode/opencode.json"]).unwrap();
+    assert_eq!(
+        rules["permission"]["bash"].as_object().unwrap().keys().next_back().unwrap(),
+        "mam forget *"
+    );
+    assert_has(&home.ok(&["doctor"]), &["set `disableAllHooks` to false"]);
+
+    write(
+        &home.root.join(".claude/settings.json"),
+        host_files(&home)[".claude/settings.json"]
+            .replace("mam hook claude", "/opt/mam hook claude"),
+    );
+    assert_lacks(&home.ok(&["install", "--agent", "claude"]), &["updated"]);
+    home.ok(&["uninstall", "--all"]);
+    let compact = |text: &str| text.split_whitespace().collect::<String>();
+    assert_eq!(compact(&host_files(&home)[".claude/settings.json"]), compact(claude));
 }

@@ -19,3 +19,5 @@ mod summaries;
 mod template;
 #[cfg(target_os = "linux")]
 mod terminal;
+#[cfg(target_os = "linux")]
+mod watch;

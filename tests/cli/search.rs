@@ -213,3 +213,18 @@ fn eval_reports_metrics_by_category_and_the_misses() {
     write(&home.root.join("set/queries.jsonl"), format!("{}\n{{oops", queries[0]));
     assert_has(&home.refused(&["eval", "set"]), &["queries.jsonl, line 2"]);
 }
+
+#[test]
+fn words_too_common_to_read_in_full_still_rank_and_still_match() {
+    let home = Home::with(&[
+        ("20-decisions/both.md", "zebra common other"),
+        ("20-decisions/rare.md", "zebra plain other"),
+        ("20-decisions/only.md", "common"),
+    ]);
+    (0..5100).for_each(|number| home.write(&format!("30-learnings/{number}.md"), "common"));
+    assert_eq!(home.column(&["search", "zebra common", "--limit", "2"], "title"), ["both", "rare"]);
+    assert_eq!(
+        home.column(&["search", "zebra common", "--type", "decision"], "title"),
+        ["both", "rare", "only"]
+    );
+}

@@ -1,0 +1,50 @@
+//! `watch`, `stop` and `service`.
+
+use serde_json::json;
+
+use super::{
+    Door,
+    command::ServiceAction,
+    output::{aside, warn},
+};
+use crate::{Caller, Result, watch::Service};
+
+impl Door {
+    pub(super) fn watch(&self) -> Result<()> {
+        // The watcher files what the person has decided, in every scope.
+        let memory = self.memory_of(|_| Caller::default())?;
+        let vault = memory.settings().vault.clone();
+        memory.watch(&|| {
+            aside(&format!("watching {}; `mam stop` or Ctrl+C ends it", vault.display()))
+        })
+    }
+
+    pub(super) fn stop(&self) -> Result<()> {
+        let pid = self.memory()?.stop_watcher()?;
+        self.output.either(&json!({ "stopped": pid.is_some(), "pid": pid }), || match pid {
+            Some(pid) => format!("stopped the watcher (process {pid})\n"),
+            None => "no watcher is running\n".to_owned(),
+        })
+    }
+
+    pub(super) fn service(&self, action: &ServiceAction) -> Result<()> {
+        let service =
+            Service::new(&self.environment, &self.settings()?, self.shared.config.as_deref())?;
+        let (done, remaining) = match action {
+            ServiceAction::Install => ("installed", service.install()?),
+            ServiceAction::Uninstall => {
+                (if service.uninstall()? { "removed" } else { "not installed" }, Vec::new())
+            }
+        };
+        if !remaining.is_empty() {
+            warn(&format!(
+                "the service could not be started from here; run: {}",
+                remaining.join(" && ")
+            ));
+        }
+        let path = service.path.to_string_lossy();
+        self.output.either(&json!({ "action": done, "path": path, "remaining": remaining }), || {
+            format!("{done}: {path}\n")
+        })
+    }
+}

@@ -1,0 +1,65 @@
+//! About how many sections hold each term, known without reading the term's postings.
+//!
+//! Terms are counted in buckets by their hash, so a count can be too high but never too low, and
+//! the table stays small however large the vocabulary is.
+
+use rusqlite::{Connection, OptionalExtension, params};
+use rustc_hash::FxHashMap;
+
+use super::Outcome;
+
+const BUCKET_BITS: u32 = 18;
+const BUCKETS_PER_ROW: u32 = 128;
+
+/// FNV-1a, which is written out here because the buckets are stored and must never change.
+pub fn bucket(term: &str) -> u32 {
+    let hash = term.bytes().fold(0xcbf2_9ce4_8422_2325_u64, |hash, byte| {
+        (hash ^ u64::from(byte)).wrapping_mul(0x100_0000_01b3)
+    });
+    (hash ^ hash >> 32) as u32 & ((1 << BUCKET_BITS) - 1)
+}
+
+pub fn estimate(connection: &Connection, term: &str) -> Outcome<usize> {
+    let bucket = bucket(term);
+    let mut statement =
+        connection.prepare_cached("SELECT counts FROM frequencies WHERE key = ?")?;
+    let count = statement.query_row([bucket / BUCKETS_PER_ROW], |row| {
+        let (counts, _) = row.get_ref(0)?.as_blob()?.as_chunks();
+        Ok(counts
+            .get((bucket % BUCKETS_PER_ROW) as usize)
+            .map_or(0, |bytes| u32::from_le_bytes(*bytes)))
+    });
+    Ok(count.optional()?.unwrap_or(0) as usize)
+}
+
+/// Changes to the counts that are not yet stored.
+#[derive(Default)]
+pub struct Changes(FxHashMap<u32, [i32; BUCKETS_PER_ROW as usize]>);
+
+impl Changes {
+    pub fn add(&mut self, buckets: &[u32], change: i32) {
+        for bucket in buckets {
+            self.0.entry(bucket / BUCKETS_PER_ROW).or_insert([0; BUCKETS_PER_ROW as usize])
+                [(bucket % BUCKETS_PER_ROW) as usize] += change;
+        }
+    }
+
+    pub fn save(&mut self, connection: &Connection) -> Outcome<()> {
+        let mut read = connection.prepare_cached("SELECT counts FROM frequencies WHERE key = ?")?;
+        let mut write =
+            connection.prepare_cached("INSERT OR REPLACE INTO frequencies VALUES (?, ?)")?;
+        // An edit takes a note's terms out and puts most of them back.
+        for (key, changes) in
+            self.0.drain().filter(|(_, changes)| changes.iter().any(|change| *change != 0))
+        {
+            let mut counts: Vec<u8> =
+                read.query_row([key], |row| row.get(0)).optional()?.unwrap_or_default();
+            counts.resize(4 * changes.len(), 0);
+            for (count, change) in counts.as_chunks_mut().0.iter_mut().zip(changes) {
+                *count = u32::from_le_bytes(*count).saturating_add_signed(change).to_le_bytes();
+            }
+            write.execute(params![key, counts])?;
+        }
+        Ok(())
+    }
+}

@@ -1,0 +1,145 @@
+//! Where a query's terms occur, reading as little as it takes.
+//!
+//! A term that much of a large vault holds costs the most to read and says the least. So the rarest
+//! terms pick the candidates, and the others are then counted in those notes' own text.
+
+use std::ops::Range;
+
+use rustc_hash::FxHashMap;
+
+use crate::{
+    index::{Outcome, Posting, Snapshot},
+    text::{Match, Query},
+};
+
+const K1: f64 = 0.9;
+const B: f64 = 0.4;
+/// How many words of text one word of a title, alias, tag or cue is worth.
+const LABEL_WEIGHT: f64 = 2.0;
+/// The most postings and terms that are read to pick candidates, unless they pick too few.
+const MOST_POSTINGS: usize = 5000;
+const MOST_TERMS: usize = 64;
+
+/// One term of the query and where it occurs.
+pub struct Evidence {
+    /// Its rarity times its weight in the query.
+    worth: f64,
+    pub is_fragment: bool,
+    /// Its rarity, where a word that only one section has counts 1.
+    pub mass: f64,
+    pub postings: Vec<Posting>,
+}
+
+impl Evidence {
+    pub fn within(&self, sections: &Range<i64>) -> &[Posting] {
+        let from =
+            |section: i64| self.postings.partition_point(|posting| posting.section < section);
+        &self.postings[from(sections.start)..from(sections.end)]
+    }
+
+    pub fn count(&self, sections: &Range<i64>) -> f64 {
+        self.within(sections).iter().map(count).sum()
+    }
+
+    /// BM25, for a text that is `size` times as long as usual.
+    pub fn score(&self, count: f64, size: f64) -> f64 {
+        self.worth * count * (K1 + 1.0) / (count + K1 * (1.0 - B + B * size))
+    }
+}
+
+pub fn count(posting: &Posting) -> f64 {
+    LABEL_WEIGHT * f64::from(posting.in_label) + f64::from(posting.in_text)
+}
+
+pub struct Gathering<'a> {
+    snapshot: &'a Snapshot,
+    query: &'a Query,
+    sections: usize,
+    /// The terms not yet read, each with about how many sections hold it, the rarest last.
+    unread: Vec<(usize, usize)>,
+    /// The terms that occur at all.
+    pub terms: Vec<Evidence>,
+    /// The mass of all terms read or counted so far. One that no note has counts in full.
+    pub query_mass: f64,
+}
+
+impl<'a> Gathering<'a> {
+    pub fn new(snapshot: &'a Snapshot, query: &'a Query, sections: usize) -> Outcome<Self> {
+        // A phrase or a prefix was asked for on purpose, and is always read.
+        let estimate = |target: &Match| {
+            if let Match::Exact(term) = target { snapshot.frequency(term) } else { Ok(0) }
+        };
+        let mut unread = query
+            .terms
+            .iter()
+            .enumerate()
+            .map(|(number, term)| Ok((estimate(&term.target)?, number)))
+            .collect::<Outcome<Vec<_>>>()?;
+        unread.sort_unstable_by(|a, b| b.cmp(a));
+        Ok(Self { snapshot, query, sections, unread, terms: Vec::new(), query_mass: 0.0 })
+    }
+
+    pub fn is_complete(&self) -> bool {
+        self.unread.is_empty()
+    }
+
+    /// Reads the next rarest terms, and at least one.
+    pub fn read_more(&mut self) -> Outcome<()> {
+        let (mut postings_read, before) = (0, self.terms.len());
+        while let Some((estimate, number)) = self.unread.pop_if(|(estimate, _)| {
+            *estimate == 0
+                || postings_read == 0
+                || (postings_read + *estimate <= MOST_POSTINGS
+                    && self.terms.len() - before < MOST_TERMS)
+        }) {
+            let target = &self.query.terms[number].target;
+            let is_absent = estimate == 0 && matches!(target, Match::Exact(_));
+            let postings = if is_absent { Vec::new() } else { self.snapshot.postings(target)? };
+            postings_read += postings.len();
+            self.add(number, postings.len(), postings);
+        }
+        Ok(())
+    }
+
+    /// Counts the unread terms in these sections, which are all that will be scored.
+    pub fn count_the_rest(&mut self, mut sections: Vec<i64>) -> Outcome<()> {
+        let unread = std::mem::take(&mut self.unread);
+        let text = |number: usize| {
+            if let Match::Exact(term) = &self.query.terms[number].target {
+                term.as_str()
+            } else {
+                ""
+            }
+        };
+        let places: FxHashMap<&str, usize> =
+            unread.iter().enumerate().map(|(place, (_, number))| (text(*number), place)).collect();
+        let mut postings = vec![Vec::new(); unread.len()];
+        sections.sort_unstable();
+        sections.dedup();
+        for section in sections {
+            self.snapshot.count_in(section, &places, &mut postings)?;
+        }
+        unread
+            .into_iter()
+            .zip(postings)
+            .for_each(|((estimate, number), postings)| self.add(number, estimate, postings));
+        Ok(())
+    }
+
+    fn add(&mut self, number: usize, holding: usize, postings: Vec<Posting>) {
+        let rarity = |holding: usize| {
+            (1.0 + (self.sections.saturating_sub(holding) as f64 + 0.5) / (holding as f64 + 0.5))
+                .ln()
+        };
+        let term = &self.query.terms[number];
+        let mass = term.share() * rarity(holding.max(1)) / rarity(1);
+        let evidence = Evidence {
+            worth: term.weight * rarity(holding),
+            is_fragment: term.is_fragment,
+            mass,
+            postings,
+        };
+        self.query_mass += mass;
+        self.terms.extend(Some(evidence).filter(|evidence| !evidence.postings.is_empty()));
+    }
+}
