@@ -99,15 +99,7 @@ fn start(
 ) -> Result<Reply> {
     conversation.start_over(kind == Start::Resumed);
     conversation.save();
-    // A hook skips its writes when the vault is busy or read-only; the next start makes them.
-    match review::file_decided(store).and_then(|()| review::recover_receipts(store)) {
-        Err(error)
-            if !matches!(error.kind(), ErrorKind::Busy | ErrorKind::Io | ErrorKind::Changed) =>
-        {
-            return Err(error);
-        }
-        _ => {}
-    }
+    unless_held_up(review::recover_receipts(store).map(drop))?;
     let protocol = [PROTOCOL, SHORT_PROTOCOL]
         .into_iter()
         .find(|text| text.len() * 2 + 100 <= budget)
@@ -120,15 +112,18 @@ fn start(
         tell(&waiting_message(usize::MAX)).len()
     };
 
-    let (brief, mut conversation) = store.read(|view| {
+    let (brief, mut conversation, has_unfiled) = store.read(|view| {
         let brief = recall::hook_brief(view, budget - protocol.len() - kept)?;
         let mut conversation = conversation.clone();
         conversation.note_standing(&view.snapshot.standing_ids(&recall::memories(view)?)?);
         brief.given.iter().try_for_each(|(record, sections)| {
             conversation.note_given(view, record, sections.clone())
         })?;
-        Ok((brief, conversation))
+        Ok((brief, conversation, !view.snapshot.unfiled()?.is_empty()))
     })?;
+    if has_unfiled {
+        unless_held_up(review::file_decided(store))?;
+    }
     conversation.is_owed_the_brief = false;
     let can_tell = turn.habits.shows_messages || kept > 0;
     let message = (may_remind && can_tell && brief.waiting > 0 && is_first_today(store))
@@ -139,6 +134,17 @@ fn start(
         context: protocol + &brief.text + &in_context,
         message: message.filter(|_| turn.habits.shows_messages),
         conversation,
+    })
+}
+
+/// A hook skips its writes when the vault is busy or read-only; the next start makes them.
+fn unless_held_up(write: Result<()>) -> Result<()> {
+    write.or_else(|error| {
+        if matches!(error.kind(), ErrorKind::Busy | ErrorKind::Io | ErrorKind::Changed) {
+            Ok(())
+        } else {
+            Err(error)
+        }
     })
 }
 

@@ -45,6 +45,8 @@ const READ_PATIENCE: Duration = Duration::from_millis(200);
 /// The watcher's sign to a reader that it is alive and is reading changed files.
 pub const WORKING: &str = "working";
 
+pub const WATCH_LOCK: &str = "lock";
+
 /// The index as the watcher has left it.
 pub struct Synced {
     pub generation: i64,
@@ -170,6 +172,20 @@ impl Index {
             .ok()
             .filter(|connection| schema::generation(connection) == Ok(generation))?;
         refresh::refresh_files(&connection, changes).and_then(|()| synced(&connection)).ok()
+    }
+
+    /// Reads the files of a change that was just made, unless a watcher will. If that cannot be done
+    /// now, the next reader sees to it.
+    pub fn follow(&self, changes: &[(Directory, Vec<String>)]) {
+        if !changes.is_empty() && !self.is_watched() {
+            self.generation().and_then(|generation| self.sync_files(changes, generation));
+        }
+    }
+
+    /// A watcher holds its lock for as long as it runs.
+    pub fn is_watched(&self) -> bool {
+        File::open(self.watch_folder.join(WATCH_LOCK))
+            .is_ok_and(|lock| lock.try_lock_shared().is_err())
     }
 
     pub fn generation(&self) -> Option<i64> {

@@ -222,18 +222,19 @@ fn read_all<'a>(
     if jobs.len() <= CHUNK {
         return jobs.iter().try_for_each(|job| store(job, read(job)));
     }
-    let threads = thread::available_parallelism().map_or(1, usize::from).min(4);
+    let threads =
+        thread::available_parallelism().map_or(1, |threads| threads.get() - 1).clamp(1, 4);
     thread::scope(|scope| {
-        let (sender, receiver) = mpsc::sync_channel(2 * CHUNK);
+        let (sender, receiver) = mpsc::sync_channel(8);
         for first in 0..threads {
             let sender = sender.clone();
-            let share = jobs.chunks(CHUNK).skip(first).step_by(threads).flatten();
-            scope.spawn(move || {
-                share.into_iter().try_for_each(|job| sender.send((job, read(job))).ok())
-            });
+            let mut share = jobs.chunks(CHUNK).skip(first).step_by(threads);
+            let read_chunk =
+                |chunk: &'a [Job<'a>]| chunk.iter().map(|job| (job, read(job))).collect::<Vec<_>>();
+            scope.spawn(move || share.try_for_each(|chunk| sender.send(read_chunk(chunk)).ok()));
         }
         drop(sender);
-        receiver.into_iter().try_for_each(|(job, found)| store(job, found))
+        receiver.into_iter().flatten().try_for_each(|(job, found)| store(job, found))
     })
 }
 

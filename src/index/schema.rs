@@ -69,7 +69,7 @@ INSERT INTO totals VALUES (1, 0, 0, 0, 0, random());
 
 -- The terms are cut beforehand and joined by spaces; this tokenizer only splits them again.
 CREATE VIRTUAL TABLE words USING fts5 (label, text, content = '', contentless_delete = 1, tokenize = \"ascii tokenchars '.+#'\");
-INSERT INTO words (words, rank) VALUES ('hashsize', 16000000);
+INSERT INTO words (words, rank) VALUES ('hashsize', 4000000);
 CREATE VIRTUAL TABLE occurrences USING fts5vocab (words, instance);
 ";
 

@@ -190,6 +190,12 @@ impl Snapshot {
         Ok(counts)
     }
 
+    pub fn expires_between(&self, from: Moment, to: Moment) -> Outcome<bool> {
+        self.connection
+            .prepare_cached("SELECT 1 FROM tallies WHERE expires BETWEEN ? AND ? AND notes > 0")?
+            .exists([from.0, to.0])
+    }
+
     /// The size of a note's first section, which is the least of it that is ever given.
     pub fn first_section_bytes(&self, key: i64) -> Outcome<usize> {
         self.connection

@@ -17,7 +17,7 @@ const B: f64 = 0.4;
 /// How many words of text one word of a title, alias, tag or cue is worth.
 const LABEL_WEIGHT: f64 = 2.0;
 /// The most postings and terms that are read to pick candidates, unless they pick too few.
-const MOST_POSTINGS: usize = 5000;
+const MOST_POSTINGS: usize = 2000;
 const MOST_TERMS: usize = 64;
 
 /// One term of the query and where it occurs.

@@ -37,16 +37,46 @@ pub fn find(text: &str) -> Vec<Range<usize>> {
         let secret = match c {
             '-' => shapes::private_key(text, at),
             ':' => logins::in_url(text, at),
+            _ if word_end > at && is_plain_word(text, at..word_end) => None,
             _ if word_end > at => shapes::vendor_token(text, at)
                 .or_else(|| logins::after_word(text, at..word_end))
                 .or_else(|| labelled::after_word(text, at..word_end)),
-            _ if !c.is_ascii() => labelled::after_chinese(text, at),
+            '密' | '口' | '秘' | '私' | '金' | '令' | '權' | '凭' => {
+                labelled::after_chinese(text, at)
+            }
             _ => None,
         };
         at = secret.as_ref().map_or(word_end.max(at + c.len_utf8()), |secret| secret.end);
         secrets.extend(secret);
     }
     secrets
+}
+
+/// Whether a word is lower-case prose that no rule could start with. Most are, and this is quick.
+fn is_plain_word(text: &str, word: Range<usize>) -> bool {
+    let bytes = &text.as_bytes()[word.clone()];
+    let may_be_a_label = matches!(
+        bytes.last_chunk(),
+        Some(
+            b"ord"
+                | b"swd"
+                | b"ase"
+                | b"pwd"
+                | b"ass"
+                | b"ret"
+                | b"ken"
+                | b"ial"
+                | b"als"
+                | b"kie"
+                | b"key"
+                | b"rer"
+                | b"ion"
+        )
+    );
+    !may_be_a_label
+        && bytes.iter().all(u8::is_ascii_lowercase)
+        && text[word.end..].starts_with([' ', ',', '\n'])
+        && !text[..word.start].ends_with('-')
 }
 
 /// The end of the run of ASCII bytes from `start` that `belongs` accepts.

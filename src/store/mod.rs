@@ -10,9 +10,10 @@ use crate::{
     clock::Clock,
     error::{Error, ErrorKind, IoContext, Result, printable},
     index::{Failure, Index, Synced},
+    note::NotePath,
     scope::Caller,
     settings::{ConfirmBy, Settings},
-    vault::{Directory, Vault, Writer, resolve},
+    vault::{Change, Directory, Vault, Writer, resolve},
 };
 
 /// Something that a [`Memory`](crate::Memory) has to tell while it works.
@@ -124,10 +125,20 @@ impl Store {
         writer.commit(&set, self.clock.now())?;
         drop(writer);
         notices.iter().for_each(|line| self.notice(line));
-        if !set.changes.is_empty() {
-            // The change is made. If the index cannot follow now, the next reader sees to it.
-            let _ = self.read(|_| Ok(()));
-        }
+        let notes = set
+            .changes
+            .iter()
+            .flat_map(Change::versions)
+            .map(|version| &version.path)
+            .filter(|path| path.folder().is_some());
+        let file = |path: &NotePath| {
+            (
+                self.vault.absolute(&NotePath::new(path.directory())),
+                path.directory().to_owned(),
+                path.name().into(),
+            )
+        };
+        self.index.follow(&self.vault.look_at(&notes.map(file).collect()));
         Ok(answer)
     }
 

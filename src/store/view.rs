@@ -22,7 +22,14 @@ impl View<'_> {
     pub fn selection(&self, reach: Reach) -> Attempt<Selection> {
         let audiences =
             self.snapshot.audiences(|audience| self.store.caller.sees(audience, reach))?;
-        Ok(Selection { audiences, today: self.store.clock.today(), ..Selection::default() })
+        // Finding the time zone takes a millisecond, and matters only on the days around an expiry.
+        let now = self.store.clock.now();
+        let today = if self.snapshot.expires_between(now.plus_days(-2), now.plus_days(2))? {
+            self.store.clock.today()
+        } else {
+            now
+        };
+        Ok(Selection { audiences, today, ..Selection::default() })
     }
 
     /// The one note that an id, an id's ending, a path or a link names. A note that the caller may

@@ -25,6 +25,10 @@ pub fn letters(text: &str) -> Vec<Letter> {
             letters.push(Letter { char: original, start, end });
             continue;
         }
+        if ('\u{4e00}'..='\u{9fff}').contains(&original) {
+            letters.push(Letter { char: plainest(original), start, end });
+            continue;
+        }
         decompose_compatible(original, |c| {
             // Hangul syllables and voiced kana are put together again; accents are dropped.
             let joined = |last: char| if is_accent(c) { Some(last) } else { compose(last, c) };

@@ -4,7 +4,10 @@ use std::borrow::Cow;
 
 /// `text` without control, zero-width, direction and tag characters. Tabs and newlines stay.
 pub fn strip_invisible(text: &str) -> Cow<'_, str> {
-    if !text.contains(|c| is_invisible(c) || is_joiner(c) || is_line_break(c)) {
+    let is_plain_ascii = text
+        .bytes()
+        .fold(true, |so_far, byte| so_far & (matches!(byte, b' '..=b'~') | (byte == b'\n')));
+    if is_plain_ascii || !text.contains(|c| is_invisible(c) || is_joiner(c) || is_line_break(c)) {
         return text.into();
     }
     let mut visible = String::with_capacity(text.len());

@@ -1,13 +1,31 @@
 //! Reduces an English word to its stem.
 
+use std::cell::RefCell;
+
 use rust_stemmers::{Algorithm, Stemmer};
+use rustc_hash::FxHashMap;
+
+const MOST_KNOWN: usize = 14_000;
+
+thread_local! {
+    /// The stems found so far. Most of a vault's words are the same few thousand.
+    static KNOWN: RefCell<FxHashMap<String, String>> = RefCell::default();
+}
 
 /// The stem of a folded word. Words with digits or in other scripts stay as they are.
 pub fn stem(word: &str) -> String {
     if word.len() < 3 || !word.bytes().all(|byte| byte.is_ascii_lowercase()) {
         return word.to_owned();
     }
-    Stemmer::create(Algorithm::English).stem(regular(word)).into_owned()
+    KNOWN.with_borrow_mut(|known| {
+        known.get(word).cloned().unwrap_or_else(|| {
+            let stem = Stemmer::create(Algorithm::English).stem(regular(word)).into_owned();
+            if known.len() < MOST_KNOWN {
+                known.insert(word.to_owned(), stem.clone());
+            }
+            stem
+        })
+    })
 }
 
 /// The base of a common irregular form. Forms that are words in their own right (left, found,

@@ -5,6 +5,7 @@
 mod atomic;
 mod change;
 mod history;
+mod stamp;
 mod template;
 mod walk;
 mod writer;
@@ -19,7 +20,8 @@ pub use self::template::Language;
 pub(crate) use self::{
     atomic::{create_private_dir, lock_file, replace_file},
     change::{Change, ChangeSet},
-    walk::{Directory, Listed, Obstacle, is_markdown},
+    stamp::{Listed, Obstacle},
+    walk::{Directory, is_markdown},
     writer::{Writer, changed},
 };
 use crate::{

@@ -10,11 +10,11 @@ use serde::{Deserialize, Serialize};
 
 use crate::{
     error::{Error, ErrorKind, IoContext, Result},
+    index::WATCH_LOCK,
     store::Store,
     vault::{lock_file, read_file, replace_file},
 };
 
-pub const LOCK: &str = "lock";
 pub const STOP: &str = "stop";
 const STATE: &str = "state.json";
 
@@ -37,7 +37,7 @@ struct Published {
 
 /// The right to be the vault's one watcher.
 pub fn claim(store: &Store) -> Result<File> {
-    let path = store.index.watch_folder.join(LOCK);
+    let path = store.index.watch_folder.join(WATCH_LOCK);
     let lock = lock_file(&path).or_cannot("open", &path)?;
     // `status` takes the lock for an instant to see whether it is free.
     if !within(Duration::from_millis(200), || lock.try_lock().is_ok()) {
@@ -69,7 +69,7 @@ pub fn publish(store: &Store, reason: Option<&str>) {
 
 pub fn state(store: &Store) -> WatcherState {
     let folder = &store.index.watch_folder;
-    if !File::open(folder.join(LOCK)).is_ok_and(|lock| lock.try_lock_shared().is_err()) {
+    if !store.index.is_watched() {
         return WatcherState::default();
     }
     let published: Option<Published> =
@@ -95,7 +95,7 @@ pub fn stop(store: &Store) -> Result<Option<u32>> {
     let WatcherState { running: true, pid, .. } = state(store) else { return Ok(None) };
     let (folder, pid) = (&store.index.watch_folder, pid.unwrap_or_default());
     fs::write(folder.join(STOP), "").or_cannot("write in", folder)?;
-    let lock = File::open(folder.join(LOCK)).or_cannot("open", folder)?;
+    let lock = File::open(folder.join(WATCH_LOCK)).or_cannot("open", folder)?;
     if within(Duration::from_secs(10), || lock.try_lock_shared().is_ok()) {
         return Ok(Some(pid));
     }

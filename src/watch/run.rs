@@ -18,11 +18,11 @@ use rustc_hash::FxHashMap;
 
 use super::{
     coverage::{Coverage, Meaning},
-    presence::{self, LOCK, STOP},
+    presence::{self, STOP},
 };
 use crate::{
     error::{Error, ErrorKind, Result},
-    index::{Synced, WORKING},
+    index::{Synced, WATCH_LOCK, WORKING},
     review::{self, STILL_FOR},
     store::Store,
     vault::Directory,
@@ -95,7 +95,7 @@ pub fn run(store: &Store, ready: &dyn Fn()) -> Result<()> {
     ready();
     let folder = &store.index.watch_folder;
     while !folder.join(STOP).exists() {
-        if !folder.join(LOCK).exists() {
+        if !folder.join(WATCH_LOCK).exists() {
             return Err(Error::new(
                 ErrorKind::NotFound,
                 format!("{} was deleted", folder.display()),
