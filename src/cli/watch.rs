@@ -31,16 +31,16 @@ impl Door {
         let service =
             Service::new(&self.environment, &self.settings()?, self.shared.config.as_deref())?;
         let (done, remaining) = match action {
-            ServiceAction::Install => ("installed", service.install()?),
-            ServiceAction::Uninstall => {
-                (if service.uninstall()? { "removed" } else { "not installed" }, Vec::new())
+            // The service could not start beside a watcher that was started by hand.
+            ServiceAction::Install => {
+                ("installed", self.memory()?.stop_watcher().and_then(|_| service.install())?)
             }
+            ServiceAction::Uninstall => service
+                .uninstall()?
+                .map_or(("not installed", Vec::new()), |remaining| ("removed", remaining)),
         };
         if !remaining.is_empty() {
-            warn(&format!(
-                "the service could not be started from here; run: {}",
-                remaining.join(" && ")
-            ));
+            warn(&format!("the service manager did not answer; run: {}", remaining.join(" && ")));
         }
         let path = service.path.to_string_lossy();
         self.output.either(&json!({ "action": done, "path": path, "remaining": remaining }), || {

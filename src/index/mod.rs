@@ -28,7 +28,7 @@ use rusqlite::{Connection, ErrorCode, OpenFlags, backup::Backup};
 #[cfg(target_os = "linux")]
 pub use self::barrier::with_address;
 pub use self::{
-    postings::{Candidate, Posting},
+    postings::{Candidate, Posting, expression},
     snapshot::{Record, Selection, Snapshot},
 };
 use crate::{

@@ -26,6 +26,17 @@ pub(super) fn row_id(section: i64, length: i64) -> i64 {
     section << LENGTH_BITS | step.min((1 << LENGTH_BITS) - 1)
 }
 
+/// A term in FTS5's syntax. The tokenizer lets no quote into a term.
+pub fn expression(target: &Match) -> String {
+    match target {
+        Match::Exact(term) => format!("\"{term}\""),
+        Match::Prefix(start) => format!("\"{start}\"*"),
+        Match::Phrase { words, is_open } => {
+            format!("\"{}\"{}", words.join(" "), if *is_open { "*" } else { "" })
+        }
+    }
+}
+
 /// How often one term occurs in one section.
 #[derive(Clone, Copy)]
 pub struct Posting {
@@ -95,11 +106,17 @@ impl Snapshot {
                 "SELECT doc, col = 'label' FROM occurrences WHERE term >= ?1 AND term <= ?1 || char(1114111)",
                 start.clone(),
             ),
-            Match::Phrase { words, is_open } => (
-                "SELECT rowid, false FROM words WHERE words MATCH ?",
-                format!("\"{}\"{}", words.join(" "), if *is_open { "*" } else { "" }),
-            ),
+            Match::Phrase { .. } => return self.matching(&expression(target)),
         };
+        self.count_occurrences(sql, &value)
+    }
+
+    /// The sections that an FTS5 expression matches, as if it occurred once in each.
+    pub fn matching(&self, expression: &str) -> Outcome<Vec<Posting>> {
+        self.count_occurrences("SELECT rowid, false FROM words WHERE words MATCH ?", expression)
+    }
+
+    fn count_occurrences(&self, sql: &str, value: &str) -> Outcome<Vec<Posting>> {
         let mut statement = self.connection.prepare_cached(sql)?;
         let mut occurrences: Vec<(i64, bool)> =
             statement.query_map([value], |row| row.try_into())?.collect::<Outcome<_>>()?;

@@ -198,7 +198,7 @@ fn compare<'a>(
 }
 
 /// Stores what was found, and returns whether the file's stamp can be trusted from now on.
-fn store(rows: &mut Rows, job: &Job, found: Found) -> Outcome<bool> {
+fn store(rows: &mut Rows, job: &Job, found: &Found) -> Outcome<bool> {
     let (folder, name) = (&job.directory.label, &job.file.label());
     let is_settled = job.file.is_settled
         && !matches!(found, Found::Gone | Found::Skipped { may_pass: true, .. });
@@ -206,10 +206,8 @@ fn store(rows: &mut Rows, job: &Job, found: Found) -> Outcome<bool> {
     match found {
         Found::Same => rows.restamp(folder, name, stamp)?,
         Found::Gone => rows.remove(folder, name)?,
-        Found::Note(content, prepared) => {
-            rows.put_note(folder, name, stamp, &content, &prepared)?
-        }
-        Found::Skipped { problem, .. } => rows.put_skipped(folder, name, stamp, &problem)?,
+        Found::Note(content, prepared) => rows.put_note(folder, name, stamp, content, prepared)?,
+        Found::Skipped { problem, .. } => rows.put_skipped(folder, name, stamp, problem)?,
     }
     Ok(is_settled)
 }
@@ -217,10 +215,10 @@ fn store(rows: &mut Rows, job: &Job, found: Found) -> Outcome<bool> {
 /// Reads and parses on other threads while this one stores, when there is enough to share.
 fn read_all<'a>(
     jobs: &'a [Job<'a>],
-    mut store: impl FnMut(&'a Job<'a>, Found) -> Outcome<()>,
+    mut store: impl FnMut(&'a Job<'a>, &Found) -> Outcome<()>,
 ) -> Outcome<()> {
     if jobs.len() <= CHUNK {
-        return jobs.iter().try_for_each(|job| store(job, read(job)));
+        return jobs.iter().try_for_each(|job| store(job, &read(job)));
     }
     let threads =
         thread::available_parallelism().map_or(1, |threads| threads.get() - 1).clamp(1, 4);
@@ -229,12 +227,23 @@ fn read_all<'a>(
         for first in 0..threads {
             let sender = sender.clone();
             let mut share = jobs.chunks(CHUNK).skip(first).step_by(threads);
-            let read_chunk =
-                |chunk: &'a [Job<'a>]| chunk.iter().map(|job| (job, read(job))).collect::<Vec<_>>();
-            scope.spawn(move || share.try_for_each(|chunk| sender.send(read_chunk(chunk)).ok()));
+            // Each chunk goes back to the thread that allocated it. Freed by another, it would
+            // make the two contend for the allocator's lock and run no faster than one.
+            let (give_back, stored) = mpsc::channel();
+            scope.spawn(move || {
+                share.try_for_each(|chunk| {
+                    stored.try_iter().for_each(drop);
+                    let found: Vec<_> = chunk.iter().map(|job| (job, read(job))).collect();
+                    sender.send((found, give_back.clone())).ok()
+                })
+            });
         }
         drop(sender);
-        receiver.into_iter().flatten().try_for_each(|(job, found)| store(job, found))
+        receiver.into_iter().try_for_each(|(found, give_back)| {
+            found.iter().try_for_each(|(job, found)| store(job, found))?;
+            let _ = give_back.send(found);
+            Ok(())
+        })
     })
 }
 

@@ -136,8 +136,11 @@ fn a_build_goes_on_where_it_stopped_and_then_reads_only_what_changed() {
     };
 
     settle();
-    let kill =
-        |done, _| (done == 2100).then(|| panic::resume_unwind(Box::new("killed"))).unwrap_or(());
+    let kill = |done, _| {
+        if done == 2100 {
+            panic::resume_unwind(Box::new("killed"))
+        }
+    };
     assert!(panic::catch_unwind(|| index.read(&vault, &kill, |_| Ok(()))).is_err());
     assert!(matches!(files_read_and_notes(), (200..=300, 2300)));
     assert_eq!(files_read_and_notes(), (0, 2300));

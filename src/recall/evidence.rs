@@ -8,7 +8,7 @@ use std::ops::Range;
 use rustc_hash::FxHashMap;
 
 use crate::{
-    index::{Outcome, Posting, Snapshot},
+    index::{Outcome, Posting, Snapshot, expression},
     text::{Match, Query},
 };
 
@@ -16,9 +16,12 @@ const K1: f64 = 0.9;
 const B: f64 = 0.4;
 /// How many words of text one word of a title, alias, tag or cue is worth.
 const LABEL_WEIGHT: f64 = 2.0;
-/// The most postings and terms that are read to pick candidates, unless they pick too few.
-const MOST_POSTINGS: usize = 2000;
-const MOST_TERMS: usize = 64;
+/// The most postings that are read to pick candidates, unless they pick too few. Looking a term up
+/// costs as much as a few of them.
+const MOST_POSTINGS: usize = 2500;
+const LOOKUP_COST: usize = 8;
+/// How many of the unread terms help to choose among the candidates.
+const MOST_PROBED: usize = 3;
 
 /// One term of the query and where it occurs.
 pub struct Evidence {
@@ -57,7 +60,9 @@ pub struct Gathering<'a> {
     sections: usize,
     /// The terms not yet read, each with about how many sections hold it, the rarest last.
     unread: Vec<(usize, usize)>,
-    /// The terms that occur at all.
+    /// The terms read so far that occur at all, in FTS5's syntax.
+    read: Vec<String>,
+    /// The evidence of those, then of any that were only probed.
     pub terms: Vec<Evidence>,
     /// The mass of all terms read or counted so far. One that no note has counts in full.
     pub query_mass: f64,
@@ -76,33 +81,56 @@ impl<'a> Gathering<'a> {
             .map(|(number, term)| Ok((estimate(&term.target)?, number)))
             .collect::<Outcome<Vec<_>>>()?;
         unread.sort_unstable_by(|a, b| b.cmp(a));
-        Ok(Self { snapshot, query, sections, unread, terms: Vec::new(), query_mass: 0.0 })
+        Ok(Self {
+            snapshot,
+            query,
+            sections,
+            unread,
+            read: Vec::new(),
+            terms: Vec::new(),
+            query_mass: 0.0,
+        })
     }
 
     pub fn is_complete(&self) -> bool {
         self.unread.is_empty()
     }
 
-    /// Reads the next rarest terms, and at least one.
+    /// Reads the next rarest terms, and at least one that occurs. Then asks which of the sections
+    /// found also hold the next few, or a note with all the words could be lost among its equals.
     pub fn read_more(&mut self) -> Outcome<()> {
-        let (mut postings_read, before) = (0, self.terms.len());
+        self.terms.truncate(self.read.len());
+        let (mut cost, before) = (0, self.read.len());
         while let Some((estimate, number)) = self.unread.pop_if(|(estimate, _)| {
-            *estimate == 0
-                || postings_read == 0
-                || (postings_read + *estimate <= MOST_POSTINGS
-                    && self.terms.len() - before < MOST_TERMS)
+            *estimate == 0 || self.read.len() == before || cost + *estimate <= MOST_POSTINGS
         }) {
             let target = &self.query.terms[number].target;
             let is_absent = estimate == 0 && matches!(target, Match::Exact(_));
             let postings = if is_absent { Vec::new() } else { self.snapshot.postings(target)? };
-            postings_read += postings.len();
-            self.add(number, postings.len(), postings);
+            cost += postings.len() + if is_absent { 0 } else { LOOKUP_COST };
+            self.read.extend((!postings.is_empty()).then(|| expression(target)));
+            self.add(self.evidence(number, postings.len(), postings));
+        }
+        for (estimate, number) in self
+            .unread
+            .iter()
+            .rev()
+            .take(MOST_PROBED)
+            .filter(|_| self.read.len() <= LOOKUP_COST * 2)
+        {
+            let both = format!(
+                "({}) AND {}",
+                self.read.join(" OR "),
+                expression(&self.query.terms[*number].target)
+            );
+            self.terms.push(self.evidence(*number, *estimate, self.snapshot.matching(&both)?));
         }
         Ok(())
     }
 
     /// Counts the unread terms in these sections, which are all that will be scored.
     pub fn count_the_rest(&mut self, mut sections: Vec<i64>) -> Outcome<()> {
+        self.terms.truncate(self.read.len());
         let unread = std::mem::take(&mut self.unread);
         let text = |number: usize| {
             if let Match::Exact(term) = &self.query.terms[number].target {
@@ -119,27 +147,29 @@ impl<'a> Gathering<'a> {
         for section in sections {
             self.snapshot.count_in(section, &places, &mut postings)?;
         }
-        unread
-            .into_iter()
-            .zip(postings)
-            .for_each(|((estimate, number), postings)| self.add(number, estimate, postings));
+        unread.into_iter().zip(postings).for_each(|((estimate, number), postings)| {
+            self.add(self.evidence(number, estimate, postings))
+        });
         Ok(())
     }
 
-    fn add(&mut self, number: usize, holding: usize, postings: Vec<Posting>) {
+    fn evidence(&self, number: usize, holding: usize, postings: Vec<Posting>) -> Evidence {
         let rarity = |holding: usize| {
             (1.0 + (self.sections.saturating_sub(holding) as f64 + 0.5) / (holding as f64 + 0.5))
                 .ln()
         };
         let term = &self.query.terms[number];
         let mass = term.share() * rarity(holding.max(1)) / rarity(1);
-        let evidence = Evidence {
+        Evidence {
             worth: term.weight * rarity(holding),
             is_fragment: term.is_fragment,
             mass,
             postings,
-        };
-        self.query_mass += mass;
+        }
+    }
+
+    fn add(&mut self, evidence: Evidence) {
+        self.query_mass += evidence.mass;
         self.terms.extend(Some(evidence).filter(|evidence| !evidence.postings.is_empty()));
     }
 }

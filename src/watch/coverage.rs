@@ -5,11 +5,8 @@ use std::{
     path::{Path, PathBuf},
 };
 
-use notify::{
-    Config, Event, EventHandler, EventKind, EventKindMask, RecommendedWatcher, RecursiveMode,
-    Watcher,
-};
-use rustc_hash::FxHashMap;
+use notify::{Config, EventHandler, EventKindMask, RecommendedWatcher, RecursiveMode, Watcher};
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::{
     note::Folder,
@@ -22,6 +19,8 @@ pub struct Coverage {
     _watcher: Option<RecommendedWatcher>,
     /// The label of each folder of notes.
     folders: FxHashMap<PathBuf, String>,
+    /// The links and special files that the index lists, whatever their names.
+    obstacles: FxHashSet<PathBuf>,
     roots: Vec<Option<PathIdentity>>,
     /// Why events cannot be relied on, if they cannot.
     pub gap: Option<String>,
@@ -45,7 +44,9 @@ impl Coverage {
     ) -> (Self, Vec<Directory>) {
         let roots = roots(vault);
         // Opening a file is an event by default, and reading the notes would then never end.
-        let config = Config::default().with_event_kinds(EventKindMask::CORE);
+        // Closing one after writing is the only sign of a change made through a memory map.
+        let config =
+            Config::default().with_event_kinds(EventKindMask::CORE | EventKindMask::ACCESS_CLOSE);
         let (mut watcher, mut refusal) = RecommendedWatcher::new(handler, config)
             .map_or_else(|error| (None, Some(error.to_string())), |watcher| (Some(watcher), None));
         let (mut folders, mut gap) = (FxHashMap::default(), None);
@@ -69,6 +70,15 @@ impl Coverage {
                 label.to_owned(),
             );
         });
+        let blocked = |directory: &Directory| {
+            directory
+                .files
+                .iter()
+                .filter(|file| file.obstacle.is_some())
+                .map(|file| directory.path.join(&file.name))
+                .collect::<Vec<_>>()
+        };
+        let obstacles = listing.iter().flat_map(blocked).collect();
         let is_linked =
             listing.iter().flat_map(|directory| &directory.files).any(|file| file.has_other_names);
         let linked = is_linked.then(|| {
@@ -79,7 +89,14 @@ impl Coverage {
             refusal.map(|why| format!("not every folder can be watched: {why}")),
         );
         (
-            Self { _watcher: watcher, folders, roots, gap: refused.or(gap).or(linked), is_partial },
+            Self {
+                _watcher: watcher,
+                folders,
+                obstacles,
+                roots,
+                gap: refused.or(gap).or(linked),
+                is_partial,
+            },
             listing,
         )
     }
@@ -90,16 +107,17 @@ impl Coverage {
         self.roots == roots(vault)
     }
 
-    pub fn meaning(&self, event: &Event, path: &Path, vault: &Vault) -> Meaning {
+    pub fn meaning(&self, path: &Path, vault: &Vault) -> Meaning {
         let (Some(parent), Some(name)) = (path.parent(), path.file_name()) else {
             return Meaning::Unknown;
         };
         let is_memory_folder =
             parent == vault.root && name.to_str().and_then(Folder::named).is_some();
-        if matches!(event.kind, EventKind::Access(_)) {
-            return Meaning::Nothing;
-        }
-        if path == vault.root || is_memory_folder || self.folders.contains_key(path) {
+        if path == vault.root
+            || is_memory_folder
+            || self.folders.contains_key(path)
+            || self.obstacles.contains(path)
+        {
             return Meaning::Unknown;
         }
         let Some(label) = self.folders.get(parent) else { return Meaning::Nothing };
@@ -113,23 +131,14 @@ impl Coverage {
                 }
             }
             Ok(metadata) if !metadata.is_file() => Meaning::Unknown,
-            // What is gone may have been a link, which the index lists under any name.
-            Ok(_)
-                if !is_markdown(name)
-                    && !matches!(
-                        event.kind,
-                        EventKind::Create(_)
-                            | EventKind::Modify(notify::event::ModifyKind::Name(_))
-                    ) =>
-            {
-                Meaning::Nothing
-            }
+            _ if !is_markdown(name) => Meaning::Nothing,
             _ => Meaning::File(parent.to_owned(), label.clone(), name.to_owned()),
         }
     }
 }
 
-type PathIdentity = (u64, u64);
+/// Where a path really leads: the place, and the device and inode that are there.
+pub type PathIdentity = (PathBuf, u64, u64);
 
 fn roots(vault: &Vault) -> Vec<Option<PathIdentity>> {
     let memory = std::fs::read_dir(&vault.root)
@@ -142,15 +151,15 @@ fn roots(vault: &Vault) -> Vec<Option<PathIdentity>> {
     paths.iter().chain([&vault.root]).chain(&vault.include).map(|path| identity(path)).collect()
 }
 
-#[cfg(unix)]
-fn identity(path: &Path) -> Option<PathIdentity> {
-    use std::os::unix::fs::MetadataExt;
-    path.metadata().ok().map(|metadata| (metadata.dev(), metadata.ino()))
-}
-
-#[cfg(not(unix))]
-fn identity(path: &Path) -> Option<PathIdentity> {
-    path.is_dir().then_some((0, 0))
+pub fn identity(path: &Path) -> Option<PathIdentity> {
+    #[cfg(unix)]
+    let (device, inode) = {
+        use std::os::unix::fs::MetadataExt;
+        path.metadata().ok().map(|metadata| (metadata.dev(), metadata.ino()))?
+    };
+    #[cfg(not(unix))]
+    let (device, inode) = (0, 0);
+    Some((path.canonicalize().ok()?, device, inode))
 }
 
 /// Why events from this folder may come late or not at all. Network and FUSE file systems change

@@ -17,7 +17,7 @@ use notify::Event;
 use rustc_hash::FxHashMap;
 
 use super::{
-    coverage::{Coverage, Meaning},
+    coverage::{Coverage, Meaning, identity},
     presence::{self, STOP},
 };
 use crate::{
@@ -73,6 +73,8 @@ struct Watch<'a> {
 pub fn run(store: &Store, ready: &dyn Fn()) -> Result<()> {
     store.vault.check()?;
     let _lock = presence::claim(store)?;
+    let folder = &store.index.watch_folder;
+    let own_lock = identity(&folder.join(WATCH_LOCK));
     let (sender, messages) = mpsc::channel();
     #[cfg(target_os = "linux")]
     super::socket::listen(&store.index, sender.clone())?;
@@ -93,12 +95,11 @@ pub fn run(store: &Store, ready: &dyn Fn()) -> Result<()> {
     };
     watch.sync();
     ready();
-    let folder = &store.index.watch_folder;
     while !folder.join(STOP).exists() {
-        if !folder.join(WATCH_LOCK).exists() {
+        if identity(&folder.join(WATCH_LOCK)) != own_lock {
             return Err(Error::new(
                 ErrorKind::NotFound,
-                format!("{} was deleted", folder.display()),
+                format!("{} was moved or deleted", folder.display()),
             )
             .with_hint("start the watcher again"));
         }
@@ -141,11 +142,7 @@ impl Watch<'_> {
                     .for_each(|request| self.answer(request));
                 continue;
             }
-            match self
-                .coverage
-                .as_ref()
-                .map(|coverage| coverage.meaning(&event, path, &self.store.vault))
-            {
+            match self.coverage.as_ref().map(|coverage| coverage.meaning(path, &self.store.vault)) {
                 Some(Meaning::Nothing) => {}
                 Some(Meaning::File(folder, label, name)) if self.changed.len() < MOST_FILES => {
                     self.changed.insert((folder, label, name));

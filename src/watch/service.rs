@@ -122,14 +122,15 @@ impl Service {
             .collect())
     }
 
-    /// Returns whether there was a service.
-    pub fn uninstall(&self) -> Result<bool> {
-        let is_there = self.is_there()?;
-        if is_there {
-            succeeds(&self.stop);
-            fs::remove_file(&self.path).or_cannot("remove", &self.path)?;
+    /// Stops the service and removes its file. Returns `None` if there was none, else the commands
+    /// that the user must still run.
+    pub fn uninstall(&self) -> Result<Option<Vec<String>>> {
+        if !self.is_there()? {
+            return Ok(None);
         }
-        Ok(is_there)
+        let remaining = if succeeds(&self.stop) { Vec::new() } else { vec!["mam stop".to_owned()] };
+        fs::remove_file(&self.path).or_cannot("remove", &self.path)?;
+        Ok(Some(remaining))
     }
 
     fn is_there(&self) -> Result<bool> {

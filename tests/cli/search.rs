@@ -221,7 +221,16 @@ fn words_too_common_to_read_in_full_still_rank_and_still_match() {
         ("20-decisions/rare.md", "zebra plain other"),
         ("20-decisions/only.md", "common"),
     ]);
-    (0..2100).for_each(|number| home.write(&format!("30-learnings/{number}.md"), "common"));
+    (0..2600).for_each(|number| {
+        home.write(
+            &format!("30-learnings/{number}.md"),
+            if number < 90 { "docker x" } else { "common" },
+        )
+    });
+    (0..100).for_each(|number| home.write(&format!("00-profile/{number}.md"), "common"));
+    home.write("30-learnings/all.md", "docker common");
+    home.age("30-learnings/all.md");
+    assert_eq!(home.column(&["search", "docker common"], "title")[0], "all");
     assert_eq!(home.column(&["search", "zebra common", "--limit", "2"], "title"), ["both", "rare"]);
     assert_eq!(
         home.column(&["search", "zebra common", "--type", "decision"], "title"),
