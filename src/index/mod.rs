@@ -13,6 +13,7 @@ mod refresh;
 mod relations;
 mod rows;
 mod schema;
+mod selection;
 mod snapshot;
 mod terms;
 
@@ -29,7 +30,8 @@ use rusqlite::{Connection, ErrorCode, OpenFlags, backup::Backup};
 pub use self::barrier::with_address;
 pub use self::{
     postings::{Candidate, Posting, expression},
-    snapshot::{Record, Selection, Snapshot},
+    selection::Selection,
+    snapshot::{Record, Snapshot},
 };
 use crate::{
     error::{Error, ErrorKind, Result},

@@ -11,7 +11,8 @@ use rustc_hash::FxHashMap;
 
 use super::{
     Outcome, frequencies,
-    snapshot::{Selection, Snapshot, count},
+    selection::Selection,
+    snapshot::{Snapshot, count},
     terms::Terms,
 };
 use crate::{clock::Moment, text::Match};
