@@ -11,7 +11,7 @@ use super::{
         InstallArguments, PendingArguments, RunArguments, SearchArguments, TextArguments,
     },
 };
-use crate::{Language, Scope};
+use crate::{Caller, Language, Scope};
 
 /// One memory for all your coding agents: Markdown notes in an Obsidian vault.
 #[derive(Parser)]
@@ -68,6 +68,11 @@ impl Shared {
             .zip(names)
             .filter_map(|(scope, name)| Some((scope, name.as_deref()?.trim())));
         named.filter(|(_, name)| !name.is_empty())
+    }
+
+    /// `caller` inside those scopes.
+    pub fn narrow(&self, caller: Caller) -> Caller {
+        self.scopes().fold(caller, |caller, (scope, name)| caller.within(scope, name))
     }
 
     /// Where a note goes, given `--scope`: a named scope implies itself.

@@ -6,14 +6,13 @@ use console::style;
 use serde_json::json;
 
 use super::{
-    Door,
+    Door, answered,
     flags::InstallArguments,
     is_interactive,
     output::{self, aside},
 };
 use crate::{
     Environment, Error, Result,
-    error::IoContext,
     hosts::{Action, Adapter, FileChange, Installer, path_problem},
 };
 
@@ -194,8 +193,7 @@ pub(super) fn ask_for_hosts(environment: &Environment, question: &str) -> Result
     let menu = dialoguer::MultiSelect::new()
         .with_prompt(format!("{question} (Space ticks, Enter goes on)"))
         .items_checked(items);
-    let ticked =
-        menu.interact().map_err(std::io::Error::from).or_cannot("read", "the terminal".as_ref())?;
+    let ticked = answered(menu.interact())?;
     Ok(adapters
         .into_iter()
         .enumerate()

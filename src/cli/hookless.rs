@@ -81,12 +81,7 @@ impl Door {
         environment.directory =
             resolve(&file).parent().map_or(environment.directory, Path::to_owned);
         let settings = self.settings()?;
-        let caller = self
-            .shared
-            .scopes()
-            .fold(Caller::identify(&environment, &settings), |caller, (scope, name)| {
-                caller.within(scope, name)
-            });
+        let caller = self.shared.narrow(Caller::identify(&environment, &settings));
         let search = Search { budget: arguments.budget, ..arguments.filters.search(&[]) };
         let count = Memory::new(settings, caller, Clock::System).export_context(
             &search,

@@ -108,9 +108,7 @@ impl Door {
 
     /// The memory of the caller in the scopes that the flags name.
     fn memory(&self) -> Result<Memory> {
-        self.memory_of(|caller| {
-            self.shared.scopes().fold(caller, |caller, (scope, name)| caller.within(scope, name))
-        })
+        self.memory_of(|caller| self.shared.narrow(caller))
     }
 
     fn memory_of(&self, adjust: impl FnOnce(Caller) -> Caller) -> Result<Memory> {
@@ -143,4 +141,8 @@ fn with_consent(
 /// Whether there is a person to ask.
 fn is_interactive() -> bool {
     std::io::stdin().is_terminal() && std::io::stderr().is_terminal()
+}
+
+fn answered<T>(answer: dialoguer::Result<T>) -> Result<T> {
+    answer.map_err(|cause| Error::io("read", "the terminal".as_ref(), &cause.into()))
 }

@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use serde_json::json;
 
 use super::{
-    Door,
+    Door, answered,
     connect::{ask_for_hosts, describe, next_steps, split},
     is_interactive,
     maintain::finding,
@@ -13,7 +13,6 @@ use super::{
 };
 use crate::{
     Caller, Clock, Error, Language, Memory, Problem, Result, Settings, Severity,
-    error::IoContext,
     hosts::Adapter,
     settings::{SettingsFile, obsidian_vaults},
     text::counted,
@@ -144,8 +143,4 @@ fn agree_to_adopt(memory: &Memory, yes: bool) -> Result<()> {
     Err(Error::invalid("nothing was set up").with_hint(format!(
         "give memory a folder of its own: `mam setup --vault '{vault}/{SUBFOLDER}'`"
     )))
-}
-
-fn answered<T>(answer: dialoguer::Result<T>) -> Result<T> {
-    answer.map_err(std::io::Error::from).or_cannot("read", "the terminal".as_ref())
 }

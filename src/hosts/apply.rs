@@ -1,7 +1,7 @@
 //! A planned change to one of a host's files, and making it.
 
 use std::{
-    fs, io,
+    fs,
     path::{Path, PathBuf},
 };
 
@@ -10,7 +10,7 @@ use serde::Serialize;
 use crate::{
     clock::Moment,
     error::{Error, ErrorKind, IoContext, Result},
-    vault::{lock_file, read_file, replace_file, resolve},
+    vault::{lock_file, read_if_present, replace_file, resolve},
     words::word_enum,
 };
 
@@ -40,14 +40,6 @@ pub struct FileChange {
     after: Option<Vec<u8>>,
     #[serde(skip)]
     needs_backup: bool,
-}
-
-/// A file's bytes, or `None` if there is none.
-pub fn current(path: &Path) -> Result<Option<Vec<u8>>> {
-    match read_file(path) {
-        Err(cause) if cause.kind() == io::ErrorKind::NotFound => Ok(None),
-        other => other.map(Some).or_cannot("read", path),
-    }
 }
 
 impl FileChange {
@@ -84,7 +76,7 @@ impl FileChange {
         if self.action == Action::Kept {
             return Ok(());
         }
-        if current(&self.path)? != self.before {
+        if read_if_present(&self.path)? != self.before {
             return Err(Error::new(
                 ErrorKind::Changed,
                 format!("{} changed meanwhile", self.path.display()),

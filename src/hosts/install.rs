@@ -9,7 +9,7 @@ use std::{
 
 use super::{
     adapter::{Adapter, MARK},
-    apply::{Action, FileChange, current},
+    apply::{Action, FileChange},
     json::{Document, Leaf, leaves},
     manifest::{Installation, Installed, Manifest},
     python,
@@ -19,7 +19,7 @@ use crate::{
     environment::Environment,
     error::{Error, IoContext, Result},
     text::short_hash,
-    vault::lock_file,
+    vault::{lock_file, read_if_present},
 };
 
 pub struct Installer<'a> {
@@ -68,7 +68,7 @@ impl Installer<'_> {
             .filter(|known| known.version != env!("CARGO_PKG_VERSION"))
         {
             let is_unedited = |file: &Installed| {
-                current(&file.path)
+                read_if_present(&file.path)
                     .ok()
                     .flatten()
                     .is_some_and(|bytes| hash(&bytes) == file.hash || has_all(&bytes, &file.added))
@@ -172,7 +172,7 @@ impl Installer<'_> {
         text: String,
         known: &Installation,
     ) -> Result<(FileChange, Installed)> {
-        let (before, record) = (current(path)?, known.file(path));
+        let (before, record) = (read_if_present(path)?, known.file(path));
         let is_marked = before.as_deref().is_none_or(has_mark);
         let is_as_left = before.as_deref().is_none_or(|bytes| {
             bytes == text.as_bytes() || record.is_some_and(|record| record.hash == hash(bytes))
@@ -205,7 +205,7 @@ impl Installer<'_> {
         let mut changes = Vec::new();
         for (name, wanted) in adapter.settings() {
             let path = settings_path(&known.folder, name);
-            let Some(before) = current(&path)? else { continue };
+            let Some(before) = read_if_present(&path)? else { continue };
             let ours =
                 known.file(&path).map_or_else(|| leaves(&wanted), |record| record.added.clone());
             let after = without_us(&path, &before, &ours, known.file(&path))?;
@@ -213,7 +213,9 @@ impl Installer<'_> {
         }
         for (name, text) in adapter.files() {
             let path = below(&known.folder, name);
-            let Some(before) = current(&path)?.filter(|bytes| has_mark(bytes)) else { continue };
+            let Some(before) = read_if_present(&path)?.filter(|bytes| has_mark(bytes)) else {
+                continue;
+            };
             let record = known.file(&path);
             let is_as_left = before == text.as_bytes()
                 || record.is_some_and(|record| record.hash == hash(&before));
@@ -227,7 +229,7 @@ impl Installer<'_> {
 
 /// Plans a settings file. Entries that are in place do not move, as Codex ties its trust to a hook's position.
 fn merge(path: &Path, wanted: &[Leaf], known: &Installation) -> Result<(FileChange, Installed)> {
-    let (before, record) = (current(path)?, known.file(path));
+    let (before, record) = (read_if_present(path)?, known.file(path));
     let document = parse(path, before.as_deref().unwrap_or(b"{}\n"))?;
     let as_found = document.bytes();
     document.remove_hooks(wanted);

@@ -7,10 +7,14 @@ use serde_json::{Map, Value};
 
 use super::{
     adapter::Adapter,
-    apply::{Action, FileChange, current},
+    apply::{Action, FileChange},
     json::Document,
 };
-use crate::{error::Result, text::Source, vault::read_file};
+use crate::{
+    error::Result,
+    text::Source,
+    vault::{read_file, read_if_present},
+};
 
 pub const MARK: &str = "multi-agent-memory-managed";
 
@@ -60,13 +64,13 @@ pub fn removal(
 
     let mut changes = Vec::new();
     for path in paths {
-        if let Some(before) = current(&path)? {
+        if let Some(before) = read_if_present(&path)? {
             let after = without_python(&path, &before);
             changes.push(FileChange::new(&path, Some(before), after).backed_up(true));
         }
     }
     let path = manifest_path(state_dir);
-    if let Some(before) = current(&path)?.filter(|_| is_here) {
+    if let Some(before) = read_if_present(&path)?.filter(|_| is_here) {
         let mut manifest: Value = serde_json::from_slice(&before).unwrap_or_default();
         manifest["adapters"].as_object_mut().map(|adapters| adapters.shift_remove(adapter.name));
         changes.push(FileChange::new(

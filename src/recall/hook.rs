@@ -59,8 +59,7 @@ pub fn is_memory(view: &View, record: &Record) -> bool {
 pub fn hook_brief(view: &View, budget: usize) -> Attempt<HookBrief> {
     let (found, total, waiting) =
         brief(view, &Selection { without_sessions: false, ..memories(view)? }, usize::MAX, budget)?;
-    let style =
-        Style { budget, is_brief: true, heading: Heading::Hook, today: memories(view)?.today };
+    let style = Style { budget, is_brief: true, heading: Heading::Hook, today: view.today()? };
     let entries =
         found.iter().map(|found| entry(view, found, &style)).collect::<Attempt<Vec<_>>>()?;
     let Block { text, given } = Block::fit(&entries, total, waiting, budget);
@@ -76,7 +75,7 @@ pub fn hook_entry(view: &View, found: &Found, budget: usize) -> Attempt<(String,
     let entry = entry(
         view,
         found,
-        &Style { budget, is_brief: false, heading: Heading::Hook, today: memories(view)?.today },
+        &Style { budget, is_brief: false, heading: Heading::Hook, today: view.today()? },
     )?;
     Ok((entry.short, entry.sections))
 }

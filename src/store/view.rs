@@ -2,6 +2,7 @@
 
 use super::{Attempt, Store};
 use crate::{
+    clock::Moment,
     error::{Error, ErrorKind},
     index::{Record, Selection, Snapshot},
     note::Status,
@@ -22,14 +23,15 @@ impl View<'_> {
     pub fn selection(&self, reach: Reach) -> Attempt<Selection> {
         let audiences =
             self.snapshot.audiences(|audience| self.store.caller.sees(audience, reach))?;
-        // Finding the time zone takes a millisecond, and matters only on the days around an expiry.
+        Ok(Selection { audiences, today: self.today()?, ..Selection::default() })
+    }
+
+    /// The day against which notes expire. Finding the time zone takes a millisecond, and matters
+    /// only on the days around an expiry.
+    pub fn today(&self) -> Attempt<Moment> {
         let now = self.store.clock.now();
-        let today = if self.snapshot.expires_between(now.plus_days(-2), now.plus_days(2))? {
-            self.store.clock.today()
-        } else {
-            now
-        };
-        Ok(Selection { audiences, today, ..Selection::default() })
+        let is_close = self.snapshot.expires_between(now.plus_days(-2), now.plus_days(2))?;
+        Ok(if is_close { self.store.clock.today() } else { now })
     }
 
     /// The one note that an id, an id's ending, a path or a link names. A note that the caller may

@@ -168,11 +168,7 @@ impl Vault {
 
     /// A file's bytes, or `None` if there is no such file.
     pub fn read(&self, path: &NotePath) -> Result<Option<Vec<u8>>> {
-        let path = self.absolute(path);
-        match read_file(&path) {
-            Err(cause) if cause.kind() == io::ErrorKind::NotFound => Ok(None),
-            other => other.map(Some).or_cannot("read", &path),
-        }
+        read_if_present(&self.absolute(path))
     }
 
     /// How many notes lie in the memory folders of a vault that no `mam` has used.
@@ -190,6 +186,14 @@ impl Vault {
         let mut names = names_in(&self.root.join(RECEIPTS));
         names.retain(|name| name.ends_with(".json") && !name.starts_with('.'));
         names.iter().map(|name| NotePath::join(RECEIPTS, name)).collect()
+    }
+}
+
+/// A file's bytes, or `None` if there is no such file.
+pub(crate) fn read_if_present(path: &Path) -> Result<Option<Vec<u8>>> {
+    match read_file(path) {
+        Err(cause) if cause.kind() == io::ErrorKind::NotFound => Ok(None),
+        other => other.map(Some).or_cannot("read", path),
     }
 }
 
