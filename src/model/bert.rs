@@ -1,0 +1,250 @@
+//! The BERT network: tokens in, one vector for each text out.
+
+use rten_gemm::{GemmExecutor, GemmInputA, GemmInputB, GemmOptions};
+use rten_simd::{SimdOp, SimdUnaryOp};
+use rten_tensor::Matrix;
+use rten_vecmath::{Gelu, Normalize, NormalizeOptions, Softmax, Sum, SumSquareSub};
+use serde::{Deserialize, Serialize};
+
+use super::{
+    convert::{Checked, Tensors},
+    linear::{Linear, Room, round_rows},
+    sections::{Sections, put},
+};
+
+/// The sizes of a network, by their names in `config.json`.
+#[derive(Clone, Copy, Serialize, Deserialize)]
+pub struct Shape {
+    pub vocab_size: usize,
+    pub hidden_size: usize,
+    pub max_position_embeddings: usize,
+    intermediate_size: usize,
+    num_attention_heads: usize,
+    num_hidden_layers: usize,
+    type_vocab_size: usize,
+    layer_norm_eps: f32,
+}
+
+impl Shape {
+    /// Whether the sizes fit each other, and are small enough for sums in 32 bits.
+    pub fn is_sound(&self) -> bool {
+        let sizes = [
+            self.hidden_size,
+            self.intermediate_size,
+            self.num_attention_heads,
+            self.num_hidden_layers,
+            self.type_vocab_size,
+        ];
+        sizes.iter().all(|size| (1..=16_384).contains(size))
+            && (1..=1 << 24).contains(&self.vocab_size)
+            && (2..=16_384).contains(&self.max_position_embeddings)
+            && self.hidden_size.is_multiple_of(self.num_attention_heads)
+            && (0.0..=f32::MAX).contains(&self.layer_norm_eps)
+    }
+}
+
+pub struct Bert<'a> {
+    shape: Shape,
+    words: &'a [i8],
+    word_scales: &'a [f32],
+    /// With the vector of the first token type added, as every token is of that type.
+    positions: &'a [f32],
+    norm: Norm<'a>,
+    layers: Vec<Layer<'a>>,
+}
+
+struct Layer<'a> {
+    /// Queries, keys and values side by side.
+    project: Linear<'a>,
+    merge: Linear<'a>,
+    merge_norm: Norm<'a>,
+    widen: Linear<'a>,
+    narrow: Linear<'a>,
+    narrow_norm: Norm<'a>,
+}
+
+impl<'a> Bert<'a> {
+    /// Writes the sections that [`Self::read`] reads.
+    pub fn compile(shape: Shape, tensors: &Tensors, body: &mut Vec<u8>) -> Checked<()> {
+        let (width, wide) = (shape.hidden_size, shape.intermediate_size);
+        let table = |name: &str, rows| {
+            tensors.get(&format!("embeddings.{name}_embeddings.weight"), &[rows, width])
+        };
+        let (words, word_scales) = round_rows(&table("word", shape.vocab_size)?, width, 127.0);
+        let types = table("token_type", shape.type_vocab_size)?;
+        let mut positions = table("position", shape.max_position_embeddings)?;
+        positions.chunks_exact_mut(width).for_each(|position| add(position, &types));
+        put(body, &words);
+        put(body, &word_scales);
+        put(body, &positions);
+        Norm::compile(tensors, "embeddings", width, body)?;
+        for layer in 0..shape.num_hidden_layers {
+            let name = |part: &str| format!("encoder.layer.{layer}.{part}");
+            let project = ["query", "key", "value"].map(|to| name(&format!("attention.self.{to}")));
+            Linear::compile(tensors, &project, [width, width], body)?;
+            Linear::compile(tensors, &[name("attention.output.dense")], [width, width], body)?;
+            Norm::compile(tensors, &name("attention.output"), width, body)?;
+            Linear::compile(tensors, &[name("intermediate.dense")], [width, wide], body)?;
+            Linear::compile(tensors, &[name("output.dense")], [wide, width], body)?;
+            Norm::compile(tensors, &name("output"), width, body)?;
+        }
+        Ok(())
+    }
+
+    pub fn read(shape: Shape, sections: &mut Sections<'a>) -> Option<Self> {
+        let (width, wide) = (shape.hidden_size, shape.intermediate_size);
+        let words = sections.take(shape.vocab_size.checked_mul(width)?)?;
+        let word_scales = sections.take(shape.vocab_size)?;
+        let positions = sections.take(shape.max_position_embeddings * width)?;
+        let norm = Norm::read(shape, sections)?;
+        let layers = (0..shape.num_hidden_layers).map(|_| {
+            Some(Layer {
+                project: Linear::read([width, 3 * width], sections)?,
+                merge: Linear::read([width, width], sections)?,
+                merge_norm: Norm::read(shape, sections)?,
+                widen: Linear::read([width, wide], sections)?,
+                narrow: Linear::read([wide, width], sections)?,
+                narrow_norm: Norm::read(shape, sections)?,
+            })
+        });
+        Some(Self {
+            shape,
+            words,
+            word_scales,
+            positions,
+            norm,
+            layers: layers.collect::<Option<_>>()?,
+        })
+    }
+
+    /// The sum of each text's final token vectors. The texts share the multiplications, unpadded.
+    pub fn sums(&self, texts: &[Vec<u32>]) -> Option<Vec<Vec<f32>>> {
+        let width = self.shape.hidden_size;
+        let mut state = self.look_up(texts);
+        let (mut inner, mut attended, mut change) = (Vec::new(), Vec::new(), Vec::new());
+        let room = &mut Room::default();
+        self.norm.apply(&mut state);
+        for layer in &self.layers {
+            layer.project.apply(&state, &mut inner, room)?;
+            attended.clear();
+            for text in split(&inner, texts, 3 * width) {
+                self.attend(text, &mut attended)?;
+            }
+            layer.merge.apply(&attended, &mut change, room)?;
+            add(&mut state, &change);
+            layer.merge_norm.apply(&mut state);
+            layer.widen.apply(&state, &mut inner, room)?;
+            Gelu {}.map_mut(&mut inner);
+            layer.narrow.apply(&inner, &mut change, room)?;
+            add(&mut state, &change);
+            layer.narrow_norm.apply(&mut state);
+        }
+        let sums = split(&state, texts, width).map(|text| {
+            let mut sum = vec![0.0; width];
+            text.chunks_exact(width).for_each(|token| add(&mut sum, token));
+            sum
+        });
+        Some(sums.collect())
+    }
+
+    /// A row for each token of each text, none of which is longer than the table of positions.
+    fn look_up(&self, texts: &[Vec<u32>]) -> Vec<f32> {
+        let width = self.shape.hidden_size;
+        let mut state = Vec::new();
+        for text in texts {
+            for (&token, position) in text.iter().zip(self.positions.chunks_exact(width)) {
+                // Only a damaged vocabulary names a token that does not exist.
+                let token = (token as usize).min(self.shape.vocab_size - 1);
+                let scale = self.word_scales[token];
+                let terms = self.words[token * width..][..width].iter().zip(position);
+                state.extend(terms.map(|(&word, position)| f32::from(word) * scale + position));
+            }
+        }
+        state
+    }
+
+    /// Appends what each token of one text gathers from the others.
+    fn attend(&self, projected: &[f32], output: &mut Vec<f32>) -> Option<()> {
+        let width = self.shape.hidden_size;
+        let head = width / self.shape.num_attention_heads;
+        let (stride, start) = (3 * width, output.len());
+        let tokens = projected.len() / stride;
+        let view = |from: usize, size, strides| {
+            Matrix::from_slice_with_strides(size, &projected[from..], strides).ok()
+        };
+        let multiply = GemmExecutor::<f32>::new();
+        let (mut scores, mut gathered) = (vec![0.0; tokens * tokens], vec![0.0; tokens * head]);
+        output.resize(start + tokens * width, 0.0);
+        for at in (0..width).step_by(head) {
+            let queries = GemmInputA::Unpacked(view(at, [tokens, head], [stride, 1])?);
+            let keys = GemmInputB::Unpacked(view(width + at, [head, tokens], [1, stride])?);
+            let values = GemmInputB::Unpacked(view(2 * width + at, [tokens, head], [stride, 1])?);
+            let scaled = GemmOptions { alpha: (head as f32).sqrt().recip(), ..Default::default() };
+            multiply.gemm(&mut scores, queries, keys, scaled).ok()?;
+            for row in scores.chunks_exact_mut(tokens) {
+                Softmax::new_mut(row).dispatch();
+            }
+            let shares = Matrix::try_from_data([tokens, tokens], &scores[..]).ok()?;
+            let shares = GemmInputA::Unpacked(shares);
+            multiply.gemm(&mut gathered, shares, values, GemmOptions::default()).ok()?;
+            let rows = output[start..].chunks_exact_mut(width);
+            for (row, part) in rows.zip(gathered.chunks_exact(head)) {
+                row[at..at + head].copy_from_slice(part);
+            }
+        }
+        Some(())
+    }
+}
+
+/// Layer normalisation.
+struct Norm<'a> {
+    scales: &'a [f32],
+    biases: &'a [f32],
+    epsilon: f32,
+}
+
+impl<'a> Norm<'a> {
+    fn compile(tensors: &Tensors, name: &str, width: usize, body: &mut Vec<u8>) -> Checked<()> {
+        for part in ["weight", "bias"] {
+            put(body, &tensors.get(&format!("{name}.LayerNorm.{part}"), &[width])?);
+        }
+        Ok(())
+    }
+
+    fn read(shape: Shape, sections: &mut Sections<'a>) -> Option<Self> {
+        Some(Self {
+            scales: sections.take(shape.hidden_size)?,
+            biases: sections.take(shape.hidden_size)?,
+            epsilon: shape.layer_norm_eps,
+        })
+    }
+
+    fn apply(&self, rows: &mut [f32]) {
+        let width = self.scales.len();
+        for row in rows.chunks_exact_mut(width) {
+            let mean = Sum::new(row).dispatch() / width as f32;
+            let variance = SumSquareSub::new(row, mean).dispatch() / width as f32;
+            let options = NormalizeOptions {
+                pre_scale_bias: mean,
+                scale: (variance + self.epsilon).sqrt().recip(),
+                element_scale: Some(self.scales),
+                bias: 0.0,
+                element_bias: Some(self.biases),
+            };
+            Normalize::new_mut(row, options).dispatch();
+        }
+    }
+}
+
+fn add(sums: &mut [f32], terms: &[f32]) {
+    sums.iter_mut().zip(terms).for_each(|(sum, term)| *sum += term);
+}
+
+/// The rows that belong to each text.
+fn split<'a>(
+    mut rows: &'a [f32],
+    texts: &[Vec<u32>],
+    width: usize,
+) -> impl Iterator<Item = &'a [f32]> {
+    texts.iter().map_while(move |text| rows.split_off(..text.len() * width))
+}

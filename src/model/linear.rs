@@ -1,0 +1,120 @@
+//! Matrices of 8-bit numbers with a scale for each row, and multiplication by them.
+//!
+//! Each token is rounded by itself, so its result does not depend on what else is in the batch.
+
+use std::mem::MaybeUninit;
+
+use rten_gemm::{GemmExecutor, GemmInputA, GemmInputB, GemmUninitOptions, QuantParams};
+use rten_simd::SimdOp;
+use rten_tensor::Matrix;
+use rten_vecmath::{MinMax, Quantize};
+
+use super::{
+    convert::{Checked, Tensors},
+    sections::{Sections, put},
+};
+
+/// Without VNNI, x86 adds two products of a byte and a weight in 16 bits. Up to here that fits.
+const LARGEST_WEIGHT: f32 = 64.0;
+
+/// Rounds each row to whole numbers up to `largest`. Returns them, and the scale of each row.
+pub fn round_rows(numbers: &[f32], width: usize, largest: f32) -> (Vec<i8>, Vec<f32>) {
+    let mut rounded = Vec::with_capacity(numbers.len());
+    let mut scales = Vec::new();
+    for row in numbers.chunks_exact(width) {
+        let (least, most) = MinMax::new(row).dispatch();
+        let scale = (most.max(-least) / largest).max(f32::MIN_POSITIVE);
+        rounded.extend(row.iter().map(|number| (number / scale).round() as i8));
+        scales.push(scale);
+    }
+    (rounded, scales)
+}
+
+/// A dense layer.
+pub struct Linear<'a> {
+    /// A row for each input and a column for each output.
+    weights: &'a [i8],
+    scales: &'a [f32],
+    biases: &'a [f32],
+}
+
+impl<'a> Linear<'a> {
+    /// Writes the layers called `names`, which take the same input, as one.
+    pub fn compile(
+        tensors: &Tensors,
+        names: &[String],
+        [inputs, outputs]: [usize; 2],
+        body: &mut Vec<u8>,
+    ) -> Checked<()> {
+        let (mut weights, mut biases) = (Vec::new(), Vec::new());
+        for name in names {
+            weights.extend(tensors.get(&format!("{name}.weight"), &[outputs, inputs])?);
+            biases.extend(tensors.get(&format!("{name}.bias"), &[outputs])?);
+        }
+        let (rows, scales) = round_rows(&weights, inputs, LARGEST_WEIGHT);
+        let columns = (0..inputs).flat_map(|input| rows[input..].iter().step_by(inputs));
+        put(body, &columns.copied().collect::<Vec<_>>());
+        put(body, &scales);
+        put(body, &biases);
+        Ok(())
+    }
+
+    pub fn read([inputs, outputs]: [usize; 2], sections: &mut Sections<'a>) -> Option<Self> {
+        Some(Self {
+            weights: sections.take(inputs.checked_mul(outputs)?)?,
+            scales: sections.take(outputs)?,
+            biases: sections.take(outputs)?,
+        })
+    }
+
+    /// Fills `output` with a row for each row of `input`.
+    pub fn apply(&self, input: &[f32], output: &mut Vec<f32>, room: &mut Room) -> Option<()> {
+        let outputs = self.scales.len();
+        let inputs = self.weights.len() / outputs;
+        let rows = input.len() / inputs;
+        room.round(input, inputs);
+        room.sums.resize(room.sums.len().max(rows * outputs), MaybeUninit::uninit());
+        let zero_points = Some(QuantParams { zero_point: &room.zero_points });
+        let sums = GemmExecutor::<u8, i8, i32>::new().gemm_uninit(
+            &mut room.sums[..rows * outputs],
+            GemmInputA::Unpacked(Matrix::try_from_data([rows, inputs], &room.bytes[..]).ok()?),
+            GemmInputB::Unpacked(Matrix::try_from_data([inputs, outputs], self.weights).ok()?),
+            GemmUninitOptions { a_quant: zero_points, ..Default::default() },
+        );
+        output.clear();
+        for (row, row_scale) in sums.ok()?.chunks_exact(outputs).zip(&room.scales) {
+            let terms = row.iter().zip(self.scales).zip(self.biases);
+            output.extend(terms.map(|((&sum, scale), bias)| sum as f32 * scale * row_scale + bias));
+        }
+        Some(())
+    }
+}
+
+/// Memory that one multiplication after another uses.
+#[derive(Default)]
+pub struct Room {
+    bytes: Vec<u8>,
+    scales: Vec<f32>,
+    zero_points: Vec<u8>,
+    sums: Vec<MaybeUninit<i32>>,
+}
+
+impl Room {
+    /// Spreads each row of `input` over the whole range of a byte.
+    fn round(&mut self, input: &[f32], width: usize) {
+        self.bytes.clear();
+        self.scales.clear();
+        self.zero_points.clear();
+        let mut bytes = vec![MaybeUninit::uninit(); width];
+        for row in input.chunks_exact(width) {
+            let (least, most) = MinMax::new(row).dispatch();
+            let (least, most) = (least.min(0.0), most.max(0.0));
+            let scale = ((most - least) / 255.0).max(f32::MIN_POSITIVE);
+            let zero_point = (-least / scale).round() as u8;
+            let rounded = Quantize::new(row, &mut bytes, scale.recip(), zero_point).dispatch();
+            self.bytes.extend_from_slice(rounded);
+            self.scales.push(scale);
+            self.zero_points.push(zero_point);
+        }
+    }
+}
