@@ -7,15 +7,13 @@ use rayon::{ThreadPool, ThreadPoolBuilder, prelude::*};
 use super::file::ModelFile;
 use crate::error::{Error, ErrorKind, Result};
 
-/// One text is too little work for more threads than this.
-const THREADS_FOR_ONE: usize = 1;
 /// Texts go through the network together until they have this many tokens.
 const BATCH_TOKENS: usize = 384;
 
 /// The installed model, ready for use from any number of threads.
 pub struct Encoder {
     file: ModelFile,
-    /// Rayon's shared pool would start a thread for each core, and panic if it could not.
+    /// One thread. Rayon's shared pool would start a thread for each core, and panic if it could not.
     pool: ThreadPool,
 }
 
@@ -23,7 +21,7 @@ impl Encoder {
     /// Opens the model under `state_dir`, if one is installed.
     pub fn open(state_dir: &Path) -> Result<Option<Self>> {
         let Some(file) = ModelFile::open(&super::path(state_dir))? else { return Ok(None) };
-        let pool = ThreadPoolBuilder::new().num_threads(cores().min(THREADS_FOR_ONE)).build();
+        let pool = ThreadPoolBuilder::new().num_threads(1).build();
         let pool = pool.map_err(|cause| {
             Error::new(ErrorKind::Io, format!("cannot start a thread for the model: {cause}"))
                 .with_hint("check the limit on processes")

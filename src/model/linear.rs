@@ -4,13 +4,12 @@
 
 use std::mem::MaybeUninit;
 
-use rten_gemm::{GemmExecutor, GemmInputA, GemmInputB, GemmUninitOptions, QuantParams};
 use rten_simd::SimdOp;
-use rten_tensor::Matrix;
 use rten_vecmath::{MinMax, Quantize};
 
 use super::{
     convert::{Checked, Tensors},
+    products::multiply,
     sections::{Sections, put},
 };
 
@@ -32,8 +31,10 @@ pub fn round_rows(numbers: &[f32], width: usize, largest: f32) -> (Vec<i8>, Vec<
 
 /// A dense layer.
 pub struct Linear<'a> {
-    /// A row for each input and a column for each output.
+    /// A row for each output.
     weights: &'a [i8],
+    /// The sum of each row, which takes a token's zero point back out.
+    totals: &'a [i32],
     scales: &'a [f32],
     biases: &'a [f32],
 }
@@ -52,8 +53,9 @@ impl<'a> Linear<'a> {
             biases.extend(tensors.get(&format!("{name}.bias"), &[outputs])?);
         }
         let (rows, scales) = round_rows(&weights, inputs, LARGEST_WEIGHT);
-        let columns = (0..inputs).flat_map(|input| rows[input..].iter().step_by(inputs));
-        put(body, &columns.copied().collect::<Vec<_>>());
+        let total = |row: &[i8]| row.iter().copied().map(i32::from).sum();
+        put(body, &rows);
+        put(body, &rows.chunks_exact(inputs).map(total).collect::<Vec<i32>>());
         put(body, &scales);
         put(body, &biases);
         Ok(())
@@ -62,6 +64,7 @@ impl<'a> Linear<'a> {
     pub fn read([inputs, outputs]: [usize; 2], sections: &mut Sections<'a>) -> Option<Self> {
         Some(Self {
             weights: sections.take(inputs.checked_mul(outputs)?)?,
+            totals: sections.take(outputs)?,
             scales: sections.take(outputs)?,
             biases: sections.take(outputs)?,
         })
@@ -73,18 +76,16 @@ impl<'a> Linear<'a> {
         let inputs = self.weights.len() / outputs;
         let rows = input.len() / inputs;
         room.round(input, inputs);
-        room.sums.resize(room.sums.len().max(rows * outputs), MaybeUninit::uninit());
-        let zero_points = Some(QuantParams { zero_point: &room.zero_points });
-        let sums = GemmExecutor::<u8, i8, i32>::new().gemm_uninit(
-            &mut room.sums[..rows * outputs],
-            GemmInputA::Unpacked(Matrix::try_from_data([rows, inputs], &room.bytes[..]).ok()?),
-            GemmInputB::Unpacked(Matrix::try_from_data([inputs, outputs], self.weights).ok()?),
-            GemmUninitOptions { a_quant: zero_points, ..Default::default() },
-        );
+        room.sums.resize(room.sums.len().max(rows * outputs), 0);
+        let sums = &mut room.sums[..rows * outputs];
+        multiply(&room.bytes, self.weights, inputs, sums)?;
         output.clear();
-        for (row, row_scale) in sums.ok()?.chunks_exact(outputs).zip(&room.scales) {
-            let terms = row.iter().zip(self.scales).zip(self.biases);
-            output.extend(terms.map(|((&sum, scale), bias)| sum as f32 * scale * row_scale + bias));
+        let tokens = sums.chunks_exact(outputs).zip(&room.scales).zip(&room.zero_points);
+        for ((row, &token_scale), &zero_point) in tokens {
+            let terms = row.iter().zip(self.totals).zip(self.scales).zip(self.biases);
+            output.extend(terms.map(|(((&sum, &total), scale), bias)| {
+                (sum as f32 - f32::from(zero_point) * total as f32) * scale * token_scale + bias
+            }));
         }
         Some(())
     }
@@ -96,7 +97,7 @@ pub struct Room {
     bytes: Vec<u8>,
     scales: Vec<f32>,
     zero_points: Vec<u8>,
-    sums: Vec<MaybeUninit<i32>>,
+    sums: Vec<i32>,
 }
 
 impl Room {

@@ -12,6 +12,7 @@ mod encoder;
 mod file;
 mod linear;
 mod normalizer;
+mod products;
 mod sections;
 mod tokenizer;
 mod vocabulary;

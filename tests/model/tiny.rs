@@ -21,7 +21,8 @@ pub fn write(folder: &Path, synonyms: &[&[&str]]) {
         for word in *members {
             assert!(!word.contains(' '), "`{word}` is more than one word");
             let is_spaced = word.starts_with(|first| first < '\u{2e80}');
-            let starts: &[&str] = if is_spaced { &["▁", "(", "`", "\"", "-", "/"] } else { &[""] };
+            let starts: &[&str] =
+                if is_spaced { &["▁", "(", "`", "\"", "-", "/"] } else { &[""] };
             for start in starts {
                 vocabulary.push(json!([format!("{start}{}", word.to_lowercase()), -1.0]));
                 // The mean is zero, so layer normalisation keeps the direction.
