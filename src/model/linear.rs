@@ -1,0 +1,121 @@
+//! Matrices of 8-bit numbers with a scale for each row, and multiplication by them.
+//!
+//! Each token is rounded by itself, so its result does not depend on what else is in the batch.
+
+use std::mem::MaybeUninit;
+
+use rten_simd::SimdOp;
+use rten_vecmath::{MinMax, Quantize};
+
+use super::{
+    convert::{Checked, Tensors},
+    products::multiply,
+    sections::{Sections, put},
+};
+
+/// Without VNNI, x86 adds two products of a byte and a weight in 16 bits. Up to here that fits.
+const LARGEST_WEIGHT: f32 = 64.0;
+
+/// Rounds each row to whole numbers up to `largest`. Returns them, and the scale of each row.
+pub fn round_rows(numbers: &[f32], width: usize, largest: f32) -> (Vec<i8>, Vec<f32>) {
+    let mut rounded = Vec::with_capacity(numbers.len());
+    let mut scales = Vec::new();
+    for row in numbers.chunks_exact(width) {
+        let (least, most) = MinMax::new(row).dispatch();
+        let scale = (most.max(-least) / largest).max(f32::MIN_POSITIVE);
+        rounded.extend(row.iter().map(|number| (number / scale).round() as i8));
+        scales.push(scale);
+    }
+    (rounded, scales)
+}
+
+/// A dense layer.
+pub struct Linear<'a> {
+    /// A row for each output.
+    weights: &'a [i8],
+    /// The sum of each row, which takes a token's zero point back out.
+    totals: &'a [i32],
+    scales: &'a [f32],
+    biases: &'a [f32],
+}
+
+impl<'a> Linear<'a> {
+    /// Writes the layers called `names`, which take the same input, as one.
+    pub fn compile(
+        tensors: &Tensors,
+        names: &[String],
+        [inputs, outputs]: [usize; 2],
+        body: &mut Vec<u8>,
+    ) -> Checked<()> {
+        let (mut weights, mut biases) = (Vec::new(), Vec::new());
+        for name in names {
+            weights.extend(tensors.get(&format!("{name}.weight"), &[outputs, inputs])?);
+            biases.extend(tensors.get(&format!("{name}.bias"), &[outputs])?);
+        }
+        let (rows, scales) = round_rows(&weights, inputs, LARGEST_WEIGHT);
+        let total = |row: &[i8]| row.iter().copied().map(i32::from).sum();
+        put(body, &rows);
+        put(body, &rows.chunks_exact(inputs).map(total).collect::<Vec<i32>>());
+        put(body, &scales);
+        put(body, &biases);
+        Ok(())
+    }
+
+    pub fn read([inputs, outputs]: [usize; 2], sections: &mut Sections<'a>) -> Option<Self> {
+        Some(Self {
+            weights: sections.take(inputs.checked_mul(outputs)?)?,
+            totals: sections.take(outputs)?,
+            scales: sections.take(outputs)?,
+            biases: sections.take(outputs)?,
+        })
+    }
+
+    /// Fills `output` with a row for each row of `input`.
+    pub fn apply(&self, input: &[f32], output: &mut Vec<f32>, room: &mut Room) -> Option<()> {
+        let outputs = self.scales.len();
+        let inputs = self.weights.len() / outputs;
+        let rows = input.len() / inputs;
+        room.round(input, inputs);
+        room.sums.resize(room.sums.len().max(rows * outputs), 0);
+        let sums = &mut room.sums[..rows * outputs];
+        multiply(&room.bytes, self.weights, inputs, sums)?;
+        output.clear();
+        let tokens = sums.chunks_exact(outputs).zip(&room.scales).zip(&room.zero_points);
+        for ((row, &token_scale), &zero_point) in tokens {
+            let terms = row.iter().zip(self.totals).zip(self.scales).zip(self.biases);
+            output.extend(terms.map(|(((&sum, &total), scale), bias)| {
+                (sum as f32 - f32::from(zero_point) * total as f32) * scale * token_scale + bias
+            }));
+        }
+        Some(())
+    }
+}
+
+/// Memory that one multiplication after another uses.
+#[derive(Default)]
+pub struct Room {
+    bytes: Vec<u8>,
+    scales: Vec<f32>,
+    zero_points: Vec<u8>,
+    sums: Vec<i32>,
+}
+
+impl Room {
+    /// Spreads each row of `input` over the whole range of a byte.
+    fn round(&mut self, input: &[f32], width: usize) {
+        self.bytes.clear();
+        self.scales.clear();
+        self.zero_points.clear();
+        let mut bytes = vec![MaybeUninit::uninit(); width];
+        for row in input.chunks_exact(width) {
+            let (least, most) = MinMax::new(row).dispatch();
+            let (least, most) = (least.min(0.0), most.max(0.0));
+            let scale = ((most - least) / 255.0).max(f32::MIN_POSITIVE);
+            let zero_point = (-least / scale).round() as u8;
+            let rounded = Quantize::new(row, &mut bytes, scale.recip(), zero_point).dispatch();
+            self.bytes.extend_from_slice(rounded);
+            self.scales.push(scale);
+            self.zero_points.push(zero_point);
+        }
+    }
+}
