@@ -240,7 +240,7 @@ fn one_installation_runs_at_a_time() {
 
 /// The reference is Python's `tokenizers` and a forward pass of the unrounded weights.
 #[test]
-#[ignore = "needs MAM_TEST_MODEL_STATE to name a state_dir with the real model"]
+#[ignore = "needs --release, and the real model in the state_dir that MAM_TEST_MODEL_STATE names"]
 fn the_real_model_agrees_with_the_reference() {
     #[derive(Deserialize)]
     struct Case {
