@@ -56,7 +56,7 @@ pub fn convert(folder: &Path, pins: &[Pin]) -> Result<Vec<u8>> {
 
 fn folder_name(folder: &Path) -> String {
     let folder = folder.canonicalize().unwrap_or_else(|_| folder.to_owned());
-    folder.file_name().map_or("model".into(), |name| text::one_line(&name.to_string_lossy()).into())
+    folder.file_name().map_or("model".into(), |name| text::one_line(&name.to_string_lossy()))
 }
 
 fn read_shape(json: &[u8]) -> Checked<Shape> {
