@@ -42,3 +42,22 @@ auto_sync_adapters: true
 
 # Accepted and checked, but read by no command of this version.
 port: 4737
+
+# An OpenAI-compatible embeddings service, used in place of the local model. It is sent your notes
+# and queries, with secrets masked. A key may be written as $VARIABLE.
+# embedding_url: https://api.openai.com/v1
+# embedding_model: text-embedding-3-small
+# embedding_key: $OPENAI_API_KEY
+# Asked of the service, and checked in each reply.
+# embedding_dimensions: 512
+
+# A service with the usual /rerank route, which orders the best 20 results again.
+# rerank_url: http://127.0.0.1:8080/v1
+# rerank_model: bge-reranker-v2-m3
+# rerank_key: $RERANK_KEY
+
+# How many seconds a request to either may take.
+provider_timeout: 10
+
+# Whether hooks use them too, which sends them a part of every prompt.
+providers_in_hooks: false

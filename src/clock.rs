@@ -25,12 +25,17 @@ impl Clock {
 
     /// The date on the user's calendar, as [`Moment::parse`] would read it.
     pub(crate) fn today(self) -> Moment {
-        let now = self.now();
-        let offset = match self {
-            Self::System => TimeZone::system().to_offset(now.timestamp()).seconds(),
+        Moment((self.now().0 + self.offset()).div_euclid(DAY) * DAY)
+    }
+
+    /// How many milliseconds the user's time is ahead of UTC.
+    pub(crate) fn offset(self) -> i64 {
+        match self {
+            Self::System => {
+                i64::from(TimeZone::system().to_offset(self.now().timestamp()).seconds()) * 1000
+            }
             Self::Fixed(_) => 0,
-        };
-        Moment((now.0 + i64::from(offset) * 1000).div_euclid(DAY) * DAY)
+        }
     }
 }
 
@@ -77,6 +82,21 @@ impl Moment {
 
     pub fn plus_days(self, days: i64) -> Self {
         Self(self.0.saturating_add(days.saturating_mul(DAY)))
+    }
+
+    pub fn days_since(self, earlier: Self) -> f64 {
+        self.0.saturating_sub(earlier.0) as f64 / DAY as f64
+    }
+
+    /// The year, the month and the day, in UTC.
+    pub fn civil(self) -> (i16, i8, i8) {
+        let time = TimeZone::UTC.to_datetime(self.timestamp());
+        (time.year(), time.month(), time.day())
+    }
+
+    pub fn days_since_monday(self) -> i64 {
+        // 1970 began on a Thursday.
+        (self.0.div_euclid(DAY) + 3).rem_euclid(7)
     }
 
     /// `2027-02-03`, in UTC.

@@ -67,6 +67,13 @@ impl Error {
         self
     }
 
+    /// The cause and the next step on one line.
+    pub(crate) fn with_remedy(&self) -> String {
+        self.hint
+            .as_ref()
+            .map_or_else(|| self.message.clone(), |hint| format!("{}; {hint}", self.message))
+    }
+
     /// What kind of failure this is.
     pub fn kind(&self) -> ErrorKind {
         self.kind

@@ -33,9 +33,11 @@ mod http;
 mod identity;
 mod index;
 mod limits;
+mod meaning;
 mod memory;
 pub mod model;
 mod note;
+mod provider;
 mod recall;
 mod review;
 mod scope;
@@ -52,13 +54,15 @@ mod yaml;
 pub use cli::main as run_program;
 
 pub use self::{
+    agent::{Decision, Explanation, Fate, HookRun, Preview, RecentConversation},
     clock::Clock,
     environment::Environment,
     error::{Error, ErrorKind, Result},
     health::Overview,
+    meaning::ModelStatus,
     memory::Memory,
     note::{Kind, Note, NoteType, Problem, Severity, Status},
-    recall::{Context, Hit, Reading, Results, Search},
+    recall::{Context, Hit, Mode, Parts, Reading, Results, Search},
     review::{Draft, Edit, ProjectCount, Saved, Summary},
     scope::{Caller, Project, Scope},
     settings::{ConfirmBy, Settings},

@@ -14,3 +14,7 @@ pub const QUERY_BYTES: usize = 64 << 10;
 pub const BUDGET_BYTES: std::ops::RangeInclusive<usize> = 100..=10_000_000;
 /// The most facts that one `mam run` may propose.
 pub const FACTS: usize = 100;
+/// The most numbers in one vector from a provider.
+pub const DIMENSIONS: usize = 16_384;
+/// The largest reply from a provider, in bytes.
+pub const REPLY_BYTES: u64 = 32 << 20;

@@ -1,5 +1,7 @@
 //! The public API: one method for each thing that a user can do.
 
+mod meaning;
+
 use std::path::{Path, PathBuf};
 
 use crate::{
@@ -57,9 +59,10 @@ impl Memory {
         Ok(self.status()?.documents)
     }
 
-    /// Makes the index anew, and returns the number of notes.
+    /// Makes the index anew, embeds the notes that have no vector, and returns the number of notes.
     pub fn rebuild_index(&self) -> Result<usize> {
         self.store.rebuild_index()?;
+        self.embed_everything();
         Ok(self.status()?.documents)
     }
 
@@ -102,17 +105,17 @@ impl Memory {
 
     /// Saves a candidate, which no agent is given until it is confirmed.
     pub fn propose(&self, draft: &Draft) -> Result<Saved> {
-        review::propose(&self.store, draft)
+        review::propose(&self.store, draft).inspect(|saved| self.embed_one(saved))
     }
 
     /// Proposes and confirms in one step.
     pub fn remember(&self, draft: &Draft) -> Result<Saved> {
-        review::remember(&self.store, draft)
+        review::remember(&self.store, draft).inspect(|saved| self.embed_one(saved))
     }
 
     /// Makes notes active, files them, and retires the notes that they supersede.
     pub fn confirm(&self, names: &[impl AsRef<str>]) -> Result<Vec<Saved>> {
-        review::confirm(&self.store, &strings(names))
+        review::confirm(&self.store, &strings(names)).inspect(|saved| self.embed(saved))
     }
 
     /// The path of this conversation's newest candidate or, if no conversation is known, of the
@@ -138,7 +141,7 @@ impl Memory {
 
     /// Changes the text or the keys of notes.
     pub fn edit(&self, names: &[impl AsRef<str>], edit: &Edit) -> Result<Vec<Saved>> {
-        review::edit(&self.store, &strings(names), edit)
+        review::edit(&self.store, &strings(names), edit).inspect(|saved| self.embed(saved))
     }
 
     /// Passes a note's file to `editor` and saves what comes back, unless the note has changed
@@ -148,12 +151,12 @@ impl Memory {
         name: &str,
         editor: impl FnOnce(&[u8]) -> Result<Vec<u8>>,
     ) -> Result<Saved> {
-        review::edit_file(&self.store, name, editor)
+        review::edit_file(&self.store, name, editor).inspect(|saved| self.embed_one(saved))
     }
 
     /// Saves a session summary for the caller's project. It is active at once.
     pub fn save_summary(&self, summary: &Summary) -> Result<Saved> {
-        review::save_summary(&self.store, summary)
+        review::save_summary(&self.store, summary).inspect(|saved| self.embed_one(saved))
     }
 
     /// Leaves a summary as a receipt for [`recover`](Self::recover), and returns the receipt's

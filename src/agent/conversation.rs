@@ -8,21 +8,24 @@ use std::{
     hash::BuildHasher,
     io::Write,
     ops::Range,
-    path::PathBuf,
+    path::{Path, PathBuf},
     time::Duration,
 };
 
 use serde::{Deserialize, Serialize};
 
+use super::Fate;
 use crate::{
     index::Record,
     scope::is_conversation_id,
     store::{Attempt, Store, View},
-    text::short_hash,
+    text::{name_key, short_hash},
     vault::{create_private_dir, read_file},
 };
 
 const KEPT_FOR: Duration = Duration::from_secs(14 * 24 * 3600);
+/// How many of the latest hooks are remembered for `mam why`.
+const LOGGED: usize = 12;
 
 #[derive(Clone, Default, Serialize, Deserialize)]
 #[serde(default)]
@@ -38,6 +41,26 @@ pub struct Conversation {
     standing: Option<BTreeSet<u64>>,
     /// The id of the host's latest summary, and the prompt at which it or a reminder came.
     pub summary: (Option<String>, usize),
+    /// The ids of the notes that were named in one line.
+    pub pointed: BTreeSet<String>,
+    pub host: Option<String>,
+    place: Option<String>,
+    /// Oldest first.
+    pub log: Vec<Logged>,
+}
+
+/// What one hook did.
+#[derive(Clone, Default, Serialize, Deserialize)]
+#[serde(default)]
+pub struct Logged {
+    pub time: String,
+    /// Which prompt it was, counting from 1; `None` for a start.
+    pub prompt: Option<usize>,
+    pub bytes: usize,
+    pub notes: Vec<(String, Fate)>,
+    /// How many notes did not fit in the brief.
+    pub left_out: usize,
+    pub degraded: Vec<String>,
 }
 
 #[derive(Clone, Serialize, Deserialize)]
@@ -56,9 +79,38 @@ impl Conversation {
             short_hash(format!("{:?}", (&store.caller.host, session, subagent)).as_bytes(), 24)
         });
         let file = name.map(|name| store.vault.state.join("conversations").join(name));
-        let stored =
-            file.as_ref().and_then(|file| serde_json::from_slice(&read_file(file).ok()?).ok());
-        Self { file, ..stored.unwrap_or_default() }
+        let stored = file.as_deref().and_then(Self::read).unwrap_or_default();
+        Self { file, host: store.caller.host.clone(), place: Some(place(store)), ..stored }
+    }
+
+    fn read(file: &Path) -> Option<Self> {
+        serde_json::from_slice(&read_file(file).ok()?).ok()
+    }
+
+    /// The latest conversations in the caller's project, or outside any if it is in none.
+    pub fn latest(store: &Store, count: usize) -> Vec<Self> {
+        let entries =
+            fs::read_dir(store.vault.state.join("conversations")).into_iter().flatten().flatten();
+        let mut files: Vec<_> = entries
+            .filter_map(|entry| Some((entry.metadata().ok()?.modified().ok()?, entry.path())))
+            .collect();
+        files.sort_unstable_by(|a, b| b.cmp(a));
+        let here = Some(place(store));
+        files
+            .iter()
+            .filter_map(|(_, file)| Self::read(file))
+            .filter(|other| other.place == here)
+            .take(count)
+            .collect()
+    }
+
+    /// Remembers what a hook did. The latest start outlasts any number of prompts.
+    pub fn record(&mut self, logged: Logged) {
+        self.log.push(logged);
+        if self.log.len() > LOGGED {
+            let start = self.log.iter().rposition(|logged| logged.prompt.is_none());
+            self.log.remove(usize::from(start == Some(0)));
+        }
     }
 
     pub fn is_recorded(&self) -> bool {
@@ -86,6 +138,7 @@ impl Conversation {
     pub fn start_over(&mut self, is_resumed: bool) {
         (self.is_owed_the_brief, self.standing) = (true, None);
         self.given.retain(|_, _| is_resumed);
+        self.pointed.clear();
         self.given.values_mut().for_each(|given| given.sections.clear());
         let others = self.file.as_ref().and_then(|file| fs::read_dir(file.parent()?).ok());
         for entry in others.into_iter().flatten().flatten() {
@@ -129,6 +182,15 @@ impl Conversation {
             .map(|known| ids.iter().filter(|id| !known.contains(&hash(id))).collect())
             .unwrap_or_default()
     }
+}
+
+/// Stands for the scopes that the caller works in.
+fn place(store: &Store) -> String {
+    let caller = &store.caller;
+    let project = caller.project.repo.as_ref().or(caller.project.name.as_ref());
+    let names = [project, caller.workspace.as_ref(), caller.tenant.as_ref()]
+        .map(|name| name.map(|name| name_key(name)).unwrap_or_default());
+    short_hash(names.join("\n").as_bytes(), 16)
 }
 
 pub fn content_hashes(view: &View, record: &Record) -> Attempt<Vec<u64>> {

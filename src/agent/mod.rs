@@ -1,16 +1,23 @@
 //! What an agent is given as its conversation goes on: the brief at the start, then only what is new.
 
 mod conversation;
+mod explain;
+mod fate;
 mod prompt;
 mod protocol;
 
-use std::path::Path;
+use std::{path::Path, time::Duration};
 
-use self::conversation::Conversation;
-pub use self::protocol::PROTOCOL;
+use self::conversation::{Conversation, Logged};
+pub use self::{
+    explain::{Decision, Explanation, HookRun, Preview, RecentConversation, preview, recent, why},
+    fate::Fate,
+    protocol::PROTOCOL,
+};
 use crate::{
     error::{ErrorKind, IoContext, Result},
-    recall,
+    meaning::{self, Effort},
+    recall::{self, Question},
     review::{self, Summary},
     store::Store,
     text::{Source, counted, short_hash},
@@ -19,6 +26,8 @@ use crate::{
 
 /// Below every host's cap on a hook's output, the least of which is 10,000 bytes.
 const MOST_BYTES: usize = 9_500;
+/// How long a start spends on the vectors of new notes, once it has replied.
+const EMBEDDING: Duration = Duration::from_millis(250);
 const SHORT_PROTOCOL: &str = "Run `mam protocol` to learn how to use this memory.\n";
 
 /// One moment in a conversation at which a hook runs.
@@ -27,6 +36,13 @@ pub struct Turn<'a> {
     /// The subagent, which has a context of its own.
     pub subagent: Option<&'a str>,
     pub habits: Habits,
+}
+
+impl<'a> Turn<'a> {
+    /// A prompt to the main agent of a host with no odd habits.
+    pub fn prompt(text: &'a str) -> Self {
+        Self { occasion: Occasion::Prompt(text), subagent: None, habits: Habits::default() }
+    }
 }
 
 /// How hosts differ, as their adapters say.
@@ -41,6 +57,7 @@ pub struct Habits {
     pub may_skip_start: bool,
 }
 
+#[derive(Clone, Copy)]
 pub enum Occasion<'a> {
     Start(Start),
     Prompt(&'a str),
@@ -69,8 +86,7 @@ impl Reply {
 }
 
 pub fn answer(store: &Store, turn: &Turn) -> Result<Reply> {
-    let (conversation, budget) =
-        (Conversation::load(store, turn.subagent), store.settings.context_budget.min(MOST_BYTES));
+    let (conversation, budget) = (Conversation::load(store, turn.subagent), budget(store));
     let text = match turn.occasion {
         Occasion::Start(kind) => return start(store, turn, conversation, kind, budget),
         Occasion::Prompt(text) => text,
@@ -83,11 +99,34 @@ pub fn answer(store: &Store, turn: &Turn) -> Result<Reply> {
         false => Reply { context: String::new(), message: None, conversation },
     };
     let room = budget.saturating_sub(reply.context.len() + 1);
-    let (more, conversation) =
-        store.read(|view| prompt::answer(view, text, turn, reply.conversation.clone(), room))?;
+    let prompt::Answer { text: more, conversation, .. } = Question::of_prompt(
+        store,
+        &prompt::essence(text),
+    )
+    .consult(store, recall::memories, |view, question| {
+        prompt::answer(view, question, turn, reply.conversation.clone(), room, prompt::JUDGED)
+    })?;
     let gap = if reply.context.is_empty() || more.is_empty() { "" } else { "\n" };
     reply.context.extend([gap, &more]);
     Ok(Reply { conversation, ..reply })
+}
+
+/// Gives the caller's newest notes their vectors, so that the prompts to come need not wait for them.
+pub fn prepare(store: &Store) {
+    let _ = meaning::catch_up(store, recall::memories, Effort::Within(EMBEDDING));
+}
+
+fn budget(store: &Store) -> usize {
+    store.settings.context_budget.min(MOST_BYTES)
+}
+
+/// The protocol that a start has room for, and what is left for the brief.
+fn opening(budget: usize) -> (String, usize) {
+    let fitting =
+        [PROTOCOL, SHORT_PROTOCOL].into_iter().find(|text| text.len() * 2 + 100 <= budget);
+    let protocol = fitting.map_or_else(String::new, |text| format!("{text}\n"));
+    let room = budget - protocol.len();
+    (protocol, room)
 }
 
 fn start(
@@ -100,10 +139,7 @@ fn start(
     conversation.start_over(kind == Start::Resumed);
     conversation.save();
     unless_held_up(review::recover_receipts(store).map(drop))?;
-    let protocol = [PROTOCOL, SHORT_PROTOCOL]
-        .into_iter()
-        .find(|text| text.len() * 2 + 100 <= budget)
-        .map_or_else(String::new, |text| format!("{text}\n"));
+    let (protocol, room) = opening(budget);
     let tell = |message: &str| format!("\nTell the user once: {message}\n");
     let may_remind = kind != Start::Compacted && turn.subagent.is_none();
     let kept = if turn.habits.shows_messages || budget < 1000 {
@@ -113,7 +149,7 @@ fn start(
     };
 
     let (brief, mut conversation, has_unfiled) = store.read(|view| {
-        let brief = recall::hook_brief(view, budget - protocol.len() - kept)?;
+        let brief = recall::hook_brief(view, room - kept)?;
         let mut conversation = conversation.clone();
         conversation.note_standing(&view.snapshot.standing_ids(&recall::memories(view)?)?);
         brief.given.iter().try_for_each(|(record, sections)| {
@@ -125,6 +161,17 @@ fn start(
         unless_held_up(review::file_decided(store))?;
     }
     conversation.is_owed_the_brief = false;
+    conversation.record(Logged {
+        time: store.clock.now().date_time(),
+        bytes: protocol.len() + brief.text.len(),
+        notes: brief
+            .given
+            .iter()
+            .map(|(record, _)| (record.note.id.clone(), Fate::Given))
+            .collect(),
+        left_out: brief.left_out,
+        ..Logged::default()
+    });
     let can_tell = turn.habits.shows_messages || kept > 0;
     let message = (may_remind && can_tell && brief.waiting > 0 && is_first_today(store))
         .then(|| waiting_message(brief.waiting));

@@ -1,21 +1,22 @@
 //! The answer to one prompt: corrections, new preferences and pins, and the few notes that bear on it.
 
 use super::{
-    Turn,
-    conversation::{Conversation, content_hashes},
+    Fate, Turn,
+    conversation::{Conversation, Logged, content_hashes},
     protocol,
 };
 use crate::{
     index::{Record, Selection},
     note::{NoteType, Status, short_id},
-    recall::{self, Found},
+    recall::{self, Bearing, Found, Judged, Question},
     scope::Reach,
     store::{Attempt, View},
     text::counted,
 };
 
-/// The most notes that a prompt is given for bearing on it, and the most new preferences and pins.
-const MOST_NOTES: usize = 3;
+/// How many of the best notes are judged. The gate lets fewer through, and the rest are for `mam why`.
+pub const JUDGED: usize = 5;
+/// The most new preferences and pins that a prompt is given.
 const MOST_NEW: usize = 5;
 /// A prompt's block is smaller than the brief: it stays in the conversation from then on.
 const MOST_BYTES: usize = 6000;
@@ -31,30 +32,38 @@ struct Item {
     found: Option<Found>,
     /// The id of a note that the conversation no longer has, once it is told.
     withdraws: Option<String>,
+    /// The id of the note that the line only names.
+    names: Option<String>,
+}
+
+pub struct Answer {
+    pub text: String,
+    pub conversation: Conversation,
+    /// The best notes for the prompt, and what became of each.
+    pub judged: Vec<(Judged, Fate)>,
 }
 
 impl Item {
     fn note(found: Found) -> Self {
-        Self { line: None, found: Some(found), withdraws: None }
+        Self { line: None, found: Some(found), withdraws: None, names: None }
     }
 
     fn line(line: String) -> Self {
-        Self { line: Some(line), found: None, withdraws: None }
+        Self { line: Some(line), found: None, withdraws: None, names: None }
     }
 }
 
+/// `depth` is how many notes are judged.
 pub fn answer(
     view: &View,
-    prompt: &str,
+    question: &Question,
     turn: &Turn,
     mut conversation: Conversation,
     budget: usize,
-) -> Attempt<(String, Conversation)> {
-    // Claude Code passes on the result of a background task as if it were a prompt.
-    let prompt =
-        if prompt.starts_with("<task-notification>") { String::new() } else { essence(prompt) };
+    depth: usize,
+) -> Attempt<Answer> {
     conversation.prompts += 1;
-    let mut items: Vec<Item> = protocol::lines_for(&prompt)
+    let mut items: Vec<Item> = protocol::lines_for(&question.text)
         .into_iter()
         .map(|line| Item::line(format!("{line} Use `mam` for this, not your own memory.")))
         .collect();
@@ -71,15 +80,66 @@ pub fn answer(
                     && conversation.prompts > given.prompt + LONG_AGO)
         })
     };
-    let bearing = recall::bearing_on(view, &prompt)?;
-    items.extend(
-        bearing.into_iter().take(MOST_NOTES).filter(|found| !has_had(found)).map(Item::note),
-    );
+    let mut judged = Vec::new();
+    for note in recall::judge(view, question, depth)? {
+        let id = &note.found.record.note.id;
+        let fate = match note.bearing {
+            Bearing::Slight => Fate::BelowGate,
+            _ if has_had(&note.found) => Fate::AlreadyGiven,
+            Bearing::Doubtful
+                if conversation.pointed.contains(id) || conversation.given.contains_key(id) =>
+            {
+                Fate::AlreadyGiven
+            }
+            Bearing::Doubtful => {
+                items.push(Item {
+                    names: Some(id.clone()),
+                    ..Item::line(recall::hook_pointer(&note.found))
+                });
+                Fate::OverBudget
+            }
+            Bearing::Sure => {
+                items.push(Item::note(note.found.clone()));
+                Fate::OverBudget
+            }
+        };
+        judged.push((note, fate));
+    }
+    let (text, mut fates) = fit(view, items, &mut conversation, budget.min(MOST_BYTES))?;
+    for (place, (note, fate)) in judged.iter_mut().enumerate() {
+        let id = &note.found.record.note.id;
+        match fates.iter().find(|(told, _)| told == id) {
+            Some((_, told)) => *fate = *told,
+            None if *fate != Fate::BelowGate || place == 0 => fates.push((id.clone(), *fate)),
+            None => {}
+        }
+    }
+    let (time, prompt) = (view.store.clock.now().date_time(), Some(conversation.prompts));
+    conversation.record(Logged {
+        time,
+        prompt,
+        bytes: text.len(),
+        notes: fates,
+        left_out: 0,
+        degraded: question.degraded(),
+    });
+    Ok(Answer { text, conversation, judged })
+}
 
+/// The block, and the notes in it.
+fn fit(
+    view: &View,
+    items: Vec<Item>,
+    conversation: &mut Conversation,
+    budget: usize,
+) -> Attempt<(String, Vec<(String, Fate)>)> {
     // What does not fit is not recorded, so a correction that is left over comes with the next prompt.
-    let budget = budget.min(MOST_BYTES);
+    let mut fates = Vec::new();
     let (mut lines, mut notes, mut keys) = (String::new(), String::new(), Vec::new());
     for item in items {
+        if item.names.as_ref().is_some_and(|id| conversation.given.contains_key(id)) {
+            continue;
+        }
         let found = item.found.filter(|found| !keys.contains(&found.record.key));
         let entry =
             found.as_ref().map(|found| recall::hook_entry(view, found, budget)).transpose()?;
@@ -89,10 +149,15 @@ pub fn answer(
             continue;
         }
         lines += &line;
+        if let Some(id) = item.names {
+            conversation.pointed.insert(id.clone());
+            fates.push((id, Fate::Pointer));
+        }
         item.withdraws.map(|id| conversation.given.remove(&id));
         if let Some((found, (text, sections))) = found.zip(entry) {
             notes += &text;
             keys.push(found.record.key);
+            fates.push((found.record.note.id.clone(), Fate::Given));
             conversation.note_given(view, &found.record, sections)?;
         }
     }
@@ -101,11 +166,15 @@ pub fn answer(
     } else {
         format!("{}{lines}{notes}", recall::TITLE)
     };
-    Ok((text, conversation))
+    Ok((text, fates))
 }
 
 /// The prompt without the hook context that Gemini CLI puts before it, and without a long middle.
-fn essence(prompt: &str) -> String {
+pub fn essence(prompt: &str) -> String {
+    // Claude Code passes on the result of a background task as if it were a prompt.
+    if prompt.starts_with("<task-notification>") {
+        return String::new();
+    }
     let own = prompt
         .trim_start()
         .strip_prefix("<hook_context>")
@@ -165,7 +234,7 @@ fn corrections(view: &View, conversation: &mut Conversation) -> Attempt<Vec<Item
                 .copied()
                 .unwrap_or(0);
         }
-        items.push(Item { line, found, withdraws: Some(id.clone()) });
+        items.push(Item { line, found, withdraws: Some(id.clone()), names: None });
     }
     Ok(items)
 }

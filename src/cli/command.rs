@@ -7,7 +7,7 @@ use clap::{Args, Parser, Subcommand};
 use super::{
     arguments::word,
     flags::{
-        ContextArguments, DraftArguments, EditArguments, ExportArguments, Filters,
+        ContextArguments, DraftArguments, EditArguments, EvalArguments, ExportArguments, Filters,
         InstallArguments, PendingArguments, RunArguments, SearchArguments, TextArguments,
     },
 };
@@ -290,13 +290,24 @@ Examples:\n  mam run -- aider --read {context_file}\n  mam run --query 'release'
     },
     /// Measure recall on a labelled set of notes and queries
     #[command(after_help = "Example:\n  mam eval my-questions --misses 20")]
-    Eval {
-        /// A folder with notes.jsonl and queries.jsonl
-        #[arg(value_name = "DIR")]
-        folder: PathBuf,
-        /// How many of the worst misses to show
-        #[arg(long, default_value_t = 5, value_name = "N")]
-        misses: usize,
+    Eval(EvalArguments),
+    /// Say why an agent was, or was not, given a note; with no ID, what hooks gave lately
+    #[command(
+        after_help = "Examples:\n  mam why\n  mam why 3fa9c1d7\n  mam why 3fa9c1d7 'add a refund button'"
+    )]
+    Why {
+        /// An id, its unique ending, a path or a [[link]]
+        id: Option<String>,
+        /// A prompt; without one, the answer is about the start of a conversation
+        query: Vec<String>,
+    },
+    /// Install, remove or check the model that finds notes by meaning, across languages
+    #[command(
+        after_help = "HF_ENDPOINT names a mirror of Hugging Face.\n\nExamples:\n  mam model install\n  mam model install --from ~/models/minilm\n  mam model status"
+    )]
+    Model {
+        #[command(subcommand)]
+        action: ModelAction,
     },
     /// Run the whole cycle on a scratch vault
     #[command(after_help = "Example:\n  mam demo")]
@@ -359,4 +370,21 @@ pub enum ServiceAction {
     Install,
     /// Stop the service, and remove its file
     Uninstall,
+}
+
+#[derive(Subcommand)]
+pub enum ModelAction {
+    /// Download the model, or go on downloading it, and embed the vault
+    Install {
+        /// Take it from a folder with config.json, tokenizer.json and model.safetensors
+        #[arg(long, value_name = "DIR", alias = "path")]
+        from: Option<String>,
+        /// The same
+        #[arg(value_name = "DIR", conflicts_with = "from")]
+        folder: Option<String>,
+    },
+    /// Delete the model and its vectors
+    Remove,
+    /// Print which model is in use, and how many notes have vectors
+    Status,
 }

@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use clap::{Args, builder::NonEmptyStringValueParser};
 
 use super::arguments::{StatusFilter, word};
-use crate::{Kind, NoteType, Scope};
+use crate::{Kind, Mode, NoteType, Scope};
 
 #[derive(Args)]
 pub struct Filters {
@@ -39,6 +39,12 @@ pub struct Filters {
 pub struct SearchArguments {
     /// Plain words in any language; "quotes" ask for a phrase, a trailing * for a prefix
     pub query: Vec<String>,
+    /// keyword, semantic or hybrid; by default hybrid if there is a model
+    #[arg(long, value_parser = word::<Mode>)]
+    pub mode: Option<Mode>,
+    /// Show what each score is made of
+    #[arg(long)]
+    pub explain: bool,
     #[command(flatten)]
     pub filters: Filters,
 }
@@ -201,4 +207,20 @@ pub struct ExportArguments {
     pub budget: Option<usize>,
     #[command(flatten)]
     pub filters: Filters,
+}
+
+#[derive(Args)]
+pub struct EvalArguments {
+    /// A folder with notes.jsonl and queries.jsonl
+    #[arg(value_name = "DIR")]
+    pub folder: PathBuf,
+    /// How many of the worst misses to show
+    #[arg(long, default_value_t = 5, value_name = "N")]
+    pub misses: usize,
+    /// keyword, semantic or hybrid; by default hybrid if there is a model
+    #[arg(long, value_parser = word::<Mode>)]
+    pub mode: Option<Mode>,
+    /// Leave the notes' cues out, as if they had been typed by hand
+    #[arg(long, alias = "no_cues")]
+    pub no_cues: bool,
 }

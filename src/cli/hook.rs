@@ -208,6 +208,11 @@ fn answer(invocation: &Invocation, channel: &Channel) -> Result<()> {
     if channel.reply(&reply.context, reply.message.as_deref()) {
         reply.delivered();
     }
+    if matches!(occasion, Occasion::Start(_)) {
+        // Running out of time from here on is no failure.
+        channel.progress().contact = None;
+        memory.prepare_for_prompts();
+    }
     Ok(())
 }
 

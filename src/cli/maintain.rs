@@ -1,22 +1,18 @@
 //! The commands that look after the vault as a whole.
 
-use std::path::Path;
-
 use console::{Alignment, style};
 use serde_json::json;
 
 use super::{
     Door,
     command::ProjectAction,
-    output::progress,
-    table::{aligned, clipped, row},
+    table::{aligned, lines, row},
 };
 use crate::{
     Clock, Language, Problem, ProjectCount, Result, Severity, demo,
     error::IoContext,
-    eval::{self, Report, Scores},
     hosts::{self, Connection},
-    text::{counted, first_chars, one_line},
+    text::{counted, first_chars},
 };
 
 impl Door {
@@ -60,15 +56,16 @@ impl Door {
             let effect = watcher.reason.as_ref().map_or("calls skip their walk".to_owned(), |why| format!("calls still walk the vault, as {why}; after a change of settings or version, restart it"));
             format!("{} running as process {pid}; {effect}\n", style("watcher:").bold())
         });
+        let advice = self.memory()?.advice();
         let hosts = serde_json::to_value(&connections).map_err(crate::Error::invalid)?;
         self.output.either(
-            &json!({ "ok": errors == 0, "hosts": hosts, "watcher": watcher, "problems": problems }),
+            &json!({ "ok": errors == 0, "hosts": hosts, "watcher": watcher, "problems": problems, "advice": advice }),
             || {
                 connections
                     .iter()
                     .map(connection)
                     .chain(watching)
-                    .chain(problems.iter().map(finding))
+                    .chain(problems.iter().map(finding)).chain(advice.iter().map(|line| format!("{} {line}\n", style("tip:").cyan().bold())))
                     .collect::<String>()
                     + &format!("{verdict}\n")
             },
@@ -114,11 +111,6 @@ impl Door {
         })
     }
 
-    pub(super) fn eval(&self, folder: &Path, misses: usize) -> Result<()> {
-        let report = eval::run(folder, misses, &progress("searching"))?;
-        self.output.either(&report, || scorecard(&report))
-    }
-
     pub(super) fn demo(&self) -> Result<()> {
         let scratch = tempfile::Builder::new()
             .prefix("mam-demo-")
@@ -147,10 +139,6 @@ fn connection(connection: &Connection) -> String {
     )
 }
 
-fn lines(lines: Vec<String>) -> String {
-    lines.into_iter().map(|line| line + "\n").collect()
-}
-
 pub(super) fn finding(problem: &Problem) -> String {
     let severity = style(format!("{}:", problem.severity)).bold();
     let severity =
@@ -160,67 +148,4 @@ pub(super) fn finding(problem: &Problem) -> String {
         .map(|place| format!("{}: ", style(place.replace('\n', " ")).bold()))
         .unwrap_or_default();
     format!("{severity} {place}{}\n  {} {}\n", problem.message, style("fix:").cyan(), problem.fix)
-}
-
-fn scorecard(report: &Report) -> String {
-    let titles = [
-        "category",
-        "queries",
-        "Recall@1",
-        "Recall@5",
-        "Recall@10",
-        "Hit@1",
-        "Hit@5",
-        "Hit@10",
-        "MRR",
-        "nDCG@10",
-    ];
-    let cells = |(name, scores): (&str, &Scores)| {
-        let figures = [
-            scores.recall_at_1,
-            scores.recall_at_5,
-            scores.recall_at_10,
-            scores.hit_at_1,
-            scores.hit_at_5,
-            scores.hit_at_10,
-            scores.mrr,
-            scores.ndcg_at_10,
-        ];
-        [one_line(name), scores.queries.to_string()]
-            .into_iter()
-            .chain(figures.map(|figure| format!("{figure:.1}")))
-            .collect()
-    };
-    let categories = report.categories.iter().map(|(name, scores)| (name.as_str(), scores));
-    let header = titles.map(|title| style(title).bold().to_string()).to_vec();
-    let rows: Vec<Vec<String>> = [header]
-        .into_iter()
-        .chain([("all", &report.overall)].into_iter().chain(categories).map(cells))
-        .collect();
-    let mut text =
-        lines(aligned(
-            &rows,
-            |column| if column == 0 { Alignment::Left } else { Alignment::Right },
-        ));
-    text += &format!("\n{}; figures in percent", counted(report.notes, "note"));
-    if report.unanswerable > 0 {
-        text += &format!(
-            "; left out for having no relevant note: {} of the queries",
-            report.unanswerable
-        );
-    }
-    text += if report.misses.is_empty() { "\n" } else { "\n\nWorst misses:\n" };
-    for miss in &report.misses {
-        let rank =
-            miss.rank.map_or("not in the first 10".to_owned(), |rank| format!("first at {rank}"));
-        let top = if miss.top.is_empty() { "nothing".to_owned() } else { miss.top.join(", ") };
-        let detail = one_line(&format!("wanted {} ({rank}); got {top}", miss.relevant.join(", ")));
-        text += &format!(
-            "{}  {}\n  {}\n",
-            style(one_line(&miss.id)).cyan(),
-            clipped(&one_line(&miss.query), 100),
-            style(detail).dim()
-        );
-    }
-    text
 }

@@ -6,15 +6,18 @@ mod command;
 mod config;
 mod connect;
 mod editor;
+mod eval;
 mod flags;
 mod hook;
 mod hookless;
 mod maintain;
+mod model;
 mod output;
 mod read;
 mod setup;
 mod table;
 mod watch;
+mod why;
 
 use std::{io::IsTerminal, process::ExitCode};
 
@@ -89,7 +92,9 @@ impl Door {
             Command::Doctor => self.doctor(),
             Command::RebuildIndex => self.rebuild_index(),
             Command::Config { action } => self.config(action),
-            Command::Eval { folder, misses } => self.eval(&folder, misses),
+            Command::Eval(arguments) => self.eval(&arguments),
+            Command::Why { id, query } => self.why(id.as_deref(), &query),
+            Command::Model { action } => self.model(action),
             Command::Demo => self.demo(),
             Command::Protocol => self.output.field("protocol", crate::agent::PROTOCOL.trim_end()),
             Command::Version => self.output.field("version", env!("CARGO_PKG_VERSION")),

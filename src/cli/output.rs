@@ -88,9 +88,13 @@ pub fn usage(usage: &clap::Error) -> ExitCode {
 }
 
 pub fn observer() -> impl Fn(Event<'_>) + Send + Sync {
-    let progress = progress("indexing");
+    let (indexing, embedding, downloading) =
+        (progress("indexing"), progress("embedding"), progress("downloading, in MB"));
+    let megabytes = |bytes: u64| (bytes / 1_000_000) as usize;
     move |event| match event {
-        Event::Indexing { done, total } => progress(done, total),
+        Event::Indexing { done, total } => indexing(done, total),
+        Event::Embedding { done, total } => embedding(done, total),
+        Event::Downloading { done, total } => downloading(megabytes(done), megabytes(total)),
         Event::Notice(message) => warn(message),
     }
 }

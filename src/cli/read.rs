@@ -32,17 +32,20 @@ impl Filters {
     }
 }
 
+impl SearchArguments {
+    fn search(&self) -> Search {
+        Search { mode: self.mode, explain: self.explain, ..self.filters.search(&self.query) }
+    }
+}
+
 impl Door {
     pub(super) fn search(&self, arguments: &SearchArguments) -> Result<()> {
-        let found = self.memory()?.search(&arguments.filters.search(&arguments.query))?;
+        let found = self.memory()?.search(&arguments.search())?;
         self.print_results(&found, true, |hit| {
-            row(&[
-                &hit.note.id,
-                hit.note.status.as_str(),
-                hit.note.note_type.as_str(),
-                &hit.note.path,
-                &hit.excerpt,
-            ])
+            let (note, parts) = (&hit.note, hit.parts.map(|parts| parts.to_string()));
+            let fields =
+                [&note.id, note.status.as_str(), note.note_type.as_str(), &note.path, &hit.excerpt];
+            row(&fields.into_iter().chain(parts.as_deref()).collect::<Vec<_>>())
         })
     }
 
@@ -84,10 +87,7 @@ impl Door {
         arguments: &ContextArguments,
         method: fn(&Memory, &Search) -> Result<Context>,
     ) -> Result<()> {
-        let search = Search {
-            budget: arguments.budget,
-            ..arguments.search.filters.search(&arguments.search.query)
-        };
+        let search = Search { budget: arguments.budget, ..arguments.search.search() };
         let context = method(&self.memory()?, &search)?;
         self.warn_of(&context.degraded);
         self.output.either(&context, || {
@@ -104,7 +104,7 @@ impl Door {
         self.output.either(&reading, || whole_note(&reading))
     }
 
-    fn warn_of(&self, degraded: &[String]) {
+    pub(super) fn warn_of(&self, degraded: &[String]) {
         degraded.iter().filter(|_| !self.output.is_json).for_each(|reason| warn(reason));
     }
 }
@@ -140,7 +140,15 @@ fn readable(hits: &[Hit], with_excerpts: bool) -> String {
     };
     let lines = aligned(&hits.iter().map(cells).collect::<Vec<_>>(), |_| Alignment::Left);
     let entry = |(hit, line): (&Hit, &String)| match with_excerpts && !hit.excerpt.is_empty() {
-        true => format!("{}\n  {}\n", clipped(line, width), highlighted(hit)),
+        true => {
+            let parts = hit.parts.map(|parts| format!("  {}\n", style(parts).dim()));
+            format!(
+                "{}\n  {}\n{}",
+                clipped(line, width),
+                highlighted(hit),
+                parts.unwrap_or_default()
+            )
+        }
         false => clipped(line, width) + "\n",
     };
     hits.iter().zip(&lines).map(entry).collect::<Vec<_>>().join(if with_excerpts {

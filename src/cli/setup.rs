@@ -9,6 +9,7 @@ use super::{
     connect::{ask_for_hosts, describe, next_steps, split},
     is_interactive,
     maintain::finding,
+    model::offer,
     output::{aside, warn},
 };
 use crate::{
@@ -68,6 +69,7 @@ impl Door {
         if outcomes.is_empty() {
             steps.push("No agent is connected yet; `mam install` connects one.".to_owned());
         }
+        steps.extend(self.offer_model(yes)?);
         steps.push("Then tell an agent: \"Remember that …\".".to_owned());
         let (changes, refusals) = split(outcomes);
         let mut problems = self.diagnose()?.1;
@@ -88,6 +90,26 @@ impl Door {
                     .with_hint("see above, then run `mam setup` again"))
             }
         }
+    }
+
+    /// Installs the model if the person wants it. If not, returns a line that says how to later.
+    fn offer_model(&self, yes: bool) -> Result<Option<String>> {
+        let memory = self.memory()?;
+        let status = memory.model_status()?;
+        if status.installed || status.provider.is_some() {
+            return Ok(None);
+        }
+        let question = dialoguer::Confirm::new()
+            .with_prompt(format!("Install the model that {}?", offer()))
+            .default(false)
+            .wait_for_newline(true);
+        if !yes && answered(question.interact())? {
+            match memory.install_model(&self.hub()) {
+                Ok(_) => return Ok(None),
+                Err(error) => warn(&error.to_string()),
+            }
+        }
+        Ok(Some(format!("Optional: `mam model install` {}.", offer())))
     }
 
     fn ask_for_vault(&self, settings: &Settings) -> Result<PathBuf> {

@@ -36,3 +36,7 @@ pub fn clipped(line: &str, width: usize) -> String {
         truncate_str(line, width, "…").into_owned()
     }
 }
+
+pub fn lines(lines: Vec<String>) -> String {
+    lines.into_iter().map(|line| line + "\n").collect()
+}

@@ -2,6 +2,7 @@
 
 use crate::{
     index::Record,
+    meaning,
     note::{Problem, Severity},
     review::{Receipt, strays},
     scope::{Audience, Reach, Scope},
@@ -12,8 +13,10 @@ use crate::{
 
 pub fn diagnose(store: &Store) -> Vec<Problem> {
     let mut problems = store.settings.warnings.clone();
-    let in_notes = store
-        .read(|view| Ok([in_files(view)?, name_clashes(view)?, stray_projects(view)?].concat()));
+    let in_notes = store.read(|view| {
+        Ok([in_files(view)?, name_clashes(view)?, stray_projects(view)?, meaning::problems(view)?]
+            .concat())
+    });
     problems.extend(in_notes.unwrap_or_else(|error| vec![Problem::from(&error)]));
     problems.extend(in_places(store));
     problems.extend(store.vault.unfinished_changes());
@@ -49,7 +52,7 @@ fn in_files(view: &View) -> Attempt<Vec<Problem>> {
 /// Two names that differ only in letter case or Unicode form are one file on macOS and Windows.
 fn name_clashes(view: &View) -> Attempt<Vec<Problem>> {
     let mut records = view.snapshot.with_shared_stems()?;
-    records.retain(|record| view.store.caller.sees(&record.note.audience(), Reach::Widest));
+    records.retain(|record| view.sees(record));
     let key = |record: &Record| name_key(&record.note.path);
     records.sort_by_cached_key(key);
     let clashes = records.windows(2).filter(|pair| key(&pair[0]) == key(&pair[1]));

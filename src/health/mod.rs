@@ -11,6 +11,7 @@ pub(crate) use self::doctor::diagnose;
 use crate::{
     error::Result,
     hosts::adapters_status,
+    meaning::{self, ModelStatus},
     scope::{Caller, Reach},
     store::Store,
     watch::{self, WatcherState},
@@ -33,6 +34,8 @@ pub struct Overview {
     adapters: Map<String, Value>,
     adapter_manifest: PathBuf,
     watcher: WatcherState,
+    /// The state of search by meaning.
+    pub model: ModelStatus,
     /// Who is calling.
     pub caller: Caller,
 }
@@ -44,8 +47,12 @@ impl Overview {
 }
 
 pub(crate) fn overview(store: &Store) -> Result<Overview> {
-    let by_status =
-        store.read(|view| Ok(view.snapshot.count_by_status(&view.selection(Reach::Widest)?)?))?;
+    let (by_status, model) = store.read(|view| {
+        Ok((
+            view.snapshot.count_by_status(&view.selection(Reach::Widest)?)?,
+            meaning::status(view)?,
+        ))
+    })?;
     let (adapters, adapter_manifest) = adapters_status(&store.settings.state_dir);
     Ok(Overview {
         vault: store.vault.root.clone(),
@@ -56,6 +63,7 @@ pub(crate) fn overview(store: &Store) -> Result<Overview> {
         adapters,
         adapter_manifest,
         watcher: watch::state(store),
+        model,
         caller: store.caller.clone(),
     })
 }

@@ -21,6 +21,8 @@ pub const COMMANDS: &[(&str, Permission)] = &[
     ("pending", Allow),
     ("status", Allow),
     ("doctor", Allow),
+    ("why", Allow),
+    ("model status", Allow),
     ("rebuild-index", Allow),
     ("protocol", Allow),
     ("completions", Allow),
@@ -53,6 +55,8 @@ pub const COMMANDS: &[(&str, Permission)] = &[
     ("hook", Ask),
     ("zcode-hook", Ask),
     ("eval", Ask),
+    ("model install", Ask),
+    ("model remove", Ask),
     ("demo", Ask),
 ];
 

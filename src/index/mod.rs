@@ -7,6 +7,7 @@
 
 #[cfg(target_os = "linux")]
 mod barrier;
+mod contents;
 mod frequencies;
 mod postings;
 mod refresh;
@@ -29,6 +30,7 @@ use rusqlite::{Connection, ErrorCode, OpenFlags, backup::Backup};
 #[cfg(target_os = "linux")]
 pub use self::barrier::with_address;
 pub use self::{
+    contents::{Content, section_hashes},
     postings::{Candidate, Posting, expression},
     selection::Selection,
     snapshot::{Record, Snapshot},
@@ -220,10 +222,16 @@ impl Index {
         Ok(connection)
     }
 
-    /// Deletes the index, wherever it is kept.
+    /// Deletes the index, wherever it is kept, and those of earlier formats.
     pub fn delete(&self) {
-        for ending in ["sqlite3", "sqlite3-journal", "sqlite3-wal", "sqlite3-shm"] {
-            let _ = fs::remove_file(self.path.with_extension(ending));
+        let name = self.path.file_stem().unwrap_or_default().to_string_lossy();
+        let stem = name.trim_end_matches(|c: char| c.is_ascii_digit());
+        for version in 1..=schema::VERSION {
+            for ending in ["", "-journal", "-wal", "-shm"] {
+                let _ = fs::remove_file(
+                    self.path.with_file_name(format!("{stem}{version}.sqlite3{ending}")),
+                );
+            }
         }
     }
 
@@ -316,7 +324,7 @@ fn synced(connection: &Connection) -> Outcome<Synced> {
 }
 
 /// Whether the file's content is at fault, and not its lock, its permissions or the disk.
-fn shows_damage(failure: &Failure) -> bool {
+pub fn shows_damage(failure: &Failure) -> bool {
     use ErrorCode::{
         CannotOpen, DatabaseBusy, DatabaseLocked, DiskFull, PermissionDenied, ReadOnly,
     };

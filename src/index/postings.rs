@@ -12,10 +12,10 @@ use rustc_hash::FxHashMap;
 use super::{
     Outcome, frequencies,
     selection::Selection,
-    snapshot::{Snapshot, count},
+    snapshot::{Snapshot, count, unreadable},
     terms::Terms,
 };
-use crate::{clock::Moment, text::Match};
+use crate::{clock::Moment, note::NoteType, text::Match};
 
 /// A row's id holds the section's length in its low bits, in steps of about 6%, so that scoring a
 /// match needs no lookup.
@@ -78,6 +78,15 @@ pub struct Candidate {
     pub updated: Moment,
     pub session: Option<String>,
     pub path: String,
+    /// When it came into force.
+    pub began: Moment,
+    pub note_type: NoteType,
+    pub is_procedure: bool,
+    pub pinned: bool,
+    pub importance: f64,
+    /// The folded names of the notes that it links to, and the folded paths that it cites, a line each.
+    pub links: String,
+    pub cites: String,
 }
 
 impl Snapshot {
@@ -170,20 +179,28 @@ impl Snapshot {
     ) -> Outcome<impl FnMut(i64) -> Outcome<Option<Candidate>>> {
         let (condition, mut values) = selection.condition();
         let mut statement = self.connection.prepare(&format!(
-            "SELECT key, sections, length, updated, session, path FROM notes
+            "SELECT key, sections, length, updated, session, path, began, type, procedure, pinned, importance, links, cites FROM notes
              WHERE {condition} AND key = (SELECT max(key) FROM notes WHERE key <= ?)"
         ))?;
         Ok(move |section: i64| {
             values.push(Value::Integer(section));
             let candidate = statement.query_row(params_from_iter(&values), |row| {
-                let (key, sections, length, updated, session, path): (i64, i64, _, _, _, _) =
-                    row.try_into()?;
+                let (key, sections): (i64, i64) = (row.get(0)?, row.get(1)?);
+                let list =
+                    |column| row.get::<_, Option<String>>(column).map(Option::unwrap_or_default);
                 Ok(Candidate {
                     sections: key..key + sections,
-                    length,
-                    updated: Moment(updated),
-                    session,
-                    path,
+                    length: row.get(2)?,
+                    updated: Moment(row.get(3)?),
+                    session: row.get(4)?,
+                    path: row.get(5)?,
+                    began: Moment(row.get(6)?),
+                    note_type: row.get_ref(7)?.as_str()?.parse().map_err(unreadable)?,
+                    is_procedure: row.get(8)?,
+                    pinned: row.get(9)?,
+                    importance: row.get(10)?,
+                    links: list(11)?,
+                    cites: list(12)?,
                 })
             });
             values.pop();

@@ -4,10 +4,10 @@ use rusqlite::{Connection, OptionalExtension, params};
 use rustc_hash::FxHashMap;
 use serde::Serialize;
 
-use super::{Outcome, frequencies::Changes, postings::row_id, terms::Terms};
+use super::{Outcome, contents, frequencies::Changes, postings::row_id, terms::Terms};
 use crate::{
     clock::Moment,
-    note::{NoteType, Parsed, Problem, Status},
+    note::{Citation, NoteType, Parsed, Problem, Status, link_key},
     scope::is_conversation_id,
     text::name_key,
 };
@@ -19,11 +19,17 @@ pub struct Prepared {
     audience: String,
     label: Terms,
     sections: Vec<(Terms, Vec<u32>)>,
+    contents: Vec<u8>,
 }
 
 impl Prepared {
     pub fn new(parsed: Parsed) -> Self {
-        let label = Terms::of(&parsed.labels.join("\n"));
+        let labels = parsed.labels.join("\n");
+        let label = Terms::of(&labels);
+        let contents = contents::section_hashes(&labels, &parsed.sections)
+            .into_iter()
+            .flat_map(i64::to_le_bytes)
+            .collect();
         let section = |(number, text): (usize, &String)| {
             let terms = Terms::of(text);
             let buckets = terms.buckets(Some(&label).filter(|_| number == 0));
@@ -35,6 +41,7 @@ impl Prepared {
             audience: json(&parsed.note.audience()),
             label,
             sections,
+            contents,
             parsed,
         }
     }
@@ -42,6 +49,12 @@ impl Prepared {
 
 pub fn json(value: &impl Serialize) -> String {
     serde_json::to_string(value).unwrap_or_default()
+}
+
+/// A list as a column in which one whole item can be looked for.
+fn lines(items: impl Iterator<Item = String>) -> Option<String> {
+    let text: String = items.map(|item| item + "\n").collect();
+    (!text.is_empty()).then(|| format!("\n{text}"))
 }
 
 /// The tables, with the running totals that ranking needs.
@@ -152,12 +165,13 @@ impl<'a> Rows<'a> {
         if self.connection.prepare_cached("SELECT 1 FROM notes WHERE id = ?")?.exists([&note.id])? {
             self.run("INSERT OR IGNORE INTO repeats VALUES (?)", [&note.id])?;
         }
+        let in_force = note.time_in_force();
         let tier =
             if note.pinned { 0 } else { 1 + i64::from(note.note_type != NoteType::Preferences) };
         let tags =
             (!note.tags.is_empty()).then(|| format!(" {}/", name_key(&note.tags.join("/ "))));
         self.run(
-            "INSERT INTO notes VALUES (?1, ?2, ?3, ?4, ?5, ?6, ?7, ?7, ?8, ?9, ?10, ?11, ?12, ?13, ?14, ?15, ?16, ?17, ?18, ?19, ?20, ?21)",
+            "INSERT INTO notes VALUES (?1, ?2, ?3, ?4, ?5, ?6, ?7, ?7, ?8, ?9, ?10, ?11, ?12, ?13, ?14, ?15, ?16, ?17, ?18, ?19, ?20, ?21, ?22, ?23, ?24, ?25, ?26, ?27)",
             params![
                 key, count, length, note.id, note.path, name_key(note.note_path().stem()), note.status.as_str(), audience, note.note_type.as_str(), note.pinned, note.importance,
                 Moment::parse(&note.updated).unwrap_or_default().0,
@@ -165,6 +179,10 @@ impl<'a> Rows<'a> {
                 note.source_session.as_deref().filter(|session| is_conversation_id(session)),
                 note.proposed_by, tags,
                 !note.supersedes.is_empty() && note.status == Status::Active, !note.retires.is_empty(), parsed.is_unfiled, note.branch, tier,
+                in_force.start.0, in_force.end.0, parsed.is_procedure(),
+                lines(note.links.iter().chain(&note.derived_from).map(|link| link_key(link))),
+                lines(note.cites.iter().map(|cite| name_key(&Citation::read(cite).path))),
+                prepared.contents,
             ],
         )?;
         self.run("INSERT INTO details VALUES (?, ?)", params![key, prepared.details])?;

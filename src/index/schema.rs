@@ -5,7 +5,7 @@ use rusqlite::Connection;
 use super::{Failure, Outcome};
 
 /// Raise this whenever the tables change, or what the parser or the tokenizer makes of a note.
-pub const VERSION: i32 = 1;
+pub const VERSION: i32 = 2;
 
 const TABLES: &str = "
 -- A digest is NULL until every file in the folder is indexed and settled.
@@ -32,7 +32,10 @@ CREATE TABLE notes (
     audience INTEGER NOT NULL, type TEXT NOT NULL, pinned INTEGER NOT NULL, importance REAL NOT NULL,
     updated INTEGER NOT NULL, expires INTEGER NOT NULL, session TEXT, proposed_by TEXT COLLATE NOCASE, tags TEXT,
     supersedes INTEGER NOT NULL, retires INTEGER NOT NULL, unfiled INTEGER NOT NULL, branch TEXT,
-    tier INTEGER NOT NULL      -- in the brief: 0 if pinned, 1 for a preference, else 2
+    tier INTEGER NOT NULL,     -- in the brief: 0 if pinned, 1 for a preference, else 2
+        began INTEGER NOT NULL, ended INTEGER NOT NULL,  -- when it was in force, as far as its header tells
+        procedure INTEGER NOT NULL, links TEXT, cites TEXT,
+        contents BLOB NOT NULL     -- a hash of each section, under which its vectors are kept
 );
 CREATE INDEX notes_by_id ON notes (id);
 CREATE INDEX notes_by_name ON notes (name);

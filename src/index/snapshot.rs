@@ -1,6 +1,6 @@
 //! Reads notes from an index that matches the disk.
 
-use std::collections::BTreeMap;
+use std::{collections::BTreeMap, ops::Range};
 
 use rusqlite::{Connection, Params, params_from_iter, types::Type};
 use serde::de::DeserializeOwned;
@@ -103,6 +103,24 @@ impl Snapshot {
             a.0.cmp(&b.0).then(b.1.total_cmp(&a.1)).then((b.2, &a.3).cmp(&(a.2, &b.3)))
         });
         Ok(rows.into_iter().take(limit).map(|(.., key, id)| Briefed { key, id }).collect())
+    }
+
+    /// The keys of the newest `limit` of the selected notes that began or changed in a period.
+    pub fn keys_within(
+        &self,
+        selection: &Selection,
+        period: &Range<Moment>,
+        limit: usize,
+    ) -> Outcome<Vec<i64>> {
+        let (condition, values) = selection.condition();
+        let span = format!("BETWEEN {} AND {}", period.start.0, period.end.0 - 1);
+        let sql = format!(
+            "SELECT key FROM notes WHERE {condition} AND (updated {span} OR began {span}) ORDER BY updated DESC, path LIMIT {limit}"
+        );
+        self.connection
+            .prepare(&sql)?
+            .query_map(params_from_iter(values), |row| row.get(0))?
+            .collect()
     }
 
     pub fn count(&self, selection: &Selection) -> Outcome<usize> {
@@ -288,6 +306,6 @@ pub(super) fn count(number: i64) -> Outcome<usize> {
     usize::try_from(number).map_err(unreadable)
 }
 
-fn unreadable(cause: impl std::error::Error + Send + Sync + 'static) -> Failure {
+pub(super) fn unreadable(cause: impl std::error::Error + Send + Sync + 'static) -> Failure {
     Failure::FromSqlConversionFailure(0, Type::Text, Box::new(cause))
 }

@@ -20,6 +20,11 @@ pub fn link_target(link: &str) -> String {
     without_extension(target.trim()).to_owned()
 }
 
+/// The file name in a link or a path, folded, so that a link and its note give the same.
+pub fn link_key(link: &str) -> String {
+    crate::text::name_key(link_target(link).rsplit('/').next().unwrap_or_default())
+}
+
 /// A link to a note that Obsidian can follow and that survives a move between folders, or its id
 /// where the name would not do.
 pub fn link_to(path: &NotePath, id: &str, is_name_unique: bool) -> String {

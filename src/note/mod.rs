@@ -1,5 +1,6 @@
 //! A note: what its file says, and how to say something else with the fewest changed bytes.
 
+mod citation;
 mod compose;
 mod conflict;
 mod fields;
@@ -16,9 +17,10 @@ mod values;
 use serde::{Deserialize, Serialize};
 
 pub(crate) use self::{
+    citation::Citation,
     compose::{compose, default_title, link_values, list_value, literal, scope_keys, text_value},
     conflict::is_copy_of,
-    link::{link_target, link_to},
+    link::{link_key, link_target, link_to},
     markdown::{Outline, fence_left_open, first_comment, visible},
     name::{Folder, NotePath, file_stem, id_ending, short_id, slug},
     parse::{Parsed, parse},
@@ -30,7 +32,10 @@ pub use self::{
     problem::{Problem, Severity},
     values::{Kind, NoteType, Status},
 };
-use crate::scope::{Audience, Scope};
+use crate::{
+    clock::Moment,
+    scope::{Audience, Scope},
+};
 
 /// A note's front matter as `mam` reads it, with defaults filled in and secrets masked.
 ///
@@ -160,6 +165,24 @@ impl Note {
             name: self.scope_name().map(str::to_owned),
             repos: if self.scope == Scope::Project { self.repo.clone() } else { Vec::new() },
             agent: self.agent.clone(),
+        }
+    }
+
+    /// From when the note was confirmed until it was retired, by the best date that its header has.
+    pub(crate) fn time_in_force(&self) -> std::ops::Range<Moment> {
+        let time = |stated: Option<&String>| {
+            Moment::parse(stated.unwrap_or(&self.updated)).unwrap_or_default()
+        };
+        let start = time(self.confirmed.as_ref().or(self.created.as_ref()));
+        match self.status {
+            Status::Active | Status::Reference => start..Moment(i64::MAX),
+            // A candidate that was forgotten has neither date, and never held.
+            Status::Deprecated | Status::Superseded
+                if self.confidence.as_deref() != Some("inferred") || self.retired.is_some() =>
+            {
+                start..time(self.retired.as_ref())
+            }
+            _ => start..start,
         }
     }
 

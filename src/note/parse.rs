@@ -1,7 +1,7 @@
 //! From a file's bytes to a [`Note`]: the defaults, and the rules for status and scope.
 
 use super::{
-    Folder, Kind, Note, NotePath, NoteType, Problem, Status,
+    Citation, Folder, Kind, Note, NotePath, NoteType, Problem, Status,
     conflict::{conflict_markers, has_conflict_name},
     default_title,
     fields::{Fields, Unreadable, clean},
@@ -27,6 +27,22 @@ pub struct Parsed {
     /// Whether someone decided on the note in Obsidian, and `mam` has yet to file it.
     pub is_unfiled: bool,
     pub problems: Vec<Problem>,
+}
+
+impl Parsed {
+    /// Whether the note is a procedure: by its `kind`, or by having numbered steps.
+    pub fn is_procedure(&self) -> bool {
+        let has_step = |number: char| {
+            let is_step = |line: &str| {
+                line.trim_start()
+                    .strip_prefix(number)
+                    .is_some_and(|rest| rest.starts_with(". ") || rest.starts_with([')', '、']))
+            };
+            self.sections.iter().flat_map(|text| text.lines()).any(is_step)
+        };
+        self.note.kind == Kind::Procedural
+            || (self.note.kind == Kind::Semantic && has_step('1') && has_step('2'))
+    }
 }
 
 /// Reads a note. Only a file that cannot be loaded at all is an error.
@@ -280,6 +296,7 @@ fn labels(note: &Note, path: &NotePath, body: &str) -> Vec<String> {
     let title = Some(note.title.clone()).filter(|title| *title != default_title(body));
     let name = Some(clean(path.stem()))
         .filter(|stem| *stem != note.title && !is_generated(stem, &note.id));
-    let lists = [&note.aliases, &note.tags, &note.cues, &note.cites];
-    title.into_iter().chain(name).chain(lists.into_iter().flatten().cloned()).collect()
+    let lists = [&note.aliases, &note.tags, &note.cues];
+    let cited = note.cites.iter().map(|cite| Citation::read(cite).path);
+    title.into_iter().chain(name).chain(lists.into_iter().flatten().cloned()).chain(cited).collect()
 }

@@ -3,7 +3,7 @@
 use serde::Serialize;
 
 use super::{
-    Found, Hit, Search,
+    Found, Hit, Search, answer,
     block::{Block, Entry},
     degraded, find, on_day,
     render::{self, Heading},
@@ -16,7 +16,6 @@ use crate::{
     note::{NoteType, Status, default_title},
     scope::{Reach, Scope},
     store::{Attempt, Store, View},
-    text::Query,
 };
 
 /// The least that a note takes in a block, which bounds how many are worth loading.
@@ -48,21 +47,21 @@ pub(super) struct Style {
 }
 
 pub fn context(store: &Store, search: &Search, reach: Reach) -> Result<Context> {
-    let (budget, query) = (checked_budget(store, search)?, search.parsed_query()?);
-    let reach = if query.is_some() { reach } else { Reach::Own };
-    store.read(|view| {
+    let budget = checked_budget(store, search)?;
+    let reach = if search.has_query() { reach } else { Reach::Own };
+    answer(store, search, reach, |view, question| {
         let mut selection = search.selection(view, reach)?;
         // Whatever was asked for, a note that is in doubt never goes into a prompt.
         selection.statuses.retain(|status| !matches!(status, Status::Conflict | Status::Unknown));
         if selection.statuses.is_empty() {
             selection.audiences.clear();
         }
-        let (found, total, waiting) = match &query {
-            Some(query) => {
+        let (found, total, waiting) = match question {
+            Some(_) => {
                 let found = find(
                     view,
                     &selection,
-                    Some(query),
+                    question,
                     search.limit.unwrap_or(store.settings.recall_limit),
                 )?;
                 let total = found.len();
@@ -71,21 +70,18 @@ pub fn context(store: &Store, search: &Search, reach: Reach) -> Result<Context> 
             None => brief(view, &selection, search.limit.unwrap_or(usize::MAX), budget)?,
         };
         let heading = if reach == Reach::Widest { Heading::WithScopeName } else { Heading::Plain };
-        let style = Style { budget, is_brief: query.is_none(), heading, today: selection.today };
+        let style = Style { budget, is_brief: question.is_none(), heading, today: selection.today };
         let entries =
             found.iter().map(|found| entry(view, found, &style)).collect::<Attempt<Vec<_>>>()?;
         let block = Block::fit(&entries, total, waiting, budget);
 
-        let no_query = Query::default();
         let given = found.into_iter().zip(&block.given).filter(|(_, sections)| sections.is_some());
-        let hits = given.map(|(found, _)| {
-            found.into_hit(view, query.as_ref().unwrap_or(&no_query), selection.today)
-        });
+        let hits = given.map(|(found, _)| found.into_hit(view, search, question, selection.today));
         let results: Vec<Hit> = hits.collect::<Attempt<_>>()?;
         Ok(Context {
             omitted: total - results.len(),
             results,
-            degraded: degraded(view)?,
+            degraded: degraded(view, question)?,
             text: block.text,
         })
     })

@@ -22,14 +22,19 @@ const MOST_POSTINGS: usize = 2500;
 const LOOKUP_COST: usize = 8;
 /// How many of the unread terms help to choose among the candidates.
 const MOST_PROBED: usize = 3;
+/// A word that no note has counts this much for those that start with its first letters, in a query
+/// of no more than so many terms.
+const MISSPELT_WEIGHT: f64 = 0.7;
+const KEPT_LETTERS: usize = 5;
+const MOST_MISSPELT: usize = 12;
 
 /// One term of the query and where it occurs.
 pub struct Evidence {
     /// Its rarity times its weight in the query.
     worth: f64,
     pub is_fragment: bool,
-    /// Its rarity, where a word that only one section has counts 1.
-    pub mass: f64,
+    /// Which of the query's terms it is.
+    pub number: usize,
     pub postings: Vec<Posting>,
 }
 
@@ -64,8 +69,8 @@ pub struct Gathering<'a> {
     read: Vec<String>,
     /// The evidence of those, then of any that were only probed.
     pub terms: Vec<Evidence>,
-    /// The mass of all terms read or counted so far. One that no note has counts in full.
-    pub query_mass: f64,
+    /// The rarity of each of the query's terms, where a word that at most one section has counts 1.
+    pub masses: Vec<f64>,
 }
 
 impl<'a> Gathering<'a> {
@@ -88,7 +93,7 @@ impl<'a> Gathering<'a> {
             unread,
             read: Vec::new(),
             terms: Vec::new(),
-            query_mass: 0.0,
+            masses: vec![0.0; query.terms.len()],
         })
     }
 
@@ -109,7 +114,20 @@ impl<'a> Gathering<'a> {
             let postings = if is_absent { Vec::new() } else { self.snapshot.postings(target)? };
             cost += postings.len() + if is_absent { 0 } else { LOOKUP_COST };
             self.read.extend((!postings.is_empty()).then(|| expression(target)));
-            self.add(self.evidence(number, postings.len(), postings));
+            self.add(number, postings.len(), postings);
+            if let Some(start) = self.misspelt(number).filter(|_| is_absent) {
+                let postings = self.snapshot.postings(&start)?;
+                cost += postings.len();
+                let near = self.evidence(number, postings.len(), postings);
+                if !near.postings.is_empty() {
+                    self.read.push(expression(&start));
+                    self.terms.push(Evidence {
+                        worth: near.worth * MISSPELT_WEIGHT,
+                        is_fragment: true,
+                        ..near
+                    });
+                }
+            }
         }
         for (estimate, number) in self
             .unread
@@ -147,29 +165,41 @@ impl<'a> Gathering<'a> {
         for section in sections {
             self.snapshot.count_in(section, &places, &mut postings)?;
         }
-        unread.into_iter().zip(postings).for_each(|((estimate, number), postings)| {
-            self.add(self.evidence(number, estimate, postings))
-        });
+        unread
+            .into_iter()
+            .zip(postings)
+            .for_each(|((estimate, number), postings)| self.add(number, estimate, postings));
         Ok(())
     }
 
+    /// The start of a word of a short query, which may find what it is a misspelling of.
+    fn misspelt(&self, number: usize) -> Option<Match> {
+        let Match::Exact(term) = &self.query.terms[number].target else { return None };
+        let is_word =
+            term.len() >= KEPT_LETTERS && term.bytes().all(|byte| byte.is_ascii_lowercase());
+        (is_word && (2..=MOST_MISSPELT).contains(&self.query.terms.len()))
+            .then(|| Match::Prefix(term[..KEPT_LETTERS].to_owned()))
+    }
+
+    pub fn rarity(&self, holding: usize) -> f64 {
+        (1.0 + (self.sections.saturating_sub(holding) as f64 + 0.5) / (holding as f64 + 0.5)).ln()
+    }
+
     fn evidence(&self, number: usize, holding: usize, postings: Vec<Posting>) -> Evidence {
-        let rarity = |holding: usize| {
-            (1.0 + (self.sections.saturating_sub(holding) as f64 + 0.5) / (holding as f64 + 0.5))
-                .ln()
-        };
         let term = &self.query.terms[number];
-        let mass = term.share() * rarity(holding.max(1)) / rarity(1);
         Evidence {
-            worth: term.weight * rarity(holding),
+            worth: term.weight * self.rarity(holding),
             is_fragment: term.is_fragment,
-            mass,
+            number,
             postings,
         }
     }
 
-    fn add(&mut self, evidence: Evidence) {
-        self.query_mass += evidence.mass;
-        self.terms.extend(Some(evidence).filter(|evidence| !evidence.postings.is_empty()));
+    fn add(&mut self, number: usize, holding: usize, postings: Vec<Posting>) {
+        self.masses[number] =
+            self.query.terms[number].share() * self.rarity(holding.max(1)) / self.rarity(1);
+        if !postings.is_empty() {
+            self.terms.push(self.evidence(number, holding, postings));
+        }
     }
 }

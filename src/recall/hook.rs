@@ -6,30 +6,22 @@ use super::{
     Found,
     block::Block,
     context::{Style, brief, entry},
-    on_day, rank,
-    render::Heading,
+    on_day,
+    render::{self, Heading},
 };
 use crate::{
     index::{Record, Selection},
     note::Status,
     scope::Reach,
     store::{Attempt, View},
-    text::Query,
 };
-
-/// How many of the best notes are put to the gate.
-const CONSIDERED: usize = 5;
-/// A note must share this many terms with the prompt.
-const LEAST_TERMS: usize = 2;
-/// And they must be this share of the prompt, by rarity. No note covers much of a long prompt, so
-/// this much of the square root of its mass will do instead.
-const LEAST_COVERAGE: f64 = 0.2;
-const LEAST_STRENGTH: f64 = 0.65;
 
 pub struct HookBrief {
     pub text: String,
     /// The notes in it, and which of their sections.
     pub given: Vec<(Record, Range<i64>)>,
+    /// How many notes did not fit.
+    pub left_out: usize,
     pub waiting: usize,
 }
 
@@ -67,7 +59,8 @@ pub fn hook_brief(view: &View, budget: usize) -> Attempt<HookBrief> {
         .into_iter()
         .zip(given)
         .filter_map(|(found, sections)| Some((found.record, sections?)));
-    Ok(HookBrief { text, given: given.collect(), waiting })
+    let given: Vec<_> = given.collect();
+    Ok(HookBrief { text, left_out: total - given.len(), given, waiting })
 }
 
 /// One note as a prompt's hook gives it, and which of its sections that is.
@@ -80,23 +73,7 @@ pub fn hook_entry(view: &View, found: &Found, budget: usize) -> Attempt<(String,
     Ok((entry.short, entry.sections))
 }
 
-/// The notes that bear on a prompt, best first. A score cannot decide that, as the best note
-/// always scores high; what it shares with the prompt can.
-pub fn bearing_on(view: &View, prompt: &str) -> Attempt<Vec<Found>> {
-    // Quotes and stars in a prompt are punctuation, not requests for a phrase or a prefix.
-    let query = Query::parse(&prompt.replace(['"', '*'], " "));
-    let mut found = Vec::new();
-    for ranked in rank::rank(view.snapshot, &memories(view)?, &query, CONSIDERED)? {
-        let rank::Overlap { terms, mass, query_mass } = ranked.overlap;
-        if terms >= LEAST_TERMS
-            && (mass >= LEAST_COVERAGE * query_mass || mass >= LEAST_STRENGTH * query_mass.sqrt())
-        {
-            found.push(Found {
-                record: view.snapshot.record(ranked.key)?,
-                score: ranked.score,
-                section: ranked.section,
-            });
-        }
-    }
-    Ok(found)
+/// One line for a note that may or may not bear on the prompt.
+pub fn hook_pointer(found: &Found) -> String {
+    render::suggestion(&found.record.note)
 }

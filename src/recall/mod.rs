@@ -4,10 +4,16 @@ mod block;
 mod context;
 mod evidence;
 mod export;
+mod gate;
 mod hook;
+mod keywords;
+mod nearness;
+mod parts;
+mod question;
 mod rank;
 mod render;
 mod request;
+mod signals;
 
 use std::{ops::Range, path::PathBuf};
 
@@ -17,9 +23,16 @@ pub(crate) use self::{
     block::TITLE,
     context::context,
     export::export_context,
-    hook::{bearing_on, hook_brief, hook_entry, is_memory, memories},
+    gate::{Bearing, Judged, judge},
+    hook::{hook_brief, hook_entry, hook_pointer, is_memory, memories},
+    parts::rounded,
+    question::Question,
 };
-pub use self::{context::Context, request::Search};
+pub use self::{
+    context::Context,
+    parts::Parts,
+    request::{Mode, Search},
+};
 use crate::{
     clock::Moment,
     error::Result,
@@ -54,6 +67,9 @@ pub struct Hit {
     /// The byte ranges of the matches in the excerpt.
     #[serde(skip)]
     pub highlights: Vec<Range<usize>>,
+    /// What the score is made of, if the search asked to [`explain`](Search::explain).
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub parts: Option<Parts>,
 }
 
 /// One whole note.
@@ -70,41 +86,70 @@ pub struct Reading {
 }
 
 /// A note, and the section of it that answers best.
+#[derive(Clone)]
 pub(crate) struct Found {
     pub record: Record,
-    pub score: f64,
+    pub parts: Parts,
     pub section: i64,
 }
 
 impl Found {
     pub fn unranked(record: Record) -> Self {
-        Self { record, score: 0.0, section: 0 }
+        Self { record, parts: Parts::default(), section: 0 }
     }
 
-    fn into_hit(self, view: &View, query: &Query, today: Moment) -> Attempt<Hit> {
-        let shown =
-            excerpt(&view.snapshot.sections(&self.record, self.section, 0)?.concat(), query);
-        let note = Note { cues: Vec::new(), ..on_day(self.record.note, today) };
+    fn of(view: &View, ranked: &rank::Ranked) -> Attempt<Self> {
+        Ok(Self {
+            record: view.snapshot.record(ranked.key())?,
+            parts: ranked.parts,
+            section: ranked.section,
+        })
+    }
+
+    fn into_hit(
+        self,
+        view: &View,
+        search: &Search,
+        question: Option<&Question>,
+        today: Moment,
+    ) -> Attempt<Hit> {
+        let text = view.snapshot.sections(&self.record, self.section, 0)?.concat();
+        let shown = excerpt(&text, question.map_or(&Query::default(), |question| &question.query));
         Ok(Hit {
-            note,
-            score: (self.score * 1e4).round() / 1e4,
+            note: Note { cues: Vec::new(), ..on_day(self.record.note, today) },
+            score: rounded(self.parts.sum()),
             excerpt: shown.text,
             highlights: shown.highlights,
+            parts: search.explain.then(|| self.parts.rounded()),
         })
     }
 }
 
 pub(crate) fn search(store: &Store, search: &Search, default_limit: usize) -> Result<Results> {
-    let query = search.parsed_query()?;
-    store.read(|view| {
+    answer(store, search, Reach::Widest, |view, question| {
         let selection = search.selection(view, Reach::Widest)?;
-        let found = find(view, &selection, query.as_ref(), search.limit.unwrap_or(default_limit))?;
-        let no_query = Query::default();
-        let hits = found.into_iter().map(|found| {
-            found.into_hit(view, query.as_ref().unwrap_or(&no_query), selection.today)
-        });
-        Ok(Results { results: hits.collect::<Attempt<_>>()?, degraded: degraded(view)? })
+        let found = find(view, &selection, question, search.limit.unwrap_or(default_limit))?;
+        let hits =
+            found.into_iter().map(|found| found.into_hit(view, search, question, selection.today));
+        Ok(Results { results: hits.collect::<Attempt<_>>()?, degraded: degraded(view, question)? })
     })
+}
+
+/// Reads the vault with the search's question, if it has one.
+fn answer<T>(
+    store: &Store,
+    search: &Search,
+    reach: Reach,
+    answer: impl Fn(&View, Option<&Question>) -> Attempt<T>,
+) -> Result<T> {
+    match Question::of_search(store, search)? {
+        Some(mut question) => question.consult(
+            store,
+            |view| search.selection(view, reach),
+            |view, question| answer(view, Some(question)),
+        ),
+        None => store.read(|view| answer(view, None)),
+    }
 }
 
 pub(crate) fn show(store: &Store, name: &str) -> Result<Reading> {
@@ -122,10 +167,10 @@ pub(crate) fn show(store: &Store, name: &str) -> Result<Reading> {
 fn find(
     view: &View,
     selection: &Selection,
-    query: Option<&Query>,
+    question: Option<&Question>,
     limit: usize,
 ) -> Attempt<Vec<Found>> {
-    let Some(query) = query else {
+    let Some(question) = question else {
         return Ok(view
             .snapshot
             .newest(selection, limit)?
@@ -133,20 +178,12 @@ fn find(
             .map(Found::unranked)
             .collect());
     };
-    let ranked = rank::rank(view.snapshot, selection, query, limit)?.into_iter();
-    ranked
-        .map(|ranked| {
-            Ok(Found {
-                record: view.snapshot.record(ranked.key)?,
-                score: ranked.score,
-                section: ranked.section,
-            })
-        })
-        .collect()
+    let ranking = rank::rank(view.snapshot, selection, question, limit)?;
+    ranking.notes.iter().map(|ranked| Found::of(view, ranked)).collect()
 }
 
 /// The note with the status that it has on `today`.
-fn on_day(note: Note, today: Moment) -> Note {
+pub(crate) fn on_day(note: Note, today: Moment) -> Note {
     let has_expired =
         note.expires.as_deref().and_then(Moment::parse_day).is_some_and(|day| day <= today);
     if has_expired && note.status == Status::Active {
@@ -156,9 +193,13 @@ fn on_day(note: Note, today: Moment) -> Note {
     }
 }
 
-fn degraded(view: &View) -> Attempt<Vec<String>> {
+fn degraded(view: &View, question: Option<&Question>) -> Attempt<Vec<String>> {
     let skipped = view.snapshot.totals()?.skipped;
     let warning =
         format!("{} could not be searched; `mam doctor` says why", counted(skipped, "file"));
-    Ok((skipped > 0).then_some(warning).into_iter().collect())
+    Ok((skipped > 0)
+        .then_some(warning)
+        .into_iter()
+        .chain(question.into_iter().flat_map(Question::degraded))
+        .collect())
 }

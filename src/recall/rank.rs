@@ -1,233 +1,137 @@
-//! Scores notes against a query: BM25 by section, then the whole note, its session and its date.
+//! Puts notes in order: by their words and their meaning, then by the gentler signals.
 //!
 //! Invariant: the order depends only on what the notes say, never on the keys that the index
 //! happened to give them.
 
-use rustc_hash::{FxHashMap, FxHashSet};
-
-use super::evidence::{Evidence, Gathering, count};
+use super::{
+    Mode, Parts, Question,
+    keywords::{self, Overlap},
+    nearness::Nearness,
+    question::SHORTLIST,
+    signals,
+};
 use crate::{
-    index::{Candidate, Outcome, Posting, Selection, Snapshot},
-    text::Query,
+    index::{Candidate, Outcome, Selection, Snapshot},
+    meaning::Asker,
+    text::Fingerprint,
 };
 
-/// A word of the title says which note is meant, and little about which of its sections.
-const LABELLED_SHARE: f64 = 0.25;
-/// The share that goes to a note for how well everything from its conversation matches.
-const SESSION_WEIGHT: f64 = 0.4;
-/// What a note gains for being written at a time that the query names.
-const DATE_BOOST: f64 = 0.5;
-/// How many notes are scored in full, and how many when their text must be read to do so.
-const POOL: usize = 200;
-const SHORT_POOL: usize = 24;
+/// How many notes are scored for their meaning or their date alone, unless more are asked for.
+const OTHERS: usize = 24;
+/// Two texts that share this much of their words are near-duplicates.
+const NEARLY_THE_SAME: f64 = 0.75;
+/// What is left of a note's score for each better one that it repeats.
+const REPEAT_SHARE: f64 = 0.7;
+/// How many of the best notes are compared with each other.
+const COMPARED: usize = 40;
 
 pub struct Ranked {
-    pub key: i64,
-    pub score: f64,
+    pub note: Candidate,
     /// The best section, counting from 0.
     pub section: i64,
+    pub parts: Parts,
     pub overlap: Overlap,
+    /// Of its nearest passage and the query.
+    pub cosine: Option<f64>,
 }
 
-/// What a note shares with the query. Unlike a score, it means the same from one query to the next.
-#[derive(Clone, Copy)]
-pub struct Overlap {
-    /// How many of the query's whole terms the note has.
-    pub terms: usize,
-    /// Their rarity, where a word that only one note has counts 1.
-    pub mass: f64,
-    /// The same for the whole query. A word that no note has counts in full.
-    pub query_mass: f64,
+impl Ranked {
+    pub fn key(&self) -> i64 {
+        self.note.sections.start
+    }
+
+    pub fn score(&self) -> f64 {
+        self.parts.sum()
+    }
+}
+
+pub struct Ranking {
+    /// Best first.
+    pub notes: Vec<Ranked>,
+    /// The rarity of each of the query's terms, where a word that at most one note has counts 1.
+    pub masses: Vec<f64>,
 }
 
 pub fn rank(
     snapshot: &Snapshot,
     selection: &Selection,
-    query: &Query,
+    question: &Question,
     limit: usize,
-) -> Outcome<Vec<Ranked>> {
-    let totals = snapshot.totals()?;
-    let usual = |count: usize| totals.length.max(1) as f64 / count.max(1) as f64;
-    let lengths = Lengths { section: usual(totals.sections), note: usual(totals.notes) };
-    let mut gathering = Gathering::new(snapshot, query, totals.sections)?;
-    let mut pool = Vec::new();
-    while pool.len() < limit.max(1) && !gathering.is_complete() {
-        gathering.read_more()?;
-        let size = limit.max(if gathering.is_complete() { POOL } else { SHORT_POOL });
-        pool = Scorer::new(&gathering, lengths).pool(snapshot, selection, size)?;
+) -> Outcome<Ranking> {
+    let nearness = Nearness::measure(snapshot, selection, question)?;
+    let mut others =
+        nearness.as_ref().map(|nearness| nearness.nearest(limit.max(OTHERS))).unwrap_or_default();
+    let lately = question.lately.as_ref().filter(|_| question.asker == Asker::Search);
+    if let Some(period) = lately {
+        others.extend(snapshot.keys_within(selection, period, limit.clamp(OTHERS, 1 << 20))?);
     }
-    if !gathering.is_complete() {
-        let so_far = Scorer::new(&gathering, lengths);
-        let mut scored: Vec<(Ranked, Candidate)> =
-            pool.into_iter().map(|note| (so_far.note(&note), note)).collect();
-        best_first(&mut scored);
-        scored.truncate(limit.max(SHORT_POOL));
-        gathering.count_the_rest(
-            scored
-                .iter()
-                .flat_map(|(ranked, _)| [ranked.key, ranked.key + ranked.section])
-                .collect(),
-        )?;
-        pool = scored.into_iter().map(|(_, note)| note).collect();
-    }
-
-    let scorer = Scorer::new(&gathering, lengths);
-    let mut ranked: Vec<Ranked> = pool.iter().map(|note| scorer.note(note)).collect();
-    normalize(&mut ranked);
-    if let Some(sessions) = scorer.sessions(snapshot, &pool)? {
-        ranked
+    let others = match others.is_empty() {
+        true => Vec::new(),
+        false => others
+            .into_iter()
+            .map(snapshot.candidates(selection)?)
+            .filter_map(Result::transpose)
+            .collect::<Outcome<_>>()?,
+    };
+    let (mut notes, masses) = keywords::score(snapshot, selection, &question.query, limit, others)?;
+    if let Some(nearness) = nearness {
+        notes
             .iter_mut()
-            .zip(sessions)
-            .for_each(|(ranked, session)| ranked.score += SESSION_WEIGHT * session);
-        normalize(&mut ranked);
+            .for_each(|ranked| nearness.add_to(ranked, question.mode == Mode::Semantic));
     }
-    let mut ranked: Vec<(Ranked, Candidate)> = ranked.into_iter().zip(pool).collect();
-    for (ranked, note) in &mut ranked {
-        if query.periods.iter().any(|period| period.contains(&note.updated)) {
-            ranked.score += DATE_BOOST;
-        }
+    best_first(&mut notes);
+    signals::add(question, &mut notes);
+    notes.retain(|ranked| ranked.score() > 0.0);
+    best_first(&mut notes);
+    demote_repeats(snapshot, &mut notes, limit)?;
+    if question.reranker.is_some() {
+        let entry = |ranked: &Ranked| {
+            Ok((ranked.note.path.clone(), snapshot.section(ranked.key() + ranked.section)?.1))
+        };
+        question.wants.borrow_mut().shortlist =
+            notes.iter().take(SHORTLIST).map(entry).collect::<Outcome<_>>()?;
     }
-    best_first(&mut ranked);
-    Ok(ranked.into_iter().take(limit).map(|(ranked, _)| ranked).collect())
+    follow_reranker(&question.reranked, &mut notes);
+    notes.truncate(limit);
+    Ok(Ranking { notes, masses })
 }
 
-fn best_first(notes: &mut [(Ranked, Candidate)]) {
-    notes.sort_by(|(a, ours), (b, theirs)| {
-        b.score
-            .total_cmp(&a.score)
-            .then(theirs.updated.cmp(&ours.updated))
-            .then(ours.path.cmp(&theirs.path))
+pub fn best_first(notes: &mut [Ranked]) {
+    notes.sort_by(|a, b| {
+        b.score()
+            .total_cmp(&a.score())
+            .then(b.note.updated.cmp(&a.note.updated))
+            .then(a.note.path.cmp(&b.note.path))
     });
 }
 
-fn normalize(ranked: &mut [Ranked]) {
-    let best = ranked.iter().map(|ranked| ranked.score).fold(f64::MIN_POSITIVE, f64::max);
-    ranked.iter_mut().for_each(|ranked| ranked.score /= best);
+/// Lets other notes pass those that only repeat a better one. None is dropped.
+fn demote_repeats(snapshot: &Snapshot, notes: &mut [Ranked], limit: usize) -> Outcome<()> {
+    let (mut seen, mut distinct) = (Vec::<Fingerprint>::new(), 0);
+    for ranked in notes.iter_mut().take(COMPARED) {
+        if distinct >= limit {
+            break;
+        }
+        let (labels, text) = snapshot.section(ranked.key() + ranked.section)?;
+        let words = Fingerprint::of(if text.trim().is_empty() { &labels } else { &text });
+        let twins = seen.iter().filter(|better| better.likeness(&words) >= NEARLY_THE_SAME).count();
+        ranked.parts.repeat = ranked.score() * (REPEAT_SHARE.powi(twins.min(2) as i32) - 1.0);
+        distinct += usize::from(twins == 0);
+        seen.push(words);
+    }
+    best_first(notes);
+    Ok(())
 }
 
-/// The usual number of words.
-#[derive(Clone, Copy)]
-struct Lengths {
-    section: f64,
-    note: f64,
-}
-
-struct Scorer<'a> {
-    terms: &'a [Evidence],
-    query_mass: f64,
-    lengths: Lengths,
-}
-
-impl<'a> Scorer<'a> {
-    fn new(gathering: &'a Gathering, lengths: Lengths) -> Self {
-        Self { terms: &gathering.terms, query_mass: gathering.query_mass, lengths }
-    }
-
-    /// The `size` selected notes with the best sections, and any that tie with the last of them.
-    fn pool(
-        &self,
-        snapshot: &Snapshot,
-        selection: &Selection,
-        size: usize,
-    ) -> Outcome<Vec<Candidate>> {
-        // A section qualifies with two points: one whole term, or two fragments.
-        let mut sections: FxHashMap<i64, (f64, usize)> = FxHashMap::default();
-        for term in self.terms {
-            for posting in &term.postings {
-                let (score, points) = sections.entry(posting.section).or_default();
-                *score +=
-                    term.score(count(posting), f64::from(posting.length) / self.lengths.section);
-                *points += if term.is_fragment { 1 } else { 2 };
-            }
-        }
-        let qualified = sections.into_iter().filter(|(_, (_, points))| *points >= 2);
-        let mut sections: Vec<(i64, f64)> =
-            qualified.map(|(section, (score, _))| (section, score)).collect();
-        sections.sort_unstable_by(|a, b| b.1.total_cmp(&a.1));
-
-        let mut note_of = snapshot.candidates(selection)?;
-        let (mut pool, mut taken) = (Vec::new(), FxHashSet::default());
-        for equals in sections.chunk_by(|a, b| a.1 == b.1) {
-            if pool.len() >= size {
-                break;
-            }
-            for (section, _) in equals {
-                pool.extend(note_of(*section)?.filter(|note| taken.insert(note.sections.start)));
-            }
-        }
-        Ok(pool)
-    }
-
-    /// The mean of the note's score as a whole and that of its best section.
-    fn note(&self, note: &Candidate) -> Ranked {
-        let key = note.sections.start;
-        let whole: f64 = self
-            .terms
-            .iter()
-            .map(|term| term.score(term.count(&note.sections), note.length / self.lengths.note))
-            .sum();
-        let length = (note.sections.end - key) as usize;
-        // For each section: its score, and its claim to be the one that is shown.
-        let mut scores = vec![(0.0, 0.0); length];
-        for term in self.terms {
-            let postings = term.within(&note.sections);
-            let is_in_label = postings.first().is_some_and(|posting| posting.in_label > 0.0);
-            for posting in postings {
-                let size = if length == 1 { note.length } else { f64::from(posting.length) }
-                    / self.lengths.section;
-                let (with_labels, on_its_own) = &mut scores[(posting.section - key) as usize];
-                *with_labels += term.score(count(posting), size);
-                *on_its_own += term.score(f64::from(posting.in_text), size)
-                    * if is_in_label { LABELLED_SHARE } else { 1.0 };
-            }
-        }
-        let best = scores.iter().map(|score| score.0).fold(0.0, f64::max);
-        let section = (0..length).rev().max_by(|a, b| f64::total_cmp(&scores[*a].1, &scores[*b].1));
-        let section = section.unwrap_or(0) as i64;
-        // Words that are scattered over a long note do not make any part of it relevant.
-        let is_shown =
-            |posting: &Posting| posting.section == key + section || posting.in_label > 0.0;
-        let shared = || {
-            self.terms.iter().filter(|term| {
-                !term.is_fragment && term.within(&note.sections).iter().any(is_shown)
-            })
-        };
-        let overlap = Overlap {
-            terms: shared().count(),
-            mass: shared().map(|term| term.mass).sum(),
-            query_mass: self.query_mass,
-        };
-        Ranked { key, score: f64::midpoint(whole, best), section, overlap }
-    }
-
-    /// For each note, how well its conversation matches as one text, from 0 to 1. A note from no
-    /// conversation is one of its own. `None` if no two notes share one.
-    fn sessions(&self, snapshot: &Snapshot, pool: &[Candidate]) -> Outcome<Option<Vec<f64>>> {
-        let mut members: FxHashMap<(Option<&str>, i64), Vec<usize>> = FxHashMap::default();
-        for (position, note) in pool.iter().enumerate() {
-            let alone = if note.session.is_some() { 0 } else { note.sections.start };
-            members.entry((note.session.as_deref(), alone)).or_default().push(position);
-        }
-        if members.len() == pool.len() {
-            return Ok(None);
-        }
-        let mut groups = Vec::new();
-        for ((session, _), notes) in &members {
-            let length = session
-                .map_or(Ok(pool[notes[0]].length), |session| snapshot.session_length(session))?;
-            groups.push((notes, length));
-        }
-        let usual =
-            groups.iter().map(|(_, length)| length).sum::<f64>().max(1.0) / groups.len() as f64;
-        let mut scores = vec![0.0; pool.len()];
-        for (notes, length) in groups {
-            let count =
-                |term: &Evidence| notes.iter().map(|at| term.count(&pool[*at].sections)).sum();
-            let score: f64 =
-                self.terms.iter().map(|term| term.score(count(term), length / usual)).sum();
-            notes.iter().for_each(|at| scores[*at] = score);
-        }
-        let best = scores.iter().copied().fold(f64::MIN_POSITIVE, f64::max);
-        Ok(Some(scores.into_iter().map(|score| score / best).collect()))
-    }
+/// Gives the shortlist's scores out again in the reranker's order.
+fn follow_reranker(order: &[String], notes: &mut [Ranked]) {
+    let length = if order.is_empty() { 0 } else { notes.len().min(SHORTLIST) };
+    let scores: Vec<f64> = notes[..length].iter().map(Ranked::score).collect();
+    notes[..length].sort_by_key(|ranked| {
+        order.iter().position(|path| *path == ranked.note.path).unwrap_or(usize::MAX)
+    });
+    notes
+        .iter_mut()
+        .zip(scores)
+        .for_each(|(ranked, score)| ranked.parts.rerank = score - ranked.score());
 }

@@ -89,6 +89,15 @@ pub fn pointer(note: &Note) -> String {
     ))
 }
 
+/// A line for a note that the agent may want to read.
+pub fn suggestion(note: &Note) -> String {
+    without_closing_tags(format!(
+        "- Perhaps relevant (`mam show {}`): {}",
+        note.short_id(),
+        first_chars(&note.title, 80)
+    ))
+}
+
 /// The start of `text` within `bytes`, ending with a line if that costs little.
 pub fn start_of(text: &str, bytes: usize) -> &str {
     let start = &text[..text.floor_char_boundary(bytes)];

@@ -4,12 +4,23 @@ use crate::{
     clock::Moment,
     error::{Error, Result},
     index::Selection,
-    limits,
     note::{NoteType, Status},
     scope::{Reach, Scope},
     store::{Attempt, View},
-    text::Query,
+    words::word_enum,
 };
+
+word_enum! {
+    /// What a search goes by.
+    pub enum Mode ("mode") {
+        /// Words alone. No model and no provider is used.
+        Keyword = "keyword" | "keywords",
+        /// Meaning alone, for the notes that have a vector.
+        Semantic = "semantic",
+        /// Both.
+        Hybrid = "hybrid",
+    }
+}
 
 /// A query and its filters. The default finds every active note.
 #[derive(Clone, Debug, Default)]
@@ -35,6 +46,10 @@ pub struct Search {
     pub proposed_by: Option<String>,
     /// Only notes updated since this date, or within a span such as `7d`, `12h` or `2w`.
     pub since: Option<String>,
+    /// By default hybrid if there is a model or a provider, else keyword.
+    pub mode: Option<Mode>,
+    /// Gives each result the [`Parts`](crate::Parts) of its score.
+    pub explain: bool,
 }
 
 impl Search {
@@ -43,19 +58,8 @@ impl Search {
         Self { query: query.into(), ..Self::default() }
     }
 
-    fn has_query(&self) -> bool {
+    pub(super) fn has_query(&self) -> bool {
         !self.query.trim().is_empty()
-    }
-
-    pub(super) fn parsed_query(&self) -> Result<Option<Query>> {
-        if self.query.len() > limits::QUERY_BYTES {
-            return Err(Error::invalid(format!(
-                "the query is over the limit of {} KiB",
-                limits::QUERY_BYTES >> 10
-            ))
-            .with_hint("search for the words that matter"));
-        }
-        Ok(self.has_query().then(|| Query::parse(&self.query)))
     }
 
     pub(super) fn selection(&self, view: &View, reach: Reach) -> Attempt<Selection> {

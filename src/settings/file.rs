@@ -107,9 +107,7 @@ impl SettingsFile {
             "include" => {
                 Some(NewValue::List(node.texts().into_iter().map(str::to_owned).collect()))
             }
-            "recall_limit" | "context_budget" | "port" | "auto_sync_adapters" => {
-                Some(NewValue::Literal(typed.to_owned()))
-            }
+            _ if keys::LITERAL.contains(&key) => Some(NewValue::Literal(typed.to_owned())),
             // A relative path would name another folder from every other directory.
             "vault" | "state_dir" | "index_path" if !typed.starts_with('~') => {
                 Some(NewValue::Text(environment.absolute(typed).display().to_string()))

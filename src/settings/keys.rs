@@ -2,7 +2,11 @@
 
 use std::ops::RangeInclusive;
 
-use super::{Settings, folders, text_node};
+use super::{
+    Settings, folders,
+    providers::{Key, address},
+    text_node,
+};
 use crate::{
     environment::Environment,
     error::{Error, Result},
@@ -10,7 +14,7 @@ use crate::{
     yaml::{self, Node, Value},
 };
 
-pub const ALL: [&str; 11] = [
+pub const ALL: &[&str] = &[
     "vault",
     "state_dir",
     "index_path",
@@ -22,11 +26,31 @@ pub const ALL: [&str; 11] = [
     "folders",
     "auto_sync_adapters",
     "port",
+    "embedding_url",
+    "embedding_model",
+    "embedding_key",
+    "embedding_dimensions",
+    "rerank_url",
+    "rerank_model",
+    "rerank_key",
+    "provider_timeout",
+    "providers_in_hooks",
+];
+
+/// The settings whose value is a number or a checkbox, and is written without quotes.
+pub const LITERAL: &[&str] = &[
+    "recall_limit",
+    "context_budget",
+    "port",
+    "auto_sync_adapters",
+    "embedding_dimensions",
+    "provider_timeout",
+    "providers_in_hooks",
 ];
 
 pub fn named(name: &str) -> Result<&'static str> {
     let wanted = name.trim().replace('-', "_");
-    ALL.into_iter().find(|key| key.eq_ignore_ascii_case(&wanted)).ok_or_else(|| {
+    ALL.iter().copied().find(|key| key.eq_ignore_ascii_case(&wanted)).ok_or_else(|| {
         Error::invalid(format!("`{name}` is not a setting"))
             .with_hint(format!("use one of: {}", ALL.join(", ")))
     })
@@ -66,6 +90,11 @@ pub fn set(
             .filter(|number| range.contains(number))
             .ok_or_else(|| Error::invalid(message))
     };
+    let checkbox = || {
+        yaml::checkbox(text()?)
+            .ok_or_else(|| Error::invalid(format!("`{key}` must be true or false")))
+    };
+    let providers = &mut settings.providers;
     match key {
         "vault" => settings.vault = environment.absolute(text()?),
         "state_dir" => settings.state_dir = environment.absolute(text()?),
@@ -83,10 +112,18 @@ pub fn set(
             settings.include =
                 node.texts().into_iter().map(|folder| environment.expand(folder)).collect()
         }
-        "auto_sync_adapters" => {
-            settings.auto_sync_adapters = yaml::checkbox(text()?)
-                .ok_or_else(|| Error::invalid(format!("`{key}` must be true or false")))?;
+        "auto_sync_adapters" => settings.auto_sync_adapters = checkbox()?,
+        "embedding_url" => providers.embedding_url = Some(address(key, text()?)?),
+        "embedding_model" => providers.embedding_model = Some(text()?.to_owned()),
+        "embedding_key" => providers.embedding_key = Some(Key::read(text()?, environment)),
+        "embedding_dimensions" => {
+            providers.embedding_dimensions = Some(number(1..=limits::DIMENSIONS)?)
         }
+        "rerank_url" => providers.rerank_url = Some(address(key, text()?)?),
+        "rerank_model" => providers.rerank_model = Some(text()?.to_owned()),
+        "rerank_key" => providers.rerank_key = Some(Key::read(text()?, environment)),
+        "provider_timeout" => providers.provider_timeout = number(1..=600)?,
+        "providers_in_hooks" => providers.providers_in_hooks = checkbox()?,
         _ => {}
     }
     Ok(())

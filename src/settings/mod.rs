@@ -4,12 +4,18 @@ mod file;
 mod folders;
 mod keys;
 mod obsidian;
+mod providers;
 
 use std::path::{Path, PathBuf};
 
 use serde::Serialize;
 
-pub(crate) use self::{file::SettingsFile, folders::FolderRule, obsidian::obsidian_vaults};
+pub(crate) use self::{
+    file::SettingsFile,
+    folders::FolderRule,
+    obsidian::obsidian_vaults,
+    providers::{Endpoint, Providers},
+};
 use crate::{
     environment::Environment,
     error::{Error, Result},
@@ -54,6 +60,11 @@ pub struct Settings {
     pub(crate) folders: Vec<FolderRule>,
     pub(crate) auto_sync_adapters: bool,
     pub(crate) port: u16,
+    #[serde(flatten)]
+    pub(crate) providers: Providers,
+    /// The `state_dir` that holds the model, if it is not this one.
+    #[serde(skip)]
+    pub(crate) model_home: Option<PathBuf>,
     /// What the files hold that is not a setting.
     #[serde(skip)]
     pub(crate) warnings: Vec<Problem>,
@@ -74,6 +85,8 @@ impl Settings {
             folders: Vec::new(),
             auto_sync_adapters: true,
             port: 4737,
+            providers: Providers::default(),
+            model_home: None,
             warnings: Vec::new(),
         }
     }

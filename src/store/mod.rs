@@ -28,6 +28,22 @@ pub enum Event<'a> {
         /// How many there are.
         total: usize,
     },
+    /// Notes are being given their vectors.
+    #[non_exhaustive]
+    Embedding {
+        /// How many sections have been embedded.
+        done: usize,
+        /// How many there are.
+        total: usize,
+    },
+    /// The model is being downloaded.
+    #[non_exhaustive]
+    Downloading {
+        /// How many bytes have come.
+        done: u64,
+        /// How many there are.
+        total: u64,
+    },
     /// The call went on, but the user should know this.
     Notice(&'a str),
 }
@@ -44,6 +60,8 @@ pub(crate) struct Store {
     pub observer: Observer,
     /// Whether a person has agreed to what this caller does.
     pub has_consent: bool,
+    /// Whether this is a hook, which waits for nothing.
+    pub is_hurried: bool,
     lock_patience: Duration,
 }
 
@@ -79,12 +97,14 @@ impl Store {
             index,
             observer: Box::new(|_| {}),
             has_consent: false,
+            is_hurried: false,
             lock_patience: Duration::from_secs(30),
         }
     }
 
     /// Makes this store give up on other processes at once, as a hook must.
     pub fn hurry(&mut self) {
+        self.is_hurried = true;
         (self.lock_patience, self.index.patience) =
             (Duration::from_millis(50), Duration::from_millis(120));
     }
@@ -92,7 +112,7 @@ impl Store {
     /// Deletes what is kept beside the vaults. Whatever else `state_dir` holds stays, as it could be a vault.
     pub fn purge_state(&self) -> Result<()> {
         self.index.delete();
-        for path in ["vaults", "hooks"].map(|name| self.settings.state_dir.join(name)) {
+        for path in ["vaults", "hooks", "model"].map(|name| self.settings.state_dir.join(name)) {
             if path.exists() && !resolve(&self.vault.root).starts_with(resolve(&path)) {
                 std::fs::remove_dir_all(&path).or_cannot("remove", &path)?;
             }

@@ -34,12 +34,17 @@ impl View<'_> {
         Ok(if is_close { self.store.clock.today() } else { now })
     }
 
+    /// Whether the caller may know that this note exists.
+    pub fn sees(&self, record: &Record) -> bool {
+        self.store.caller.sees(&record.note.audience(), Reach::Widest)
+    }
+
     /// The one note that an id, an id's ending, a path or a link names. A note that the caller may
     /// not see is not found, in the same words as one that does not exist.
     pub fn find(&self, name: &str) -> Attempt<Record> {
         let name = name.trim();
         let visible = |mut records: Vec<Record>| {
-            records.retain(|record| self.store.caller.sees(&record.note.audience(), Reach::Widest));
+            records.retain(|record| self.sees(record));
             records
         };
         let mut found = visible(self.snapshot.linked(&self.store.vault.relative(name))?);

@@ -50,7 +50,7 @@ fn period(words: &[&str], at: usize) -> Option<Range<Moment>> {
     })
 }
 
-fn month_named(word: &str) -> Option<i8> {
+pub(super) fn month_named(word: &str) -> Option<i8> {
     let position = MONTHS.iter().position(|month| word.len() >= 3 && month.starts_with(word))?;
     i8::try_from(position + 1).ok()
 }

@@ -3,18 +3,25 @@
 mod dates;
 mod encoding;
 mod excerpt;
+mod fingerprint;
 mod fold;
 mod invisible;
 mod query;
+mod relative;
+mod sentences;
 mod stem;
 mod stop_words;
 mod tokens;
 
 pub use encoding::Source;
 pub use excerpt::excerpt;
+pub use fingerprint::Fingerprint;
 pub use fold::name_key;
 pub use invisible::{one_line, strip_invisible};
 pub use query::{Match, Query};
+pub use relative::RelativeTime;
+pub use sentences::sentences;
+pub use stop_words::is_everyday;
 pub use tokens::tokens;
 
 /// The number of the line that holds the byte at `offset`, counting from 1.
@@ -59,4 +66,10 @@ pub fn counted(count: usize, noun: &str) -> String {
 pub fn random_hex() -> String {
     use std::hash::{BuildHasher, RandomState};
     format!("{:08x}", RandomState::new().hash_one(std::process::id()) >> 32)
+}
+
+/// Whether a good part of the text is in Chinese, or in another script that has no spaces.
+pub fn is_chinese(text: &str) -> bool {
+    let letters = text.chars().filter(|c| c.is_alphabetic());
+    letters.clone().filter(|c| tokens::is_unspaced(*c)).count() * 10 > letters.count()
 }

@@ -19,6 +19,8 @@ pub struct Query {
     pub terms: Vec<Term>,
     /// The times that the query names.
     pub periods: Vec<Range<Moment>>,
+    /// Whether it has anything but stop words.
+    pub is_telling: bool,
 }
 
 #[derive(Debug)]
@@ -68,7 +70,8 @@ impl Query {
         // A query of nothing but stop words still searches for them.
         let mut terms: Vec<Term> = Vec::new();
         let mut seen: FxHashMap<Match, usize> = FxHashMap::default();
-        for term in if telling.is_empty() { common } else { telling } {
+        let is_telling = !telling.is_empty();
+        for term in if is_telling { telling } else { common } {
             let place = *seen.entry(term.target.clone()).or_insert(terms.len());
             match terms.get_mut(place) {
                 Some(known) => {
@@ -78,7 +81,7 @@ impl Query {
                 None => terms.push(term),
             }
         }
-        Self { terms, periods: dates::periods(&text) }
+        Self { terms, periods: dates::periods(&text), is_telling }
     }
 
     /// Where the query's terms occur in `text`, in order, each with the number of its term.

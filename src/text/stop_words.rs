@@ -1,5 +1,11 @@
 //! Words that say nothing about what a query is for. Notes keep them; only queries drop them.
 
+use std::sync::LazyLock;
+
+use rustc_hash::FxHashSet;
+
+use super::tokens;
+
 /// Whether a folded word is an English function word, or a Chinese or Japanese particle.
 #[rustfmt::skip]
 pub fn is_stop_word(word: &str) -> bool {
@@ -43,3 +49,13 @@ pub const QUESTION_WORDS: &[&str] = &[
     "呢",
     "请问",
 ];
+
+/// Whether a term is one that people say to a coding agent all day, or a pair of characters with a
+/// particle in it. A vault may have it in just one note, and it still says little.
+pub fn is_everyday(term: &str) -> bool {
+    static TERMS: LazyLock<FxHashSet<String>> = LazyLock::new(|| {
+        tokens(include_str!("everyday.txt")).into_iter().map(|token| token.term).collect()
+    });
+    TERMS.contains(term)
+        || term.chars().any(|c| !c.is_ascii() && is_stop_word(c.encode_utf8(&mut [0; 4])))
+}

@@ -23,6 +23,7 @@ use super::{
 use crate::{
     error::{Error, ErrorKind, Result},
     index::{Synced, WATCH_LOCK, WORKING},
+    meaning::Background,
     review::{self, STILL_FOR},
     store::Store,
     vault::Directory,
@@ -67,6 +68,7 @@ struct Watch<'a> {
     settle_at: Vec<Instant>,
     file_at: Vec<Instant>,
     last_failure: String,
+    vectors: Background,
 }
 
 /// Watches until `mam stop`. `ready` is called once the index is current.
@@ -92,6 +94,7 @@ pub fn run(store: &Store, ready: &dyn Fn()) -> Result<()> {
         settle_at: Vec::new(),
         file_at: Vec::new(),
         last_failure: String::new(),
+        vectors: Background::start(store),
     };
     watch.sync();
     ready();
@@ -215,6 +218,7 @@ impl Watch<'_> {
             None => self.start_afresh(),
         };
         let Some(synced) = synced else { return };
+        self.vectors.nudge();
         self.generation = Some(synced.generation)
             .filter(|_| self.coverage.as_ref().is_some_and(|coverage| !coverage.is_partial));
         let from_now = |delay: &Duration| Instant::now() + *delay;

@@ -4,39 +4,7 @@ use std::{fs, io::Write, process::Stdio};
 
 use serde_json::{Value, json};
 
-use crate::home::*;
-
-/// One conversation of one host.
-struct Chat(Home, &'static str, &'static str);
-
-impl Chat {
-    fn reply(&self, mut event: Value) -> Value {
-        event["session_id"] = self.2.into();
-        let output = self.0.piped(&["hook", self.1], event.to_string().as_bytes());
-        assert_eq!((output.status.code(), text(&output.stderr)), (Some(0), String::new()));
-        if output.stdout.is_empty() {
-            return Value::Null;
-        }
-        let reply: Value = serde_json::from_slice(&output.stdout).unwrap();
-        assert_eq!(reply["hookSpecificOutput"]["hookEventName"], event["hook_event_name"]);
-        reply
-    }
-
-    fn send(&self, event: Value) -> String {
-        self.reply(event)["hookSpecificOutput"]["additionalContext"]
-            .as_str()
-            .unwrap_or_default()
-            .to_owned()
-    }
-
-    fn start(&self) -> String {
-        self.send(json!({"hook_event_name": "SessionStart", "source": "startup"}))
-    }
-
-    fn say(&self, prompt: &str) -> String {
-        self.send(json!({"hook_event_name": if self.1 == "gemini" { "BeforeAgent" } else { "UserPromptSubmit" }, "prompt": prompt}))
-    }
-}
+use crate::{chat::Chat, home::*};
 
 const OLD: &str = "The zebra migration needs a vacuum first.";
 const ASK: &str = "run the zebra migration";

@@ -2,6 +2,7 @@
 #![allow(clippy::unwrap_used)]
 
 mod brief;
+mod chat;
 mod commands;
 mod files;
 mod front_matter;
@@ -10,14 +11,21 @@ mod hookless;
 mod hooks;
 mod index;
 mod install;
+mod meaning;
+mod providers;
 mod python;
+mod ranking;
 mod scopes;
 mod search;
 mod secrets;
+mod service_mock;
 mod settings;
 mod summaries;
 mod template;
 #[cfg(target_os = "linux")]
 mod terminal;
+#[path = "../model/tiny.rs"]
+mod tiny;
 #[cfg(target_os = "linux")]
 mod watch;
+mod why;

@@ -49,8 +49,8 @@ fn setup_offers_obsidians_vaults_and_ticks_the_hosts_that_it_finds() {
     let list = serde_json::json!({"vaults": {"a1": {"path": home.root.join("Notes"), "ts": 1}}});
     write(&home.root.join(".config/obsidian/obsidian.json"), list.to_string());
     assert_has(
-        &on_terminal(&home, "setup", "\n\n"),
-        &["Notes/AgentMemory", "[x] zcode", "Restart"],
+        &on_terminal(&home, "setup", "\n\n\n"),
+        &["480 MB to download", "Notes/AgentMemory", "[x] zcode", "Restart"],
     );
     assert!(
         home.root.join("Notes/AgentMemory/inbox").is_dir()

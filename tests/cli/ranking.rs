@@ -1,0 +1,143 @@
+//! What counts besides a note's words, and the sets that guard recall.
+
+use std::time::{Duration, SystemTime};
+
+use crate::{chat::Chat, home::*};
+
+/// Notes called a, b and so on, of one date unless their header has another.
+fn vault(notes: &[(&str, &str)]) -> Home {
+    let home = Home::new();
+    for (name, (header, body)) in ('a'..).zip(notes) {
+        let date = if header.contains("updated") { "" } else { "updated: 2020-01-01\n" };
+        home.write(&format!("30-learnings/{name}.md"), format!("---\n{date}{header}\n---\n{body}"));
+    }
+    home
+}
+
+fn order(home: &Home, query: &str) -> String {
+    home.column(&["search", query], "title").concat()
+}
+
+#[test]
+fn a_signal_orders_equals_and_never_beats_a_better_match() {
+    for header in ["pinned: true", "importance: 0.9", "updated: 2021-01-01"] {
+        let home = vault(&[("", "Cache keys rot"), (header, "Cache lines bounce")]);
+        assert_eq!(
+            (order(&home, "cache"), order(&home, "cache keys")),
+            ("ba".into(), "ab".into()),
+            "{header}"
+        );
+    }
+}
+
+#[test]
+fn why_leans_to_decisions_and_how_to_procedures() {
+    let home = vault(&[
+        ("type: preferences", "Deploy 部署 one"),
+        ("type: decision", "Deploy 部署 two"),
+        ("kind: procedural", "Deploy 部署 three"),
+    ]);
+    for (query, first) in [
+        ("deploy", 'a'),
+        ("why deploy", 'b'),
+        ("为什么部署", 'b'),
+        ("how do I deploy", 'c'),
+        ("怎么部署", 'c'),
+    ] {
+        assert!(order(&home, query).starts_with(first), "{query}");
+    }
+}
+
+#[test]
+fn a_path_finds_the_notes_that_cite_it() {
+    let home = vault(&[
+        ("", "The auth rs module in src is big, auth is"),
+        ("cites: [src/auth.rs:3-9]", "Tokens last an hour"),
+    ]);
+    assert_eq!(order(&home, "change src/auth.rs"), "ba");
+    assert_has(&home.ok(&["search", "auth.rs", "--explain"]), &["citation 0.50"]);
+}
+
+#[test]
+fn a_link_with_the_best_match_lifts_a_note() {
+    let home = vault(&[
+        ("", "Queue retries, see [[c]]"),
+        ("", "Queue names vary"),
+        ("", "Queue depth grows"),
+        ("", "See [[a]]"),
+    ]);
+    assert_eq!(order(&home, "queue retries"), "acb");
+}
+
+#[test]
+fn near_duplicates_make_room_but_stay() {
+    let same = "Run the slow database tests before each release";
+    let home = vault(&[
+        ("", same),
+        ("", same),
+        ("", &format!("{same} too")),
+        ("", "Database tests are skipped on forks, which have no secrets to use"),
+    ]);
+    assert_eq!(order(&home, "database tests"), "adbc");
+}
+
+#[test]
+fn times_are_understood_in_both_languages() {
+    let ago = |days: u64| {
+        let time =
+            jiff::Timestamp::try_from(SystemTime::now() - Duration::from_secs(days * 86_400))
+                .unwrap();
+        format!("updated: {time}")
+    };
+    let home =
+        vault(&[(&ago(0), "Cache 缓存 one"), (&ago(7), "Cache 缓存 two"), (&ago(7), "Unrelated")])
+            .env("TZ", "UTC");
+    assert_eq!(order(&home, "cache"), "ab");
+    assert_eq!(order(&home, "the cache last week"), "bac");
+    assert_eq!(order(&home, "上周的缓存"), "bac");
+    assert_eq!(order(&home, "yesterday"), "");
+}
+
+#[test]
+fn a_misspelt_word_helps_but_makes_no_match() {
+    let home = vault(&[("", "Budget for travel"), ("", "Budget for education")]);
+    assert_eq!(
+        (order(&home, "educaton budget"), order(&home, "educaton zebra")),
+        ("ba".into(), String::new())
+    );
+}
+
+#[test]
+fn a_doubtful_match_is_one_line_once_and_small_talk_gets_nothing() {
+    let home = vault(&[
+        ("title: Invoices", "Invoice numbers must never have gaps, so fix the tests with care"),
+        ("", "Logs rotate daily"),
+        ("", "Use tabs"),
+    ]);
+    let chat = Chat(home, "claude", "s");
+    for prompt in
+        ["continue", "thanks, now run the tests and fix them", "用中文解释一下", "it is what it is"]
+    {
+        assert_eq!(chat.say(prompt), "", "{prompt}");
+    }
+    let vague = "email the invoice";
+    let pointer = chat.say(vague);
+    assert_has(&pointer, &["Perhaps relevant (`mam show ", "Invoices"]);
+    assert_lacks(&pointer, &["gaps"]);
+    assert_eq!(chat.say(vague), "");
+    assert_has(&chat.say("why do invoice numbers have gaps?"), &["must never have gaps"]);
+}
+
+#[test]
+fn recall_on_our_own_projects_does_not_fall() {
+    let report =
+        Home::new().json(&["eval", concat!(env!("CARGO_MANIFEST_DIR"), "/tests/recall/projects")]);
+    let (hook, figure) =
+        (&report["injection"], |value: &serde_json::Value| value.as_f64().unwrap());
+    assert!(
+        figure(&report["hit@5"]) >= 85.0
+            && figure(&hook["recalled"]) >= 50.0
+            && figure(&hook["needless"]) <= 5.0,
+        "{report:#}"
+    );
+}
