@@ -37,6 +37,10 @@ include: []
 # `human` lets a note be confirmed or edited only at a terminal's prompt, or in Obsidian.
 confirm_by: anyone
 
+# How long, and up to what size, changes are kept for `mam history` and `mam undo`. The latest always is.
+history_days: 30
+history_megabytes: 200
+
 # Whether `mam recover` updates the adapters that an earlier version installed, if they are unedited.
 auto_sync_adapters: true
 

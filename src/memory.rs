@@ -1,6 +1,7 @@
 //! The public API: one method for each thing that a user can do.
 
 mod meaning;
+mod trust;
 
 use std::path::{Path, PathBuf};
 
@@ -11,7 +12,7 @@ use crate::{
     health::{self, Overview},
     note::Problem,
     recall::{self, Context, Reading, Results, Search},
-    review::{self, Draft, Edit, ProjectCount, Saved, Summary},
+    review::{self, Confirmation, Draft, Edit, ProjectCount, Saved, Summary},
     scope::{Caller, Reach},
     settings::Settings,
     store::{Event, Store},
@@ -103,7 +104,8 @@ impl Memory {
         recall::show(&self.store, name)
     }
 
-    /// Saves a candidate, which no agent is given until it is confirmed.
+    /// Saves a candidate, which no agent is given until it is confirmed. If its [`Verdict`](crate::Verdict)
+    /// is that it is there already, or was rejected, nothing is written and that note is returned.
     pub fn propose(&self, draft: &Draft) -> Result<Saved> {
         review::propose(&self.store, draft).inspect(|saved| self.embed_one(saved))
     }
@@ -115,7 +117,7 @@ impl Memory {
 
     /// Makes notes active, files them, and retires the notes that they supersede.
     pub fn confirm(&self, names: &[impl AsRef<str>]) -> Result<Vec<Saved>> {
-        review::confirm(&self.store, &strings(names)).inspect(|saved| self.embed(saved))
+        self.confirm_with(names, &Confirmation::default())
     }
 
     /// The path of this conversation's newest candidate or, if no conversation is known, of the

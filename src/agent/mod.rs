@@ -197,7 +197,7 @@ fn unless_held_up(write: Result<()>) -> Result<()> {
 
 fn waiting_message(count: usize) -> String {
     format!(
-        "mam has {} for you to review: say \"review my memories\", or run `mam list --status candidate`.",
+        "mam has {} for you to review: say \"review my memories\", or run `mam review`.",
         counted(count, "proposal")
     )
 }

@@ -10,16 +10,12 @@ use super::{
     editor,
     flags::{DraftArguments, EditArguments, PendingArguments, TextArguments},
     output::{aside, warn},
-    read::whole_note,
     table::row,
     with_consent,
 };
 use crate::{
-    Draft, Edit, Error, Result, Saved, Summary,
-    error::IoContext,
-    hosts::Installer,
-    text::{Source, counted},
-    vault::read_limited,
+    Draft, Edit, Error, Result, Saved, Summary, Verdict, error::IoContext, hosts::Installer,
+    text::Source, vault::read_limited,
 };
 
 impl Door {
@@ -35,7 +31,7 @@ impl Door {
     }
 
     fn draft(&self, arguments: DraftArguments) -> Result<Draft> {
-        let DraftArguments { text, labels, kind, supersedes, cite } = arguments;
+        let DraftArguments { text, labels, kind, supersedes, retires } = arguments;
         let mut draft = match (&text.file, submitted(&text)?) {
             (Some(_), content) => Draft::from_file_text(&content)?,
             (None, content) => Draft::new(content),
@@ -54,21 +50,10 @@ impl Door {
         draft.aliases.extend(labels.alias);
         draft.cues.extend(labels.cue);
         draft.supersedes.extend(supersedes);
-        draft.cites.extend(cite);
+        draft.retires.extend(retires);
+        draft.cites.extend(labels.cite);
+        draft.review_after = labels.review_after.or(draft.review_after);
         Ok(draft)
-    }
-
-    pub(super) fn confirm(&self, ids: Vec<String>, last: bool) -> Result<()> {
-        let memory = self.memory()?;
-        let ids = if last { vec![memory.last_candidate()?] } else { ids };
-        let memory = with_consent(memory, |memory| {
-            let notes = ids.iter().map(|id| {
-                Ok(console::strip_ansi_codes(&whole_note(&memory.show(id)?)).into_owned() + "\n")
-            });
-            Ok(notes.collect::<Result<String>>()?
-                + &format!("Confirm {}?", counted(ids.len(), "note")))
-        })?;
-        self.print_each(&memory.confirm(&ids)?, |_| None)
     }
 
     pub(super) fn pin(&self, ids: &[String], pinned: bool) -> Result<()> {
@@ -92,6 +77,8 @@ impl Door {
             cues: labels.cue,
             importance: labels.importance,
             expires: labels.expires,
+            review_after: labels.review_after,
+            cites: Some(labels.cite).filter(|cites| !cites.is_empty()),
             revision,
         };
         // Here `--project` says where the notes go, not where to look for them.
@@ -182,11 +169,23 @@ impl Door {
     }
 
     fn print_new(&self, saved: &Saved) -> Result<()> {
+        saved
+            .flags
+            .iter()
+            .for_each(|flag| warn(&format!("flagged for the reviewer: {}", flag.describe())));
+        // A script that proposes something new hears nothing but its id.
+        if saved.verdict != Some(Verdict::New) || self.output.is_terminal {
+            saved.next.iter().for_each(|next| aside(next));
+        }
         self.output.either(saved, || row(&[&saved.id, &saved.file.to_string_lossy()]))
     }
 
     /// A row for each note: its `label`, if it has one, and its file.
-    fn print_each(&self, saved: &[Saved], label: impl Fn(&Saved) -> Option<&str>) -> Result<()> {
+    pub(super) fn print_each(
+        &self,
+        saved: &[Saved],
+        label: impl Fn(&Saved) -> Option<&str>,
+    ) -> Result<()> {
         let line = |saved: &Saved| {
             row(&label(saved)
                 .into_iter()

@@ -7,8 +7,9 @@ use clap::{Args, Parser, Subcommand};
 use super::{
     arguments::word,
     flags::{
-        ContextArguments, DraftArguments, EditArguments, EvalArguments, ExportArguments, Filters,
-        InstallArguments, PendingArguments, RunArguments, SearchArguments, TextArguments,
+        ConfirmArguments, ContextArguments, DraftArguments, EditArguments, EvalArguments,
+        ExportArguments, Filters, ForgetArguments, InstallArguments, PendingArguments,
+        RunArguments, SearchArguments, TextArguments,
     },
 };
 use crate::{Caller, Language, Scope};
@@ -23,7 +24,7 @@ use crate::{Caller, Language, Scope};
   mam setup                                    choose a vault and connect your agents
   mam demo                                     see the whole cycle on a scratch vault
   mam remember --type preferences 'Use pnpm'   save something yourself
-  mam list --status candidate                  see what agents have proposed
+  mam review                                   decide on what agents have proposed
   mam context 'install a package'              see what an agent is given
 
 `mam COMMAND --help` has more. `mam -v` prints the version."
@@ -118,6 +119,8 @@ Examples:\n  mam list --status candidate\n  mam list --project api --since 7d"
     #[command(after_help = "Examples:
   mam propose --type decision 'We use SQLite, because there is no server to run'
   mam propose --supersedes 3fa9c1d7 --text 'Staging is on port 8443'
+  mam propose --cite src/db.rs:40-52 'The pool is small on purpose'
+  mam propose --retires 3fa9c1d7 'Staging is gone'
   mam propose --file note.json")]
     Propose(DraftArguments),
     /// Propose and confirm in one step
@@ -126,15 +129,18 @@ Examples:\n  mam list --status candidate\n  mam list --project api --since 7d"
     )]
     Remember(DraftArguments),
     /// Make candidates active, or bring forgotten notes back
-    #[command(after_help = "Examples:\n  mam confirm 3fa9c1d7 88ffd022\n  mam confirm --last")]
-    Confirm {
-        /// Ids, their unique endings, or paths
-        #[arg(value_name = "ID", required_unless_present = "last")]
-        ids: Vec<String>,
-        /// This conversation's newest candidate, or else the only one here
-        #[arg(long, conflicts_with = "ids")]
-        last: bool,
-    },
+    #[command(
+        after_help = "Examples:\n  mam confirm 3fa9c1d7 88ffd022\n  mam confirm --last\n  mam confirm 3fa9c1d7 --supersedes 0a1b2c3d"
+    )]
+    Confirm(ConfirmArguments),
+    /// Go through everything that waits for you, a key each
+    #[command(
+        after_help = "Keys: c confirm, r reject, e edit, o scope, m merge, s skip, u undo, q quit; or arrows and Enter.
+Piped, or with --json, it prints the queue: ID, REASON, VERDICT, FLAGS and TITLE.
+
+Examples:\n  mam review\n  mam review --project api --proposed-by codex"
+    )]
+    Review(Filters),
     /// Turn candidates down
     #[command(after_help = "Example:\n  mam reject 3fa9c1d7")]
     Reject {
@@ -142,12 +148,58 @@ Examples:\n  mam list --status candidate\n  mam list --project api --since 7d"
         #[arg(value_name = "ID", required = true)]
         ids: Vec<String>,
     },
-    /// Stop notes from being recalled; their files stay
-    #[command(after_help = "Example:\n  mam forget 3fa9c1d7")]
-    Forget {
+    /// Stop notes, or a whole scope, from being recalled; their files stay
+    #[command(after_help = "Examples:\n  mam forget 3fa9c1d7\n  mam forget --project old-api")]
+    Forget(ForgetArguments),
+    /// Erase notes for good, with their history
+    #[command(after_help = "Example:\n  mam purge 3fa9c1d7 --yes")]
+    Purge {
         /// Ids, their unique endings, or paths
         #[arg(value_name = "ID", required = true)]
         ids: Vec<String>,
+        /// Do not ask
+        #[arg(long, short)]
+        yes: bool,
+    },
+    /// List changes with their diffs, and edits made outside mam
+    #[command(after_help = "Examples:\n  mam history\n  mam history 3fa9c1d7")]
+    History {
+        /// Only this note, or this operation
+        id: Option<String>,
+        /// The most operations to list; by default 20, and with --json all
+        #[arg(long, value_name = "N")]
+        limit: Option<usize>,
+        /// Show the diffs, as is done anyway for an ID
+        #[arg(long)]
+        diff: bool,
+    },
+    /// Reverse an operation; by default the latest
+    #[command(after_help = "Examples:\n  mam undo\n  mam undo 5be1c0de")]
+    Undo {
+        /// An id from `mam history`
+        operation: Option<String>,
+        /// Do not ask
+        #[arg(long, short)]
+        yes: bool,
+        /// Only say what would be reversed
+        #[arg(long, alias = "dry_run")]
+        dry_run: bool,
+    },
+    /// List sync copies, repeated ids and notes that contradict each other
+    #[command(after_help = "Example:\n  mam conflicts")]
+    Conflicts,
+    /// Settle a conflict by naming the note that stays
+    #[command(
+        after_help = "Examples:\n  mam resolve 3fa9c1d7\n  mam resolve '20-decisions/auth 2.md'\n  mam resolve 3fa9c1d7 88ffd022 --both"
+    )]
+    Resolve {
+        /// The id or path of the note, or the copy, that stays
+        keep: String,
+        /// The note that it is in conflict with; by default all of them
+        other: Option<String>,
+        /// Keep the other too, as a note of its own
+        #[arg(long)]
+        both: bool,
     },
     /// Put notes at the head of the brief
     #[command(after_help = "Examples:\n  mam pin 3fa9c1d7\n  mam pin 3fa9c1d7 --off")]

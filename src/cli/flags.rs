@@ -33,6 +33,9 @@ pub struct Filters {
     /// Only updated since a date, or within 12h, 7d or 2w
     #[arg(long, value_name = "WHEN")]
     pub since: Option<String>,
+    /// What held on this date, in place of what holds now
+    #[arg(long, alias = "as_of", value_name = "DATE")]
+    pub as_of: Option<String>,
 }
 
 #[derive(Args)]
@@ -100,6 +103,12 @@ pub struct Labels {
     /// The date from which the note is no longer recalled
     #[arg(long, value_name = "DATE")]
     pub expires: Option<String>,
+    /// The date from which it is due for review
+    #[arg(long, alias = "review_after", value_name = "DATE")]
+    pub review_after: Option<String>,
+    /// PATH, PATH:LINE or PATH:FIRST-LAST in the repository; the note is marked stale if that code changes
+    #[arg(long, value_name = "PATH")]
+    pub cite: Vec<String>,
 }
 
 #[derive(Args)]
@@ -114,9 +123,9 @@ pub struct DraftArguments {
     /// A note that this one replaces once it is confirmed
     #[arg(long, value_name = "ID")]
     pub supersedes: Vec<String>,
-    /// PATH, PATH:LINE or PATH:FIRST-LAST in the repository
-    #[arg(long, value_name = "PATH")]
-    pub cite: Vec<String>,
+    /// A note that confirming this only retires; the text is the reason
+    #[arg(long, value_name = "ID", alias = "retire")]
+    pub retires: Vec<String>,
 }
 
 #[derive(Args)]
@@ -223,4 +232,30 @@ pub struct EvalArguments {
     /// Leave the notes' cues out, as if they had been typed by hand
     #[arg(long, alias = "no_cues")]
     pub no_cues: bool,
+}
+
+#[derive(Args)]
+pub struct ConfirmArguments {
+    /// Ids, their unique endings, or paths
+    #[arg(value_name = "ID", required_unless_present = "last")]
+    pub ids: Vec<String>,
+    /// This conversation's newest candidate, or else the only one here
+    #[arg(long, conflicts_with = "ids")]
+    pub last: bool,
+    /// A note that it replaces
+    #[arg(long, value_name = "ID")]
+    pub supersedes: Vec<String>,
+}
+
+#[derive(Args)]
+pub struct ForgetArguments {
+    /// Ids, their unique endings, or paths
+    #[arg(value_name = "ID")]
+    pub ids: Vec<String>,
+    /// With no ID, every note of this scope; --project NAME and the like imply it
+    #[arg(long, conflicts_with = "ids", value_parser = word::<Scope>)]
+    pub scope: Option<Scope>,
+    /// Do not ask before forgetting a whole scope
+    #[arg(long, short)]
+    pub yes: bool,
 }

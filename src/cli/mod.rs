@@ -4,16 +4,20 @@ mod arguments;
 mod change;
 mod command;
 mod config;
+mod conflicts;
 mod connect;
+mod decide;
 mod editor;
 mod eval;
 mod flags;
+mod history;
 mod hook;
 mod hookless;
 mod maintain;
 mod model;
 mod output;
 mod read;
+mod review;
 mod setup;
 mod table;
 mod watch;
@@ -78,9 +82,17 @@ impl Door {
             Command::Show { id } => self.show(&id),
             Command::Propose(arguments) => self.propose(arguments),
             Command::Remember(arguments) => self.remember(arguments),
-            Command::Confirm { ids, last } => self.confirm(ids, last),
+            Command::Confirm(arguments) => self.confirm(arguments),
+            Command::Review(filters) => self.review(&filters),
+            Command::Purge { ids, yes } => self.purge(&ids, yes),
+            Command::History { id, limit, diff } => self.history(id.as_deref(), limit, diff),
+            Command::Undo { operation, yes, dry_run } => {
+                self.undo(operation.as_deref(), yes, dry_run)
+            }
+            Command::Conflicts => self.conflicts(),
+            Command::Resolve { keep, other, both } => self.resolve(&keep, other.as_deref(), both),
             Command::Reject { ids } => self.print_statuses(&self.memory()?.reject(&ids)?),
-            Command::Forget { ids } => self.print_statuses(&self.memory()?.forget(&ids)?),
+            Command::Forget(arguments) => self.forget(&arguments),
             Command::Pin { ids, off } => self.pin(&ids, !off),
             Command::Edit(arguments) => self.edit(arguments),
             Command::SessionSummary(arguments) => self.session_summary(arguments),
@@ -133,12 +145,28 @@ fn with_consent(
     if !is_interactive() {
         return Err(refusal);
     }
+    agreed(&question(&memory)?).map(|()| memory.with_human_consent())
+}
+
+/// `memory`, once the person has agreed to something that is hard to take back, or `yes` says so.
+fn with_agreement(memory: Memory, yes: bool, question: &str) -> Result<Memory> {
+    if yes {
+        return with_consent(memory, |_| Ok(question.to_owned()));
+    }
+    if !is_interactive() {
+        return Err(Error::invalid(format!("there is no terminal to ask at: {question}"))
+            .with_hint("add --yes to say so"));
+    }
+    agreed(question).map(|()| memory.with_human_consent())
+}
+
+fn agreed(question: &str) -> Result<()> {
     let prompt = dialoguer::Confirm::new()
-        .with_prompt(printable(question(&memory)?))
+        .with_prompt(printable(question))
         .default(false)
         .wait_for_newline(true);
     match prompt.interact() {
-        Ok(true) => Ok(memory.with_human_consent()),
+        Ok(true) => Ok(()),
         _ => Err(Error::new(ErrorKind::NeedsHuman, "not agreed; nothing was changed")),
     }
 }

@@ -27,6 +27,7 @@ impl Filters {
             tags: self.tag.clone(),
             proposed_by: self.proposed_by.clone(),
             since: self.since.clone(),
+            as_of: self.as_of.clone(),
             ..Search::new(query.join(" "))
         }
     }
@@ -110,7 +111,7 @@ impl Door {
 }
 
 /// `global`, or `project:NAME` and the like.
-fn place(note: &Note) -> String {
+pub(super) fn place(note: &Note) -> String {
     note.scope_name()
         .map_or_else(|| note.scope.to_string(), |name| format!("{}:{name}", note.scope))
 }
@@ -127,14 +128,14 @@ fn standing(note: &Note) -> String {
 
 fn readable(hits: &[Hit], with_excerpts: bool) -> String {
     let width = terminal_width();
-    let cells = |Hit { note, .. }: &Hit| {
+    let cells = |Hit { note, stale, .. }: &Hit| {
         let place = clipped(&place(note), 28);
         let handle = style(note.short_id()).cyan().to_string();
         vec![
             handle,
             style(note.note_type).dim().to_string(),
             style(place).magenta().to_string(),
-            standing(note),
+            if *stale { style("stale").yellow().to_string() } else { standing(note) },
             style(&note.title).bold().to_string(),
         ]
     };
@@ -182,7 +183,7 @@ fn with_bold_headings(text: &str) -> String {
     text.lines().map(line).collect()
 }
 
-pub(super) fn whole_note(Reading { note, body, .. }: &Reading) -> String {
+pub(super) fn whole_note(Reading { note, body, stale, .. }: &Reading) -> String {
     let status = match note.status {
         Status::Candidate => "candidate (unconfirmed)".to_owned(),
         Status::Reference => "reference (read-only)".to_owned(),
@@ -208,6 +209,14 @@ pub(super) fn whole_note(Reading { note, body, .. }: &Reading) -> String {
         ("aliases", note.aliases.join(", ")),
         ("cues", note.cues.join(", ")),
         ("cites", note.cites.join(", ")),
+        (
+            "stale",
+            if *stale {
+                "code that it cites has changed or is gone".to_owned()
+            } else {
+                String::new()
+            },
+        ),
         ("supersedes", note.supersedes.join(", ")),
         ("superseded_by", note.superseded_by.join(", ")),
         ("retires", note.retires.join(", ")),

@@ -1,6 +1,6 @@
 //! Rows for a pipe, and columns for a terminal.
 
-use console::{Alignment, Term, measure_text_width, pad_str, truncate_str};
+use console::{Alignment, Term, measure_text_width, pad_str, style, truncate_str};
 
 /// Tab-separated fields. A tab or line break in a field would pass for the end of it.
 pub fn row(fields: &[&str]) -> String {
@@ -39,4 +39,14 @@ pub fn clipped(line: &str, width: usize) -> String {
 
 pub fn lines(lines: Vec<String>) -> String {
     lines.into_iter().map(|line| line + "\n").collect()
+}
+
+/// A unified diff, indented and in colour.
+pub fn coloured_diff(diff: &str) -> String {
+    let line = |line: &str| match line.chars().next() {
+        Some('+') => format!("    {}\n", style(line).green()),
+        Some('-') => format!("    {}\n", style(line).red()),
+        _ => format!("    {}\n", style(line).dim()),
+    };
+    diff.lines().map(line).collect()
 }

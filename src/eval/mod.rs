@@ -44,7 +44,7 @@ pub struct Report {
     /// The queries that went worst, worst first.
     pub misses: Vec<Miss>,
     /// `None` if no query is one that should be given nothing.
-pub injection: Option<Injection>,
+    pub injection: Option<Injection>,
     pub degraded: Vec<String>,
 }
 
@@ -66,7 +66,7 @@ pub fn run(folder: &Path, trial: &Trial, progress: &dyn Fn(usize, usize)) -> Res
         .iter()
         .for_each(|question| groups.entry(&question.group).or_default().push(question));
     let (mut prompts, mut degraded, mut mode) = (Vec::new(), Vec::new(), Mode::Keyword);
-let unanswerable = set.questions.iter().filter(|question| question.relevant.is_empty()).count();
+    let unanswerable = set.questions.iter().filter(|question| question.relevant.is_empty()).count();
     let mut answers: Vec<(&Question, Vec<String>, Scores)> = Vec::new();
     for (group, questions) in groups {
         let notes: Vec<&LabelledNote> =
@@ -80,8 +80,11 @@ let unanswerable = set.questions.iter().filter(|question| question.relevant.is_e
             mode = trial.mode.unwrap_or(Mode::Hybrid);
         }
         for question in questions {
-            let reply = (unanswerable > 0).then(|| memory.answer(&Turn::prompt(&question.text))).transpose()?;
-prompts.push((question, given(reply.as_ref().map_or("", |reply| &reply.context), &notes)));
+            let reply = (unanswerable > 0)
+                .then(|| memory.answer(&Turn::prompt(&question.text)))
+                .transpose()?;
+            prompts
+                .push((question, given(reply.as_ref().map_or("", |reply| &reply.context), &notes)));
             progress(prompts.len(), set.questions.len());
             if question.relevant.is_empty() {
                 continue;
@@ -103,7 +106,6 @@ prompts.push((question, given(reply.as_ref().map_or("", |reply| &reply.context),
             answers.push((question, found, scores));
         }
     }
-    
 
     let mut categories: BTreeMap<String, Vec<&Scores>> = BTreeMap::new();
     for (question, _, scores) in

@@ -44,6 +44,7 @@ impl Checkout {
                 .map(str::to_owned),
             remotes: others.into_iter().map(|(_, origin)| origin).collect(),
             is_given: false,
+            root: Some(root.to_owned()),
         };
         Some(Self { root: root.to_owned(), main, project })
     }

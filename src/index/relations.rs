@@ -15,7 +15,7 @@ use crate::{
 };
 
 pub fn work_out(connection: &Connection) -> Outcome<()> {
-    connection.execute_batch("UPDATE notes SET status = own_status WHERE status <> own_status; DELETE FROM relation_problems")?;
+    connection.execute_batch("UPDATE notes SET status = own_status WHERE status <> own_status; UPDATE notes SET replaced = NULL WHERE replaced IS NOT NULL; DELETE FROM relation_problems")?;
     let relations = Relations(connection);
     relations.judge_repeated_ids()?;
     relations.judge_replacements()
@@ -103,6 +103,11 @@ impl Relations<'_> {
                 self.report(source, &Problem::warning("this note supersedes itself, directly or through others, so the cycle retires nothing", "remove one of the `supersedes` links"))?;
             } else {
                 self.overrule(target, *status)?;
+                if target.note.retired.is_none() {
+                    let mut statement =
+                        self.0.prepare_cached("UPDATE notes SET replaced = ? WHERE key = ?")?;
+                    statement.execute([source.note.time_in_force().start.0, target.key])?;
+                }
             }
         }
         Ok(())

@@ -35,7 +35,8 @@ CREATE TABLE notes (
     tier INTEGER NOT NULL,     -- in the brief: 0 if pinned, 1 for a preference, else 2
         began INTEGER NOT NULL, ended INTEGER NOT NULL,  -- when it was in force, as far as its header tells
         procedure INTEGER NOT NULL, links TEXT, cites TEXT,
-        contents BLOB NOT NULL     -- a hash of each section, under which its vectors are kept
+        replaced INTEGER,          -- when the note that overrules it began
+    contents BLOB NOT NULL      -- a hash of each section, under which its vectors are kept
 );
 CREATE INDEX notes_by_id ON notes (id);
 CREATE INDEX notes_by_name ON notes (name);
@@ -44,7 +45,8 @@ CREATE INDEX notes_in_brief ON notes (status, audience, tier, importance DESC, u
 CREATE INDEX notes_that_summarise ON notes (updated) WHERE type = 'session';
 CREATE INDEX notes_that_replace ON notes (key) WHERE supersedes OR retires;
 CREATE INDEX notes_overruled ON notes (key) WHERE status <> own_status;
-CREATE INDEX notes_unfiled ON notes (key) WHERE unfiled;
+CREATE INDEX notes_replaced ON notes (key) WHERE replaced IS NOT NULL;
+    CREATE INDEX notes_unfiled ON notes (key) WHERE unfiled;
 
 -- The ids that two notes have had at once.
 CREATE TABLE repeats (id TEXT PRIMARY KEY COLLATE NOCASE) WITHOUT ROWID;

@@ -23,6 +23,8 @@ pub struct Selection {
     pub session: Option<String>,
     pub branch: Option<String>,
     pub since: Option<Moment>,
+    /// Only notes that were in force at this time.
+    pub held_at: Option<Moment>,
     /// Leaves out notes that only ask for others to be retired, once they are approved.
     pub only_memories: bool,
 }
@@ -44,6 +46,7 @@ impl Selection {
         parts.extend(self.without_sessions.then(|| "type <> 'session'".to_owned()));
         parts.extend(self.note_type.map(|note_type| format!("type = '{note_type}'")));
         parts.extend(self.since.map(|since| format!("updated >= {}", since.0)));
+        parts.extend(self.held_at.map(|Moment(time)| format!("began <= {time} AND coalesce(replaced, ended) > {time} AND expires > {time} AND NOT retires")));
         parts.extend(self.only_memories.then(|| "NOT (retires AND status = 'active')".to_owned()));
         let tags = self
             .tags

@@ -129,11 +129,12 @@ impl Snapshot {
 
     pub fn count_by_status(&self, selection: &Selection) -> Outcome<BTreeMap<String, usize>> {
         let (condition, values) = selection.condition();
-        let source = if values.is_empty() && selection.since.is_none() {
-            "sum(notes) FROM tallies"
-        } else {
-            "count(*) FROM notes"
-        };
+        let source =
+            if values.is_empty() && selection.since.is_none() && selection.held_at.is_none() {
+                "sum(notes) FROM tallies"
+            } else {
+                "count(*) FROM notes"
+            };
         let sql = format!("SELECT {}, {source} WHERE {condition} GROUP BY 1", selection.status());
         let mut counts: BTreeMap<String, usize> = self
             .connection
@@ -204,6 +205,33 @@ impl Snapshot {
             "name IN (SELECT name FROM notes GROUP BY name HAVING count(*) > 1) ORDER BY name, path",
             [],
         )
+    }
+
+    /// The selected notes whose header or links hold this text, as JSON would write it.
+    pub fn mentioning(&self, selection: &Selection, text: &str) -> Outcome<Vec<Record>> {
+        let (condition, mut values) = selection.condition();
+        values.push(text.to_owned().into());
+        records(
+            &self.connection,
+            &format!("{condition} AND instr(note, ?) ORDER BY updated DESC, path"),
+            params_from_iter(values),
+        )
+    }
+
+    /// The selected notes whose text links to this name, or that were made from its note.
+    pub fn linking_to(&self, selection: &Selection, name: &str) -> Outcome<Vec<Record>> {
+        let (condition, mut values) = selection.condition();
+        values.push(format!("\n{name}\n").into());
+        records(
+            &self.connection,
+            &format!("{condition} AND instr(links, ?) ORDER BY updated DESC, path"),
+            params_from_iter(values),
+        )
+    }
+
+    /// The notes that have the same id as another, or once had.
+    pub fn with_repeated_ids(&self) -> Outcome<Vec<Record>> {
+        records(&self.connection, "id IN (SELECT id FROM repeats) ORDER BY id, path", [])
     }
 
     /// The notes that were approved or rejected in Obsidian and are not yet filed.

@@ -25,7 +25,10 @@ pub fn of_query(text: &str) -> Vec<String> {
     if clauses.len() > MOST_CLAUSES {
         clauses.drain(MOST_CLAUSES - 1..clauses.len() - 1);
     }
-    let several = clauses.iter().map(|clause| start(clause, CLAUSE_BYTES * 5 / 4)).filter(|_| clauses.len() > 1);
+    let several = clauses
+        .iter()
+        .map(|clause| start(clause, CLAUSE_BYTES * 5 / 4))
+        .filter(|_| clauses.len() > 1);
     [start(text, QUERY_BYTES)].into_iter().chain(several).map(str::to_owned).collect()
 }
 

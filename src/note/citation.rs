@@ -18,6 +18,52 @@ pub struct Anchor {
     pub hash: u32,
 }
 
+/// Source code as the hash of each word and operator. What formatters add, drop and change is left out.
+pub struct Code(Vec<u32>);
+
+/// The base of the rolling hash. Anchors are stored, so neither it nor the units may ever change.
+const BASE: u32 = 0x0100_0193;
+
+impl Code {
+    pub fn read(text: &str) -> Self {
+        let is_word = |c: char| c.is_alphanumeric() || c == '_';
+        let (mut units, mut is_in_word) = (Vec::<u32>::new(), false);
+        for c in text.chars() {
+            let mix = |hash: u32| (hash ^ u32::from(c)).wrapping_mul(BASE).rotate_left(5);
+            match units.last_mut() {
+                Some(last) if is_in_word && is_word(c) => *last = mix(*last),
+                _ if c.is_whitespace() || ",;(){}\\'\"`".contains(c) => {}
+                _ => units.push(mix(0x811c_9dc5)),
+            }
+            is_in_word = is_word(c);
+        }
+        Self(units)
+    }
+
+    /// `None` if there is nothing but layout.
+    pub fn anchor(&self) -> Option<Anchor> {
+        (!self.0.is_empty()).then(|| Anchor { length: self.0.len(), hash: rolled(&self.0) })
+    }
+
+    pub fn holds(&self, anchor: Anchor) -> bool {
+        let Some((first, rest)) = self.0.split_at_checked(anchor.length) else { return false };
+        let dropped = first.iter().fold(1_u32, |power, _| power.wrapping_mul(BASE));
+        let mut hash = rolled(first);
+        hash == anchor.hash
+            || rest.iter().zip(&self.0).any(|(entering, leaving)| {
+                hash = hash
+                    .wrapping_mul(BASE)
+                    .wrapping_add(*entering)
+                    .wrapping_sub(leaving.wrapping_mul(dropped));
+                hash == anchor.hash
+            })
+    }
+}
+
+fn rolled(units: &[u32]) -> u32 {
+    units.iter().fold(0, |hash: u32, unit| hash.wrapping_mul(BASE).wrapping_add(*unit))
+}
+
 impl Citation {
     /// Whatever is not a line number or an anchor is part of the path.
     pub fn read(text: &str) -> Self {

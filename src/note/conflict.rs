@@ -18,6 +18,15 @@ pub fn has_conflict_name(stem: &str) -> bool {
     is_in_brackets || is_stamped(".sync-conflict-") || is_stamped("_conflict-")
 }
 
+/// The name of the note of which this is a sync tool's conflict copy.
+pub fn original_stem(stem: &str) -> Option<&str> {
+    let lower = Some(stem.to_ascii_lowercase()).filter(|_| has_conflict_name(stem))?;
+    let bracket = lower.find("conflicted copy").and_then(|at| lower[..at].rfind('('));
+    let end =
+        bracket.or_else(|| lower.find(".sync-conflict-")).or_else(|| lower.find("_conflict-"))?;
+    Some(stem[..end].trim_end())
+}
+
 /// Of two files with one id, whether the first is a copy of the second. iCloud and OneDrive only
 /// add a number or a computer's name.
 pub fn is_copy_of(stem: &str, original: &str) -> bool {

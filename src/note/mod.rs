@@ -17,15 +17,16 @@ mod values;
 use serde::{Deserialize, Serialize};
 
 pub(crate) use self::{
-    citation::Citation,
+    citation::{Anchor, Citation, Code},
     compose::{compose, default_title, link_values, list_value, literal, scope_keys, text_value},
-    conflict::is_copy_of,
+    conflict::{is_copy_of, original_stem},
     link::{link_key, link_target, link_to},
     markdown::{Outline, fence_left_open, first_comment, visible},
-    name::{Folder, NotePath, file_stem, id_ending, short_id, slug},
+    name::{Folder, NotePath, file_stem, id_ending, is_generated, short_id, slug},
     parse::{Parsed, parse},
     revise::{
-        check_header, extended, give_id, redact_new_secrets, set_body, set_keys, written_list,
+        append, check_header, extended, give_id, redact_new_secrets, set_body, set_keys,
+        written_list,
     },
 };
 pub use self::{
@@ -135,6 +136,9 @@ pub struct Note {
     /// The notes that confirming this one retires.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub retires: Vec<String>,
+    /// The notes that a person has said it neither repeats nor contradicts.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub distinct_from: Vec<String>,
     /// The places in the repository that the note is about.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub cites: Vec<String>,
@@ -173,7 +177,9 @@ impl Note {
         let time = |stated: Option<&String>| {
             Moment::parse(stated.unwrap_or(&self.updated)).unwrap_or_default()
         };
-        let start = time(self.confirmed.as_ref().or(self.created.as_ref()));
+        // With no `created` of its own, a note has its file's time there.
+        let written = time(self.created.as_ref()).min(time(None));
+        let start = self.confirmed.as_ref().map_or(written, |confirmed| time(Some(confirmed)));
         match self.status {
             Status::Active | Status::Reference => start..Moment(i64::MAX),
             // A candidate that was forgotten has neither date, and never held.

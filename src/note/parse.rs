@@ -122,6 +122,7 @@ fn describe(path: &NotePath, fields: &mut Fields, outline: &Outline, modified: M
         superseded_by: Vec::new(),
         derived_from: Vec::new(),
         retires: Vec::new(),
+        distinct_from: Vec::new(),
         cites: Vec::new(),
         links: outline.links.clone(),
     }
@@ -159,6 +160,7 @@ fn read_memory_keys(note: &mut Note, folder: Folder, fields: &mut Fields) -> boo
     note.superseded_by = fields.links("superseded_by");
     note.derived_from = fields.links("derived_from");
     note.retires = fields.links("retires");
+    note.distinct_from = fields.links("distinct_from");
     note.scope = read_scope(note, fields).unwrap_or(Scope::Unknown);
 
     let path = note.note_path();

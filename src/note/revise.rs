@@ -45,6 +45,14 @@ pub fn set_body(path: &NotePath, bytes: &[u8], body: &str) -> Result<Vec<u8>> {
         .ok_or_else(|| unencodable(path))
 }
 
+/// The note with one more paragraph at its end.
+pub fn append(path: &NotePath, bytes: &[u8], paragraph: &str) -> Result<Vec<u8>> {
+    check_header(path, bytes)?;
+    let source = Source::decode(bytes);
+    let (end, gap) = (source.text.len(), if source.text.ends_with('\n') { "\n" } else { "\n\n" });
+    source.replace(end..end, &format!("{gap}{paragraph}\n")).ok_or_else(|| unencodable(path))
+}
+
 /// `edited` without the secrets that were not in `original` already.
 pub fn redact_new_secrets(path: &NotePath, original: &[u8], edited: &[u8]) -> Result<Vec<u8>> {
     let (old, new) = (Source::decode(original), Source::decode(edited));

@@ -155,7 +155,7 @@ pub(super) fn entry(view: &View, found: &Found, style: &Style) -> Attempt<Entry>
         &note,
         style.heading,
         first.first().is_some_and(|text| default_title(text) == note.title),
-    );
+    ) + &render::staleness(&view.stale_citations(&note));
     let part = |text: &str| render::entry(&heading, &note, text, false);
     let whole = (first.len() as i64 == count)
         .then(|| render::entry(&heading, &note, &first.concat(), true));

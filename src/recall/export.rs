@@ -31,9 +31,12 @@ pub fn export_context(
     file: &Path,
     all_scopes: bool,
 ) -> Result<usize> {
-    if search.include_candidates || search.statuses.iter().any(|status| *status != Status::Active) {
+    if search.include_candidates
+        || search.as_of.is_some()
+        || search.statuses.iter().any(|status| *status != Status::Active)
+    {
         return Err(Error::invalid("only active notes can go into an instruction file")
-            .with_hint("leave out --status and --include-candidates"));
+            .with_hint("leave out --status, --as-of and --include-candidates"));
     }
     let file = resolve(file);
     let is_in_repository = file.ancestors().any(|folder| folder.join(".git").exists());

@@ -35,17 +35,19 @@ const BY_WORDS: Signs = Signs {
     lead: 1.78,
     weight: 1.49,
     words: -0.9,
+    lone: -1.5,
     notes: -0.07,
     cosine: 0.0,
 };
 const WITH_MEANING: Signs = Signs {
-    base: -6.3,
+    base: -6.2,
     strength: 3.91,
     in_sentence: 0.68,
     identifier: 1.52,
     lead: 2.16,
     weight: 0.28,
     words: -1.13,
+    lone: 0.0,
     notes: -0.12,
     cosine: 9.9,
 };
@@ -79,6 +81,8 @@ struct Signs {
     weight: f64,
     /// How many words they share. For one mass, few rare words say more than many common ones.
     words: f64,
+    /// Whether that is one plain word, and the prompt is mostly about something else.
+    lone: f64,
     /// How many notes had a chance to match by accident.
     notes: f64,
     cosine: f64,
@@ -95,6 +99,7 @@ impl Signs {
                 signs.lead,
                 signs.weight,
                 signs.words,
+                signs.lone,
                 signs.notes,
                 signs.cosine,
             ]
@@ -192,18 +197,20 @@ impl<'a> Prompt<'a> {
                 .sum::<f64>()
                 / (1.0 + whole).sqrt()
         };
+        let (whole, identifier) = (
+            self.masses.iter().sum::<f64>(),
+            shared.iter().any(|term| self.identifiers.contains(term)),
+        );
+        let words: f64 = shared.iter().map(|term| self.question.query.terms[*term].share()).sum();
         Signs {
             base: 1.0,
-            strength: mass / (1.0 + self.masses.iter().sum::<f64>()).sqrt(),
+            strength: mass / (1.0 + whole).sqrt(),
             in_sentence: self.sentences.iter().map(in_sentence).fold(0.0, f64::max),
-            identifier: f64::from(shared.iter().any(|term| self.identifiers.contains(term))),
+            identifier: f64::from(identifier),
             lead: mass.ln_1p() - rivals.map(mass_of).fold(0.0, f64::max).ln_1p(),
             weight: ranked.overlap.weight.ln_1p(),
-            words: shared
-                .iter()
-                .map(|term| self.question.query.terms[*term].share())
-                .sum::<f64>()
-                .ln_1p(),
+            words: words.ln_1p(),
+            lone: f64::from(words <= 1.0 && !identifier && mass < 0.6 * whole),
             notes: (notes.max(1) as f64).ln(),
             cosine: ranked.cosine.unwrap_or(0.0),
         }

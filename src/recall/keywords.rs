@@ -19,6 +19,8 @@ const SESSION_WEIGHT: f64 = 0.4;
 /// How many notes are scored in full, and how many when their text must be read to do so.
 const POOL: usize = 200;
 const SHORT_POOL: usize = 24;
+/// How much of a text is searched for, to find its like.
+const ALIKE_BYTES: usize = 1500;
 
 /// What a note shares with the query. Unlike a score, it means the same from one query to the next.
 #[derive(Default)]
@@ -75,6 +77,21 @@ pub fn score(
         normalize(&mut ranked);
     }
     Ok((ranked, gathering.masses))
+}
+
+/// The keys of the selected notes that have most of a text's words, best first.
+pub fn most_alike(
+    snapshot: &Snapshot,
+    selection: &Selection,
+    text: &str,
+    count: usize,
+) -> Outcome<Vec<i64>> {
+    let query =
+        Query::parse(&text[..text.floor_char_boundary(ALIKE_BYTES)].replace(['"', '*'], " "));
+    let (mut ranked, _) = score(snapshot, selection, &query, count, Vec::new())?;
+    ranked.iter_mut().for_each(|ranked| ranked.parts.conversation = 0.0);
+    best_first(&mut ranked);
+    Ok(ranked.iter().take(count).map(Ranked::key).collect())
 }
 
 fn normalize(ranked: &mut [Ranked]) {

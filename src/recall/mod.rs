@@ -7,6 +7,7 @@ mod export;
 mod gate;
 mod hook;
 mod keywords;
+mod links;
 mod nearness;
 mod parts;
 mod question;
@@ -25,11 +26,14 @@ pub(crate) use self::{
     export::export_context,
     gate::{Bearing, Judged, judge},
     hook::{hook_brief, hook_entry, hook_pointer, is_memory, memories},
+    keywords::most_alike,
+    links::links,
     parts::rounded,
     question::Question,
 };
 pub use self::{
     context::Context,
+    links::{Cited, Link, Links, NoteName},
     parts::Parts,
     request::{Mode, Search},
 };
@@ -64,6 +68,8 @@ pub struct Hit {
     pub score: f64,
     /// Up to 180 characters of the original text, around the match.
     pub excerpt: String,
+    /// Whether code that it cites has changed or is gone in the caller's worktree.
+    pub stale: bool,
     /// The byte ranges of the matches in the excerpt.
     #[serde(skip)]
     pub highlights: Vec<Range<usize>>,
@@ -83,6 +89,8 @@ pub struct Reading {
     pub file: PathBuf,
     /// Its text, as a reader in Obsidian sees it.
     pub body: String,
+    /// Whether code that it cites has changed or is gone in the caller's worktree.
+    pub stale: bool,
 }
 
 /// A note, and the section of it that answers best.
@@ -116,6 +124,7 @@ impl Found {
         let text = view.snapshot.sections(&self.record, self.section, 0)?.concat();
         let shown = excerpt(&text, question.map_or(&Query::default(), |question| &question.query));
         Ok(Hit {
+            stale: !view.stale_citations(&self.record.note).is_empty(),
             note: Note { cues: Vec::new(), ..on_day(self.record.note, today) },
             score: rounded(self.parts.sum()),
             excerpt: shown.text,
@@ -157,10 +166,15 @@ pub(crate) fn show(store: &Store, name: &str) -> Result<Reading> {
         let record = view.find(name)?;
         let body = view.snapshot.body(&record)?;
         let mut note = on_day(record.note, store.clock.today());
-        if !store.caller.is_person() || store.caller.agent.is_some() {
+        if !store.caller.reads_cues() {
             note.cues.clear();
         }
-        Ok(Reading { file: store.vault.absolute(&note.note_path()), note, body })
+        Ok(Reading {
+            stale: !view.stale_citations(&note).is_empty(),
+            file: store.vault.absolute(&note.note_path()),
+            note,
+            body,
+        })
     })
 }
 

@@ -56,6 +56,17 @@ pub fn heading(note: &Note, form: Heading, is_title_in_text: bool) -> String {
     heading
 }
 
+/// A line of warning, if any of the places that a note cites are stale.
+pub fn staleness(places: &[String]) -> String {
+    match places {
+        [] => String::new(),
+        _ => format!(
+            "(Marked stale: the code at {} has changed or is gone; check before relying on this)\n",
+            first_chars(&places.join(", "), 200)
+        ),
+    }
+}
+
 /// The heading and `text`, which is the note's whole body or a part of it.
 pub fn entry(heading: &str, note: &Note, text: &str, is_whole: bool) -> String {
     let mut entry = heading.to_owned() + &contain(text.trim_matches('\n').trim_end(), &note.title);

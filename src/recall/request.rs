@@ -46,6 +46,8 @@ pub struct Search {
     pub proposed_by: Option<String>,
     /// Only notes updated since this date, or within a span such as `7d`, `12h` or `2w`.
     pub since: Option<String>,
+    /// What held at the end of this day, or at this time, in place of what holds now.
+    pub as_of: Option<String>,
     /// By default hybrid if there is a model or a provider, else keyword.
     pub mode: Option<Mode>,
     /// Gives each result the [`Parts`](crate::Parts) of its score.
@@ -62,7 +64,7 @@ impl Search {
         !self.query.trim().is_empty()
     }
 
-    pub(super) fn selection(&self, view: &View, reach: Reach) -> Attempt<Selection> {
+    pub(crate) fn selection(&self, view: &View, reach: Reach) -> Attempt<Selection> {
         let mut selection = view.selection(reach)?;
         if let Some(scope) = self.scope {
             let in_scope = view.snapshot.audiences(|audience| audience.scope == scope)?;
@@ -71,6 +73,11 @@ impl Search {
         let mut statuses = self.statuses.clone();
         if statuses.is_empty() {
             statuses.push(Status::Active);
+            statuses.extend(
+                [Status::Superseded, Status::Deprecated, Status::Expired]
+                    .into_iter()
+                    .filter(|_| self.as_of.is_some()),
+            );
             statuses.extend(
                 (self.has_query() || self.note_type == Some(NoteType::Reference))
                     .then_some(Status::Reference),
@@ -88,6 +95,7 @@ impl Search {
                 .map(|text| since(text, view.store.clock.now()))
                 .transpose()?,
             only_memories: self.statuses.is_empty(),
+            held_at: self.as_of.as_deref().map(as_of).transpose()?,
             ..selection
         })
     }
@@ -101,5 +109,13 @@ fn since(text: &str, now: Moment) -> Result<Moment> {
     span.or_else(|| Moment::parse(text)).ok_or_else(|| {
         Error::invalid(format!("`{text}` is not a date or a span"))
             .with_hint("use a date such as 2027-02-03, or 12h, 7d or 2w")
+    })
+}
+
+fn as_of(text: &str) -> Result<Moment> {
+    let end_of_day =
+        |time: Moment| if text.contains(':') { time } else { Moment(time.plus_days(1).0 - 1) };
+    Moment::parse(text).map(end_of_day).ok_or_else(|| {
+        Error::invalid(format!("`{text}` is not a date")).with_hint("write it as 2027-02-03")
     })
 }

@@ -1,22 +1,44 @@
 //! A person's decisions about notes: confirm, reject, forget and pin.
 
-use super::{Saved, change_each};
+use super::{
+    Saved, change_each, each, guard,
+    verdict::{self, points_to},
+};
 use crate::{
     clock::Moment,
     error::{Error, ErrorKind, Result},
     index::{Record, Selection},
-    note::{self, Folder, NotePath, NoteType, Status, link_to, link_values, literal, text_value},
-    scope::{Reach, is_conversation_id},
-    store::{Attempt, Plan, Store},
+    note::{
+        self, Citation, Folder, NotePath, NoteType, Status, link_to, link_values, list_value,
+        literal, text_value,
+    },
+    scope::{Audience, Reach, Scope, is_conversation_id},
+    store::{Attempt, Plan, Store, View},
     yaml::Assignment,
 };
 
 /// The `source` of a confirmed note, as the Python `mam` spells it.
 pub const CONFIRMED_SOURCE: &str = "captain-confirmed";
 
-pub fn confirm(store: &Store, names: &[&str]) -> Result<Vec<Saved>> {
+/// What a person adds when they confirm.
+#[derive(Clone, Debug, Default)]
+#[non_exhaustive]
+pub struct Confirmation {
+    /// Further notes of its scope that the confirmed one replaces.
+    pub supersedes: Vec<String>,
+    /// Refuses unless the note still has the [`revision`](crate::Note::revision) that they read.
+    pub revision: Option<String>,
+}
+
+pub fn confirm(store: &Store, names: &[&str], terms: &Confirmation) -> Result<Vec<Saved>> {
     store.require_consent()?;
-    change_each(store, "confirm", names, |plan, record| {
+    each(store, "confirm", names, |plan, record| {
+        terms.revision.iter().try_for_each(|revision| record.check_revision(revision))?;
+        let replaced = terms
+            .supersedes
+            .iter()
+            .map(|name| plan.changeable(name))
+            .collect::<Attempt<Vec<_>>>()?;
         let note = &record.note;
         if note.note_type == NoteType::Session && note.status == Status::Candidate {
             return Err(Error::invalid("only candidates for reusable memories can be confirmed")
@@ -31,7 +53,12 @@ pub fn confirm(store: &Store, names: &[&str]) -> Result<Vec<Saved>> {
                 .into());
         }
         let now = plan.now();
-        let status = activate(plan, record, Some(now))?;
+        let status = activate(plan, record, Some(now), &replaced)?;
+        let mut alike = verdict::alike(plan.view, note, &plan.view.snapshot.body(record)?)?;
+        alike.retain(|other| {
+            other.record.note.status == Status::Active && !plan.has_note(&other.record)
+        });
+
         plan.touch(record)?;
         if note
             .expires
@@ -41,8 +68,41 @@ pub fn confirm(store: &Store, names: &[&str]) -> Result<Vec<Saved>> {
         {
             plan.notice(format!("{0} has expired, so it is not recalled; `mam edit {0} --expires never` changes that", note.id));
         }
-        Ok(status)
+        Ok(Saved::of(plan, record, status).among(plan.view, &alike))
     })
+}
+
+/// Says that a note which is due or stale still holds: it is due no more, and cites what is there now.
+pub fn reaffirm(store: &Store, names: &[&str]) -> Result<Vec<Saved>> {
+    store.require_consent()?;
+    change_each(store, "reaffirm", names, |plan, record| {
+        let (note, view) = (&record.note, plan.view);
+        let stale = view.stale_citations(note);
+        let renewed = |cite: &String| match Citation::read(cite) {
+            old if stale.contains(&old.place()) => {
+                let new = view.worktree.anchor(Citation { anchor: None, ..old }).ok()?;
+                view.worktree.has(&new).then(|| new.to_string())
+            }
+            _ => Some(cite.clone()),
+        };
+        let mut keys: Vec<Assignment> = Vec::new();
+        keys.extend(
+            (!stale.is_empty())
+                .then(|| ("cites", list_value(note.cites.iter().filter_map(renewed)))),
+        );
+        keys.extend(is_due(note, store.clock.today()).then_some(("review_after", None)));
+        keys.extend(
+            (note.note_type == NoteType::Session)
+                .then(|| ("confirmed", text_value(plan.now().date_time()))),
+        );
+        plan.set_keys(record, &keys)?;
+        plan.touch(record)?;
+        Ok(note.status)
+    })
+}
+
+pub fn is_due(note: &note::Note, today: Moment) -> bool {
+    note.review_after.as_deref().and_then(Moment::parse_day).is_some_and(|day| day <= today)
 }
 
 pub fn reject(store: &Store, names: &[&str]) -> Result<Vec<Saved>> {
@@ -64,9 +124,48 @@ pub fn reject(store: &Store, names: &[&str]) -> Result<Vec<Saved>> {
 
 pub fn forget(store: &Store, names: &[&str]) -> Result<Vec<Saved>> {
     change_each(store, "forget", names, |plan, record| {
-        plan.set_keys(record, &retirement(record, Status::Deprecated, Some(plan.now())))?;
-        plan.touch(record)?;
-        Ok(Status::Deprecated)
+        retire(plan, record).map(|()| Status::Deprecated).map_err(Into::into)
+    })
+}
+
+pub fn retire(plan: &mut Plan, record: &Record) -> Result<()> {
+    plan.set_keys(record, &retirement(record, Status::Deprecated, Some(plan.now())))?;
+    plan.touch(record)
+}
+
+/// The notes that forgetting a whole scope would retire.
+pub fn in_scope(view: &View, scope: Scope, name: Option<&str>) -> Attempt<Vec<Record>> {
+    let caller = &view.store.caller;
+    let wanted = guard::audience(caller, scope, name)?;
+    let mut selection = Selection {
+        statuses: vec![Status::Active, Status::Expired, Status::Candidate],
+        ..view.selection(Reach::Widest)?
+    };
+    let same = view.snapshot.audiences(|other| {
+        caller.may_change(other)
+            && Audience { agent: wanted.agent.clone(), ..other.clone() }.is_same(&wanted)
+    })?;
+    selection.audiences.retain(|key| same.contains(key));
+    let records = view.snapshot.newest(&selection, usize::MAX)?;
+    if scope == Scope::Project && !records.is_empty() {
+        super::project::check_one_project(&records, wanted.name.as_deref().unwrap_or_default())?;
+    }
+    Ok(records)
+}
+
+pub fn forget_scope(store: &Store, scope: Scope, name: Option<&str>) -> Result<Vec<Saved>> {
+    store.require_consent()?;
+    store.write("forget", |plan| {
+        let mut saved = Vec::new();
+        for record in in_scope(plan.view, scope, name)? {
+            // What it superseded only by saying so would come back.
+            let mut older = plan.view.snapshot.replaced_by(&record.note)?;
+            older.retain(|(old, status)| old.note.status == *status && old.own_status != *status);
+            retire_replaced(plan, &record.note.note_path(), &record.note.id, older, None)?;
+            retire(plan, &record)?;
+            saved.push(Saved::of(plan, &record, Status::Deprecated));
+        }
+        Ok(saved)
     })
 }
 
@@ -114,8 +213,13 @@ pub fn last_candidate(store: &Store) -> Result<String> {
 }
 
 /// Writes down that a note is confirmed, files it, and retires what it replaces. With no `time`,
-/// the result depends on nothing but the notes.
-pub fn activate(plan: &mut Plan, record: &Record, time: Option<Moment>) -> Attempt<Status> {
+/// the result depends on nothing but the notes. It replaces `others` too.
+pub fn activate(
+    plan: &mut Plan,
+    record: &Record,
+    time: Option<Moment>,
+    others: &[Record],
+) -> Attempt<Status> {
     let note = &record.note;
     let mut replaced = plan.view.snapshot.replaced_by(note)?;
     // For a note that is active already, the index has found which links hold and which are a cycle.
@@ -146,6 +250,19 @@ pub fn activate(plan: &mut Plan, record: &Record, time: Option<Moment>) -> Attem
         time.filter(|_| record.own_status != Status::Active)
             .map(|time| ("confirmed", text_value(time.date_time()))),
     );
+    let mut links = note.supersedes.clone();
+    for old in others.iter().filter(|old| !points_to(&note.supersedes, &old.note)) {
+        if old.key == record.key || !old.note.audience().is_same(&note.audience()) {
+            return Err(Error::invalid(
+                "a note supersedes only other notes of its own scope and owner",
+            )
+            .with_hint("move one of them first with `mam edit ID --scope SCOPE`")
+            .into());
+        }
+        links.push(link(plan, &old.note.note_path(), &old.note.id)?);
+        replaced.push((old.clone(), Status::Superseded));
+    }
+    keys.extend((links != note.supersedes).then(|| ("supersedes", list_value(&links))));
     plan.set_keys(record, &keys)?;
     if note.note_path().folder() == Some(Folder::Inbox) {
         plan.move_to(record, &plan.view.store.vault.directory(Folder::of(note.note_type)))?;
@@ -211,7 +328,7 @@ pub fn link(plan: &Plan, path: &NotePath, id: &str) -> Attempt<String> {
     Ok(link_to(path, id, is_name_unique))
 }
 
-fn retirement(record: &Record, status: Status, time: Option<Moment>) -> Vec<Assignment> {
+pub fn retirement(record: &Record, status: Status, time: Option<Moment>) -> Vec<Assignment> {
     let retired = time
         .filter(|_| record.own_status == Status::Active)
         .map(|time| ("retired", text_value(time.date_time())));

@@ -28,6 +28,8 @@ pub struct Draft {
     pub source_session: Option<String>,
     /// The notes that this one replaces once it is confirmed. It takes their scope.
     pub supersedes: Vec<String>,
+    /// The notes that confirming this one retires. It is then only a request, and its text the reason.
+    pub retires: Vec<String>,
     /// `PATH`, `PATH:LINE` or `PATH:FIRST-LAST`, from the repository's root.
     pub cites: Vec<String>,
     /// Tags.
@@ -55,6 +57,8 @@ pub struct Extras {
     pub source: Option<String>,
     pub pinned: bool,
     pub derived_from: Vec<String>,
+    /// The revision that the note which it supersedes must still have.
+    pub revision: Option<String>,
     /// The keys that a proposal may not set.
     pub ignored: Vec<String>,
 }
@@ -169,6 +173,7 @@ impl Draft {
             }
             "source_session" => self.source_session = Some(text()?),
             "supersedes" => self.supersedes = list()?,
+            "retires" => self.retires = list()?,
             "cites" => self.cites = list()?,
             "tags" => self.tags = list()?,
             "aliases" => self.aliases = list()?,

@@ -41,6 +41,10 @@ pub struct Edit {
     pub importance: Option<f64>,
     /// A date, or `never`.
     pub expires: Option<String>,
+    /// The same.
+    pub review_after: Option<String>,
+    /// Citations in place of those that it has, anchored in the code as it is now.
+    pub cites: Option<Vec<String>>,
     /// Refuses the edit unless the note still has this [`revision`](crate::Note::revision).
     pub revision: Option<String>,
 }
@@ -50,9 +54,7 @@ pub fn edit(store: &Store, names: &[&str], edit: &Edit) -> Result<Vec<Saved>> {
     let body = edit.text.as_deref().map(|text| guard::body(store, text)).transpose()?;
     change_each(store, "edit", names, |plan, record| {
         let (note, path) = (&record.note, record.note.note_path());
-        if edit.revision.as_ref().is_some_and(|revision| *revision != note.revision) {
-            return Err(changed(&path).into());
-        }
+        edit.revision.iter().try_for_each(|revision| record.check_revision(revision))?;
         let mut keys = keys(plan, record, edit)?;
         if let Some(body) = &body {
             if edit.title.is_none()
@@ -104,10 +106,15 @@ fn keys(plan: &Plan, record: &Record, edit: &Edit) -> Attempt<Vec<Assignment>> {
     if let Some(importance) = edit.importance {
         keys.push(("importance", guard::importance(importance)?));
     }
-    match edit.expires.as_deref().map(str::trim) {
-        Some("never" | "") => keys.push(("expires", None)),
-        Some(day) => keys.push(("expires", guard::day(day)?)),
-        None => {}
+    for (key, day) in [("expires", &edit.expires), ("review_after", &edit.review_after)] {
+        match day.as_deref().map(str::trim) {
+            Some("never" | "") => keys.push((key, None)),
+            Some(day) => keys.push((key, guard::day(day)?)),
+            None => {}
+        }
+    }
+    if let Some(cites) = &edit.cites {
+        keys.push(("cites", guard::citations(plan.view, cites)?));
     }
     Ok(keys)
 }
@@ -163,6 +170,10 @@ pub fn edit_file(
     }
     let parsed =
         note::parse(&path, &edited, Moment::default()).map_err(|problem| problem.refusal(&path))?;
+    let was = note::parse(&path, &original, Moment::default())
+        .map(|old| old.sections.concat())
+        .unwrap_or_default();
+    guard::not_a_copy(&was).map_or(Ok(()), |()| guard::not_a_copy(&parsed.sections.concat()))?;
     let fault = parsed.problems.iter().find(|problem| problem.severity == Severity::Error);
     if let Some(fault) = fault.filter(|_| {
         edited != original && matches!(parsed.note.status, Status::Unknown | Status::Conflict)

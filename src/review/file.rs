@@ -35,7 +35,7 @@ pub fn file_decided(store: &Store) -> Result<()> {
                 .find(|record| record.note.path == waiting.note.path && is_still(record))
             {
                 Some(record) if record.own_status == Status::Rejected => turn_down(plan, record),
-                Some(record) => activate(plan, record, None).map(drop),
+                Some(record) => activate(plan, record, None, &[]).map(drop),
                 None => Ok(()),
             }
         });

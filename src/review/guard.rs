@@ -4,10 +4,10 @@ use crate::{
     clock::Moment,
     error::{Error, ErrorKind, Result},
     limits,
-    note::{NoteType, first_comment, list_value, literal, visible},
+    note::{Citation, NoteType, first_comment, list_value, literal, visible},
     scope::{Audience, Caller, Scope},
     secrets,
-    store::Store,
+    store::{Store, View},
     text::line_number,
     yaml::NewValue,
 };
@@ -31,7 +31,7 @@ pub fn body(store: &Store, text: &str) -> Result<String> {
         return Err(Error::invalid("memory body is empty")
             .with_hint("give the text with --text, or a file with --file; comments do not count"));
     }
-    not_our_own(text)?;
+    not_a_copy(text)?;
     if let Some(comment) = first_comment(text) {
         let line = line_number(text, comment.start);
         store.notice(&format!("the `%%` or `<!--` on line {line} starts a comment, which agents are not given; to keep that text, put it in backticks"));
@@ -59,12 +59,22 @@ pub fn summary_author(caller: &Caller) -> Result<()> {
     Ok(())
 }
 
+/// Refuses a copy of a conversation, or of what memory gave one.
+pub fn not_a_copy(text: &str) -> Result<()> {
+    if super::flags::is_transcript(text) {
+        return Err(Error::invalid("this text is a raw transcript, which is never saved")
+            .with_hint("save what was decided or learned, in a few sentences"));
+    }
+    not_our_own(text)
+}
+
 /// Refuses the block that memory gave an agent, which would otherwise come back as new memory.
 pub fn not_our_own(text: &str) -> Result<()> {
     let is_ours = |line: &str| {
         [crate::recall::TITLE, crate::agent::PROTOCOL]
             .iter()
             .any(|block| block.lines().next() == Some(line.trim()))
+            || is_our_heading(line.trim())
     };
     if text.lines().any(is_ours) {
         return Err(Error::invalid(
@@ -73,6 +83,14 @@ pub fn not_our_own(text: &str) -> Result<()> {
         .with_hint("save only what is new, in the user's own words"));
     }
     Ok(())
+}
+
+/// `## TITLE [TYPE; SCOPE]`, with perhaps an id after the scope.
+fn is_our_heading(line: &str) -> bool {
+    let label = line.strip_prefix("## ").and_then(|rest| rest.strip_suffix(']')?.rsplit_once('['));
+    let mut parts = label.into_iter().flat_map(|(_, label)| label.split(';'));
+    parts.next().is_some_and(|word| word.parse::<NoteType>().is_ok())
+        && parts.next().is_some_and(|word| word.parse::<Scope>().is_ok())
 }
 
 pub fn note_type(note_type: NoteType) -> Result<NoteType> {
@@ -127,27 +145,30 @@ pub fn tags<'a>(tags: impl IntoIterator<Item = &'a String>) -> Option<NewValue> 
     }))
 }
 
-/// Citations, which must stay inside the repository.
-pub fn citations(cites: &[String]) -> Result<Option<NewValue>> {
-    let cites: Vec<String> = cites.iter().map(|cite| cite.trim().replace('\\', "/")).collect();
-    let leaves = |cite: &&String| {
-        cite.starts_with(['/', '~'])
-            || cite.get(1..3) == Some(":/")
-            || cite.split(['/', ':']).any(|part| part == "..")
-    };
-    let is_backwards = |cite: &&String| {
-        let lines = cite.rsplit_once(':').and_then(|(_, lines)| lines.split_once('-'));
-        lines.is_some_and(|(first, last)| matches!((first.parse::<u32>(), last.parse()), (Ok(first), Ok(last)) if first > last))
-    };
-    if let Some(cite) = cites.iter().find(is_backwards) {
-        return Err(Error::invalid(format!("the lines of {cite} run backwards"))
-            .with_hint("write PATH:FIRST-LAST"));
-    }
-    match cites.iter().find(leaves) {
-        Some(cite) => {
-            Err(Error::invalid(format!("the citation {cite} is not inside the repository"))
-                .with_hint("give a path from the repository's root, such as src/main.rs:10-20"))
+/// Citations, which must stay inside the repository, each with an anchor in the code as it is now.
+pub fn citations(view: &View, cites: &[String]) -> Result<Option<NewValue>> {
+    let anchored = |typed: &String| {
+        let citation = Citation::read(typed);
+        let path = &citation.path;
+        if path.starts_with(['/', '~'])
+            || path.get(1..3) == Some(":/")
+            || path.split(['/', ':']).any(|part| part == "..")
+            || view.worktree.is_outside(path)
+        {
+            return Err(Error::invalid(format!(
+                "the citation {} is not inside the repository",
+                citation.place()
+            ))
+            .with_hint("give a path from the repository's root, such as src/main.rs:10-20"));
         }
-        None => Ok(list_value(cites.iter().map(|cite| cite.trim_start_matches("./")))),
-    }
+        if citation.lines.as_ref().is_some_and(|lines| lines.is_empty() || *lines.start() == 0) {
+            return Err(Error::invalid(format!(
+                "the lines of {} run backwards, or start before 1",
+                citation.place()
+            ))
+            .with_hint("write PATH:FIRST-LAST"));
+        }
+        view.worktree.anchor(citation).map(|citation| citation.to_string())
+    };
+    Ok(list_value(cites.iter().map(anchored).collect::<Result<Vec<_>>>()?))
 }

@@ -1,34 +1,66 @@
 //! The write path's rules: what each command may change, as a plan for the store to carry out.
 
+mod conflicts;
 mod decide;
 mod draft;
 mod edit;
 mod file;
+mod flags;
 mod guard;
+mod history;
+mod merge;
+mod pairs;
 mod project;
 mod propose;
+mod purge;
+mod queue;
 mod receipt;
+mod resolve;
+mod revision;
 mod summary;
+mod undo;
+mod verdict;
 
 use std::path::PathBuf;
 
 use serde::Serialize;
 
 pub(crate) use self::{
-    decide::{confirm, forget, last_candidate, pin, reject},
+    conflicts::conflicts,
+    decide::{confirm, forget, forget_scope, in_scope, last_candidate, pin, reaffirm, reject},
     edit::{edit, edit_file},
     file::{STILL_FOR, file_decided},
+    history::history,
+    merge::merge,
     project::{link_project, projects, rename_project, strays},
     propose::{propose, remember},
+    purge::purge,
+    queue::{queue, queue_item},
     receipt::{Receipt, recover_receipts, save_receipt},
+    resolve::resolve,
+    revision::propose_change,
     summary::save_summary,
+    undo::{to_undo, undo},
 };
-pub use self::{draft::Draft, edit::Edit, project::ProjectCount, summary::Summary};
+pub use self::{
+    conflicts::{Conflict, ConflictKind},
+    decide::Confirmation,
+    draft::Draft,
+    edit::Edit,
+    flags::Flag,
+    history::{FileChange, Operation, OutsideEdit, Past},
+    project::ProjectCount,
+    purge::Purged,
+    queue::{Queue, QueueItem, Replaced, Waiting},
+    revision::Revision,
+    summary::Summary,
+    verdict::{Related, Verdict},
+};
 use crate::{
     error::Result,
     index::Record,
-    note::Status,
-    store::{Attempt, Plan, Store},
+    note::{NotePath, Status},
+    store::{Attempt, Plan, Store, View},
 };
 
 /// A note as a change left it.
@@ -43,17 +75,54 @@ pub struct Saved {
     pub path: String,
     /// Its file.
     pub file: PathBuf,
+    /// For a note that was proposed or confirmed, how it stands to the others of its scope.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub verdict: Option<Verdict>,
+    /// The notes that it updates or contradicts.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub related: Vec<Related>,
+    /// What a reviewer is warned of.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub flags: Vec<Flag>,
+    /// The verdict as a sentence, with the command that comes next.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub next: Option<String>,
 }
 
 impl Saved {
-    fn of(plan: &Plan, record: &Record, status: Status) -> Self {
-        let path = plan.path(record);
+    fn at(view: &View, id: &str, path: &NotePath, status: Status) -> Self {
         Self {
-            id: record.note.id.clone(),
+            id: id.to_owned(),
             status,
-            file: plan.view.store.vault.absolute(&path),
+            file: view.store.vault.absolute(path),
             path: path.to_string(),
+            verdict: None,
+            related: Vec::new(),
+            flags: Vec::new(),
+            next: None,
         }
+    }
+
+    fn of(plan: &Plan, record: &Record, status: Status) -> Self {
+        Self::at(plan.view, &record.note.id, &plan.path(record), status)
+    }
+
+    fn judged(self, verdict: Verdict, related: Vec<Related>) -> Self {
+        Self {
+            verdict: Some(verdict),
+            next: verdict::next_step(verdict, &self.id, self.status, &related),
+            related,
+            ..self
+        }
+    }
+
+    /// With the verdict that follows from the notes that it updates or contradicts.
+    fn among(self, view: &View, alike: &[verdict::Alike]) -> Self {
+        let touched = alike
+            .iter()
+            .filter(|alike| matches!(alike.verdict, Verdict::Update | Verdict::Conflict));
+        let related: Vec<Related> = touched.map(|alike| alike.related(view)).collect();
+        self.judged(related.first().map_or(Verdict::New, |first| first.relation), related)
     }
 }
 
@@ -64,13 +133,23 @@ fn change_each(
     names: &[&str],
     change: impl Fn(&mut Plan, &Record) -> Attempt<Status>,
 ) -> Result<Vec<Saved>> {
+    each(store, action, names, |plan, record| {
+        change(plan, record).map(|status| Saved::of(plan, record, status))
+    })
+}
+
+fn each(
+    store: &Store,
+    action: &str,
+    names: &[&str],
+    change: impl Fn(&mut Plan, &Record) -> Attempt<Saved>,
+) -> Result<Vec<Saved>> {
     store.write(action, |plan| {
         let (mut saved, mut seen) = (Vec::new(), rustc_hash::FxHashSet::default());
         for name in names {
             let record = plan.changeable(name)?;
             if seen.insert(record.key) {
-                let status = change(plan, &record)?;
-                saved.push(Saved::of(plan, &record, status));
+                saved.push(change(plan, &record)?);
             }
         }
         Ok(saved)

@@ -95,7 +95,7 @@ fn is_called(audience: &Audience, project: &str) -> bool {
 }
 
 /// Refuses a name that stands for two projects, which must not be treated as one by accident.
-fn check_one_project(records: &[Record], project: &str) -> Result<()> {
+pub fn check_one_project(records: &[Record], project: &str) -> Result<()> {
     if records.is_empty() {
         return Err(Error::new(
             ErrorKind::NotFound,

@@ -1,9 +1,10 @@
 //! New notes.
 
 use super::{
-    Draft, Saved,
-    decide::{CONFIRMED_SOURCE, link, retire_replaced},
+    Draft, Flag, Saved, Verdict,
+    decide::{CONFIRMED_SOURCE, activate, link, retire_replaced},
     guard,
+    verdict::{self, Alike, points_to},
 };
 use crate::{
     clock::Moment,
@@ -14,7 +15,7 @@ use crate::{
         literal, scope_keys, text_value,
     },
     scope::{Audience, Scope},
-    store::{Attempt, Plan, Store},
+    store::{Attempt, Plan, Store, View},
     text::random_hex,
     vault::Change,
     yaml::{Assignment, NewValue},
@@ -36,6 +37,12 @@ pub struct NewNote<'a> {
 impl NewNote<'_> {
     /// Plans the file. The same note always gets the same path and bytes.
     pub fn add_to(self, plan: &mut Plan) -> Attempt<(Saved, Parsed)> {
+        let (saved, parsed, change) = self.compose(plan)?;
+        plan.add(change);
+        Ok((saved, parsed))
+    }
+
+    fn compose(self, plan: &Plan) -> Attempt<(Saved, Parsed, Change)> {
         let title = match self.title.and_then(text_value) {
             Some(NewValue::Text(title)) => title,
             _ => default_title(self.body),
@@ -79,14 +86,11 @@ impl NewNote<'_> {
             .with_hint("put them inside a code fence")
             .into());
         }
-        let saved = Saved {
-            id: self.id,
-            status: self.status,
-            file: vault.absolute(&path),
-            path: path.to_string(),
-        };
-        plan.add(Change::create(path, bytes));
-        Ok((saved, parsed))
+        let mut flags = Flag::all_in(&format!("{title}\n{}", self.body));
+        // A summary is there to tell how things stand.
+        flags.retain(|flag| *flag != Flag::TaskStatus || self.note_type != NoteType::Session);
+        let saved = Saved { flags, ..Saved::at(plan.view, &self.id, &path, self.status) };
+        Ok((saved, parsed, Change::create(path, bytes)))
     }
 }
 
@@ -100,17 +104,31 @@ pub fn propose(store: &Store, draft: &Draft) -> Result<Saved> {
 
 pub fn remember(store: &Store, draft: &Draft) -> Result<Saved> {
     store.require_consent()?;
+    if !draft.retires.is_empty() {
+        return Err(Error::invalid("a retirement can only be proposed")
+            .with_hint("`mam forget ID` retires a note at once"));
+    }
     save(store, "remember", draft, Status::Active)
 }
 
 fn save(store: &Store, action: &str, draft: &Draft, status: Status) -> Result<Saved> {
-    let body = guard::body(store, &draft.text)?;
+    let has_no_reason = !draft.retires.is_empty() && draft.text.trim().is_empty();
+    let body =
+        guard::body(store, if has_no_reason { "This note no longer holds." } else { &draft.text })?;
+    if !draft.retires.is_empty() && !draft.supersedes.is_empty() {
+        return Err(Error::invalid("a proposal either replaces notes or only retires them")
+            .with_hint("leave out --retires or --supersedes"));
+    }
     store.write(action, |plan| {
         let replaced = draft
             .supersedes
             .iter()
+            .chain(&draft.retires)
             .map(|name| plan.changeable(name))
             .collect::<Attempt<Vec<_>>>()?;
+        if let Some(revision) = &draft.extras.revision {
+            replaced.iter().try_for_each(|old| old.check_revision(revision))?;
+        }
         let usual_type = replaced.first().map_or(NoteType::Learning, |old| old.note.note_type);
         let note_type = guard::note_type(draft.note_type.unwrap_or(usual_type))?;
         let time = plan.now();
@@ -132,11 +150,15 @@ fn save(store: &Store, action: &str, draft: &Draft, status: Status) -> Result<Sa
             .iter()
             .map(|old| link(plan, &old.note.note_path(), &old.note.id))
             .collect::<Attempt<Vec<_>>>()?;
-        let keys = keys(store, draft, status, time, &links)?;
+        let keys = keys(plan.view, draft, status, time, &links)?;
+        let retirement = replaced
+            .first()
+            .filter(|_| !draft.retires.is_empty())
+            .map(|old| format!("Retire: {}", old.note.title));
         let audience = audience(store, draft, note_type, &replaced)?;
         let new = NewNote {
             id,
-            title: draft.title.as_deref(),
+            title: draft.title.as_deref().or(retirement.as_deref()),
             note_type,
             audience,
             status,
@@ -144,13 +166,59 @@ fn save(store: &Store, action: &str, draft: &Draft, status: Status) -> Result<Sa
             keys,
             body: &body,
         };
-        let (saved, parsed) = new.add_to(plan)?;
+        let (saved, parsed, change) = new.compose(plan)?;
+        let mut alike = verdict::alike(plan.view, &parsed.note, &parsed.sections.concat())?;
+        alike.retain(|alike| replaced.iter().all(|old| old.key != alike.record.key));
+        if let Some(existing) = instead(plan, &alike, &replaced, &links, status)? {
+            return Ok(existing);
+        }
+        plan.add(change);
         if status == Status::Active {
             let replaced = plan.view.snapshot.replaced_by(&parsed.note)?;
             retire_replaced(plan, &parsed.note.note_path(), &saved.id, replaced, Some(time))?;
         }
-        Ok(saved)
+        Ok(saved.among(plan.view, &alike))
     })
+}
+
+/// The note that makes a new one needless, if there is one.
+fn instead(
+    plan: &mut Plan,
+    alike: &[Alike],
+    replaced: &[Record],
+    links: &[String],
+    status: Status,
+) -> Attempt<Option<Saved>> {
+    for Alike { record, verdict, .. } in alike.iter().filter(|alike| alike.is_same()) {
+        let note = &record.note;
+        let replaces_the_same = replaced.iter().all(|old| {
+            points_to(&note.supersedes, &old.note) || points_to(&note.retires, &old.note)
+        });
+        let status = match (status, note.status) {
+            // A person who asks for it again has changed their mind.
+            (Status::Active, Status::Rejected) => continue,
+            (Status::Active, Status::Candidate)
+                if replaced.is_empty() && note.supersedes.is_empty() =>
+            {
+                let status = activate(plan, record, Some(plan.now()), &[])?;
+                plan.touch(record)?;
+                return Ok(Some(Saved::of(plan, record, status).judged(Verdict::New, Vec::new())));
+            }
+            (Status::Active, Status::Candidate) => continue,
+            (_, existing) if replaces_the_same => existing,
+            // The same proposal again, now saying what it replaces, as its verdict suggested.
+            (Status::Candidate, Status::Candidate)
+                if note.supersedes.is_empty()
+                    && note.proposed_by == plan.view.store.caller.host =>
+            {
+                plan.set_keys(record, &[("supersedes", list_value(links))])?;
+                return Ok(Some(Saved::of(plan, record, status).judged(Verdict::New, Vec::new())));
+            }
+            _ => continue,
+        };
+        return Ok(Some(Saved::of(plan, record, status).judged(*verdict, Vec::new())));
+    }
+    Ok(None)
 }
 
 fn audience(
@@ -178,13 +246,13 @@ fn audience(
 }
 
 fn keys(
-    store: &Store,
+    view: &View,
     draft: &Draft,
     status: Status,
     time: Moment,
-    supersedes: &[String],
+    replaced: &[String],
 ) -> Result<Vec<Assignment>> {
-    let extras = &draft.extras;
+    let (store, extras) = (view.store, &draft.extras);
     let mut keys = match status {
         Status::Candidate => vec![
             ("approve", literal(false)),
@@ -212,8 +280,8 @@ fn keys(
         ("tags", guard::tags(&draft.tags)),
         ("aliases", list_value(&draft.aliases)),
         ("cues", list_value(&draft.cues)),
-        ("cites", guard::citations(&draft.cites)?),
-        ("supersedes", list_value(supersedes)),
+        ("cites", guard::citations(view, &draft.cites)?),
+        (if draft.retires.is_empty() { "supersedes" } else { "retires" }, list_value(replaced)),
         ("derived_from", list_value(&extras.derived_from)),
     ]);
     Ok(keys)

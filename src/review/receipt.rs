@@ -75,6 +75,13 @@ impl Receipt {
         }
     }
 
+    /// The summary in a file that is a receipt.
+    pub fn summary_in(bytes: &[u8]) -> Option<String> {
+        serde_json::from_str::<Self>(&Source::decode(bytes).text)
+            .ok()
+            .map(|receipt| visible(&secrets::redact(&receipt.summary)))
+    }
+
     /// What makes two receipts versions of one: the same conversation in the same place or, where
     /// no conversation is known, the same words.
     fn identity(&self) -> String {

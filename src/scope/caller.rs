@@ -44,6 +44,9 @@ pub struct Project {
     pub repo: Option<String>,
     /// The branch that is checked out.
     pub branch: Option<String>,
+    /// The worktree's folder.
+    #[serde(skip)]
+    pub(crate) root: Option<std::path::PathBuf>,
     /// The checkout's other remotes.
     #[serde(skip)]
     pub(crate) remotes: Vec<String>,
@@ -107,6 +110,16 @@ impl Caller {
 
     pub(crate) fn may_change(&self, audience: &Audience) -> bool {
         self.owner().is_none() || same_name(self.owner(), audience.agent.as_deref())
+    }
+
+    /// Whether the citations of a note for this audience are about the checkout that the caller is in.
+    pub(crate) fn has_code_of(&self, audience: &Audience) -> bool {
+        !self.is_visiting && audience.scope == Scope::Project && self.sees(audience, Reach::Own)
+    }
+
+    /// Whether the caller is shown what no agent is given: cues and comments.
+    pub(crate) fn reads_cues(&self) -> bool {
+        self.is_person() && self.agent.is_none()
     }
 
     pub(crate) fn is_person(&self) -> bool {

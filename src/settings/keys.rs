@@ -23,6 +23,8 @@ pub const ALL: &[&str] = &[
     "include",
     "user",
     "confirm_by",
+    "history_days",
+    "history_megabytes",
     "folders",
     "auto_sync_adapters",
     "port",
@@ -41,6 +43,8 @@ pub const ALL: &[&str] = &[
 pub const LITERAL: &[&str] = &[
     "recall_limit",
     "context_budget",
+    "history_days",
+    "history_megabytes",
     "port",
     "auto_sync_adapters",
     "embedding_dimensions",
@@ -104,6 +108,8 @@ pub fn set(
         "port" => settings.port = u16::try_from(number(1..=65535)?).unwrap_or(settings.port),
         "user" => settings.user = Some(text()?.to_owned()),
         "confirm_by" => settings.confirm_by = text()?.parse()?,
+        "history_days" => settings.history_days = number(0..=36_500)?,
+        "history_megabytes" => settings.history_megabytes = number(1..=1_000_000)?,
         "folders" => settings.folders = folders::read(node, environment)?,
         "include" if node.texts().is_empty() => {
             return Err(Error::invalid("`include` must be a list of folders"));

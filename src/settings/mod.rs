@@ -56,6 +56,10 @@ pub struct Settings {
     pub user: Option<String>,
     /// Who may make a note active.
     pub confirm_by: ConfirmBy,
+    /// How many days a change stays in the history.
+    pub history_days: usize,
+    /// How large the history may grow, in millions of bytes.
+    pub history_megabytes: usize,
     #[serde(serialize_with = "folders::serialize")]
     pub(crate) folders: Vec<FolderRule>,
     pub(crate) auto_sync_adapters: bool,
@@ -82,6 +86,8 @@ impl Settings {
             include: Vec::new(),
             user: None,
             confirm_by: ConfirmBy::Anyone,
+            history_days: 30,
+            history_megabytes: 200,
             folders: Vec::new(),
             auto_sync_adapters: true,
             port: 4737,

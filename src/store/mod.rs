@@ -2,10 +2,11 @@
 
 mod plan;
 mod view;
+mod worktree;
 
-use std::time::Duration;
+use std::{sync::Mutex, time::Duration};
 
-pub(crate) use self::{plan::Plan, view::View};
+pub(crate) use self::{plan::Plan, view::View, worktree::Worktree};
 use crate::{
     clock::Clock,
     error::{Error, ErrorKind, IoContext, Result, printable},
@@ -13,7 +14,7 @@ use crate::{
     note::NotePath,
     scope::Caller,
     settings::{ConfirmBy, Settings},
-    vault::{Change, Directory, Vault, Writer, resolve},
+    vault::{Change, Directory, History, Vault, Writer, resolve},
 };
 
 /// Something that a [`Memory`](crate::Memory) has to tell while it works.
@@ -62,6 +63,8 @@ pub(crate) struct Store {
     pub has_consent: bool,
     /// Whether this is a hook, which waits for nothing.
     pub is_hurried: bool,
+    /// The id of the latest change set that was made through this store.
+    pub latest_operation: Mutex<Option<String>>,
     lock_patience: Duration,
 }
 
@@ -98,6 +101,7 @@ impl Store {
             observer: Box::new(|_| {}),
             has_consent: false,
             is_hurried: false,
+            latest_operation: Mutex::default(),
             lock_patience: Duration::from_secs(30),
         }
     }
@@ -124,7 +128,10 @@ impl Store {
     pub fn read<T>(&self, question: impl Fn(&View) -> Attempt<T>) -> Result<T> {
         self.vault.check()?;
         self.index.read(&self.vault, &|done, total| self.progress(done, total), |snapshot| {
-            match question(&View { store: self, snapshot }) {
+            let worktree = Worktree::new(
+                self.caller.project.root.clone().filter(|_| !self.caller.is_visiting),
+            );
+            match question(&View { store: self, snapshot, worktree }) {
                 Ok(answer) => Ok(Ok(answer)),
                 Err(Stop::Refused(error)) => Ok(Err(error)),
                 Err(Stop::Index(failure)) => Err(failure),
@@ -142,7 +149,10 @@ impl Store {
             let mut plan = Plan::new(view, action);
             Ok((planner(&mut plan)?, plan.finish()))
         })?;
-        writer.commit(&set, self.clock.now())?;
+        if let Some(id) = writer.commit(&set, self.clock.now())? {
+            writer.history.prune(self.clock.now(), &self.settings);
+            let _ = self.latest_operation.lock().map(|mut latest| latest.replace(id));
+        }
         drop(writer);
         notices.iter().for_each(|line| self.notice(line));
         let notes = set
@@ -162,6 +172,11 @@ impl Store {
         Ok(answer)
     }
 
+    /// Works on the history while no change can be made.
+    pub fn with_history<T>(&self, work: impl FnOnce(&History) -> Result<T>) -> Result<T> {
+        work(&Writer::lock(&self.vault, self.lock_patience)?.0.history)
+    }
+
     pub fn sync_index(&self, listing: &[Directory]) -> Result<Synced> {
         self.index.sync(listing, &|done, total| self.progress(done, total))
     }
@@ -178,7 +193,7 @@ impl Store {
                 ErrorKind::NeedsHuman,
                 "`confirm_by` is `human`, so a person has to do this",
             )
-            .with_hint("run the command yourself in a terminal, or tick `approve` in Obsidian"));
+            .with_hint("run `mam review` or the command yourself in a terminal, or tick `approve` in Obsidian"));
         }
         Ok(())
     }

@@ -21,7 +21,11 @@ impl<'a> Plan<'a> {
     pub(super) fn new(view: &'a View<'a>, action: &str) -> Self {
         Self {
             view,
-            set: ChangeSet { action: action.to_owned(), changes: Vec::new() },
+            set: ChangeSet {
+                action: action.to_owned(),
+                by: view.store.caller.agent.clone().or_else(|| view.store.caller.host.clone()),
+                ..ChangeSet::default()
+            },
             notices: Vec::new(),
         }
     }
@@ -38,6 +42,11 @@ impl<'a> Plan<'a> {
     /// Tells the user something once the change is made.
     pub fn notice(&mut self, message: impl ToString) {
         self.notices.push(message.to_string());
+    }
+
+    /// Records that this change set reverses another.
+    pub fn undoes(&mut self, operation: &str) {
+        self.set.undoes = Some(operation.to_owned());
     }
 
     pub fn add(&mut self, change: Change) {
@@ -183,6 +192,13 @@ impl<'a> Plan<'a> {
             change.before.as_ref().is_some_and(|before| before.path.as_str() == record.note.path)
         };
         self.set.changes.iter().rposition(is_ours)
+    }
+}
+
+impl Record {
+    /// Refuses a change that was decided on another version of the note.
+    pub fn check_revision(&self, revision: &str) -> Result<()> {
+        if revision == self.note.revision { Ok(()) } else { Err(changed(&self.note.note_path())) }
     }
 }
 

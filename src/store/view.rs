@@ -1,11 +1,11 @@
 //! The index as one caller may see it.
 
-use super::{Attempt, Store};
+use super::{Attempt, Store, Worktree};
 use crate::{
     clock::Moment,
     error::{Error, ErrorKind},
     index::{Record, Selection, Snapshot},
-    note::Status,
+    note::{Citation, Note, Status},
     scope::Reach,
     text::{first_chars, one_line},
 };
@@ -16,6 +16,7 @@ const SHORTEST_ENDING: usize = 4;
 pub struct View<'a> {
     pub store: &'a Store,
     pub snapshot: &'a Snapshot,
+    pub worktree: Worktree,
 }
 
 impl View<'_> {
@@ -32,6 +33,21 @@ impl View<'_> {
         let now = self.store.clock.now();
         let is_close = self.snapshot.expires_between(now.plus_days(-2), now.plus_days(2))?;
         Ok(if is_close { self.store.clock.today() } else { now })
+    }
+
+    /// The places that a note cites, and whose code has changed or is gone.
+    pub fn stale_citations(&self, note: &Note) -> Vec<String> {
+        if note.cites.is_empty()
+            || !self.worktree.exists()
+            || !self.store.caller.has_code_of(&note.audience())
+        {
+            return Vec::new();
+        }
+        let citations = note.cites.iter().map(|cite| Citation::read(cite));
+        citations
+            .filter(|citation| !self.worktree.has(citation))
+            .map(|citation| citation.place())
+            .collect()
     }
 
     /// Whether the caller may know that this note exists.

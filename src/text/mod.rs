@@ -9,6 +9,7 @@ mod invisible;
 mod query;
 mod relative;
 mod sentences;
+mod statement;
 mod stem;
 mod stop_words;
 mod tokens;
@@ -21,6 +22,7 @@ pub use invisible::{one_line, strip_invisible};
 pub use query::{Match, Query};
 pub use relative::RelativeTime;
 pub use sentences::sentences;
+pub use statement::{Relation, Statement};
 pub use stop_words::is_everyday;
 pub use tokens::tokens;
 
@@ -72,4 +74,11 @@ pub fn random_hex() -> String {
 pub fn is_chinese(text: &str) -> bool {
     let letters = text.chars().filter(|c| c.is_alphabetic());
     letters.clone().filter(|c| tokens::is_unspaced(*c)).count() * 10 > letters.count()
+}
+
+/// The lines that differ, each with `-` or `+` before it, and a little of what surrounds them.
+pub fn diff(before: &str, after: &str) -> String {
+    let mut config = similar::TextDiff::configure();
+    let changes = config.timeout(std::time::Duration::from_millis(500)).diff_lines(before, after);
+    changes.unified_diff().context_radius(2).missing_newline_hint(false).to_string()
 }

@@ -8,6 +8,10 @@ pub struct ChangeSet {
     pub action: String,
     /// Applied in order. The vault must read correctly after each one.
     pub changes: Vec<Change>,
+    /// The agent or the host that asked for it; `None` for a person.
+    pub by: Option<String>,
+    /// The id of the change set that it reverses.
+    pub undoes: Option<String>,
 }
 
 /// What happens to one file: it is created, changed, moved, or removed.

@@ -1,7 +1,6 @@
 //! The record of every change set: the backup of what it replaced, and the means to finish it.
 //!
-//! A record is one line of JSON, then each file's bytes before and after, in order. It is called
-//! `pending` while its changes are being made, and `ID.change` from then on.
+//! A record is called `pending` while its changes are being made, and `ID.change` from then on.
 
 use std::{
     fs, io,
@@ -10,40 +9,28 @@ use std::{
 
 use serde::{Deserialize, Serialize};
 
+pub use super::record::Entry;
 use super::{
     Vault, atomic,
-    change::{Change, ChangeSet, Version},
-    names_in,
+    change::ChangeSet,
+    names_in, read_file,
+    record::{decode, encode},
 };
 use crate::{
     clock::Moment,
     error::{IoContext, Result},
-    note::{NotePath, Problem},
-    text::short_hash,
+    note::Problem,
+    settings::Settings,
+    text::{random_hex, short_hash},
 };
 
-#[derive(Serialize, Deserialize)]
-struct Summary {
-    format: u32,
-    /// Sorts in the order of time.
-    id: String,
-    time: String,
-    action: String,
-    changes: Vec<Step>,
-}
-
-#[derive(Serialize, Deserialize)]
-struct Step {
-    before: Option<Stored>,
-    after: Option<Stored>,
-    follows: bool,
-}
-
-#[derive(Serialize, Deserialize)]
-struct Stored {
-    path: NotePath,
-    length: usize,
-    hash: String,
+/// What the records add up to, so that a write need not list them. It can be lost.
+#[derive(Default, Serialize, Deserialize)]
+struct Ledger {
+    /// The numbers at the start of the first and the last id.
+    oldest: u64,
+    newest: u64,
+    bytes: u64,
 }
 
 pub struct History(PathBuf);
@@ -59,42 +46,111 @@ impl History {
 
     /// Records a change set before any of it is done, and returns its id.
     pub fn begin(&self, set: &ChangeSet, now: Moment) -> Result<String> {
-        let stored = |version: &Option<Version>| {
-            let Version { path, bytes } = version.as_ref()?;
-            Some(Stored { path: path.clone(), length: bytes.len(), hash: short_hash(bytes, 32) })
-        };
-        let step = |change: &Change| Step {
-            before: stored(&change.before),
-            after: stored(&change.after),
-            follows: change.follows,
-        };
-        let time = now.date_time();
-        let digits: String = time.chars().filter(char::is_ascii_digit).take(17).collect();
-        let id = format!("{digits}-{}", crate::text::random_hex());
-        let summary = Summary {
-            format: 1,
-            id: id.clone(),
-            time,
-            action: set.action.clone(),
-            changes: set.changes.iter().map(step).collect(),
-        };
-        let path = self.pending_path();
-        let write = || {
-            let mut record = serde_json::to_vec(&summary)?;
-            record.push(b'\n');
-            set.changes
-                .iter()
-                .flat_map(Change::versions)
-                .for_each(|version| record.extend(&version.bytes));
-            atomic::create_private_dir(&self.0)?;
-            atomic::stage(&path, &record, |staged| {
-                #[cfg(unix)]
-                fs::set_permissions(staged, std::os::unix::fs::PermissionsExt::from_mode(0o600))?;
-                fs::rename(staged, &path)
-            })
-        };
-        write().inspect_err(|_| self.abandon()).or_cannot("write", &path)?;
+        let mut ledger = self.ledger();
+        // Two in one millisecond, or a clock that was put back, must not change their order.
+        ledger.newest = number(&now.date_time()).max(ledger.newest + 1);
+        let id = format!("{}-{}", ledger.newest, random_hex());
+        let record = encode(&id, &now.date_time(), set);
+        self.write(&self.pending_path(), &record).inspect_err(|_| self.abandon())?;
+        ledger.bytes += record.len() as u64;
+        self.save(&ledger);
         Ok(id)
+    }
+
+    fn write(&self, path: &Path, record: &[u8]) -> Result<()> {
+        let publish = |staged: &Path| {
+            #[cfg(unix)]
+            fs::set_permissions(staged, std::os::unix::fs::PermissionsExt::from_mode(0o600))?;
+            fs::rename(staged, path)
+        };
+        atomic::create_private_dir(&self.0)
+            .and_then(|()| atomic::stage(path, record, publish))
+            .or_cannot("write", path)
+    }
+
+    fn ledger(&self) -> Ledger {
+        let stored = read_file(&self.0.join("ledger"))
+            .ok()
+            .and_then(|bytes| serde_json::from_slice(&bytes).ok());
+        stored.unwrap_or_else(|| Ledger {
+            newest: self.ids().last().map_or(0, |id| number(id)),
+            ..Ledger::default()
+        })
+    }
+
+    fn save(&self, ledger: &Ledger) {
+        let bytes = serde_json::to_vec(ledger).unwrap_or_default();
+        let _ = atomic::lock_file(&self.0.join("ledger")).and_then(|mut file| {
+            file.set_len(0).and_then(|()| io::Write::write_all(&mut file, &bytes))
+        });
+    }
+
+    /// The ids of the finished records, oldest first.
+    pub fn ids(&self) -> Vec<String> {
+        let ids = names_in(&self.0)
+            .into_iter()
+            .filter_map(|name| Some(name.strip_suffix(".change")?.to_owned()));
+        ids.filter(|id| !id.starts_with("damaged")).collect()
+    }
+
+    fn path(&self, id: &str) -> PathBuf {
+        self.0.join(format!("{id}.change"))
+    }
+
+    /// The records that can be read, newest first.
+    pub fn entries(&self) -> impl Iterator<Item = Entry> {
+        self.ids().into_iter().rev().filter_map(|id| decode(&fs::read(self.path(&id)).ok()?))
+    }
+
+    /// Drops the oldest records until the rest are within the settings. The latest always stays, as
+    /// it is the backup of what was just changed.
+    pub fn prune(&self, now: Moment, settings: &Settings) {
+        let (ledger, cutoff) =
+            (self.ledger(), number(&now.plus_days(-(settings.history_days as i64)).date_time()));
+        let most_bytes = settings.history_megabytes as u64 * 1_000_000;
+        if ledger.oldest >= cutoff && ledger.bytes <= most_bytes {
+            return;
+        }
+        let (mut kept, mut is_full) = (Ledger { bytes: 0, ..ledger }, false);
+        for (age, id) in self.ids().iter().rev().enumerate() {
+            let size = self.path(id).metadata().map_or(0, |file| file.len());
+            // A little room is left, or every later write would list them all again.
+            is_full |= age > 0 && (number(id) < cutoff || kept.bytes + size > most_bytes / 10 * 9);
+            if is_full {
+                let _ = fs::remove_file(self.path(id));
+            } else {
+                (kept.oldest, kept.bytes) = (number(id), kept.bytes + size);
+            }
+        }
+        self.save(&kept);
+    }
+
+    /// Lets `revise` change each record, saying whether it did. A record that is left without
+    /// changes goes, and so does one that is damaged, as nobody can tell what it holds.
+    pub fn rewrite(&self, mut revise: impl FnMut(&mut ChangeSet) -> bool) -> Result<()> {
+        for path in
+            names_in(&self.0).iter().filter(|name| *name != "ledger").map(|name| self.0.join(name))
+        {
+            let is_kept = match decode(&fs::read(&path).or_cannot("read", &path)?) {
+                Some(Entry { id, time, mut set }) if !set.changes.is_empty() => {
+                    let is_revised = revise(&mut set);
+                    if is_revised && !set.changes.is_empty() {
+                        self.write(&path, &encode(&id, &time, &set))?;
+                    }
+                    !set.changes.is_empty()
+                }
+                entry => entry.is_some(),
+            };
+            if !is_kept {
+                fs::remove_file(&path).or_cannot("remove", &path)?;
+            }
+        }
+        Ok(())
+    }
+
+    /// Records that something was done of which nothing is kept.
+    pub fn mark(&self, set: &ChangeSet, now: Moment) -> Result<()> {
+        self.finish(&self.begin(set, now)?, &[])
     }
 
     /// The change set that a writer was stopped in. A damaged record comes back with no changes.
@@ -106,7 +162,7 @@ impl History {
                 let record = record.or_cannot("read", &path)?;
                 let damaged =
                     || (format!("damaged-{}", short_hash(&record, 8)), ChangeSet::default());
-                Ok(Some(decode(&record).unwrap_or_else(damaged)))
+                Ok(Some(decode(&record).map_or_else(damaged, |entry| (entry.id, entry.set))))
             }
         }
     }
@@ -119,7 +175,7 @@ impl History {
                 left_undone.join("\n").as_bytes(),
             )?;
         }
-        let (from, to) = (self.pending_path(), self.0.join(format!("{id}.change")));
+        let (from, to) = (self.pending_path(), self.path(id));
         atomic::checkpoint().and_then(|()| fs::rename(from, &to)).or_cannot("write", &to)
     }
 
@@ -162,21 +218,7 @@ impl Vault {
     }
 }
 
-fn decode(record: &[u8]) -> Option<(String, ChangeSet)> {
-    let (line, mut rest) = record.split_at(record.iter().position(|byte| *byte == b'\n')? + 1);
-    let summary: Summary = serde_json::from_slice(line).ok()?;
-    let mut take = |stored: Option<Stored>| match stored {
-        None => Some(None),
-        Some(Stored { path, length, hash }) => {
-            let bytes = rest.split_off(..length)?;
-            (short_hash(bytes, 32) == hash).then(|| Some(Version { path, bytes: bytes.to_vec() }))
-        }
-    };
-    let changes = summary.changes.into_iter().map(|step| {
-        Some(Change { before: take(step.before)?, after: take(step.after)?, follows: step.follows })
-    });
-    Some((
-        summary.id,
-        ChangeSet { action: summary.action, changes: changes.collect::<Option<_>>()? },
-    ))
+/// The first 17 digits of a time or an id, which run from its year to its millisecond.
+fn number(text: &str) -> u64 {
+    text.chars().filter(char::is_ascii_digit).take(17).collect::<String>().parse().unwrap_or(0)
 }

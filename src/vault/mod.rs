@@ -5,6 +5,7 @@
 mod atomic;
 mod change;
 mod history;
+mod record;
 mod stamp;
 mod template;
 mod walk;
@@ -19,7 +20,8 @@ use std::{
 pub use self::template::Language;
 pub(crate) use self::{
     atomic::{create_private_dir, lock_file, replace_file},
-    change::{Change, ChangeSet},
+    change::{Change, ChangeSet, Version},
+    history::{Entry, History},
     stamp::{Listed, Obstacle},
     walk::{Directory, is_markdown},
     writer::{Writer, changed},

@@ -27,7 +27,7 @@ use crate::{
 /// The right to change the vault, held until it is dropped or the process ends.
 pub struct Writer<'a> {
     vault: &'a Vault,
-    history: History,
+    pub history: History,
     _lock: File,
 }
 
@@ -57,9 +57,10 @@ impl<'a> Writer<'a> {
         Ok((writer, left_undone))
     }
 
-    pub fn commit(&self, set: &ChangeSet, now: Moment) -> Result<()> {
+    /// Returns the id of its record, unless it changes nothing.
+    pub fn commit(&self, set: &ChangeSet, now: Moment) -> Result<Option<String>> {
         if set.changes.is_empty() {
-            return Ok(());
+            return Ok(None);
         }
         set.changes.iter().try_for_each(|change| self.check(change))?;
         let id = self.history.begin(set, now)?;
@@ -73,7 +74,7 @@ impl<'a> Writer<'a> {
                 "part of the change was made; once the cause is gone, `mam recover` makes the rest",
             ));
         }
-        self.history.finish(&id, &[])
+        self.history.finish(&id, &[]).map(|()| Some(id))
     }
 
     fn roll_forward(&self) -> Result<Vec<String>> {

@@ -2,7 +2,7 @@
 
 use std::{fs, io::Write, process::Stdio};
 
-use serde_json::{Value, json};
+use serde_json::json;
 
 use crate::{chat::Chat, home::*};
 

@@ -3,18 +3,26 @@
 
 mod brief;
 mod chat;
+mod citations;
 mod commands;
+mod conflicts;
 mod files;
 mod front_matter;
+mod guard;
+mod history;
 mod home;
 mod hookless;
 mod hooks;
 mod index;
 mod install;
 mod meaning;
+mod properties;
 mod providers;
+mod purge;
 mod python;
 mod ranking;
+#[cfg(target_os = "linux")]
+mod review;
 mod scopes;
 mod search;
 mod secrets;
@@ -26,6 +34,7 @@ mod template;
 mod terminal;
 #[path = "../model/tiny.rs"]
 mod tiny;
+mod verdicts;
 #[cfg(target_os = "linux")]
 mod watch;
 mod why;

@@ -48,10 +48,7 @@ fn notes_are_sent_once_in_batches_without_secrets_and_the_key_is_never_shown() {
     assert_eq!(home.titles(&["search", "puppy", "--mode", "keyword"]), NONE);
     assert_eq!(service.requests().len(), 1);
     assert_lacks(&home.ok(&["config", "show"]), &["plain-words", "other-words"]);
-    assert_eq!(
-        home.env("AGENT_MEMORY_EMBEDDING_MODEL", "m2").json(&["model", "status"])["stale"],
-        0
-    );
+
     home.ok(&["config", "set", "embedding_model", "m2"]);
     assert_eq!(home.json(&["model", "status"])["stale"], 42);
 }

@@ -4,7 +4,7 @@ use std::{io::Write, process::Stdio};
 
 use crate::home::*;
 
-fn on_terminal(home: &Home, arguments: &str, typed: &str) -> String {
+pub fn on_terminal(home: &Home, arguments: &str, typed: &str) -> String {
     let mut script = home.env("TERM", "xterm").env("MAM", MAM).program("script");
     script.args(["-qec", &format!("stty cols 100 rows 40; \"$MAM\" {arguments}"), "/dev/null"]);
     let mut child = script.stdin(Stdio::piped()).spawn().unwrap();

@@ -1,0 +1,82 @@
+//! `confirm`, `forget` and `purge`, which may have to ask first.
+
+use super::{
+    Door, agreed,
+    flags::{ConfirmArguments, ForgetArguments},
+    is_interactive,
+    output::warn,
+    read::whole_note,
+    with_agreement, with_consent,
+};
+use crate::{Confirmation, Error, Memory, Result, Status, Verdict, text::counted};
+
+impl Door {
+    pub(super) fn confirm(&self, arguments: ConfirmArguments) -> Result<()> {
+        let memory = self.memory()?;
+        let ids = if arguments.last { vec![memory.last_candidate()?] } else { arguments.ids };
+        let memory = with_consent(memory, |memory| {
+            Ok(shown(memory, &ids)? + &format!("Confirm {}?", counted(ids.len(), "note")))
+        })?;
+        let mut terms = Confirmation { supersedes: arguments.supersedes, revision: None };
+        if let ([id], true) = (&ids[..], terms.supersedes.is_empty() && is_interactive()) {
+            let similar = memory.queue_item(id)?.into_iter().flat_map(|item| item.similar);
+            for other in similar.filter(|other| {
+                other.relation == Verdict::Conflict && other.note.status == Status::Active
+            }) {
+                let question = format!(
+                    "It conflicts with {}:\n{}\nReplace that note?",
+                    other.note.id, other.text
+                );
+                terms.supersedes.extend(agreed(&question).ok().map(|()| other.note.path));
+            }
+        }
+        let saved = memory.confirm_with(&ids, &terms)?;
+        saved.iter().filter_map(|saved| saved.next.as_deref()).for_each(warn);
+        self.print_each(&saved, |_| None)
+    }
+
+    pub(super) fn forget(&self, arguments: &ForgetArguments) -> Result<()> {
+        let memory = self.memory()?;
+        if !arguments.ids.is_empty() {
+            return self.print_statuses(&memory.forget(&arguments.ids)?);
+        }
+        let (Some(scope), name) = self.shared.destination(arguments.scope) else {
+            return Err(Error::invalid("there is nothing to forget")
+                .with_hint("give an ID, or a whole scope with --project NAME or --scope SCOPE"));
+        };
+        let count = counted(memory.count_in_scope(scope, name.as_deref())?, "note");
+        let question = format!(
+            "Forget {count} in the {scope} scope{}?",
+            name.as_ref().map(|name| format!(" {name}")).unwrap_or_default()
+        );
+        self.print_statuses(
+            &with_agreement(memory, arguments.yes, &question)?
+                .forget_scope(scope, name.as_deref())?,
+        )
+    }
+
+    pub(super) fn purge(&self, ids: &[String], yes: bool) -> Result<()> {
+        let memory = self.memory()?;
+        let name = |id: &String| {
+            memory
+                .show(id)
+                .map_or_else(|_| id.clone(), |reading| format!("\"{}\"", reading.note.title))
+        };
+        let question = format!(
+            "Erase {} for good? It cannot be undone.",
+            ids.iter().map(name).collect::<Vec<_>>().join(", ")
+        );
+        let purged = with_agreement(memory, yes, &question)?.purge(ids)?;
+        self.output.either(&purged, || {
+            let ids = purged.ids.iter().map(|id| format!("purged\t{id}\n"));
+            ids.chain(purged.out_of_reach.iter().map(|place| format!("out of reach: {place}\n")))
+                .collect()
+        })
+    }
+}
+
+fn shown(memory: &Memory, ids: &[String]) -> Result<String> {
+    ids.iter()
+        .map(|id| Ok(console::strip_ansi_codes(&whole_note(&memory.show(id)?)).into_owned() + "\n"))
+        .collect()
+}

@@ -1,0 +1,90 @@
+//! One note of the queue, with all that it takes to decide on it.
+
+use console::style;
+
+use crate::{
+    QueueItem, Verdict, Waiting,
+    cli::{read::place, table::coloured_diff},
+    note::{default_title, short_id},
+    text::{first_chars, one_line},
+};
+
+/// The whole text is shown, however long: what is not seen must not be confirmed.
+pub fn draw(item: &QueueItem, number: usize, total: usize, remark: &str) -> String {
+    let note = &item.note;
+    let proposer = [&note.agent, &note.proposed_by]
+        .into_iter()
+        .flatten()
+        .cloned()
+        .collect::<Vec<_>>()
+        .join(" in ");
+    let origin = format!(
+        "by {} on {}",
+        if proposer.is_empty() { "hand" } else { &proposer },
+        first_chars(note.created.as_ref().unwrap_or(&note.updated), 10)
+    );
+    let mut text = format!(
+        "{}\n{}  {}  {}  {}  {}\n\n",
+        style(remark).dim(),
+        style(format!("{number}/{total}")).bold(),
+        style(short_id(&note.id)).cyan(),
+        note.note_type,
+        style(place(note)).magenta(),
+        style(origin).dim()
+    );
+    text.extend(
+        (note.title != default_title(&item.body))
+            .then(|| format!("{}\n", style(&note.title).bold())),
+    );
+    text += &format!("{}\n\n", item.body.trim());
+    let cites: Vec<String> =
+        note.cites.iter().map(|cite| crate::note::Citation::read(cite).place()).collect();
+    let pinned = Vec::from_iter(note.pinned.then(|| "at the head of every brief".to_owned()));
+    for (name, values) in [
+        ("pinned", &pinned),
+        ("tags", &note.tags),
+        ("aliases", &note.aliases),
+        ("cues", &note.cues),
+        ("cites", &cites),
+    ] {
+        text.extend(
+            (!values.is_empty())
+                .then(|| format!("{}\n", style(format!("{name}: {}", values.join(", "))).dim())),
+        );
+    }
+    let stale = (!item.stale_citations.is_empty()).then(|| {
+        format!("stale: the code at {} has changed or is gone", item.stale_citations.join(", "))
+    });
+    let due = (item.reason == Waiting::Due).then(|| {
+        format!("due for review since {}", note.review_after.as_deref().unwrap_or_default())
+    });
+    for warning in item.flags.iter().map(|flag| flag.describe().to_owned()).chain(stale).chain(due)
+    {
+        text += &format!("{}\n", style(format!("! {warning}")).yellow());
+    }
+    for old in &item.replaces {
+        let verb = if note.retires.is_empty() { "Replaces" } else { "Retires" };
+        text += &format!(
+            "{} {}\n{}",
+            style(verb).bold(),
+            style(short_id(&old.note.id)).cyan(),
+            coloured_diff(&old.diff)
+        );
+    }
+    for other in &item.similar {
+        let relation = match other.relation {
+            Verdict::Conflict => style("Conflicts with").red(),
+            Verdict::Duplicate | Verdict::Rejected => style("Repeats").yellow(),
+            Verdict::Update => style("Updates").yellow(),
+            Verdict::New => style("Similar to"),
+        };
+        text += &format!(
+            "{} {} ({})\n    {}\n",
+            relation.bold(),
+            style(short_id(&other.note.id)).cyan(),
+            other.note.status,
+            first_chars(&one_line(&other.text), 240)
+        );
+    }
+    text + "\n"
+}

@@ -1,0 +1,111 @@
+//! Reviewing, settling conflicts, and taking changes back.
+
+use super::{Memory, strings};
+use crate::{
+    error::Result,
+    recall::{self, Links, Search},
+    review::{
+        self, Confirmation, Conflict, Draft, Operation, Past, Purged, Queue, QueueItem, Revision,
+        Saved,
+    },
+    scope::Scope,
+};
+
+impl Memory {
+    /// Proposes a change to a note, as a candidate that supersedes it and keeps its other keys.
+    pub fn propose_change(&self, name: &str, change: &Revision) -> Result<Saved> {
+        review::propose_change(&self.store, name, change).inspect(|saved| self.embed_one(saved))
+    }
+
+    /// Proposes that a note be retired. It holds until a person confirms that.
+    pub fn propose_retirement(&self, name: &str, reason: &str) -> Result<Saved> {
+        let mut draft = Draft::new(reason);
+        draft.retires.push(name.to_owned());
+        self.propose(&draft)
+    }
+
+    /// Like [`confirm`](Self::confirm), with more notes to replace or a revision to check.
+    pub fn confirm_with(
+        &self,
+        names: &[impl AsRef<str>],
+        terms: &Confirmation,
+    ) -> Result<Vec<Saved>> {
+        review::confirm(&self.store, &strings(names), terms).inspect(|saved| self.embed(saved))
+    }
+
+    /// Says that notes which are due, stale or flagged still hold.
+    pub fn reaffirm(&self, names: &[impl AsRef<str>]) -> Result<Vec<Saved>> {
+        review::reaffirm(&self.store, &strings(names))
+    }
+
+    /// What waits for review, within the filters of a search.
+    pub fn queue(&self, filters: &Search) -> Result<Queue> {
+        review::queue(&self.store, filters)
+    }
+
+    /// One note of the queue as it is now; `None` if it no longer waits.
+    pub fn queue_item(&self, name: &str) -> Result<Option<QueueItem>> {
+        review::queue_item(&self.store, name)
+    }
+
+    /// Adds a note's text and labels to the note `into`, which supersedes it.
+    pub fn merge(&self, name: &str, into: &str) -> Result<Saved> {
+        review::merge(&self.store, name, into).inspect(|saved| self.embed_one(saved))
+    }
+
+    /// The open conflicts: sync copies, repeated ids, and notes that contradict each other.
+    pub fn conflicts(&self) -> Result<Vec<Conflict>> {
+        review::conflicts(&self.store)
+    }
+
+    /// Settles the conflict of `keep` with `other`, or all that it has, in its favour. With `both`,
+    /// the others stay as well.
+    pub fn resolve(&self, keep: &str, other: Option<&str>, both: bool) -> Result<Vec<Saved>> {
+        review::resolve(&self.store, keep, other, both)
+    }
+
+    /// The latest `limit` operations: all, those on one note, or the one that `name` names.
+    pub fn history(&self, name: Option<&str>, limit: usize) -> Result<Past> {
+        review::history(&self.store, name, limit)
+    }
+
+    /// What [`undo`](Self::undo) would reverse.
+    pub fn to_undo(&self, operation: Option<&str>) -> Result<Operation> {
+        review::to_undo(&self.store, operation)
+    }
+
+    /// Gives back the exact bytes from before an operation, by default the latest that is not yet
+    /// undone, and returns that operation. It is refused if it would lose a later edit.
+    pub fn undo(&self, operation: Option<&str>) -> Result<Operation> {
+        review::undo(&self.store, operation)
+    }
+
+    /// How many notes [`forget_scope`](Self::forget_scope) would retire.
+    pub fn count_in_scope(&self, scope: Scope, name: Option<&str>) -> Result<usize> {
+        self.store.read(|view| Ok(review::in_scope(view, scope, name)?.len()))
+    }
+
+    /// Retires every note and candidate of a scope, which is the caller's own unless it has a `name`.
+    pub fn forget_scope(&self, scope: Scope, name: Option<&str>) -> Result<Vec<Saved>> {
+        review::forget_scope(&self.store, scope, name)
+    }
+
+    /// Erases notes, with their history, receipts and vectors. It cannot be undone.
+    pub fn purge(&self, names: &[impl AsRef<str>]) -> Result<Purged> {
+        review::purge(&self.store, &strings(names))
+    }
+
+    /// The id of the latest change set that this very value made since it was last asked.
+    pub(crate) fn take_latest_operation(&self) -> Option<String> {
+        self.store.latest_operation.lock().ok()?.take()
+    }
+
+    pub(crate) fn file_decided(&self) -> Result<()> {
+        review::file_decided(&self.store)
+    }
+
+    /// A note's links, backlinks, versions and citations.
+    pub fn links(&self, name: &str) -> Result<Links> {
+        recall::links(&self.store, name)
+    }
+}

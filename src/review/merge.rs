@@ -1,0 +1,68 @@
+//! Folds one note into another.
+
+use super::{Saved, decide::retire_replaced, guard};
+use crate::{
+    clock::Moment,
+    error::{Error, Result},
+    index::Record,
+    note::{self, Status, list_value},
+    store::{Attempt, Plan, Store},
+    text::{Relation, Statement},
+};
+
+/// Adds what `name` says to the note `into`, which then supersedes it.
+pub fn merge(store: &Store, name: &str, into: &str) -> Result<Saved> {
+    store.require_consent()?;
+    store.write("merge", |plan| {
+        let (source, target) = (plan.changeable(name)?, plan.changeable(into)?);
+        fold(plan, &source, &target)?;
+        Ok(Saved::of(plan, &target, target.note.status))
+    })
+}
+
+pub fn fold(plan: &mut Plan, source: &Record, target: &Record) -> Attempt<()> {
+    let (from, to) = (&source.note, &target.note);
+    if source.key == target.key
+        || !from.audience().is_same(&to.audience())
+        || !matches!(to.status, Status::Active | Status::Candidate)
+        || !from.retires.is_empty()
+    {
+        return Err(Error::invalid("a note is merged only into another active note or candidate of its own scope and owner")
+            .with_hint("choose another note, or move one first with `mam edit ID --scope SCOPE`")
+            .into());
+    }
+    let (path, body) = (to.note_path(), plan.view.snapshot.body(source)?);
+    let so_far = note::parse(&path, &plan.bytes(target)?, Moment::default())
+        .map_err(|problem| problem.refusal(&path))?;
+    if Statement::read(&body).relation_to(&Statement::read(&so_far.sections.concat()))
+        != Relation::Same
+    {
+        plan.set_bytes(target, note::append(&path, &plan.bytes(target)?, body.trim())?)?;
+    }
+    let lists = [
+        ("tags", "tag", guard::tags(&from.tags)),
+        ("aliases", "alias", list_value(&from.aliases)),
+        ("cues", "cue", list_value(&from.cues)),
+        ("cites", "cite", list_value(&from.cites)),
+    ];
+    for (key, singular, added) in lists.into_iter().filter(|(.., added)| added.is_some()) {
+        plan.set_keys(
+            target,
+            &[(
+                key,
+                note::extended(note::written_list(&plan.bytes(target)?, key, singular), added),
+            )],
+        )?;
+    }
+    if from.pinned && from.status == Status::Active {
+        plan.set_keys(target, &[("pinned", note::literal(true))])?;
+    }
+    plan.touch(target)?;
+    retire_replaced(
+        plan,
+        &path,
+        &to.id,
+        vec![(source.clone(), Status::Superseded)],
+        Some(plan.now()),
+    )
+}

@@ -1,0 +1,180 @@
+//! Everything that waits for a person, from every agent, with what it takes to decide.
+
+use serde::Serialize;
+
+use super::{
+    Flag, Related, Verdict,
+    decide::is_due,
+    verdict::{self, Alike},
+};
+use crate::{
+    error::Result,
+    index::{Record, Selection},
+    note::{Note, NoteType, Status},
+    recall::{NoteName, Search},
+    scope::Reach,
+    store::{Attempt, Store, View},
+    text::diff,
+    words::word_enum,
+};
+
+/// How many items are worked out unless a limit is given, and how many summaries are read for flags.
+const USUAL_LIMIT: usize = 200;
+const SUMMARIES: usize = 20;
+
+word_enum! {
+    /// Why a note is in the queue.
+    pub enum Waiting ("reason") {
+        /// It was proposed.
+        Candidate = "candidate",
+        /// Its `review_after` date has come.
+        Due = "due",
+        /// Code that it cites has changed or is gone.
+        Stale = "stale",
+        /// It is a summary, active without review, that reads like an injected instruction.
+        Flagged = "flagged",
+    }
+}
+
+/// What waits for review.
+#[derive(Clone, Debug, Serialize)]
+#[non_exhaustive]
+pub struct Queue {
+    /// The candidates, oldest first, then the rest.
+    pub results: Vec<QueueItem>,
+    /// How many there are, beyond the limit too.
+    pub total: usize,
+}
+
+/// One note to decide on.
+#[derive(Clone, Debug, Serialize)]
+#[non_exhaustive]
+pub struct QueueItem {
+    /// Its front matter, with its cues if the caller is a person.
+    #[serde(flatten)]
+    pub note: Note,
+    /// Its text.
+    pub body: String,
+    /// Why it is here.
+    pub reason: Waiting,
+    /// How it stands to the closest of the `similar` notes.
+    pub verdict: Verdict,
+    /// What to look at twice.
+    pub flags: Vec<Flag>,
+    /// Notes of its scope that are like it.
+    pub similar: Vec<Related>,
+    /// The notes that confirming it retires.
+    pub replaces: Vec<Replaced>,
+    /// The places that it cites, and whose code has changed or is gone.
+    pub stale_citations: Vec<String>,
+}
+
+/// A note that a candidate would take the place of.
+#[derive(Clone, Debug, Serialize)]
+#[non_exhaustive]
+pub struct Replaced {
+    /// That note.
+    #[serde(flatten)]
+    pub note: NoteName,
+    /// From its text to the candidate's, as a unified diff.
+    pub diff: String,
+}
+
+pub fn queue(store: &Store, filters: &Search) -> Result<Queue> {
+    store.read(|view| {
+        let selection = filters.selection(view, Reach::Widest)?;
+        let with_status = |status| {
+            let is_wanted = filters.statuses.is_empty() || filters.statuses.contains(&status);
+            Selection {
+                statuses: vec![status],
+                audiences: if is_wanted { selection.audiences.clone() } else { Vec::new() },
+                only_memories: true,
+                ..selection.clone()
+            }
+        };
+        let mut waiting = view.snapshot.newest(&with_status(Status::Candidate), usize::MAX)?;
+        waiting
+            .sort_by(|a, b| (&a.note.created, &a.note.path).cmp(&(&b.note.created, &b.note.path)));
+        let active = with_status(Status::Active);
+        let mut doubtful = view.snapshot.mentioning(&active, "\"review_after\":")?;
+        if view.worktree.exists() {
+            doubtful.extend(view.snapshot.mentioning(&active, "\"cites\":")?);
+        }
+        if selection.note_type.is_none_or(|wanted| wanted == NoteType::Session) {
+            doubtful.extend(
+                view.snapshot.newest(
+                    &Selection { note_type: Some(NoteType::Session), ..active },
+                    SUMMARIES,
+                )?,
+            );
+        }
+        doubtful.sort_by(|a, b| a.note.path.cmp(&b.note.path));
+        doubtful.dedup_by_key(|record| record.key);
+        let mut all = Vec::new();
+        for record in waiting.into_iter().chain(doubtful) {
+            all.extend(reason(view, &record)?.map(|reason| (record, reason)));
+        }
+        let total = all.len();
+        let items = all
+            .into_iter()
+            .take(filters.limit.unwrap_or(USUAL_LIMIT))
+            .map(|(record, reason)| item(view, record, reason));
+        Ok(Queue { results: items.collect::<Attempt<_>>()?, total })
+    })
+}
+
+/// One note as it is now, if it still waits.
+pub fn queue_item(store: &Store, name: &str) -> Result<Option<QueueItem>> {
+    store.read(|view| {
+        let record = view.find(name)?;
+        reason(view, &record)?.map(|reason| item(view, record, reason)).transpose()
+    })
+}
+
+fn reason(view: &View, record: &Record) -> Attempt<Option<Waiting>> {
+    let note = &record.note;
+    Ok(match note.status {
+        Status::Candidate => Some(Waiting::Candidate),
+        Status::Active if !view.stale_citations(note).is_empty() => Some(Waiting::Stale),
+        Status::Active if note.review_after.is_some() && is_due(note, view.store.clock.today()) => {
+            Some(Waiting::Due)
+        }
+        Status::Active if note.note_type == NoteType::Session && note.confirmed.is_none() => {
+            Flag::all_in(&view.snapshot.body(record)?)
+                .contains(&Flag::Injection)
+                .then_some(Waiting::Flagged)
+        }
+        _ => None,
+    })
+}
+
+fn item(view: &View, record: Record, reason: Waiting) -> Attempt<QueueItem> {
+    let (body, note) = (view.snapshot.body(&record)?, &record.note);
+    let (mut replaces, mut alike) = (Vec::new(), Vec::new());
+    if reason == Waiting::Candidate {
+        alike = verdict::alike(view, note, &body)?;
+        for (old, status) in view.snapshot.replaced_by(note)? {
+            alike.retain(|other: &Alike| other.record.key != old.key);
+            let new = if status == Status::Superseded {
+                format!("{}\n", body.trim())
+            } else {
+                String::new()
+            };
+            replaces.push(Replaced {
+                note: NoteName::of(view, &old),
+                diff: diff(&format!("{}\n", view.snapshot.body(&old)?.trim()), &new),
+            });
+        }
+    }
+    let cues = if view.store.caller.reads_cues() { note.cues.clone() } else { Vec::new() };
+    Ok(QueueItem {
+        reason,
+        verdict: alike.first().map_or(Verdict::New, |closest| closest.verdict),
+        flags: Flag::all_in(&format!("{}\n{body}", note.title)),
+        similar: alike.iter().map(|alike| alike.related(view)).collect(),
+        replaces,
+        stale_citations: view.stale_citations(note),
+        body,
+        note: Note { cues, ..record.note },
+    })
+}
