@@ -6,6 +6,7 @@ use std::hash::BuildHasher;
 
 use rustc_hash::FxHashSet;
 use similar::{Algorithm, DiffOp, capture_diff_slices};
+use unicode_normalization::UnicodeNormalization;
 
 use super::{
     sentences,
@@ -20,7 +21,7 @@ const ALIGNED: usize = 300;
 #[rustfmt::skip]
 const FILLERS: &[&str] = &[
     "a", "an", "the", "is", "are", "be", "was", "were", "do", "does", "please", "that", "so", "we", "you", "our", "your", "it", "its",
-    "should", "must", "always", "的", "了", "是", "就", "请", "要", "都", "吧", "啊",
+    "should", "must", "always", "的", "了", "是", "就", "请", "要", "都", "吧", "啊", "之", "需",
 ];
 const OPENINGS: [&str; 9] = [
     "remember that",
@@ -77,12 +78,12 @@ pub struct Statement {
 
 impl Statement {
     pub fn read(text: &str) -> Self {
-        let text = &with_units_apart(without_opening(text));
+        let text = &with_numbers_apart(without_opening(text));
         let (mut units, mut clauses, mut denials) = (Vec::new(), Vec::new(), 0);
         for clause in sentences(text)
             .into_iter()
             .flat_map(|sentence| sentence.split(", "))
-            .flat_map(|part| part.split(['，', '—']))
+            .flat_map(|part| part.split('—'))
         {
             let (all, start) = (tokens(clause), units.len());
             for (position, token) in
@@ -144,6 +145,17 @@ impl Statement {
         keys
     }
 
+    /// Whether both start with the same word of substance, as two statements about one thing do.
+    pub fn has_subject_of(&self, other: &Self) -> bool {
+        let subject =
+            |said: &Self| said.units.iter().find(|unit| unit.weight > 0.0).map(|unit| unit.hash);
+        subject(self) == subject(other)
+    }
+
+    pub fn tells_of_change(&self) -> bool {
+        self.tells_of_change
+    }
+
     /// The share of its substance that `other` has too, in any order.
     pub fn share_in(&self, other: &Self) -> f64 {
         let theirs: FxHashSet<u64> = other.units.iter().map(|unit| unit.hash).collect();
@@ -196,7 +208,7 @@ impl Statement {
                 && (is_denied
                     || !swaps.is_empty()
                     || self.denials > 0
-                    || has_direction(&self.units)) =>
+                    || !is_list(&self.units) && ours.len() == theirs.len()) =>
             {
                 Relation::Contradicts
             }
@@ -223,25 +235,34 @@ fn without_opening(text: &str) -> &str {
     OPENINGS.iter().find_map(rest).unwrap_or(text)
 }
 
-/// `25MB` as `25 MB`.
-fn with_units_apart(text: &str) -> String {
-    let (mut spaced, mut is_number) = (String::with_capacity(text.len()), false);
-    for c in text.chars() {
-        if is_number && c.is_ascii_alphabetic() {
+/// `25MB` as `25 MB` and `vue3` as `vue 3`, but `5.15` as one word.
+fn with_numbers_apart(text: &str) -> String {
+    let (mut spaced, mut last) = (String::with_capacity(text.len()), ' ');
+    let mut chars = text.nfkc().peekable();
+    while let Some(c) = chars.next() {
+        if c.is_ascii_alphanumeric()
+            && last.is_ascii_alphanumeric()
+            && c.is_ascii_digit() != last.is_ascii_digit()
+        {
             spaced.push(' ');
         }
-        is_number = c.is_ascii_digit()
-            && (is_number || !spaced.ends_with(|last: char| last.is_ascii_alphanumeric()));
-        spaced.push(c);
+        let is_point =
+            c == '.' && last.is_ascii_digit() && chars.peek().is_some_and(char::is_ascii_digit);
+        spaced.push(if is_point { 'x' } else { c });
+        // Folding makes a Chinese comma a plain one, which ends a clause only before a space.
+        spaced.extend(
+            (",;".contains(c) && !chars.peek().is_some_and(char::is_ascii_digit)).then_some(' '),
+        );
+        last = c;
     }
     spaced
 }
 
-/// Whether the order of the things that a text names is likely to be its point.
-fn has_direction(units: &[Unit]) -> bool {
-    ["before", "after", "over", "than", "then", "instead", "call", "先", "前", "后", "比"]
-        .iter()
-        .any(|word| units.iter().any(|unit| unit.hash == hash(stem(word).as_str())))
+/// Whether a text joins its parts in a way that lets them change places.
+fn is_list(units: &[Unit]) -> bool {
+    let joiners = ["and", "or", "because", "if", "when", "和", "或", "因", "如"]
+        .map(|word| hash(stem(word).as_str()));
+    units.iter().any(|unit| joiners.contains(&unit.hash))
 }
 
 fn symbols(text: &str) -> Vec<String> {
