@@ -32,6 +32,7 @@ mod hosts;
 mod identity;
 mod index;
 mod limits;
+mod mcp;
 mod memory;
 mod note;
 mod recall;
@@ -58,7 +59,7 @@ pub use self::{
     note::{Kind, Note, NoteType, Problem, Severity, Status},
     recall::{Context, Hit, Reading, Results, Search},
     review::{Draft, Edit, ProjectCount, Saved, Summary},
-    scope::{Caller, Project, Scope},
+    scope::{Caller, Project, Rights, Scope},
     settings::{ConfirmBy, Settings},
     store::Event,
     vault::Language,

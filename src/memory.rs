@@ -10,7 +10,7 @@ use crate::{
     note::Problem,
     recall::{self, Context, Reading, Results, Search},
     review::{self, Draft, Edit, ProjectCount, Saved, Summary},
-    scope::{Caller, Reach},
+    scope::{Caller, Reach, Rights},
     settings::Settings,
     store::{Event, Store},
     vault::Language,
@@ -53,6 +53,7 @@ impl Memory {
 
     /// Creates what the vault lacks, adds the template once, and returns the number of notes.
     pub fn init(&self, language: Language) -> Result<usize> {
+        self.store.caller.require(Rights::All)?;
         self.store.vault.init(language)?;
         Ok(self.status()?.documents)
     }
@@ -188,6 +189,7 @@ impl Memory {
     /// Keeps the brief as one managed block in an instruction file, and returns how many notes it
     /// holds. In a repository that is only the project's, unless `all_scopes` or the search names a scope.
     pub fn export_context(&self, search: &Search, file: &Path, all_scopes: bool) -> Result<usize> {
+        self.store.caller.require(Rights::All)?;
         recall::export_context(&self.store, search, file, all_scopes)
     }
 

@@ -55,6 +55,12 @@ impl Caller {
     /// `--project NAME`. From then on even a person's search keeps to the caller's own scopes.
     #[must_use]
     pub fn within(mut self, scope: Scope, name: &str) -> Self {
+        if self.is_tied {
+            if self.name_of(scope).map(name_key) != Some(name_key(name)) {
+                self.refused_scope = Some(scope);
+            }
+            return self;
+        }
         self.is_visiting |= self.name_of(scope).is_some_and(|own| name_key(own) != name_key(name));
         self.enter(scope, name);
         self.named_a_scope = true;

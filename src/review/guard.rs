@@ -86,10 +86,10 @@ pub fn note_type(note_type: NoteType) -> Result<NoteType> {
 /// The audience of a note in `scope`, which is the caller's own unless it has a `name`.
 pub fn audience(caller: &Caller, scope: Scope, name: Option<&str>) -> Result<Audience> {
     let name = name.map(str::trim).filter(|name| !name.is_empty());
-    let audience = name.map_or_else(
-        || caller.audience(scope),
-        |name| caller.clone().within(scope, name).audience(scope),
-    );
+    let named = name.filter(|_| Scope::NAMED.contains(&scope));
+    let author = named.map_or_else(|| caller.clone(), |name| caller.clone().within(scope, name));
+    author.require_own_scopes()?;
+    let audience = author.audience(scope);
     match scope {
         _ if audience.is_clear() => Ok(audience),
         Scope::Unknown => Err(Error::invalid("a note's scope cannot be `unknown`")

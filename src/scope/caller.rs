@@ -2,7 +2,10 @@
 
 use serde::Serialize;
 
-use super::audience::{Audience, Scope, same_name};
+use super::{
+    Rights,
+    audience::{Audience, Scope, same_name},
+};
 
 /// Who a [`Memory`](crate::Memory) answers. The default is a person outside any project.
 #[derive(Clone, Debug, Default, Serialize)]
@@ -31,6 +34,15 @@ pub struct Caller {
     /// Whether that scope is not the one that the caller works in.
     #[serde(skip)]
     pub(crate) is_visiting: bool,
+    /// How much the caller may change.
+    #[serde(skip)]
+    pub(crate) rights: Rights,
+    /// Whether it may name no scope but its own.
+    #[serde(skip)]
+    pub(crate) is_tied: bool,
+    /// The scope in which a tied caller has named another, for which every call is refused.
+    #[serde(skip)]
+    pub(crate) refused_scope: Option<Scope>,
 }
 
 /// The project that a caller works in. The default is none.

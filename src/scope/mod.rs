@@ -2,8 +2,10 @@
 
 mod audience;
 mod caller;
+mod grant;
 mod origin;
 
 pub use audience::{Audience, Scope};
 pub use caller::{Caller, Project, Reach, is_conversation_id};
+pub use grant::{Grant, Rights};
 pub use origin::normalize_origin;

@@ -7,11 +7,11 @@ use std::time::Duration;
 
 pub(crate) use self::{plan::Plan, view::View};
 use crate::{
-    clock::Clock,
+    clock::{Clock, Moment},
     error::{Error, ErrorKind, IoContext, Result, printable},
     index::{Failure, Index, Synced},
-    note::NotePath,
-    scope::Caller,
+    note::{self, NotePath, Status},
+    scope::{Caller, Rights},
     settings::{ConfirmBy, Settings},
     vault::{Change, Directory, Vault, Writer, resolve},
 };
@@ -102,6 +102,7 @@ impl Store {
 
     /// Answers from the vault as it is now. `question` may run more than once.
     pub fn read<T>(&self, question: impl Fn(&View) -> Attempt<T>) -> Result<T> {
+        self.caller.require_own_scopes()?;
         self.vault.check()?;
         self.index.read(&self.vault, &|done, total| self.progress(done, total), |snapshot| {
             match question(&View { store: self, snapshot }) {
@@ -115,6 +116,7 @@ impl Store {
     /// Makes one change set. It is planned under the lock, so writers queue up instead of refusing
     /// each other, and an interrupted change is finished before this one looks at the vault.
     pub fn write<T>(&self, action: &str, planner: impl Fn(&mut Plan) -> Attempt<T>) -> Result<T> {
+        self.caller.require(Rights::Propose)?;
         self.vault.check()?;
         let (writer, left_undone) = Writer::lock(&self.vault, self.lock_patience)?;
         left_undone.iter().for_each(|line| self.notice(line));
@@ -122,6 +124,9 @@ impl Store {
             let mut plan = Plan::new(view, action);
             Ok((planner(&mut plan)?, plan.finish()))
         })?;
+        if self.caller.rights < Rights::All && !set.changes.iter().all(adds_a_candidate) {
+            self.caller.require(Rights::All)?;
+        }
         writer.commit(&set, self.clock.now())?;
         drop(writer);
         notices.iter().for_each(|line| self.notice(line));
@@ -153,6 +158,7 @@ impl Store {
 
     /// Refuses to put anything into memory without a person, if the settings ask for one.
     pub fn require_consent(&self) -> Result<()> {
+        self.caller.require(Rights::All)?;
         if self.settings.confirm_by == ConfirmBy::Human && !self.has_consent {
             return Err(Error::new(
                 ErrorKind::NeedsHuman,
@@ -170,4 +176,11 @@ impl Store {
     fn progress(&self, done: usize, total: usize) {
         (self.observer)(Event::Indexing { done, total });
     }
+}
+
+/// Rights are judged by what a change does to the files, so no new command can get round them.
+fn adds_a_candidate(change: &Change) -> bool {
+    let (None, Some(new)) = (&change.before, &change.after) else { return false };
+    note::parse(&new.path, &new.bytes, Moment::default())
+        .is_ok_and(|parsed| parsed.note.status == Status::Candidate)
 }
