@@ -44,6 +44,7 @@ mod store;
 mod text;
 mod vault;
 mod watch;
+mod web;
 mod words;
 mod yaml;
 

@@ -14,3 +14,7 @@ pub const QUERY_BYTES: usize = 64 << 10;
 pub const BUDGET_BYTES: std::ops::RangeInclusive<usize> = 100..=10_000_000;
 /// The most facts that one `mam run` may propose.
 pub const FACTS: usize = 100;
+/// The largest body of an HTTP request, in bytes: a note and its keys.
+pub const REQUEST_BYTES: usize = NOTE_BYTES + HEADER_BYTES;
+/// The size at which a detached server's log starts afresh, in bytes.
+pub const LOG_BYTES: u64 = 1 << 20;

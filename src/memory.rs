@@ -1,5 +1,7 @@
 //! The public API: one method for each thing that a user can do.
 
+mod serving;
+
 use std::path::{Path, PathBuf};
 
 use crate::{
@@ -203,10 +205,15 @@ impl Memory {
         agent::answer(&self.store, turn)
     }
 
-    /// Keeps the index current until another process stops it.
-    pub(crate) fn watch(mut self, ready: &dyn Fn()) -> Result<()> {
+    /// Keeps the index current until another process stops it. That process waits until the file
+    /// that is returned is closed.
+    pub(crate) fn watch(
+        mut self,
+        server: Option<&watch::Serving>,
+        tell: &dyn Fn(watch::Sign),
+    ) -> Result<std::fs::File> {
         self.store.index.asks_watcher = false;
-        watch::run(&self.store, ready)
+        watch::run(&self.store, server, tell)
     }
 
     pub(crate) fn stop_watcher(&self) -> Result<Option<u32>> {

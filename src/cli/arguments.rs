@@ -44,15 +44,7 @@ impl FromStr for StatusFilter {
     type Err = Error;
 
     fn from_str(text: &str) -> Result<Self, Error> {
-        use Status::{
-            Active, Candidate, Conflict, Deprecated, Expired, Rejected, Superseded, Unknown,
-        };
-        if text.eq_ignore_ascii_case("all") {
-            return Ok(Self(vec![
-                Active, Candidate, Deprecated, Superseded, Rejected, Expired, Conflict, Unknown,
-            ]));
-        }
-        Ok(Self(vec![text.parse()?]))
+        Status::meant_by(text).map(Self)
     }
 }
 

@@ -268,11 +268,36 @@ Examples:\n  mam run -- aider --read {context_file}\n  mam run --query 'release'
     /// Keep the index current as notes change, which makes every call quicker; nothing needs it
     #[command(after_help = "Example:\n  mam watch")]
     Watch,
-    /// End the watcher
+    /// Serve the page, MCP and a JSON API on this machine, with the watcher inside
+    #[command(
+        after_help = "Examples:\n  mam serve --detach\n  mam serve --port 8080 --allow-host memory.example.com"
+    )]
+    Serve(super::serve::ServeArguments),
+    /// Open the page in a browser, and start the server if need be
+    #[command(after_help = "Examples:\n  mam ui\n  mam ui --no-open")]
+    Ui {
+        /// Only print the sign-in link, which works once
+        #[arg(long, alias = "no_open")]
+        no_open: bool,
+        /// The port, if the server has to be started; 0 takes any free one
+        #[arg(long, value_name = "N")]
+        port: Option<u16>,
+    },
+    /// Make, list or revoke tokens that can only read, or read and propose
+    #[command(
+        after_help = "Examples:\n  mam token create ci-bot --rights propose --project api\n  mam token revoke ci-bot"
+    )]
+    Token {
+        #[command(subcommand)]
+        action: super::serve::TokenAction,
+    },
+    /// End the watcher or the server
     #[command(after_help = "Example:\n  mam stop")]
     Stop,
-    /// Have systemd or launchd start the watcher at login
-    #[command(after_help = "Examples:\n  mam service install\n  mam service uninstall")]
+    /// Have systemd or launchd start the watcher or the server at login
+    #[command(
+        after_help = "Examples:\n  mam service install\n  mam service install --serve\n  mam service uninstall"
+    )]
     Service {
         #[command(subcommand)]
         action: ServiceAction,
@@ -356,7 +381,11 @@ pub enum ConfigAction {
 #[derive(Subcommand)]
 pub enum ServiceAction {
     /// Write the service's file, and start it
-    Install,
+    Install {
+        /// Start the server, which has the watcher inside
+        #[arg(long)]
+        serve: bool,
+    },
     /// Stop the service, and remove its file
     Uninstall,
 }

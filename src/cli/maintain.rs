@@ -12,10 +12,11 @@ use super::{
     table::{aligned, clipped, row},
 };
 use crate::{
-    Clock, Language, Problem, ProjectCount, Result, Severity, demo,
+    Language, Problem, ProjectCount, Result, Severity, demo,
     error::IoContext,
     eval::{self, Report, Scores},
-    hosts::{self, Connection},
+    health::Checkup,
+    hosts::Connection,
     text::{counted, first_chars, one_line},
 };
 
@@ -34,18 +35,9 @@ impl Door {
             .either(&json!({ "documents": count }), || format!("indexed {count} documents\n"))
     }
 
-    /// The hosts that are connected, and what is wrong with them and with the vault.
-    pub(super) fn diagnose(&self) -> Result<(Vec<Connection>, Vec<Problem>)> {
-        let memory = self.memory()?;
-        let (connections, in_hosts) =
-            hosts::check(&self.environment, &memory.settings().state_dir, Clock::System.now());
-        let mut problems = [memory.doctor(), in_hosts].concat();
-        problems.sort_by_key(|problem| problem.severity != Severity::Error);
-        Ok((connections, problems))
-    }
-
     pub(super) fn doctor(&self) -> Result<()> {
-        let (connections, problems) = self.diagnose()?;
+        let checkup = self.memory()?.checkup(&self.environment);
+        let Checkup { hosts, watcher, problems, .. } = &checkup;
         let errors = problems.iter().filter(|problem| problem.severity == Severity::Error).count();
         let verdict = match problems.len() {
             0 => style("no problems found".to_owned()).green(),
@@ -54,25 +46,24 @@ impl Door {
                     .bold()
             }
         };
-        let watcher =
-            self.memory()?.status().map(|status| status.watcher().clone()).unwrap_or_default();
         let watching = watcher.pid.map(|pid| {
             let effect = watcher.reason.as_ref().map_or("calls skip their walk".to_owned(), |why| format!("calls still walk the vault, as {why}; after a change of settings or version, restart it"));
             format!("{} running as process {pid}; {effect}\n", style("watcher:").bold())
         });
-        let hosts = serde_json::to_value(&connections).map_err(crate::Error::invalid)?;
-        self.output.either(
-            &json!({ "ok": errors == 0, "hosts": hosts, "watcher": watcher, "problems": problems }),
-            || {
-                connections
-                    .iter()
-                    .map(connection)
-                    .chain(watching)
-                    .chain(problems.iter().map(finding))
-                    .collect::<String>()
-                    + &format!("{verdict}\n")
-            },
-        )
+        let serving = watcher.server.as_ref().map(|server| {
+            let log = server.log.as_ref().map(|log| format!("; its log is {}", log.display()));
+            format!("{} at {}{}\n", style("server:").bold(), server.url, log.unwrap_or_default())
+        });
+        self.output.either(&checkup, || {
+            hosts
+                .iter()
+                .map(connection)
+                .chain(watching)
+                .chain(serving)
+                .chain(problems.iter().map(finding))
+                .collect::<String>()
+                + &format!("{verdict}\n")
+        })
     }
 
     pub(super) fn project(&self, action: ProjectAction) -> Result<()> {

@@ -12,6 +12,7 @@ mod hookless;
 mod maintain;
 mod output;
 mod read;
+mod serve;
 mod setup;
 mod table;
 mod watch;
@@ -58,6 +59,9 @@ impl Door {
         let done = match command {
             Command::Run(arguments) => return self.wrap(&arguments),
             Command::Watch => self.watch(),
+            Command::Serve(arguments) => self.serve(arguments),
+            Command::Ui { no_open, port } => self.ui(no_open, port),
+            Command::Token { action } => self.token(action),
             Command::Stop => self.stop(),
             Command::Service { action } => self.service(&action),
             Command::Export(arguments) => self.export(&arguments),

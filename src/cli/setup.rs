@@ -70,7 +70,7 @@ impl Door {
         }
         steps.push("Then tell an agent: \"Remember that …\".".to_owned());
         let (changes, refusals) = split(outcomes);
-        let mut problems = self.diagnose()?.1;
+        let mut problems = self.memory()?.checkup(&self.environment).problems;
         problems
             .retain(|problem| problem.severity == Severity::Error && !steps.contains(&problem.fix));
         problems.extend(refusals.iter().map(Problem::from));

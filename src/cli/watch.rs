@@ -7,32 +7,45 @@ use super::{
     command::ServiceAction,
     output::{aside, warn},
 };
-use crate::{Caller, Result, watch::Service};
+use crate::{
+    Caller, Result,
+    watch::{Service, Sign},
+};
 
 impl Door {
     pub(super) fn watch(&self) -> Result<()> {
         // The watcher files what the person has decided, in every scope.
         let memory = self.memory_of(|_| Caller::default())?;
         let vault = memory.settings().vault.clone();
-        memory.watch(&|| {
-            aside(&format!("watching {}; `mam stop` or Ctrl+C ends it", vault.display()))
-        })
+        let tell = |sign| {
+            if let Sign::Ready = sign {
+                aside(&format!("watching {}; `mam stop` or Ctrl+C ends it", vault.display()));
+            }
+        };
+        memory.watch(None, &tell).map(drop)
     }
 
     pub(super) fn stop(&self) -> Result<()> {
-        let pid = self.memory()?.stop_watcher()?;
+        let memory = self.memory()?;
+        let name = if matches!(memory.server(), Ok(Some(_))) { "server" } else { "watcher" };
+        let pid = memory.stop_watcher()?;
         self.output.either(&json!({ "stopped": pid.is_some(), "pid": pid }), || match pid {
-            Some(pid) => format!("stopped the watcher (process {pid})\n"),
+            Some(pid) => format!("stopped the {name} (process {pid})\n"),
             None => "no watcher is running\n".to_owned(),
         })
     }
 
     pub(super) fn service(&self, action: &ServiceAction) -> Result<()> {
-        let service =
-            Service::new(&self.environment, &self.settings()?, self.shared.config.as_deref())?;
+        let serves = matches!(action, ServiceAction::Install { serve: true });
+        let service = Service::new(
+            &self.environment,
+            &self.settings()?,
+            self.shared.config.as_deref(),
+            serves,
+        )?;
         let (done, remaining) = match action {
             // The service could not start beside a watcher that was started by hand.
-            ServiceAction::Install => {
+            ServiceAction::Install { .. } => {
                 ("installed", self.memory()?.stop_watcher().and_then(|_| service.install())?)
             }
             ServiceAction::Uninstall => service

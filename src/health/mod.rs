@@ -1,5 +1,7 @@
 //! The state of things: `status` and `doctor`.
 
+mod checkup;
+mod counts;
 mod doctor;
 
 use std::{collections::BTreeMap, path::PathBuf};
@@ -7,7 +9,11 @@ use std::{collections::BTreeMap, path::PathBuf};
 use serde::Serialize;
 use serde_json::{Map, Value};
 
-pub(crate) use self::doctor::diagnose;
+pub(crate) use self::{
+    checkup::{Checkup, checkup},
+    counts::{Counts, counts},
+    doctor::diagnose,
+};
 use crate::{
     error::Result,
     hosts::adapters_status,
@@ -17,7 +23,7 @@ use crate::{
 };
 
 /// Where things are, who is calling, and how many notes that caller can see.
-#[derive(Clone, Debug, Serialize)]
+#[derive(Clone, Debug, Serialize, schemars::JsonSchema)]
 #[non_exhaustive]
 pub struct Overview {
     /// The vault's folder.
@@ -35,12 +41,6 @@ pub struct Overview {
     watcher: WatcherState,
     /// Who is calling.
     pub caller: Caller,
-}
-
-impl Overview {
-    pub(crate) fn watcher(&self) -> &WatcherState {
-        &self.watcher
-    }
 }
 
 pub(crate) fn overview(store: &Store) -> Result<Overview> {

@@ -19,7 +19,7 @@ use crate::{
 const FAILURE_DAYS: i64 = 7;
 
 /// A host that has our adapter.
-#[derive(Serialize)]
+#[derive(Serialize, schemars::JsonSchema)]
 pub struct Connection {
     pub host: &'static str,
     pub title: String,

@@ -35,7 +35,7 @@ use crate::scope::{Audience, Scope};
 /// A note's front matter as `mam` reads it, with defaults filled in and secrets masked.
 ///
 /// `docs/note-format.md` describes each key. Times are RFC 3339 and dates are `YYYY-MM-DD`.
-#[derive(Clone, Debug, Serialize, Deserialize)]
+#[derive(Clone, Debug, Serialize, Deserialize, schemars::JsonSchema)]
 #[non_exhaustive]
 pub struct Note {
     /// The id in the header, or one derived from the path.

@@ -20,7 +20,7 @@ word_enum! {
 }
 
 /// A fault in the vault or the set-up, with its remedy.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, schemars::JsonSchema)]
 #[non_exhaustive]
 pub struct Problem {
     /// How much it matters.

@@ -57,6 +57,19 @@ word_enum! {
 }
 
 impl Status {
+    /// The statuses that a word in a filter asks for: one, or `all`.
+    pub(crate) fn meant_by(word: &str) -> crate::Result<Vec<Self>> {
+        use Status::{
+            Active, Candidate, Conflict, Deprecated, Expired, Rejected, Superseded, Unknown,
+        };
+        if word.eq_ignore_ascii_case("all") {
+            return Ok(vec![
+                Active, Candidate, Deprecated, Superseded, Rejected, Expired, Conflict, Unknown,
+            ]);
+        }
+        Ok(vec![word.parse()?])
+    }
+
     /// Whether a header may say this. The other statuses are worked out.
     pub(crate) fn is_writable(self) -> bool {
         !matches!(self, Self::Expired | Self::Conflict | Self::Unknown | Self::Reference)

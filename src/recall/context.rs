@@ -27,7 +27,7 @@ const MOST_TITLES: usize = 20;
 const SHARE: usize = 3;
 
 /// A block of memory for a prompt.
-#[derive(Clone, Debug, Serialize)]
+#[derive(Clone, Debug, Serialize, schemars::JsonSchema)]
 #[non_exhaustive]
 pub struct Context {
     /// The notes that are in the text, in its order.

@@ -41,7 +41,7 @@ pub struct Results {
 }
 
 /// One note that was found.
-#[derive(Clone, Debug, Serialize)]
+#[derive(Clone, Debug, Serialize, schemars::JsonSchema)]
 #[non_exhaustive]
 pub struct Hit {
     /// Its front matter.
@@ -57,7 +57,7 @@ pub struct Hit {
 }
 
 /// One whole note.
-#[derive(Clone, Debug, Serialize)]
+#[derive(Clone, Debug, Serialize, schemars::JsonSchema)]
 #[non_exhaustive]
 pub struct Reading {
     /// Its front matter.

@@ -32,7 +32,7 @@ use crate::{
 };
 
 /// A note as a change left it.
-#[derive(Clone, Debug, Serialize)]
+#[derive(Clone, Debug, Serialize, schemars::JsonSchema)]
 #[non_exhaustive]
 pub struct Saved {
     /// Its id.

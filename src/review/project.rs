@@ -14,7 +14,7 @@ use crate::{
 };
 
 /// A project and the size of its memory.
-#[derive(Clone, Debug, Serialize)]
+#[derive(Clone, Debug, Serialize, schemars::JsonSchema)]
 #[non_exhaustive]
 pub struct ProjectCount {
     /// The name that its notes give it.

@@ -8,7 +8,7 @@ use super::{
 };
 
 /// Who a [`Memory`](crate::Memory) answers. The default is a person outside any project.
-#[derive(Clone, Debug, Default, Serialize)]
+#[derive(Clone, Debug, Default, Serialize, schemars::JsonSchema)]
 #[non_exhaustive]
 pub struct Caller {
     /// The project that the caller works in.
@@ -46,7 +46,7 @@ pub struct Caller {
 }
 
 /// The project that a caller works in. The default is none.
-#[derive(Clone, Debug, Default, Serialize)]
+#[derive(Clone, Debug, Default, Serialize, schemars::JsonSchema)]
 #[non_exhaustive]
 pub struct Project {
     /// The name of the checkout's folder, or the name that was given.

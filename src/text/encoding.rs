@@ -2,10 +2,15 @@
 //!
 //! Invariant: [`Source::replace`] copies every line that the change does not touch byte for byte.
 
-use std::{borrow::Cow, ops::Range};
+use std::{
+    borrow::Cow,
+    ops::Range,
+    time::{Duration, Instant},
+};
 
 use chardetng::{EncodingDetector, Iso2022JpDetection, Utf8Detection};
 use encoding_rs::{Encoding, UTF_8, UTF_16BE, UTF_16LE};
+use similar::{Algorithm, DiffTag, capture_diff_slices_deadline};
 
 use super::{line_end, line_number, line_start};
 
@@ -62,6 +67,30 @@ impl<'a> Source<'a> {
         let middle = format!("{}{new}{}", &text[start..range.start], &text[range.end..end]);
         let middle = self.encode(&middle.replace('\n', ending))?;
         Some([&self.bytes[..raw_offset(start)], &middle, &self.bytes[raw_offset(end)..]].concat())
+    }
+
+    /// The file with `new` as its whole text, or `None` if its encoding cannot hold that. The lines
+    /// that are the same keep their bytes.
+    pub fn with_text(&self, new: &str) -> Option<Vec<u8>> {
+        let new = new.trim_start_matches('\u{feff}').replace("\r\n", "\n").replace('\r', "\n");
+        let [old, new] =
+            [&*self.text, &new].map(|text| text.split_inclusive('\n').collect::<Vec<_>>());
+        let lines = self.raw_lines();
+        let start = |line: usize| lines.get(line).map_or(self.bytes.len(), |line| line.0);
+        let ending = lines[0].1.unwrap_or("\n");
+        let deadline = Some(Instant::now() + Duration::from_secs(1));
+        let mut bytes = self.bytes[..self.mark].to_vec();
+        for step in capture_diff_slices_deadline(Algorithm::Myers, &old, &new, deadline) {
+            match step.as_tag_tuple() {
+                (DiffTag::Equal, kept, _) => {
+                    bytes.extend(&self.bytes[start(kept.start)..start(kept.end)])
+                }
+                (_, _, added) => {
+                    bytes.extend(self.encode(&new[added].concat().replace('\n', ending))?)
+                }
+            }
+        }
+        Some(bytes)
     }
 
     /// Where each line starts in the file, and how it ends. No supported encoding uses the code

@@ -4,6 +4,7 @@
 //! event for every change, and a reader that gets any other answer walks.
 
 mod coverage;
+mod news;
 mod presence;
 mod run;
 mod service;
@@ -11,7 +12,8 @@ mod service;
 mod socket;
 
 pub use self::{
-    presence::{WatcherState, state, stop},
+    news::{Changes, Sign},
+    presence::{Serving, WatcherState, server, state, stop},
     run::run,
     service::Service,
 };

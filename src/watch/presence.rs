@@ -2,6 +2,7 @@
 
 use std::{
     fs::{self, File},
+    path::PathBuf,
     thread,
     time::{Duration, Instant},
 };
@@ -17,8 +18,9 @@ use crate::{
 
 pub const STOP: &str = "stop";
 const STATE: &str = "state.json";
+const SERVER: &str = "server.json";
 
-#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, schemars::JsonSchema)]
 pub struct WatcherState {
     pub running: bool,
     pub pid: Option<u32>,
@@ -26,6 +28,18 @@ pub struct WatcherState {
     pub barrier: bool,
     /// Why not, although a watcher is running.
     pub reason: Option<String>,
+    /// The server that the watcher runs in.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub server: Option<Serving>,
+}
+
+/// A server that is ready for requests.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, schemars::JsonSchema)]
+pub struct Serving {
+    pub pid: u32,
+    pub url: String,
+    /// Its log, if it is detached.
+    pub log: Option<PathBuf>,
 }
 
 #[derive(Serialize, Deserialize)]
@@ -39,6 +53,10 @@ struct Published {
 pub fn claim(store: &Store) -> Result<File> {
     let path = store.index.watch_folder.join(WATCH_LOCK);
     let lock = lock_file(&path).or_cannot("open", &path)?;
+    // A dead server's file goes before the lock is ours, which would make it count again.
+    if !store.index.is_watched() {
+        let _ = fs::remove_file(path.with_file_name(SERVER));
+    }
     // `status` takes the lock for an instant to see whether it is free.
     if !within(Duration::from_millis(200), || lock.try_lock().is_ok()) {
         let pid = state(store).pid.map(|pid| format!(", as process {pid}")).unwrap_or_default();
@@ -67,6 +85,17 @@ pub fn publish(store: &Store, reason: Option<&str>) {
     }
 }
 
+pub fn announce(store: &Store, server: &Serving) -> Result<()> {
+    let bytes = serde_json::to_vec(server).map_err(Error::invalid)?;
+    replace_file(&store.index.watch_folder.join(SERVER), &bytes)
+}
+
+/// A killed server leaves its file behind, so that counts only while the watcher's lock is held.
+pub fn server(store: &Store) -> Option<Serving> {
+    let path = store.index.is_watched().then(|| store.index.watch_folder.join(SERVER))?;
+    serde_json::from_slice(&read_file(&path).ok()?).ok()
+}
+
 pub fn state(store: &Store) -> WatcherState {
     let folder = &store.index.watch_folder;
     if !store.index.is_watched() {
@@ -87,6 +116,7 @@ pub fn state(store: &Store) -> WatcherState {
         pid: published.map(|published| published.pid),
         barrier: reason.is_none(),
         reason,
+        server: server(store),
     }
 }
 

@@ -18,11 +18,13 @@ use rustc_hash::FxHashMap;
 
 use super::{
     coverage::{Coverage, Meaning, identity},
-    presence::{self, STOP},
+    news::{News, Sign},
+    presence::{self, STOP, Serving},
 };
 use crate::{
     error::{Error, ErrorKind, Result},
     index::{Synced, WATCH_LOCK, WORKING},
+    note::NotePath,
     review::{self, STILL_FOR},
     store::Store,
     vault::Directory,
@@ -54,6 +56,8 @@ type ChangedFile = (PathBuf, String, OsString);
 
 struct Watch<'a> {
     store: &'a Store,
+    tell: &'a dyn Fn(Sign),
+    news: News,
     sender: Sender<Message>,
     coverage: Option<Coverage>,
     coverage_number: usize,
@@ -69,10 +73,11 @@ struct Watch<'a> {
     last_failure: String,
 }
 
-/// Watches until `mam stop`. `ready` is called once the index is current.
-pub fn run(store: &Store, ready: &dyn Fn()) -> Result<()> {
+/// Watches until `mam stop`, and returns the lock for which that command waits. `server` is the one
+/// that this watcher runs in.
+pub fn run(store: &Store, server: Option<&Serving>, tell: &dyn Fn(Sign)) -> Result<fs::File> {
     store.vault.check()?;
-    let _lock = presence::claim(store)?;
+    let lock = presence::claim(store)?;
     let folder = &store.index.watch_folder;
     let own_lock = identity(&folder.join(WATCH_LOCK));
     let (sender, messages) = mpsc::channel();
@@ -80,6 +85,8 @@ pub fn run(store: &Store, ready: &dyn Fn()) -> Result<()> {
     super::socket::listen(&store.index, sender.clone())?;
     let mut watch = Watch {
         store,
+        tell,
+        news: News::default(),
         sender,
         coverage: None,
         coverage_number: 0,
@@ -94,7 +101,8 @@ pub fn run(store: &Store, ready: &dyn Fn()) -> Result<()> {
         last_failure: String::new(),
     };
     watch.sync();
-    ready();
+    server.map_or(Ok(()), |server| presence::announce(store, server))?;
+    tell(Sign::Ready);
     while !folder.join(STOP).exists() {
         if identity(&folder.join(WATCH_LOCK)) != own_lock {
             return Err(Error::new(
@@ -119,7 +127,7 @@ pub fn run(store: &Store, ready: &dyn Fn()) -> Result<()> {
         }
         watch.do_what_is_due();
     }
-    Ok(())
+    Ok(lock)
 }
 
 impl Watch<'_> {
@@ -132,6 +140,7 @@ impl Watch<'_> {
 
     fn take_event(&mut self, event: notify::Result<Event>) {
         let Some(event) = event.ok().filter(|event| !event.need_rescan()) else {
+            self.news.add_gap();
             return self.lose_track();
         };
         for path in &event.paths {
@@ -145,10 +154,14 @@ impl Watch<'_> {
             match self.coverage.as_ref().map(|coverage| coverage.meaning(path, &self.store.vault)) {
                 Some(Meaning::Nothing) => {}
                 Some(Meaning::File(folder, label, name)) if self.changed.len() < MOST_FILES => {
+                    self.news.add(NotePath::join(&label, &name.to_string_lossy()).to_string());
                     self.changed.insert((folder, label, name));
                     self.sync_at.get_or_insert(Instant::now() + GATHER);
                 }
-                _ => self.lose_track(),
+                _ => {
+                    self.news.add_gap();
+                    self.lose_track();
+                }
             }
         }
     }
@@ -215,6 +228,9 @@ impl Watch<'_> {
             None => self.start_afresh(),
         };
         let Some(synced) = synced else { return };
+        if let Some(changes) = self.news.take() {
+            (self.tell)(Sign::Changed(changes));
+        }
         self.generation = Some(synced.generation)
             .filter(|_| self.coverage.as_ref().is_some_and(|coverage| !coverage.is_partial));
         let from_now = |delay: &Duration| Instant::now() + *delay;
@@ -244,6 +260,10 @@ impl Watch<'_> {
     }
 
     fn start_afresh(&mut self) -> Option<Synced> {
+        // While a folder has no watch, its changes have no events.
+        if self.coverage.as_ref().is_some_and(|coverage| coverage.is_partial) {
+            self.news.add_gap();
+        }
         self.waiting.clear();
         self.unsettled.clear();
         (self.coverage, self.coverage_number) = (None, self.coverage_number + 1);

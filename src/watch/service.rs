@@ -1,4 +1,4 @@
-//! The file that has the system start the watcher at login: a systemd user unit or a launchd agent.
+//! The file that has the system start the watcher or the server at login: a systemd user unit or a launchd agent.
 
 use std::{
     fs,
@@ -15,13 +15,15 @@ use crate::{
 
 const MARK: &str = "mam-managed";
 /// The variables that can make the settings differ from those in the default file.
-const VARIABLES: [&str; 6] = [
+const VARIABLES: [&str; 8] = [
     "XDG_CONFIG_HOME",
     "XDG_DATA_HOME",
     "AGENT_MEMORY_VAULT",
     "AGENT_MEMORY_STATE_DIR",
     "AGENT_MEMORY_INDEX_PATH",
     "AGENT_MEMORY_INCLUDE",
+    "AGENT_MEMORY_PORT",
+    "AGENT_MEMORY_CONFIRM_BY",
 ];
 
 pub struct Service {
@@ -43,6 +45,7 @@ impl Service {
         environment: &Environment,
         settings: &Settings,
         config: Option<&Path>,
+        serves: bool,
     ) -> Result<Self> {
         let unknown = || {
             Error::invalid("the path of this program or of the home folder is not known")
@@ -56,7 +59,7 @@ impl Service {
             .flat_map(|file| ["--config".to_owned(), text(&environment.directory.join(file))]);
         let value = |name: &str| {
             environment.get(name).map(|value| {
-                if name.ends_with("INCLUDE") {
+                if ["INCLUDE", "PORT", "CONFIRM_BY"].iter().any(|ending| name.ends_with(ending)) {
                     value.to_owned()
                 } else {
                     text(&environment.absolute(value))
@@ -68,7 +71,7 @@ impl Service {
             command: [text(program)]
                 .into_iter()
                 .chain(config)
-                .chain(["watch".to_owned()])
+                .chain([if serves { "serve" } else { "watch" }.to_owned()])
                 .collect(),
             variables: VARIABLES
                 .into_iter()

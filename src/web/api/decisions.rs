@@ -1,0 +1,68 @@
+//! A person's decisions, about one note or about several at once.
+
+use schemars::JsonSchema;
+use serde::Deserialize;
+
+use super::{Answer, Api, Call, Nothing, Reply, SavedNotes, notes::Changes, reply::only};
+use crate::web::failure::Failure;
+
+pub fn routes(api: &mut Api) {
+    api.route(
+        "POST /notes/{id}/confirm",
+        "Make a candidate active, or bring a note back",
+        |call, _: Nothing| only(call.memory().confirm(&[&call.id])?),
+    );
+    api.route("POST /notes/{id}/reject", "Turn a candidate down", |call, _: Nothing| {
+        only(call.memory().reject(&[&call.id])?)
+    });
+    api.route("POST /notes/{id}/forget", "Stop a note from being recalled", |call, _: Nothing| {
+        only(call.memory().forget(&[&call.id])?)
+    });
+    api.route("POST /notes/{id}/pin", "Put a note at the head of the brief", |call, _: Nothing| {
+        only(call.memory().pin(&[&call.id], true)?)
+    });
+    api.route(
+        "POST /notes/{id}/unpin",
+        "Take a note off the head of the brief",
+        |call, _: Nothing| only(call.memory().pin(&[&call.id], false)?),
+    );
+    api.route("POST /batch", "Do the same to several notes: to all of them, or to none", batch);
+}
+
+#[derive(Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+struct Batch {
+    action: Action,
+    /// Ids, their unique endings, or paths.
+    #[schemars(length(min = 1))]
+    ids: Vec<String>,
+    /// What `edit` changes.
+    changes: Option<Changes>,
+}
+
+#[derive(Deserialize, JsonSchema)]
+#[serde(rename_all = "lowercase")]
+enum Action {
+    Confirm,
+    Reject,
+    Forget,
+    Pin,
+    Unpin,
+    Edit,
+}
+
+fn batch(call: &Call, Batch { action, ids, changes }: Batch) -> Answer<SavedNotes> {
+    if ids.is_empty() {
+        return Err(Failure::malformed("`ids` names no note"));
+    }
+    let memory = call.memory();
+    Ok(Reply::saved(match (action, changes) {
+        (Action::Edit, changes) => memory.edit(&ids, &changes.unwrap_or_default().into_edit()?)?,
+        (_, Some(_)) => return Err(Failure::malformed("only `edit` takes `changes`")),
+        (Action::Confirm, _) => memory.confirm(&ids)?,
+        (Action::Reject, _) => memory.reject(&ids)?,
+        (Action::Forget, _) => memory.forget(&ids)?,
+        (Action::Pin, _) => memory.pin(&ids, true)?,
+        (Action::Unpin, _) => memory.pin(&ids, false)?,
+    }))
+}

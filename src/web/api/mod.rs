@@ -1,0 +1,46 @@
+//! `/api/v1`. Each file adds its routes to [`Api`], which makes both the router and the OpenAPI
+//! document from a handler's own types.
+//!
+//! A handler is a plain blocking function from a [`Call`] and an input to a [`Reply`]. The input is
+//! the query of a GET or a DELETE, and otherwise the JSON body.
+
+mod call;
+mod decisions;
+mod events;
+mod health;
+mod input;
+mod notes;
+mod openapi;
+mod projects;
+mod reply;
+mod route;
+mod search;
+mod source;
+mod summaries;
+
+use std::sync::Arc;
+
+use axum::Router;
+
+use self::{
+    call::Call,
+    input::Nothing,
+    reply::{Answer, Reply, SavedNotes},
+    route::Api,
+};
+use super::app::App;
+
+const ROOT: &str = "/api/v1";
+
+pub fn router() -> Router<Arc<App>> {
+    let mut api = Api::new();
+    search::routes(&mut api);
+    notes::routes(&mut api);
+    source::routes(&mut api);
+    decisions::routes(&mut api);
+    summaries::routes(&mut api);
+    projects::routes(&mut api);
+    health::routes(&mut api);
+    events::routes(&mut api);
+    api.finish()
+}

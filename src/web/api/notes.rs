@@ -1,0 +1,153 @@
+//! One note: making it, reading it and editing it.
+
+use schemars::JsonSchema;
+use serde::Deserialize;
+
+use super::{Answer, Api, Call, Nothing, Reply, call::Scopes, reply::only};
+use crate::{Draft, Edit, Kind, Memory, NoteType, Reading, Saved, Scope};
+
+pub fn routes(api: &mut Api) {
+    api.route("POST /notes", "Propose a note, which is not memory until it is confirmed", propose);
+    api.route("POST /remember", "Propose and confirm in one step", remember);
+    api.route("GET /notes/{id}", "Read a note; its `ETag` is its revision", read);
+    api.route("PATCH /notes/{id}", "Change a note's text or keys", edit);
+}
+
+#[derive(Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+struct NewNote {
+    /// The body, in Markdown.
+    #[schemars(length(min = 1), example = &"Queues run on Postgres.")]
+    text: String,
+    /// By default the first line.
+    title: Option<String>,
+    /// By default `learning`.
+    #[serde(rename = "type")]
+    note_type: Option<NoteType>,
+    /// By default the narrowest scope that the request names, else global.
+    scope: Option<Scope>,
+    /// The same as `project` in the query.
+    project: Option<String>,
+    /// The conversation that this comes from.
+    source_session: Option<String>,
+    /// The notes that this one replaces once it is confirmed.
+    #[serde(default)]
+    supersedes: Vec<String>,
+    /// `PATH`, `PATH:LINE` or `PATH:FIRST-LAST` in the repository.
+    #[serde(default)]
+    cites: Vec<String>,
+    #[serde(default)]
+    tags: Vec<String>,
+    /// Other names for the note.
+    #[serde(default)]
+    aliases: Vec<String>,
+    /// Words that a later task would use.
+    #[serde(default)]
+    cues: Vec<String>,
+    kind: Option<Kind>,
+    #[schemars(range(min = 0, max = 1))]
+    importance: Option<f64>,
+    /// The date from which it is due for review.
+    review_after: Option<String>,
+    /// The date from which it is no longer recalled.
+    expires: Option<String>,
+}
+
+impl NewNote {
+    fn into_draft(self, call: &Call) -> (Memory, Draft) {
+        let project = self.project.or(call.scopes.project.clone());
+        let scopes = Scopes { project, ..call.scopes.clone() };
+        let mut draft = Draft::new(self.text);
+        // As with the CLI's flags, a scope that is named implies itself.
+        draft.scope = self.scope.or(scopes.named().next().map(|(scope, _)| scope));
+        draft.title = self.title;
+        draft.note_type = self.note_type;
+        draft.source_session = self.source_session;
+        draft.supersedes = self.supersedes;
+        draft.cites = self.cites;
+        draft.tags = self.tags;
+        draft.aliases = self.aliases;
+        draft.cues = self.cues;
+        draft.kind = self.kind;
+        draft.importance = self.importance;
+        draft.review_after = self.review_after;
+        draft.expires = self.expires;
+        (call.memory_in(&scopes), draft)
+    }
+}
+
+/// What to change. What is left out stays as it is.
+#[derive(Default, Deserialize, JsonSchema)]
+#[serde(default, deny_unknown_fields)]
+pub struct Changes {
+    /// A new body. To keep the comments of the old one, edit the note's source instead.
+    text: Option<String>,
+    title: Option<String>,
+    #[serde(rename = "type")]
+    note_type: Option<NoteType>,
+    /// Move the note to this scope.
+    scope: Option<Scope>,
+    /// The name of that scope.
+    scope_name: Option<String>,
+    /// Tags to add.
+    tags: Vec<String>,
+    /// Tags to take off.
+    remove_tags: Vec<String>,
+    /// Aliases to add.
+    aliases: Vec<String>,
+    /// Cues to add.
+    cues: Vec<String>,
+    #[schemars(range(min = 0, max = 1))]
+    importance: Option<f64>,
+    /// A date, or `never`.
+    expires: Option<String>,
+    /// Answer 409 unless the note still has this revision.
+    revision: Option<String>,
+}
+
+impl Changes {
+    pub fn into_edit(self) -> crate::Result<Edit> {
+        let edit = Edit {
+            text: self.text,
+            title: self.title,
+            note_type: self.note_type,
+            scope: self.scope,
+            scope_name: self.scope_name,
+            tags: self.tags,
+            remove_tags: self.remove_tags,
+            aliases: self.aliases,
+            cues: self.cues,
+            importance: self.importance,
+            expires: self.expires,
+            ..Edit::default()
+        };
+        if edit == Edit::default() || (edit.scope.is_none() && edit.scope_name.is_some()) {
+            return Err(crate::Error::invalid("the request does not say what to change")
+                .with_hint("give a field such as `text` or `tags`; `scope_name` needs `scope`"));
+        }
+        Ok(Edit { revision: self.revision, ..edit })
+    }
+}
+
+fn propose(call: &Call, note: NewNote) -> Answer<Saved> {
+    let (memory, draft) = note.into_draft(call);
+    Ok(Reply::created(memory.propose(&draft)?))
+}
+
+fn remember(call: &Call, note: NewNote) -> Answer<Saved> {
+    let (memory, draft) = note.into_draft(call);
+    Ok(Reply::created(memory.remember(&draft)?))
+}
+
+fn read(call: &Call, _: Nothing) -> Answer<Reading> {
+    let reading = call.memory().show(&call.id)?;
+    let revision = reading.note.revision.clone();
+    Ok(Reply::new(reading).with_revision(&revision))
+}
+
+fn edit(call: &Call, changes: Changes) -> Answer<Saved> {
+    let mut edit = changes.into_edit()?;
+    // The library checks it again under the vault's lock.
+    edit.revision = edit.revision.or(call.revision()?);
+    only(call.memory().edit(&[&call.id], &edit)?)
+}

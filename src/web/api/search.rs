@@ -1,0 +1,131 @@
+//! Finding notes: search, the list, and the text that an agent is given.
+
+use std::num::NonZeroU16;
+
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+
+use super::{Answer, Api, Call, Reply};
+use crate::{Context, Hit, Memory, NoteType, Result, Results, Scope, Search, Status, limits};
+
+/// How many notes a page of the list has.
+const PAGE: usize = 100;
+
+pub fn routes(api: &mut Api) {
+    api.route("GET /search", "Find notes, best first", search);
+    api.route("GET /notes", "List notes, newest first", list);
+    api.route("GET /context", "The text for an agent: for a query, or else the brief", context);
+    api.route("GET /recall", "Like context, but a query covers what search does", recall);
+}
+
+#[derive(Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+pub struct Filters {
+    /// Plain words in any language. Quotes ask for a phrase, and a trailing `*` for a prefix.
+    #[serde(default, alias = "query")]
+    q: String,
+    /// The most notes to give.
+    limit: Option<NonZeroU16>,
+    /// How many notes to skip. The `Link` header has the address of the next page.
+    #[serde(default)]
+    offset: u32,
+    /// Only notes with one of these statuses, or `all`. By default, active ones.
+    #[serde(default)]
+    #[schemars(extend("examples" = [["candidate"], ["all"]]))]
+    status: Vec<String>,
+    /// Candidates too.
+    #[serde(default)]
+    include_candidates: bool,
+    /// Only notes of this type.
+    #[serde(rename = "type")]
+    note_type: Option<NoteType>,
+    /// Only notes of this scope.
+    scope: Option<Scope>,
+    /// Only notes with all of these tags.
+    #[serde(default)]
+    tag: Vec<String>,
+    /// Only notes that this host or token wrote.
+    proposed_by: Option<String>,
+    /// Only notes updated since a date, or within a span.
+    #[schemars(example = &"7d")]
+    since: Option<String>,
+    /// For context and recall, the most bytes of text.
+    #[schemars(range(min = *limits::BUDGET_BYTES.start(), max = *limits::BUDGET_BYTES.end()))]
+    budget: Option<usize>,
+    /// Say where each excerpt matches.
+    #[serde(default)]
+    highlights: bool,
+}
+
+impl Filters {
+    pub fn search(&self) -> Result<Search> {
+        let mut statuses = Vec::new();
+        for word in self.status.iter().flat_map(|words| words.split(',')) {
+            statuses.extend(Status::meant_by(word)?);
+        }
+        Ok(Search {
+            limit: self.limit.map(|limit| limit.get().into()),
+            budget: self.budget,
+            statuses,
+            include_candidates: self.include_candidates,
+            note_type: self.note_type,
+            scope: self.scope,
+            tags: self.tag.clone(),
+            proposed_by: self.proposed_by.clone(),
+            since: self.since.clone(),
+            ..Search::new(&self.q)
+        })
+    }
+}
+
+/// One page of notes.
+#[derive(Serialize, JsonSchema)]
+struct Page {
+    results: Vec<Found>,
+    /// Why the results may be worse than they could be.
+    degraded: Vec<String>,
+}
+
+#[derive(Serialize, JsonSchema)]
+struct Found {
+    #[serde(flatten)]
+    hit: Hit,
+    /// The start and the end of each match in the excerpt, in UTF-16 units as JavaScript counts.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    highlights: Option<Vec<[usize; 2]>>,
+}
+
+fn search(call: &Call, filters: Filters) -> Answer<Page> {
+    let memory = call.memory();
+    page(&memory, &filters, memory.settings().recall_limit)
+}
+
+fn list(call: &Call, filters: Filters) -> Answer<Page> {
+    page(&call.memory(), &filters, PAGE)
+}
+
+fn page(memory: &Memory, filters: &Filters, usual_limit: usize) -> Answer<Page> {
+    let search = filters.search()?;
+    let offset = filters.offset as usize;
+    let end = offset.saturating_add(search.limit.unwrap_or(usual_limit));
+    // A ranking depends on its limit and must be the CLI's, so only a list looks one note ahead.
+    let limit = end.saturating_add(usize::from(filters.q.trim().is_empty()));
+    let Results { results, degraded, .. } =
+        memory.search(&Search { limit: Some(limit), ..search })?;
+    let next = (results.len() == limit).then_some(end);
+    let found = |hit: Hit| {
+        let units = |offset: usize| hit.excerpt[..offset].encode_utf16().count();
+        let spans = hit.highlights.iter().map(|span| [units(span.start), units(span.end)]);
+        Found { highlights: filters.highlights.then(|| spans.collect()), hit }
+    };
+    let results = results.into_iter().take(end).skip(offset).map(found).collect();
+    Ok(Reply::new(Page { results, degraded }).with_next(next))
+}
+
+fn context(call: &Call, filters: Filters) -> Answer<Context> {
+    Ok(Reply::new(call.memory().context(&filters.search()?)?))
+}
+
+fn recall(call: &Call, filters: Filters) -> Answer<Context> {
+    Ok(Reply::new(call.memory().recall(&filters.search()?)?))
+}

@@ -1,0 +1,41 @@
+//! MCP over Streamable HTTP, behind the same guard as every other route.
+
+use std::sync::Arc;
+
+use axum::{
+    Extension, Router,
+    extract::{Request, State},
+    response::IntoResponse,
+    routing::any,
+};
+use rmcp::transport::streamable_http_server::{
+    StreamableHttpServerConfig, StreamableHttpService, session::local::LocalSessionManager,
+};
+
+use super::{access::Access, app::App, failure::Failure};
+use crate::{
+    Caller, limits,
+    mcp::{Server, Transport},
+};
+
+pub fn router(app: &Arc<App>) -> Router<Arc<App>> {
+    let config = StreamableHttpServerConfig::default()
+        // The guard has checked `Host` and `Origin` already.
+        .disable_allowed_hosts()
+        .with_max_request_body_bytes(limits::REQUEST_BYTES)
+        .with_cancellation_token(app.shutdown.child_token());
+    let shared = Arc::clone(app);
+    let server = move || {
+        let settings = shared.settings().map_err(std::io::Error::other)?;
+        Ok(Server::new(settings, Caller::default(), Transport::Http))
+    };
+    let service =
+        StreamableHttpService::new(server, Arc::new(LocalSessionManager::default()), config);
+    let answer = |State(app): State<Arc<App>>,
+                  Extension(access): Extension<Access>,
+                  mut request: Request| async move {
+        request.extensions_mut().insert(access.grant(&app.settings()?));
+        Ok::<_, Failure>(service.handle(request).await.into_response())
+    };
+    Router::new().route("/mcp", any(answer))
+}
