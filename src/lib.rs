@@ -57,7 +57,7 @@ pub use self::{
     health::Overview,
     memory::Memory,
     note::{Kind, Note, NoteType, Problem, Severity, Status},
-    recall::{Context, Hit, Reading, Results, Search},
+    recall::{Context, Hit, Passage, Reading, Results, Search},
     review::{Draft, Edit, ProjectCount, Saved, Summary},
     scope::{Caller, Project, Rights, Scope},
     settings::{ConfirmBy, Settings},

@@ -14,3 +14,9 @@ pub const QUERY_BYTES: usize = 64 << 10;
 pub const BUDGET_BYTES: std::ops::RangeInclusive<usize> = 100..=10_000_000;
 /// The most facts that one `mam run` may propose.
 pub const FACTS: usize = 100;
+/// The longest MCP message on standard input, in bytes.
+pub const MESSAGE_BYTES: usize = 16 << 20;
+/// The most notes that one call of an MCP tool may ask for.
+pub const TOOL_RESULTS: usize = 100;
+/// The most bytes of a note that an agent reads at once.
+pub const PASSAGE_BYTES: usize = 24 << 10;

@@ -6,6 +6,9 @@ import { execFile } from "node:child_process";
 
 /** The commands that run unasked, such as "search" or "project list". The installer fills it. */
 const ALLOWED = /** @type {string[]} */ ([]);
+/** The same for the tools of the MCP server, whose names in Pi have this prefix. */
+const ALLOWED_TOOLS = /** @type {string[]} */ ([]);
+const TOOL_PREFIX = "mcp__mam__";
 
 /** `mam hook` answers within about a second; this is for one that is stuck. */
 const TIMEOUT_MS = 3000;
@@ -235,7 +238,7 @@ function needsConsent(text) {
  * @property {unknown} session_tree
  * @property {{ prompt?: string, systemPrompt: string }} before_agent_start
  * @property {unknown} agent_end
- * @property {{ input?: { command?: unknown } }} tool_call
+ * @property {{ toolName?: string, input?: { command?: unknown } }} tool_call
  *
  * @typedef {<Name extends keyof Events>(
  *   name: Name, handler: (event: Events[Name], context: Context) => unknown) => void} On
@@ -280,9 +283,11 @@ export default function (pi) {
     await hook({ hook_event_name: "Stop", ...identity(context) });
   });
 
-  pi.on("tool_call", async ({ input }, { hasUI, ui }) => {
-    const command = input?.command;
-    if (typeof command !== "string" || !needsConsent(command)) return undefined;
+  pi.on("tool_call", async ({ toolName, input }, { hasUI, ui }) => {
+    const tool = toolName?.startsWith(TOOL_PREFIX) && toolName.slice(TOOL_PREFIX.length);
+    const command = tool ? `${tool} ${JSON.stringify(input)}` : input?.command;
+    if (typeof command !== "string") return undefined;
+    if (tool ? ALLOWED_TOOLS.includes(tool) : !needsConsent(command)) return undefined;
     if (!hasUI) {
       const reason = "This mam command needs the user's approval. Ask them to run it themselves.";
       return { block: true, reason };

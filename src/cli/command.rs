@@ -35,7 +35,7 @@ pub struct Cli {
     pub command: Command,
 }
 
-#[derive(Args)]
+#[derive(Args, Clone)]
 #[command(next_help_heading = "Options of every command")]
 pub struct Shared {
     /// A settings file that overrides all other settings; it goes before the command
@@ -200,7 +200,7 @@ Examples:\n  mam list --status candidate\n  mam list --project api --since 7d"
     },
     /// Connect agents: hooks, a skill and permissions; with no flag, from a menu
     #[command(
-        after_help = "Examples:\n  mam install\n  mam install --agent claude --agent codex --dry-run"
+        after_help = "Examples:\n  mam install\n  mam install --agent claude --agent codex --dry-run\n  mam install --agent cursor\n  mam install --agent claude --mcp"
     )]
     Install {
         #[command(flatten)]
@@ -208,6 +208,9 @@ Examples:\n  mam list --status candidate\n  mam list --project api --since 7d"
         /// Replace a file that mam did not write, or that was edited, and keep a backup
         #[arg(long)]
         force: bool,
+        /// Add the MCP server beside the hooks; an editor always gets it
+        #[arg(long)]
+        mcp: bool,
     },
     /// The same as install
     #[command(hide = true, after_help = "Example:\n  mam install-agent --agent auto")]
@@ -217,6 +220,9 @@ Examples:\n  mam list --status candidate\n  mam list --project api --since 7d"
         /// Replace a file that mam did not write, or that was edited, and keep a backup
         #[arg(long)]
         force: bool,
+        /// Add the MCP server beside the hooks; an editor always gets it
+        #[arg(long)]
+        mcp: bool,
     },
     /// Disconnect agents; the vault always stays
     #[command(after_help = "Examples:\n  mam uninstall --agent pi\n  mam uninstall --all --purge")]
@@ -226,6 +232,22 @@ Examples:\n  mam list --status candidate\n  mam list --project api --since 7d"
         /// Disconnect them all, and delete the index and the history too
         #[arg(long)]
         purge: bool,
+    },
+    /// Serve the memory to an MCP client, over standard input and output
+    #[command(
+        after_help = "The project is that of the client's roots, else of the working directory.
+
+Examples:\n  mam mcp\n  mam mcp --project shop"
+    )]
+    Mcp,
+    /// Print the settings with which a client starts `mam mcp`
+    #[command(
+        after_help = "Examples:\n  mam mcp-config --agent hermes\n  mam mcp-config --agent claude-desktop --project shop"
+    )]
+    McpConfig {
+        /// Any agent that `install` takes, hermes or generic
+        #[arg(long, value_name = "NAME", default_value = "generic")]
+        agent: String,
     },
     /// Run an agent that has no hooks, with the brief in $AGENT_MEMORY_CONTEXT
     #[command(

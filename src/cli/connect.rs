@@ -23,19 +23,33 @@ pub(super) struct Outcome {
 }
 
 impl Door {
-    pub(super) fn install(&self, arguments: &InstallArguments, force: bool) -> Result<()> {
+    pub(super) fn install(
+        &self,
+        arguments: &InstallArguments,
+        force: bool,
+        with_mcp: bool,
+    ) -> Result<()> {
         let environment = self.environment_at(arguments.home.as_deref());
-        let adapters = chosen(arguments, &environment, "Connect which agents?")?;
+        let (mut adapters, launch) =
+            (chosen(arguments, &environment, "Connect which agents?")?, self.launch());
+        // Settings for every editor that is not on this machine would only be litter.
+        adapters.retain(|adapter| {
+            !is_all(arguments)
+                || adapter.has_hooks()
+                || adapter.is_detected(&environment)
+                || arguments.agent.iter().any(|agent| agent == adapter.name)
+        });
         let outcomes = self.for_each_host(
             adapters,
             &environment,
             force,
             arguments.dry_run,
-            |installer, adapter| installer.install(adapter),
+            |installer, adapter| installer.install(adapter, &launch, with_mcp),
         )?;
         if !arguments.dry_run && !self.output.is_json {
             next_steps(&outcomes).iter().for_each(|step| aside(step));
             path_problem(&self.environment)
+                .filter(|_| outcomes.iter().any(|outcome| outcome.adapter.has_hooks()))
                 .inspect(|problem| output::warn(&format!("{}; {}", problem.message, problem.fix)));
         }
         self.report(outcomes, arguments.dry_run)
@@ -59,7 +73,7 @@ impl Door {
             &environment,
             false,
             arguments.dry_run,
-            |installer, adapter| installer.uninstall(adapter),
+            |installer, adapter| installer.uninstall(adapter, &self.launch()),
         )?;
         self.report(outcomes, arguments.dry_run)?;
         if purge && !arguments.dry_run {
@@ -153,13 +167,26 @@ pub(super) fn next_steps(outcomes: &[Outcome]) -> Vec<String> {
     restart.into_iter().chain(changed.iter().filter_map(|adapter| adapter.trust.clone())).collect()
 }
 
+fn is_all(arguments: &InstallArguments) -> bool {
+    arguments.all || arguments.agent.iter().any(|agent| agent == "all")
+}
+
+fn installable(name: &str) -> Result<&'static str> {
+    let Adapter { name, title, by_snippet, .. } = Adapter::named(name)?;
+    if by_snippet {
+        return Err(Error::invalid(format!("mam does not edit the settings of {title}"))
+            .with_hint(format!("`mam mcp-config --agent {name}` prints what to add to them")));
+    }
+    Ok(name)
+}
+
 fn chosen(
     arguments: &InstallArguments,
     environment: &Environment,
     question: &str,
 ) -> Result<Vec<Adapter>> {
     let has = |word: &str| arguments.agent.iter().any(|agent| agent == word);
-    if arguments.all || has("all") {
+    if is_all(arguments) {
         return Ok(Adapter::all());
     }
     if arguments.agent.is_empty() {
@@ -169,7 +196,7 @@ fn chosen(
         .agent
         .iter()
         .filter(|agent| *agent != "auto")
-        .map(|agent| Ok(Adapter::named(agent)?.name))
+        .map(|agent| installable(agent))
         .collect::<Result<Vec<_>>>()?;
     let mut adapters = Adapter::all();
     adapters.retain(|adapter| {

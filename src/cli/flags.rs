@@ -155,10 +155,11 @@ pub struct PendingArguments {
 
 #[derive(Args)]
 pub struct InstallArguments {
-    /// claude, codex, gemini, opencode, pi or zcode; or auto, for those on this machine
+    /// claude, codex, gemini, opencode, pi or zcode; cursor, vscode, copilot, windsurf, devin,
+    /// antigravity or claude-desktop; or auto, for those on this machine
     #[arg(long, value_name = "NAME", value_delimiter = ',')]
     pub agent: Vec<String>,
-    /// Every agent that mam knows
+    /// Every agent that mam knows, and the editors on this machine
     #[arg(long)]
     pub all: bool,
     /// Show the changes, and make none

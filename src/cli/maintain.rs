@@ -137,12 +137,14 @@ impl Door {
 
 fn connection(connection: &Connection) -> String {
     let trusted = if connection.trusted == Some(true) { ", trusted" } else { "" };
+    let mcp = if connection.mcp { ", with the MCP server" } else { "" };
     let last = match &connection.last_hook {
         Some(time) => format!("last hook at {} UTC", first_chars(time, 16).replace('T', " ")),
+        None if !connection.hooks => "it has no hooks".to_owned(),
         None => "no hook has run yet, so restart it and send a prompt".to_owned(),
     };
     format!(
-        "{} installed{trusted}; {last}\n",
+        "{} installed{mcp}{trusted}; {last}\n",
         style(format!("{} ({}):", connection.title, connection.host)).bold()
     )
 }

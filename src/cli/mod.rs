@@ -10,6 +10,7 @@ mod flags;
 mod hook;
 mod hookless;
 mod maintain;
+mod mcp;
 mod output;
 mod read;
 mod setup;
@@ -57,13 +58,14 @@ impl Door {
     fn run(&self, command: Command) -> Result<ExitCode> {
         let done = match command {
             Command::Run(arguments) => return self.wrap(&arguments),
+            Command::Mcp => self.mcp(),
+            Command::McpConfig { agent } => self.mcp_config(&agent),
             Command::Watch => self.watch(),
             Command::Stop => self.stop(),
             Command::Service { action } => self.service(&action),
             Command::Export(arguments) => self.export(&arguments),
-            Command::Install { hosts, force } | Command::InstallAgent { hosts, force } => {
-                self.install(&hosts, force)
-            }
+            Command::Install { hosts, force, mcp }
+            | Command::InstallAgent { hosts, force, mcp } => self.install(&hosts, force, mcp),
             Command::Uninstall { hosts, purge } => self.uninstall(&hosts, purge),
             Command::Setup { yes, vault, lang } => self.setup(yes, vault, lang),
             // These are answered before the arguments are parsed, unless a flag's value comes first.

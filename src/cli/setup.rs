@@ -62,7 +62,7 @@ impl Door {
         };
         let outcomes =
             self.for_each_host(adapters, &self.environment, false, false, |installer, adapter| {
-                installer.install(adapter)
+                installer.install(adapter, &self.launch(), false)
             })?;
         let mut steps = next_steps(&outcomes);
         if outcomes.is_empty() {

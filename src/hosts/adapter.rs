@@ -1,11 +1,14 @@
 //! One host's `adapter.json`, and the files and settings that it comes to.
 
-use std::{collections::BTreeMap, path::PathBuf};
+use std::{
+    collections::BTreeMap,
+    path::{Path, PathBuf},
+};
 
 use serde::Deserialize;
 use serde_json::{Map, Value};
 
-use super::permissions::expand;
+use super::{permissions::expand, server::Servers};
 use crate::{
     agent::{Habits, PROTOCOL},
     environment::Environment,
@@ -26,6 +29,11 @@ pub struct Adapter {
     pub name: &'static str,
     pub title: String,
     folders: Vec<String>,
+    macos_folders: Vec<String>,
+    windows_folders: Vec<String>,
+    /// Whether the user connects this host themselves, with what `mcp-config` prints.
+    pub by_snippet: bool,
+    pub mcp: Servers,
     pub habits: Habits,
     pub trust: Option<String>,
     settings: Map<String, Value>,
@@ -39,8 +47,12 @@ impl Adapter {
         FILES.iter().filter_map(|(path, _)| path.strip_suffix("/adapter.json"))
     }
 
+    /// Every adapter that can be installed: those with hooks, then the editors.
     pub fn all() -> Vec<Self> {
-        Self::names().filter_map(|name| Self::named(name).ok()).collect()
+        let all = Self::names().filter_map(|name| Self::named(name).ok());
+        let mut all: Vec<Self> = all.filter(|adapter| !adapter.by_snippet).collect();
+        all.sort_by_key(|adapter| !adapter.has_hooks());
+        all
     }
 
     /// The adapter of a host, which may also be called `claude-code` or `gemini-cli`.
@@ -58,16 +70,40 @@ impl Adapter {
         Ok(Self { name, ..adapter })
     }
 
-    /// The host's own folder: the first whose variable is set.
+    /// The host's own folder: the first whose variable is set and that, if it ends in `?`, exists.
     pub fn folder(&self, environment: &Environment) -> PathBuf {
-        let resolved = self.folders.iter().find_map(|folder| match folder.strip_prefix('$') {
+        let resolve = |folder: &str| match folder.strip_prefix('$') {
             Some(rest) => {
                 let (variable, below) = rest.split_once('/').unwrap_or((rest, ""));
                 Some(environment.absolute(&format!("{}/{below}", environment.get(variable)?)))
             }
             None => Some(environment.absolute(folder)),
-        });
+        };
+        let own: &[String] = match std::env::consts::OS {
+            "macos" => &self.macos_folders,
+            "windows" => &self.windows_folders,
+            _ => &[],
+        };
+        let resolved =
+            own.iter().chain(&self.folders).find_map(|folder| match folder.strip_suffix('?') {
+                Some(folder) => resolve(folder).filter(|folder| folder.is_dir()),
+                None => resolve(folder),
+            });
         resolved.unwrap_or_default()
+    }
+
+    /// The file that lists the MCP servers of the host whose folder this is.
+    pub fn servers_file(&self, folder: &Path, environment: &Environment) -> PathBuf {
+        let is_set = |folder: &String| {
+            folder.strip_prefix('$').and_then(|name| environment.get(name)).is_some()
+        };
+        let is_beside = self.mcp.beside_usual_folder && !self.folders.iter().any(is_set);
+        settings_path(folder.parent().filter(|_| is_beside).unwrap_or(folder), &self.mcp.file)
+    }
+
+    /// Whether the host runs hooks or a plugin. An editor has only the MCP server.
+    pub fn has_hooks(&self) -> bool {
+        !self.settings.is_empty() || !self.files.is_empty()
     }
 
     pub fn is_detected(&self, environment: &Environment) -> bool {
@@ -75,20 +111,25 @@ impl Adapter {
     }
 
     /// Each settings file's name, and what is merged into it.
-    pub(super) fn settings(&self) -> impl Iterator<Item = (&str, Value)> {
-        self.settings.iter().map(|(name, template)| (name.as_str(), self.fill(template)))
+    pub(super) fn settings(&self, with_mcp: bool) -> impl Iterator<Item = (&str, Value)> {
+        self.settings
+            .iter()
+            .chain(self.mcp.settings.iter().filter(move |_| with_mcp))
+            .map(|(name, template)| (name.as_str(), self.fill(template)))
     }
 
     /// Each file that is wholly ours, and its text.
-    pub(super) fn files(&self) -> impl Iterator<Item = (&str, String)> {
-        self.files.iter().map(|(name, from)| {
-            let text = self
-                .replace
-                .iter()
-                .fold(source(from).to_owned(), |text, (old, new)| text.replace(old, new));
-            let text: String = text.split_inclusive('\n').flat_map(expand).collect();
-            (name.as_str(), text.replace("{protocol}", PROTOCOL.trim_end()))
-        })
+    pub(super) fn files(&self, with_mcp: bool) -> impl Iterator<Item = (&str, String)> {
+        self.files.iter().chain(self.mcp.files.iter().filter(move |_| with_mcp)).map(
+            |(name, from)| {
+                let text = self
+                    .replace
+                    .iter()
+                    .fold(source(from).to_owned(), |text, (old, new)| text.replace(old, new));
+                let text: String = text.split_inclusive('\n').flat_map(expand).collect();
+                (name.as_str(), text.replace("{protocol}", PROTOCOL.trim_end()))
+            },
+        )
     }
 
     fn fill(&self, template: &Value) -> Value {
@@ -118,6 +159,12 @@ impl Adapter {
     }
 }
 
+/// The settings file, or its `.jsonc` twin if that is the one that the user has.
+pub(super) fn settings_path(folder: &Path, name: &str) -> PathBuf {
+    let (plain, commented) = (folder.join(name), folder.join(format!("{name}c")));
+    if !plain.exists() && commented.exists() { commented } else { plain }
+}
+
 fn source(name: &str) -> &'static str {
     FILES
         .iter()
@@ -134,7 +181,7 @@ mod tests {
     fn every_adapter_loads_and_its_files_are_marked_and_filled_in() {
         for name in Adapter::names() {
             let adapter = Adapter::named(name).unwrap();
-            for (file, text) in adapter.files() {
+            for (file, text) in adapter.files(true) {
                 assert!(
                     text.contains(MARK) && !text.contains(crate::hosts::python::MARK),
                     "{name} {file}"

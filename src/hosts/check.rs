@@ -6,7 +6,13 @@ use serde::Serialize;
 use serde_json::{Map, Value, json};
 
 use super::{
-    Action, Adapter, Contact, Installer, json::Document, manifest::Manifest, python, trust,
+    Action, Adapter, Contact, Installer,
+    json::Document,
+    manifest::Manifest,
+    merge::value_in,
+    python,
+    server::{Registration, program},
+    trust,
 };
 use crate::{
     clock::Moment,
@@ -29,6 +35,8 @@ pub struct Connection {
     /// `None` for a host that asks for no trust.
     pub trusted: Option<bool>,
     pub last_hook: Option<String>,
+    pub hooks: bool,
+    pub mcp: bool,
 }
 
 pub fn check(
@@ -47,7 +55,7 @@ pub fn check(
         let Some(known) = manifest.find(name, &folder) else {
             if python::installed(state_dir).contains_key(name) {
                 problems.push(Problem::warning(format!("{title} ({name}) still has the Python mam's hooks, which never look at the prompt"), install));
-            } else if folder.is_dir() {
+            } else if folder.is_dir() && adapter.has_hooks() {
                 problems.push(Problem::warning(
                     format!("{title} ({name}) is on this machine, but mam is not installed in it"),
                     install,
@@ -68,25 +76,45 @@ pub fn check(
             Err(refusal) => Some(Problem::warning(&refusal, refusal.hint().unwrap_or(&install))),
         };
         problems.extend(known.files.iter().filter_map(|file| switched_off(&file.path, title)));
+        let unstartable =
+            known.server.as_ref().and_then(|server| server_problem(&adapter, server, environment));
         let trusted = adapter.trust.as_ref().map(|_| trust::is_trusted(&folder));
         let last_hook = contact.last_seen().map(Moment::date_time);
         connections.push(Connection {
             host: name,
             title: title.clone(),
             folder,
-            current: outdated.is_none(),
+            current: outdated.is_none() && unstartable.is_none(),
             trusted,
             last_hook,
+            hooks: adapter.has_hooks(),
+            mcp: known.server.is_some(),
         });
-        problems.extend(outdated);
+        problems.extend(outdated.into_iter().chain(unstartable));
         let untrusted = adapter.trust.as_ref().filter(|_| trusted == Some(false));
         problems.extend(untrusted.map(|how| {
             Problem::error(format!("{title}'s hooks are not trusted, so it gets no memory"), how)
         }));
     }
     problems.extend(failure(&Contact::new(state_dir, "unknown"), "an unknown host", now));
-    problems.extend(path_problem(environment).filter(|_| !connections.is_empty()));
+    problems
+        .extend(path_problem(environment).filter(|_| connections.iter().any(|host| host.hooks)));
     (connections, problems)
+}
+
+/// An entry names the program by its path, which a move or an upgrade can leave behind.
+fn server_problem(
+    adapter: &Adapter,
+    server: &Registration,
+    environment: &Environment,
+) -> Option<Problem> {
+    let entry = value_in(&server.file, &adapter.mcp.path())?;
+    let gone = program(&entry).filter(|program| environment.find_program(program).is_none())?;
+    let problem = Problem::error(
+        format!("{} starts its MCP server with {gone}, which is not there", adapter.title),
+        format!("run `mam install --agent {} --mcp --force`", adapter.name),
+    );
+    Some(problem.in_file(server.file.display()))
 }
 
 /// A setting with which the user has turned off all of a host's hooks.

@@ -8,17 +8,18 @@ use std::{
 };
 
 use super::{
-    adapter::{Adapter, MARK},
+    adapter::{Adapter, MARK, settings_path},
     apply::{Action, FileChange},
-    json::{Document, Leaf, leaves},
-    manifest::{Installation, Installed, Manifest},
+    json::{Leaf, leaves},
+    manifest::{Installation, Installed, Manifest, hash},
+    merge::{has_all, merge, unmerge, value_in},
     python,
+    server::{Launch, Registration},
 };
 use crate::{
     clock::Clock,
     environment::Environment,
     error::{Error, IoContext, Result},
-    text::short_hash,
     vault::{lock_file, read_if_present},
 };
 
@@ -38,11 +39,25 @@ pub(super) struct Work {
 }
 
 impl Installer<'_> {
-    pub fn install(&self, adapter: &Adapter) -> Result<Vec<FileChange>> {
-        self.carry_out(adapter, &adapter.folder(self.environment), true, Self::plan_install)
+    /// Connects a host, to the MCP server too if that is wanted or is all that the host has.
+    /// A server that was installed earlier stays.
+    pub fn install(
+        &self,
+        adapter: &Adapter,
+        launch: &Launch,
+        with_mcp: bool,
+    ) -> Result<Vec<FileChange>> {
+        let folder = adapter.folder(self.environment);
+        self.carry_out(adapter, &folder, true, |known| {
+            let server = match with_mcp || !adapter.has_hooks() {
+                true => Some(self.registration(adapter, &folder, launch)),
+                false => known.server.clone(),
+            };
+            self.plan_install(adapter, &Installation { server, ..known.clone() })
+        })
     }
 
-    pub fn uninstall(&self, adapter: &Adapter) -> Result<Vec<FileChange>> {
+    pub fn uninstall(&self, adapter: &Adapter, launch: &Launch) -> Result<Vec<FileChange>> {
         // The host's variable may have named another folder when it was installed.
         let home = self.environment.home().unwrap_or_default();
         let known = Manifest::load(self.state_dir)?
@@ -53,7 +68,14 @@ impl Installer<'_> {
             known.map(|known| known.folder).chain([adapter.folder(self.environment)]).collect();
         let mut changes = Vec::new();
         for folder in folders {
-            changes.extend(self.carry_out(adapter, &folder, true, Self::plan_removal)?);
+            changes.extend(self.carry_out(adapter, &folder, true, |known| {
+                // With the manifest lost, the server is known by its entry.
+                let usual = self.registration(adapter, &folder, launch);
+                let is_there =
+                    known.files.is_empty() && value_in(&usual.file, &adapter.mcp.path()).is_some();
+                let server = known.server.clone().or(is_there.then_some(usual));
+                plan_removal(adapter, &Installation { server, ..known.clone() })
+            })?);
         }
         changes.retain(|change| change.action != Action::Kept);
         Ok(changes)
@@ -68,20 +90,16 @@ impl Installer<'_> {
             .filter(|known| known.version != env!("CARGO_PKG_VERSION"))
         {
             let is_unedited = |file: &Installed| {
-                read_if_present(&file.path)
-                    .ok()
-                    .flatten()
-                    .is_some_and(|bytes| hash(&bytes) == file.hash || has_all(&bytes, &file.added))
+                read_if_present(&file.path).ok().flatten().is_some_and(|bytes| {
+                    hash(&bytes) == file.hash || has_all(&file.path, &bytes, &file.added)
+                })
             };
             if let Some(adapter) =
                 Adapter::named(&known.host).ok().filter(|_| known.files.iter().all(is_unedited))
             {
-                changes.extend(self.carry_out(
-                    &adapter,
-                    &known.folder,
-                    false,
-                    Self::plan_install,
-                )?);
+                changes.extend(self.carry_out(&adapter, &known.folder, false, |known| {
+                    self.plan_install(&adapter, known)
+                })?);
             }
         }
         changes.retain(|change| change.action != Action::Kept);
@@ -93,7 +111,7 @@ impl Installer<'_> {
         adapter: &Adapter,
         folder: &Path,
         take_over: bool,
-        plan: fn(&Self, &Adapter, &Installation) -> Result<Work>,
+        plan: impl FnOnce(&Installation) -> Result<Work>,
     ) -> Result<Vec<FileChange>> {
         let _lock = (!self.dry_run).then(|| self.lock()).transpose()?;
         let mut manifest = Manifest::load(self.state_dir)?;
@@ -105,7 +123,7 @@ impl Installer<'_> {
             ..Installation::default()
         };
         let known = manifest.find(adapter.name, folder).cloned().unwrap_or(blank);
-        let Work { mut changes, mut installation } = plan(self, adapter, &known)?;
+        let Work { mut changes, mut installation } = plan(&known)?;
         if take_over {
             changes.extend(python::removal(adapter, folder, &home, self.state_dir, &changes)?);
         }
@@ -137,6 +155,13 @@ impl Installer<'_> {
         failure.map_or(Ok(changes), Err)
     }
 
+    fn registration(&self, adapter: &Adapter, folder: &Path, launch: &Launch) -> Registration {
+        Registration {
+            file: adapter.servers_file(folder, self.environment),
+            launch: launch.clone(),
+        }
+    }
+
     fn lock(&self) -> Result<File> {
         let path = self.state_dir.join("hosts.lock");
         lock_file(&path).and_then(|file| file.lock().map(|()| file)).or_cannot("lock", &path)
@@ -144,11 +169,11 @@ impl Installer<'_> {
 
     pub(super) fn plan_install(&self, adapter: &Adapter, known: &Installation) -> Result<Work> {
         let (mut changes, mut files) = (Vec::new(), Vec::new());
-        let settings = adapter.settings().map(|(name, wanted)| {
-            merge(&settings_path(&known.folder, name), &leaves(&wanted), known)
-        });
+        let settings = shared_files(adapter, known)
+            .into_iter()
+            .map(|(path, wanted)| merge(&path, &wanted, known.file(&path), self.force));
         let owned = adapter
-            .files()
+            .files(known.server.is_some())
             .map(|(name, text)| self.place(&below(&known.folder, name), text, known));
         for planned in settings.chain(owned) {
             let (change, file) = planned?;
@@ -200,103 +225,44 @@ impl Installer<'_> {
         };
         Ok((FileChange::new(path, before, Some(text.into_bytes())).backed_up(!is_as_left), file))
     }
-
-    fn plan_removal(&self, adapter: &Adapter, known: &Installation) -> Result<Work> {
-        let mut changes = Vec::new();
-        for (name, wanted) in adapter.settings() {
-            let path = settings_path(&known.folder, name);
-            let Some(before) = read_if_present(&path)? else { continue };
-            let ours =
-                known.file(&path).map_or_else(|| leaves(&wanted), |record| record.added.clone());
-            let after = without_us(&path, &before, &ours, known.file(&path))?;
-            changes.push(FileChange::new(&path, Some(before), after.map(String::into_bytes)));
-        }
-        for (name, text) in adapter.files() {
-            let path = below(&known.folder, name);
-            let Some(before) = read_if_present(&path)?.filter(|bytes| has_mark(bytes)) else {
-                continue;
-            };
-            let record = known.file(&path);
-            let is_as_left = before == text.as_bytes()
-                || record.is_some_and(|record| record.hash == hash(&before));
-            let original =
-                record.and_then(|record| record.original.clone()).map(String::into_bytes);
-            changes.push(FileChange::new(&path, Some(before), original).backed_up(!is_as_left));
-        }
-        Ok(Work { changes, installation: Installation { files: Vec::new(), ..known.clone() } })
-    }
 }
 
-/// Plans a settings file. Entries that are in place do not move, as Codex ties its trust to a hook's position.
-fn merge(path: &Path, wanted: &[Leaf], known: &Installation) -> Result<(FileChange, Installed)> {
-    let (before, record) = (read_if_present(path)?, known.file(path));
-    let document = parse(path, before.as_deref().unwrap_or(b"{}\n"))?;
-    let as_found = document.bytes();
-    document.remove_hooks(wanted);
-    let had_old_hooks = document.bytes() != as_found;
-    let earlier = record.map_or(&[][..], |record| &record.added);
-    earlier.iter().filter(|leaf| !wanted.contains(leaf)).for_each(|leaf| document.remove(leaf));
-    let mut added = Vec::new();
-    for leaf in wanted {
-        if document.add(leaf).map_err(|why| malformed(path, &why))? || earlier.contains(leaf) {
-            added.push(leaf.clone());
+fn plan_removal(adapter: &Adapter, known: &Installation) -> Result<Work> {
+    let mut changes = Vec::new();
+    for (path, wanted) in shared_files(adapter, known) {
+        changes.extend(unmerge(&path, &wanted, known.file(&path))?);
+    }
+    for (name, text) in adapter.files(true) {
+        let path = below(&known.folder, name);
+        let Some(before) = read_if_present(&path)?.filter(|bytes| has_mark(bytes)) else {
+            continue;
+        };
+        let record = known.file(&path);
+        let is_as_left =
+            before == text.as_bytes() || record.is_some_and(|record| record.hash == hash(&before));
+        let original = record.and_then(|record| record.original.clone()).map(String::into_bytes);
+        changes.push(FileChange::new(&path, Some(before), original).backed_up(!is_as_left));
+    }
+    Ok(Work { changes, installation: Installation { files: Vec::new(), ..known.clone() } })
+}
+
+/// Each settings file of an installation, and the leaves that belong in it.
+fn shared_files(adapter: &Adapter, known: &Installation) -> Vec<(PathBuf, Vec<Leaf>)> {
+    let settings = adapter
+        .settings(known.server.is_some())
+        .map(|(name, wanted)| (settings_path(&known.folder, name), leaves(&wanted)));
+    let entry = known
+        .server
+        .iter()
+        .map(|server| (server.file.clone(), vec![adapter.mcp.leaf(&server.launch)]));
+    let mut files: Vec<(PathBuf, Vec<Leaf>)> = Vec::new();
+    for (path, wanted) in settings.chain(entry) {
+        match files.iter_mut().find(|(planned, _)| *planned == path) {
+            Some((_, planned)) => planned.extend(wanted),
+            None => files.push((path, wanted)),
         }
     }
-    let after = document.bytes();
-    let file = match record {
-        Some(record) if before.as_ref() == Some(&after) => record.clone(),
-        _ => {
-            let original = before
-                .as_deref()
-                .map_or(Ok(None), |bytes| without_us(path, bytes, earlier, record))?;
-            Installed { path: path.to_owned(), hash: hash(&after), original, added }
-        }
-    };
-    Ok((FileChange::new(path, before, Some(after)).backed_up(had_old_hooks), file))
-}
-
-/// A settings file as it would be had nothing been installed.
-fn without_us(
-    path: &Path,
-    bytes: &[u8],
-    ours: &[Leaf],
-    record: Option<&Installed>,
-) -> Result<Option<String>> {
-    if let Some(record) = record.filter(|record| record.hash == hash(bytes)) {
-        return Ok(record.original.clone());
-    }
-    let mut document = parse(path, bytes)?;
-    let original =
-        record.and_then(|record| Document::parse(record.original.as_ref()?.as_bytes()).ok());
-    document.original = original.map(|original| original.value()).unwrap_or_default();
-    document.remove_hooks(&[]);
-    // With no record and no hook of ours, entries that look like ours may well be the user's.
-    if record.is_some() || document.bytes() != bytes {
-        ours.iter().for_each(|leaf| document.remove(leaf));
-    }
-    let was_created = record.is_some_and(|record| record.original.is_none()) && document.is_blank();
-    Ok((!was_created).then(|| String::from_utf8_lossy(&document.bytes()).into_owned()))
-}
-
-fn has_all(bytes: &[u8], added: &[Leaf]) -> bool {
-    !added.is_empty()
-        && Document::parse(bytes)
-            .is_ok_and(|document| added.iter().all(|leaf| document.add(leaf) == Ok(false)))
-}
-
-fn parse(path: &Path, bytes: &[u8]) -> Result<Document> {
-    Document::parse(bytes).map_err(|why| malformed(path, &why))
-}
-
-fn malformed(path: &Path, why: &str) -> Error {
-    Error::invalid(format!("{} cannot be changed safely, so nothing was: {why}", path.display()))
-        .with_hint("correct the file, then run the command again")
-}
-
-/// The settings file, or its `.jsonc` twin if that is the one that the user has.
-fn settings_path(folder: &Path, name: &str) -> PathBuf {
-    let (plain, commented) = (folder.join(name), folder.join(format!("{name}c")));
-    if !plain.exists() && commented.exists() { commented } else { plain }
+    files
 }
 
 fn below(folder: &Path, name: &str) -> PathBuf {
@@ -306,8 +272,4 @@ fn below(folder: &Path, name: &str) -> PathBuf {
 fn has_mark(bytes: &[u8]) -> bool {
     let start = String::from_utf8_lossy(&bytes[..bytes.len().min(1024)]);
     start.contains(MARK) || start.contains(python::MARK)
-}
-
-fn hash(bytes: &[u8]) -> String {
-    short_hash(bytes, 32)
 }

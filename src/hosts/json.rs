@@ -11,13 +11,28 @@ use serde_json::Value;
 /// One thing that is ours in a settings file: an item of the list at `path`, or the value there.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Leaf {
-    path: Vec<String>,
-    value: Value,
-    is_item: bool,
+    pub path: Vec<String>,
+    pub value: Value,
+    pub is_item: bool,
+    /// Whether it is an MCP server's entry, which is added and removed whole.
+    #[serde(default)]
+    pub is_server: bool,
+}
+
+impl Leaf {
+    pub fn server(path: Vec<String>, value: Value) -> Self {
+        Self { path, value, is_item: false, is_server: true }
+    }
 }
 
 /// The leaves of what an adapter wants in a file.
 pub fn leaves(wanted: &Value) -> Vec<Leaf> {
+    let leaf = |value: &Value, is_item| Leaf {
+        path: Vec::new(),
+        value: value.clone(),
+        is_item,
+        is_server: false,
+    };
     match wanted {
         Value::Object(entries) => entries
             .iter()
@@ -27,11 +42,8 @@ pub fn leaves(wanted: &Value) -> Vec<Leaf> {
                     .map(|leaf| Leaf { path: [vec![key.clone()], leaf.path].concat(), ..leaf })
             })
             .collect(),
-        Value::Array(items) => items
-            .iter()
-            .map(|item| Leaf { path: Vec::new(), value: item.clone(), is_item: true })
-            .collect(),
-        value => vec![Leaf { path: Vec::new(), value: value.clone(), is_item: false }],
+        Value::Array(items) => items.iter().map(|item| leaf(item, true)).collect(),
+        value => vec![leaf(value, false)],
     }
 }
 

@@ -7,9 +7,10 @@ use std::{
 
 use serde::{Deserialize, Serialize};
 
-use super::json::Leaf;
+use super::{json::Leaf, server::Registration};
 use crate::{
     error::{Error, IoContext, Result},
+    text::short_hash,
     vault::{lock_file, read_file, replace_file},
 };
 
@@ -29,6 +30,9 @@ pub struct Installation {
     pub files: Vec<Installed>,
     /// The folders that had to be created, which go again if they are left empty.
     pub created: Vec<PathBuf>,
+    /// The MCP server, if that was installed too.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub server: Option<Registration>,
 }
 
 #[derive(Clone, PartialEq, Serialize, Deserialize)]
@@ -90,4 +94,8 @@ impl Manifest {
         lock_file(&path).or_cannot("write", &path)?;
         replace_file(&path, &serde_json::to_vec_pretty(self).map_err(Error::invalid)?)
     }
+}
+
+pub fn hash(bytes: &[u8]) -> String {
+    short_hash(bytes, 32)
 }

@@ -7,8 +7,11 @@ mod contact;
 mod install;
 mod json;
 mod manifest;
+mod merge;
 mod permissions;
 mod python;
+mod server;
+mod toml;
 mod trust;
 
 pub use self::{
@@ -17,6 +20,7 @@ pub use self::{
     check::{Connection, adapters_status, check, path_problem},
     contact::Contact,
     install::Installer,
+    server::Launch,
 };
 #[cfg(test)]
-pub use permissions::COMMANDS;
+pub use permissions::{COMMANDS, Permission, TOOLS};

@@ -1,4 +1,4 @@
-//! Which commands an agent may run unasked. Every host's rules are made from this one table.
+//! Which commands and MCP tools an agent may run unasked. Every host's rules are made from these tables.
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Permission {
@@ -49,6 +49,8 @@ pub const COMMANDS: &[(&str, Permission)] = &[
     ("service install", Ask),
     ("service uninstall", Ask),
     ("export", Ask),
+    ("mcp", Ask),
+    ("mcp-config", Ask),
     ("run", Ask),
     ("hook", Ask),
     ("zcode-hook", Ask),
@@ -56,15 +58,34 @@ pub const COMMANDS: &[(&str, Permission)] = &[
     ("demo", Ask),
 ];
 
+pub const TOOLS: &[(&str, Permission)] = &[
+    ("memory_brief", Allow),
+    ("memory_search", Allow),
+    ("memory_read", Allow),
+    ("memory_list", Allow),
+    ("memory_status", Allow),
+    ("memory_propose", Allow),
+    ("memory_session_summary", Allow),
+    ("memory_confirm", Ask),
+    ("memory_reject", Ask),
+    ("memory_forget", Ask),
+    ("memory_pin", Ask),
+    ("memory_alias", Ask),
+];
+
 /// `template` once for each command that its placeholder stands for, or just once if it has none.
 /// `{allow}` and `{ask}` give `project list`, `{allow:words}` gives `"project", "list"`, and
-/// `{allow:all}` gives one JSON list.
+/// `{allow:all}` gives one JSON list. `{allow-tool}` and its kin do the same for tools.
 pub fn expand(template: &str) -> Vec<String> {
-    for (name, permission) in [("allow", Allow), ("ask", Ask)] {
-        let commands = COMMANDS
-            .iter()
-            .filter(|(_, theirs)| *theirs == permission)
-            .map(|(command, _)| *command);
+    let placeholders = [
+        ("allow", COMMANDS, Allow),
+        ("ask", COMMANDS, Ask),
+        ("allow-tool", TOOLS, Allow),
+        ("ask-tool", TOOLS, Ask),
+    ];
+    for (name, table, permission) in placeholders {
+        let commands =
+            table.iter().filter(|(_, theirs)| *theirs == permission).map(|(command, _)| *command);
         let [plain, words, all] = ["", ":words", ":all"].map(|form| format!("{{{name}{form}}}"));
         if template.contains(&all) {
             return vec![

@@ -5,6 +5,7 @@ mod context;
 mod evidence;
 mod export;
 mod hook;
+mod passage;
 mod rank;
 mod render;
 mod request;
@@ -18,8 +19,9 @@ pub(crate) use self::{
     context::context,
     export::export_context,
     hook::{bearing_on, hook_brief, hook_entry, is_memory, memories},
+    passage::passage,
 };
-pub use self::{context::Context, request::Search};
+pub use self::{context::Context, passage::Passage, request::Search};
 use crate::{
     clock::Moment,
     error::Result,

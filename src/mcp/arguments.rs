@@ -1,0 +1,205 @@
+//! Each tool's arguments. The comment on a field is what a model reads about it.
+
+use std::str::FromStr;
+
+use schemars::JsonSchema;
+use serde::Deserialize;
+
+use crate::{Draft, Error, Result, Search, Status, Summary};
+
+const TYPES: [&str; 4] = ["preferences", "project", "decision", "learning"];
+const STORED_TYPES: [&str; 6] =
+    ["preferences", "project", "decision", "learning", "session", "reference"];
+const SCOPES: [&str; 5] = ["global", "project", "workspace", "user", "tenant"];
+/// A note whose status is in doubt is given to no agent.
+const STATUSES: [Status; 6] = [
+    Status::Active,
+    Status::Candidate,
+    Status::Deprecated,
+    Status::Superseded,
+    Status::Rejected,
+    Status::Expired,
+];
+
+#[derive(Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+pub struct Nothing {}
+
+#[derive(Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+pub struct Named {
+    pub id: String,
+}
+
+#[derive(Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+pub struct Brief {
+    /// Give the notes for this task instead
+    pub query: Option<String>,
+    /// The most bytes
+    pub budget: Option<usize>,
+}
+
+#[derive(Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+pub struct Find {
+    /// Plain words in any language; "a phrase"; a prefix*
+    query: String,
+    pub limit: Option<usize>,
+    #[serde(rename = "type")]
+    #[schemars(extend("enum" = STORED_TYPES))]
+    note_type: Option<String>,
+    #[schemars(extend("enum" = SCOPES))]
+    scope: Option<String>,
+    tags: Option<Vec<String>>,
+    /// A date, or a span such as 7d
+    since: Option<String>,
+    /// Unconfirmed notes too
+    include_candidates: Option<bool>,
+}
+
+#[derive(Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+pub struct List {
+    #[schemars(extend("enum" = STATUSES))]
+    status: Option<String>,
+    #[serde(rename = "type")]
+    #[schemars(extend("enum" = STORED_TYPES))]
+    note_type: Option<String>,
+    #[schemars(extend("enum" = SCOPES))]
+    scope: Option<String>,
+    tags: Option<Vec<String>>,
+    /// A date, or a span such as 7d
+    since: Option<String>,
+    pub limit: Option<usize>,
+    /// The last result's next_offset
+    pub offset: Option<usize>,
+}
+
+#[derive(Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+pub struct Read {
+    /// An id, its last 8 characters, a path or an alias
+    pub id: String,
+    /// Only the text under this heading
+    pub section: Option<String>,
+    /// The last result's next_offset
+    pub offset: Option<usize>,
+}
+
+#[derive(Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+pub struct Propose {
+    /// One fact with its reason, in the user's words
+    text: String,
+    /// Default: learning
+    #[serde(rename = "type")]
+    #[schemars(extend("enum" = TYPES))]
+    note_type: Option<String>,
+    /// Default: this project, but global for preferences
+    #[schemars(extend("enum" = SCOPES))]
+    scope: Option<String>,
+    title: Option<String>,
+    /// 5 to 10 words that a later task would use: the task or symptom, not the fix
+    cues: Option<Vec<String>>,
+    tags: Option<Vec<String>>,
+    aliases: Option<Vec<String>>,
+    /// The code that it is about, as PATH or PATH:FIRST-LAST
+    cites: Option<Vec<String>>,
+    /// The id of the note that it replaces
+    supersedes: Option<String>,
+    /// From 0 to 1
+    importance: Option<f64>,
+    /// The date on which it stops holding
+    expires: Option<String>,
+}
+
+#[derive(Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+pub struct Alias {
+    pub id: String,
+    pub alias: String,
+}
+
+#[derive(Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+pub struct Pin {
+    pub id: String,
+    /// false unpins
+    pub pinned: Option<bool>,
+}
+
+#[derive(Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+pub struct Summarise {
+    /// The outcome, decisions, learnings, open questions and next action
+    text: String,
+    title: Option<String>,
+}
+
+impl Find {
+    pub fn search(self) -> Result<Search> {
+        Ok(Search {
+            limit: self.limit,
+            note_type: word(self.note_type)?,
+            scope: word(self.scope)?,
+            tags: self.tags.unwrap_or_default(),
+            since: given(self.since),
+            include_candidates: self.include_candidates.unwrap_or(false),
+            ..Search::new(self.query)
+        })
+    }
+}
+
+impl List {
+    pub fn search(self) -> Result<Search> {
+        let statuses = match given(self.status) {
+            Some(all) if all == "all" => STATUSES.to_vec(),
+            status => word(status)?.into_iter().collect(),
+        };
+        if let Some(status) = statuses.iter().find(|status| !STATUSES.contains(status)) {
+            return Err(Error::invalid(format!("agents are not given `{status}` notes"))
+                .with_hint("`mam doctor` lists them for the person"));
+        }
+        Ok(Search {
+            statuses,
+            note_type: word(self.note_type)?,
+            scope: word(self.scope)?,
+            tags: self.tags.unwrap_or_default(),
+            since: given(self.since),
+            ..Search::default()
+        })
+    }
+}
+
+impl Propose {
+    pub fn draft(self) -> Result<Draft> {
+        let mut draft = Draft::new(self.text);
+        draft.note_type = word(self.note_type)?;
+        draft.scope = word(self.scope)?;
+        draft.title = given(self.title);
+        draft.cues = self.cues.unwrap_or_default();
+        draft.tags = self.tags.unwrap_or_default();
+        draft.aliases = self.aliases.unwrap_or_default();
+        draft.cites = self.cites.unwrap_or_default();
+        draft.supersedes.extend(given(self.supersedes));
+        draft.importance = self.importance;
+        draft.expires = given(self.expires);
+        Ok(draft)
+    }
+}
+
+impl Summarise {
+    pub fn summary(self) -> Summary {
+        Summary { title: given(self.title), ..Summary::new(self.text) }
+    }
+}
+
+/// Models often fill in every argument, with an empty string for those that they do not want.
+pub fn given(text: Option<String>) -> Option<String> {
+    text.filter(|text| !text.trim().is_empty())
+}
+
+fn word<T: FromStr<Err = Error>>(text: Option<String>) -> Result<Option<T>> {
+    given(text).map(|text| text.parse()).transpose()
+}
