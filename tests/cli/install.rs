@@ -7,14 +7,14 @@ use serde_json::{Value, json};
 use crate::home::*;
 
 /// Every file in the home but mam's own state.
-fn host_files(home: &Home) -> BTreeMap<String, String> {
+pub fn host_files(home: &Home) -> BTreeMap<String, String> {
     let files = files_under(&home.root)
         .into_iter()
         .filter(|(path, _)| !path.starts_with(".local") && !path.starts_with("Documents"));
     files.map(|(path, bytes)| (path, text(&bytes))).collect()
 }
 
-fn with_files(files: &[(&str, &str)]) -> Home {
+pub fn with_files(files: &[(&str, &str)]) -> Home {
     let home = Home::new().env("PATH", Path::new(MAM).parent().unwrap().to_str().unwrap());
     files.iter().for_each(|(path, text)| write(&home.root.join(path), text));
     home

@@ -10,6 +10,7 @@ mod hookless;
 mod hooks;
 mod index;
 mod install;
+mod mcp;
 mod python;
 mod scopes;
 mod search;

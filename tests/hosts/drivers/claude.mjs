@@ -42,6 +42,8 @@ export const claude = {
 
   compacts: true,
 
+  mcp: (tool, args) => ({ name: `mcp__mam__${tool}`, args }),
+
   delegate: (prompt) => ({
     name: "Agent",
     args: { subagent_type: "general-purpose", description: "Help", prompt },

@@ -52,6 +52,10 @@ export const codex = {
 
   async converse(host, { project, refuse }) {
     const call = jsonRpc(host, (method, params) => {
+      if (method === "mcpServer/elicitation/request") {
+        refuse(params.message);
+        return { action: "decline" };
+      }
       if (!method.endsWith("/requestApproval")) return undefined;
       refuse(params.command);
       return { decision: "decline" };
@@ -70,6 +74,11 @@ export const codex = {
   },
 
   compacts: true,
+
+  mcp: (tool, args) => ({
+    name: "exec",
+    code: `text(await tools.mcp__mam__${tool}(${JSON.stringify(args)}))`,
+  }),
 
   delegate: (message) => ({
     name: "spawn_agent",

@@ -32,4 +32,5 @@ export const gemini = {
   once: (prompt) => ["-p", prompt],
   open: ["--acp"],
   converse: converseOverAcp,
+  mcp: (tool, args) => ({ name: `mcp_mam_${tool}`, args }),
 };

@@ -6,6 +6,7 @@
 //   converse(host, {project, refuse})  begins one, and returns its `say(prompt)` and `compact()`
 //   compacts                           whether the host tells hooks of a compaction
 //   delegate(task)                     the tool call that starts a subagent, if hooks hear of one
+//   mcp(tool, args)                    the call of one of the MCP server's tools, if it has MCP
 //   trust(home)                        what a person must do before hooks run, if anything
 
 import { claude } from "./claude.mjs";

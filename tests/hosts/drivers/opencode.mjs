@@ -32,6 +32,7 @@ function driver(program) {
 export const opencode = {
   ...driver(installed(".", `opencode-linux-${process.arch}/bin/opencode`)),
   once: (prompt) => ["run", prompt],
+  mcp: (tool, args) => ({ name: `mam_${tool}`, args }),
   delegate: (prompt) => ({
     name: "task",
     args: { subagent_type: "general", description: "Help", prompt },
@@ -41,6 +42,10 @@ export const opencode = {
 export const opencode2 = {
   ...driver(installed("opencode2", `@opencode/cli-linux-${process.arch}/bin/opencode`)),
   once: (prompt) => ["run", "--standalone", prompt],
+  mcp: (tool, args) => ({
+    name: "execute",
+    args: { code: `return await tools.mam.${tool}(${JSON.stringify(args)})` },
+  }),
   delegate: (prompt) => ({
     name: "subagent",
     args: { agent: "general", description: "Help", prompt },

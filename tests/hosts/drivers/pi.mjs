@@ -66,5 +66,8 @@ function driver(folder) {
   };
 }
 
-export const pi = driver(installed("pi-new", "@earendil-works/pi-coding-agent"));
+export const pi = {
+  ...driver(installed("pi-new", "@earendil-works/pi-coding-agent")),
+  mcp: (tool, args) => ({ name: `mcp__mam__${tool}`, args }),
+};
 export const piOld = driver(installed(".", "@mariozechner/pi-coding-agent"));

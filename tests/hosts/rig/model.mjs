@@ -48,11 +48,11 @@ function shellCall(tools, command) {
   return shell && { ...shell, args: SHELL_TOOLS[shell.name](command) };
 }
 
-/** A step is a shell command, or the `name` and `args` of another tool. */
+/** A step is a shell command, or the `name` and the `args` or `code` of another tool. */
 function callFor(tools, step) {
   if (typeof step === "string") return shellCall(tools, step);
   const tool = tools.find(({ name }) => name === step.name);
-  return tool && { ...tool, args: step.args };
+  return tool && { ...tool, ...step };
 }
 
 export class Model {
