@@ -29,11 +29,13 @@ mod error;
 mod eval;
 mod health;
 mod hosts;
+mod http;
 mod identity;
 mod index;
 mod limits;
 mod mcp;
 mod memory;
+pub mod model;
 mod note;
 mod recall;
 mod review;
@@ -58,7 +60,7 @@ pub use self::{
     health::Overview,
     memory::Memory,
     note::{Kind, Note, NoteType, Problem, Severity, Status},
-    recall::{Context, Hit, Reading, Results, Search},
+    recall::{Context, Hit, Passage, Reading, Results, Search},
     review::{Draft, Edit, ProjectCount, Saved, Summary},
     scope::{Caller, Project, Rights, Scope},
     settings::{ConfirmBy, Settings},

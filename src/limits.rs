@@ -18,3 +18,9 @@ pub const FACTS: usize = 100;
 pub const REQUEST_BYTES: usize = NOTE_BYTES + HEADER_BYTES;
 /// The size at which a detached server's log starts afresh, in bytes.
 pub const LOG_BYTES: u64 = 1 << 20;
+/// The longest MCP message on standard input, in bytes.
+pub const MESSAGE_BYTES: usize = 16 << 20;
+/// The most notes that one call of an MCP tool may ask for.
+pub const TOOL_RESULTS: usize = 100;
+/// The most bytes of a note that an agent reads at once.
+pub const PASSAGE_BYTES: usize = 24 << 10;

@@ -1,5 +1,6 @@
 //! The public API: one method for each thing that a user can do.
 
+mod passage;
 mod serving;
 
 use std::path::{Path, PathBuf};

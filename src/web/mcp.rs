@@ -25,12 +25,13 @@ pub fn router(app: &Arc<App>) -> Router<Arc<App>> {
         .with_max_request_body_bytes(limits::REQUEST_BYTES)
         .with_cancellation_token(app.shutdown.child_token());
     let shared = Arc::clone(app);
-    let server = move || {
-        let settings = shared.settings().map_err(std::io::Error::other)?;
-        Ok(Server::new(settings, Caller::default(), Transport::Http))
-    };
-    let service =
-        StreamableHttpService::new(server, Arc::new(LocalSessionManager::default()), config);
+    let server = Server::new(app.first_settings.clone(), Caller::default(), Transport::Http)
+        .locating(move |_| Ok((shared.settings()?, Caller::default())));
+    let service = StreamableHttpService::new(
+        move || Ok(server.clone()),
+        Arc::new(LocalSessionManager::default()),
+        config,
+    );
     let answer = |State(app): State<Arc<App>>,
                   Extension(access): Extension<Access>,
                   mut request: Request| async move {

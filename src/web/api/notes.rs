@@ -31,19 +31,14 @@ struct NewNote {
     /// The conversation that this comes from.
     source_session: Option<String>,
     /// The notes that this one replaces once it is confirmed.
-    #[serde(default)]
-    supersedes: Vec<String>,
+    supersedes: Option<Names>,
     /// `PATH`, `PATH:LINE` or `PATH:FIRST-LAST` in the repository.
-    #[serde(default)]
-    cites: Vec<String>,
-    #[serde(default)]
-    tags: Vec<String>,
+    cites: Option<Vec<String>>,
+    tags: Option<Vec<String>>,
     /// Other names for the note.
-    #[serde(default)]
-    aliases: Vec<String>,
+    aliases: Option<Vec<String>>,
     /// Words that a later task would use.
-    #[serde(default)]
-    cues: Vec<String>,
+    cues: Option<Vec<String>>,
     kind: Option<Kind>,
     #[schemars(range(min = 0, max = 1))]
     importance: Option<f64>,
@@ -51,6 +46,14 @@ struct NewNote {
     review_after: Option<String>,
     /// The date from which it is no longer recalled.
     expires: Option<String>,
+}
+
+/// One note, as MCP names it, or several.
+#[derive(Deserialize, JsonSchema)]
+#[serde(untagged, expecting = "expected an id or a list of ids")]
+enum Names {
+    One(String),
+    Several(Vec<String>),
 }
 
 impl NewNote {
@@ -63,11 +66,15 @@ impl NewNote {
         draft.title = self.title;
         draft.note_type = self.note_type;
         draft.source_session = self.source_session;
-        draft.supersedes = self.supersedes;
-        draft.cites = self.cites;
-        draft.tags = self.tags;
-        draft.aliases = self.aliases;
-        draft.cues = self.cues;
+        draft.supersedes = match self.supersedes {
+            Some(Names::One(name)) => vec![name],
+            Some(Names::Several(names)) => names,
+            None => Vec::new(),
+        };
+        draft.cites = self.cites.unwrap_or_default();
+        draft.tags = self.tags.unwrap_or_default();
+        draft.aliases = self.aliases.unwrap_or_default();
+        draft.cues = self.cues.unwrap_or_default();
         draft.kind = self.kind;
         draft.importance = self.importance;
         draft.review_after = self.review_after;
