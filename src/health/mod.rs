@@ -43,6 +43,12 @@ pub struct Overview {
     pub caller: Caller,
 }
 
+impl Overview {
+    pub(crate) fn watcher(&self) -> &WatcherState {
+        &self.watcher
+    }
+}
+
 pub(crate) fn overview(store: &Store) -> Result<Overview> {
     let by_status =
         store.read(|view| Ok(view.snapshot.count_by_status(&view.selection(Reach::Widest)?)?))?;
