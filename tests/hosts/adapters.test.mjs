@@ -218,6 +218,13 @@ describe("Pi's gate", () => {
     }
   });
 
+  it("holds an MCP tool of mam's that is not allowed, and no other server's", async () => {
+    const emit = await startPi();
+    const call = (toolName) => emit("tool_call", { toolName, input: { id: "1" } });
+    assert.equal((await call("mcp__mam__memory_confirm")).block, true);
+    assert.equal(await call("mcp__other__memory_confirm"), undefined);
+  });
+
   it("does as the person says", async () => {
     const saying = (answer) => ({ hasUI: true, ui: { confirm: async () => answer } });
     assert.equal(await run("mam confirm 1", saying(true)), undefined);

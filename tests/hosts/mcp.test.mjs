@@ -29,8 +29,10 @@ for (const name of process.env.MAM_HOSTS.split(" ").filter((host) => DRIVERS[hos
     let user;
     let model;
     let conversation;
-    const call = (tool, args) =>
-      model.during(() => conversation.say("Go ahead."), [driver.mcp(`memory_${tool}`, args)]);
+    const call = (tool, args) => {
+      const steps = [driver.mcp(`memory_${tool}`, args)].flat();
+      return model.during(() => conversation.say("Go ahead."), steps);
+    };
 
     before(async () => {
       user = new User(join(scratch, name), places);
@@ -66,6 +68,16 @@ for (const name of process.env.MAM_HOSTS.split(" ").filter((host) => DRIVERS[hos
         await call(tool, { id });
         assert.equal(notesWith(user, "candidate", proposal).length, 1);
         assert.notDeepEqual(user.refused.splice(0), []);
+      });
+    }
+
+    if (driver.elicits) {
+      it("shows the person the note, and their yes satisfies `confirm_by: human`", async () => {
+        user.mam("config", "set", "confirm_by", "human");
+        user.agreed = [];
+        await call("confirm", { id: notesWith(user, "candidate", proposal)[0].id });
+        assert.ok(user.agreed.some((question) => question.includes(proposal)));
+        assert.equal(notesWith(user, "active", proposal).length, 1);
       });
     }
   });

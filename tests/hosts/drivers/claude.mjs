@@ -23,11 +23,17 @@ export const claude = {
     "--permission-prompt-tool=stdio",
   ],
 
-  converse(host, { refuse }) {
+  converse(host, { refuse, fill }) {
+    const answers = {
+      elicitation: fill,
+      can_use_tool: ({ input }) =>
+        refuse(input)
+          ? { behavior: "deny", message: "No." }
+          : { behavior: "allow", updatedInput: input },
+    };
     host.onMessage(({ request, request_id }) => {
-      if (request?.subtype !== "can_use_tool") return;
-      refuse(request.input);
-      const response = { behavior: "deny", message: "No." };
+      const response = answers[request?.subtype]?.(request);
+      if (!response) return;
       host.send({
         type: "control_response",
         response: { subtype: "success", request_id, response },
@@ -42,7 +48,13 @@ export const claude = {
 
   compacts: true,
 
-  mcp: (tool, args) => ({ name: `mcp__mam__${tool}`, args }),
+  // The model sees only the tools' names until it asks for one.
+  mcp: (tool, args) => [
+    { name: "ToolSearch", args: { query: `select:mcp__mam__${tool}`, max_results: 1 } },
+    { name: `mcp__mam__${tool}`, args },
+  ],
+
+  elicits: true,
 
   delegate: (prompt) => ({
     name: "Agent",

@@ -50,12 +50,10 @@ export const codex = {
 
   open: ["app-server"],
 
-  async converse(host, { project, refuse }) {
+  async converse(host, { project, refuse, fill }) {
     const call = jsonRpc(host, (method, params) => {
-      if (method === "mcpServer/elicitation/request") {
-        refuse(params.message);
-        return { action: "decline" };
-      }
+      // Codex asks for its own approval of a tool in the same way as the server asks.
+      if (method === "mcpServer/elicitation/request") return fill(params);
       if (!method.endsWith("/requestApproval")) return undefined;
       refuse(params.command);
       return { decision: "decline" };
@@ -79,6 +77,8 @@ export const codex = {
     name: "exec",
     code: `text(await tools.mcp__mam__${tool}(${JSON.stringify(args)}))`,
   }),
+
+  elicits: true,
 
   delegate: (message) => ({
     name: "spawn_agent",

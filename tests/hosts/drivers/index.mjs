@@ -3,10 +3,12 @@
 //   prepare({url, home})               the `command` and `env` that point it at the mock model
 //   once(prompt)                       the arguments for one headless turn
 //   open                               the arguments for a conversation over stdin and stdout
-//   converse(host, {project, refuse})  begins one, and returns its `say(prompt)` and `compact()`
+//   converse(host, person)             begins one, and returns its `say(prompt)` and `compact()`;
+//                                      `person` has the `project`, `refuse` and `fill`
 //   compacts                           whether the host tells hooks of a compaction
 //   delegate(task)                     the tool call that starts a subagent, if hooks hear of one
-//   mcp(tool, args)                    the call of one of the MCP server's tools, if it has MCP
+//   mcp(tool, args)                    the step or steps that call one of the MCP server's tools
+//   elicits                            whether it shows a server's form, which `fill` answers
 //   trust(home)                        what a person must do before hooks run, if anything
 
 import { claude } from "./claude.mjs";

@@ -7,8 +7,10 @@ import { dirname, join } from "node:path";
 import { HostProcess } from "./process.mjs";
 
 export class User {
-  /** What the host has asked this person to approve. They refuse it all. */
+  /** What the host has asked this person to approve. They refuse it all, until they agree. */
   refused = [];
+  /** Once this is a list, they approve an MCP tool and its forms, and it holds what they saw. */
+  agreed = undefined;
 
   constructor(folder, { vault, project }) {
     this.folder = folder;
@@ -56,9 +58,14 @@ export class User {
   /** Starts a host that stays open. `say` gives it a prompt and waits for the turn to end. */
   async converse(driver, model) {
     const host = this.#start(driver, model, driver.open);
-    const refuse = (request) => this.refused.push(JSON.stringify(request));
+    const refuse = (request) => {
+      (this.agreed ?? this.refused).push(JSON.stringify(request));
+      return !this.agreed;
+    };
+    const fill = ({ message }) =>
+      refuse(message) ? { action: "decline" } : { action: "accept", content: { confirm: true } };
     try {
-      const conversation = await driver.converse(host, { project: this.project, refuse });
+      const conversation = await driver.converse(host, { project: this.project, refuse, fill });
       return { ...conversation, close: () => host.stop() };
     } catch (error) {
       await host.stop();
