@@ -22,6 +22,7 @@ pub struct Server {
     pub process: Child,
     /// The client with the main token.
     pub owner: Client,
+    _home: Home,
 }
 
 #[derive(Clone)]
@@ -48,7 +49,7 @@ impl Server {
         let mut lines = BufReader::new(process.stderr.take().unwrap()).lines().map(Result::unwrap);
         let ready = lines.find(|line| line.starts_with("serving")).expect("the server ended");
         let url = ready.split(' ').find(|word| word.starts_with("http://")).unwrap();
-        Self { process, owner: Client::owner(home, url) }
+        Self { process, owner: Client::owner(home, url), _home: home.clone() }
     }
 }
 
