@@ -34,11 +34,11 @@ include: []
 # Your name in the `user` scope, for a vault that several people share.
 # user: me
 
-# `human` lets a note be confirmed or edited only at a terminal's prompt, or in Obsidian.
+# `human` lets a note be confirmed or edited only at a terminal's prompt, on the page, or in Obsidian.
 confirm_by: anyone
 
 # Whether `mam recover` updates the adapters that an earlier version installed, if they are unedited.
 auto_sync_adapters: true
 
-# Accepted and checked, but read by no command of this version.
+# The port of `mam serve` and `mam ui`.
 port: 4737

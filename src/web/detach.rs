@@ -9,7 +9,10 @@ use std::{
 };
 
 use super::{Options, log::Log, server::claim};
-use crate::{Environment, Error, ErrorKind, Memory, Result, error::IoContext, watch::Serving};
+use crate::{
+    Environment, Error, ErrorKind, Memory, Result, error::IoContext, vault::lock_file,
+    watch::Serving,
+};
 
 /// A first start reads the whole vault.
 const PATIENCE: Duration = Duration::from_secs(120);
@@ -20,12 +23,16 @@ pub fn detach(
     environment: &Environment,
     memory: &Memory,
 ) -> Result<(Serving, bool)> {
+    let log = Log::path_for(memory.settings());
+    // Of two commands at once, the second waits here and then finds the first one's server.
+    let turn = log.with_extension("lock");
+    let _turn =
+        lock_file(&turn).and_then(|file| file.lock().map(|()| file)).or_cannot("lock", &turn)?;
     if let Some(running) = memory.server()? {
         return Ok((running, false));
     }
     // What can be refused is refused here, where the user sees it.
     drop(claim(options, memory.settings())?);
-    let log = Log::path_for(memory.settings());
     let mut command = command(options, environment)?;
     command
         .stdin(Stdio::null())
@@ -35,7 +42,6 @@ pub fn detach(
     let started = Instant::now();
     while started.elapsed() < PATIENCE {
         let has_ended = !matches!(child.try_wait(), Ok(None));
-        // Two commands may start one at once, and either will do.
         match memory.server()? {
             Some(running) => {
                 let is_ours = running.pid == child.id();

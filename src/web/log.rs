@@ -11,12 +11,12 @@ use crate::{Clock, Settings, error::printable, limits, text::one_line, vault::Va
 
 pub struct Log {
     pub path: Option<PathBuf>,
-    turn: Mutex<()>,
+    last_line: Mutex<String>,
 }
 
 impl Log {
     pub fn new(settings: &Settings, is_detached: bool) -> Self {
-        Self { path: is_detached.then(|| Self::path_for(settings)), turn: Mutex::new(()) }
+        Self { path: is_detached.then(|| Self::path_for(settings)), last_line: Mutex::default() }
     }
 
     pub fn path_for(settings: &Settings) -> PathBuf {
@@ -31,7 +31,11 @@ impl Log {
     /// A message that cannot be written is lost; that is no reason to refuse a request.
     pub fn write(&self, message: &str) {
         let line = one_line(&printable(message));
-        let _turn = self.turn.lock().unwrap_or_else(PoisonError::into_inner);
+        let mut last_line = self.last_line.lock().unwrap_or_else(PoisonError::into_inner);
+        // A client that keeps trying with a wrong token would push everything else out.
+        if std::mem::replace(&mut *last_line, line.clone()) == line {
+            return;
+        }
         let _ = match &self.path {
             Some(path) => append(path, &format!("{} {line}\n", Clock::System.now().date_time())),
             None => writeln!(io::stderr(), "{line}"),

@@ -6,7 +6,10 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use super::{Answer, Api, Call, Reply};
-use crate::{Context, Hit, Memory, NoteType, Result, Results, Scope, Search, Status, limits};
+use crate::{
+    Context, Hit, Memory, NoteType, Result, Results, Scope, Search, Status, limits,
+    web::failure::{Failure, Outcome},
+};
 
 /// How many notes a page of the list has.
 const PAGE: usize = 100;
@@ -58,6 +61,15 @@ pub struct Filters {
 }
 
 impl Filters {
+    fn unpaged(&self) -> Outcome<Search> {
+        if self.offset > 0 || self.highlights {
+            return Err(Failure::malformed(
+                "only search and the list take `offset` and `highlights`",
+            ));
+        }
+        Ok(self.search()?)
+    }
+
     pub fn search(&self) -> Result<Search> {
         let mut statuses = Vec::new();
         for word in self.status.iter().flat_map(|words| words.split(',')) {
@@ -105,6 +117,9 @@ fn list(call: &Call, filters: Filters) -> Answer<Page> {
 }
 
 fn page(memory: &Memory, filters: &Filters, usual_limit: usize) -> Answer<Page> {
+    if filters.budget.is_some() {
+        return Err(Failure::malformed("only context and recall take `budget`"));
+    }
     let search = filters.search()?;
     let offset = filters.offset as usize;
     let end = offset.saturating_add(search.limit.unwrap_or(usual_limit));
@@ -123,9 +138,9 @@ fn page(memory: &Memory, filters: &Filters, usual_limit: usize) -> Answer<Page> 
 }
 
 fn context(call: &Call, filters: Filters) -> Answer<Context> {
-    Ok(Reply::new(call.memory().context(&filters.search()?)?))
+    Ok(Reply::new(call.memory().context(&filters.unpaged()?)?))
 }
 
 fn recall(call: &Call, filters: Filters) -> Answer<Context> {
-    Ok(Reply::new(call.memory().recall(&filters.search()?)?))
+    Ok(Reply::new(call.memory().recall(&filters.unpaged()?)?))
 }

@@ -22,12 +22,16 @@ impl Drop for Stop<'_> {
 fn a_detached_server_has_a_capped_log_that_doctor_names() {
     let home = three_notes();
     let _stop = Stop(&home);
-    let started = home.json(&["serve", "--detach", "--port", "0"]);
+    let start = || home.json(&["serve", "--detach", "--port", "0"]);
+    let [started, other] = std::thread::scope(|scope| {
+        [scope.spawn(start), scope.spawn(start)].map(|command| command.join().unwrap())
+    });
+    assert_eq!(started["pid"], other["pid"]);
+    assert_ne!(started["started"], other["started"]);
     let [url, log] = ["url", "log"].map(|key| started[key].as_str().unwrap());
     let owner = Client::owner(&home, url);
     assert_eq!(owner.get("search?q=checklist").titles(), ["All"]);
     assert_has(&home.ok(&["doctor"]), &[url, log]);
-    assert_eq!(home.json(&["serve", "--detach", "--port", "0"])["started"], false);
     assert_has(&home.refused(&["serve", "--port", "0"]), &["already running", url]);
 
     fs::write(log, vec![b'.'; 1 << 20]).unwrap();
