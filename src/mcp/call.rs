@@ -103,7 +103,7 @@ impl Call {
 
 fn form(question: &str) -> Result<ElicitRequestParams> {
     let schema = ElicitationSchema::builder()
-        .required_bool_with(AGREED, |field| field.title("Yes, keep this").with_default(true))
+        .required_bool_with(AGREED, |field| field.title("Confirm").with_default(true))
         .build();
     Ok(ElicitRequestParams::FormElicitationParams {
         meta: None,

@@ -71,6 +71,7 @@ pub fn status(call: &Call, _: Nothing) -> Outcome {
         "pending": overview.pending,
         "index": overview.index.to_string_lossy(),
         "watcher": overview.watcher(),
+        "model": memory.model_status()?,
     }))?))
 }
 

@@ -53,7 +53,10 @@ fn question(Passage { note, body, next_offset, .. }: &Passage) -> String {
         || "in every project".to_owned(),
         |name| format!("in the {} {name}", note.scope),
     );
-    let mut question = format!("Give this to your agents {reach}, as {}?\n\n", note.note_type);
+    let mut question = match note.retires.as_slice() {
+        [] => format!("Give this to your agents {reach}, as {}?\n\n", note.note_type),
+        retired => format!("Stop giving {} to your agents?\n\n", retired.join(", ")),
+    };
     if !body.contains(&note.title) {
         question += &format!("{}\n", note.title);
     }
@@ -61,10 +64,8 @@ fn question(Passage { note, body, next_offset, .. }: &Passage) -> String {
     if next_offset.is_some() {
         question += &format!("\n\nThat is only the start; the rest is in {}.", note.path);
     }
-    for (verb, others) in [("replaces", &note.supersedes), ("retires", &note.retires)] {
-        if !others.is_empty() {
-            question += &format!("\n\nIt {verb} {}.", others.join(", "));
-        }
+    if !note.supersedes.is_empty() {
+        question += &format!("\n\nIt replaces {}.", note.supersedes.join(", "));
     }
     question
 }
