@@ -24,3 +24,7 @@ pub const MESSAGE_BYTES: usize = 16 << 20;
 pub const TOOL_RESULTS: usize = 100;
 /// The most bytes of a note that an agent reads at once.
 pub const PASSAGE_BYTES: usize = 24 << 10;
+/// The most numbers in one vector from a provider.
+pub const DIMENSIONS: usize = 16_384;
+/// The largest reply from a provider, in bytes.
+pub const REPLY_BYTES: u64 = 32 << 20;

@@ -21,12 +21,14 @@ pub struct Checkup {
     pub watcher: WatcherState,
     /// Errors first.
     pub problems: Vec<Problem>,
+    /// What would make recall better, although nothing is wrong.
+    pub advice: Vec<String>,
 }
 
-pub fn checkup(store: &Store, environment: &Environment) -> Checkup {
+pub fn checkup(store: &Store, environment: &Environment, advice: Vec<String>) -> Checkup {
     let (hosts, in_hosts) = hosts::check(environment, &store.settings.state_dir, store.clock.now());
     let mut problems = [diagnose(store), in_hosts].concat();
     problems.sort_by_key(|problem| problem.severity != Severity::Error);
     let ok = problems.iter().all(|problem| problem.severity != Severity::Error);
-    Checkup { ok, hosts, watcher: watch::state(store), problems }
+    Checkup { ok, hosts, watcher: watch::state(store), problems, advice }
 }

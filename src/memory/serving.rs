@@ -26,7 +26,7 @@ impl Memory {
 
     /// [`doctor`](Self::doctor)'s findings, with the hosts and the watcher.
     pub(crate) fn checkup(&self, environment: &Environment) -> Checkup {
-        health::checkup(&self.store, environment)
+        health::checkup(&self.store, environment, self.advice())
     }
 
     /// The notes at these paths that the caller may see, and the paths that have none. A file that

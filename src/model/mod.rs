@@ -91,7 +91,7 @@ pub enum Progress {
 }
 
 /// The model that is in place.
-#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, schemars::JsonSchema)]
 pub struct Installed {
     /// [`NAME`], or the name of the folder that another model came from.
     pub name: String,

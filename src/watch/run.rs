@@ -9,7 +9,11 @@ use std::{
     fs,
     io::Write,
     path::PathBuf,
-    sync::mpsc::{self, Sender},
+    sync::{
+        Arc,
+        atomic::{AtomicBool, Ordering},
+        mpsc::{self, Sender},
+    },
     time::{Duration, Instant},
 };
 
@@ -24,6 +28,7 @@ use super::{
 use crate::{
     error::{Error, ErrorKind, Result},
     index::{Synced, WATCH_LOCK, WORKING},
+    meaning::Background,
     note::NotePath,
     review::{self, STILL_FOR},
     store::Store,
@@ -49,7 +54,17 @@ pub enum Message {
 /// Dropping a request tells its reader to walk.
 pub struct Request {
     pub generation: i64,
+    /// Whether the reader has been told to wait for changed files.
+    pub is_waiting: bool,
     pub reader: Box<dyn Write + Send>,
+}
+
+impl Request {
+    pub fn ask_to_wait(&mut self) {
+        if !std::mem::replace(&mut self.is_waiting, true) {
+            let _ = self.reader.write_all(format!("{WORKING}\n").as_bytes());
+        }
+    }
 }
 
 type ChangedFile = (PathBuf, String, OsString);
@@ -64,6 +79,9 @@ struct Watch<'a> {
     /// The generation of the index that is right but for `changed`. `None` calls for a walk.
     generation: Option<i64>,
     changed: BTreeSet<ChangedFile>,
+    /// From a file's event until it is read. The socket's thread then tells readers to wait, as each
+    /// one that gave up and updated the index itself would send all the others on a walk.
+    is_reading: Arc<AtomicBool>,
     unsettled: BTreeSet<ChangedFile>,
     waiting: FxHashMap<OsString, Request>,
     cookies: usize,
@@ -71,6 +89,7 @@ struct Watch<'a> {
     settle_at: Vec<Instant>,
     file_at: Vec<Instant>,
     last_failure: String,
+    vectors: Background,
 }
 
 /// Watches until `mam stop`, and returns the lock for which that command waits. `server` is the one
@@ -81,8 +100,9 @@ pub fn run(store: &Store, server: Option<&Serving>, tell: &dyn Fn(Sign)) -> Resu
     let folder = &store.index.watch_folder;
     let own_lock = identity(&folder.join(WATCH_LOCK));
     let (sender, messages) = mpsc::channel();
+    let is_reading = Arc::new(AtomicBool::new(false));
     #[cfg(target_os = "linux")]
-    super::socket::listen(&store.index, sender.clone())?;
+    super::socket::listen(&store.index, sender.clone(), Arc::clone(&is_reading))?;
     let mut watch = Watch {
         store,
         tell,
@@ -92,6 +112,7 @@ pub fn run(store: &Store, server: Option<&Serving>, tell: &dyn Fn(Sign)) -> Resu
         coverage_number: 0,
         generation: None,
         changed: BTreeSet::new(),
+        is_reading,
         unsettled: BTreeSet::new(),
         waiting: FxHashMap::default(),
         cookies: 0,
@@ -99,6 +120,7 @@ pub fn run(store: &Store, server: Option<&Serving>, tell: &dyn Fn(Sign)) -> Resu
         settle_at: Vec::new(),
         file_at: Vec::new(),
         last_failure: String::new(),
+        vectors: Background::start(store),
     };
     watch.sync();
     server.map_or(Ok(()), |server| presence::announce(store, server))?;
@@ -135,6 +157,7 @@ impl Watch<'_> {
     fn lose_track(&mut self) {
         (self.generation, self.sync_at) = (None, self.sync_at.or(Some(Instant::now() + GATHER)));
         self.changed.clear();
+        self.is_reading.store(false, Ordering::Relaxed);
         self.waiting.clear();
     }
 
@@ -155,6 +178,7 @@ impl Watch<'_> {
                 Some(Meaning::Nothing) => {}
                 Some(Meaning::File(folder, label, name)) if self.changed.len() < MOST_FILES => {
                     self.news.add(NotePath::join(&label, &name.to_string_lossy()).to_string());
+                    self.is_reading.store(true, Ordering::Relaxed);
                     self.changed.insert((folder, label, name));
                     self.sync_at.get_or_insert(Instant::now() + GATHER);
                 }
@@ -194,7 +218,7 @@ impl Watch<'_> {
             return self.lose_track();
         }
         if !self.changed.is_empty() {
-            let _ = request.reader.write_all(format!("{WORKING}\n").as_bytes());
+            request.ask_to_wait();
             self.sync();
         }
         let _ = self
@@ -223,14 +247,17 @@ impl Watch<'_> {
     fn sync(&mut self) {
         self.sync_at = None;
         let changed = std::mem::take(&mut self.changed);
+        self.is_reading.store(self.generation.is_some(), Ordering::Relaxed);
         let synced = match self.generation.take() {
             Some(generation) => self.read_files(&changed, generation),
             None => self.start_afresh(),
         };
+        self.is_reading.store(false, Ordering::Relaxed);
         let Some(synced) = synced else { return };
         if let Some(changes) = self.news.take() {
             (self.tell)(Sign::Changed(changes));
         }
+        self.vectors.nudge();
         self.generation = Some(synced.generation)
             .filter(|_| self.coverage.as_ref().is_some_and(|coverage| !coverage.is_partial));
         let from_now = |delay: &Duration| Instant::now() + *delay;

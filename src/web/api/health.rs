@@ -19,6 +19,14 @@ pub fn routes(api: &mut Api) {
     api.route("GET /counts", "How many notes there are of each kind", |call, _: Nothing| {
         Ok(Reply::new(call.memory().counts()?))
     });
+    api.route(
+        "GET /model",
+        "The model in use, and how many notes have vectors",
+        |call, _: Nothing| {
+            call.require_owner()?;
+            Ok(Reply::new(call.memory().model_status()?))
+        },
+    );
     api.route("GET /doctor", "What is wrong, and how to fix it", doctor);
     api.route("POST /index/rebuild", "Make the index anew from the notes", |call, _: Nothing| {
         call.require_owner()?;

@@ -12,6 +12,7 @@ mod input;
 mod notes;
 mod openapi;
 mod projects;
+mod reasons;
 mod reply;
 mod route;
 mod search;
@@ -40,6 +41,7 @@ pub fn router() -> Router<Arc<App>> {
     decisions::routes(&mut api);
     summaries::routes(&mut api);
     projects::routes(&mut api);
+    reasons::routes(&mut api);
     health::routes(&mut api);
     events::routes(&mut api);
     api.finish()

@@ -7,7 +7,7 @@ use serde::{Deserialize, Serialize};
 
 use super::{Answer, Api, Call, Reply};
 use crate::{
-    Context, Hit, Memory, NoteType, Result, Results, Scope, Search, Status, limits,
+    Context, Hit, Memory, Mode, NoteType, Result, Results, Scope, Search, Status, limits,
     web::failure::{Failure, Outcome},
 };
 
@@ -55,6 +55,11 @@ pub struct Filters {
     /// For context and recall, the most bytes of text.
     #[schemars(range(min = *limits::BUDGET_BYTES.start(), max = *limits::BUDGET_BYTES.end()))]
     budget: Option<usize>,
+    /// By default hybrid if there is a model, else keyword.
+    mode: Option<Mode>,
+    /// Give the parts of each score.
+    #[serde(default)]
+    explain: bool,
     /// Say where each excerpt matches.
     #[serde(default)]
     highlights: bool,
@@ -79,6 +84,8 @@ impl Filters {
             limit: self.limit.map(|limit| limit.get().into()),
             budget: self.budget,
             statuses,
+            mode: self.mode,
+            explain: self.explain,
             include_candidates: self.include_candidates,
             note_type: self.note_type,
             scope: self.scope,

@@ -94,6 +94,11 @@ fn extra_tokens_keep_to_their_rights_and_scopes() {
     assert_eq!(reader.get("search?q=deploy").titles(), ["All"]);
     assert_eq!(reader.get("search?q=deploy&project=bank").titles(), ["All", "Bank"]);
     bot.get("notes/bank-note").refused(404, "not_found");
+    bot.get("notes/bank-note/why").refused(404, "not_found");
+    assert_lacks(
+        &bot.get("preview?prompt=deploy+the+bank+at+night").ok().to_string(),
+        &["bank-note"],
+    );
     for path in [
         "search?project=bank",
         "counts?tenant=acme",

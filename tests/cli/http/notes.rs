@@ -31,6 +31,18 @@ fn a_note_is_proposed_confirmed_edited_and_forgotten() {
         home.json(&["context", "--project", "shop"])
     );
     assert_eq!(owner.get("recall?q=deploy").ok(), home.json(&["recall", "deploy"]));
+    assert_eq!(
+        owner.get("search?q=deploy&mode=keyword&explain=true").ok(),
+        home.json(&["search", "deploy", "--explain"])
+    );
+    assert_eq!(
+        owner.get("notes/shop-note/why?project=shop&prompt=fridays").ok(),
+        home.json(&["why", "shop-note", "fridays", "--project", "shop"])
+    );
+    assert_has(
+        &owner.get("preview?project=shop&prompt=deploy").ok()["start"].to_string(),
+        &["on Fridays"],
+    );
     assert_eq!(owner.get("projects").ok(), home.json(&["project", "list"]));
     assert_eq!(owner.get("notes/30-learnings%2Fall.md").ok(), home.json(&["show", "global-note"]));
     assert_eq!(
