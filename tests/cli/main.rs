@@ -3,9 +3,13 @@
 
 mod brief;
 mod chat;
+mod citations;
 mod commands;
+mod conflicts;
 mod files;
 mod front_matter;
+mod guard;
+mod history;
 mod home;
 mod hookless;
 mod hooks;
@@ -13,9 +17,13 @@ mod index;
 mod install;
 mod mcp;
 mod meaning;
+mod properties;
 mod providers;
+mod purge;
 mod python;
 mod ranking;
+#[cfg(target_os = "linux")]
+mod review;
 mod scopes;
 mod search;
 mod secrets;
@@ -27,6 +35,7 @@ mod template;
 mod terminal;
 #[path = "../model/tiny.rs"]
 mod tiny;
+mod verdicts;
 #[cfg(target_os = "linux")]
 mod watch;
 mod why;
