@@ -3,9 +3,13 @@
 
 mod brief;
 mod chat;
+mod citations;
 mod commands;
+mod conflicts;
 mod files;
 mod front_matter;
+mod guard;
+mod history;
 mod home;
 mod hookless;
 mod hooks;
@@ -14,9 +18,13 @@ mod index;
 mod install;
 mod mcp;
 mod meaning;
+mod properties;
 mod providers;
+mod purge;
 mod python;
 mod ranking;
+#[cfg(target_os = "linux")]
+mod review;
 mod scopes;
 mod search;
 mod secrets;
@@ -28,6 +36,7 @@ mod template;
 mod terminal;
 #[path = "../model/tiny.rs"]
 mod tiny;
+mod verdicts;
 #[cfg(target_os = "linux")]
 mod watch;
 mod why;

@@ -1,11 +1,16 @@
 //! One request as a handler sees it.
 
-use std::sync::{Arc, mpsc};
+use std::{
+    cell::RefCell,
+    rc::Rc,
+    sync::{Arc, mpsc},
+};
 
 use axum::http::{HeaderMap, StatusCode, header};
 use schemars::JsonSchema;
 use serde::Deserialize;
 
+use super::reply::Remarks;
 use crate::{
     Caller, Clock, Error, ErrorKind, Event, Memory, Scope, Settings,
     vault::changed,
@@ -50,6 +55,8 @@ pub struct Call {
     expected: Option<Vec<String>>,
     settings: Settings,
     notices: (mpsc::Sender<String>, mpsc::Receiver<String>),
+    /// Each one that was handed out, to be asked what it changed.
+    memories: RefCell<Vec<Rc<Memory>>>,
 }
 
 impl Call {
@@ -74,23 +81,23 @@ impl Call {
             scopes,
             id,
             expected,
+            memories: RefCell::default(),
             notices: mpsc::channel(),
         })
     }
 
     /// The memory of this credential, in the scopes that the request names.
-    pub fn memory(&self) -> Memory {
+    pub fn memory(&self) -> Rc<Memory> {
         self.memory_in(&self.scopes)
     }
 
-    pub fn memory_in(&self, scopes: &Scopes) -> Memory {
-        self.memory_of(
-            scopes.named().fold(self.caller(), |caller, (scope, name)| caller.within(scope, name)),
-        )
-    }
-
-    fn caller(&self) -> Caller {
-        self.access.grant(&self.settings).into_caller()
+    pub fn memory_in(&self, scopes: &Scopes) -> Rc<Memory> {
+        let caller = self.access.grant(&self.settings).into_caller();
+        let caller =
+            scopes.named().fold(caller, |caller, (scope, name)| caller.within(scope, name));
+        let memory = Rc::new(self.memory_of(caller));
+        self.memories.borrow_mut().push(Rc::clone(&memory));
+        memory
     }
 
     fn memory_of(&self, caller: Caller) -> Memory {
@@ -136,7 +143,9 @@ impl Call {
         }
     }
 
-    pub fn notices(&self) -> Vec<String> {
-        self.notices.1.try_iter().collect()
+    pub fn remarks(&self) -> Remarks {
+        let operation =
+            self.memories.borrow().iter().find_map(|memory| memory.take_latest_operation());
+        Remarks { notices: self.notices.1.try_iter().collect(), operation }
     }
 }

@@ -4,14 +4,10 @@ use schemars::JsonSchema;
 use serde::Deserialize;
 
 use super::{Answer, Api, Call, Nothing, Reply, SavedNotes, notes::Changes, reply::only};
-use crate::web::failure::Failure;
+use crate::{Confirmation, Saved, web::failure::Failure};
 
 pub fn routes(api: &mut Api) {
-    api.route(
-        "POST /notes/{id}/confirm",
-        "Make a candidate active, or bring a note back",
-        |call, _: Nothing| only(call.memory().confirm(&[&call.id])?),
-    );
+    api.route("POST /notes/{id}/confirm", "Make a candidate active, or bring a note back", confirm);
     api.route("POST /notes/{id}/reject", "Turn a candidate down", |call, _: Nothing| {
         only(call.memory().reject(&[&call.id])?)
     });
@@ -25,6 +21,11 @@ pub fn routes(api: &mut Api) {
         "POST /notes/{id}/unpin",
         "Take a note off the head of the brief",
         |call, _: Nothing| only(call.memory().pin(&[&call.id], false)?),
+    );
+    api.route(
+        "POST /notes/{id}/reaffirm",
+        "Say that a due, stale or flagged note still holds",
+        |call, _: Nothing| only(call.memory().reaffirm(&[&call.id])?),
     );
     api.route("POST /batch", "Do the same to several notes: to all of them, or to none", batch);
 }
@@ -48,6 +49,7 @@ enum Action {
     Forget,
     Pin,
     Unpin,
+    Reaffirm,
     Edit,
 }
 
@@ -62,7 +64,22 @@ fn batch(call: &Call, Batch { action, ids, changes }: Batch) -> Answer<SavedNote
         (Action::Confirm, _) => memory.confirm(&ids)?,
         (Action::Reject, _) => memory.reject(&ids)?,
         (Action::Forget, _) => memory.forget(&ids)?,
+        (Action::Reaffirm, _) => memory.reaffirm(&ids)?,
         (Action::Pin, _) => memory.pin(&ids, true)?,
         (Action::Unpin, _) => memory.pin(&ids, false)?,
     }))
+}
+
+#[derive(Default, Deserialize, JsonSchema)]
+#[serde(default, deny_unknown_fields)]
+struct Terms {
+    /// More notes that it replaces.
+    supersedes: Vec<String>,
+    /// Answer 409 unless the note still has this revision.
+    revision: Option<String>,
+}
+
+fn confirm(call: &Call, Terms { supersedes, revision }: Terms) -> Answer<Saved> {
+    let terms = Confirmation { supersedes, revision: revision.or(call.revision()?) };
+    only(call.memory().confirm_with(&[&call.id], &terms)?)
 }

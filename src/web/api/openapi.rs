@@ -3,7 +3,7 @@
 use schemars::{JsonSchema, SchemaGenerator, generate::SchemaSettings};
 use serde_json::{Value, json};
 
-use super::{ROOT, call::Scopes, reply::Notices};
+use super::{ROOT, call::Scopes, reply::Remarks};
 use crate::web::failure::Failure;
 
 pub struct Document {
@@ -34,7 +34,7 @@ impl Document {
         summary: &str,
     ) {
         let input = self.inputs.subschema_for::<I>().to_value();
-        let output = json!({ "allOf": [self.outputs.subschema_for::<O>(), self.outputs.subschema_for::<Notices>()] });
+        let output = json!({ "allOf": [self.outputs.subschema_for::<O>(), self.outputs.subschema_for::<Remarks>()] });
         let mut parameters = in_query(&self.inputs.subschema_for::<Scopes>().to_value());
         let words = path.split(|c: char| !c.is_alphanumeric()).filter(|word| !word.is_empty());
         let method = method.to_lowercase();

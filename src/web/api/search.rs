@@ -1,6 +1,6 @@
 //! Finding notes: search, the list, and the text that an agent is given.
 
-use std::num::NonZeroU16;
+use std::{num::NonZeroU16, ops::Range};
 
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
@@ -52,6 +52,8 @@ pub struct Filters {
     /// Only notes updated since a date, or within a span.
     #[schemars(example = &"7d")]
     since: Option<String>,
+    /// What held on this date, in place of what holds now.
+    as_of: Option<String>,
     /// For context and recall, the most bytes of text.
     #[schemars(range(min = *limits::BUDGET_BYTES.start(), max = *limits::BUDGET_BYTES.end()))]
     budget: Option<usize>,
@@ -66,6 +68,16 @@ pub struct Filters {
 }
 
 impl Filters {
+    /// The search, and the places in its results that are asked for.
+    pub fn paged(&self, usual_limit: usize) -> Outcome<(Search, Range<usize>)> {
+        if self.budget.is_some() {
+            return Err(Failure::malformed("only context and recall take `budget`"));
+        }
+        let (search, start) = (self.search()?, self.offset as usize);
+        let end = start.saturating_add(search.limit.unwrap_or(usual_limit));
+        Ok((search, start..end))
+    }
+
     fn unpaged(&self) -> Outcome<Search> {
         if self.offset > 0 || self.highlights {
             return Err(Failure::malformed(
@@ -91,6 +103,7 @@ impl Filters {
             scope: self.scope,
             tags: self.tag.clone(),
             proposed_by: self.proposed_by.clone(),
+            as_of: self.as_of.clone(),
             since: self.since.clone(),
             ..Search::new(&self.q)
         })
@@ -124,12 +137,7 @@ fn list(call: &Call, filters: Filters) -> Answer<Page> {
 }
 
 fn page(memory: &Memory, filters: &Filters, usual_limit: usize) -> Answer<Page> {
-    if filters.budget.is_some() {
-        return Err(Failure::malformed("only context and recall take `budget`"));
-    }
-    let search = filters.search()?;
-    let offset = filters.offset as usize;
-    let end = offset.saturating_add(search.limit.unwrap_or(usual_limit));
+    let (search, Range { start, end }) = filters.paged(usual_limit)?;
     // A ranking depends on its limit and must be the CLI's, so only a list looks one note ahead.
     let limit = end.saturating_add(usize::from(filters.q.trim().is_empty()));
     let Results { results, degraded, .. } =
@@ -140,7 +148,7 @@ fn page(memory: &Memory, filters: &Filters, usual_limit: usize) -> Answer<Page> 
         let spans = hit.highlights.iter().map(|span| [units(span.start), units(span.end)]);
         Found { highlights: filters.highlights.then(|| spans.collect()), hit }
     };
-    let results = results.into_iter().take(end).skip(offset).map(found).collect();
+    let results = results.into_iter().take(end).skip(start).map(found).collect();
     Ok(Reply::new(Page { results, degraded }).with_next(next))
 }
 
