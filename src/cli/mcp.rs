@@ -20,8 +20,10 @@ impl Door {
             let mut environment = environment.clone();
             environment.directory = root.map_or(environment.directory, Path::to_owned);
             let mut caller = shared.narrow(Caller::identify(&environment, &settings));
-            // These flags are the person's, and say where the agent works.
-            caller.is_visiting = false;
+            // These flags are the person's, and say where the agent works, if not in this checkout.
+            if std::mem::take(&mut caller.is_visiting) {
+                caller.project.root = None;
+            }
             Ok((settings, caller))
         };
         let (settings, caller) = locate(None)?;

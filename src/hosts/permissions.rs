@@ -75,6 +75,7 @@ pub const TOOLS: &[(&str, Permission)] = &[
     ("memory_list", Allow),
     ("memory_status", Allow),
     ("memory_propose", Allow),
+    ("memory_update", Allow),
     ("memory_session_summary", Allow),
     ("memory_confirm", Ask),
     ("memory_reject", Ask),

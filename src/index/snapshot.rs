@@ -193,11 +193,6 @@ impl Snapshot {
         records(&self.connection, condition, [ending])
     }
 
-    /// The notes that have aliases. This reads every header, so it is for when all else has failed.
-    pub fn with_aliases(&self) -> Outcome<Vec<Record>> {
-        records(&self.connection, r#"instr(note, '"aliases":') ORDER BY path"#, [])
-    }
-
     /// The notes in any folder whose file has this name, in any letter case.
     pub fn with_stem(&self, stem: &str) -> Outcome<Vec<Record>> {
         records(&self.connection, "name = ? ORDER BY path", [name_key(stem)])

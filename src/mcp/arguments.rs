@@ -5,7 +5,7 @@ use std::str::FromStr;
 use schemars::JsonSchema;
 use serde::Deserialize;
 
-use crate::{Draft, Error, Result, Search, Status, Summary};
+use crate::{Draft, Error, Result, Revision, Search, Status, Summary};
 
 const TYPES: [&str; 4] = ["preferences", "project", "decision", "learning"];
 const STORED_TYPES: [&str; 6] =
@@ -54,6 +54,8 @@ pub struct Find {
     tags: Option<Vec<String>>,
     /// A date, or a span such as 7d
     since: Option<String>,
+    /// What held on this date instead
+    as_of: Option<String>,
     /// Unconfirmed notes too
     include_candidates: Option<bool>,
 }
@@ -108,10 +110,33 @@ pub struct Propose {
     cites: Option<Vec<String>>,
     /// The id of the note that it replaces
     supersedes: Option<String>,
+    /// The id of a note that no longer holds; the text then says why
+    retires: Option<String>,
     /// From 0 to 1
     importance: Option<f64>,
     /// The date on which it stops holding
     expires: Option<String>,
+}
+
+#[derive(Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+pub struct Update {
+    pub id: String,
+    /// As memory_read gave it
+    revision: String,
+    /// A passage that occurs once; left out, new_text replaces the whole text
+    old_text: Option<String>,
+    new_text: Option<String>,
+    /// A paragraph to add at the end
+    append: Option<String>,
+}
+
+#[derive(Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+pub struct Confirm {
+    pub id: String,
+    /// The id of a further note that it replaces
+    pub supersedes: Option<String>,
 }
 
 #[derive(Deserialize, JsonSchema)]
@@ -145,6 +170,7 @@ impl Find {
             scope: word(self.scope)?,
             tags: self.tags.unwrap_or_default(),
             since: given(self.since),
+            as_of: given(self.as_of),
             include_candidates: self.include_candidates.unwrap_or(false),
             ..Search::new(self.query)
         })
@@ -183,9 +209,25 @@ impl Propose {
         draft.aliases = self.aliases.unwrap_or_default();
         draft.cites = self.cites.unwrap_or_default();
         draft.supersedes.extend(given(self.supersedes));
+        draft.retires.extend(given(self.retires));
         draft.importance = self.importance;
         draft.expires = given(self.expires);
         Ok(draft)
+    }
+}
+
+impl Update {
+    pub fn change(self) -> Result<Revision> {
+        let (text, replace) = match (given(self.old_text), self.new_text) {
+            (Some(old), Some(new)) => (None, Some((old, new))),
+            (None, new) => (given(new), None),
+            (Some(_), None) => {
+                return Err(Error::invalid("`old_text` has no `new_text`")
+                    .with_hint("give what takes its place; an empty text deletes it"));
+            }
+        };
+        let (append, revision) = (given(self.append), Some(self.revision));
+        Ok(Revision { text, replace, append, revision, ..Revision::default() })
     }
 }
 

@@ -53,6 +53,8 @@ fn tools() -> Vec<Tool> {
             .about("Who you are to the memory, how many notes you can see, and the state of the index and the model."),
         Tool::new("memory_propose", Proposes, writing::propose)
             .about("Propose something worth remembering. It is a candidate, given to no agent until the user confirms it. The verdict says whether it repeats, updates or contradicts a note."),
+        Tool::new("memory_update", Proposes, writing::update)
+            .about("Propose a patch or an addition to a note that you have read. It is a candidate that replaces the note once confirmed, and is refused if the note has changed."),
         Tool::new("memory_session_summary", Records, writing::summarise)
             .about("Leave a hand-off for the next session in this project, whichever agent runs it."),
         Tool::new("memory_confirm", Decides, writing::confirm)

@@ -1,25 +1,37 @@
 //! The tools that propose, record and decide.
 
 use super::{
-    arguments::{Alias, Named, Pin, Propose, Summarise},
+    arguments::{Alias, Confirm, Named, Pin, Propose, Summarise, Update, given},
     call::{Call, fields},
     catalogue::Outcome,
 };
-use crate::{ConfirmBy, Edit, Error, Passage, Saved, text::one_line};
+use crate::{
+    ConfirmBy, Confirmation, Edit, Error, Memory, Passage, Result, Saved, Verdict, text::one_line,
+};
 
 pub fn propose(call: &Call, arguments: Propose) -> Outcome {
     saved(call, [call.memory().propose(&arguments.draft()?)?])
+}
+
+pub fn update(call: &Call, arguments: Update) -> Outcome {
+    let id = arguments.id.clone();
+    saved(call, [call.memory().propose_change(&id, &arguments.change()?)?])
 }
 
 pub fn summarise(call: &Call, arguments: Summarise) -> Outcome {
     saved(call, [call.memory().save_summary(&arguments.summary())?])
 }
 
-pub fn confirm(call: &Call, Named { id }: Named) -> Outcome {
+pub fn confirm(call: &Call, Confirm { id, supersedes }: Confirm) -> Outcome {
     let memory = call.memory();
     let passage = memory.passage(&memory.show(&id)?.note.path, None, 0)?;
-    let memory = call.consented(&question(&passage), &passage.note.revision)?;
-    saved(call, memory.confirm(&[&passage.note.path])?)
+    let terms = Confirmation {
+        supersedes: given(supersedes).into_iter().collect(),
+        revision: Some(passage.note.revision.clone()),
+    };
+    let question = question(&memory, &passage, &terms)?;
+    let memory = call.consented(&question, &passage.note.revision)?;
+    saved(call, memory.confirm_with(&[&passage.note.path], &terms)?)
 }
 
 pub fn reject(call: &Call, Named { id }: Named) -> Outcome {
@@ -47,27 +59,32 @@ pub fn alias(call: &Call, Alias { id, alias }: Alias) -> Outcome {
     saved(call, memory.edit(&[id], &Edit { aliases: vec![alias], ..Edit::default() })?)
 }
 
-/// All that the person agrees to: the text, who will be given it, and what it puts an end to.
-fn question(Passage { note, body, next_offset, .. }: &Passage) -> String {
+/// All that the person agrees to: the text, who will be given it, what it puts an end to, and
+/// whatever `mam review` would warn of.
+fn question(memory: &Memory, passage: &Passage, terms: &Confirmation) -> Result<String> {
+    let Passage { note, body, next_offset, .. } = passage;
     let reach = note.scope_name().map_or_else(
         || "in every project".to_owned(),
         |name| format!("in the {} {name}", note.scope),
     );
-    let mut question = match note.retires.as_slice() {
-        [] => format!("Give this to your agents {reach}, as {}?\n\n", note.note_type),
-        retired => format!("Stop giving {} to your agents?\n\n", retired.join(", ")),
-    };
-    if !body.contains(&note.title) {
-        question += &format!("{}\n", note.title);
+    let mut lines = vec![match note.retires.is_empty() {
+        true => format!("Give this to your agents {reach}, as {}?", note.note_type),
+        false => "Retire a note, for this reason?".to_owned(),
+    }];
+    // These come before the text, which could otherwise push them out of sight.
+    let ends = |title: &str| format!("It retires \"{title}\".");
+    for name in &terms.supersedes {
+        lines.push(ends(&memory.show(name)?.note.title));
     }
-    question += body.trim();
-    if next_offset.is_some() {
-        question += &format!("\n\nThat is only the start; the rest is in {}.", note.path);
+    if let Some(item) = memory.queue_item(&note.path)? {
+        lines.extend(item.replaces.iter().map(|old| ends(&old.note.title)));
+        let opposed = item.similar.iter().filter(|other| other.relation == Verdict::Conflict);
+        lines.extend(opposed.map(|other| format!("It contradicts \"{}\".", other.note.title)));
+        lines.extend(item.flags.iter().map(|flag| format!("Take care: {}.", flag.describe())));
     }
-    if !note.supersedes.is_empty() {
-        question += &format!("\n\nIt replaces {}.", note.supersedes.join(", "));
-    }
-    question
+    lines.extend(next_offset.map(|_| format!("This is only the start of {}.", note.path)));
+    let title = if body.contains(&note.title) { "" } else { &note.title };
+    Ok(format!("{}\n\n{}", lines.join("\n"), format!("{title}\n{body}").trim()))
 }
 
 /// The result for the one note that a tool changed. A client has no use for its absolute path.

@@ -25,6 +25,8 @@ pub struct Passage {
     pub note: Note,
     /// The text, as a reader in Obsidian sees it.
     pub body: String,
+    /// Whether code that the note cites is gone.
+    pub stale: bool,
     /// The note's headings, each of which can be read on its own.
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub sections: Vec<String>,
@@ -34,10 +36,11 @@ pub struct Passage {
 }
 
 pub fn passage(store: &Store, name: &str, section: Option<&str>, offset: usize) -> Result<Passage> {
-    let (note, body) = store.read(|view| {
+    let (note, body, stale) = store.read(|view| {
         let record = find_or_alias(view, name)?;
         let body = view.snapshot.body(&record)?;
-        Ok((Note { cues: Vec::new(), ..on_day(record.note, view.today()?) }, body))
+        let stale = !view.stale_citations(&record.note).is_empty();
+        Ok((Note { cues: Vec::new(), ..on_day(record.note, view.today()?) }, body, stale))
     })?;
     if matches!(note.status, Status::Conflict | Status::Unknown) {
         return Err(Error::invalid(format!("{} is in doubt, so no agent is given it", note.path))
@@ -54,7 +57,7 @@ pub fn passage(store: &Store, name: &str, section: Option<&str>, offset: usize) 
     let start = text.floor_char_boundary(offset);
     let end = text.floor_char_boundary(start + limits::PASSAGE_BYTES);
     let next_offset = (end < text.len()).then_some(end);
-    Ok(Passage { note, body: text[start..end].to_owned(), sections, next_offset })
+    Ok(Passage { note, body: text[start..end].to_owned(), stale, sections, next_offset })
 }
 
 /// Aliases count only for reading, and an active note's before any other's: a change must name
@@ -65,11 +68,8 @@ fn find_or_alias(view: &View, name: &str) -> Attempt<Record> {
         found => return found,
     };
     let wanted = name_key(name.trim().trim_start_matches("[[").trim_end_matches("]]"));
-    let mut found = view.snapshot.with_aliases()?;
-    found.retain(|Record { note, .. }| {
-        note.aliases.iter().any(|alias| name_key(alias) == wanted)
-            && view.store.caller.sees(&note.audience(), Reach::Widest)
-    });
+    let mut found = view.snapshot.mentioning(&view.selection(Reach::Widest)?, "\"aliases\":")?;
+    found.retain(|Record { note, .. }| note.aliases.iter().any(|alias| name_key(alias) == wanted));
     if found.iter().any(|record| record.note.status == Status::Active) {
         found.retain(|record| record.note.status == Status::Active);
     }

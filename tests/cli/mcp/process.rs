@@ -136,6 +136,19 @@ fn two_servers_lose_none_of_each_others_notes() {
         }
     });
     assert_eq!(home.titles(&["list", "--status", "candidate"]).len(), 40);
+
+    home.write("20-decisions/day.md", "Deploy on Tuesdays.");
+    let (mut first, mut second) = (Client::new(home), Client::new(home));
+    let revision = first.ok("read", json!({ "id": "day" }))["revision"].take();
+    let change =
+        |text| json!({ "id": "20-decisions/day.md", "revision": revision, "append": text });
+    let candidate = first.ok("update", change("Tag it first."));
+    let rival = second.ok("update", change("Warn the night shift."));
+    first.ok("confirm", json!({ "id": candidate["id"] }));
+    assert_has(&second.refused("update", change("Never at noon.")), &["changed"]);
+    // An update that was waiting must not silently undo the one that was confirmed.
+    second.call("confirm", json!({ "id": rival["id"] }));
+    assert_has(&home.ok(&["context"]), &["Tag it first."]);
 }
 
 #[test]

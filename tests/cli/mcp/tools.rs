@@ -38,6 +38,57 @@ fn a_note_goes_from_proposal_to_forgetting() {
 }
 
 #[test]
+fn a_proposal_comes_back_with_its_verdict() {
+    let home = Home::with(&[("20-decisions/port.md", "The staging server listens on port 8080.")]);
+    let mut client = Client::new(&home);
+    let again = client.ok("propose", json!({ "text": "The staging server listens on port 8080." }));
+    assert_eq!([&again["verdict"], &again["path"]], ["duplicate", "20-decisions/port.md"]);
+    let other = client.ok("propose", json!({ "text": "The staging server listens on port 9090." }));
+    assert_eq!(other["related"][0]["title"], "port");
+    assert_has(other["next"].as_str().unwrap(), &["--supersedes"]);
+    client.ok("confirm", json!({ "id": other["id"], "supersedes": "port" }));
+    assert_eq!(client.found("staging"), ["The staging server listens on port 9090."]);
+}
+
+#[test]
+fn an_update_is_a_candidate_until_it_is_confirmed() {
+    let home = Home::with(&[("20-decisions/day.md", "Deploy on Tuesdays, and on no other day.")]);
+    let mut client = Client::new(&home);
+    let revision = client.ok("read", json!({ "id": "day" }))["revision"].take();
+    let with = |mut change: serde_json::Value| {
+        (change["id"], change["revision"]) = (json!("day"), revision.clone());
+        change
+    };
+    for (change, why) in [
+        (json!({}), "changes nothing"),
+        (json!({ "old_text": "Tuesdays" }), "new_text"),
+        (json!({ "old_text": "on", "new_text": "at" }), "2 times"),
+    ] {
+        assert_has(&client.refused("update", with(change)), &[why]);
+    }
+    let change =
+        json!({ "old_text": "Tuesdays", "new_text": "Mondays", "append": "Tag it first." });
+    let candidate = client.ok("update", with(change));
+    assert_lacks(&home.ok(&["context"]), &["Mondays"]);
+    client.ok("confirm", json!({ "id": candidate["id"] }));
+    assert_has(&home.ok(&["context"]), &["Mondays, and on no other day.\n\nTag it first."]);
+    assert_lacks(&home.ok(&["context"]), &["Tuesdays"]);
+}
+
+#[test]
+fn a_hit_says_when_the_code_that_it_cites_is_gone() {
+    let home = Home::new().checkout("shop", None);
+    write(&home.root.join("shop/till.rs"), "fn round_to_cents() {}\n");
+    let mut client = Client::new(&home);
+    let note = client.ok("propose", json!({ "text": "Round to cents.", "cites": ["till.rs:1"] }));
+    client.ok("confirm", json!({ "id": note["id"] }));
+    assert_eq!(client.ok("search", json!({ "query": "cents" }))["results"][0]["stale"], false);
+    write(&home.root.join("shop/till.rs"), "// Nothing.\n");
+    assert_eq!(client.ok("search", json!({ "query": "cents" }))["results"][0]["stale"], true);
+    assert_eq!(client.ok("read", json!({ "id": note["id"] }))["stale"], true);
+}
+
+#[test]
 fn a_long_note_is_read_by_section_or_in_pieces() {
     let filler = "灯塔 keeps burning. ".repeat(3000);
     let body = format!("# Guide\n\n## Setup\nRun it.\n### Linux\nUse apt.\n## Rest\n{filler}END");
