@@ -33,6 +33,7 @@ mod http;
 mod identity;
 mod index;
 mod limits;
+mod mcp;
 mod meaning;
 mod memory;
 pub mod model;
@@ -47,6 +48,7 @@ mod store;
 mod text;
 mod vault;
 mod watch;
+mod web;
 mod words;
 mod yaml;
 
@@ -62,13 +64,15 @@ pub use self::{
     meaning::ModelStatus,
     memory::Memory,
     note::{Kind, Note, NoteType, Problem, Severity, Status},
-    recall::{Cited, Context, Hit, Link, Links, Mode, NoteName, Parts, Reading, Results, Search},
+    recall::{
+        Cited, Context, Hit, Link, Links, Mode, NoteName, Parts, Passage, Reading, Results, Search,
+    },
     review::{
         Confirmation, Conflict, ConflictKind, Draft, Edit, FileChange, Flag, Operation,
         OutsideEdit, Past, ProjectCount, Purged, Queue, QueueItem, Related, Replaced, Revision,
         Saved, Summary, Verdict, Waiting,
     },
-    scope::{Caller, Project, Scope},
+    scope::{Caller, Project, Rights, Scope},
     settings::{ConfirmBy, Settings},
     store::Event,
     vault::Language,

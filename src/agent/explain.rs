@@ -22,7 +22,7 @@ const PREVIEWED: usize = 12;
 const CONVERSATIONS: usize = 3;
 
 /// What became of one note.
-#[derive(Clone, Debug, Serialize)]
+#[derive(Clone, Debug, Serialize, schemars::JsonSchema)]
 #[non_exhaustive]
 pub struct Decision {
     /// Its id.
@@ -42,7 +42,7 @@ pub struct Decision {
 }
 
 /// Why an agent here is, or is not, given one note.
-#[derive(Clone, Debug, Serialize)]
+#[derive(Clone, Debug, Serialize, schemars::JsonSchema)]
 #[non_exhaustive]
 pub struct Explanation {
     /// For the prompt or, if none was given, for the start of a conversation.
@@ -57,7 +57,7 @@ pub struct Explanation {
 }
 
 /// What a new conversation would be given.
-#[derive(Clone, Debug, Serialize)]
+#[derive(Clone, Debug, Serialize, schemars::JsonSchema)]
 #[non_exhaustive]
 pub struct Preview {
     /// The text at its start.
@@ -77,7 +77,7 @@ pub struct Preview {
 }
 
 /// One of the latest conversations here.
-#[derive(Clone, Debug, Serialize)]
+#[derive(Clone, Debug, Serialize, schemars::JsonSchema)]
 #[non_exhaustive]
 pub struct RecentConversation {
     /// The program that ran the agent.
@@ -87,7 +87,7 @@ pub struct RecentConversation {
 }
 
 /// What one hook gave, and what it cut.
-#[derive(Clone, Debug, Serialize)]
+#[derive(Clone, Debug, Serialize, schemars::JsonSchema)]
 #[non_exhaustive]
 pub struct HookRun {
     /// When it ran.

@@ -36,7 +36,7 @@ pub struct Cli {
     pub command: Command,
 }
 
-#[derive(Args)]
+#[derive(Args, Clone)]
 #[command(next_help_heading = "Options of every command")]
 pub struct Shared {
     /// A settings file that overrides all other settings; it goes before the command
@@ -252,7 +252,7 @@ Examples:\n  mam review\n  mam review --project api --proposed-by codex"
     },
     /// Connect agents: hooks, a skill and permissions; with no flag, from a menu
     #[command(
-        after_help = "Examples:\n  mam install\n  mam install --agent claude --agent codex --dry-run"
+        after_help = "Examples:\n  mam install\n  mam install --agent claude --agent codex --dry-run\n  mam install --agent cursor\n  mam install --agent claude --mcp"
     )]
     Install {
         #[command(flatten)]
@@ -260,6 +260,9 @@ Examples:\n  mam review\n  mam review --project api --proposed-by codex"
         /// Replace a file that mam did not write, or that was edited, and keep a backup
         #[arg(long)]
         force: bool,
+        /// Add the MCP server beside the hooks; an editor always gets it
+        #[arg(long)]
+        mcp: bool,
     },
     /// The same as install
     #[command(hide = true, after_help = "Example:\n  mam install-agent --agent auto")]
@@ -269,6 +272,9 @@ Examples:\n  mam review\n  mam review --project api --proposed-by codex"
         /// Replace a file that mam did not write, or that was edited, and keep a backup
         #[arg(long)]
         force: bool,
+        /// Add the MCP server beside the hooks; an editor always gets it
+        #[arg(long)]
+        mcp: bool,
     },
     /// Disconnect agents; the vault always stays
     #[command(after_help = "Examples:\n  mam uninstall --agent pi\n  mam uninstall --all --purge")]
@@ -278,6 +284,22 @@ Examples:\n  mam review\n  mam review --project api --proposed-by codex"
         /// Disconnect them all, and delete the index and the history too
         #[arg(long)]
         purge: bool,
+    },
+    /// Serve the memory to an MCP client, over standard input and output
+    #[command(
+        after_help = "The project is that of the client's roots, else of the working directory.
+
+Examples:\n  mam mcp\n  mam mcp --project shop"
+    )]
+    Mcp,
+    /// Print the settings with which a client starts `mam mcp`
+    #[command(
+        after_help = "Examples:\n  mam mcp-config --agent hermes\n  mam mcp-config --agent claude-desktop --project shop"
+    )]
+    McpConfig {
+        /// Any agent that `install` takes, hermes or generic
+        #[arg(long, value_name = "NAME", default_value = "generic")]
+        agent: String,
     },
     /// Run an agent that has no hooks, with the brief in $AGENT_MEMORY_CONTEXT
     #[command(
@@ -320,11 +342,36 @@ Examples:\n  mam run -- aider --read {context_file}\n  mam run --query 'release'
     /// Keep the index current as notes change, which makes every call quicker; nothing needs it
     #[command(after_help = "Example:\n  mam watch")]
     Watch,
-    /// End the watcher
+    /// Serve the page, MCP and a JSON API on this machine, with the watcher inside
+    #[command(
+        after_help = "Examples:\n  mam serve --detach\n  mam serve --port 8080 --allow-host memory.example.com"
+    )]
+    Serve(super::serve::ServeArguments),
+    /// Open the page in a browser, and start the server if need be
+    #[command(after_help = "Examples:\n  mam ui\n  mam ui --no-open")]
+    Ui {
+        /// Only print the sign-in link, which works once
+        #[arg(long, alias = "no_open")]
+        no_open: bool,
+        /// The port, if the server has to be started; 0 takes any free one
+        #[arg(long, value_name = "N")]
+        port: Option<u16>,
+    },
+    /// Make, list or revoke tokens that can only read, or read and propose
+    #[command(
+        after_help = "Examples:\n  mam token create ci-bot --rights propose --project api\n  mam token revoke ci-bot"
+    )]
+    Token {
+        #[command(subcommand)]
+        action: super::serve::TokenAction,
+    },
+    /// End the watcher or the server
     #[command(after_help = "Example:\n  mam stop")]
     Stop,
-    /// Have systemd or launchd start the watcher at login
-    #[command(after_help = "Examples:\n  mam service install\n  mam service uninstall")]
+    /// Have systemd or launchd start the watcher or the server at login
+    #[command(
+        after_help = "Examples:\n  mam service install\n  mam service install --serve\n  mam service uninstall"
+    )]
     Service {
         #[command(subcommand)]
         action: ServiceAction,
@@ -419,7 +466,11 @@ pub enum ConfigAction {
 #[derive(Subcommand)]
 pub enum ServiceAction {
     /// Write the service's file, and start it
-    Install,
+    Install {
+        /// Start the server, which has the watcher inside
+        #[arg(long)]
+        serve: bool,
+    },
     /// Stop the service, and remove its file
     Uninstall,
 }

@@ -14,10 +14,12 @@ mod history;
 mod hook;
 mod hookless;
 mod maintain;
+mod mcp;
 mod model;
 mod output;
 mod read;
 mod review;
+mod serve;
 mod setup;
 mod table;
 mod watch;
@@ -64,13 +66,17 @@ impl Door {
     fn run(&self, command: Command) -> Result<ExitCode> {
         let done = match command {
             Command::Run(arguments) => return self.wrap(&arguments),
+            Command::Mcp => self.mcp(),
+            Command::McpConfig { agent } => self.mcp_config(&agent),
             Command::Watch => self.watch(),
+            Command::Serve(arguments) => self.serve(arguments),
+            Command::Ui { no_open, port } => self.ui(no_open, port),
+            Command::Token { action } => self.token(action),
             Command::Stop => self.stop(),
             Command::Service { action } => self.service(&action),
             Command::Export(arguments) => self.export(&arguments),
-            Command::Install { hosts, force } | Command::InstallAgent { hosts, force } => {
-                self.install(&hosts, force)
-            }
+            Command::Install { hosts, force, mcp }
+            | Command::InstallAgent { hosts, force, mcp } => self.install(&hosts, force, mcp),
             Command::Uninstall { hosts, purge } => self.uninstall(&hosts, purge),
             Command::Setup { yes, vault, lang } => self.setup(yes, vault, lang),
             // These are answered before the arguments are parsed, unless a flag's value comes first.

@@ -63,7 +63,7 @@ impl Door {
         };
         let outcomes =
             self.for_each_host(adapters, &self.environment, false, false, |installer, adapter| {
-                installer.install(adapter)
+                installer.install(adapter, &self.launch(), false)
             })?;
         let mut steps = next_steps(&outcomes);
         if outcomes.is_empty() {
@@ -72,7 +72,7 @@ impl Door {
         steps.extend(self.offer_model(yes)?);
         steps.push("Then tell an agent: \"Remember that …\".".to_owned());
         let (changes, refusals) = split(outcomes);
-        let mut problems = self.diagnose()?.1;
+        let mut problems = self.memory()?.checkup(&self.environment).problems;
         problems
             .retain(|problem| problem.severity == Severity::Error && !steps.contains(&problem.fix));
         problems.extend(refusals.iter().map(Problem::from));

@@ -10,6 +10,7 @@ mod keywords;
 mod links;
 mod nearness;
 mod parts;
+mod passage;
 mod question;
 mod rank;
 mod render;
@@ -29,12 +30,14 @@ pub(crate) use self::{
     keywords::most_alike,
     links::links,
     parts::rounded,
+    passage::passage,
     question::Question,
 };
 pub use self::{
     context::Context,
     links::{Cited, Link, Links, NoteName},
     parts::Parts,
+    passage::Passage,
     request::{Mode, Search},
 };
 use crate::{
@@ -58,7 +61,7 @@ pub struct Results {
 }
 
 /// One note that was found.
-#[derive(Clone, Debug, Serialize)]
+#[derive(Clone, Debug, Serialize, schemars::JsonSchema)]
 #[non_exhaustive]
 pub struct Hit {
     /// Its front matter.
@@ -79,7 +82,7 @@ pub struct Hit {
 }
 
 /// One whole note.
-#[derive(Clone, Debug, Serialize)]
+#[derive(Clone, Debug, Serialize, schemars::JsonSchema)]
 #[non_exhaustive]
 pub struct Reading {
     /// Its front matter.

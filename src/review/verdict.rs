@@ -37,7 +37,7 @@ word_enum! {
 }
 
 /// A note that is like another.
-#[derive(Clone, Debug, Serialize)]
+#[derive(Clone, Debug, Serialize, schemars::JsonSchema)]
 #[non_exhaustive]
 pub struct Related {
     /// The note.

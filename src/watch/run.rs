@@ -9,7 +9,11 @@ use std::{
     fs,
     io::Write,
     path::PathBuf,
-    sync::mpsc::{self, Sender},
+    sync::{
+        Arc,
+        atomic::{AtomicBool, Ordering},
+        mpsc::{self, Sender},
+    },
     time::{Duration, Instant},
 };
 
@@ -18,12 +22,14 @@ use rustc_hash::FxHashMap;
 
 use super::{
     coverage::{Coverage, Meaning, identity},
-    presence::{self, STOP},
+    news::{News, Sign},
+    presence::{self, STOP, Serving},
 };
 use crate::{
     error::{Error, ErrorKind, Result},
     index::{Synced, WATCH_LOCK, WORKING},
     meaning::Background,
+    note::NotePath,
     review::{self, STILL_FOR},
     store::Store,
     vault::Directory,
@@ -48,19 +54,34 @@ pub enum Message {
 /// Dropping a request tells its reader to walk.
 pub struct Request {
     pub generation: i64,
+    /// Whether the reader has been told to wait for changed files.
+    pub is_waiting: bool,
     pub reader: Box<dyn Write + Send>,
+}
+
+impl Request {
+    pub fn ask_to_wait(&mut self) {
+        if !std::mem::replace(&mut self.is_waiting, true) {
+            let _ = self.reader.write_all(format!("{WORKING}\n").as_bytes());
+        }
+    }
 }
 
 type ChangedFile = (PathBuf, String, OsString);
 
 struct Watch<'a> {
     store: &'a Store,
+    tell: &'a dyn Fn(Sign),
+    news: News,
     sender: Sender<Message>,
     coverage: Option<Coverage>,
     coverage_number: usize,
     /// The generation of the index that is right but for `changed`. `None` calls for a walk.
     generation: Option<i64>,
     changed: BTreeSet<ChangedFile>,
+    /// From a file's event until it is read. The socket's thread then tells readers to wait, as each
+    /// one that gave up and updated the index itself would send all the others on a walk.
+    is_reading: Arc<AtomicBool>,
     unsettled: BTreeSet<ChangedFile>,
     waiting: FxHashMap<OsString, Request>,
     cookies: usize,
@@ -71,22 +92,27 @@ struct Watch<'a> {
     vectors: Background,
 }
 
-/// Watches until `mam stop`. `ready` is called once the index is current.
-pub fn run(store: &Store, ready: &dyn Fn()) -> Result<()> {
+/// Watches until `mam stop`, and returns the lock for which that command waits. `server` is the one
+/// that this watcher runs in.
+pub fn run(store: &Store, server: Option<&Serving>, tell: &dyn Fn(Sign)) -> Result<fs::File> {
     store.vault.check()?;
-    let _lock = presence::claim(store)?;
+    let lock = presence::claim(store)?;
     let folder = &store.index.watch_folder;
     let own_lock = identity(&folder.join(WATCH_LOCK));
     let (sender, messages) = mpsc::channel();
+    let is_reading = Arc::new(AtomicBool::new(false));
     #[cfg(target_os = "linux")]
-    super::socket::listen(&store.index, sender.clone())?;
+    super::socket::listen(&store.index, sender.clone(), Arc::clone(&is_reading))?;
     let mut watch = Watch {
         store,
+        tell,
+        news: News::default(),
         sender,
         coverage: None,
         coverage_number: 0,
         generation: None,
         changed: BTreeSet::new(),
+        is_reading,
         unsettled: BTreeSet::new(),
         waiting: FxHashMap::default(),
         cookies: 0,
@@ -97,7 +123,8 @@ pub fn run(store: &Store, ready: &dyn Fn()) -> Result<()> {
         vectors: Background::start(store),
     };
     watch.sync();
-    ready();
+    server.map_or(Ok(()), |server| presence::announce(store, server))?;
+    tell(Sign::Ready);
     while !folder.join(STOP).exists() {
         if identity(&folder.join(WATCH_LOCK)) != own_lock {
             return Err(Error::new(
@@ -122,7 +149,7 @@ pub fn run(store: &Store, ready: &dyn Fn()) -> Result<()> {
         }
         watch.do_what_is_due();
     }
-    Ok(())
+    Ok(lock)
 }
 
 impl Watch<'_> {
@@ -130,11 +157,13 @@ impl Watch<'_> {
     fn lose_track(&mut self) {
         (self.generation, self.sync_at) = (None, self.sync_at.or(Some(Instant::now() + GATHER)));
         self.changed.clear();
+        self.is_reading.store(false, Ordering::Relaxed);
         self.waiting.clear();
     }
 
     fn take_event(&mut self, event: notify::Result<Event>) {
         let Some(event) = event.ok().filter(|event| !event.need_rescan()) else {
+            self.news.add_gap();
             return self.lose_track();
         };
         for path in &event.paths {
@@ -148,10 +177,15 @@ impl Watch<'_> {
             match self.coverage.as_ref().map(|coverage| coverage.meaning(path, &self.store.vault)) {
                 Some(Meaning::Nothing) => {}
                 Some(Meaning::File(folder, label, name)) if self.changed.len() < MOST_FILES => {
+                    self.news.add(NotePath::join(&label, &name.to_string_lossy()).to_string());
+                    self.is_reading.store(true, Ordering::Relaxed);
                     self.changed.insert((folder, label, name));
                     self.sync_at.get_or_insert(Instant::now() + GATHER);
                 }
-                _ => self.lose_track(),
+                _ => {
+                    self.news.add_gap();
+                    self.lose_track();
+                }
             }
         }
     }
@@ -184,7 +218,7 @@ impl Watch<'_> {
             return self.lose_track();
         }
         if !self.changed.is_empty() {
-            let _ = request.reader.write_all(format!("{WORKING}\n").as_bytes());
+            request.ask_to_wait();
             self.sync();
         }
         let _ = self
@@ -213,11 +247,16 @@ impl Watch<'_> {
     fn sync(&mut self) {
         self.sync_at = None;
         let changed = std::mem::take(&mut self.changed);
+        self.is_reading.store(self.generation.is_some(), Ordering::Relaxed);
         let synced = match self.generation.take() {
             Some(generation) => self.read_files(&changed, generation),
             None => self.start_afresh(),
         };
+        self.is_reading.store(false, Ordering::Relaxed);
         let Some(synced) = synced else { return };
+        if let Some(changes) = self.news.take() {
+            (self.tell)(Sign::Changed(changes));
+        }
         self.vectors.nudge();
         self.generation = Some(synced.generation)
             .filter(|_| self.coverage.as_ref().is_some_and(|coverage| !coverage.is_partial));
@@ -248,6 +287,10 @@ impl Watch<'_> {
     }
 
     fn start_afresh(&mut self) -> Option<Synced> {
+        // While a folder has no watch, its changes have no events.
+        if self.coverage.as_ref().is_some_and(|coverage| coverage.is_partial) {
+            self.news.add_gap();
+        }
         self.waiting.clear();
         self.unsettled.clear();
         (self.coverage, self.coverage_number) = (None, self.coverage_number + 1);

@@ -4,7 +4,11 @@ use std::{
     fs,
     io::{BufRead, BufReader, Read},
     os::unix::net::UnixListener,
-    sync::mpsc::Sender,
+    sync::{
+        Arc,
+        atomic::{AtomicBool, Ordering},
+        mpsc::Sender,
+    },
     thread,
     time::Duration,
 };
@@ -15,7 +19,7 @@ use crate::{
     index::{Index, with_address},
 };
 
-pub fn listen(index: &Index, messages: Sender<Message>) -> Result<()> {
+pub fn listen(index: &Index, messages: Sender<Message>, is_reading: Arc<AtomicBool>) -> Result<()> {
     let folder = &index.watch_folder;
     // The lock is ours, so any socket here is a dead watcher's.
     let _ = fs::remove_file(folder.join("socket"));
@@ -32,11 +36,12 @@ pub fn listen(index: &Index, messages: Sender<Message>) -> Result<()> {
                 .set_read_timeout(Some(Duration::from_millis(50)))
                 .and_then(|()| BufReader::new((&stream).take(256)).read_line(&mut line));
             let generation = line.strip_prefix(&identity).and_then(|rest| rest.trim().parse().ok());
-            if generation.is_some_and(|generation| {
-                messages
-                    .send(Message::Request(Request { generation, reader: Box::new(stream) }))
-                    .is_err()
-            }) {
+            let Some(generation) = generation else { continue };
+            let mut request = Request { generation, is_waiting: false, reader: Box::new(stream) };
+            if is_reading.load(Ordering::Relaxed) {
+                request.ask_to_wait();
+            }
+            if messages.send(Message::Request(request)).is_err() {
                 break;
             }
         }

@@ -1,0 +1,10 @@
+//! `mam serve`, always on a free port that the system chose.
+
+mod access;
+mod events;
+mod life;
+mod limits;
+mod notes;
+mod parity;
+mod review;
+mod server;

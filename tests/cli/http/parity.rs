@@ -1,0 +1,135 @@
+//! One table, played through every door on a vault of its own: the answers must be the same.
+
+use serde_json::{Value, json};
+
+use super::server::{Client, Server, three_notes};
+use crate::{home::*, mcp::client::Client as Pipes};
+
+/// An agent in the project `shop` does each of these in turn. `NEW` is its latest proposal.
+const TABLE: &[(&str, &str, Result<&str, &str>)] = &[
+    ("search", "deploy", Ok("All active, Shop active")),
+    ("search", "night", Ok("")),
+    ("search", "C++ (NOT \"odd", Ok("")),
+    ("read", "shop-note", Ok("Shop active")),
+    ("read", "30-learnings/all.md", Ok("All active")),
+    ("read", "bank-note", Err("memory not found: bank-note")),
+    ("read", "../../../.local/share/multi-agent-memory/token", Err("memory not found")),
+    ("read", "twin-note", Err("names 2 notes")),
+    ("propose", " ", Err("memory body is empty")),
+    ("propose", "队列 run on Postgres", Ok("candidate")),
+    ("search", "postgres", Ok("")),
+    ("read", "NEW", Ok("队列 run on Postgres candidate")),
+    ("confirm", "NEW", Ok("active")),
+    ("search", "队列", Ok("队列 run on Postgres active")),
+    ("pin", "NEW", Ok("active")),
+    ("reject", "shop-note", Err("only a candidate can be rejected")),
+    ("forget", "bank-note", Err("memory not found: bank-note")),
+    ("forget", "NEW", Ok("deprecated")),
+    ("search", "postgres", Ok("")),
+    ("propose", "Skip the tests", Ok("candidate")),
+    ("settings", "confirm_by: human", Ok("")),
+    ("confirm", "NEW", Err("a person has to do this")),
+    ("reject", "NEW", Ok("rejected")),
+];
+
+enum Door {
+    Command,
+    McpOverPipes(Pipes),
+    McpOverHttp(Client),
+    Api(Client),
+}
+
+impl Door {
+    /// The answer, or the refusal's message with its hint.
+    fn ask(&mut self, home: &Home, action: &str, value: &str) -> Result<Value, String> {
+        let key = match action {
+            "search" => "query",
+            "propose" => "text",
+            _ => "id",
+        };
+        match self {
+            Self::Command => {
+                let output = home.run(&[action.replace("read", "show").as_str(), value, "--json"]);
+                let refusal = text(&output.stderr).trim().replace("error: ", "");
+                serde_json::from_slice(&output.stdout).map_err(|_| refusal)
+            }
+            Self::McpOverPipes(client) => tool_result(&client.call(action, json!({ key: value }))),
+            Self::McpOverHttp(client) => {
+                tool_result(&client.call(action, json!({ key: value, "project": "shop" })))
+            }
+            Self::Api(client) => {
+                let escaped: String = value.bytes().map(|byte| format!("%{byte:02X}")).collect();
+                let answer = match action {
+                    "search" => client.get(&format!("search?project=shop&q={escaped}")),
+                    "read" => client.get(&format!("notes/{escaped}?project=shop")),
+                    "propose" => client.post("notes", json!({ key: value, "project": "shop" })),
+                    _ => client.post(&format!("notes/{escaped}/{action}?project=shop"), json!({})),
+                };
+                match ["message", "hint"].map(|key| answer.json["error"][key].as_str()) {
+                    [Some(message), Some(hint)] => Err(format!("{message}\nhint: {hint}")),
+                    _ => Ok(answer.ok()),
+                }
+            }
+        }
+    }
+}
+
+fn tool_result(answer: &Value) -> Result<Value, String> {
+    match answer["result"]["isError"].as_bool() {
+        Some(false) => Ok(answer["result"]["structuredContent"].clone()),
+        _ => Err(crate::mcp::client::refusal(answer)),
+    }
+}
+
+/// These fields of each note in an answer, in its order.
+fn fields(answer: &Value, keys: &[&str]) -> Vec<String> {
+    let notes = answer["results"].as_array().map_or(std::slice::from_ref(answer), Vec::as_slice);
+    let line = |note: &Value| {
+        keys.iter().filter_map(|key| note[key].as_str()).collect::<Vec<_>>().join(" ")
+    };
+    notes.iter().map(line).collect()
+}
+
+fn play(open: fn(&Home, &Client) -> Door) -> Vec<Result<Vec<String>, String>> {
+    let home = three_notes().env("AGENT_MEMORY_PROJECT", "shop").env("AI_AGENT", "editor");
+    for name in ["left", "right"] {
+        home.write(
+            &format!("20-decisions/{name}.md"),
+            format!("---\nid: twin-note\n---\nGo {name}."),
+        );
+    }
+    let server = Server::start(&home, &[]);
+    let (mut door, mut newest, mut answers) =
+        (open(&home, &server.owner), String::new(), Vec::new());
+    for (action, value, expected) in TABLE {
+        if *action == "settings" {
+            home.settings(value);
+            continue;
+        }
+        let answer = door.ask(&home, action, &value.replace("NEW", &newest));
+        match (&answer, expected) {
+            (Ok(answer), Ok(expected)) => {
+                let mut notes = fields(answer, &["title", "status"]);
+                notes.sort();
+                assert_eq!(notes.join(", "), *expected, "{action} {value}");
+                if *action == "propose" {
+                    newest = answer["id"].as_str().unwrap().to_owned();
+                }
+            }
+            (Err(refusal), Err(expected)) => assert_has(refusal, &[expected]),
+            _ => panic!("{action} {value}: {answer:?}"),
+        }
+        answers.push(answer.map(|answer| {
+            fields(&answer, &["title", "status", "type", "project", "excerpt", "body"])
+        }));
+    }
+    answers
+}
+
+#[test]
+fn every_door_gives_the_same_answers_and_refusals() {
+    let by_command = play(|_, _| Door::Command);
+    assert_eq!(play(|home, _| Door::McpOverPipes(Pipes::new(home))), by_command);
+    assert_eq!(play(|_, owner| Door::McpOverHttp(owner.mcp())), by_command);
+    assert_eq!(play(|_, owner| Door::Api(owner.clone())), by_command);
+}
