@@ -43,6 +43,7 @@ mod secrets;
 mod settings;
 mod store;
 mod text;
+mod transfer;
 mod vault;
 mod watch;
 mod words;
@@ -63,6 +64,7 @@ pub use self::{
     scope::{Caller, Project, Scope},
     settings::{ConfirmBy, Settings},
     store::Event,
+    transfer::{Exported, Format, Import, Imported, ImportedNote},
     vault::Language,
 };
 

@@ -14,3 +14,7 @@ pub const QUERY_BYTES: usize = 64 << 10;
 pub const BUDGET_BYTES: std::ops::RangeInclusive<usize> = 100..=10_000_000;
 /// The most facts that one `mam run` may propose.
 pub const FACTS: usize = 100;
+/// The largest file to import, in bytes. A database is limited by its rows instead.
+pub const IMPORT_BYTES: u64 = 256 << 20;
+/// The most records in one import.
+pub const IMPORT_RECORDS: usize = 200_000;

@@ -1,5 +1,7 @@
 //! The public API: one method for each thing that a user can do.
 
+mod transfer;
+
 use std::path::{Path, PathBuf};
 
 use crate::{

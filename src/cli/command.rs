@@ -235,8 +235,14 @@ exactly {context} or {context_file}. The exit status is the command's.
 Examples:\n  mam run -- aider --read {context_file}\n  mam run --query 'release' --facts-out facts.txt -- ./agent.sh"
     )]
     Run(RunArguments),
-    /// Keep the brief as a managed block in CLAUDE.md or AGENTS.md
-    #[command(after_help = "Example:\n  mam export --context AGENTS.md")]
+    /// Bring in the memory that you have in another tool, as candidates
+    #[command(after_help = super::import::HELP)]
+    Import(super::import::ImportArguments),
+    /// Write notes as JSON Lines, or keep the brief as a managed block in CLAUDE.md or AGENTS.md
+    #[command(after_help = "Examples:
+  mam export --all -o memory.jsonl
+  mam export --project api --scope project
+  mam export --context AGENTS.md")]
     Export(ExportArguments),
     /// Answer a host's event, read as JSON from standard input; always exits 0
     #[command(

@@ -192,12 +192,18 @@ pub struct RunArguments {
 pub struct ExportArguments {
     /// The instruction file; all outside the block stays as it is
     #[arg(long, value_name = "FILE")]
-    pub context: PathBuf,
+    pub context: Option<PathBuf>,
+    /// Write the JSON Lines to this file, and not to standard output
+    #[arg(long, short, value_name = "FILE", conflicts_with = "context")]
+    pub output: Option<PathBuf>,
+    /// Notes of every status, not only active ones
+    #[arg(long, conflicts_with_all = ["context", "status"])]
+    pub all: bool,
     /// In a repository, global and other notes too, although the file may be committed
-    #[arg(long, alias = "all_scopes")]
+    #[arg(long, alias = "all_scopes", requires = "context")]
     pub all_scopes: bool,
     /// The most bytes in the block
-    #[arg(long, value_name = "BYTES")]
+    #[arg(long, value_name = "BYTES", requires = "context")]
     pub budget: Option<usize>,
     #[command(flatten)]
     pub filters: Filters,

@@ -75,7 +75,8 @@ impl Door {
     }
 
     pub(super) fn export(&self, arguments: &ExportArguments) -> Result<()> {
-        let file = self.environment.directory.join(&arguments.context);
+        let Some(context) = &arguments.context else { return self.export_lines(arguments) };
+        let file = self.environment.directory.join(context);
         // The project is that of the file, which is where it may be committed.
         let mut environment: Environment = self.environment.clone();
         environment.directory =

@@ -9,6 +9,7 @@ mod editor;
 mod flags;
 mod hook;
 mod hookless;
+mod import;
 mod maintain;
 mod output;
 mod read;
@@ -60,6 +61,7 @@ impl Door {
             Command::Watch => self.watch(),
             Command::Stop => self.stop(),
             Command::Service { action } => self.service(&action),
+            Command::Import(arguments) => self.import(&arguments),
             Command::Export(arguments) => self.export(&arguments),
             Command::Install { hosts, force } | Command::InstallAgent { hosts, force } => {
                 self.install(&hosts, force)

@@ -88,9 +88,10 @@ pub fn usage(usage: &clap::Error) -> ExitCode {
 }
 
 pub fn observer() -> impl Fn(Event<'_>) + Send + Sync {
-    let progress = progress("indexing");
+    let (writing, progress) = (progress("writing"), progress("indexing"));
     move |event| match event {
         Event::Indexing { done, total } => progress(done, total),
+        Event::Writing { done, total } => writing(done, total),
         Event::Notice(message) => warn(message),
     }
 }

@@ -68,6 +68,7 @@ impl Door {
         if outcomes.is_empty() {
             steps.push("No agent is connected yet; `mam install` connects one.".to_owned());
         }
+        steps.push(self.import_step(&memory));
         steps.push("Then tell an agent: \"Remember that …\".".to_owned());
         let (changes, refusals) = split(outcomes);
         let mut problems = self.diagnose()?.1;

@@ -48,6 +48,7 @@ pub const COMMANDS: &[(&str, Permission)] = &[
     ("stop", Ask),
     ("service install", Ask),
     ("service uninstall", Ask),
+    ("import", Ask),
     ("export", Ask),
     ("run", Ask),
     ("hook", Ask),

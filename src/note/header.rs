@@ -123,6 +123,29 @@ impl Header {
         self.entries.iter().find(|entry| entry.is(key))
     }
 
+    /// The whole lines of each key, under its name in lower case, after whatever precedes the first
+    /// key. `None` unless each key starts a line and is there once.
+    pub fn lines_by_key<'a>(&self, text: &'a str) -> Option<Vec<(String, &'a str)>> {
+        let yaml = self.yaml.clone()?;
+        let mut starts = vec![(String::new(), yaml.start)];
+        for entry in &self.entries {
+            let (key, start) = (entry.key.trim().to_ascii_lowercase(), entry.key_span.start);
+            if !text[..start].ends_with('\n') || starts.iter().any(|(other, _)| *other == key) {
+                return None;
+            }
+            starts.push((key, start));
+        }
+        let ends: Vec<usize> =
+            starts.iter().skip(1).map(|(_, start)| *start).chain([yaml.end]).collect();
+        Some(
+            starts
+                .into_iter()
+                .zip(ends)
+                .map(|((key, start), end)| (key, &text[start..end]))
+                .collect(),
+        )
+    }
+
     /// A list that older notes write as one text, `a, b`, or under its singular key.
     pub fn loose_list(&self, key: &str, singular: &str) -> Vec<String> {
         let Some(entry) = self.get(key).or(self.get(singular)) else { return Vec::new() };

@@ -18,6 +18,7 @@ use serde::{Deserialize, Serialize};
 pub(crate) use self::{
     compose::{compose, default_title, link_values, list_value, literal, scope_keys, text_value},
     conflict::is_copy_of,
+    header::Header,
     link::{link_target, link_to},
     markdown::{Outline, fence_left_open, first_comment, visible},
     name::{Folder, NotePath, file_stem, id_ending, short_id, slug},

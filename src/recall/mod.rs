@@ -18,6 +18,7 @@ pub(crate) use self::{
     context::context,
     export::export_context,
     hook::{bearing_on, hook_brief, hook_entry, is_memory, memories},
+    request::since,
 };
 pub use self::{context::Context, request::Search};
 use crate::{

@@ -58,7 +58,7 @@ impl Search {
         Ok(self.has_query().then(|| Query::parse(&self.query)))
     }
 
-    pub(super) fn selection(&self, view: &View, reach: Reach) -> Attempt<Selection> {
+    pub(crate) fn selection(&self, view: &View, reach: Reach) -> Attempt<Selection> {
         let mut selection = view.selection(reach)?;
         if let Some(scope) = self.scope {
             let in_scope = view.snapshot.audiences(|audience| audience.scope == scope)?;
@@ -89,7 +89,7 @@ impl Search {
     }
 }
 
-fn since(text: &str, now: Moment) -> Result<Moment> {
+pub(crate) fn since(text: &str, now: Moment) -> Result<Moment> {
     let span = [('h', 1), ('d', 24), ('w', 168)].into_iter().find_map(|(unit, hours)| {
         let count: u32 = text.trim().strip_suffix(unit)?.parse().ok()?;
         Some(Moment(now.0.saturating_sub(i64::from(count) * hours * 3_600_000)))

@@ -14,6 +14,11 @@ use crate::{
 
 /// A body as it is stored: without secrets, with plain line ends, and not blank.
 pub fn body(store: &Store, text: &str) -> Result<String> {
+    body_with(text, &mut |message| store.notice(message))
+}
+
+/// The same as [`body`], telling `notice` what the user should know.
+pub fn body_with(text: &str, notice: &mut dyn FnMut(&str)) -> Result<String> {
     if text.len() > limits::NOTE_BYTES {
         return Err(Error::invalid(format!(
             "the text is over the limit of {} MiB",
@@ -34,7 +39,9 @@ pub fn body(store: &Store, text: &str) -> Result<String> {
     not_our_own(text)?;
     if let Some(comment) = first_comment(text) {
         let line = line_number(text, comment.start);
-        store.notice(&format!("the `%%` or `<!--` on line {line} starts a comment, which agents are not given; to keep that text, put it in backticks"));
+        notice(&format!(
+            "the `%%` or `<!--` on line {line} starts a comment, which agents are not given; to keep that text, put it in backticks"
+        ));
     }
     let mut clean = secrets::redact(text).into_owned();
     // Hidden characters can split a secret that a reader sees whole.
@@ -42,7 +49,7 @@ pub fn body(store: &Store, text: &str) -> Result<String> {
         clean = secrets::redact(&visible(&clean)).into_owned();
     }
     if clean != text {
-        store.notice(&format!("what looks like a secret was replaced with {}", secrets::MASK));
+        notice(&format!("what looks like a secret was replaced with {}", secrets::MASK));
     }
     Ok(clean)
 }

@@ -4,7 +4,7 @@ mod decide;
 mod draft;
 mod edit;
 mod file;
-mod guard;
+pub(crate) mod guard;
 mod project;
 mod propose;
 mod receipt;
@@ -19,7 +19,7 @@ pub(crate) use self::{
     edit::{edit, edit_file},
     file::{STILL_FOR, file_decided},
     project::{link_project, projects, rename_project, strays},
-    propose::{propose, remember},
+    propose::{new_id, propose, remember},
     receipt::{Receipt, recover_receipts, save_receipt},
     summary::save_summary,
 };

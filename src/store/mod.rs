@@ -28,6 +28,14 @@ pub enum Event<'a> {
         /// How many there are.
         total: usize,
     },
+    /// The files of a change are being written.
+    #[non_exhaustive]
+    Writing {
+        /// How many have been written.
+        done: usize,
+        /// How many there are.
+        total: usize,
+    },
     /// The call went on, but the user should know this.
     Notice(&'a str),
 }
@@ -122,7 +130,10 @@ impl Store {
             let mut plan = Plan::new(view, action);
             Ok((planner(&mut plan)?, plan.finish()))
         })?;
-        writer.commit(&set, self.clock.now())?;
+        let total = set.changes.len();
+        writer.commit(&set, self.clock.now(), &|done| {
+            (self.observer)(Event::Writing { done, total })
+        })?;
         drop(writer);
         notices.iter().for_each(|line| self.notice(line));
         let notes = set

@@ -57,13 +57,14 @@ impl<'a> Writer<'a> {
         Ok((writer, left_undone))
     }
 
-    pub fn commit(&self, set: &ChangeSet, now: Moment) -> Result<()> {
+    pub fn commit(&self, set: &ChangeSet, now: Moment, progress: &dyn Fn(usize)) -> Result<()> {
         if set.changes.is_empty() {
             return Ok(());
         }
         set.changes.iter().try_for_each(|change| self.check(change))?;
         let id = self.history.begin(set, now)?;
         for (position, change) in set.changes.iter().enumerate() {
+            progress(position + 1);
             let Err(error) = self.apply(change) else { continue };
             if position == 0 && (error.kind() == ErrorKind::Changed || self.check(change).is_ok()) {
                 self.history.abandon();

@@ -8,6 +8,8 @@ mod front_matter;
 mod home;
 mod hookless;
 mod hooks;
+mod import;
+mod import_formats;
 mod index;
 mod install;
 mod python;

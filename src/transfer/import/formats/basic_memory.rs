@@ -1,0 +1,47 @@
+//! A basic-memory project: one note for each file, with its observations and relations as they are.
+
+use crate::{
+    error::Result,
+    transfer::import::{
+        record::{Batch, Record},
+        source::{Document, Input, documents, files_under},
+    },
+};
+
+pub fn recognises(input: &Input) -> bool {
+    let is_its = |path: std::path::PathBuf| {
+        Document::read(&path, &input.path).is_ok_and(|file| file.fields.get("permalink").is_some())
+    };
+    super::markdown::recognises(input)
+        && files_under(&input.path, &["md"]).flatten().take(20).any(is_its)
+}
+
+pub fn read(input: &Input, batch: &mut Batch) -> Result<()> {
+    for file in documents(&input.path, &["md"], batch)? {
+        let its_type = file.fields.text("type").filter(|word| word != "note");
+        if its_type.as_deref() == Some("schema") {
+            batch.skip("of type schema, which is a definition");
+            continue;
+        }
+        let (whole, permalink) = (file.whole(), file.fields.text("permalink"));
+        let title = whole.title.clone().unwrap_or_else(|| file.stem());
+        // Any word may be a type there. One that is not ours is kept as a tag.
+        let note_type = super::markdown::note_type(&file);
+        let record = Record {
+            key: permalink.clone().or(whole.key.clone()),
+            text: if file.body.trim().is_empty() { title.clone() } else { file.body.clone() },
+            title: Some(title),
+            note_type,
+            tags: whole
+                .tags
+                .iter()
+                .cloned()
+                .chain(its_type.filter(|_| note_type.is_none()))
+                .collect(),
+            other_keys: file.other_keys.clone(),
+            ..whole
+        };
+        batch.add(file.place(), Ok(record));
+    }
+    Ok(())
+}

@@ -1,0 +1,150 @@
+//! What the vault holds already, and what this import has added so far.
+
+use rustc_hash::{FxHashMap, FxHashSet};
+
+use super::compose::ORIGIN;
+use crate::{
+    index::Selection,
+    note::{Header, Note, NotePath, Status, id_ending},
+    scope::Audience,
+    store::{Attempt, View},
+    text::{Source, name_key, one_line, short_hash},
+};
+
+/// How many endings one record may have. Eight digits collide once in a hundred imports of 10,000.
+const ENDINGS: usize = 4;
+
+#[derive(Default)]
+pub struct Known {
+    ids: FxHashSet<String>,
+    endings: FxHashSet<String>,
+    stems: FxHashSet<String>,
+    paths: FxHashSet<String>,
+    by_origin: FxHashMap<String, Vec<Earlier>>,
+    by_text: FxHashMap<String, Vec<Earlier>>,
+}
+
+/// A note that a record may turn out to be.
+#[derive(Clone)]
+pub struct Earlier {
+    pub id: String,
+    pub path: NotePath,
+    status: Status,
+    pub audience: Audience,
+}
+
+/// What makes a record the same one in a later run.
+pub struct Identity {
+    /// The format, and the record's key in it.
+    pub origin: String,
+    /// The endings that its id may have, which depend on its scope and its text as well.
+    endings: [String; ENDINGS],
+}
+
+impl Identity {
+    pub fn new(origin: String, audience: &Audience, text: &str) -> Self {
+        let name = audience.name.as_deref().map(name_key).unwrap_or_default();
+        let hash = short_hash(
+            [&origin, audience.scope.as_str(), &name, text].join("\0").as_bytes(),
+            8 * ENDINGS,
+        );
+        Self { origin, endings: std::array::from_fn(|number| hash[8 * number..][..8].to_owned()) }
+    }
+}
+
+impl Known {
+    pub fn read(view: &View) -> Attempt<Self> {
+        let everything =
+            Selection { audiences: view.snapshot.audiences(|_| true)?, ..Selection::default() };
+        let mut known = Self::default();
+        for record in view.snapshot.newest(&everything, usize::MAX)? {
+            let path = record.note.note_path();
+            if path.folder().is_some() {
+                known.add(&record.note, &view.snapshot.body(&record)?);
+                if let Some(origin) =
+                    view.store.vault.read(&path).ok().flatten().and_then(|bytes| origin_in(&bytes))
+                {
+                    known.by_origin.entry(origin).or_default().push(Earlier::of(&record.note));
+                }
+            }
+        }
+        Ok(known)
+    }
+
+    pub fn add(&mut self, note: &Note, text: &str) -> Earlier {
+        self.ids.insert(note.id.clone());
+        self.endings.insert(id_ending(&note.id).to_owned());
+        self.stems.insert(name_key(note.note_path().stem()));
+        self.paths.insert(name_key(&note.path));
+        self.by_text.entry(text_key(text)).or_default().push(Earlier::of(note));
+        Earlier::of(note)
+    }
+
+    pub fn has_id(&self, id: &str) -> bool {
+        self.ids.contains(id)
+    }
+
+    pub fn has_stem(&self, stem: &str) -> bool {
+        self.stems.contains(&name_key(stem))
+    }
+
+    pub fn has_path(&self, path: &NotePath) -> bool {
+        self.paths.contains(&name_key(path.as_str()))
+    }
+
+    pub fn free_ending<'a>(&self, identity: &'a Identity) -> &'a str {
+        identity
+            .endings
+            .iter()
+            .find(|ending| !self.endings.contains(*ending))
+            .unwrap_or(&identity.endings[0])
+    }
+
+    /// The note that this very record became, whatever has been done to it since.
+    pub fn made_from(&self, identity: &Identity) -> Option<&Earlier> {
+        let is_it =
+            |note: &&Earlier| identity.endings.iter().any(|ending| note.id.ends_with(ending));
+        self.by_origin.get(&identity.origin)?.iter().find(is_it)
+    }
+
+    /// The active note that this record became when it had another text.
+    pub fn outdated_by(&self, identity: &Identity, audience: &Audience) -> Option<&Earlier> {
+        self.by_origin
+            .get(&identity.origin)?
+            .iter()
+            .find(|note| note.status == Status::Active && note.audience.is_same(audience))
+    }
+
+    /// A note that says the same. A retired one does not keep out a record that is in force.
+    pub fn saying(&self, text: &str, audience: &Audience, is_retired: bool) -> Option<&Earlier> {
+        let counts = |note: &&Earlier| {
+            is_retired
+                || matches!(note.status, Status::Active | Status::Candidate | Status::Rejected)
+        };
+        self.by_text
+            .get(&text_key(text))?
+            .iter()
+            .filter(counts)
+            .find(|note| note.audience.is_same(audience))
+    }
+}
+
+impl Earlier {
+    fn of(note: &Note) -> Self {
+        Self {
+            id: note.id.clone(),
+            path: note.note_path(),
+            status: note.status,
+            audience: note.audience(),
+        }
+    }
+}
+
+fn text_key(text: &str) -> String {
+    name_key(one_line(text).trim_end_matches(['.', '。']))
+}
+
+fn origin_in(bytes: &[u8]) -> Option<String> {
+    let text = Some(Source::decode(bytes).text).filter(|text| text.contains(ORIGIN))?;
+    Some(Header::read(&text).ok()?.get(ORIGIN)?.node.text()?.to_owned())
+}

@@ -1,0 +1,278 @@
+//! What every import shares: review, second runs, scopes, bad input, finding sources, and export.
+
+use serde_json::{Value, json};
+
+use crate::home::{Home, NONE, assert_has, assert_lacks, files_under, text, utf16, write};
+
+const RECORDS: &str = concat!(
+    r#"{"id":"a","content":"Invoices use UTC.","kind":"semantic","scope":"project","scope_id":"billing","created_at":"2026-01-05T10:15:00Z"}"#,
+    "\n",
+    r#"{"id":"b","content":"回答用中文。","kind":"semantic","scope":"global","created_at":"2026-06-05T10:15:00Z"}"#,
+    "\n"
+);
+
+fn with_file(name: &str, bytes: impl AsRef<[u8]>) -> Home {
+    let home = Home::new();
+    write(&home.root.join(name), bytes);
+    home
+}
+
+fn added(report: &Value) -> usize {
+    report["added"].as_array().unwrap().len()
+}
+
+#[test]
+fn records_are_candidates_until_confirmed_and_a_dry_run_writes_nothing() {
+    let home = with_file("in.jsonl", RECORDS);
+    assert_has(
+        &home.ok(&["import", "auto", "in.jsonl", "--dry-run"]),
+        &["would import 2 notes", "Invoices use UTC."],
+    );
+    assert_eq!(home.titles(&["list", "--status", "all"]), NONE);
+    assert_has(
+        &home.ok(&["import", "in.jsonl"]),
+        &["imported 2 notes", "(deep-memory)", "2 to review"],
+    );
+    assert_lacks(&home.ok(&["context", "--project", "billing"]), &["UTC", "中文"]);
+    for id in home.column(&["list", "--status", "candidate"], "id") {
+        home.ok(&["confirm", &id]);
+    }
+    assert_has(&home.ok(&["context", "--project", "billing"]), &["UTC", "中文"]);
+    assert_lacks(&home.ok(&["context", "--project", "other"]), &["UTC"]);
+}
+
+#[test]
+fn a_second_run_adds_nothing_whatever_became_of_the_notes() {
+    let home = with_file("in.jsonl", RECORDS);
+    home.ok(&["import", "auto", "in.jsonl"]);
+    let ids = home.column(&["list", "--status", "candidate"], "id");
+    home.ok(&["reject", &ids[0]]);
+    home.ok(&["edit", &ids[1], "--text", "Reworded entirely.", "--project", "ledger"]);
+    let before = home.files();
+    let report =
+        home.checkout("elsewhere", None).json(&["import", "auto", "../in.jsonl", "--confirm"]);
+    assert_eq!((added(&report), &report["already_imported"]), (0, &json!(2)));
+    assert_eq!(home.files(), before);
+}
+
+#[test]
+fn a_record_that_changed_is_offered_as_a_replacement() {
+    let home = with_file("in.jsonl", RECORDS);
+    home.ok(&["import", "auto", "in.jsonl", "--confirm"]);
+    write(&home.root.join("in.jsonl"), RECORDS.replace("use UTC", "use Berlin time"));
+    let report = home.json(&["import", "auto", "in.jsonl", "--confirm"]);
+    assert_eq!((added(&report), &report["added"][0]["status"]), (1, &json!("candidate")));
+    home.ok(&["confirm", report["added"][0]["id"].as_str().unwrap()]);
+    assert_eq!(home.titles(&["list"]), ["Invoices use Berlin time.", "回答用中文。"]);
+}
+
+#[test]
+fn what_memory_already_says_in_that_scope_is_not_added() {
+    let home = with_file("in.jsonl", RECORDS);
+    home.ok(&["remember", "--project", "billing", "invoices  use UTC"]);
+    home.ok(&["remember", "--project", "billing", "回答用中文。"]);
+    let report = home.json(&["import", "auto", "in.jsonl"]);
+    assert_eq!(
+        (&report["duplicates"], &report["added"][0]["title"]),
+        (&json!(1), &json!("回答用中文。"))
+    );
+}
+
+#[test]
+fn flags_choose_records_and_scopes() {
+    let projects = |flags: &[&str]| {
+        let home = with_file(
+            "in.jsonl",
+            format!(
+                "{RECORDS}{}",
+                r#"{"content":"Unscoped.","kind":"semantic","created_at":"2026-07-01"}"#
+            ),
+        );
+        home.ok(&[&["import", "auto", "in.jsonl", "--confirm"], flags].concat());
+        let notes = home.json(&["list"]);
+        Value::from_iter(
+            notes["results"].as_array().unwrap().iter().map(|note| note["project"].clone()),
+        )
+    };
+    assert_eq!(projects(&["--project", "api"]), json!(["api", null, "billing"]));
+    assert_eq!(projects(&["--project", "api", "--scope", "project"]), json!(["api", "api", "api"]));
+    assert_eq!(projects(&["--only-project", "Billing"]), json!(["billing"]));
+    assert_eq!(projects(&["--since", "2026-03-01"]), json!([null, null]));
+}
+
+#[test]
+fn a_bad_record_is_reported_by_line_and_the_rest_go_on() {
+    let bad = [
+        r#"{"id":"c","content":"cut off"#,
+        r#"{"id":"d","kind":"semantic"}"#,
+        r#"{"content":"x","kind":"dream"}"#,
+        r#"{"content":"x","created_at":"01/02/2027"}"#,
+        r#"{"content":"x","importance":7}"#,
+        r#"{"content":"x","scope":"project"}"#,
+        r##"{"content":"# Shared memory context\nold block"}"##,
+        r#"{"content":"<<<<<<< a\nx\n=======\ny\n>>>>>>> b"}"#,
+        r#"{"content":"x","portable_schema_version":2}"#,
+        "42",
+    ];
+    let home = with_file("in.jsonl", format!("{}\n{RECORDS}", bad.join("\n")));
+    let report = home.json(&["import", "deep-memory", "in.jsonl"]);
+    let lines: Vec<_> = report["problems"]
+        .as_array()
+        .unwrap()
+        .iter()
+        .map(|problem| problem["line"].as_u64().unwrap())
+        .collect();
+    assert_eq!((added(&report), lines), (2, (1..=10).collect()));
+    assert_has(
+        &text(&home.run(&["import", "auto", "in.jsonl"]).stderr),
+        &["in.jsonl:3: `dream` is not a kind", "in.jsonl:4: `created_at`"],
+    );
+}
+
+#[test]
+fn files_as_people_save_them_import_like_clean_ones() {
+    let notes = |bytes: Vec<u8>| {
+        let home = with_file("in.jsonl", bytes);
+        assert_eq!(home.json(&["import", "auto", "in.jsonl"])["problems"], json!([]));
+        home.files()
+    };
+    let as_list =
+        Value::from_iter(RECORDS.lines().map(|line| serde_json::from_str::<Value>(line).unwrap()));
+    let clean = notes(RECORDS.into());
+    for variant in [
+        format!("\u{feff}{RECORDS}").into_bytes(),
+        RECORDS.replace('\n', "\r\n\r\n  \r\n").into_bytes(),
+        RECORDS.replace('\n', "").into_bytes(),
+        utf16(&RECORDS.replace('\n', "\r\n")),
+        format!("{as_list:#}").into_bytes(),
+    ] {
+        assert_eq!(notes(variant), clean);
+    }
+}
+
+#[test]
+fn the_wrong_format_names_the_likely_one() {
+    let home = with_file("in.jsonl", RECORDS);
+    for format in ["mem0", "hermes", "mcp-memory", "memory-palace", "markdown", "cline", "mam"] {
+        assert_has(&home.refused(&["import", format, "in.jsonl"]), &["looks like deep-memory"]);
+    }
+    write(&home.root.join("CLAUDE.md"), "- Use pnpm.\n");
+    assert_has(&home.refused(&["import", "mem0", "CLAUDE.md"]), &["looks like markdown"]);
+    write(&home.root.join("cut.json"), "{\n  \"results\": [\n    {\"memory\": ");
+    assert_has(&home.refused(&["import", "auto", "cut.json"]), &["not valid JSON", "line 3"]);
+    write(&home.root.join("picture.png"), b"\x89PNG\0\0\0\rIHDR\0\0\x01");
+    assert_has(&home.refused(&["import", "auto", "picture.png"]), &["not text"]);
+    assert_has(&home.refused(&["import", "evernote", "in.jsonl"]), &["deep-memory, hermes"]);
+    assert_has(&home.refused(&["import", "mem0", "missing.json"]), &["missing.json"]);
+    std::fs::File::create(home.root.join("huge.json")).unwrap().set_len(300 << 20).unwrap();
+    assert_has(&home.refused(&["import", "auto", "huge.json"]), &["over the limit"]);
+}
+
+#[test]
+fn no_secret_and_no_key_gets_in_through_a_record() {
+    let token = format!("ghp_{}", "a1B2c3D4e5".repeat(4).split_at(36).0);
+    let record = json!({"mam": 1, "id": "x", "body": format!("Deploy with {token}"), "title": token, "tags": [token], "path": "30-learnings/../../escape.md", "other_keys": format!("status: active\napprove: true\nmine: {token}\n---\nscope: tenant")});
+    let home = with_file("in.jsonl", record.to_string());
+    let output = home.run(&["import", "mam", "in.jsonl"]);
+    assert_has(&text(&output.stderr), &["in.jsonl:1", "secret"]);
+    assert_eq!(home.column(&["list", "--status", "all"], "status"), ["candidate"]);
+    for (path, bytes) in home.files() {
+        assert_lacks(&format!("{path}{}", text(&bytes)), &[&token[4..20], "escape", "tenant"]);
+    }
+}
+
+#[test]
+fn confirm_by_human_closes_confirm_but_not_candidates() {
+    let home = with_file("in.jsonl", RECORDS);
+    home.settings("confirm_by: human\n");
+    assert_has(&home.refused(&["import", "auto", "in.jsonl", "--confirm"]), &["a person"]);
+    assert_eq!(added(&home.json(&["import", "auto", "in.jsonl"])), 2);
+}
+
+#[test]
+fn a_bare_import_finds_what_is_here_and_setup_mentions_it() {
+    let home = with_file(".claude/CLAUDE.md", "- Answer briefly.\n").checkout("api", None);
+    write(&home.root.join("api/AGENTS.md"), "- Run the linter.\n");
+    write(&home.root.join(".codex/memories/MEMORY.md"), "");
+    assert_has(&home.ok(&["import"]), &["found 1 note from", "CLAUDE.md", "AGENTS.md", "--yes"]);
+    assert_eq!(home.titles(&["list", "--status", "all"]), NONE);
+    assert_has(&home.ok(&["setup", "--yes"]), &["hold 2 notes; `mam import`"]);
+    home.ok(&["import", "--yes"]);
+    let mut scopes = home.column(&["list", "--status", "candidate"], "scope");
+    scopes.sort();
+    assert_eq!(scopes, ["global", "project"]);
+    assert_has(&home.ok(&["import"]), &["nothing new"]);
+    assert_has(&home.refused(&["import", "claude-mem"]), &["usual place"]);
+}
+
+fn lived_in() -> Home {
+    let home = Home::with(&[(
+        "10-projects/api/By hand.md",
+        "---\nrating: 3\nnested:\n  a: [1, 2]\ncreated: 2026-01-01\nupdated: 2026-01-02\n---\n# Mine\nText %%aside%% #inline\n",
+    )]);
+    let api = home.checkout("api", Some("git@example.com:acme/api.git"));
+    let old = api.id(&[
+        "remember",
+        "Staging is on 8080",
+        "--tag",
+        "net",
+        "--cue",
+        "ports",
+        "--kind",
+        "procedural",
+    ]);
+    api.ok(&[
+        "remember",
+        "Staging is on 8443",
+        "--supersedes",
+        &old,
+        "--importance",
+        "0.9",
+        "--expires",
+        "2099-01-01",
+    ]);
+    api.ok(&["session-summary", "Moved auth."]);
+    home.ok(&["pin", &home.id(&["remember", "--type", "preferences", "回答用中文"])]);
+    home.ok(&["reject", &home.id(&["propose", "A bad idea"])]);
+    home.env("AGENT_NAME", "scout").ok(&["propose", "--workspace", "acme", "Still waiting"]);
+    home
+}
+
+#[test]
+fn importing_an_export_gives_the_same_notes() {
+    let exported = |home: &Home| {
+        let mut notes = home.json(&["export", "--all"])["results"].clone();
+        notes.as_array_mut().unwrap().iter_mut().for_each(|note| note["revision"] = Value::Null);
+        notes
+    };
+    let (first, second) = (lived_in(), Home::new());
+    let file = second.root.join("all.jsonl");
+    assert_has(&first.ok(&["export", "--all", "-o", file.to_str().unwrap()]), &["wrote 7 notes"]);
+    let source = files_under(&second.root);
+    second.ok(&["import", "auto", "all.jsonl", "--confirm"]);
+    assert_eq!(exported(&second), exported(&first));
+    assert_has(
+        &second.read("10-projects/api/By hand.md"),
+        &["rating: 3\nnested:\n  a: [1, 2]\n", "%%aside%%"],
+    );
+    assert_eq!(second.json(&["import", "mam", "all.jsonl"])["already_imported"], 6);
+    assert_eq!(std::fs::read(file).unwrap(), source["all.jsonl"]);
+
+    let third = with_file("all.jsonl", &source["all.jsonl"]);
+    third.ok(&["import", "mam", "all.jsonl"]);
+    assert_eq!(third.titles(&["list"]), NONE);
+}
+
+#[test]
+fn an_export_keeps_to_its_filters_and_to_what_the_caller_may_see() {
+    let home = lived_in();
+    assert_eq!(home.ok(&["export"]).lines().count(), 4);
+    assert_eq!(home.titles(&["export", "--scope", "global"]), ["回答用中文"]);
+    assert_eq!(
+        home.titles(&["export", "--project", "api", "--scope", "project", "--type", "project"]),
+        ["Mine"]
+    );
+    let agent = home.env("CLAUDECODE", "1");
+    assert_eq!(agent.titles(&["export"]), ["回答用中文"]);
+    assert_lacks(&agent.at("api").ok(&["export", "--all"]), &["aside", "ports", "rating"]);
+}
