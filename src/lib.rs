@@ -64,7 +64,7 @@ pub use self::{
     scope::{Caller, Project, Scope},
     settings::{ConfirmBy, Settings},
     store::Event,
-    transfer::{Exported, Format, Import, Imported, ImportedNote},
+    transfer::{BackedUp, Exported, Format, Import, Imported, ImportedNote, Restore, Restored},
     vault::Language,
 };
 

@@ -18,3 +18,11 @@ pub const FACTS: usize = 100;
 pub const IMPORT_BYTES: u64 = 256 << 20;
 /// The most records in one import.
 pub const IMPORT_RECORDS: usize = 200_000;
+/// The largest attachment that a backup or a sync carries, in bytes.
+pub const ATTACHMENT_BYTES: u64 = 256 << 20;
+/// The most bytes in the memory folders of a backup or a sync.
+pub const CARRIED_BYTES: u64 = 1 << 30;
+/// The most files there.
+pub const CARRIED_FILES: usize = 500_000;
+/// How many times its own size a backup may expand to, beyond the size of one note.
+pub const EXPANSION: u64 = 200;

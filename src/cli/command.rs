@@ -244,6 +244,12 @@ Examples:\n  mam run -- aider --read {context_file}\n  mam run --query 'release'
   mam export --project api --scope project
   mam export --context AGENTS.md")]
     Export(ExportArguments),
+    /// Write the memory folders and the settings to one zip
+    #[command(after_help = "Examples:\n  mam backup\n  mam backup -o ~/Backups --with-keys")]
+    Backup(super::backup::BackupArguments),
+    /// Check a backup, and put its files back; newer notes stay
+    #[command(after_help = "Example:\n  mam restore memory.zip --dry-run")]
+    Restore(super::backup::RestoreArguments),
     /// Answer a host's event, read as JSON from standard input; always exits 0
     #[command(
         after_help = "Example:\n  echo '{\"hook_event_name\": \"SessionStart\"}' | mam hook claude"

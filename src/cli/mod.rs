@@ -1,6 +1,7 @@
 //! The command line: parse a request, call [`Memory`], print. No rule lives here.
 
 mod arguments;
+mod backup;
 mod change;
 mod command;
 mod config;
@@ -62,6 +63,8 @@ impl Door {
             Command::Stop => self.stop(),
             Command::Service { action } => self.service(&action),
             Command::Import(arguments) => self.import(&arguments),
+            Command::Backup(arguments) => self.backup(&arguments),
+            Command::Restore(arguments) => self.restore(&arguments),
             Command::Export(arguments) => self.export(&arguments),
             Command::Install { hosts, force } | Command::InstallAgent { hosts, force } => {
                 self.install(&hosts, force)

@@ -50,6 +50,8 @@ pub const COMMANDS: &[(&str, Permission)] = &[
     ("service uninstall", Ask),
     ("import", Ask),
     ("export", Ask),
+    ("backup", Ask),
+    ("restore", Ask),
     ("run", Ask),
     ("hook", Ask),
     ("zcode-hook", Ask),

@@ -1,10 +1,12 @@
 //! Bringing memory in, taking it out, and carrying it between machines.
 
+use std::io::{Read, Seek, Write};
+
 use super::Memory;
 use crate::{
     error::Result,
     recall::Search,
-    transfer::{self, Exported, Import, Imported},
+    transfer::{self, BackedUp, Exported, Import, Imported, Restore, Restored},
 };
 
 impl Memory {
@@ -16,5 +18,22 @@ impl Memory {
     /// The whole of each note that the search's filters select, in the order of their paths.
     pub fn export(&self, search: &Search) -> Result<Vec<Exported>> {
         transfer::export(&self.store, search)
+    }
+
+    /// Writes one zip with the memory folders and the settings. It covers every scope, so it is
+    /// for the vault's owner only. API keys are left out unless `with_keys`.
+    pub fn backup(&self, output: impl Write + Seek, with_keys: bool) -> Result<BackedUp> {
+        transfer::backup(&self.store, output, with_keys)
+    }
+
+    /// The usual name of a backup made now.
+    pub fn backup_name(&self) -> String {
+        let time = self.store.clock.now().date_time();
+        format!("mam-backup-{}.zip", time[..19].replace('T', "-").replace(':', ""))
+    }
+
+    /// Checks the whole of a backup, then puts its files back in one change set.
+    pub fn restore(&self, input: impl Read + Seek, restore: Restore) -> Result<Restored> {
+        transfer::restore(&self.store, input, restore)
     }
 }

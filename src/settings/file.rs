@@ -52,6 +52,11 @@ impl SettingsFile {
         Ok(Self { path, bytes })
     }
 
+    /// A file that is not on the disk yet.
+    pub fn holding(name: &str, bytes: Vec<u8>) -> Self {
+        Self { path: name.into(), bytes: Some(bytes) }
+    }
+
     pub fn require(self) -> Result<Self> {
         if self.bytes.is_none() {
             return Err(Error::new(

@@ -54,6 +54,9 @@ pub struct Settings {
     pub(crate) folders: Vec<FolderRule>,
     pub(crate) auto_sync_adapters: bool,
     pub(crate) port: u16,
+    /// The file that `config set` would write, which a backup takes.
+    #[serde(skip)]
+    pub(crate) file: Option<PathBuf>,
     /// What the files hold that is not a setting.
     #[serde(skip)]
     pub(crate) warnings: Vec<Problem>,
@@ -74,6 +77,7 @@ impl Settings {
             folders: Vec::new(),
             auto_sync_adapters: true,
             port: 4737,
+            file: None,
             warnings: Vec::new(),
         }
     }
@@ -114,6 +118,7 @@ impl Settings {
         if file.is_some() {
             SettingsFile::open(environment, file)?.require()?.apply(&mut settings, environment)?;
         }
+        settings.file = Some(SettingsFile::locate(environment, file)?);
         Ok(settings)
     }
 }

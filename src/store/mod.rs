@@ -123,9 +123,7 @@ impl Store {
     /// Makes one change set. It is planned under the lock, so writers queue up instead of refusing
     /// each other, and an interrupted change is finished before this one looks at the vault.
     pub fn write<T>(&self, action: &str, planner: impl Fn(&mut Plan) -> Attempt<T>) -> Result<T> {
-        self.vault.check()?;
-        let (writer, left_undone) = Writer::lock(&self.vault, self.lock_patience)?;
-        left_undone.iter().for_each(|line| self.notice(line));
+        let writer = self.hold_still()?;
         let (answer, (set, notices)) = self.read(|view| {
             let mut plan = Plan::new(view, action);
             Ok((planner(&mut plan)?, plan.finish()))
@@ -151,6 +149,14 @@ impl Store {
         };
         self.index.follow(&self.vault.look_at(&notes.map(file).collect()));
         Ok(answer)
+    }
+
+    /// Keeps other writers out for as long as the result lives.
+    pub fn hold_still(&self) -> Result<Writer<'_>> {
+        self.vault.check()?;
+        let (writer, left_undone) = Writer::lock(&self.vault, self.lock_patience)?;
+        left_undone.iter().for_each(|line| self.notice(line));
+        Ok(writer)
     }
 
     pub fn sync_index(&self, listing: &[Directory]) -> Result<Synced> {

@@ -1,14 +1,35 @@
 //! Memory on the move: import, export, backup, restore and sync.
 
+mod backup;
 mod export;
+mod files;
 mod import;
+mod pairs;
 mod paths;
 
 pub use self::{
+    backup::{BackedUp, Restore, Restored},
     export::Exported,
     import::{Format, Import, Imported, ImportedNote},
 };
 pub(crate) use self::{
+    backup::{backup, restore},
     export::export,
     import::{discover, import},
 };
+use crate::{
+    error::{Error, ErrorKind, Result},
+    store::Store,
+};
+
+/// Refuses a named agent, which may see and change only part of the vault.
+fn require_whole_vault(store: &Store) -> Result<()> {
+    if store.caller.owner().is_some() {
+        return Err(Error::new(
+            ErrorKind::Forbidden,
+            "this covers every note, and a named agent has only its own",
+        )
+        .with_hint("ask the person or the orchestrator, or run the command without AGENT_NAME"));
+    }
+    Ok(())
+}

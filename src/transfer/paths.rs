@@ -9,6 +9,12 @@ pub fn is_memory_path(path: &str) -> bool {
         && path.split('/').all(is_plain_name)
 }
 
+/// A memory path with its folder in lower case, or `None` for any other path.
+pub fn canonical(path: &str) -> Option<String> {
+    let (folder, rest) = path.split_once('/').filter(|_| is_memory_path(path))?;
+    Some(format!("{}/{rest}", folder.to_ascii_lowercase()))
+}
+
 /// Whether this system takes `name` as one visible file's name, and as nothing more.
 pub fn is_plain_name(name: &str) -> bool {
     (1..=255).contains(&name.len())

@@ -19,7 +19,7 @@ use std::{
 pub use self::template::Language;
 pub(crate) use self::{
     atomic::{create_private_dir, lock_file, replace_file},
-    change::{Change, ChangeSet},
+    change::{Change, ChangeSet, Version},
     stamp::{Listed, Obstacle},
     walk::{Directory, is_markdown},
     writer::{Writer, changed},

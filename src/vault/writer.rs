@@ -15,7 +15,7 @@ use super::{
     Vault, atomic,
     change::{Change, ChangeSet, Version},
     history::History,
-    read_file,
+    is_markdown,
 };
 use crate::{
     clock::Moment,
@@ -112,7 +112,7 @@ impl<'a> Writer<'a> {
             return Err(changed(&before.path));
         }
         let Some(after) = &change.after else { return Ok(()) };
-        if after.bytes.len() > limits::NOTE_BYTES {
+        if after.bytes.len() > limits::NOTE_BYTES && is_markdown(after.path.name().as_ref()) {
             return Err(Error::invalid(format!(
                 "the note would be over the limit of {} MiB",
                 limits::NOTE_BYTES >> 20
@@ -184,7 +184,10 @@ impl<'a> Writer<'a> {
     }
 
     fn holds(&self, path: &NotePath, bytes: &[u8]) -> bool {
-        read_file(&self.vault.absolute(path)).is_ok_and(|found| found == bytes)
+        let path = self.vault.absolute(path);
+        // The size comes first, as an attachment may be far larger than a note.
+        fs::metadata(&path).is_ok_and(|file| file.is_file() && file.len() == bytes.len() as u64)
+            && fs::read(&path).is_ok_and(|found| found == bytes)
     }
 
     fn exists(&self, path: &NotePath) -> bool {

@@ -1,6 +1,7 @@
 //! Drives the real program, each test in a home of its own.
 #![allow(clippy::unwrap_used)]
 
+mod backup;
 mod brief;
 mod commands;
 mod files;

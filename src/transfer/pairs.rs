@@ -1,0 +1,66 @@
+//! Tells which files of several copies of a vault are the same note.
+//!
+//! A confirm moves a short file and rewrites half of it, which Git takes for a deletion and an
+//! addition. So notes are paired by id, and only attachments by path.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use super::files::{Bytes, Files};
+use crate::{
+    note::{Header, NotePath},
+    text::Source,
+    vault::is_markdown,
+};
+
+#[derive(Clone, PartialEq)]
+pub struct File {
+    pub path: String,
+    pub bytes: Bytes,
+}
+
+impl File {
+    pub fn note_path(&self) -> NotePath {
+        NotePath::new(&self.path)
+    }
+
+    /// The note's id. An attachment has none.
+    pub fn id(&self) -> Option<String> {
+        let written = || {
+            Some(
+                Header::read(&Source::decode(&self.bytes).text)
+                    .ok()?
+                    .get("id")?
+                    .node
+                    .text()?
+                    .to_owned(),
+            )
+        };
+        is_markdown(self.path.as_ref())
+            .then(|| written().unwrap_or_else(|| self.note_path().derived_id()))
+    }
+}
+
+/// Each note's file in each copy. An id that two files of one copy share tells nothing, so there
+/// the path counts.
+pub fn pair<const N: usize>(copies: [&Files; N]) -> Vec<[Option<File>; N]> {
+    let with_id = |(path, bytes): (&String, &Bytes)| {
+        let file = File { path: path.clone(), bytes: bytes.clone() };
+        (file.id(), file)
+    };
+    let copies = copies.map(|files| files.iter().map(with_id).collect::<Vec<_>>());
+    let mut shared = BTreeSet::new();
+    for copy in &copies {
+        let mut seen = BTreeSet::new();
+        shared.extend(
+            copy.iter().filter_map(|(id, _)| id.as_ref()).filter(|id| !seen.insert(*id)).cloned(),
+        );
+    }
+    let mut pairs = BTreeMap::new();
+    for (side, copy) in copies.into_iter().enumerate() {
+        for (id, file) in copy {
+            let key = id.filter(|id| !shared.contains(id)).ok_or_else(|| file.path.clone());
+            pairs.entry(key).or_insert_with(|| std::array::from_fn(|_| None))[side] = Some(file);
+        }
+    }
+    pairs.into_values().collect()
+}
