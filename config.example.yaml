@@ -37,6 +37,12 @@ include: []
 # `human` lets a note be confirmed or edited only at a terminal's prompt, or in Obsidian.
 confirm_by: anyone
 
+# The Git repository through which `mam sync` carries the memory folders.
+# sync_remote: git@example.com:me/memory.git
+
+# How often the watcher syncs. Unless this is set, only `mam sync` does.
+# sync_every: 15m
+
 # Whether `mam recover` updates the adapters that an earlier version installed, if they are unedited.
 auto_sync_adapters: true
 

@@ -64,7 +64,10 @@ pub use self::{
     scope::{Caller, Project, Scope},
     settings::{ConfirmBy, Settings},
     store::Event,
-    transfer::{BackedUp, Exported, Format, Import, Imported, ImportedNote, Restore, Restored},
+    transfer::{
+        BackedUp, Clash, Exported, Format, Import, Imported, ImportedNote, Restore, Restored,
+        SyncState, Synced, Syncing,
+    },
     vault::Language,
 };
 

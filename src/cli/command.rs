@@ -194,6 +194,9 @@ Examples:\n  mam list --status candidate\n  mam list --project api --since 7d"
         /// The folder for memory
         #[arg(long, value_name = "DIR")]
         vault: Option<String>,
+        /// Join the memory in this Git repository, as `mam sync --remote` does
+        #[arg(long, value_name = "URL")]
+        remote: Option<String>,
         /// The language of the home note, templates and views: en or zh
         #[arg(long, default_value = "en", value_parser = word::<Language>)]
         lang: Language,
@@ -250,6 +253,11 @@ Examples:\n  mam run -- aider --read {context_file}\n  mam run --query 'release'
     /// Check a backup, and put its files back; newer notes stay
     #[command(after_help = "Example:\n  mam restore memory.zip --dry-run")]
     Restore(super::backup::RestoreArguments),
+    /// Exchange memory with your other machines, through a Git repository
+    #[command(
+        after_help = "Examples:\n  mam sync --remote git@example.com:me/memory.git\n  mam sync"
+    )]
+    Sync(super::sync::SyncArguments),
     /// Answer a host's event, read as JSON from standard input; always exits 0
     #[command(
         after_help = "Example:\n  echo '{\"hook_event_name\": \"SessionStart\"}' | mam hook claude"

@@ -15,6 +15,7 @@ mod maintain;
 mod output;
 mod read;
 mod setup;
+mod sync;
 mod table;
 mod watch;
 
@@ -65,12 +66,15 @@ impl Door {
             Command::Import(arguments) => self.import(&arguments),
             Command::Backup(arguments) => self.backup(&arguments),
             Command::Restore(arguments) => self.restore(&arguments),
+            Command::Sync(arguments) => self.sync(&arguments),
             Command::Export(arguments) => self.export(&arguments),
             Command::Install { hosts, force } | Command::InstallAgent { hosts, force } => {
                 self.install(&hosts, force)
             }
             Command::Uninstall { hosts, purge } => self.uninstall(&hosts, purge),
-            Command::Setup { yes, vault, lang } => self.setup(yes, vault, lang),
+            Command::Setup { yes, vault, lang, remote } => {
+                self.setup(yes, vault, lang, remote.as_deref())
+            }
             // These are answered before the arguments are parsed, unless a flag's value comes first.
             Command::Hook { .. } | Command::ZcodeHook { .. } => Ok(()),
             Command::Search(arguments) => self.search(&arguments),

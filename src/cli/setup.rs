@@ -9,10 +9,10 @@ use super::{
     connect::{ask_for_hosts, describe, next_steps, split},
     is_interactive,
     maintain::finding,
-    output::{aside, warn},
+    output::{aside, observer, warn},
 };
 use crate::{
-    Caller, Clock, Error, Language, Memory, Problem, Result, Settings, Severity,
+    Caller, Clock, Error, Language, Memory, Problem, Result, Settings, Severity, Syncing,
     hosts::Adapter,
     settings::{SettingsFile, obsidian_vaults},
     text::counted,
@@ -22,7 +22,13 @@ use crate::{
 const SUBFOLDER: &str = "AgentMemory";
 
 impl Door {
-    pub(super) fn setup(&self, yes: bool, vault: Option<String>, language: Language) -> Result<()> {
+    pub(super) fn setup(
+        &self,
+        yes: bool,
+        vault: Option<String>,
+        language: Language,
+        remote: Option<&str>,
+    ) -> Result<()> {
         if !yes && !is_interactive() {
             return Err(Error::invalid("setup asks questions, and there is no terminal to ask at")
                 .with_hint("add --yes to take the usual answers"));
@@ -47,7 +53,18 @@ impl Door {
                 &self.environment,
             )?;
         }
-        let count = memory.init(language)?;
+        let mut count = memory.init(language)?;
+        let mut synced = None;
+        if remote.is_some() {
+            let joining = Memory::new(
+                memory.settings().clone(),
+                Caller::identify(&self.environment, memory.settings()),
+                Clock::System,
+            )
+            .with_observer(observer());
+            synced = Some(self.sync_with(joining, remote, Syncing::default())?);
+            count = memory.status()?.documents;
+        }
 
         let detected = || {
             Adapter::all()
@@ -77,10 +94,10 @@ impl Door {
         problems.extend(refusals.iter().map(Problem::from));
 
         let files = serde_json::to_value(&changes).map_err(Error::invalid)?;
-        self.output.either(&json!({ "vault": vault.to_string_lossy(), "documents": count, "files": files, "problems": problems, "next": steps }), || {
+        self.output.either(&json!({ "vault": vault.to_string_lossy(), "documents": count, "files": files, "problems": problems, "next": steps, "sync": synced }), || {
             let (changes, problems): (String, String) = (changes.iter().map(|change| describe(change, false)).collect(), problems.iter().map(finding).collect());
             let checked = if problems.is_empty() { "checked: no problems found\n" } else { &problems };
-            format!("initialized {}; indexed {count} documents\n{changes}{checked}\n{}\n", vault.display(), steps.join("\n"))
+            format!("initialized {}; indexed {count} documents\n{}{changes}{checked}\n{}\n", vault.display(), synced.iter().map(super::sync::describe).collect::<String>(), steps.join("\n"))
         })?;
         match refusals.len() {
             0 => Ok(()),

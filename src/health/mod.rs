@@ -13,6 +13,7 @@ use crate::{
     hosts::adapters_status,
     scope::{Caller, Reach},
     store::Store,
+    transfer::{SyncState, sync_state},
     watch::{self, WatcherState},
 };
 
@@ -33,6 +34,9 @@ pub struct Overview {
     adapters: Map<String, Value>,
     adapter_manifest: PathBuf,
     watcher: WatcherState,
+    /// Where syncing stands, if a remote is set.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub sync: Option<SyncState>,
     /// Who is calling.
     pub caller: Caller,
 }
@@ -56,6 +60,7 @@ pub(crate) fn overview(store: &Store) -> Result<Overview> {
         adapters,
         adapter_manifest,
         watcher: watch::state(store),
+        sync: sync_state(store),
         caller: store.caller.clone(),
     })
 }

@@ -52,6 +52,7 @@ pub const COMMANDS: &[(&str, Permission)] = &[
     ("export", Ask),
     ("backup", Ask),
     ("restore", Ask),
+    ("sync", Ask),
     ("run", Ask),
     ("hook", Ask),
     ("zcode-hook", Ask),

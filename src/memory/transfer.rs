@@ -6,7 +6,7 @@ use super::Memory;
 use crate::{
     error::Result,
     recall::Search,
-    transfer::{self, BackedUp, Exported, Import, Imported, Restore, Restored},
+    transfer::{self, BackedUp, Exported, Import, Imported, Restore, Restored, Synced, Syncing},
 };
 
 impl Memory {
@@ -35,5 +35,14 @@ impl Memory {
     /// Checks the whole of a backup, then puts its files back in one change set.
     pub fn restore(&self, input: impl Read + Seek, restore: Restore) -> Result<Restored> {
         transfer::restore(&self.store, input, restore)
+    }
+
+    /// Merges the remote's memory into the vault in one change set, and pushes the result with Git.
+    pub fn sync(&self, syncing: &Syncing) -> Result<Synced> {
+        transfer::sync(&self.store, syncing)
+    }
+
+    pub(crate) fn require_whole_vault(&self) -> Result<()> {
+        transfer::require_whole_vault(&self.store)
     }
 }

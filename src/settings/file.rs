@@ -92,7 +92,7 @@ impl SettingsFile {
 
     /// Whether changing this setting changes who may confirm.
     pub fn guards_confirming(name: &str) -> bool {
-        keys::named(name).is_ok_and(|key| key == "confirm_by")
+        keys::named(name).is_ok_and(|key| matches!(key, "confirm_by" | "sync_remote"))
     }
 
     /// Sets one key to what was typed on the command line. Nothing typed removes it.
@@ -119,6 +119,7 @@ impl SettingsFile {
             "vault" | "state_dir" | "index_path" if !typed.starts_with('~') => {
                 Some(NewValue::Text(environment.absolute(typed).display().to_string()))
             }
+            "sync_remote" => Some(NewValue::Text(super::sync_address(typed, environment)?)),
             _ => Some(NewValue::Text(typed.to_owned())),
         };
         let bytes = self.bytes.as_deref().unwrap_or_default();

@@ -10,7 +10,7 @@ use crate::{
     yaml::{self, Node, Value},
 };
 
-pub const ALL: [&str; 11] = [
+pub const ALL: [&str; 13] = [
     "vault",
     "state_dir",
     "index_path",
@@ -19,6 +19,8 @@ pub const ALL: [&str; 11] = [
     "include",
     "user",
     "confirm_by",
+    "sync_remote",
+    "sync_every",
     "folders",
     "auto_sync_adapters",
     "port",
@@ -75,6 +77,10 @@ pub fn set(
         "port" => settings.port = u16::try_from(number(1..=65535)?).unwrap_or(settings.port),
         "user" => settings.user = Some(text()?.to_owned()),
         "confirm_by" => settings.confirm_by = text()?.parse()?,
+        "sync_remote" => settings.sync_remote = Some(super::sync::address(text()?, environment)?),
+        "sync_every" => {
+            settings.sync_every = Some(super::sync::interval(text()?).and(text())?.to_owned())
+        }
         "folders" => settings.folders = folders::read(node, environment)?,
         "include" if node.texts().is_empty() => {
             return Err(Error::invalid("`include` must be a list of folders"));

@@ -4,11 +4,13 @@ mod file;
 mod folders;
 mod keys;
 mod obsidian;
+mod sync;
 
 use std::path::{Path, PathBuf};
 
 use serde::Serialize;
 
+pub(crate) use self::sync::address as sync_address;
 pub(crate) use self::{file::SettingsFile, folders::FolderRule, obsidian::obsidian_vaults};
 use crate::{
     environment::Environment,
@@ -54,6 +56,8 @@ pub struct Settings {
     pub(crate) folders: Vec<FolderRule>,
     pub(crate) auto_sync_adapters: bool,
     pub(crate) port: u16,
+    pub(crate) sync_remote: Option<String>,
+    pub(crate) sync_every: Option<String>,
     /// The file that `config set` would write, which a backup takes.
     #[serde(skip)]
     pub(crate) file: Option<PathBuf>,
@@ -77,6 +81,8 @@ impl Settings {
             folders: Vec::new(),
             auto_sync_adapters: true,
             port: 4737,
+            sync_remote: None,
+            sync_every: None,
             file: None,
             warnings: Vec::new(),
         }

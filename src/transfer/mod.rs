@@ -6,16 +6,19 @@ mod files;
 mod import;
 mod pairs;
 mod paths;
+mod sync;
 
 pub use self::{
     backup::{BackedUp, Restore, Restored},
     export::Exported,
     import::{Format, Import, Imported, ImportedNote},
+    sync::{Clash, SyncState, Synced, Syncing},
 };
 pub(crate) use self::{
     backup::{backup, restore},
     export::export,
     import::{discover, import},
+    sync::{state as sync_state, sync},
 };
 use crate::{
     error::{Error, ErrorKind, Result},
@@ -23,7 +26,7 @@ use crate::{
 };
 
 /// Refuses a named agent, which may see and change only part of the vault.
-fn require_whole_vault(store: &Store) -> Result<()> {
+pub(crate) fn require_whole_vault(store: &Store) -> Result<()> {
     if store.caller.owner().is_some() {
         return Err(Error::new(
             ErrorKind::Forbidden,

@@ -19,6 +19,8 @@ mod search;
 mod secrets;
 mod settings;
 mod summaries;
+mod sync;
+mod sync_merges;
 mod template;
 #[cfg(target_os = "linux")]
 mod terminal;
