@@ -4,14 +4,20 @@ mod file;
 mod folders;
 mod keys;
 mod obsidian;
+mod providers;
 mod sync;
 
 use std::path::{Path, PathBuf};
 
 use serde::Serialize;
 
-pub(crate) use self::sync::address as sync_address;
-pub(crate) use self::{file::SettingsFile, folders::FolderRule, obsidian::obsidian_vaults};
+pub(crate) use self::{
+    file::SettingsFile,
+    folders::FolderRule,
+    obsidian::obsidian_vaults,
+    providers::{Endpoint, Providers},
+    sync::address as sync_address,
+};
 use crate::{
     environment::Environment,
     error::{Error, Result},
@@ -56,6 +62,11 @@ pub struct Settings {
     pub(crate) folders: Vec<FolderRule>,
     pub(crate) auto_sync_adapters: bool,
     pub(crate) port: u16,
+    #[serde(flatten)]
+    pub(crate) providers: Providers,
+    /// The `state_dir` that holds the model, if it is not this one.
+    #[serde(skip)]
+    pub(crate) model_home: Option<PathBuf>,
     pub(crate) sync_remote: Option<String>,
     pub(crate) sync_every: Option<String>,
     /// The file that `config set` would write, which a backup takes.
@@ -81,6 +92,8 @@ impl Settings {
             folders: Vec::new(),
             auto_sync_adapters: true,
             port: 4737,
+            providers: Providers::default(),
+            model_home: None,
             sync_remote: None,
             sync_every: None,
             file: None,

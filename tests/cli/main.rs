@@ -3,6 +3,7 @@
 
 mod backup;
 mod brief;
+mod chat;
 mod commands;
 mod files;
 mod front_matter;
@@ -13,10 +14,14 @@ mod import;
 mod import_formats;
 mod index;
 mod install;
+mod meaning;
+mod providers;
 mod python;
+mod ranking;
 mod scopes;
 mod search;
 mod secrets;
+mod service_mock;
 mod settings;
 mod summaries;
 mod sync;
@@ -24,5 +29,8 @@ mod sync_merges;
 mod template;
 #[cfg(target_os = "linux")]
 mod terminal;
+#[path = "../model/tiny.rs"]
+mod tiny;
 #[cfg(target_os = "linux")]
 mod watch;
+mod why;
