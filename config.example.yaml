@@ -43,6 +43,12 @@ confirm_by: anyone
 # How often the watcher syncs. Unless this is set, only `mam sync` does.
 # sync_every: 15m
 
+# For `mam bot telegram`: its token or a variable that holds it, the numeric ids of the users whom it
+# answers, and the Bot API's address.
+# telegram_token: $TELEGRAM_BOT_TOKEN
+# telegram_users: [123456789]
+# telegram_api_url: https://api.telegram.org
+
 # Whether `mam recover` updates the adapters that an earlier version installed, if they are unedited.
 auto_sync_adapters: true
 

@@ -44,6 +44,7 @@ mod scope;
 mod secrets;
 mod settings;
 mod store;
+mod telegram;
 mod text;
 mod transfer;
 mod vault;

@@ -258,6 +258,15 @@ Examples:\n  mam run -- aider --read {context_file}\n  mam run --query 'release'
         after_help = "Examples:\n  mam sync --remote git@example.com:me/memory.git\n  mam sync"
     )]
     Sync(super::sync::SyncArguments),
+    /// Search, propose and review from a chat
+    #[command(after_help = "Example:
+  mam config set telegram_token '$TELEGRAM_BOT_TOKEN'
+  mam config set telegram_users 123456789
+  mam bot telegram")]
+    Bot {
+        #[command(subcommand)]
+        action: super::bot::BotAction,
+    },
     /// Answer a host's event, read as JSON from standard input; always exits 0
     #[command(
         after_help = "Example:\n  echo '{\"hook_event_name\": \"SessionStart\"}' | mam hook claude"

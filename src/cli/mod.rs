@@ -2,6 +2,7 @@
 
 mod arguments;
 mod backup;
+mod bot;
 mod change;
 mod command;
 mod config;
@@ -70,6 +71,7 @@ impl Door {
             Command::Backup(arguments) => self.backup(&arguments),
             Command::Restore(arguments) => self.restore(&arguments),
             Command::Sync(arguments) => self.sync(&arguments),
+            Command::Bot { action } => self.bot(&action),
             Command::Export(arguments) => self.export(&arguments),
             Command::Install { hosts, force } | Command::InstallAgent { hosts, force } => {
                 self.install(&hosts, force)

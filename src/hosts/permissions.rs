@@ -55,6 +55,7 @@ pub const COMMANDS: &[(&str, Permission)] = &[
     ("backup", Ask),
     ("restore", Ask),
     ("sync", Ask),
+    ("bot telegram", Ask),
     ("run", Ask),
     ("hook", Ask),
     ("zcode-hook", Ask),

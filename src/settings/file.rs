@@ -92,7 +92,9 @@ impl SettingsFile {
 
     /// Whether changing this setting changes who may confirm.
     pub fn guards_confirming(name: &str) -> bool {
-        keys::named(name).is_ok_and(|key| matches!(key, "confirm_by" | "sync_remote"))
+        keys::named(name).is_ok_and(|key| {
+            matches!(key, "confirm_by" | "sync_remote") || key.starts_with("telegram_")
+        })
     }
 
     /// Sets one key to what was typed on the command line. Nothing typed removes it.

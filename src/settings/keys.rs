@@ -25,6 +25,9 @@ pub const ALL: &[&str] = &[
     "confirm_by",
     "sync_remote",
     "sync_every",
+    "telegram_token",
+    "telegram_users",
+    "telegram_api_url",
     "folders",
     "auto_sync_adapters",
     "port",
@@ -110,6 +113,11 @@ pub fn set(
         "sync_every" => {
             settings.sync_every = Some(super::sync::interval(text()?).and(text())?.to_owned())
         }
+        "telegram_token" => {
+            settings.telegram.telegram_token = Some(Key::read(text()?, environment))
+        }
+        "telegram_users" => settings.telegram.telegram_users = super::telegram::users(node)?,
+        "telegram_api_url" => settings.telegram.telegram_api_url = address(key, text()?)?,
         "folders" => settings.folders = folders::read(node, environment)?,
         "include" if node.texts().is_empty() => {
             return Err(Error::invalid("`include` must be a list of folders"));

@@ -6,6 +6,7 @@ mod keys;
 mod obsidian;
 mod providers;
 mod sync;
+mod telegram;
 
 use std::path::{Path, PathBuf};
 
@@ -69,6 +70,8 @@ pub struct Settings {
     pub(crate) model_home: Option<PathBuf>,
     pub(crate) sync_remote: Option<String>,
     pub(crate) sync_every: Option<String>,
+    #[serde(flatten)]
+    pub(crate) telegram: telegram::Telegram,
     /// The file that `config set` would write, which a backup takes.
     #[serde(skip)]
     pub(crate) file: Option<PathBuf>,
@@ -96,6 +99,7 @@ impl Settings {
             model_home: None,
             sync_remote: None,
             sync_every: None,
+            telegram: telegram::Telegram::default(),
             file: None,
             warnings: Vec::new(),
         }

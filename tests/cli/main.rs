@@ -26,6 +26,7 @@ mod settings;
 mod summaries;
 mod sync;
 mod sync_merges;
+mod telegram;
 mod template;
 #[cfg(target_os = "linux")]
 mod terminal;
