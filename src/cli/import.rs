@@ -256,7 +256,7 @@ fn describe(report: &Imported) -> String {
         (active, "active"),
         (report.added.len() - candidates - active, "inactive, as at the source"),
         (report.already_imported, "already imported"),
-        (report.duplicates, "already in memory in the same words"),
+        (report.duplicates, "already in memory, or rejected before"),
         (
             report.problems.iter().filter(|problem| problem.severity == Severity::Error).count(),
             "not readable",

@@ -23,6 +23,8 @@ pub const ALL: &[&str] = &[
     "include",
     "user",
     "confirm_by",
+    "history_days",
+    "history_megabytes",
     "sync_remote",
     "sync_every",
     "telegram_token",
@@ -46,6 +48,8 @@ pub const ALL: &[&str] = &[
 pub const LITERAL: &[&str] = &[
     "recall_limit",
     "context_budget",
+    "history_days",
+    "history_megabytes",
     "port",
     "auto_sync_adapters",
     "embedding_dimensions",
@@ -109,6 +113,8 @@ pub fn set(
         "port" => settings.port = u16::try_from(number(1..=65535)?).unwrap_or(settings.port),
         "user" => settings.user = Some(text()?.to_owned()),
         "confirm_by" => settings.confirm_by = text()?.parse()?,
+        "history_days" => settings.history_days = number(0..=36_500)?,
+        "history_megabytes" => settings.history_megabytes = number(1..=1_000_000)?,
         "sync_remote" => settings.sync_remote = Some(super::sync::address(text()?, environment)?),
         "sync_every" => {
             settings.sync_every = Some(super::sync::interval(text()?).and(text())?.to_owned())

@@ -4,7 +4,7 @@ use serde_json::json;
 
 use super::message::Message;
 use crate::{
-    Draft, Memory, Note, Reading, Result, Search, Status,
+    Confirmation, Draft, Memory, Note, QueueItem, Reading, Result, Search, Status, Verdict,
     text::{counted, first_chars, short_hash},
 };
 
@@ -29,7 +29,7 @@ impl Chat<'_> {
         match (command.split('@').next().unwrap_or_default(), rest.is_empty()) {
             ("/search", false) => self.search(rest),
             ("/propose", false) => self.propose(rest),
-            ("/show", false) => Ok(card(&self.0.show(rest)?, "")),
+            ("/show", false) => self.card(rest, ""),
             ("/review", _) => self.review(None),
             _ => Ok(vec![Message::plain(HELP)]),
         }
@@ -43,7 +43,13 @@ impl Chat<'_> {
             )]);
         };
         let done = match action {
-            "confirm" => self.0.confirm(&[&note.path]).map(|_| "Confirmed")?,
+            "confirm" => {
+                let shown = Confirmation {
+                    revision: Some(note.revision.clone()),
+                    ..Confirmation::default()
+                };
+                self.0.confirm_with(&[&note.path], &shown).map(|_| "Confirmed")?
+            }
             "reject" => self.0.reject(&[&note.path]).map(|_| "Rejected")?,
             _ => "Skipped",
         };
@@ -66,7 +72,12 @@ impl Chat<'_> {
         let project = first.strip_prefix("project:");
         let draft = json!({ "body": if project.is_some() { rest } else { text }, "project": project, "source": "telegram" });
         let saved = self.0.propose(&Draft::from_file_text(&draft.to_string())?)?;
-        Ok(card(&self.0.show(&saved.path)?, ""))
+        let introduction = match saved.verdict {
+            Some(Verdict::Duplicate) => "Memory has this already, so nothing was saved.\n\n",
+            Some(Verdict::Rejected) => "This was rejected before, so nothing was saved.\n\n",
+            _ => "",
+        };
+        self.card(&saved.path, introduction)
     }
 
     /// The oldest candidate, or the first that comes after `last`.
@@ -74,10 +85,17 @@ impl Chat<'_> {
         let waiting = self.waiting()?;
         let count = counted(waiting.len(), "candidate");
         Ok(match waiting.iter().find(|note| last.is_none_or(|last| place(note) > place(last))) {
-            Some(next) => card(&self.0.show(&next.path)?, &format!("{count} to review\n\n")),
+            Some(next) => self.card(&next.path, &format!("{count} to review\n\n"))?,
             None if waiting.is_empty() => vec![Message::plain("No candidate is waiting.")],
             None => vec![Message::plain(&format!("{count} left. /review starts again."))],
         })
+    }
+
+    /// A note, with what `mam review` would warn of.
+    fn card(&self, name: &str, introduction: &str) -> Result<Vec<Message>> {
+        let reading = self.0.show(name)?;
+        let warnings = self.0.queue_item(&reading.note.path)?.map(|item| warnings(&item));
+        Ok(card(&reading, introduction, &warnings.unwrap_or_default()))
     }
 
     fn waiting(&self) -> Result<Vec<Note>> {
@@ -92,7 +110,7 @@ impl Chat<'_> {
 }
 
 /// A whole note. A candidate gets buttons, and can be confirmed only if all of it was shown.
-fn card(Reading { note, body, .. }: &Reading, introduction: &str) -> Vec<Message> {
+fn card(Reading { note, body, .. }: &Reading, introduction: &str, warnings: &str) -> Vec<Message> {
     let lists = [
         ("Replaces", &note.supersedes),
         ("Retires", &note.retires),
@@ -104,7 +122,7 @@ fn card(Reading { note, body, .. }: &Reading, introduction: &str) -> Vec<Message
         .filter(|(_, items)| !items.is_empty())
         .map(|(name, items)| format!("\n{name}: {}", items.join(", ")));
     let text = format!(
-        "{}\n\n{body}",
+        "{}{warnings}\n\n{body}",
         lists.chain(note.pinned.then(|| "\nPinned".to_owned())).collect::<String>()
     );
     let mut first = Message::plain(introduction);
@@ -127,6 +145,15 @@ fn card(Reading { note, body, .. }: &Reading, introduction: &str) -> Vec<Message
             buttons.map(|(label, action)| (label, format!("{action}:{}", mark_of(note)))).collect();
     }
     messages
+}
+
+fn warnings(item: &QueueItem) -> String {
+    let flags =
+        item.flags.iter().map(|flag| format!("\nFlagged: {}", flag.as_str().replace('_', " ")));
+    let related = item.similar.iter().filter(|other| other.relation != Verdict::New);
+    flags
+        .chain(related.map(|other| format!("\nPossible {}: {}", other.relation, other.note.title)))
+        .collect()
 }
 
 fn heading(message: &mut Message, note: &Note) {

@@ -56,7 +56,7 @@ fn whole(store: &Store, record: Record) -> Result<Exported> {
     let (mut note, mut body) = (record.note, source.text[header.body_start..].trim().to_owned());
     let mut other_keys = redact(&foreign_keys(&source.text, &header)).into_owned();
     // An agent gets no more from an export than from `show`.
-    if !store.caller.is_person() || store.caller.agent.is_some() {
+    if !store.caller.reads_cues() {
         body = visible(&body);
         note.cues.clear();
         other_keys.clear();

@@ -5,6 +5,7 @@
 mod atomic;
 mod change;
 mod history;
+mod record;
 mod stamp;
 mod template;
 mod walk;
@@ -20,6 +21,7 @@ pub use self::template::Language;
 pub(crate) use self::{
     atomic::{create_private_dir, lock_file, replace_file},
     change::{Change, ChangeSet, Version},
+    history::{Entry, History},
     stamp::{Listed, Obstacle},
     walk::{Directory, is_markdown},
     writer::{Writer, changed},
@@ -169,6 +171,14 @@ impl Vault {
     /// A file's bytes, or `None` if there is no such file.
     pub fn read(&self, path: &NotePath) -> Result<Option<Vec<u8>>> {
         read_if_present(&self.absolute(path))
+    }
+
+    /// Whether the file has just these bytes.
+    pub fn holds(&self, path: &NotePath, bytes: &[u8]) -> bool {
+        let path = self.absolute(path);
+        // The size comes first, as an attachment may be far larger than a note.
+        fs::metadata(&path).is_ok_and(|file| file.is_file() && file.len() == bytes.len() as u64)
+            && fs::read(&path).is_ok_and(|found| found == bytes)
     }
 
     /// How many notes lie in the memory folders of a vault that no `mam` has used.

@@ -27,7 +27,7 @@ use crate::{
 /// The right to change the vault, held until it is dropped or the process ends.
 pub struct Writer<'a> {
     vault: &'a Vault,
-    history: History,
+    pub history: History,
     _lock: File,
 }
 
@@ -57,9 +57,15 @@ impl<'a> Writer<'a> {
         Ok((writer, left_undone))
     }
 
-    pub fn commit(&self, set: &ChangeSet, now: Moment, progress: &dyn Fn(usize)) -> Result<()> {
+    /// Returns the id of its record, unless it changes nothing.
+    pub fn commit(
+        &self,
+        set: &ChangeSet,
+        now: Moment,
+        progress: &dyn Fn(usize),
+    ) -> Result<Option<String>> {
         if set.changes.is_empty() {
-            return Ok(());
+            return Ok(None);
         }
         set.changes.iter().try_for_each(|change| self.check(change))?;
         let id = self.history.begin(set, now)?;
@@ -74,7 +80,7 @@ impl<'a> Writer<'a> {
                 "part of the change was made; once the cause is gone, `mam recover` makes the rest",
             ));
         }
-        self.history.finish(&id, &[])
+        self.history.finish(&id, &[]).map(|()| Some(id))
     }
 
     fn roll_forward(&self) -> Result<Vec<String>> {
@@ -184,10 +190,7 @@ impl<'a> Writer<'a> {
     }
 
     fn holds(&self, path: &NotePath, bytes: &[u8]) -> bool {
-        let path = self.vault.absolute(path);
-        // The size comes first, as an attachment may be far larger than a note.
-        fs::metadata(&path).is_ok_and(|file| file.is_file() && file.len() == bytes.len() as u64)
-            && fs::read(&path).is_ok_and(|found| found == bytes)
+        self.vault.holds(path, bytes)
     }
 
     fn exists(&self, path: &NotePath) -> bool {

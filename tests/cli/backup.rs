@@ -94,6 +94,21 @@ fn a_restore_puts_moved_notes_back_and_keeps_newer_ones() {
 }
 
 #[test]
+fn one_undo_takes_a_restore_back_with_its_settings() {
+    let first = Home::with(&[("30-learnings/both.md", "Theirs")]);
+    first.write("30-learnings/big.pdf", vec![0; 9 << 20]);
+    first.settings("recall_limit: 3\nembedding_key: plainwords\n");
+    let second = Home::with(&[("30-learnings/both.md", "Ours")]);
+    let (settings, before) = (second.settings("port: 4000\n"), second.files());
+    second.ok(&["restore", &backed_up(&first, &["--with-keys"])]);
+    assert_eq!(second.read("30-learnings/both.md"), "Theirs");
+    assert_lacks(&second.ok(&["history", "--json"]), &["plainwords"]);
+    second.ok(&["undo"]);
+    assert!(second.files() == before);
+    assert_eq!(fs::read_to_string(settings).unwrap(), "port: 4000\n");
+}
+
+#[test]
 fn settings_go_to_this_machines_place_and_keys_only_on_request() {
     let first = Home::new();
     first.settings("# Mine\nvault: ~/Elsewhere\nrecall_limit: 3\nembedding_key: plainwords\nrerank_key: $RERANK\ninclude:\n  - Notes\nsync_remote: https://me:hunter2hunter2@example.com/m.git\ncontext_budget: 500\n");

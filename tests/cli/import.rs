@@ -56,6 +56,17 @@ fn a_second_run_adds_nothing_whatever_became_of_the_notes() {
 }
 
 #[test]
+fn one_undo_takes_an_import_back() {
+    let home = with_file("in.jsonl", RECORDS);
+    home.ok(&["remember", "Mine"]);
+    let before = home.files();
+    home.ok(&["import", "auto", "in.jsonl"]);
+    home.ok(&["undo"]);
+    assert_eq!(home.files(), before);
+    assert_eq!(added(&home.json(&["import", "auto", "in.jsonl", "--confirm"])), 2);
+}
+
+#[test]
 fn a_record_that_changed_is_offered_as_a_replacement() {
     let home = with_file("in.jsonl", RECORDS);
     home.ok(&["import", "auto", "in.jsonl", "--confirm"]);
@@ -69,7 +80,7 @@ fn a_record_that_changed_is_offered_as_a_replacement() {
 #[test]
 fn what_memory_already_says_in_that_scope_is_not_added() {
     let home = with_file("in.jsonl", RECORDS);
-    home.ok(&["remember", "--project", "billing", "invoices  use UTC"]);
+    home.ok(&["remember", "--project", "billing", "Remember that invoices should always use UTC"]);
     home.ok(&["remember", "--project", "billing", "回答用中文。"]);
     let report = home.json(&["import", "auto", "in.jsonl"]);
     assert_eq!(

@@ -4,9 +4,13 @@
 mod backup;
 mod brief;
 mod chat;
+mod citations;
 mod commands;
+mod conflicts;
 mod files;
 mod front_matter;
+mod guard;
+mod history;
 mod home;
 mod hookless;
 mod hooks;
@@ -15,9 +19,13 @@ mod import_formats;
 mod index;
 mod install;
 mod meaning;
+mod properties;
 mod providers;
+mod purge;
 mod python;
 mod ranking;
+#[cfg(target_os = "linux")]
+mod review;
 mod scopes;
 mod search;
 mod secrets;
@@ -32,6 +40,7 @@ mod template;
 mod terminal;
 #[path = "../model/tiny.rs"]
 mod tiny;
+mod verdicts;
 #[cfg(target_os = "linux")]
 mod watch;
 mod why;

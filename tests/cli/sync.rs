@@ -73,6 +73,24 @@ fn a_new_machine_joins_and_gets_every_byte() {
 }
 
 #[test]
+fn one_undo_takes_back_what_a_sync_brought() {
+    let (_remote, [first, second]) = joined();
+    let id = first.id(&["propose", "Use pnpm"]);
+    first.write("30-learnings/old.md", "Old");
+    sync_in_turn(&[&first, &second]);
+    let before = notes(&second);
+    first.ok(&["confirm", &id]);
+    first.write("30-learnings/new.md", "New");
+    fs::remove_file(first.vault.join("30-learnings/old.md")).unwrap();
+    sync_in_turn(&[&first, &second]);
+    assert_eq!(notes(&second), notes(&first));
+    second.ok(&["undo"]);
+    assert_eq!(notes(&second), before);
+    sync_in_turn(&[&second, &first]);
+    assert_eq!(notes(&first), before);
+}
+
+#[test]
 fn a_lost_state_folder_deletes_nothing_on_either_side() {
     let (_remote, [first, second]) = joined();
     ["stale", "edited", "deleted"]

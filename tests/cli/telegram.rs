@@ -179,6 +179,12 @@ fn a_listed_user_proposes_confirms_and_searches() {
     assert_has(&words(&bot.say("null")), &["Nothing was found"]);
     assert_has(&words(&bot.press(OWNER, &card[0], "Confirm")), &["Confirmed", "No candidate"]);
     assert_has(&words(&bot.say("null")), &["<b>Return Vec&lt;T&gt;", "active"]);
+    bot.home.ok(&["remember", "Staging is on port 8080"]);
+    assert_has(&words(&bot.say("/propose staging is on port 8080.")), &["nothing was saved"]);
+    assert_has(
+        &words(&bot.say("/propose Staging is on port 8443")),
+        &["Possible conflict: Staging is on port 8080"],
+    );
     assert_has(&words(&bot.say("/show nothing")), &["not found"]);
     assert_has(&words(&bot.say("")), &["/review"]);
 }

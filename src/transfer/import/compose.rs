@@ -53,6 +53,7 @@ const OUR_KEYS: &[&str] = &[
     "superseded_by",
     "derived_from",
     "retires",
+    "distinct_from",
     "confirmed",
     "retired",
     "created",
@@ -99,6 +100,9 @@ impl Arrival<'_> {
             _ if self.status == Status::Active && record.own.is_none() => text_value("confirmed"),
             _ => text(&record.confidence),
         };
+        // They are about the source's repository, so they get no anchor in the caller's.
+        let cites =
+            record.cites.iter().map(|cite| Ok(guard::citation(cite, |_| false)?.to_string()));
         let mut keys = vec![
             ("id", text_value(&self.id)),
             ("title", text_value(&self.title)),
@@ -121,7 +125,7 @@ impl Arrival<'_> {
             ("tags", guard::tags(&record.tags)),
             ("aliases", list_value(&record.aliases)),
             ("cues", list_value(&record.cues)),
-            ("cites", guard::citations(&record.cites)?),
+            ("cites", list_value(cites.collect::<Result<Vec<_>>>()?)),
         ]);
         keys.extend(self.keys.iter().chain(&record.keys).cloned());
         keys.retain(|(key, _)| *key != "confirmed" || self.status != Status::Candidate);

@@ -6,9 +6,10 @@ use super::compose::ORIGIN;
 use crate::{
     index::Selection,
     note::{Header, Note, NotePath, Status, id_ending},
+    review::says_same,
     scope::Audience,
     store::{Attempt, View},
-    text::{Source, name_key, one_line, short_hash},
+    text::{Source, Statement, name_key, short_hash},
 };
 
 /// How many endings one record may have. Eight digits collide once in a hundred imports of 10,000.
@@ -21,7 +22,8 @@ pub struct Known {
     stems: FxHashSet<String>,
     paths: FxHashSet<String>,
     by_origin: FxHashMap<String, Vec<Earlier>>,
-    by_text: FxHashMap<String, Vec<Earlier>>,
+    /// Each note with its title and its text, under the hash of its words.
+    by_words: FxHashMap<u64, Vec<(Earlier, String, String)>>,
 }
 
 /// A note that a record may turn out to be.
@@ -39,6 +41,18 @@ pub struct Identity {
     pub origin: String,
     /// The endings that its id may have, which depend on its scope and its text as well.
     endings: [String; ENDINGS],
+}
+
+/// A note's visible text, and the key under which its duplicates are found.
+pub struct Words {
+    text: String,
+    bag: u64,
+}
+
+impl Words {
+    pub fn of(text: String) -> Self {
+        Self { bag: Statement::read(&text).bag(), text }
+    }
 }
 
 impl Identity {
@@ -60,7 +74,7 @@ impl Known {
         for record in view.snapshot.newest(&everything, usize::MAX)? {
             let path = record.note.note_path();
             if path.folder().is_some() {
-                known.add(&record.note, &view.snapshot.body(&record)?);
+                known.add(&record.note, Words::of(view.snapshot.body(&record)?));
                 if let Some(origin) =
                     view.store.vault.read(&path).ok().flatten().and_then(|bytes| origin_in(&bytes))
                 {
@@ -71,12 +85,16 @@ impl Known {
         Ok(known)
     }
 
-    pub fn add(&mut self, note: &Note, text: &str) -> Earlier {
+    pub fn add(&mut self, note: &Note, words: Words) -> Earlier {
         self.ids.insert(note.id.clone());
         self.endings.insert(id_ending(&note.id).to_owned());
         self.stems.insert(name_key(note.note_path().stem()));
         self.paths.insert(name_key(&note.path));
-        self.by_text.entry(text_key(text)).or_default().push(Earlier::of(note));
+        self.by_words.entry(words.bag).or_default().push((
+            Earlier::of(note),
+            note.title.clone(),
+            words.text,
+        ));
         Earlier::of(note)
     }
 
@@ -115,17 +133,25 @@ impl Known {
             .find(|note| note.status == Status::Active && note.audience.is_same(audience))
     }
 
-    /// A note that says the same. A retired one does not keep out a record that is in force.
-    pub fn saying(&self, text: &str, audience: &Audience, is_retired: bool) -> Option<&Earlier> {
-        let counts = |note: &&Earlier| {
+    /// A note that says the same, by the test that a proposal gets. A retired one does not keep out
+    /// a record that is in force.
+    pub fn saying(
+        &self,
+        title: &str,
+        words: &Words,
+        audience: &Audience,
+        is_retired: bool,
+    ) -> Option<&Earlier> {
+        let counts = |note: &Earlier| {
             is_retired
                 || matches!(note.status, Status::Active | Status::Candidate | Status::Rejected)
         };
-        self.by_text
-            .get(&text_key(text))?
-            .iter()
-            .filter(counts)
-            .find(|note| note.audience.is_same(audience))
+        let is_same = |(note, old_title, old_text): &&(Earlier, String, String)| {
+            counts(note)
+                && note.audience.is_same(audience)
+                && says_same((title, &words.text), (old_title, old_text))
+        };
+        self.by_words.get(&words.bag)?.iter().find(is_same).map(|(note, ..)| note)
     }
 }
 
@@ -138,10 +164,6 @@ impl Earlier {
             audience: note.audience(),
         }
     }
-}
-
-fn text_key(text: &str) -> String {
-    name_key(one_line(text).trim_end_matches(['.', '。']))
 }
 
 fn origin_in(bytes: &[u8]) -> Option<String> {

@@ -6,7 +6,7 @@ use super::{
     Import, Imported, ImportedNote,
     arrive::Checked,
     compose::{Arrival, ORIGIN},
-    known::{Earlier, Known},
+    known::{Earlier, Known, Words},
     record::refusal,
 };
 use crate::{
@@ -87,18 +87,18 @@ impl<'a> Planner<'a> {
             self.report.already_imported += 1;
             return Ok(earlier.cloned());
         }
+        let (arrival, words) = (self.decide(checked), Words::of(visible(&record.text)));
         if let Some(same) = self
             .known
-            .saying(&visible(&record.text), audience, is_retired)
+            .saying(&arrival.title, &words, audience, is_retired)
             .filter(|_| record.own.is_none())
         {
             self.report.duplicates += 1;
             return Ok(Some(same.clone()));
         }
-        let arrival = self.decide(checked);
         let path = self.free_path(&arrival);
         let (bytes, parsed) = arrival.file(&path)?;
-        let note = self.known.add(&parsed.note, &parsed.sections.concat());
+        let note = self.known.add(&parsed.note, words);
         self.report.problems.extend(checked.warnings.iter().cloned());
         self.report.added.push(ImportedNote {
             id: arrival.id,

@@ -23,8 +23,16 @@ const DECISION: [&str; 8] = [
 /// The later of two times is right.
 const TIMES: [&str; 4] = ["created", "updated", "confirmed", "retired"];
 /// Both sides' items are wanted.
-const LISTS: [&str; 7] =
-    ["tags", "aliases", "cues", "cites", "supersedes", "superseded_by", "derived_from"];
+const LISTS: [&str; 8] = [
+    "tags",
+    "aliases",
+    "cues",
+    "cites",
+    "supersedes",
+    "superseded_by",
+    "derived_from",
+    "distinct_from",
+];
 
 /// One version of a note, taken apart.
 pub struct Version<'a> {

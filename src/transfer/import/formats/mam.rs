@@ -57,7 +57,7 @@ fn record(fields: &Fields) -> Result<Record> {
         keys.push((key, fields.time(key)?.and_then(|time| text_value(time.date_time()))));
     }
     keys.extend(
-        ["supersedes", "superseded_by", "derived_from", "retires"]
+        ["supersedes", "superseded_by", "derived_from", "retires", "distinct_from"]
             .map(|key| (key, list_value(fields.list(key)))),
     );
     let usual_kind =

@@ -16,8 +16,9 @@ const IN_ZIP: &str = "memories.json";
 const LISTS: [&str; 3] = ["results", "data", "memories"];
 
 pub fn recognises(input: &Input) -> bool {
-    let marks: [&[&str]; 9] = [
+    let marks: [&[&str]; 10] = [
         &["memory"],
+        &["results/1/memory"],
         &["results/0/memory"],
         &["data/0/memory"],
         &["data/results"],

@@ -145,6 +145,9 @@ pub fn read(input: &Input, request: &Import) -> Result<(Format, Batch)> {
 
 fn unknown(input: &Input) -> Error {
     let path = input.path.display();
+    if input.path.metadata().is_ok_and(|file| file.is_file() && file.len() == 0) {
+        return Error::invalid(format!("{path} is empty")).with_hint("export it again");
+    }
     match input.objects("", &[], &mut Batch::default()) {
         _ if matches!(input.content, Content::Zip) => {
             Error::invalid(format!("{path} is a zip, and not one of OpenMemory's"))
