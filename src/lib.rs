@@ -45,7 +45,9 @@ mod scope;
 mod secrets;
 mod settings;
 mod store;
+mod telegram;
 mod text;
+mod transfer;
 mod vault;
 mod watch;
 mod web;
@@ -75,6 +77,10 @@ pub use self::{
     scope::{Caller, Project, Rights, Scope},
     settings::{ConfirmBy, Settings},
     store::Event,
+    transfer::{
+        BackedUp, Clash, Exported, Format, Import, Imported, ImportedNote, Restore, Restored,
+        SyncState, Synced, Syncing,
+    },
     vault::Language,
 };
 

@@ -28,3 +28,15 @@ pub const PASSAGE_BYTES: usize = 24 << 10;
 pub const DIMENSIONS: usize = 16_384;
 /// The largest reply from a provider, in bytes.
 pub const REPLY_BYTES: u64 = 32 << 20;
+/// The largest file to import, in bytes. A database is limited by its rows instead.
+pub const IMPORT_BYTES: u64 = 256 << 20;
+/// The most records in one import.
+pub const IMPORT_RECORDS: usize = 200_000;
+/// The largest attachment that a backup or a sync carries, in bytes.
+pub const ATTACHMENT_BYTES: u64 = 256 << 20;
+/// The most bytes in the memory folders of a backup or a sync.
+pub const CARRIED_BYTES: u64 = 1 << 30;
+/// The most files there.
+pub const CARRIED_FILES: usize = 500_000;
+/// How many times its own size a backup may expand to, beyond the size of one note.
+pub const EXPANSION: u64 = 200;

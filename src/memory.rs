@@ -3,6 +3,7 @@
 mod meaning;
 mod passage;
 mod serving;
+mod transfer;
 mod trust;
 
 use std::path::{Path, PathBuf};

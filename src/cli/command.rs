@@ -246,6 +246,9 @@ Examples:\n  mam review\n  mam review --project api --proposed-by codex"
         /// The folder for memory
         #[arg(long, value_name = "DIR")]
         vault: Option<String>,
+        /// Join the memory in this Git repository, as `mam sync --remote` does
+        #[arg(long, value_name = "URL")]
+        remote: Option<String>,
         /// The language of the home note, templates and views: en or zh
         #[arg(long, default_value = "en", value_parser = word::<Language>)]
         lang: Language,
@@ -309,9 +312,35 @@ exactly {context} or {context_file}. The exit status is the command's.
 Examples:\n  mam run -- aider --read {context_file}\n  mam run --query 'release' --facts-out facts.txt -- ./agent.sh"
     )]
     Run(RunArguments),
-    /// Keep the brief as a managed block in CLAUDE.md or AGENTS.md
-    #[command(after_help = "Example:\n  mam export --context AGENTS.md")]
+    /// Bring in the memory that you have in another tool, as candidates
+    #[command(after_help = super::import::HELP)]
+    Import(super::import::ImportArguments),
+    /// Write notes as JSON Lines, or keep the brief as a managed block in CLAUDE.md or AGENTS.md
+    #[command(after_help = "Examples:
+  mam export --all -o memory.jsonl
+  mam export --project api --scope project
+  mam export --context AGENTS.md")]
     Export(ExportArguments),
+    /// Write the memory folders and the settings to one zip
+    #[command(after_help = "Examples:\n  mam backup\n  mam backup -o ~/Backups --with-keys")]
+    Backup(super::backup::BackupArguments),
+    /// Check a backup, and put its files back; newer notes stay
+    #[command(after_help = "Example:\n  mam restore memory.zip --dry-run")]
+    Restore(super::backup::RestoreArguments),
+    /// Exchange memory with your other machines, through a Git repository
+    #[command(
+        after_help = "Examples:\n  mam sync --remote git@example.com:me/memory.git\n  mam sync"
+    )]
+    Sync(super::sync::SyncArguments),
+    /// Search, propose and review from a chat
+    #[command(after_help = "Example:
+  mam config set telegram_token '$TELEGRAM_BOT_TOKEN'
+  mam config set telegram_users 123456789
+  mam bot telegram")]
+    Bot {
+        #[command(subcommand)]
+        action: super::bot::BotAction,
+    },
     /// Answer a host's event, read as JSON from standard input; always exits 0
     #[command(
         after_help = "Example:\n  echo '{\"hook_event_name\": \"SessionStart\"}' | mam hook claude"

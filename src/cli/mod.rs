@@ -1,6 +1,8 @@
 //! The command line: parse a request, call [`Memory`], print. No rule lives here.
 
 mod arguments;
+mod backup;
+mod bot;
 mod change;
 mod command;
 mod config;
@@ -13,6 +15,7 @@ mod flags;
 mod history;
 mod hook;
 mod hookless;
+mod import;
 mod maintain;
 mod mcp;
 mod model;
@@ -21,6 +24,7 @@ mod read;
 mod review;
 mod serve;
 mod setup;
+mod sync;
 mod table;
 mod watch;
 mod why;
@@ -74,11 +78,18 @@ impl Door {
             Command::Token { action } => self.token(action),
             Command::Stop => self.stop(),
             Command::Service { action } => self.service(&action),
+            Command::Import(arguments) => self.import(&arguments),
+            Command::Backup(arguments) => self.backup(&arguments),
+            Command::Restore(arguments) => self.restore(&arguments),
+            Command::Sync(arguments) => self.sync(&arguments),
+            Command::Bot { action } => self.bot(&action),
             Command::Export(arguments) => self.export(&arguments),
             Command::Install { hosts, force, mcp }
             | Command::InstallAgent { hosts, force, mcp } => self.install(&hosts, force, mcp),
             Command::Uninstall { hosts, purge } => self.uninstall(&hosts, purge),
-            Command::Setup { yes, vault, lang } => self.setup(yes, vault, lang),
+            Command::Setup { yes, vault, lang, remote } => {
+                self.setup(yes, vault, lang, remote.as_deref())
+            }
             // These are answered before the arguments are parsed, unless a flag's value comes first.
             Command::Hook { .. } | Command::ZcodeHook { .. } => Ok(()),
             Command::Search(arguments) => self.search(&arguments),

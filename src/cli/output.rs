@@ -88,6 +88,7 @@ pub fn usage(usage: &clap::Error) -> ExitCode {
 }
 
 pub fn observer() -> impl Fn(Event<'_>) + Send + Sync {
+    let writing = progress("writing");
     let (indexing, embedding, downloading) =
         (progress("indexing"), progress("embedding"), progress("downloading, in MB"));
     let megabytes = |bytes: u64| (bytes / 1_000_000) as usize;
@@ -95,6 +96,7 @@ pub fn observer() -> impl Fn(Event<'_>) + Send + Sync {
         Event::Indexing { done, total } => indexing(done, total),
         Event::Embedding { done, total } => embedding(done, total),
         Event::Downloading { done, total } => downloading(megabytes(done), megabytes(total)),
+        Event::Writing { done, total } => writing(done, total),
         Event::Notice(message) => warn(message),
     }
 }

@@ -20,6 +20,7 @@ use crate::{
     meaning::{self, ModelStatus},
     scope::{Caller, Reach},
     store::Store,
+    transfer::{SyncState, sync_state},
     watch::{self, WatcherState},
 };
 
@@ -42,6 +43,9 @@ pub struct Overview {
     watcher: WatcherState,
     /// The state of search by meaning.
     pub model: ModelStatus,
+    /// Where syncing stands, if a remote is set.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub sync: Option<SyncState>,
     /// Who is calling.
     pub caller: Caller,
 }
@@ -70,6 +74,7 @@ pub(crate) fn overview(store: &Store) -> Result<Overview> {
         adapter_manifest,
         watcher: watch::state(store),
         model,
+        sync: sync_state(store),
         caller: store.caller.clone(),
     })
 }

@@ -20,6 +20,7 @@ pub(crate) use self::{
     citation::{Anchor, Citation, Code},
     compose::{compose, default_title, link_values, list_value, literal, scope_keys, text_value},
     conflict::{is_copy_of, original_stem},
+    header::Header,
     link::{link_key, link_target, link_to},
     markdown::{Outline, fence_left_open, first_comment, visible},
     name::{Folder, NotePath, file_stem, id_ending, is_generated, short_id, slug},

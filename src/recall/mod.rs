@@ -32,6 +32,7 @@ pub(crate) use self::{
     parts::rounded,
     passage::passage,
     question::Question,
+    request::since,
 };
 pub use self::{
     context::Context,

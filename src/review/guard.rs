@@ -14,6 +14,11 @@ use crate::{
 
 /// A body as it is stored: without secrets, with plain line ends, and not blank.
 pub fn body(store: &Store, text: &str) -> Result<String> {
+    body_with(text, &mut |message| store.notice(message))
+}
+
+/// The same as [`body`], telling `notice` what the user should know.
+pub fn body_with(text: &str, notice: &mut dyn FnMut(&str)) -> Result<String> {
     if text.len() > limits::NOTE_BYTES {
         return Err(Error::invalid(format!(
             "the text is over the limit of {} MiB",
@@ -34,7 +39,9 @@ pub fn body(store: &Store, text: &str) -> Result<String> {
     not_a_copy(text)?;
     if let Some(comment) = first_comment(text) {
         let line = line_number(text, comment.start);
-        store.notice(&format!("the `%%` or `<!--` on line {line} starts a comment, which agents are not given; to keep that text, put it in backticks"));
+        notice(&format!(
+            "the `%%` or `<!--` on line {line} starts a comment, which agents are not given; to keep that text, put it in backticks"
+        ));
     }
     let mut clean = secrets::redact(text).into_owned();
     // Hidden characters can split a secret that a reader sees whole.
@@ -42,7 +49,7 @@ pub fn body(store: &Store, text: &str) -> Result<String> {
         clean = secrets::redact(&visible(&clean)).into_owned();
     }
     if clean != text {
-        store.notice(&format!("what looks like a secret was replaced with {}", secrets::MASK));
+        notice(&format!("what looks like a secret was replaced with {}", secrets::MASK));
     }
     Ok(clean)
 }
@@ -148,27 +155,33 @@ pub fn tags<'a>(tags: impl IntoIterator<Item = &'a String>) -> Option<NewValue> 
 /// Citations, which must stay inside the repository, each with an anchor in the code as it is now.
 pub fn citations(view: &View, cites: &[String]) -> Result<Option<NewValue>> {
     let anchored = |typed: &String| {
-        let citation = Citation::read(typed);
-        let path = &citation.path;
-        if path.starts_with(['/', '~'])
-            || path.get(1..3) == Some(":/")
-            || path.split(['/', ':']).any(|part| part == "..")
-            || view.worktree.is_outside(path)
-        {
-            return Err(Error::invalid(format!(
-                "the citation {} is not inside the repository",
-                citation.place()
-            ))
-            .with_hint("give a path from the repository's root, such as src/main.rs:10-20"));
-        }
-        if citation.lines.as_ref().is_some_and(|lines| lines.is_empty() || *lines.start() == 0) {
-            return Err(Error::invalid(format!(
-                "the lines of {} run backwards, or start before 1",
-                citation.place()
-            ))
-            .with_hint("write PATH:FIRST-LAST"));
-        }
+        let citation = citation(typed, |path| view.worktree.is_outside(path))?;
         view.worktree.anchor(citation).map(|citation| citation.to_string())
     };
     Ok(list_value(cites.iter().map(anchored).collect::<Result<Vec<_>>>()?))
+}
+
+/// One citation as it was typed. `is_outside` tells whether a link leads it out of the repository.
+pub fn citation(typed: &str, is_outside: impl Fn(&str) -> bool) -> Result<Citation> {
+    let citation = Citation::read(typed);
+    let path = &citation.path;
+    if path.starts_with(['/', '~'])
+        || path.get(1..3) == Some(":/")
+        || path.split(['/', ':']).any(|part| part == "..")
+        || is_outside(path)
+    {
+        return Err(Error::invalid(format!(
+            "the citation {} is not inside the repository",
+            citation.place()
+        ))
+        .with_hint("give a path from the repository's root, such as src/main.rs:10-20"));
+    }
+    if citation.lines.as_ref().is_some_and(|lines| lines.is_empty() || *lines.start() == 0) {
+        return Err(Error::invalid(format!(
+            "the lines of {} run backwards, or start before 1",
+            citation.place()
+        ))
+        .with_hint("write PATH:FIRST-LAST"));
+    }
+    Ok(citation)
 }

@@ -128,6 +128,10 @@ impl<'a> Seen<'a> {
             (Some(_), Some(parsed)) if !view.store.caller.reads_cues() => {
                 format!("status: {}\n{}\n", parsed.note.status, parsed.sections.concat().trim())
             }
+            // Outside the vault there is only the settings file, which holds keys.
+            (Some(version), _) if std::path::Path::new(version.path.as_str()).is_absolute() => {
+                String::new()
+            }
             (Some(version), _) => Some(Source::decode(&version.bytes))
                 .filter(|source| !source.is_binary())
                 .map(|source| printable(source.text))

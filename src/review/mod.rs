@@ -6,7 +6,7 @@ mod draft;
 mod edit;
 mod file;
 mod flags;
-mod guard;
+pub(crate) mod guard;
 mod history;
 mod merge;
 mod pairs;
@@ -33,7 +33,7 @@ pub(crate) use self::{
     history::history,
     merge::merge,
     project::{link_project, projects, rename_project, strays},
-    propose::{propose, remember},
+    propose::{new_id, propose, remember},
     purge::purge,
     queue::{queue, queue_item},
     receipt::{Receipt, recover_receipts, save_receipt},
@@ -41,6 +41,7 @@ pub(crate) use self::{
     revision::propose_change,
     summary::save_summary,
     undo::{to_undo, undo},
+    verdict::says_same,
 };
 pub use self::{
     conflicts::{Conflict, ConflictKind},

@@ -79,6 +79,15 @@ pub fn statement(title: &str, body: &str) -> Statement {
     }
 }
 
+/// Whether a new note with this title and body is a duplicate of an old one, as [`alike`] judges it.
+pub fn says_same((title, body): (&str, &str), (old_title, old_body): (&str, &str)) -> bool {
+    let (ours, theirs) = match title == default_title(body) {
+        true => (Statement::read(body), Statement::read(old_body)),
+        false => (statement(title, body), statement(old_title, old_body)),
+    };
+    ours.relation_to(&theirs) == Relation::Same
+}
+
 /// The notes of the same scope and owner that are like `note` with this `body`, the closest first.
 pub fn alike(view: &View, note: &Note, body: &str) -> Attempt<Vec<Alike>> {
     let audience = note.audience();

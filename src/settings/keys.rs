@@ -25,6 +25,11 @@ pub const ALL: &[&str] = &[
     "confirm_by",
     "history_days",
     "history_megabytes",
+    "sync_remote",
+    "sync_every",
+    "telegram_token",
+    "telegram_users",
+    "telegram_api_url",
     "folders",
     "auto_sync_adapters",
     "port",
@@ -110,6 +115,15 @@ pub fn set(
         "confirm_by" => settings.confirm_by = text()?.parse()?,
         "history_days" => settings.history_days = number(0..=36_500)?,
         "history_megabytes" => settings.history_megabytes = number(1..=1_000_000)?,
+        "sync_remote" => settings.sync_remote = Some(super::sync::address(text()?, environment)?),
+        "sync_every" => {
+            settings.sync_every = Some(super::sync::interval(text()?).and(text())?.to_owned())
+        }
+        "telegram_token" => {
+            settings.telegram.telegram_token = Some(Key::read(text()?, environment))
+        }
+        "telegram_users" => settings.telegram.telegram_users = super::telegram::users(node)?,
+        "telegram_api_url" => settings.telegram.telegram_api_url = address(key, text()?)?,
         "folders" => settings.folders = folders::read(node, environment)?,
         "include" if node.texts().is_empty() => {
             return Err(Error::invalid("`include` must be a list of folders"));

@@ -5,6 +5,8 @@ mod folders;
 mod keys;
 mod obsidian;
 mod providers;
+mod sync;
+mod telegram;
 
 use std::path::{Path, PathBuf};
 
@@ -15,6 +17,7 @@ pub(crate) use self::{
     folders::FolderRule,
     obsidian::obsidian_vaults,
     providers::{Endpoint, Providers},
+    sync::address as sync_address,
 };
 use crate::{
     environment::Environment,
@@ -69,6 +72,13 @@ pub struct Settings {
     /// The `state_dir` that holds the model, if it is not this one.
     #[serde(skip)]
     pub(crate) model_home: Option<PathBuf>,
+    pub(crate) sync_remote: Option<String>,
+    pub(crate) sync_every: Option<String>,
+    #[serde(flatten)]
+    pub(crate) telegram: telegram::Telegram,
+    /// The file that `config set` would write, which a backup takes.
+    #[serde(skip)]
+    pub(crate) file: Option<PathBuf>,
     /// What the files hold that is not a setting.
     #[serde(skip)]
     pub(crate) warnings: Vec<Problem>,
@@ -93,6 +103,10 @@ impl Settings {
             port: 4737,
             providers: Providers::default(),
             model_home: None,
+            sync_remote: None,
+            sync_every: None,
+            telegram: telegram::Telegram::default(),
+            file: None,
             warnings: Vec::new(),
         }
     }
@@ -133,6 +147,7 @@ impl Settings {
         if file.is_some() {
             SettingsFile::open(environment, file)?.require()?.apply(&mut settings, environment)?;
         }
+        settings.file = Some(SettingsFile::locate(environment, file)?);
         Ok(settings)
     }
 }

@@ -29,6 +29,14 @@ pub enum Event<'a> {
         /// How many there are.
         total: usize,
     },
+    /// The files of a change are being written.
+    #[non_exhaustive]
+    Writing {
+        /// How many have been written.
+        done: usize,
+        /// How many there are.
+        total: usize,
+    },
     /// Notes are being given their vectors.
     #[non_exhaustive]
     Embedding {
@@ -144,9 +152,7 @@ impl Store {
     /// each other, and an interrupted change is finished before this one looks at the vault.
     pub fn write<T>(&self, action: &str, planner: impl Fn(&mut Plan) -> Attempt<T>) -> Result<T> {
         self.caller.require(Rights::Propose)?;
-        self.vault.check()?;
-        let (writer, left_undone) = Writer::lock(&self.vault, self.lock_patience)?;
-        left_undone.iter().for_each(|line| self.notice(line));
+        let writer = self.hold_still()?;
         let (answer, (set, notices)) = self.read(|view| {
             let mut plan = Plan::new(view, action);
             Ok((planner(&mut plan)?, plan.finish()))
@@ -154,7 +160,10 @@ impl Store {
         if self.caller.rights < Rights::All && !set.changes.iter().all(adds_a_candidate) {
             self.caller.require(Rights::All)?;
         }
-        if let Some(id) = writer.commit(&set, self.clock.now())? {
+
+        let total = set.changes.len();
+        let progress = |done| (self.observer)(Event::Writing { done, total });
+        if let Some(id) = writer.commit(&set, self.clock.now(), &progress)? {
             writer.history.prune(self.clock.now(), &self.settings);
             let _ = self.latest_operation.lock().map(|mut latest| latest.replace(id));
         }
@@ -175,6 +184,14 @@ impl Store {
         };
         self.index.follow(&self.vault.look_at(&notes.map(file).collect()));
         Ok(answer)
+    }
+
+    /// Keeps other writers out for as long as the result lives.
+    pub fn hold_still(&self) -> Result<Writer<'_>> {
+        self.vault.check()?;
+        let (writer, left_undone) = Writer::lock(&self.vault, self.lock_patience)?;
+        left_undone.iter().for_each(|line| self.notice(line));
+        Ok(writer)
     }
 
     /// Works on the history while no change can be made.

@@ -130,6 +130,11 @@ impl Statement {
         }
     }
 
+    /// A hash of its words in any order, which two texts that say the same always share.
+    pub fn bag(&self) -> u64 {
+        self.units.iter().fold(0, |sum, unit| sum.wrapping_add(hash(unit.hash)))
+    }
+
     /// How many words of substance it has.
     pub fn weight(&self) -> f64 {
         weight(&self.units)

@@ -173,6 +173,14 @@ impl Vault {
         read_if_present(&self.absolute(path))
     }
 
+    /// Whether the file has just these bytes.
+    pub fn holds(&self, path: &NotePath, bytes: &[u8]) -> bool {
+        let path = self.absolute(path);
+        // The size comes first, as an attachment may be far larger than a note.
+        fs::metadata(&path).is_ok_and(|file| file.is_file() && file.len() == bytes.len() as u64)
+            && fs::read(&path).is_ok_and(|found| found == bytes)
+    }
+
     /// How many notes lie in the memory folders of a vault that no `mam` has used.
     pub fn notes_to_adopt(&self) -> usize {
         let is_memory = |directory: &Directory| NotePath::new(&directory.label).folder().is_some();

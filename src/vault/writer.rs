@@ -15,7 +15,7 @@ use super::{
     Vault, atomic,
     change::{Change, ChangeSet, Version},
     history::History,
-    read_file,
+    is_markdown,
 };
 use crate::{
     clock::Moment,
@@ -58,13 +58,19 @@ impl<'a> Writer<'a> {
     }
 
     /// Returns the id of its record, unless it changes nothing.
-    pub fn commit(&self, set: &ChangeSet, now: Moment) -> Result<Option<String>> {
+    pub fn commit(
+        &self,
+        set: &ChangeSet,
+        now: Moment,
+        progress: &dyn Fn(usize),
+    ) -> Result<Option<String>> {
         if set.changes.is_empty() {
             return Ok(None);
         }
         set.changes.iter().try_for_each(|change| self.check(change))?;
         let id = self.history.begin(set, now)?;
         for (position, change) in set.changes.iter().enumerate() {
+            progress(position + 1);
             let Err(error) = self.apply(change) else { continue };
             if position == 0 && (error.kind() == ErrorKind::Changed || self.check(change).is_ok()) {
                 self.history.abandon();
@@ -112,7 +118,7 @@ impl<'a> Writer<'a> {
             return Err(changed(&before.path));
         }
         let Some(after) = &change.after else { return Ok(()) };
-        if after.bytes.len() > limits::NOTE_BYTES {
+        if after.bytes.len() > limits::NOTE_BYTES && is_markdown(after.path.name().as_ref()) {
             return Err(Error::invalid(format!(
                 "the note would be over the limit of {} MiB",
                 limits::NOTE_BYTES >> 20
@@ -184,7 +190,7 @@ impl<'a> Writer<'a> {
     }
 
     fn holds(&self, path: &NotePath, bytes: &[u8]) -> bool {
-        read_file(&self.vault.absolute(path)).is_ok_and(|found| found == bytes)
+        self.vault.holds(path, bytes)
     }
 
     fn exists(&self, path: &NotePath) -> bool {

@@ -1,6 +1,7 @@
 //! Drives the real program, each test in a home of its own.
 #![allow(clippy::unwrap_used)]
 
+mod backup;
 mod brief;
 mod chat;
 mod citations;
@@ -14,6 +15,8 @@ mod home;
 mod hookless;
 mod hooks;
 mod http;
+mod import;
+mod import_formats;
 mod index;
 mod install;
 mod mcp;
@@ -31,6 +34,9 @@ mod secrets;
 mod service_mock;
 mod settings;
 mod summaries;
+mod sync;
+mod sync_merges;
+mod telegram;
 mod template;
 #[cfg(target_os = "linux")]
 mod terminal;
