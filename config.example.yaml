@@ -35,11 +35,18 @@ include: []
 # user: me
 
 # `human` lets a note be confirmed or edited only at a terminal's prompt, on the page, or in Obsidian.
+# No variable and no --config file can take it back.
 confirm_by: anyone
 
 # How long, and up to what size, changes are kept for `mam history` and `mam undo`. The latest always is.
 history_days: 30
 history_megabytes: 200
+
+# Whether to count, on this machine, when notes are given or read. Without it no note ever fades.
+track_usage: true
+
+# After how many days without use a note's vitality is halved. It has faded after three times that.
+half_life_days: 30
 
 # The Git repository through which `mam sync` carries the memory folders.
 # sync_remote: git@example.com:me/memory.git
@@ -77,3 +84,11 @@ provider_timeout: 10
 
 # Whether hooks use them too, which sends them a part of every prompt.
 providers_in_hooks: false
+
+# A language model on an OpenAI-compatible endpoint, for long proposals, close verdicts and
+# `mam tidy --dream`. The preset is deepseek, openai or local (Ollama); the other keys override it.
+# llm_preset: deepseek
+# llm_url: http://127.0.0.1:8080/v1
+# llm_model: deepseek-chat
+# llm_key: $DEEPSEEK_API_KEY
+llm_timeout: 30

@@ -48,6 +48,8 @@ mod store;
 mod telegram;
 mod text;
 mod transfer;
+mod upkeep;
+mod usage;
 mod vault;
 mod watch;
 mod web;
@@ -80,6 +82,10 @@ pub use self::{
     transfer::{
         BackedUp, Clash, Exported, Format, Import, Imported, ImportedNote, Restore, Restored,
         SyncState, Synced, Syncing,
+    },
+    upkeep::{
+        Applied, Compression, Forecast, HookTimes, Item, ItemKind, NoteUse, Skill, Stats, TidyPlan,
+        Tier, Topic,
     },
     vault::Language,
 };

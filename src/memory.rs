@@ -5,8 +5,12 @@ mod passage;
 mod serving;
 mod transfer;
 mod trust;
+mod upkeep;
 
-use std::path::{Path, PathBuf};
+use std::{
+    path::{Path, PathBuf},
+    time::Duration,
+};
 
 use crate::{
     agent::{self, Reply, Turn},
@@ -19,6 +23,8 @@ use crate::{
     scope::{Caller, Reach, Rights},
     settings::Settings,
     store::{Event, Store},
+    upkeep::refine,
+    usage::Use,
     vault::Language,
     watch,
 };
@@ -96,22 +102,32 @@ impl Memory {
     /// query, the brief.
     pub fn context(&self, search: &Search) -> Result<Context> {
         recall::context(&self.store, search, Reach::Own)
+            .inspect(|context| self.count_use(search, context))
     }
 
     /// The same as [`context`](Self::context), but a query covers what [`search`](Self::search) does.
     pub fn recall(&self, search: &Search) -> Result<Context> {
         recall::context(&self.store, search, Reach::Widest)
+            .inspect(|context| self.count_use(search, context))
     }
 
     /// One whole note.
     pub fn show(&self, name: &str) -> Result<Reading> {
-        recall::show(&self.store, name)
+        recall::show(&self.store, name).inspect(|reading| {
+            Use::of_text(
+                if self.store.caller.is_person() { "" } else { &reading.body },
+                vec![reading.note.id.clone()],
+            )
+            .record(&self.store)
+        })
     }
 
     /// Saves a candidate, which no agent is given until it is confirmed. If its [`Verdict`](crate::Verdict)
     /// is that it is there already, or was rejected, nothing is written and that note is returned.
     pub fn propose(&self, draft: &Draft) -> Result<Saved> {
-        review::propose(&self.store, draft).inspect(|saved| self.embed_one(saved))
+        review::propose(&self.store, draft)
+            .map(|saved| refine(&self.store, saved))
+            .inspect(|saved| self.embed_one(saved))
     }
 
     /// Proposes and confirms in one step.
@@ -199,6 +215,21 @@ impl Memory {
     pub fn export_context(&self, search: &Search, file: &Path, all_scopes: bool) -> Result<usize> {
         self.store.caller.require(Rights::All)?;
         recall::export_context(&self.store, search, file, all_scopes)
+    }
+
+    /// Being in the brief is not use.
+    fn count_use(&self, search: &Search, context: &Context) {
+        let ids = context
+            .results
+            .iter()
+            .filter(|_| !search.query.trim().is_empty())
+            .map(|hit| hit.note.id.clone());
+        Use::of_text(&context.text, ids.collect()).record(&self.store);
+    }
+
+    /// Remembers what a hook gave, once the host has it.
+    pub(crate) fn delivered(&self, reply: Reply, took: Duration) {
+        reply.delivered(&self.store, took);
     }
 
     /// The same memory for a hook, which waits for no other process.

@@ -82,6 +82,7 @@ fn measure(size: usize, python: &Path) -> Result<Vec<(String, f64)>> {
     let status: Value = serde_json::from_str(&bench.run(MAM, &["status"], "")?.1)?;
     let others = [
         ("Rebuild", rebuild),
+        ("Tidy", time(MAM.as_ref(), &["tidy"], 1)?),
         ("Python mam 0.2.2, search", time(python, &["search", &query], slow_runs)?),
         ("`rg`, one word", time("rg".as_ref(), &["-l", &word(3000), folder], 5)?),
         ("`find`, stat walk", time("find".as_ref(), &[folder, "-size", "+1G"], 9)?),
@@ -94,7 +95,8 @@ fn measure(size: usize, python: &Path) -> Result<Vec<(String, f64)>> {
             fs::metadata(status["index"].as_str().ok_or("no index")?)?.len() as f64 / 1e6,
         ),
     ];
-    Ok(rows.into_iter().chain(others.map(|(name, figure)| (name.to_owned(), figure))).collect())
+    rows.extend(others.map(|(name, figure)| (name.to_owned(), figure)));
+    Ok(rows)
 }
 
 /// A question of six words, from one that a third of the notes have to one that few do.

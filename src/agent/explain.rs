@@ -3,7 +3,7 @@
 use serde::Serialize;
 
 use super::{
-    Fate, Turn, budget,
+    Fate, Turn, brief_budget, budget,
     conversation::{Conversation, Logged},
     opening, prompt,
 };
@@ -135,7 +135,7 @@ pub fn why(store: &Store, name: &str, prompt: Option<&str>) -> Result<Explanatio
     let text = prompt::essence(prompt.unwrap_or_default());
     Question::of_prompt(store, &text).consult(store, recall::memories, |view, question| {
         let record = view.find(name)?;
-        let brief = recall::hook_brief(view, opening(budget(store)).1)?;
+        let brief = recall::hook_brief(view, brief_budget(store))?;
         let in_brief = brief.given.iter().any(|(given, _)| given.key == record.key);
         let unranked = |reason| Decision::of(&record.note, reason);
         let (decision, detail) = match (obstacle(view, &record), prompt) {

@@ -21,6 +21,7 @@ use crate::{
     review::{self, Summary},
     store::Store,
     text::{Source, counted, short_hash},
+    usage::Use,
     vault::{create_private_dir, read_file, replace_file},
 };
 
@@ -77,11 +78,16 @@ pub struct Reply {
     /// For the person.
     pub message: Option<String>,
     conversation: Conversation,
+    /// The ids of the notes that bear on the prompt, whether or not they had to be given again.
+    matched: Vec<String>,
 }
 
 impl Reply {
-    pub fn delivered(self) {
+    pub fn delivered(self, store: &Store, took: Duration) {
         self.conversation.save();
+        let mut used = Use::of_text(&self.context, self.matched);
+        used.microseconds = u64::try_from(took.as_micros()).ok();
+        used.record(store);
     }
 }
 
@@ -96,10 +102,10 @@ pub fn answer(store: &Store, turn: &Turn) -> Result<Reply> {
         turn.habits.may_skip_start && conversation.is_recorded() && conversation.is_blank();
     let mut reply = match conversation.is_owed_the_brief || was_skipped {
         true => start(store, turn, conversation, Start::Resumed, budget * 3 / 4)?,
-        false => Reply { context: String::new(), message: None, conversation },
+        false => Reply { context: String::new(), message: None, conversation, matched: Vec::new() },
     };
     let room = budget.saturating_sub(reply.context.len() + 1);
-    let prompt::Answer { text: more, conversation, .. } = Question::of_prompt(
+    let prompt::Answer { text: more, conversation, judged } = Question::of_prompt(
         store,
         &prompt::essence(text),
     )
@@ -108,7 +114,11 @@ pub fn answer(store: &Store, turn: &Turn) -> Result<Reply> {
     })?;
     let gap = if reply.context.is_empty() || more.is_empty() { "" } else { "\n" };
     reply.context.extend([gap, &more]);
-    Ok(Reply { conversation, ..reply })
+    let matched = judged
+        .into_iter()
+        .filter(|(_, fate)| *fate != Fate::BelowGate)
+        .map(|(judged, _)| judged.found.record.note.id);
+    Ok(Reply { conversation, matched: matched.collect(), ..reply })
 }
 
 /// Gives the caller's newest notes their vectors, so that the prompts to come need not wait for them.
@@ -118,6 +128,11 @@ pub fn prepare(store: &Store) {
 
 fn budget(store: &Store) -> usize {
     store.settings.context_budget.min(MOST_BYTES)
+}
+
+/// How many bytes a start has for the brief.
+pub fn brief_budget(store: &Store) -> usize {
+    opening(budget(store)).1
 }
 
 /// The protocol that a start has room for, and what is left for the brief.
@@ -180,6 +195,7 @@ fn start(
     Ok(Reply {
         context: protocol + &brief.text + &in_context,
         message: message.filter(|_| turn.habits.shows_messages),
+        matched: Vec::new(),
         conversation,
     })
 }

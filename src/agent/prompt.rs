@@ -94,7 +94,7 @@ pub fn answer(
             Bearing::Doubtful => {
                 items.push(Item {
                     names: Some(id.clone()),
-                    ..Item::line(recall::hook_pointer(&note.found))
+                    ..Item::line(recall::hook_pointer(view, &note.found)?)
                 });
                 Fate::OverBudget
             }

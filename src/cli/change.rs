@@ -174,7 +174,8 @@ impl Door {
             .iter()
             .for_each(|flag| warn(&format!("flagged for the reviewer: {}", flag.describe())));
         // A script that proposes something new hears nothing but its id.
-        if saved.verdict != Some(Verdict::New) || self.output.is_terminal {
+        if saved.verdict != Some(Verdict::New) || !saved.parts.is_empty() || self.output.is_terminal
+        {
             saved.next.iter().for_each(|next| aside(next));
         }
         self.output.either(saved, || row(&[&saved.id, &saved.file.to_string_lossy()]))

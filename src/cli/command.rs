@@ -9,7 +9,7 @@ use super::{
     flags::{
         ConfirmArguments, ContextArguments, DraftArguments, EditArguments, EvalArguments,
         ExportArguments, Filters, ForgetArguments, InstallArguments, PendingArguments,
-        RunArguments, SearchArguments, TextArguments,
+        RunArguments, SearchArguments, TextArguments, TidyArguments,
     },
 };
 use crate::{Caller, Language, Scope};
@@ -188,6 +188,23 @@ Examples:\n  mam review\n  mam review --project api --proposed-by codex"
     /// List sync copies, repeated ids and notes that contradict each other
     #[command(after_help = "Example:\n  mam conflicts")]
     Conflicts,
+    /// Preview what could be retired, merged, linked and promoted; or apply such a plan
+    #[command(
+        after_help = "Examples:\n  mam tidy\n  mam tidy --apply 4f1c9be07a52\n  mam tidy --apply 4f1c9be07a52 --only duplicate,9d2e11ab\n  mam tidy --decline 9d2e11ab"
+    )]
+    Tidy(TidyArguments),
+    /// Write a confirmed procedure as NAME/SKILL.md, for you to review; it is not installed
+    #[command(after_help = "Examples:\n  mam skill 3fa9c1d7\n  mam skill 3fa9c1d7 --output -")]
+    Skill {
+        /// An id, its unique ending, a path or a [[link]]
+        id: String,
+        /// The folder to make NAME in, or - to print the file
+        #[arg(long, short, value_name = "DIR", default_value = ".")]
+        output: String,
+    },
+    /// Print what the memory holds, and how it is used
+    #[command(after_help = "Example:\n  mam stats")]
+    Stats,
     /// Settle a conflict by naming the note that stays
     #[command(
         after_help = "Examples:\n  mam resolve 3fa9c1d7\n  mam resolve '20-decisions/auth 2.md'\n  mam resolve 3fa9c1d7 88ffd022 --both"

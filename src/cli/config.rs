@@ -22,9 +22,16 @@ impl Door {
             }
             ConfigAction::Check => match self.settings()?.warnings.first() {
                 Some(unknown) => Err(Error::invalid(unknown.summary()).with_hint(&unknown.fix)),
-                None => self
-                    .output
-                    .either(&json!({ "ok": true }), || "the settings are valid\n".to_owned()),
+                None => {
+                    let model = self.memory()?.check_language_model()?;
+                    let answers = model
+                        .as_ref()
+                        .map(|name| format!("the language model ({name}) answers\n"))
+                        .unwrap_or_default();
+                    self.output.either(&json!({ "ok": true, "language_model": model }), || {
+                        format!("the settings are valid\n{answers}")
+                    })
+                }
             },
             ConfigAction::Set { key, value } => {
                 // Settings that do not load must still be open to repair.

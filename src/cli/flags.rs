@@ -266,3 +266,19 @@ pub struct ForgetArguments {
     #[arg(long, short)]
     pub yes: bool,
 }
+
+#[derive(Args)]
+pub struct TidyArguments {
+    /// Apply the plan that has this token
+    #[arg(long, value_name = "TOKEN")]
+    pub apply: Option<String>,
+    /// Only the items with these keys or kinds
+    #[arg(long, value_name = "ITEM", value_delimiter = ',', requires = "apply")]
+    pub only: Vec<String>,
+    /// Never offer these items again
+    #[arg(long, value_name = "ITEM", value_delimiter = ',', num_args = 1.., conflicts_with = "apply")]
+    pub decline: Vec<String>,
+    /// Have the language model word the drafts and suggest cues
+    #[arg(long, conflicts_with_all = ["apply", "decline"])]
+    pub dream: bool,
+}

@@ -10,7 +10,7 @@ use std::{
     process::ExitCode,
     sync::{Arc, Mutex, MutexGuard, PoisonError, mpsc},
     thread,
-    time::Duration,
+    time::{Duration, Instant},
 };
 
 use serde::Deserialize;
@@ -146,6 +146,7 @@ fn finishes_within(time: Duration, work: impl FnOnce() + Send + 'static) -> bool
 }
 
 fn answer(invocation: &Invocation, channel: &Channel) -> Result<()> {
+    let started = Instant::now();
     let mut environment = Environment::current();
     let adapter = Adapter::named(&invocation.host);
     let name = adapter.as_ref().map_or("unknown", |adapter| adapter.name);
@@ -206,7 +207,7 @@ fn answer(invocation: &Invocation, channel: &Channel) -> Result<()> {
     let subagent = text("agent_id").or((event == "SubagentStart").then_some("subagent"));
     let reply = memory.answer(&Turn { occasion, subagent, habits })?;
     if channel.reply(&reply.context, reply.message.as_deref()) {
-        reply.delivered();
+        memory.delivered(reply, started.elapsed());
     }
     if matches!(occasion, Occasion::Start(_)) {
         // Running out of time from here on is no failure.

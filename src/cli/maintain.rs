@@ -7,6 +7,7 @@ use super::{
     Door,
     command::ProjectAction,
     table::{aligned, lines, row},
+    with_consent,
 };
 use crate::{
     Language, Problem, ProjectCount, Result, Severity, demo,
@@ -67,11 +68,16 @@ impl Door {
 
     pub(super) fn project(&self, action: ProjectAction) -> Result<()> {
         let memory = self.memory()?;
+        let consented = |memory| {
+            with_consent(memory, |_| Ok("Change which project these notes are in?".to_owned()))
+        };
         let (verb, saved) = match action {
             ProjectAction::List => return self.print_projects(&memory.projects()?),
-            ProjectAction::Link { other } => ("linked", memory.link_project(other.as_deref())?),
+            ProjectAction::Link { other } => {
+                ("linked", consented(memory)?.link_project(other.as_deref())?)
+            }
             ProjectAction::Rename { old, new } => {
-                ("renamed the project in", memory.rename_project(&old, &new)?)
+                ("renamed the project in", consented(memory)?.rename_project(&old, &new)?)
             }
         };
         let results = serde_json::to_value(&saved).map_err(crate::Error::invalid)?;

@@ -24,8 +24,10 @@ mod read;
 mod review;
 mod serve;
 mod setup;
+mod stats;
 mod sync;
 mod table;
+mod tidy;
 mod watch;
 mod why;
 
@@ -106,6 +108,9 @@ impl Door {
             Command::Undo { operation, yes, dry_run } => {
                 self.undo(operation.as_deref(), yes, dry_run)
             }
+            Command::Tidy(arguments) => self.tidy(&arguments),
+            Command::Skill { id, output } => self.skill(&id, &output),
+            Command::Stats => self.stats(),
             Command::Conflicts => self.conflicts(),
             Command::Resolve { keep, other, both } => self.resolve(&keep, other.as_deref(), both),
             Command::Reject { ids } => self.print_statuses(&self.memory()?.reject(&ids)?),

@@ -59,7 +59,7 @@ impl Door {
                 note.note_type.as_str(),
                 &note.path,
                 &note.title,
-                &place(note),
+                &note.place(),
             ])
         })
     }
@@ -110,12 +110,6 @@ impl Door {
     }
 }
 
-/// `global`, or `project:NAME` and the like.
-pub(super) fn place(note: &Note) -> String {
-    note.scope_name()
-        .map_or_else(|| note.scope.to_string(), |name| format!("{}:{name}", note.scope))
-}
-
 fn standing(note: &Note) -> String {
     match note.status {
         Status::Active if note.pinned => style("pinned").green().to_string(),
@@ -129,7 +123,7 @@ fn standing(note: &Note) -> String {
 fn readable(hits: &[Hit], with_excerpts: bool) -> String {
     let width = terminal_width();
     let cells = |Hit { note, stale, .. }: &Hit| {
-        let place = clipped(&place(note), 28);
+        let place = clipped(&note.place(), 28);
         let handle = style(note.short_id()).cyan().to_string();
         vec![
             handle,
@@ -195,7 +189,7 @@ pub(super) fn whole_note(Reading { note, body, stale, .. }: &Reading) -> String 
         ("path", note.path.replace(char::is_control, " ")),
         ("type", note.note_type.to_string()),
         ("status", status),
-        ("scope", place(note)),
+        ("scope", note.place()),
         ("repo", note.repo.join(", ")),
         ("agent", optional(&note.agent)),
         ("proposed_by", optional(&note.proposed_by)),

@@ -45,6 +45,10 @@ impl Checkout {
             remotes: others.into_iter().map(|(_, origin)| origin).collect(),
             is_given: false,
             root: Some(root.to_owned()),
+            subfolder: directory
+                .strip_prefix(root)
+                .map(|inside| inside.to_string_lossy().replace('\\', "/"))
+                .unwrap_or_default(),
         };
         Some(Self { root: root.to_owned(), main, project })
     }

@@ -51,6 +51,8 @@ fn tools() -> Vec<Tool> {
             .about("List notes, newest first. With status candidate, this is the review queue."),
         Tool::new("memory_status", Reads, reading::status)
             .about("Who you are to the memory, how many notes you can see, and the state of the index and the model."),
+        Tool::new("memory_tidy", Reads, reading::tidy)
+            .about("Preview what could be retired, merged or promoted. It changes nothing; the user applies it with `mam tidy --apply TOKEN`."),
         Tool::new("memory_propose", Proposes, writing::propose)
             .about("Propose something worth remembering. It is a candidate, given to no agent until the user confirms it. The verdict says whether it repeats, updates or contradicts a note."),
         Tool::new("memory_update", Proposes, writing::update)

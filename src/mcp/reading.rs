@@ -75,6 +75,12 @@ pub fn status(call: &Call, _: Nothing) -> Outcome {
     }))?))
 }
 
+pub fn tidy(call: &Call, _: Nothing) -> Outcome {
+    let plan = call.memory().tidy()?;
+    let items = plan.items.iter().take(PAGE).map(|item| json!({ "key": item.key, "kind": item.kind, "ids": item.ids, "reason": item.reason }));
+    Ok(call.result(fields(&json!({ "token": plan.token, "total": plan.items.len(), "items": items.collect::<Vec<_>>() }))?))
+}
+
 /// What a model must know before it takes a note's text for memory.
 pub fn caution(note: &Note) -> Option<&'static str> {
     match (note.status, note.note_type) {

@@ -52,13 +52,15 @@ pub fn catch_up(
     select: impl Fn(&View) -> Attempt<Selection>,
     effort: Effort,
 ) -> Result<()> {
-    Space::all(store)?.iter().try_for_each(|space| space.fill(store, &select, None, effort))
+    Space::all(store, Duration::MAX)?
+        .iter()
+        .try_for_each(|space| space.fill(store, &select, None, effort))
 }
 
 /// Embeds notes that were just written. If that fails, the next search tries again and says why.
 pub fn embed_files<'a>(store: &Store, files: impl Iterator<Item = (&'a str, &'a Path)> + Clone) {
     let deadline = Instant::now() + AFTER_A_WRITE;
-    for space in Space::all(store).unwrap_or_default() {
+    for space in Space::all(store, 3 * AFTER_A_WRITE).unwrap_or_default() {
         let read = |(path, file): (&str, &Path)| {
             note::parse(&NotePath::new(path), &read_file(file).ok()?, Moment::default()).ok()
         };
@@ -87,7 +89,7 @@ pub fn erase_unused(store: &Store) -> Result<()> {
     if caches.is_empty() {
         return Ok(());
     }
-    let in_use = Space::all(store).unwrap_or_default();
+    let in_use = Space::all(store, Duration::MAX).unwrap_or_default();
     let sections = store.read(|view| {
         Ok(view.snapshot.contents(&Selection { statuses: Vec::new(), ..everything(view)? })?)
     })?;

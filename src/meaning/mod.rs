@@ -14,7 +14,7 @@ mod vector;
 use std::{
     sync::{Arc, mpsc},
     thread,
-    time::Duration,
+    time::{Duration, Instant},
 };
 
 pub use self::state::ModelStatus;
@@ -29,9 +29,6 @@ use crate::{
     index::Content,
     store::Store,
 };
-
-/// How long a hook waits for a vector or a provider, of the 900 ms that it has in all.
-const HOOK_PATIENCE: Duration = Duration::from_millis(350);
 
 /// Whether someone asked for notes, or a hook gives them unasked.
 #[derive(Clone, Copy, PartialEq)]
@@ -52,22 +49,25 @@ pub(crate) struct Probe(Vec<Vector>);
 impl Space {
     /// The one to search with: the provider if it may be used, else the local model.
     pub fn open(store: &Store, asker: Asker) -> Result<Option<Self>> {
-        let embedder = Self::remote(store, asker)
+        let embedder = Self::remote(store, asker, Duration::MAX)
             .map_or_else(|| Embedder::local(&store.settings), |remote| Ok(Some(remote)))?;
         Ok(embedder.map(|embedder| Self::of(store, embedder)))
     }
 
     /// That one, and the local model too if it is what hooks use.
-    fn all(store: &Store) -> Result<Vec<Self>> {
-        let remote =
-            Self::remote(store, if store.is_hurried { Asker::Hook } else { Asker::Search });
+    fn all(store: &Store, patience: Duration) -> Result<Vec<Self>> {
+        let remote = Self::remote(
+            store,
+            if store.deadline.is_some() { Asker::Hook } else { Asker::Search },
+            patience,
+        );
         let is_local_used = remote.is_none() || !store.settings.providers.providers_in_hooks;
         let local = is_local_used.then(|| Embedder::local(&store.settings)).transpose()?.flatten();
         Ok(local.into_iter().chain(remote).map(|embedder| Self::of(store, embedder)).collect())
     }
 
-    fn remote(store: &Store, asker: Asker) -> Option<Embedder> {
-        Embedder::remote(&store.settings, asker.provider_patience(store)?)
+    fn remote(store: &Store, asker: Asker, patience: Duration) -> Option<Embedder> {
+        Embedder::remote(&store.settings, asker.provider_patience(store)?.min(patience))
     }
 
     fn of(store: &Store, embedder: Embedder) -> Self {
@@ -84,12 +84,12 @@ impl Space {
         let embed = move || {
             embedder.embed(&texts.iter().map(String::as_str).collect::<Vec<_>>()).map(Probe)
         };
-        if !store.is_hurried {
+        if store.deadline.is_none() {
             return embed();
         }
         let (sender, receiver) = mpsc::channel();
         let _ = thread::Builder::new().spawn(move || sender.send(embed()).is_ok());
-        receiver.recv_timeout(HOOK_PATIENCE).unwrap_or_else(|_| {
+        receiver.recv_timeout(time_left(store)).unwrap_or_else(|_| {
             Err(Error::new(ErrorKind::Busy, "the prompt could not be embedded in time"))
         })
     }
@@ -143,6 +143,12 @@ impl Asker {
     /// How long to wait for a provider; `None` if none may be called.
     pub fn provider_patience(self, store: &Store) -> Option<Duration> {
         (self == Self::Search || store.settings.providers.providers_in_hooks)
-            .then_some(if store.is_hurried { HOOK_PATIENCE } else { Duration::MAX })
+            .then_some(time_left(store))
     }
+}
+
+fn time_left(store: &Store) -> Duration {
+    store
+        .deadline
+        .map_or(Duration::MAX, |deadline| deadline.saturating_duration_since(Instant::now()))
 }

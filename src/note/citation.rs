@@ -19,7 +19,11 @@ pub struct Anchor {
 }
 
 /// Source code as the hash of each word and operator. What formatters add, drop and change is left out.
-pub struct Code(Vec<u32>);
+pub struct Code {
+    units: Vec<u32>,
+    /// For each unit and for the end, whether a line could be broken before it.
+    breaks: Vec<bool>,
+}
 
 /// The base of the rolling hash. Anchors are stored, so neither it nor the units may ever change.
 const BASE: u32 = 0x0100_0193;
@@ -27,36 +31,47 @@ const BASE: u32 = 0x0100_0193;
 impl Code {
     pub fn read(text: &str) -> Self {
         let is_word = |c: char| c.is_alphanumeric() || c == '_';
-        let (mut units, mut is_in_word) = (Vec::<u32>::new(), false);
-        for c in text.chars() {
+        let (mut units, mut breaks, mut is_in_word) = (Vec::<u32>::new(), Vec::new(), false);
+        let mut is_broken = true;
+        for (at, c) in text.char_indices() {
             let mix = |hash: u32| (hash ^ u32::from(c)).wrapping_mul(BASE).rotate_left(5);
+            is_broken |= "\n\r,;(){}[]#".contains(c) || text[at..].starts_with("//");
             match units.last_mut() {
                 Some(last) if is_in_word && is_word(c) => *last = mix(*last),
                 _ if c.is_whitespace() || ",;(){}\\'\"`".contains(c) => {}
-                _ => units.push(mix(0x811c_9dc5)),
+                _ => {
+                    units.push(mix(0x811c_9dc5));
+                    breaks.push(std::mem::replace(&mut is_broken, c == '['));
+                }
             }
             is_in_word = is_word(c);
         }
-        Self(units)
+        breaks.push(true);
+        Self { units, breaks }
     }
 
     /// `None` if there is nothing but layout.
     pub fn anchor(&self) -> Option<Anchor> {
-        (!self.0.is_empty()).then(|| Anchor { length: self.0.len(), hash: rolled(&self.0) })
+        (!self.units.is_empty())
+            .then(|| Anchor { length: self.units.len(), hash: rolled(&self.units) })
     }
 
+    /// Whether the anchored code is here, and not just as a part of a longer expression or of a comment.
     pub fn holds(&self, anchor: Anchor) -> bool {
-        let Some((first, rest)) = self.0.split_at_checked(anchor.length) else { return false };
+        let Some((first, rest)) = self.units.split_at_checked(anchor.length) else { return false };
         let dropped = first.iter().fold(1_u32, |power, _| power.wrapping_mul(BASE));
-        let mut hash = rolled(first);
-        hash == anchor.hash
-            || rest.iter().zip(&self.0).any(|(entering, leaving)| {
-                hash = hash
+        let later =
+            rest.iter().zip(&self.units).scan(rolled(first), |hash, (entering, leaving)| {
+                *hash = hash
                     .wrapping_mul(BASE)
                     .wrapping_add(*entering)
                     .wrapping_sub(leaving.wrapping_mul(dropped));
-                hash == anchor.hash
-            })
+                Some(*hash)
+            });
+        let mut hashes = [rolled(first)].into_iter().chain(later).enumerate();
+        hashes.any(|(start, hash)| {
+            hash == anchor.hash && self.breaks[start] && self.breaks[start + anchor.length]
+        })
     }
 }
 

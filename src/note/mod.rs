@@ -24,7 +24,7 @@ pub(crate) use self::{
     link::{link_key, link_target, link_to},
     markdown::{Outline, fence_left_open, first_comment, visible},
     name::{Folder, NotePath, file_stem, id_ending, is_generated, short_id, slug},
-    parse::{Parsed, parse},
+    parse::{Parsed, has_steps, parse},
     revise::{
         append, check_header, extended, give_id, redact_new_secrets, set_body, set_keys,
         written_list,
@@ -160,6 +160,12 @@ impl Note {
         }
     }
 
+    /// `global`, or `project:NAME` and the like.
+    pub(crate) fn place(&self) -> String {
+        self.scope_name()
+            .map_or_else(|| self.scope.to_string(), |name| format!("{}:{name}", self.scope))
+    }
+
     pub(crate) fn short_id(&self) -> &str {
         short_id(&self.id)
     }
@@ -173,13 +179,22 @@ impl Note {
         }
     }
 
+    /// When the note was written. With no `created` of its own, it has its file's time there.
+    pub(crate) fn written(&self) -> Moment {
+        self.created
+            .iter()
+            .chain([&self.updated])
+            .filter_map(|time| Moment::parse(time))
+            .min()
+            .unwrap_or_default()
+    }
+
     /// From when the note was confirmed until it was retired, by the best date that its header has.
     pub(crate) fn time_in_force(&self) -> std::ops::Range<Moment> {
         let time = |stated: Option<&String>| {
             Moment::parse(stated.unwrap_or(&self.updated)).unwrap_or_default()
         };
-        // With no `created` of its own, a note has its file's time there.
-        let written = time(self.created.as_ref()).min(time(None));
+        let written = self.written();
         let start = self.confirmed.as_ref().map_or(written, |confirmed| time(Some(confirmed)));
         match self.status {
             Status::Active | Status::Reference => start..Moment(i64::MAX),

@@ -32,17 +32,20 @@ pub struct Parsed {
 impl Parsed {
     /// Whether the note is a procedure: by its `kind`, or by having numbered steps.
     pub fn is_procedure(&self) -> bool {
-        let has_step = |number: char| {
-            let is_step = |line: &str| {
-                line.trim_start()
-                    .strip_prefix(number)
-                    .is_some_and(|rest| rest.starts_with(". ") || rest.starts_with([')', '、']))
-            };
-            self.sections.iter().flat_map(|text| text.lines()).any(is_step)
-        };
         self.note.kind == Kind::Procedural
-            || (self.note.kind == Kind::Semantic && has_step('1') && has_step('2'))
+            || (self.note.kind == Kind::Semantic
+                && self.sections.iter().any(|text| has_steps(text)))
     }
+}
+
+/// Whether a text has a numbered list.
+pub fn has_steps(text: &str) -> bool {
+    let is_step = |line: &str, number: char| {
+        line.trim_start()
+            .strip_prefix(number)
+            .is_some_and(|rest| rest.starts_with(". ") || rest.starts_with([')', '、']))
+    };
+    ['1', '2'].into_iter().all(|number| text.lines().any(|line| is_step(line, number)))
 }
 
 /// Reads a note. Only a file that cannot be loaded at all is an error.

@@ -1,5 +1,6 @@
 //! Requests to the services that the user has configured. Whatever is sent has its secrets masked.
 
+mod chat;
 mod embeddings;
 mod rerank;
 
@@ -12,7 +13,7 @@ use std::{
 use serde::de::DeserializeOwned;
 use serde_json::Value;
 
-pub use self::{embeddings::embed, rerank::rerank};
+pub use self::{chat::ask, embeddings::embed, rerank::rerank};
 use crate::{
     error::{Error, ErrorKind, Result},
     http, limits, secrets,
@@ -81,9 +82,8 @@ fn post<T: DeserializeOwned>(endpoint: &Endpoint, mut request: Value) -> Result<
 
 fn failure(endpoint: &Endpoint, what: impl Display) -> Error {
     let name = endpoint.setting;
-    Error::new(ErrorKind::Io, format!("the {name} provider {what}")).with_hint(format!(
-        "check `{name}_url`, `{name}_model`, `{name}_key` and `provider_timeout`"
-    ))
+    Error::new(ErrorKind::Io, format!("the {name} provider {what}"))
+        .with_hint(format!("check `{name}_url`, `{name}_model`, `{name}_key` and the time-out"))
 }
 
 fn masked(texts: &[&str]) -> Vec<String> {

@@ -74,6 +74,6 @@ pub fn hook_entry(view: &View, found: &Found, budget: usize) -> Attempt<(String,
 }
 
 /// One line for a note that may or may not bear on the prompt.
-pub fn hook_pointer(found: &Found) -> String {
-    render::suggestion(&found.record.note)
+pub fn hook_pointer(view: &View, found: &Found) -> Attempt<String> {
+    Ok(render::suggestion(&found.record.note, &view.snapshot.section(found.record.key)?.1))
 }

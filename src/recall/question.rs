@@ -99,8 +99,11 @@ impl Question {
         if question.mode == Mode::Keyword || typed.trim().is_empty() {
             return question;
         }
-        let reranker = store.settings.providers.reranker().zip(asker.provider_patience(store));
-        question.reranker = reranker.map(|(endpoint, patience)| endpoint.within(patience));
+        question.reranker = store
+            .settings
+            .providers
+            .reranker()
+            .filter(|_| asker.provider_patience(store).is_some());
         let sense = |space: Option<Space>| match space {
             Some(space) => space.probe(store, &typed).map(|probe| Some((space, probe))),
             None if mode.is_none() => Ok(None),
@@ -137,7 +140,11 @@ impl Question {
         let shortlist = std::mem::take(&mut self.wants.get_mut().shortlist);
         if let Some(endpoint) = self.reranker.take().filter(|_| shortlist.len() > 1) {
             let texts: Vec<&str> = shortlist.iter().map(|(_, text)| text.as_str()).collect();
-            match provider::rerank(&endpoint, &self.text, &texts) {
+            match provider::rerank(
+                &endpoint.within(self.asker.provider_patience(store).unwrap_or_default()),
+                &self.text,
+                &texts,
+            ) {
                 Ok(order) => {
                     self.reranked = order.into_iter().map(|at| shortlist[at].0.clone()).collect()
                 }

@@ -5,7 +5,7 @@
 
 use super::block::TITLE;
 use crate::{
-    note::{Note, NoteType, Outline, Status, fence_left_open},
+    note::{Note, NoteType, Outline, Status, default_title, fence_left_open},
     text::{first_chars, lines_with_offsets, one_line},
 };
 
@@ -101,11 +101,17 @@ pub fn pointer(note: &Note) -> String {
 }
 
 /// A line for a note that the agent may want to read.
-pub fn suggestion(note: &Note) -> String {
+pub fn suggestion(note: &Note, text: &str) -> String {
+    // A file's name may say nothing.
+    let title = if note.title == note.note_path().stem() {
+        format!("{}: {}", note.title, default_title(text))
+    } else {
+        note.title.clone()
+    };
     without_closing_tags(format!(
         "- Perhaps relevant (`mam show {}`): {}",
         note.short_id(),
-        first_chars(&note.title, 80)
+        first_chars(&title, 80)
     ))
 }
 

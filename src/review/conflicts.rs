@@ -2,7 +2,7 @@
 
 use serde::Serialize;
 
-use super::pairs::related_pairs;
+use super::pairs::{by_scope, related_pairs};
 use crate::{
     error::Result,
     index::{Record, Selection},
@@ -116,8 +116,28 @@ pub fn contradictions(view: &View) -> Attempt<Vec<Group>> {
         without_sessions: true,
         ..view.selection(Reach::Widest)?
     };
-    let pairs = related_pairs(view, &selection)?
-        .into_iter()
-        .filter(|pair| pair.relation == Relation::Contradicts);
-    Ok(pairs.map(|pair| (ConflictKind::Contradiction, vec![pair.older, pair.newer])).collect())
+    let mut groups = Vec::new();
+    for records in by_scope(
+        view.snapshot.newest(&selection, usize::MAX)?.into_iter().rev().collect(),
+        |record| &record.note,
+    ) {
+        let bodies = records
+            .iter()
+            .map(|record| view.snapshot.body(record))
+            .collect::<Result<Vec<_>, _>>()?;
+        let notes: Vec<_> = records
+            .iter()
+            .zip(&bodies)
+            .map(|(record, body)| (&record.note, body.as_str()))
+            .collect();
+        let pairs =
+            related_pairs(&notes).into_iter().filter(|pair| pair.relation == Relation::Contradicts);
+        groups.extend(pairs.map(|pair| {
+            (
+                ConflictKind::Contradiction,
+                vec![records[pair.older].clone(), records[pair.newer].clone()],
+            )
+        }));
+    }
+    Ok(groups)
 }

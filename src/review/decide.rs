@@ -40,7 +40,10 @@ pub fn confirm(store: &Store, names: &[&str], terms: &Confirmation) -> Result<Ve
             .map(|name| plan.changeable(name))
             .collect::<Attempt<Vec<_>>>()?;
         let note = &record.note;
-        if note.note_type == NoteType::Session && note.status == Status::Candidate {
+        if note.note_type == NoteType::Session
+            && note.status == Status::Candidate
+            && note.derived_from.is_empty()
+        {
             return Err(Error::invalid("only candidates for reusable memories can be confirmed")
                 .with_hint("save a summary with `mam session-summary`, or change the type with `mam edit ID --type learning`")
                 .into());
@@ -124,6 +127,16 @@ pub fn reject(store: &Store, names: &[&str]) -> Result<Vec<Saved>> {
 
 pub fn forget(store: &Store, names: &[&str]) -> Result<Vec<Saved>> {
     change_each(store, "forget", names, |plan, record| {
+        // Forgetting it would bring back what it supersedes only by saying so.
+        if plan
+            .view
+            .snapshot
+            .replaced_by(&record.note)?
+            .iter()
+            .any(|(old, status)| old.note.status == *status && old.own_status == Status::Active)
+        {
+            store.require_consent()?;
+        }
         retire(plan, record).map(|()| Status::Deprecated).map_err(Into::into)
     })
 }
@@ -131,6 +144,18 @@ pub fn forget(store: &Store, names: &[&str]) -> Result<Vec<Saved>> {
 pub fn retire(plan: &mut Plan, record: &Record) -> Result<()> {
     plan.set_keys(record, &retirement(record, Status::Deprecated, Some(plan.now())))?;
     plan.touch(record)
+}
+
+/// Retires a note without bringing back those that it supersedes only by saying so.
+pub fn retire_for_good(plan: &mut Plan, record: &Record) -> Attempt<()> {
+    let mut older = plan.view.snapshot.replaced_by(&record.note)?;
+    older.retain(|(old, status)| {
+        record.own_status == Status::Active
+            && old.note.status == *status
+            && old.own_status != *status
+    });
+    retire_replaced(plan, &record.note.note_path(), &record.note.id, older, None)?;
+    Ok(retire(plan, record)?)
 }
 
 /// The notes that forgetting a whole scope would retire.
@@ -158,11 +183,7 @@ pub fn forget_scope(store: &Store, scope: Scope, name: Option<&str>) -> Result<V
     store.write("forget", |plan| {
         let mut saved = Vec::new();
         for record in in_scope(plan.view, scope, name)? {
-            // What it superseded only by saying so would come back.
-            let mut older = plan.view.snapshot.replaced_by(&record.note)?;
-            older.retain(|(old, status)| old.note.status == *status && old.own_status != *status);
-            retire_replaced(plan, &record.note.note_path(), &record.note.id, older, None)?;
-            retire(plan, &record)?;
+            retire_for_good(plan, &record)?;
             saved.push(Saved::of(plan, &record, Status::Deprecated));
         }
         Ok(saved)

@@ -155,7 +155,17 @@ pub fn tags<'a>(tags: impl IntoIterator<Item = &'a String>) -> Option<NewValue> 
 /// Citations, which must stay inside the repository, each with an anchor in the code as it is now.
 pub fn citations(view: &View, cites: &[String]) -> Result<Option<NewValue>> {
     let anchored = |typed: &String| {
-        let citation = citation(typed, |path| view.worktree.is_outside(path))?;
+        let mut citation = citation(typed, |path| view.worktree.is_outside(path))?;
+        let from_here = format!("{}/{}", view.store.caller.project.subfolder, citation.path);
+        if !view.worktree.has_path(&citation.path) && view.worktree.has_path(&from_here) {
+            citation.path = from_here;
+        }
+        let path = &citation.path;
+        if view.worktree.exists() && !view.worktree.has_path(path) {
+            view.store.notice(&format!(
+                "{path} is not in this checkout, so the note counts as stale here"
+            ));
+        }
         view.worktree.anchor(citation).map(|citation| citation.to_string())
     };
     Ok(list_value(cites.iter().map(anchored).collect::<Result<Vec<_>>>()?))

@@ -126,7 +126,16 @@ impl<'a> Seen<'a> {
     fn describe(&self, view: &View) -> FileChange {
         let text = |version: &Option<Version>, parsed: &Option<Parsed>| match (version, parsed) {
             (Some(_), Some(parsed)) if !view.store.caller.reads_cues() => {
-                format!("status: {}\n{}\n", parsed.note.status, parsed.sections.concat().trim())
+                let label = if parsed.note.status == Status::Candidate {
+                    " (unconfirmed, not memory)"
+                } else {
+                    ""
+                };
+                format!(
+                    "status: {}{label}\n{}\n",
+                    parsed.note.status,
+                    parsed.sections.concat().trim()
+                )
             }
             // Outside the vault there is only the settings file, which holds keys.
             (Some(version), _) if std::path::Path::new(version.path.as_str()).is_absolute() => {
@@ -189,12 +198,6 @@ pub fn is_called(entry: &Entry, name: &str) -> bool {
         || (name.len() >= 8 && entry.id.ends_with(name))
 }
 
-/// Whether the caller is shown a record that names no file, as that of a purge does not.
-pub fn sees_everything(view: &View) -> bool {
-    view.store.caller.sees(&Audience::of(Scope::Unknown), Reach::Widest)
-        && view.store.caller.owner().is_none()
-}
-
 /// `name` is a note's or an operation's.
 pub fn history(store: &Store, name: Option<&str>, limit: usize) -> Result<Past> {
     store.read(|view| {
@@ -231,7 +234,7 @@ pub fn history(store: &Store, name: Option<&str>, limit: usize) -> Result<Past> 
                 past.edited_outside.extend(outside_edit(view, version)?);
             }
             let is_shown = !changes.is_empty()
-                || (entry.set.changes.is_empty() && id.is_none() && sees_everything(view));
+                || (entry.set.changes.is_empty() && id.is_none() && view.sees_everything());
             if is_shown && past.operations.len() < limit {
                 past.operations.push(Operation::of(view, &entry, undone, changes.iter()));
             }

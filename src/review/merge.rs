@@ -5,7 +5,7 @@ use crate::{
     clock::Moment,
     error::{Error, Result},
     index::Record,
-    note::{self, Status, list_value},
+    note::{self, Note, Status, list_value},
     store::{Attempt, Plan, Store},
     text::{Relation, Statement},
 };
@@ -20,7 +20,7 @@ pub fn merge(store: &Store, name: &str, into: &str) -> Result<Saved> {
     })
 }
 
-pub fn fold(plan: &mut Plan, source: &Record, target: &Record) -> Attempt<()> {
+fn fold(plan: &mut Plan, source: &Record, target: &Record) -> Attempt<()> {
     let (from, to) = (&source.note, &target.note);
     if source.key == target.key
         || !from.audience().is_same(&to.audience())
@@ -31,6 +31,14 @@ pub fn fold(plan: &mut Plan, source: &Record, target: &Record) -> Attempt<()> {
             .with_hint("choose another note, or move one first with `mam edit ID --scope SCOPE`")
             .into());
     }
+    if from.expires.is_some() && from.expires != to.expires {
+        return Err(Error::invalid(format!(
+            "{} expires, and would not once it is merged",
+            from.id
+        ))
+        .with_hint("confirm it as a note of its own")
+        .into());
+    }
     let (path, body) = (to.note_path(), plan.view.snapshot.body(source)?);
     let so_far = note::parse(&path, &plan.bytes(target)?, Moment::default())
         .map_err(|problem| problem.refusal(&path))?;
@@ -39,6 +47,19 @@ pub fn fold(plan: &mut Plan, source: &Record, target: &Record) -> Attempt<()> {
     {
         plan.set_bytes(target, note::append(&path, &plan.bytes(target)?, body.trim())?)?;
     }
+    take_labels(plan, from, target)?;
+    plan.touch(target)?;
+    retire_replaced(
+        plan,
+        &path,
+        &to.id,
+        vec![(source.clone(), Status::Superseded)],
+        Some(plan.now()),
+    )
+}
+
+/// Gives `target` whatever helped to find `from`.
+pub fn take_labels(plan: &mut Plan, from: &Note, target: &Record) -> Result<()> {
     let lists = [
         ("tags", "tag", guard::tags(&from.tags)),
         ("aliases", "alias", list_value(&from.aliases)),
@@ -57,12 +78,5 @@ pub fn fold(plan: &mut Plan, source: &Record, target: &Record) -> Attempt<()> {
     if from.pinned && from.status == Status::Active {
         plan.set_keys(target, &[("pinned", note::literal(true))])?;
     }
-    plan.touch(target)?;
-    retire_replaced(
-        plan,
-        &path,
-        &to.id,
-        vec![(source.clone(), Status::Superseded)],
-        Some(plan.now()),
-    )
+    Ok(())
 }

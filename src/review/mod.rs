@@ -27,13 +27,17 @@ use serde::Serialize;
 
 pub(crate) use self::{
     conflicts::conflicts,
-    decide::{confirm, forget, forget_scope, in_scope, last_candidate, pin, reaffirm, reject},
+    decide::{
+        activate, confirm, forget, forget_scope, in_scope, last_candidate, link, pin, reaffirm,
+        reject, retire_for_good, retire_replaced,
+    },
     edit::{edit, edit_file},
     file::{STILL_FOR, file_decided},
     history::history,
-    merge::merge,
+    merge::{merge, take_labels},
+    pairs::{Pair, by_scope, related_pairs},
     project::{link_project, projects, rename_project, strays},
-    propose::{new_id, propose, remember},
+    propose::{NewNote, candidate_keys, new_id, propose, remember},
     purge::purge,
     queue::{queue, queue_item},
     receipt::{Receipt, recover_receipts, save_receipt},
@@ -85,6 +89,9 @@ pub struct Saved {
     /// What a reviewer is warned of.
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub flags: Vec<Flag>,
+    /// The candidates that the language model split it into.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub parts: Vec<String>,
     /// The verdict as a sentence, with the command that comes next.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub next: Option<String>,
@@ -100,15 +107,16 @@ impl Saved {
             verdict: None,
             related: Vec::new(),
             flags: Vec::new(),
+            parts: Vec::new(),
             next: None,
         }
     }
 
-    fn of(plan: &Plan, record: &Record, status: Status) -> Self {
+    pub(crate) fn of(plan: &Plan, record: &Record, status: Status) -> Self {
         Self::at(plan.view, &record.note.id, &plan.path(record), status)
     }
 
-    fn judged(self, verdict: Verdict, related: Vec<Related>) -> Self {
+    pub(crate) fn judged(self, verdict: Verdict, related: Vec<Related>) -> Self {
         Self {
             verdict: Some(verdict),
             next: verdict::next_step(verdict, &self.id, self.status, &related),

@@ -4,9 +4,8 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::verdict::{are_told_apart, points_to, statement};
 use crate::{
-    index::{Record, Selection},
+    note::Note,
     scope::Audience,
-    store::{Attempt, View},
     text::{Relation, Statement},
 };
 
@@ -15,40 +14,59 @@ const RAREST: usize = 4;
 /// How many earlier notes are looked at for each of those words, which keeps the work linear.
 const MOST_PER_WORD: usize = 8;
 /// Longer notes are not one statement.
-const MOST_SECTIONS: i64 = 3;
+const MOST_BYTES: usize = 4000;
+/// Two notes that share less of their words than this may well be about different things.
+const SURE: f64 = 0.7;
 
+/// Two notes, by their positions.
 pub struct Pair {
-    pub older: Record,
-    pub newer: Record,
+    pub older: usize,
+    pub newer: usize,
     pub relation: Relation,
+    /// The share of the older one's words that the newer has, and the other way round.
+    pub kept: f64,
+    pub known: f64,
+    /// Whether the newer says that something has changed.
+    pub is_change: bool,
 }
 
-/// The related pairs among the selected notes, each within one scope and owner.
-pub fn related_pairs(view: &View, selection: &Selection) -> Attempt<Vec<Pair>> {
-    let mut scopes: Vec<(Audience, Vec<(Record, Statement)>)> = Vec::new();
-    for record in view.snapshot.newest(selection, usize::MAX)?.into_iter().rev() {
-        if record.sections > MOST_SECTIONS || !record.note.retires.is_empty() {
-            continue;
-        }
-        let (audience, said) =
-            (record.note.audience(), statement(&record.note.title, &view.snapshot.body(&record)?));
+/// The items of each scope and owner, in their order.
+pub fn by_scope<T>(items: Vec<T>, note: impl Fn(&T) -> &Note) -> Vec<Vec<T>> {
+    let mut scopes: Vec<(Audience, Vec<T>)> = Vec::new();
+    for item in items {
+        let audience = note(&item).audience();
         match scopes.iter_mut().find(|(known, _)| *known == audience || known.is_same(&audience)) {
-            Some((_, notes)) => notes.push((record, said)),
-            None => scopes.push((audience, vec![(record, said)])),
+            // A project that is known by its name alone takes the first origin, and not a second one.
+            Some((known, items)) => {
+                if known.repos.is_empty() {
+                    known.repos = audience.repos;
+                }
+                items.push(item);
+            }
+            None => scopes.push((audience, vec![item])),
         }
     }
-    Ok(scopes.iter().flat_map(|(_, notes)| within(notes)).collect())
+    scopes.into_iter().map(|(_, items)| items).collect()
 }
 
-/// `notes` are oldest first.
-fn within(notes: &[(Record, Statement)]) -> Vec<Pair> {
-    let keys: Vec<Vec<u64>> = notes.iter().map(|(_, said)| said.keys()).collect();
+/// The related pairs among the notes of one scope, which come with their bodies and oldest first.
+/// Nobody has just written these, so it takes more to call a contradiction than it does for a proposal.
+pub fn related_pairs(notes: &[(&Note, &str)]) -> Vec<Pair> {
+    let read = |(note, body): &(&Note, &str)| {
+        if body.len() <= MOST_BYTES && note.retires.is_empty() {
+            statement(&note.title, body)
+        } else {
+            Statement::read("")
+        }
+    };
+    let statements: Vec<Statement> = notes.iter().map(read).collect();
+    let keys: Vec<Vec<u64>> = statements.iter().map(Statement::keys).collect();
     let mut holders: FxHashMap<u64, Vec<usize>> = FxHashMap::default();
     for (position, keys) in keys.iter().enumerate() {
         keys.iter().for_each(|key| holders.entry(*key).or_default().push(position));
     }
     let mut pairs = Vec::new();
-    for (position, (newer, said)) in notes.iter().enumerate() {
+    for (position, said) in statements.iter().enumerate() {
         let earlier =
             |key: &u64| &holders[key][..holders[key].partition_point(|other| *other < position)];
         let mut lists: Vec<&[usize]> =
@@ -66,17 +84,30 @@ fn within(notes: &[(Record, Statement)]) -> Vec<Pair> {
             if shared * 3 < keys[position].len().min(keys[*other].len()) {
                 continue;
             }
-            let (older, relation) = (&notes[*other].0, said.relation_to(&notes[*other].1));
-            let (one, two) = (&older.note, &newer.note);
-            let is_settled = are_told_apart(one, two)
-                || points_to(&two.supersedes, one)
-                || points_to(&one.supersedes, two)
-                || points_to(&two.derived_from, one);
-            if relation != Relation::Unrelated
-                && !is_settled
-                && one.audience().is_same(&two.audience())
-            {
-                pairs.push(Pair { older: older.clone(), newer: newer.clone(), relation });
+            let (old, one, two) = (&statements[*other], notes[*other].0, notes[position].0);
+            let (kept, known) = (old.share_in(said), said.share_in(old));
+            let relation = match said.relation_to(old) {
+                Relation::Contradicts
+                    if kept.min(known) < 0.99
+                        && (kept.min(known) < SURE || !said.has_subject_of(old)) =>
+                {
+                    continue;
+                }
+                Relation::Unrelated => continue,
+                relation => relation,
+            };
+            let is_linked = |from: &Note, to: &Note| {
+                points_to(&from.supersedes, to) || points_to(&from.derived_from, to)
+            };
+            if !are_told_apart(one, two) && !is_linked(one, two) && !is_linked(two, one) {
+                pairs.push(Pair {
+                    older: *other,
+                    newer: position,
+                    relation,
+                    kept,
+                    known,
+                    is_change: said.tells_of_change() && !old.tells_of_change(),
+                });
             }
         }
     }

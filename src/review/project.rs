@@ -118,6 +118,7 @@ pub fn check_one_project(records: &[Record], project: &str) -> Result<()> {
 
 /// Gives the notes of both projects the origins of both.
 pub fn link_project(store: &Store, other: Option<&str>) -> Result<Vec<Saved>> {
+    store.require_consent()?;
     let caller = &store.caller;
     let Some(origin) = &caller.project.repo else {
         return Err(Error::invalid("this folder is not a Git checkout with an `origin` remote")
@@ -150,6 +151,7 @@ pub fn link_project(store: &Store, other: Option<&str>) -> Result<Vec<Saved>> {
 }
 
 pub fn rename_project(store: &Store, project: &str, new_name: &str) -> Result<Vec<Saved>> {
+    store.require_consent()?;
     let name = text_value(new_name).ok_or_else(|| {
         Error::invalid("the new name is empty").with_hint("use the name of the project's folder")
     })?;

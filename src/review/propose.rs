@@ -14,7 +14,7 @@ use crate::{
         self, Folder, NoteType, Parsed, Status, compose, default_title, file_stem, list_value,
         literal, scope_keys, text_value,
     },
-    scope::{Audience, Scope},
+    scope::{Audience, Rights, Scope},
     store::{Attempt, Plan, Store, View},
     text::random_hex,
     vault::Change,
@@ -154,7 +154,7 @@ fn save(store: &Store, action: &str, draft: &Draft, status: Status) -> Result<Sa
         let retirement = replaced
             .first()
             .filter(|_| !draft.retires.is_empty())
-            .map(|old| format!("Retire: {}", old.note.title));
+            .map(|old| format!("Retire {}", old.note.id));
         let audience = audience(store, draft, note_type, &replaced)?;
         let new = NewNote {
             id,
@@ -170,7 +170,11 @@ fn save(store: &Store, action: &str, draft: &Draft, status: Status) -> Result<Sa
         let mut alike = verdict::alike(plan.view, &parsed.note, &parsed.sections.concat())?;
         alike.retain(|alike| replaced.iter().all(|old| old.key != alike.record.key));
         if let Some(existing) = instead(plan, &alike, &replaced, &links, status)? {
-            return Ok(existing);
+            let has_labels = [&draft.tags, &draft.aliases, &draft.cues, &draft.cites].iter().any(|list| !list.is_empty());
+if has_labels || draft.expires.is_some() || draft.review_after.is_some() || draft.importance.is_some() {
+  plan.notice(format!("the note keeps its own tags, cues, citations and dates; `mam edit {}` changes them", existing.id));
+}
+return Ok(existing);
         }
         plan.add(change);
         if status == Status::Active {
@@ -205,11 +209,12 @@ fn instead(
                 return Ok(Some(Saved::of(plan, record, status).judged(Verdict::New, Vec::new())));
             }
             (Status::Active, Status::Candidate) => continue,
-            (_, existing) if replaces_the_same => existing,
+            (_, existing) if replaces_the_same || existing == Status::Rejected => existing,
             // The same proposal again, now saying what it replaces, as its verdict suggested.
             (Status::Candidate, Status::Candidate)
                 if note.supersedes.is_empty()
-                    && note.proposed_by == plan.view.store.caller.host =>
+                    && note.proposed_by == plan.view.store.caller.host
+                    && plan.view.store.caller.require(Rights::All).is_ok() =>
             {
                 plan.set_keys(record, &[("supersedes", list_value(links))])?;
                 return Ok(Some(Saved::of(plan, record, status).judged(Verdict::New, Vec::new())));
@@ -254,12 +259,10 @@ fn keys(
 ) -> Result<Vec<Assignment>> {
     let (store, extras) = (view.store, &draft.extras);
     let mut keys = match status {
-        Status::Candidate => vec![
-            ("approve", literal(false)),
-            ("reject", literal(false)),
-            ("confidence", extras.confidence.as_ref().map_or(text_value("inferred"), literal)),
-            ("source", text_value(extras.source.as_deref().unwrap_or("agent"))),
-        ],
+        Status::Candidate => candidate_keys(
+            extras.confidence.as_deref(),
+            extras.source.as_deref().unwrap_or("agent"),
+        ),
         _ => vec![
             ("confidence", text_value("confirmed")),
             ("source", text_value(CONFIRMED_SOURCE)),
@@ -285,4 +288,14 @@ fn keys(
         ("derived_from", list_value(&extras.derived_from)),
     ]);
     Ok(keys)
+}
+
+/// What every candidate's header has.
+pub fn candidate_keys(confidence: Option<&str>, source: &str) -> Vec<Assignment> {
+    vec![
+        ("approve", literal(false)),
+        ("reject", literal(false)),
+        ("confidence", confidence.map_or(text_value("inferred"), literal)),
+        ("source", text_value(source)),
+    ]
 }

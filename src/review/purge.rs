@@ -35,11 +35,14 @@ pub struct Purged {
 struct Doomed {
     note: Note,
     bodies: Vec<String>,
+    /// Whether a note that stays has the same id, so that only its path tells this one apart.
+    has_twin: bool,
 }
 
 impl Doomed {
     fn is(&self, version: &Version) -> bool {
         match parsed(version) {
+            Some(_) if self.has_twin => version.path.as_str() == self.note.path,
             Some(parsed) => parsed.note.id.eq_ignore_ascii_case(&self.note.id),
             None => {
                 version.path.as_str() == self.note.path
@@ -58,7 +61,13 @@ pub fn purge(store: &Store, names: &[&str]) -> Result<Purged> {
         let (mut doomed, mut files) = (Vec::<Doomed>::new(), Vec::<Record>::new());
         for name in names {
             let note = find(plan.view, name, &mut files)?;
-            doomed.push(Doomed { bodies: bodies(plan.view, &note, &files)?, note });
+            let has_twin = plan
+                .view
+                .snapshot
+                .with_id(&note.id)?
+                .iter()
+                .any(|other| files.iter().all(|file| file.key != other.key));
+            doomed.push(Doomed { has_twin, bodies: bodies(plan.view, &note, &files)?, note });
         }
         files.sort_by_key(|record| record.key);
         files.dedup_by_key(|record| record.key);
@@ -188,11 +197,8 @@ fn unlink(plan: &mut Plan, files: &[Record]) -> Attempt<Vec<String>> {
                 .map(|(key, links)| (key, list_value(links.iter().filter(|link| !is_doomed(link)))))
                 .collect();
             if !note.retires.is_empty() && note.retires.iter().all(is_doomed) {
-                // With nothing to retire, the request would become a note; and its title quotes the other's.
-                keys.extend([
-                    ("status", note::text_value("deprecated")),
-                    ("title", note::text_value("Retire a note that was purged")),
-                ]);
+                // With nothing to retire, the request would become a note.
+                keys.push(("status", note::text_value("deprecated")));
             }
             if plan.set_keys(other, &keys).is_err() && view.sees(other) {
                 remaining.push(format!("the header of {} links to it", note.path));
@@ -213,8 +219,8 @@ fn unlink(plan: &mut Plan, files: &[Record]) -> Attempt<Vec<String>> {
         for relative in relatives.collect::<Result<Vec<_>, _>>()?.into_iter().flatten() {
             if view.sees(&relative) && files.iter().all(|file| file.key != relative.key) {
                 remaining.push(format!(
-                    "{} is another version of it, and a note of its own",
-                    relative.note.id
+                    "{} is another version of it, and stays as it is ({})",
+                    relative.note.id, relative.note.status
                 ));
             }
         }
@@ -238,19 +244,24 @@ fn scrub(set: &mut ChangeSet, doomed: &[Doomed], removed: &mut usize) -> bool {
             .iter_mut()
             .flat_map(|change| [&mut change.before, &mut change.after])
             .flatten();
-        for version in versions.filter(|_| is_generated(path.stem(), &note.id)) {
+        // A name that a person chose may be an ordinary word, and counts only in a link.
+        let name = if is_generated(path.stem(), &note.id) {
+            path.stem().to_owned()
+        } else {
+            format!("[[{}]]", path.stem())
+        };
+        for version in versions {
             if let Some(text) =
-                str::from_utf8(&version.bytes).ok().filter(|text| text.contains(path.stem()))
+                str::from_utf8(&version.bytes).ok().filter(|text| text.contains(&name))
             {
-                (version.bytes, is_revised) =
-                    (text.replace(path.stem(), &note.id).into_bytes(), true);
+                (version.bytes, is_revised) = (text.replace(&name, &note.id).into_bytes(), true);
             }
         }
     }
     is_revised
 }
 
-/// The editor's copies of the notes, and the index of the Python `mam`, which holds every note's text.
+/// The editor's copies of the notes, the plans of `tidy`, and the index of the Python `mam`, which holds every note's text.
 fn remove_leftovers(store: &Store, doomed: &[Doomed]) -> Result<()> {
     let state = &store.settings.state_dir;
     let indexes =
@@ -270,8 +281,11 @@ fn remove_leftovers(store: &Store, doomed: &[Doomed]) -> Result<()> {
         .flatten()
         .map(|entry| entry.path())
         .filter(is_copy);
+    let plans =
+        fs::read_dir(store.vault.plans()).into_iter().flatten().flatten().map(|entry| entry.path());
     with_journals
         .filter(|file| file.is_file())
         .chain(drafts)
+        .chain(plans)
         .try_for_each(|file| fs::remove_file(&file).or_cannot("remove", &file))
 }

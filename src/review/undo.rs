@@ -4,7 +4,7 @@
 
 use super::{
     Operation,
-    history::{Seen, entries, is_called, sees_everything},
+    history::{Seen, entries, is_called},
 };
 use crate::{
     error::{Error, ErrorKind, Result},
@@ -43,17 +43,21 @@ pub fn undo(store: &Store, name: Option<&str>) -> Result<Operation> {
     })
 }
 
-/// The named operation, or else the latest that is neither an undo nor undone.
+/// The named operation, or else the latest that is neither an undo nor undone. For an agent
+/// that is the latest of its own.
 fn chosen(view: &View, name: Option<&str>) -> Attempt<(Entry, Operation)> {
     for (entry, undone) in entries(&History::of(&view.store.vault)) {
-        if !name
-            .map_or(!undone && entry.set.undoes.is_none(), |name| is_called(&entry, name.trim()))
-        {
+        let caller = &view.store.caller;
+        let is_own = caller.is_person()
+            || entry.set.by == caller.agent.clone().or_else(|| caller.host.clone());
+        if !name.map_or(is_own && !undone && entry.set.undoes.is_none(), |name| {
+            is_called(&entry, name.trim())
+        }) {
             continue;
         }
         let seen: Vec<Seen> = entry.set.changes.iter().map(Seen::of).collect();
         let visible = seen.iter().map(|seen| seen.is_visible(view)).collect::<Attempt<Vec<_>>>()?;
-        if visible.contains(&false) || (seen.is_empty() && !sees_everything(view)) {
+        if visible.contains(&false) || (seen.is_empty() && !view.sees_everything()) {
             continue;
         }
         let (id, action) = (id_ending(&entry.id), &entry.set.action);

@@ -59,6 +59,9 @@ pub struct Project {
     /// The worktree's folder.
     #[serde(skip)]
     pub(crate) root: Option<std::path::PathBuf>,
+    /// The folder inside it that the caller is in.
+    #[serde(skip)]
+    pub(crate) subfolder: String,
     /// The checkout's other remotes.
     #[serde(skip)]
     pub(crate) remotes: Vec<String>,

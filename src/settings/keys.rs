@@ -3,8 +3,8 @@
 use std::ops::RangeInclusive;
 
 use super::{
-    Settings, folders,
-    providers::{Key, address},
+    ConfirmBy, Settings, folders,
+    providers::{Key, address, preset},
     text_node,
 };
 use crate::{
@@ -25,6 +25,8 @@ pub const ALL: &[&str] = &[
     "confirm_by",
     "history_days",
     "history_megabytes",
+    "track_usage",
+    "half_life_days",
     "sync_remote",
     "sync_every",
     "telegram_token",
@@ -40,6 +42,11 @@ pub const ALL: &[&str] = &[
     "rerank_url",
     "rerank_model",
     "rerank_key",
+    "llm_preset",
+    "llm_url",
+    "llm_model",
+    "llm_key",
+    "llm_timeout",
     "provider_timeout",
     "providers_in_hooks",
 ];
@@ -50,9 +57,12 @@ pub const LITERAL: &[&str] = &[
     "context_budget",
     "history_days",
     "history_megabytes",
+    "track_usage",
+    "half_life_days",
     "port",
     "auto_sync_adapters",
     "embedding_dimensions",
+    "llm_timeout",
     "provider_timeout",
     "providers_in_hooks",
 ];
@@ -112,7 +122,12 @@ pub fn set(
         "context_budget" => settings.context_budget = number(limits::BUDGET_BYTES)?,
         "port" => settings.port = u16::try_from(number(1..=65535)?).unwrap_or(settings.port),
         "user" => settings.user = Some(text()?.to_owned()),
-        "confirm_by" => settings.confirm_by = text()?.parse()?,
+        // An agent can set a variable or name a file of its own, so neither takes `human` back.
+        "confirm_by" => {
+            settings.confirm_by = Some(text()?.parse()?)
+                .filter(|_| settings.confirm_by != ConfirmBy::Human)
+                .unwrap_or(ConfirmBy::Human)
+        }
         "history_days" => settings.history_days = number(0..=36_500)?,
         "history_megabytes" => settings.history_megabytes = number(1..=1_000_000)?,
         "sync_remote" => settings.sync_remote = Some(super::sync::address(text()?, environment)?),
@@ -142,6 +157,13 @@ pub fn set(
         "rerank_url" => providers.rerank_url = Some(address(key, text()?)?),
         "rerank_model" => providers.rerank_model = Some(text()?.to_owned()),
         "rerank_key" => providers.rerank_key = Some(Key::read(text()?, environment)),
+        "track_usage" => settings.track_usage = checkbox()?,
+        "half_life_days" => settings.half_life_days = number(1..=3650)?,
+        "llm_preset" => providers.llm_preset = Some(preset(text()?)?.name.to_owned()),
+        "llm_url" => providers.llm_url = Some(address(key, text()?)?),
+        "llm_model" => providers.llm_model = Some(text()?.to_owned()),
+        "llm_key" => providers.llm_key = Some(Key::read(text()?, environment)),
+        "llm_timeout" => providers.llm_timeout = number(1..=600)?,
         "provider_timeout" => providers.provider_timeout = number(1..=600)?,
         "providers_in_hooks" => providers.providers_in_hooks = checkbox()?,
         _ => {}

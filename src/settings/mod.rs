@@ -63,6 +63,10 @@ pub struct Settings {
     pub history_days: usize,
     /// How large the history may grow, in millions of bytes.
     pub history_megabytes: usize,
+    /// Whether it is counted, on this machine, when notes are given or read.
+    pub track_usage: bool,
+    /// After how many days without use a note's vitality is halved.
+    pub half_life_days: usize,
     #[serde(serialize_with = "folders::serialize")]
     pub(crate) folders: Vec<FolderRule>,
     pub(crate) auto_sync_adapters: bool,
@@ -98,6 +102,8 @@ impl Settings {
             confirm_by: ConfirmBy::Anyone,
             history_days: 30,
             history_megabytes: 200,
+            track_usage: true,
+            half_life_days: 30,
             folders: Vec::new(),
             auto_sync_adapters: true,
             port: 4737,

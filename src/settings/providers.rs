@@ -19,7 +19,12 @@ pub struct Providers {
     pub rerank_url: Option<String>,
     pub rerank_model: Option<String>,
     pub rerank_key: Option<Key>,
-    /// In seconds.
+    pub llm_preset: Option<String>,
+    pub llm_url: Option<String>,
+    pub llm_model: Option<String>,
+    pub llm_key: Option<Key>,
+    /// In seconds, as is the next.
+    pub llm_timeout: usize,
     pub provider_timeout: usize,
     pub providers_in_hooks: bool,
 }
@@ -34,6 +39,11 @@ impl Default for Providers {
             rerank_url: None,
             rerank_model: None,
             rerank_key: None,
+            llm_preset: None,
+            llm_url: None,
+            llm_model: None,
+            llm_key: None,
+            llm_timeout: 30,
             provider_timeout: 10,
             providers_in_hooks: false,
         }
@@ -75,6 +85,18 @@ impl Providers {
         Some(self.endpoint("rerank", url, "rerank", &self.rerank_model, &self.rerank_key))
     }
 
+    /// The language model. Its own settings override its preset's.
+    pub fn language_model(&self) -> Option<Endpoint> {
+        let preset = self.llm_preset.as_deref().and_then(|name| preset(name).ok());
+        let url = self.llm_url.as_deref().or(preset.map(|preset| preset.url))?;
+        let model = self.llm_model.clone().or(preset.map(|preset| preset.model.to_owned()));
+        let timeout = Duration::from_secs(self.llm_timeout as u64);
+        Some(Endpoint {
+            timeout,
+            ..self.endpoint("llm", url, "chat/completions", &model, &self.llm_key)
+        })
+    }
+
     /// The address may be the API's base or the whole route.
     fn endpoint(
         &self,
@@ -94,6 +116,27 @@ impl Providers {
             timeout: Duration::from_secs(self.provider_timeout as u64),
         }
     }
+}
+
+/// The address and the usual model of a well-known service.
+pub struct Preset {
+    pub name: &'static str,
+    pub url: &'static str,
+    pub model: &'static str,
+}
+
+const PRESETS: &[Preset] = &[
+    Preset { name: "deepseek", url: "https://api.deepseek.com/v1", model: "deepseek-chat" },
+    Preset { name: "openai", url: "https://api.openai.com/v1", model: "gpt-4o-mini" },
+    Preset { name: "local", url: "http://127.0.0.1:11434/v1", model: "qwen2.5" },
+];
+
+pub fn preset(name: &str) -> Result<&'static Preset> {
+    let known = PRESETS.iter().find(|preset| preset.name.eq_ignore_ascii_case(name));
+    known.ok_or_else(|| {
+        Error::invalid(format!("`{name}` is not a preset"))
+            .with_hint("use deepseek, openai or local, or set `llm_url`")
+    })
 }
 
 pub fn address(key: &str, text: &str) -> Result<String> {

@@ -4,7 +4,10 @@ mod plan;
 mod view;
 mod worktree;
 
-use std::{sync::Mutex, time::Duration};
+use std::{
+    sync::Mutex,
+    time::{Duration, Instant},
+};
 
 pub(crate) use self::{plan::Plan, view::View, worktree::Worktree};
 use crate::{
@@ -69,8 +72,8 @@ pub(crate) struct Store {
     pub observer: Observer,
     /// Whether a person has agreed to what this caller does.
     pub has_consent: bool,
-    /// Whether this is a hook, which waits for nothing.
-    pub is_hurried: bool,
+    /// In a hook, the time after which it waits for no model and no provider.
+    pub deadline: Option<Instant>,
     /// The id of the latest change set that was made through this store.
     pub latest_operation: Mutex<Option<String>>,
     lock_patience: Duration,
@@ -108,7 +111,7 @@ impl Store {
             index,
             observer: Box::new(|_| {}),
             has_consent: false,
-            is_hurried: false,
+            deadline: None,
             latest_operation: Mutex::default(),
             lock_patience: Duration::from_secs(30),
         }
@@ -116,7 +119,7 @@ impl Store {
 
     /// Makes this store give up on other processes at once, as a hook must.
     pub fn hurry(&mut self) {
-        self.is_hurried = true;
+        self.deadline = Some(Instant::now() + Duration::from_millis(450));
         (self.lock_patience, self.index.patience) =
             (Duration::from_millis(50), Duration::from_millis(120));
     }

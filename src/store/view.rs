@@ -6,7 +6,7 @@ use crate::{
     error::{Error, ErrorKind},
     index::{Record, Selection, Snapshot},
     note::{Citation, Note, Status},
-    scope::Reach,
+    scope::{Audience, Reach, Scope},
     text::{first_chars, one_line},
 };
 
@@ -48,6 +48,12 @@ impl View<'_> {
             .filter(|citation| !self.worktree.has(citation))
             .map(|citation| citation.place())
             .collect()
+    }
+
+    /// Whether the caller may know of what belongs to no one scope.
+    pub fn sees_everything(&self) -> bool {
+        let caller = &self.store.caller;
+        caller.sees(&Audience::of(Scope::Unknown), Reach::Widest) && caller.owner().is_none()
     }
 
     /// Whether the caller may know that this note exists.

@@ -47,6 +47,10 @@ impl Worktree {
         self.exists() && self.locate(path).is_none()
     }
 
+    pub fn has_path(&self, path: &str) -> bool {
+        self.locate(path).is_some_and(|file| file.exists())
+    }
+
     fn locate(&self, path: &str) -> Option<PathBuf> {
         let root = self.root.as_ref()?;
         let real = resolve(&root.join(path));

@@ -20,7 +20,7 @@ const ALIGNED: usize = 300;
 /// Words whose absence changes no rule.
 #[rustfmt::skip]
 const FILLERS: &[&str] = &[
-    "a", "an", "the", "is", "are", "be", "was", "were", "do", "does", "please", "that", "so", "we", "you", "our", "your", "it", "its",
+    "a", "an", "the", "is", "are", "be", "do", "does", "please", "that", "so", "we", "you", "our", "your", "it", "its",
     "should", "must", "always", "的", "了", "是", "就", "请", "要", "都", "吧", "啊", "之", "需",
 ];
 const OPENINGS: [&str; 9] = [
@@ -60,15 +60,16 @@ pub enum Relation {
 #[derive(Clone, Copy)]
 struct Unit {
     hash: u64,
+    /// The same without stemming: `users` is another table than `user`.
+    spelling: u64,
     /// How much it says of the subject: nothing for a function word, half for a Chinese character.
     weight: f64,
 }
 
 pub struct Statement {
     units: Vec<Unit>,
-    /// A hash of each clause, sorted.
-    clauses: Vec<u64>,
-    /// The signs and flags, which the words leave out.
+
+    /// The paths, flags and signs as they were typed, which the words leave out.
     symbols: Vec<String>,
     /// Names such as `userId`, whose letter case matters.
     cased: Vec<String>,
@@ -78,14 +79,11 @@ pub struct Statement {
 
 impl Statement {
     pub fn read(text: &str) -> Self {
-        let text = &with_numbers_apart(without_opening(text));
-        let (mut units, mut clauses, mut denials) = (Vec::new(), Vec::new(), 0);
-        for clause in sentences(text)
-            .into_iter()
-            .flat_map(|sentence| sentence.split(", "))
-            .flat_map(|part| part.split('—'))
-        {
-            let (all, start) = (tokens(clause), units.len());
+        let typed: &str = &without_opening(text).nfkc().collect::<String>();
+        let text = &with_numbers_apart(typed);
+        let (mut units, mut denials) = (Vec::new(), 0);
+        for clause in sentences(text) {
+            let all = tokens(clause);
             for (position, token) in
                 all.iter().enumerate().filter(|(_, token)| token.role.is_sequential())
             {
@@ -94,7 +92,7 @@ impl Statement {
                 denials += usize::from(is_denial);
                 // `A` is a name, unless it starts a sentence.
                 let is_name = position > 0 && &clause[token.span.clone()] == "A";
-                if is_name || !(FILLERS.contains(&word) || (position == 0 && word == "and")) {
+                if is_name || !FILLERS.contains(&word) {
                     let weight = if is_denial || is_stop_word(word) {
                         0.0
                     } else if token.role == Role::Character {
@@ -104,13 +102,12 @@ impl Statement {
                     };
                     units.push(Unit {
                         hash: hash(if is_denial { "not" } else { &token.term }),
+                        spelling: hash(if is_denial { "not" } else { word }),
                         weight,
                     });
                 }
             }
-            clauses.extend((units.len() > start).then(|| hash(hashes(&units[start..]))));
         }
-        clauses.sort_unstable();
         let plain = format!(
             " {} ",
             text.to_lowercase().replace(|c: char| c.is_ascii_punctuation() || c == '\n', " ")
@@ -120,11 +117,21 @@ impl Statement {
             word.bytes().skip(1).any(|byte| byte.is_ascii_uppercase())
                 && word.bytes().any(|byte| byte.is_ascii_lowercase())
         };
+        let measures = words()
+            .zip(words().skip(1))
+            .filter(|(number, unit)| {
+                number.starts_with(char::is_numeric) && unit.starts_with(char::is_uppercase)
+            })
+            .map(|(_, unit)| unit);
         Self {
-            symbols: if units.is_empty() { vec![text.trim().to_owned()] } else { symbols(text) },
+            symbols: if units.is_empty() { vec![text.trim().to_owned()] } else { symbols(typed) },
             units,
-            clauses,
-            cased: words().filter(is_cased).take(ALIGNED).map(str::to_owned).collect(),
+            cased: words()
+                .filter(is_cased)
+                .chain(measures)
+                .take(ALIGNED)
+                .map(str::to_owned)
+                .collect(),
             denials: denials + BANS.iter().filter(|ban| plain.contains(**ban)).count(),
             tells_of_change: CHANGES.iter().any(|words| plain.contains(words)),
         }
@@ -174,14 +181,22 @@ impl Statement {
 
     pub fn relation_to(&self, old: &Self) -> Relation {
         let (ours, theirs) = (hashes(&self.units), hashes(&old.units));
-        if ours == theirs || self.clauses == old.clauses {
+        if ours == theirs {
             let is_recased = |name: &String| {
                 !old.cased.contains(name)
                     && old.cased.iter().any(|other| other.eq_ignore_ascii_case(name))
             };
             let is_same = self.symbols == old.symbols && !self.cased.iter().any(is_recased);
             return match is_same {
-                true => Relation::Same,
+                true if self
+                    .units
+                    .iter()
+                    .zip(&old.units)
+                    .all(|(a, b)| a.spelling == b.spelling) =>
+                {
+                    Relation::Same
+                }
+                true => Relation::Updates,
                 false if ours.is_empty() => Relation::Unrelated,
                 false => Relation::Contradicts,
             };
@@ -243,7 +258,7 @@ fn without_opening(text: &str) -> &str {
 /// `25MB` as `25 MB` and `vue3` as `vue 3`, but `5.15` as one word.
 fn with_numbers_apart(text: &str) -> String {
     let (mut spaced, mut last) = (String::with_capacity(text.len()), ' ');
-    let mut chars = text.nfkc().peekable();
+    let mut chars = text.chars().peekable();
     while let Some(c) = chars.next() {
         if c.is_ascii_alphanumeric()
             && last.is_ascii_alphanumeric()
@@ -254,10 +269,6 @@ fn with_numbers_apart(text: &str) -> String {
         let is_point =
             c == '.' && last.is_ascii_digit() && chars.peek().is_some_and(char::is_ascii_digit);
         spaced.push(if is_point { 'x' } else { c });
-        // Folding makes a Chinese comma a plain one, which ends a clause only before a space.
-        spaced.extend(
-            (",;".contains(c) && !chars.peek().is_some_and(char::is_ascii_digit)).then_some(' '),
-        );
         last = c;
     }
     spaced
@@ -271,17 +282,25 @@ fn is_list(units: &[Unit]) -> bool {
 }
 
 fn symbols(text: &str) -> Vec<String> {
-    let mut symbols = Vec::new();
-    for word in text.split(|c: char| c.is_whitespace() || "`\"'(),，。".contains(c)) {
-        let is_flag = word.starts_with('-') && word.contains(char::is_alphanumeric);
-        let signs: String = word
-            .chars()
-            .filter(|c| "<>=+%$|&~^@≤≥≠".contains(*c) || (*c == '!' && word.contains("!=")))
-            .collect();
-        symbols.extend(is_flag.then(|| word.trim_end_matches(['.', '!', ':']).to_owned()));
-        symbols.extend(Some(signs).filter(|signs| !signs.is_empty()));
-    }
-    symbols
+    let symbol = |piece: &str| {
+        let piece =
+            piece.trim_start_matches(['\'', '(']).trim_end_matches(['\'', ')', '.', ':', '!', '?']);
+        let is_emphasised = piece.starts_with('*') && piece.ends_with('*');
+        let piece = if is_emphasised {
+            piece.trim_matches('*')
+        } else {
+            piece.trim_start_matches("**").trim_end_matches("**")
+        };
+        let is_word =
+            piece.chars().all(|c| c.is_alphabetic() || "-'".contains(c)) && !piece.starts_with('-');
+        let has_sign =
+            piece.contains(|c: char| (c.is_ascii_punctuation() && c != '\'') || "≤≥≠".contains(c));
+        (has_sign && !["-", "#", "##"].contains(&piece))
+            .then(|| if is_word { piece.to_lowercase() } else { piece.to_owned() })
+    };
+    let is_gap =
+        |c: char| c.is_whitespace() || "`\",;".contains(c) || !(c.is_ascii() || "≤≥≠".contains(c));
+    text.split(is_gap).filter_map(symbol).collect()
 }
 
 fn weight(units: &[Unit]) -> f64 {
@@ -314,6 +333,17 @@ mod tests {
             ("Retry uploads", "Never retry uploads", Contradicts),
             ("Staging is on port 8080", "Staging is on port 8443", Contradicts),
             ("Retry uploads", "Retry uploads three times with backoff", Updates),
+            (
+                "In staging, use SQLite. In production, use Postgres.",
+                "In staging, use Postgres. In production, use SQLite.",
+                Contradicts,
+            ),
+            ("The table is user", "The table is users", Updates),
+            ("Import from ../utils", "Import from ./utils", Contradicts),
+            ("Ignore *.log", "Ignore .log", Contradicts),
+            ("Name it foo_test.py", "Name it foo-test.py", Contradicts),
+            ("Set LOG_LEVEL first", "Set log_level first", Contradicts),
+            ("Links carry 100 Mb", "Links carry 100 MB", Contradicts),
             ("???", "!!!", Unrelated),
         ] {
             assert_eq!(

@@ -191,6 +191,11 @@ impl Vault {
         }
     }
 
+    /// Where the plans of `tidy` wait to be applied.
+    pub fn plans(&self) -> PathBuf {
+        self.state.join("plans")
+    }
+
     /// The receipts that wait to be recovered, by name.
     pub fn receipts(&self) -> Vec<NotePath> {
         let mut names = names_in(&self.root.join(RECEIPTS));

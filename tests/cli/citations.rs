@@ -69,3 +69,20 @@ fn nothing_outside_the_repository_is_read() {
         );
     }
 }
+
+#[test]
+fn a_line_that_grows_or_is_commented_out_has_changed() {
+    let home = Home::new().checkout("api", None);
+    let file = home.root.join("api/src/db.py");
+    write(&file, "POOL = 5\n");
+    home.at("api/src").ok(&["remember", "The pool is small", "--cite", "db.py:1"]);
+    for (code, stale) in [
+        ("POOL = 5 * 100", true),
+        ("POOL = 5.5", true),
+        ("# POOL = 5\nPOOL = 9", true),
+        ("x = 1\nPOOL=5  # small", false),
+    ] {
+        write(&file, code);
+        assert_eq!(is_stale(&home), stale, "{code}");
+    }
+}

@@ -93,10 +93,13 @@ fn confirm_by_human_closes_every_other_way() {
         "undo --yes",
         "resolve a",
         "purge b --yes",
+        "project rename a b",
         "forget --scope global --yes",
     ] {
         assert_has(&home.refused(&command.split(' ').collect::<Vec<_>>()), &["a person has to"]);
     }
+    home.settings("confirm_by: human");
+    home.env("AGENT_MEMORY_CONFIRM_BY", "anyone").refused(&["confirm", "a"]);
     let before = home.files();
     home.piped(&["review"], b"c\n");
     assert_eq!(home.files(), before);

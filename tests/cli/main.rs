@@ -19,6 +19,7 @@ mod import;
 mod import_formats;
 mod index;
 mod install;
+mod language_model;
 mod mcp;
 mod meaning;
 mod properties;
@@ -40,9 +41,11 @@ mod telegram;
 mod template;
 #[cfg(target_os = "linux")]
 mod terminal;
+mod tidy;
 #[path = "../model/tiny.rs"]
 mod tiny;
 mod verdicts;
 #[cfg(target_os = "linux")]
 mod watch;
 mod why;
+mod year;

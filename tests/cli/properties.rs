@@ -26,9 +26,9 @@ const CHANGES: [&str; 18] = [
     "edit A --project web", "resolve A B", "session-summary did N", "pending --summary left_N", "recover", "forget --scope global --yes",
 ];
 #[rustfmt::skip]
-const READS: [&str; 13] = [
+const READS: [&str; 14] = [
     "search shared --status all --json", "list --status all --json", "context", "recall shared --include-candidates", "review --json", "history --json",
-    "conflicts --json", "project list --json", "why --json", "undo --dry-run --json", "doctor --json", "status", "model status --json",
+    "conflicts --json", "project list --json", "why --json", "undo --dry-run --json", "doctor --json", "status", "model status --json", "tidy --json",
 ];
 
 proptest! {

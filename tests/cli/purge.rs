@@ -59,3 +59,17 @@ fn a_note_that_was_deleted_by_hand_can_still_be_purged() {
     home.ok(&["purge", saved["id"].as_str().unwrap(), "--yes"]);
     assert_eq!(traces(&home, "quokka"), NONE);
 }
+
+#[test]
+fn a_request_to_retire_it_keeps_none_of_its_words_and_a_copy_takes_no_history_with_it() {
+    let home = Home::new();
+    let saved = home.json(&["remember", "Quokka"]);
+    let (id, path) = (saved["id"].as_str().unwrap(), saved["path"].as_str().unwrap());
+    let copy = path.replace(".md", " 2.md");
+    home.write(&copy, home.read(path));
+    home.ok(&["purge", &copy, "--yes"]);
+    assert_has(&home.ok(&["history", id]), &["+Quokka"]);
+    home.ok(&["propose", "--retires", id]);
+    home.ok(&["purge", id, "--yes"]);
+    assert_eq!(traces(&home, "quokka"), NONE);
+}

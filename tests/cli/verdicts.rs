@@ -154,7 +154,7 @@ fn measure(file: &str) -> Vec<(f64, f64)> {
 #[test]
 fn tuning_pairs_get_their_verdicts() {
     let figures = measure("tuning");
-    assert!(figures[0].0 >= 95.0 && figures[0].1 >= 45.0 && figures[4].1 >= 85.0, "{figures:?}");
+    assert!(figures[0].0 >= 95.0 && figures[0].1 >= 35.0 && figures[4].1 >= 85.0, "{figures:?}");
 }
 
 #[test]

@@ -4,7 +4,7 @@ use console::style;
 
 use crate::{
     QueueItem, Verdict, Waiting,
-    cli::{read::place, table::coloured_diff},
+    cli::table::coloured_diff,
     note::{default_title, short_id},
     text::{first_chars, one_line},
 };
@@ -29,7 +29,7 @@ pub fn draw(item: &QueueItem, number: usize, total: usize, remark: &str) -> Stri
         style(format!("{number}/{total}")).bold(),
         style(short_id(&note.id)).cyan(),
         note.note_type,
-        style(place(note)).magenta(),
+        style(note.place()).magenta(),
         style(origin).dim()
     );
     text.extend(
@@ -42,6 +42,7 @@ pub fn draw(item: &QueueItem, number: usize, total: usize, remark: &str) -> Stri
     let pinned = Vec::from_iter(note.pinned.then(|| "at the head of every brief".to_owned()));
     for (name, values) in [
         ("pinned", &pinned),
+        ("expires", &Vec::from_iter(note.expires.clone())),
         ("tags", &note.tags),
         ("aliases", &note.aliases),
         ("cues", &note.cues),

@@ -104,6 +104,16 @@ impl Session<'_> {
         let terms =
             |supersedes| Confirmation { supersedes, revision: Some(item.note.revision.clone()) };
 
+        let is_as_shown = || {
+            memory
+                .queue_item(name[0])
+                .is_ok_and(|now| now.is_some_and(|now| now.note.revision == item.note.revision))
+        };
+        if matches!(action, Action::Confirm | Action::Replace | Action::Merge) && !is_as_shown() {
+            return Err(Error::invalid(
+                "that note had changed since it was shown, so nothing was done",
+            ));
+        }
         let done = match (action, item.reason == Waiting::Candidate) {
             (Action::Undo, _) => return self.undo(item),
             (Action::Confirm, true) => {

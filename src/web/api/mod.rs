@@ -21,6 +21,7 @@ mod route;
 mod search;
 mod source;
 mod summaries;
+mod upkeep;
 
 use std::sync::Arc;
 
@@ -46,6 +47,7 @@ pub fn router() -> Router<Arc<App>> {
     review::routes(&mut api);
     history::routes(&mut api);
     summaries::routes(&mut api);
+    upkeep::routes(&mut api);
     projects::routes(&mut api);
     reasons::routes(&mut api);
     health::routes(&mut api);

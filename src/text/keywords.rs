@@ -1,0 +1,52 @@
+//! The words that could name a topic. Only here is Chinese cut by a dictionary, which takes a tenth
+//! of a second to load.
+
+use std::sync::LazyLock;
+
+use jieba_rs::Jieba;
+
+use super::{
+    is_everyday,
+    stop_words::is_stop_word,
+    tokens::{Role, is_unspaced, tokens},
+};
+
+static DICTIONARY: LazyLock<Jieba> = LazyLock::new(Jieba::new);
+
+/// Each distinct keyword, as a key that its other forms share and as it was typed.
+pub fn keywords(text: &str) -> Vec<(String, &str)> {
+    let is_telling = |spelling: &str| {
+        spelling.len() > 2
+            && spelling.starts_with(char::is_alphabetic)
+            && !is_stop_word(spelling)
+            && !spelling.ends_with("ly")
+            && !spelling.ends_with("ed")
+    };
+    let words = tokens(text)
+        .into_iter()
+        .filter(|token| token.role == Role::Word && is_telling(token.spelling()));
+    let nouns = chinese_words(text, |tag| tag.starts_with('n') || tag == "vn")
+        .into_iter()
+        .map(|word| (word.to_owned(), word));
+    let mut keywords: Vec<_> = words
+        .map(|token| (token.term, &text[token.span]))
+        .chain(nouns)
+        .filter(|(key, _)| !is_everyday(key))
+        .collect();
+    keywords.sort();
+    keywords.dedup_by(|a, b| a.0 == b.0);
+    keywords
+}
+
+/// The Chinese names of people, places, firms and products.
+pub fn chinese_names(text: &str) -> Vec<&str> {
+    chinese_words(text, |tag| ["nr", "ns", "nt", "nz"].iter().any(|name| tag.starts_with(name)))
+}
+
+fn chinese_words(text: &str, is_wanted: fn(&str) -> bool) -> Vec<&str> {
+    let runs = text.split(|c| !is_unspaced(c)).filter(|run| !run.is_empty());
+    let words = runs
+        .flat_map(|run| DICTIONARY.tag(run, true))
+        .filter(|word| is_wanted(word.tag) && word.word.chars().count() > 1);
+    words.map(|word| word.word).collect()
+}

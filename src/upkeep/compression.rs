@@ -1,0 +1,93 @@
+//! What a brief that overflows would keep, if it were cut down in earnest.
+
+use rustc_hash::FxHashSet;
+use schemars::JsonSchema;
+use serde::Serialize;
+
+use super::{
+    item::Action,
+    survey::{Held, Survey},
+};
+use crate::{agent, note::NoteType, recall, scope::Reach, store::Attempt};
+
+/// About what a note's heading takes in a brief.
+const HEADING_BYTES: usize = 36;
+
+/// The caller's brief against its budget.
+#[derive(Clone, Debug, Serialize, JsonSchema)]
+#[non_exhaustive]
+pub struct Compression {
+    /// The bytes that there is room for.
+    pub budget: usize,
+    /// About how many all the notes would take.
+    pub bytes: usize,
+    /// Mild, strong and emergency.
+    pub tiers: Vec<Tier>,
+}
+
+/// One degree of cutting down. It changes nothing by itself.
+#[derive(Clone, Debug, Serialize, JsonSchema)]
+#[non_exhaustive]
+pub struct Tier {
+    /// `mild`, `strong` or `emergency`.
+    pub name: String,
+    /// What it keeps.
+    pub rule: String,
+    /// Those notes.
+    pub ids: Vec<String>,
+    /// About how many bytes they take.
+    pub bytes: usize,
+    /// Whether that is within the budget.
+    pub fits: bool,
+}
+
+pub fn tiers(survey: &Survey) -> Attempt<Option<Compression>> {
+    let (view, budget) = (survey.view, agent::brief_budget(survey.view.store));
+    if recall::hook_brief(view, budget)?.left_out == 0 {
+        return Ok(None);
+    }
+    let notes: Vec<&Held> = survey
+        .scopes
+        .iter()
+        .flatten()
+        .filter(|held| {
+            held.is_memory() && view.store.caller.sees(&held.note().audience(), Reach::Own)
+        })
+        .collect();
+    let size = |notes: &[&Held]| {
+        notes.iter().map(|held| held.body.len().min(budget / 3) + HEADING_BYTES).sum::<usize>()
+    };
+    let is_standing =
+        |held: &Held| held.note().pinned || held.note().note_type == NoteType::Preferences;
+    let is_lively = |held: &Held| {
+        survey.usage.of(held.note()).0 > 0 && survey.usage.vitality(held.note(), 0.0) >= 0.5
+    };
+    let tier = |name: &str, rule: &str, keeps: &dyn Fn(&Held) -> bool| {
+        let kept: Vec<&Held> =
+            notes.iter().copied().filter(|held| is_standing(held) || keeps(held)).collect();
+        Tier {
+            name: name.to_owned(),
+            rule: rule.to_owned(),
+            ids: kept.iter().map(|held| held.note().id.clone()).collect(),
+            bytes: size(&kept),
+            fits: size(&kept) <= budget,
+        }
+    };
+    let retired = survey.steps.iter().flat_map(|step| match step.action {
+        Action::Retire => &step.item.ids[..],
+        Action::KeepFirst => &step.item.ids[1..],
+        Action::Write(_) => &[],
+    });
+    let retired: FxHashSet<&String> = retired.collect();
+    let is_going = |held: &Held| retired.contains(&held.note().id);
+    let tiers = vec![
+        tier("mild", "all but what this plan retires", &|held| !is_going(held)),
+        tier(
+            "strong",
+            "pins, preferences, an importance of 0.7 or more, and what was used lately",
+            &|held| !is_going(held) && (held.note().importance >= 0.7 || is_lively(held)),
+        ),
+        tier("emergency", "pins and preferences", &|_| false),
+    ];
+    Ok(Some(Compression { budget, bytes: size(&notes), tiers }))
+}
