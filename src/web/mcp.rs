@@ -5,6 +5,7 @@ use std::sync::Arc;
 use axum::{
     Extension, Router,
     extract::{Request, State},
+    http::{Method, StatusCode},
     response::IntoResponse,
     routing::any,
 };
@@ -36,7 +37,13 @@ pub fn router(app: &Arc<App>) -> Router<Arc<App>> {
                   Extension(access): Extension<Access>,
                   mut request: Request| async move {
         request.extensions_mut().insert(access.grant(&app.settings()?));
-        Ok::<_, Failure>(service.handle(request).await.into_response())
+        let is_goodbye = request.method() == Method::DELETE;
+        let mut response = service.handle(request).await.into_response();
+        // The official Python client takes 202 for a failure to end the session.
+        if is_goodbye && response.status() == StatusCode::ACCEPTED {
+            *response.status_mut() = StatusCode::NO_CONTENT;
+        }
+        Ok::<_, Failure>(response)
     };
     Router::new().route("/mcp", any(answer))
 }
