@@ -14,6 +14,16 @@ pub const QUERY_BYTES: usize = 64 << 10;
 pub const BUDGET_BYTES: std::ops::RangeInclusive<usize> = 100..=10_000_000;
 /// The most facts that one `mam run` may propose.
 pub const FACTS: usize = 100;
+/// The largest body of an HTTP request, in bytes: a note and its keys.
+pub const REQUEST_BYTES: usize = NOTE_BYTES + HEADER_BYTES;
+/// The size at which a detached server's log starts afresh, in bytes.
+pub const LOG_BYTES: u64 = 1 << 20;
+/// The longest MCP message on standard input, in bytes.
+pub const MESSAGE_BYTES: usize = 16 << 20;
+/// The most notes that one call of an MCP tool may ask for.
+pub const TOOL_RESULTS: usize = 100;
+/// The most bytes of a note that an agent reads at once.
+pub const PASSAGE_BYTES: usize = 24 << 10;
 /// The most numbers in one vector from a provider.
 pub const DIMENSIONS: usize = 16_384;
 /// The largest reply from a provider, in bytes.

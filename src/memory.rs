@@ -1,6 +1,8 @@
 //! The public API: one method for each thing that a user can do.
 
 mod meaning;
+mod passage;
+mod serving;
 mod transfer;
 mod trust;
 
@@ -14,7 +16,7 @@ use crate::{
     note::Problem,
     recall::{self, Context, Reading, Results, Search},
     review::{self, Confirmation, Draft, Edit, ProjectCount, Saved, Summary},
-    scope::{Caller, Reach},
+    scope::{Caller, Reach, Rights},
     settings::Settings,
     store::{Event, Store},
     vault::Language,
@@ -57,6 +59,7 @@ impl Memory {
 
     /// Creates what the vault lacks, adds the template once, and returns the number of notes.
     pub fn init(&self, language: Language) -> Result<usize> {
+        self.store.caller.require(Rights::All)?;
         self.store.vault.init(language)?;
         Ok(self.status()?.documents)
     }
@@ -194,6 +197,7 @@ impl Memory {
     /// Keeps the brief as one managed block in an instruction file, and returns how many notes it
     /// holds. In a repository that is only the project's, unless `all_scopes` or the search names a scope.
     pub fn export_context(&self, search: &Search, file: &Path, all_scopes: bool) -> Result<usize> {
+        self.store.caller.require(Rights::All)?;
         recall::export_context(&self.store, search, file, all_scopes)
     }
 
@@ -207,10 +211,15 @@ impl Memory {
         agent::answer(&self.store, turn)
     }
 
-    /// Keeps the index current until another process stops it.
-    pub(crate) fn watch(mut self, ready: &dyn Fn()) -> Result<()> {
+    /// Keeps the index current until another process stops it. That process waits until the file
+    /// that is returned is closed.
+    pub(crate) fn watch(
+        mut self,
+        server: Option<&watch::Serving>,
+        tell: &dyn Fn(watch::Sign),
+    ) -> Result<std::fs::File> {
         self.store.index.asks_watcher = false;
-        watch::run(&self.store, ready)
+        watch::run(&self.store, server, tell)
     }
 
     pub(crate) fn stop_watcher(&self) -> Result<Option<u32>> {

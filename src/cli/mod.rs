@@ -17,10 +17,12 @@ mod hook;
 mod hookless;
 mod import;
 mod maintain;
+mod mcp;
 mod model;
 mod output;
 mod read;
 mod review;
+mod serve;
 mod setup;
 mod sync;
 mod table;
@@ -68,7 +70,12 @@ impl Door {
     fn run(&self, command: Command) -> Result<ExitCode> {
         let done = match command {
             Command::Run(arguments) => return self.wrap(&arguments),
+            Command::Mcp => self.mcp(),
+            Command::McpConfig { agent } => self.mcp_config(&agent),
             Command::Watch => self.watch(),
+            Command::Serve(arguments) => self.serve(arguments),
+            Command::Ui { no_open, port } => self.ui(no_open, port),
+            Command::Token { action } => self.token(action),
             Command::Stop => self.stop(),
             Command::Service { action } => self.service(&action),
             Command::Import(arguments) => self.import(&arguments),
@@ -77,9 +84,8 @@ impl Door {
             Command::Sync(arguments) => self.sync(&arguments),
             Command::Bot { action } => self.bot(&action),
             Command::Export(arguments) => self.export(&arguments),
-            Command::Install { hosts, force } | Command::InstallAgent { hosts, force } => {
-                self.install(&hosts, force)
-            }
+            Command::Install { hosts, force, mcp }
+            | Command::InstallAgent { hosts, force, mcp } => self.install(&hosts, force, mcp),
             Command::Uninstall { hosts, purge } => self.uninstall(&hosts, purge),
             Command::Setup { yes, vault, lang, remote } => {
                 self.setup(yes, vault, lang, remote.as_deref())

@@ -18,7 +18,7 @@ use crate::{
 const SAMPLE: usize = 200;
 
 /// The state of search by meaning.
-#[derive(Clone, Debug, Default, Serialize)]
+#[derive(Clone, Debug, Default, Serialize, schemars::JsonSchema)]
 #[non_exhaustive]
 pub struct ModelStatus {
     /// Whether the local model is installed and opens.

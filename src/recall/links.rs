@@ -12,7 +12,7 @@ use crate::{
 };
 
 /// Enough of a note to name it and to open it.
-#[derive(Clone, Debug, Serialize)]
+#[derive(Clone, Debug, Serialize, schemars::JsonSchema)]
 #[non_exhaustive]
 pub struct NoteName {
     /// Its id.
@@ -26,7 +26,7 @@ pub struct NoteName {
 }
 
 /// A note's ties. Notes that the caller may not see are not among them.
-#[derive(Clone, Debug, Serialize)]
+#[derive(Clone, Debug, Serialize, schemars::JsonSchema)]
 #[non_exhaustive]
 pub struct Links {
     /// The wikilinks in its text.
@@ -44,7 +44,7 @@ pub struct Links {
 }
 
 /// One wikilink.
-#[derive(Clone, Debug, Serialize)]
+#[derive(Clone, Debug, Serialize, schemars::JsonSchema)]
 #[non_exhaustive]
 pub struct Link {
     /// The name that it gives.
@@ -54,7 +54,7 @@ pub struct Link {
 }
 
 /// One citation.
-#[derive(Clone, Debug, Serialize)]
+#[derive(Clone, Debug, Serialize, schemars::JsonSchema)]
 #[non_exhaustive]
 pub struct Cited {
     /// The path and the lines.

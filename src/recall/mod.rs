@@ -10,6 +10,7 @@ mod keywords;
 mod links;
 mod nearness;
 mod parts;
+mod passage;
 mod question;
 mod rank;
 mod render;
@@ -29,6 +30,7 @@ pub(crate) use self::{
     keywords::most_alike,
     links::links,
     parts::rounded,
+    passage::passage,
     question::Question,
     request::since,
 };
@@ -36,6 +38,7 @@ pub use self::{
     context::Context,
     links::{Cited, Link, Links, NoteName},
     parts::Parts,
+    passage::Passage,
     request::{Mode, Search},
 };
 use crate::{
@@ -59,7 +62,7 @@ pub struct Results {
 }
 
 /// One note that was found.
-#[derive(Clone, Debug, Serialize)]
+#[derive(Clone, Debug, Serialize, schemars::JsonSchema)]
 #[non_exhaustive]
 pub struct Hit {
     /// Its front matter.
@@ -80,7 +83,7 @@ pub struct Hit {
 }
 
 /// One whole note.
-#[derive(Clone, Debug, Serialize)]
+#[derive(Clone, Debug, Serialize, schemars::JsonSchema)]
 #[non_exhaustive]
 pub struct Reading {
     /// Its front matter.

@@ -5,7 +5,7 @@ use std::fmt;
 use serde::Serialize;
 
 /// The parts of a score, which is their sum.
-#[derive(Clone, Copy, Debug, Default, Serialize)]
+#[derive(Clone, Copy, Debug, Default, Serialize, schemars::JsonSchema)]
 #[non_exhaustive]
 pub struct Parts {
     /// The query's words in the note.

@@ -29,7 +29,7 @@ word_enum! {
 }
 
 /// One open conflict.
-#[derive(Clone, Debug, Serialize)]
+#[derive(Clone, Debug, Serialize, schemars::JsonSchema)]
 #[non_exhaustive]
 pub struct Conflict {
     /// How it came about.

@@ -21,7 +21,7 @@ const APPROVALS: [&str; 11] = [
 ];
 
 /// The history of a vault, or of one note.
-#[derive(Clone, Debug, Serialize)]
+#[derive(Clone, Debug, Serialize, schemars::JsonSchema)]
 #[non_exhaustive]
 pub struct Past {
     /// Newest first.
@@ -31,7 +31,7 @@ pub struct Past {
 }
 
 /// One change set.
-#[derive(Clone, Debug, Serialize)]
+#[derive(Clone, Debug, Serialize, schemars::JsonSchema)]
 #[non_exhaustive]
 pub struct Operation {
     /// What [`Memory::undo`](crate::Memory::undo) takes. Its last eight characters will do.
@@ -51,7 +51,7 @@ pub struct Operation {
 }
 
 /// What an operation did to one file.
-#[derive(Clone, Debug, Serialize)]
+#[derive(Clone, Debug, Serialize, schemars::JsonSchema)]
 #[non_exhaustive]
 pub struct FileChange {
     /// The note's id; `None` for a file that is no note.
@@ -67,7 +67,7 @@ pub struct FileChange {
 }
 
 /// An edit that `mam` did not make.
-#[derive(Clone, Debug, Serialize)]
+#[derive(Clone, Debug, Serialize, schemars::JsonSchema)]
 #[non_exhaustive]
 pub struct OutsideEdit {
     /// The note.

@@ -20,7 +20,7 @@ use crate::{
 };
 
 /// What a purge did, and what it could not.
-#[derive(Clone, Debug, Serialize)]
+#[derive(Clone, Debug, Serialize, schemars::JsonSchema)]
 #[non_exhaustive]
 pub struct Purged {
     /// The ids of the notes.

@@ -37,7 +37,7 @@ word_enum! {
 }
 
 /// What waits for review.
-#[derive(Clone, Debug, Serialize)]
+#[derive(Clone, Debug, Serialize, schemars::JsonSchema)]
 #[non_exhaustive]
 pub struct Queue {
     /// The candidates, oldest first, then the rest.
@@ -47,7 +47,7 @@ pub struct Queue {
 }
 
 /// One note to decide on.
-#[derive(Clone, Debug, Serialize)]
+#[derive(Clone, Debug, Serialize, schemars::JsonSchema)]
 #[non_exhaustive]
 pub struct QueueItem {
     /// Its front matter, with its cues if the caller is a person.
@@ -70,7 +70,7 @@ pub struct QueueItem {
 }
 
 /// A note that a candidate would take the place of.
-#[derive(Clone, Debug, Serialize)]
+#[derive(Clone, Debug, Serialize, schemars::JsonSchema)]
 #[non_exhaustive]
 pub struct Replaced {
     /// That note.

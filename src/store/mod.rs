@@ -8,11 +8,11 @@ use std::{sync::Mutex, time::Duration};
 
 pub(crate) use self::{plan::Plan, view::View, worktree::Worktree};
 use crate::{
-    clock::Clock,
+    clock::{Clock, Moment},
     error::{Error, ErrorKind, IoContext, Result, printable},
     index::{Failure, Index, Synced},
-    note::NotePath,
-    scope::Caller,
+    note::{self, NotePath, Status},
+    scope::{Caller, Rights},
     settings::{ConfirmBy, Settings},
     vault::{Change, Directory, History, Vault, Writer, resolve},
 };
@@ -134,6 +134,7 @@ impl Store {
 
     /// Answers from the vault as it is now. `question` may run more than once.
     pub fn read<T>(&self, question: impl Fn(&View) -> Attempt<T>) -> Result<T> {
+        self.caller.require_own_scopes()?;
         self.vault.check()?;
         self.index.read(&self.vault, &|done, total| self.progress(done, total), |snapshot| {
             let worktree = Worktree::new(
@@ -150,11 +151,15 @@ impl Store {
     /// Makes one change set. It is planned under the lock, so writers queue up instead of refusing
     /// each other, and an interrupted change is finished before this one looks at the vault.
     pub fn write<T>(&self, action: &str, planner: impl Fn(&mut Plan) -> Attempt<T>) -> Result<T> {
+        self.caller.require(Rights::Propose)?;
         let writer = self.hold_still()?;
         let (answer, (set, notices)) = self.read(|view| {
             let mut plan = Plan::new(view, action);
             Ok((planner(&mut plan)?, plan.finish()))
         })?;
+        if self.caller.rights < Rights::All && !set.changes.iter().all(adds_a_candidate) {
+            self.caller.require(Rights::All)?;
+        }
         let total = set.changes.len();
         let progress = |done| (self.observer)(Event::Writing { done, total });
         if let Some(id) = writer.commit(&set, self.clock.now(), &progress)? {
@@ -204,6 +209,7 @@ impl Store {
 
     /// Refuses to put anything into memory without a person, if the settings ask for one.
     pub fn require_consent(&self) -> Result<()> {
+        self.caller.require(Rights::All)?;
         if self.settings.confirm_by == ConfirmBy::Human && !self.has_consent {
             return Err(Error::new(
                 ErrorKind::NeedsHuman,
@@ -221,4 +227,11 @@ impl Store {
     fn progress(&self, done: usize, total: usize) {
         (self.observer)(Event::Indexing { done, total });
     }
+}
+
+/// Rights are judged by what a change does to the files, so no new command can get round them.
+fn adds_a_candidate(change: &Change) -> bool {
+    let (None, Some(new)) = (&change.before, &change.after) else { return false };
+    note::parse(&new.path, &new.bytes, Moment::default())
+        .is_ok_and(|parsed| parsed.note.status == Status::Candidate)
 }

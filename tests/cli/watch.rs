@@ -245,6 +245,11 @@ fn service_writes_a_unit_and_starts_it() {
     );
     assert_eq!(installed["remaining"], serde_json::json!([]));
 
+    let serving =
+        home.env("PATH", tools.to_str().unwrap()).json(&["service", "install", "--serve"]);
+    let unit = fs::read_to_string(serving["path"].as_str().unwrap()).unwrap();
+    assert_has(&unit, &[&format!("ExecStart=\"{MAM}\" \"serve\"")]);
+
     let without_systemd = home.env("PATH", "/nowhere");
     assert_has(
         &text(&without_systemd.run(&["service", "install"]).stderr),

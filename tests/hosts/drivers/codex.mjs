@@ -50,8 +50,10 @@ export const codex = {
 
   open: ["app-server"],
 
-  async converse(host, { project, refuse }) {
+  async converse(host, { project, refuse, fill }) {
     const call = jsonRpc(host, (method, params) => {
+      // Codex asks for its own approval of a tool in the same way as the server asks.
+      if (method === "mcpServer/elicitation/request") return fill(params);
       if (!method.endsWith("/requestApproval")) return undefined;
       refuse(params.command);
       return { decision: "decline" };
@@ -70,6 +72,13 @@ export const codex = {
   },
 
   compacts: true,
+
+  mcp: (tool, args) => ({
+    name: "exec",
+    code: `text(await tools.mcp__mam__${tool}(${JSON.stringify(args)}))`,
+  }),
+
+  elicits: true,
 
   delegate: (message) => ({
     name: "spawn_agent",
