@@ -33,6 +33,11 @@ impl Environment {
         Self { variables: variables.collect(), directory: directory.into(), program: None }
     }
 
+    /// An environment with this working directory and no variables.
+    pub(crate) fn bare(directory: impl Into<PathBuf>) -> Self {
+        Self::new(directory, std::iter::empty::<(&str, &str)>())
+    }
+
     /// A variable's value. An empty one counts as unset.
     pub(crate) fn get(&self, name: &str) -> Option<&str> {
         let value = self.variables.get(std::ffi::OsStr::new(name))?.to_str()?.trim();

@@ -22,6 +22,13 @@ pub fn address(text: &str, environment: &Environment) -> Result<String> {
     Ok(if is_local { environment.absolute(text).display().to_string() } else { text.to_owned() })
 }
 
+impl super::Settings {
+    /// How often the watcher syncs, if it does.
+    pub(crate) fn sync_interval(&self) -> Option<Duration> {
+        self.sync_remote.as_ref().and(interval(self.sync_every.as_ref()?).ok())
+    }
+}
+
 /// A span such as `90s`, `15m` or `2h`. A bare number is minutes.
 pub fn interval(text: &str) -> Result<Duration> {
     let seconds = [("s", 1), ("m", 60), ("h", 3600), ("d", 86_400), ("", 60)].into_iter().find_map(

@@ -18,15 +18,17 @@ pub(crate) use self::{
     backup::{backup, restore},
     export::export,
     import::{discover, import},
-    sync::{state as sync_state, sync},
+    sync::{Timer as SyncTimer, state as sync_state, sync},
 };
 use crate::{
     error::{Error, ErrorKind, Result},
+    scope::Rights,
     store::Store,
 };
 
-/// Refuses a named agent, which may see and change only part of the vault.
+/// Refuses a named agent or an extra token, which may see and change only part of the vault.
 pub(crate) fn require_whole_vault(store: &Store) -> Result<()> {
+    store.caller.require(Rights::All)?;
     if store.caller.owner().is_some() {
         return Err(Error::new(
             ErrorKind::Forbidden,

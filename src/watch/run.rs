@@ -32,6 +32,7 @@ use crate::{
     note::NotePath,
     review::{self, STILL_FOR},
     store::Store,
+    transfer::SyncTimer,
     vault::Directory,
 };
 
@@ -124,6 +125,7 @@ pub fn run(store: &Store, server: Option<&Serving>, tell: &dyn Fn(Sign)) -> Resu
     };
     watch.sync();
     server.map_or(Ok(()), |server| presence::announce(store, server))?;
+    let _syncing = SyncTimer::start(store);
     tell(Sign::Ready);
     while !folder.join(STOP).exists() {
         if identity(&folder.join(WATCH_LOCK)) != own_lock {

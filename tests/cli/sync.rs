@@ -218,3 +218,28 @@ fn choosing_a_remote_takes_a_person() {
     }
     assert_eq!(home.json(&["status"])["sync"]["remote"], url(&remote));
 }
+
+#[cfg(target_os = "linux")]
+#[test]
+fn the_watcher_syncs_when_asked_to_and_until_the_remote_is_changed() {
+    let (_remote, [first, second]) = joined();
+    let eventually = |holds: &dyn Fn() -> bool| {
+        (0..600).any(|_| {
+            std::thread::sleep(std::time::Duration::from_millis(100));
+            holds()
+        })
+    };
+    assert_has(&second.refused(&["config", "set", "sync_every", "often"]), &["15m"]);
+    second.ok(&["config", "set", "sync_every", "1s"]);
+    let mut watcher = second.program(crate::home::MAM).arg("watch").spawn().unwrap();
+    first.ok(&["remember", "Use pnpm"]);
+    second.ok(&["remember", "回答用中文"]);
+    let is_exchanged = eventually(&|| {
+        first.ok(&["sync"]);
+        first.titles(&["list"]).len() == 2 && second.titles(&["list"]).len() == 2
+    });
+    second.ok(&["config", "set", "sync_remote", "other.git"]);
+    let is_paused = eventually(&|| second.ok(&["status"]).contains("until it is restarted"));
+    second.ok(&["stop"]);
+    assert!(watcher.wait().unwrap().success() && is_exchanged && is_paused);
+}

@@ -55,7 +55,7 @@ pub fn merged(ours: &[u8], theirs: &[u8]) -> Result<(Vec<u8>, Vec<String>)> {
         () if ours.is_empty() => theirs.clone(),
         () => source.replace(end..end, &format!("{gap}{lines}")).ok_or_else(unusable)?,
     };
-    let nowhere = Environment::new("", std::iter::empty::<(&str, &str)>());
+    let nowhere = Environment::bare("");
     SettingsFile::holding("settings.yaml", bytes.clone())
         .apply(&mut Settings::new("", ""), &nowhere)
         .map_err(|error| Error::invalid(format!("the backup's {error}")).with_hint(SKIP))?;

@@ -75,7 +75,7 @@ impl<'a> Audiences<'a> {
 
     fn around(&mut self, folder: &Path) -> Audience {
         let identify = || {
-            let there = Environment::new(folder, std::iter::empty::<(&str, &str)>());
+            let there = Environment::bare(folder);
             Caller::identify(&there, &self.store.settings).usual_audience()
         };
         match folder.is_absolute() {

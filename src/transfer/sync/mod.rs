@@ -12,12 +12,12 @@ mod note;
 mod record;
 mod remote;
 mod spare;
+mod timer;
 
 use std::collections::{BTreeSet, HashSet};
 
 use serde::Serialize;
 
-pub(crate) use self::record::state;
 use self::{
     git::Git,
     merge::Merged,
@@ -25,6 +25,7 @@ use self::{
     remote::{Remote, Versions},
 };
 pub use self::{merge::Clash, record::SyncState};
+pub(crate) use self::{record::state, timer::Timer};
 use super::{
     files::{Files, Listing},
     pairs::{File, pair},

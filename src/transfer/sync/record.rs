@@ -16,7 +16,7 @@ use crate::{
 const WORTH_READING: u64 = 1 << 20;
 
 /// Where syncing stands.
-#[derive(Clone, Debug, Serialize)]
+#[derive(Clone, Debug, Serialize, schemars::JsonSchema)]
 #[non_exhaustive]
 pub struct SyncState {
     /// The remote's address, without credentials.

@@ -4,6 +4,7 @@
 //! A handler is a plain blocking function from a [`Call`] and an input to a [`Reply`]. The input is
 //! the query of a GET or a DELETE, and otherwise the JSON body.
 
+mod backup;
 mod call;
 mod decisions;
 mod events;
@@ -49,6 +50,7 @@ pub fn router() -> Router<Arc<App>> {
     projects::routes(&mut api);
     reasons::routes(&mut api);
     health::routes(&mut api);
+    backup::routes(&mut api);
     events::routes(&mut api);
     api.finish()
 }

@@ -3,7 +3,7 @@
 use schemars::{JsonSchema, SchemaGenerator, generate::SchemaSettings};
 use serde_json::{Value, json};
 
-use super::{ROOT, call::Scopes, reply::Remarks};
+use super::{Nothing, ROOT, call::Scopes, reply::Remarks};
 use crate::web::failure::Failure;
 
 pub struct Document {
@@ -77,6 +77,13 @@ impl Document {
         self.describe::<I, T>("GET", path, summary);
         let data = json!({ "type": "string", "contentMediaType": "application/json", "contentSchema": self.outputs.subschema_for::<T>() });
         self.paths[format!("{ROOT}{path}")]["get"]["responses"]["2XX"]["content"] = json!({ "text/event-stream": { "schema": { "type": "object", "properties": { "data": data } } } });
+    }
+
+    /// Describes a GET whose answer is a file.
+    pub fn describe_download(&mut self, path: &str, summary: &str, media_type: &str) {
+        self.describe::<Nothing, Nothing>("GET", path, summary);
+        self.paths[format!("{ROOT}{path}")]["get"]["responses"]["2XX"]["content"] =
+            json!({ media_type: {} });
     }
 
     pub fn finish(mut self) -> Value {

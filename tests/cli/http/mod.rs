@@ -1,6 +1,7 @@
 //! `mam serve`, always on a free port that the system chose.
 
 mod access;
+mod backup;
 mod events;
 mod life;
 mod limits;
