@@ -16,7 +16,7 @@ use super::{
     table::{aligned, row},
 };
 use crate::{
-    Clock, Error, Result, Scope, Settings,
+    Caller, Clock, Error, Result, Scope, Settings,
     scope::Rights,
     web::{self, Options, Token, Tokens},
 };
@@ -152,11 +152,14 @@ impl Door {
                         .map(|(_, name)| name.to_owned())
                 });
                 let created = Clock::System.now().date_time();
+                let here = shared.narrow(Caller::identify(&self.environment, &self.settings()?));
+                let repo = here.project.repo.filter(|_| project.is_some());
                 let token = Token {
                     name,
                     rights,
                     agent,
                     project,
+                    repo,
                     workspace,
                     user,
                     tenant,

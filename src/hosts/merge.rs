@@ -33,8 +33,12 @@ pub fn merge(
 ) -> Result<(FileChange, Installed)> {
     let before = read_if_present(path)?;
     let mut document = Shared::parse(path, before.as_deref())?;
-    let mut needs_backup = document.remove_hooks(wanted);
     let earlier = record.map_or(&[][..], |record| &record.added);
+    let as_installed = |leaf: &Leaf| {
+        earlier.iter().find(|old| !force && only_has_more_flags(old, leaf)).unwrap_or(leaf).clone()
+    };
+    let wanted: &[Leaf] = &wanted.iter().map(as_installed).collect::<Vec<_>>();
+    let mut needs_backup = document.remove_hooks(wanted);
     for leaf in earlier.iter().filter(|leaf| !wanted.contains(leaf)) {
         needs_backup |= document.remove(leaf);
     }
@@ -68,6 +72,18 @@ pub fn merge(
         }
     };
     Ok((FileChange::new(path, before, Some(after)).backed_up(needs_backup), file))
+}
+
+/// Whether a server was installed just as it would be now, but with flags such as `--project`,
+/// which installing it again without any must not take away.
+fn only_has_more_flags(old: &Leaf, new: &Leaf) -> bool {
+    let is_kept = |(key, value): (&String, &Value)| match (&old.value[key], value) {
+        (Value::Array(before), Value::Array(now)) => before.starts_with(now),
+        (before, now) => before == now,
+    };
+    old.is_server
+        && old.path == new.path
+        && new.value.as_object().is_some_and(|entry| entry.iter().all(is_kept))
 }
 
 /// Plans the removal of `wanted` from a file, or of what the record says that we added.

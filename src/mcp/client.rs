@@ -147,8 +147,10 @@ impl<'a> Client<'a> {
         move || {
             let (settings, local) = placed(&*locate, &roots)?;
             // Over stdio, whoever started the server chose the scopes, and the model cannot.
+            let named = grant.as_ref().and_then(|grant| grant.caller.host.clone());
             let mut caller = grant.map_or_else(|| local.tied(), Grant::into_caller);
-            caller.host = host.or(caller.host).or_else(|| Some("mcp".to_owned()));
+            // A token's name says who proposed a note, whatever its client calls itself.
+            caller.host = named.or(host).or(caller.host).or_else(|| Some("mcp".to_owned()));
             // A server outlives conversations, so the id in its environment may be an old one.
             caller.session = session;
             Ok(Call::new(settings, caller, shows_forms.then_some(answers)))

@@ -8,7 +8,7 @@ use super::{
     call::{Call, fields},
     catalogue::Outcome,
 };
-use crate::{Error, Hit, Note, NoteType, Result, Search, Status, limits};
+use crate::{Error, Hit, Note, NoteType, Result, Rights, Search, Status, limits};
 
 /// The fields of a hit that a model needs in order to choose what to read.
 const HIT_FIELDS: [&str; 10] =
@@ -60,8 +60,7 @@ pub fn read(call: &Call, arguments: Read) -> Outcome {
 pub fn status(call: &Call, _: Nothing) -> Outcome {
     let memory = call.memory();
     let overview = memory.status()?;
-    Ok(call.result(fields(&json!({
-        "version": env!("CARGO_PKG_VERSION"),
+    let mut status = fields(&json!({ "version": env!("CARGO_PKG_VERSION"),
         "caller": overview.caller,
         "rights": overview.caller.rights,
         "confirm_by": memory.settings().confirm_by,
@@ -71,8 +70,12 @@ pub fn status(call: &Call, _: Nothing) -> Outcome {
         "pending": overview.pending,
         "index": overview.index.to_string_lossy(),
         "watcher": overview.watcher(),
-        "model": memory.model_status()?,
-    }))?))
+        "model": overview.model, }))?;
+    // How the machine is set up is not for a token with fewer rights.
+    if overview.caller.rights < Rights::All {
+        status.retain(|key, _| !["vault", "index", "watcher", "model"].contains(&key.as_str()));
+    }
+    Ok(call.result(status))
 }
 
 pub fn tidy(call: &Call, _: Nothing) -> Outcome {

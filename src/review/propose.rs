@@ -8,7 +8,7 @@ use super::{
 };
 use crate::{
     clock::Moment,
-    error::{Error, Result},
+    error::{Error, ErrorKind, Result},
     index::Record,
     note::{
         self, Folder, NoteType, Parsed, Status, compose, default_title, file_stem, list_value,
@@ -156,6 +156,9 @@ fn save(store: &Store, action: &str, draft: &Draft, status: Status) -> Result<Sa
             .filter(|_| !draft.retires.is_empty())
             .map(|old| format!("Retire {}", old.note.id));
         let audience = audience(store, draft, note_type, &replaced)?;
+if store.caller.is_confined && audience.scope == Scope::Global {
+  return Err(Error::new(ErrorKind::Forbidden, "this caller is tied to its own scopes, and cannot propose a global note").with_hint("leave the scope out").into());
+}
         let new = NewNote {
             id,
             title: draft.title.as_deref().or(retirement.as_deref()),
@@ -242,7 +245,8 @@ fn audience(
         }
         return Ok(audience);
     }
-    match (draft.scope, note_type) {
+    let narrowest = Scope::NAMED.into_iter().find(|scope| store.caller.name_of(*scope).is_some());
+    match (draft.scope.or(narrowest.filter(|_| store.caller.is_confined)), note_type) {
         (None | Some(Scope::Global), NoteType::Project) => chosen(Scope::Project),
         (Some(scope), _) => chosen(scope),
         (None, NoteType::Preferences) => chosen(Scope::Global),

@@ -40,6 +40,9 @@ pub struct Caller {
     /// Whether it may name no scope but its own.
     #[serde(skip)]
     pub(crate) is_tied: bool,
+    /// Whether what it writes must stay in those scopes too, and can never be global.
+    #[serde(skip)]
+    pub(crate) is_confined: bool,
     /// The scope in which a tied caller has named another, for which every call is refused.
     #[serde(skip)]
     pub(crate) refused_scope: Option<Scope>,

@@ -318,3 +318,14 @@ fn the_users_own_hooks_refusals_and_switches_are_respected() {
     let compact = |text: &str| text.split_whitespace().collect::<String>();
     assert_eq!(compact(&host_files(&home)[".claude/settings.json"]), compact(claude));
 }
+
+#[test]
+fn installing_an_editor_again_keeps_its_project() {
+    let home = Home::new();
+    home.ok(&["install", "--agent", "cursor", "--project", "shop"]);
+    home.ok(&["install", "--agent", "cursor"]);
+    assert_has(
+        &std::fs::read_to_string(home.root.join(".cursor/mcp.json")).unwrap(),
+        &["--project=shop"],
+    );
+}

@@ -29,6 +29,9 @@ pub struct Token {
     pub rights: Rights,
     pub agent: Option<String>,
     pub project: Option<String>,
+    /// The project's origin, if the token was made in its checkout.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub repo: Option<String>,
     pub workspace: Option<String>,
     pub user: Option<String>,
     pub tenant: Option<String>,
@@ -52,9 +55,12 @@ impl Token {
             host: Some(self.name.clone()),
             ..Caller::default()
         };
-        let caller = self.scopes().fold(caller, |caller, (scope, name)| caller.within(scope, name));
+        let mut caller =
+            self.scopes().fold(caller, |caller, (scope, name)| caller.within(scope, name));
+        caller.project.repo.clone_from(&self.repo);
+        caller.is_confined = self.scopes().next().is_some();
         Grant {
-            caller: if self.scopes().next().is_some() { caller.tied() } else { caller },
+            caller: if caller.is_confined { caller.tied() } else { caller },
             rights: self.rights.min(Rights::Propose),
         }
     }

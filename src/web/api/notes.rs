@@ -39,6 +39,8 @@ struct NewNote {
     source_session: Option<String>,
     /// The notes that this one replaces once it is confirmed.
     supersedes: Option<Names>,
+    /// The notes that confirming this one only retires; the text is the reason.
+    retires: Option<Names>,
     /// `PATH`, `PATH:LINE` or `PATH:FIRST-LAST` in the repository.
     cites: Option<Vec<String>>,
     tags: Option<Vec<String>>,
@@ -73,11 +75,12 @@ impl NewNote {
         draft.title = self.title;
         draft.note_type = self.note_type;
         draft.source_session = self.source_session;
-        draft.supersedes = match self.supersedes {
+        let listed = |names| match names {
             Some(Names::One(name)) => vec![name],
             Some(Names::Several(names)) => names,
             None => Vec::new(),
         };
+        (draft.supersedes, draft.retires) = (listed(self.supersedes), listed(self.retires));
         draft.cites = self.cites.unwrap_or_default();
         draft.tags = self.tags.unwrap_or_default();
         draft.aliases = self.aliases.unwrap_or_default();

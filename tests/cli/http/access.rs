@@ -213,3 +213,24 @@ fn only_the_cookie_of_a_link_that_works_once_is_a_persons_consent() {
     write(&token_file(&home), "a-new-token-signs-everyone-out");
     second.get("notes").refused(401, "unauthorized");
 }
+
+#[test]
+fn a_tied_tokens_proposals_stay_in_its_scope_and_its_origin() {
+    let home = Home::new();
+    let (ours, theirs) = (
+        home.checkout("acme/shop", Some("git@example.com:acme/shop")),
+        home.checkout("rival/shop", Some("git@example.com:rival/shop")),
+    );
+    theirs.ok(&["remember", "Their margin"]);
+    let token = ours.ok(&["token", "create", "bot", "--rights", "propose", "--project", "shop"]);
+    let server = Server::start(&home, &[]);
+    let bot = server.owner.with_token(token.trim());
+    assert_eq!(bot.get("search?q=margin").titles(), NONE);
+    bot.post("notes", json!({"text": "Blue invoices", "scope": "global"}))
+        .refused(403, "forbidden");
+    bot.post("notes", json!({"text": "Blue invoices", "type": "preferences"}));
+    assert_eq!(
+        home.json(&["list", "--status", "candidate"])["results"][0]["repo"],
+        json!(["example.com/acme/shop"])
+    );
+}
