@@ -3,7 +3,7 @@
 use serde_json::{Value, json};
 
 use super::{Door, command::ConfigAction, with_consent};
-use crate::{Error, Result, secrets, settings::SettingsFile};
+use crate::{Error, Result, settings::SettingsFile};
 
 impl Door {
     pub(super) fn config(&self, action: ConfigAction) -> Result<()> {
@@ -11,8 +11,7 @@ impl Door {
         match action {
             ConfigAction::Path => self.output.field("path", &path.to_string_lossy()),
             ConfigAction::Show => {
-                let settings =
-                    masked(serde_json::to_value(self.settings()?).map_err(Error::invalid)?);
+                let settings = self.settings()?.shown()?;
                 let lines = settings
                     .as_object()
                     .into_iter()
@@ -44,18 +43,6 @@ impl Door {
                 })
             }
         }
-    }
-}
-
-fn masked(value: Value) -> Value {
-    match value {
-        Value::String(text) => secrets::redact(&text).into(),
-        Value::Array(items) => items.into_iter().map(masked).collect(),
-        Value::Object(entries) => entries
-            .into_iter()
-            .map(|(key, value)| (secrets::redact(&key).into_owned(), masked(value)))
-            .collect(),
-        other => other,
     }
 }
 

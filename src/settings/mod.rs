@@ -5,6 +5,7 @@ mod folders;
 mod keys;
 mod obsidian;
 mod providers;
+mod shown;
 
 use std::path::{Path, PathBuf};
 

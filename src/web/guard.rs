@@ -7,7 +7,7 @@ use axum::{
     extract::{MatchedPath, Request, State},
     http::{HeaderMap, HeaderValue, StatusCode, Uri, header, uri::Authority},
     middleware::Next,
-    response::{IntoResponse, Response},
+    response::Response,
 };
 use tokio::time::timeout;
 use tokio_stream::StreamExt;
@@ -16,6 +16,7 @@ use super::{
     access::{Access, SIGN_IN},
     app::App,
     failure::{Failure, Outcome},
+    page,
 };
 use crate::limits::REQUEST_BYTES;
 
@@ -36,10 +37,10 @@ const HEADERS: [(&str, &str); 5] = [
 pub async fn guard(State(app): State<Arc<App>>, request: Request, next: Next) -> Response {
     // The log gets the route's pattern, as a path or a query may hold a note's words or a code.
     let route = request.extensions().get::<MatchedPath>().cloned();
-    let method = request.method().clone();
+    let (method, headers) = (request.method().clone(), request.headers().clone());
     let mut response = match admit(&app, request).await {
         Ok(request) => next.run(request).await,
-        Err(failure) => failure.into_response(),
+        Err(failure) => page::refusal(failure, &headers),
     };
     if let Some(Failure { status, error }) = response.extensions().get()
         && (status.is_server_error() || matches!(status.as_u16(), 401 | 403))

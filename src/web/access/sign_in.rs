@@ -20,6 +20,7 @@ use crate::{
     web::{
         app::App,
         failure::{Failure, Outcome},
+        page,
     },
 };
 
@@ -83,7 +84,11 @@ pub async fn sign_in(
         return Ok(Redirect::to("/").into_response());
     }
     let message = "this link has been used, or has expired";
-    Err(Failure::new(StatusCode::UNAUTHORIZED, "unauthorized", message, "run `mam ui` again"))
+    let hint = "run `mam ui` again";
+    Ok(page::refusal(
+        Failure::new(StatusCode::UNAUTHORIZED, "unauthorized", message, hint),
+        &headers,
+    ))
 }
 
 pub async fn sign_out(State(app): State<Arc<App>>, headers: HeaderMap) -> Response {

@@ -13,9 +13,11 @@ mod notes;
 mod openapi;
 mod projects;
 mod reasons;
+mod rendered;
 mod reply;
 mod route;
 mod search;
+mod settings;
 mod source;
 mod summaries;
 
@@ -38,6 +40,8 @@ pub fn router() -> Router<Arc<App>> {
     search::routes(&mut api);
     notes::routes(&mut api);
     source::routes(&mut api);
+    rendered::routes(&mut api);
+    settings::routes(&mut api);
     decisions::routes(&mut api);
     summaries::routes(&mut api);
     projects::routes(&mut api);

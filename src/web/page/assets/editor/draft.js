@@ -1,0 +1,97 @@
+// What is being typed, what it started from, and how it is saved.
+
+import { get, noteRoute, queryString, send } from "../lib/api.js";
+import { actingIn, placeOf, splitPlace } from "../lib/scopes.js";
+
+/** @typedef {{ title: string, type: string, tags: string, place: string, text: string }} Fields */
+/** @typedef {{ fields: Fields, source: string, revision: string }} Version */
+/**
+ * With `isWhole`, `fields.text` is the whole file. A new note has no `base`.
+ * @typedef {{ fields: Fields, base?: Version, isWhole: boolean }} Draft
+ */
+
+const HEADER = /^---[ \t]*\n(.*?\n)?---[ \t]*(\n|$)/s;
+
+/** @param {string} place @returns {Draft} */
+export const blank = (place) => ({
+  fields: { title: "", type: "learning", tags: "", place, text: "" },
+  isWhole: false,
+});
+
+/** @param {string} name @returns {Promise<Version>} */
+export async function readVersion(name) {
+  /** @type {[import("../types").Reading, { text: string, revision: string }]} */
+  const [note, source] = await Promise.all([get(noteRoute(name)), get(`${noteRoute(name)}/source`)]);
+  if (note.revision !== source.revision) return readVersion(name);
+  const { title, type, body: text, tags = [] } = note;
+  const fields = { title, type, text, tags: tags.join(", "), place: placeOf(note) };
+  return { fields, source: source.text, revision: source.revision };
+}
+
+/** Comments and masked secrets are not in a note's body, so saving the body would drop them. @param {Version} version */
+export const hidesText = ({ source, fields }) => source.replace(HEADER, "").trim() !== fields.text.trim();
+
+/** @param {Version} base @returns {Draft} */
+export const draftOf = (base, isWhole = hidesText(base)) => ({
+  base,
+  isWhole,
+  fields: isWhole ? { ...base.fields, text: base.source } : base.fields,
+});
+
+/** @param {Draft} draft */
+export function isChanged({ fields, base, isWhole }) {
+  if (!base) return !!(fields.text || fields.title);
+  return JSON.stringify(fields) !== JSON.stringify(draftOf(base, isWhole).fields);
+}
+
+/**
+ * The same typing on top of a newer version. A field that was not touched takes its new value.
+ * @param {Draft} draft
+ * @param {Version} newer
+ * @returns {Draft}
+ */
+export function rebased({ fields, base, isWhole }, newer) {
+  const [was, now] = [draftOf(base ?? newer, isWhole).fields, draftOf(newer, isWhole).fields];
+  const keys = /** @type {(keyof Fields)[]} */ (Object.keys(fields));
+  const typed = keys.filter((key) => fields[key] !== was[key]).map((key) => [key, fields[key]]);
+  return { base: newer, isWhole, fields: { ...now, ...Object.fromEntries(typed) } };
+}
+
+/** @param {string} tags */
+const split = (tags) => tags.split(/[\s,，#]+/).filter(Boolean);
+
+/**
+ * @param {"/remember" | "/notes"} route
+ * @param {Draft} draft
+ */
+export function saveAsNew(route, { fields: { title, type, tags, place, text }, isWhole }) {
+  return send("POST", route + queryString(actingIn(place)), {
+    text: isWhole ? text.replace(HEADER, "") : text,
+    title: title.trim() || undefined,
+    type,
+    tags: split(tags),
+    scope: splitPlace(place).scope,
+  });
+}
+
+/**
+ * Sends only what was changed, and only over the revision that was read.
+ * @param {string | undefined} name
+ * @param {Draft} draft
+ */
+export function save(name, draft) {
+  const { fields, base, isWhole } = draft;
+  if (!name || !base) return saveAsNew("/remember", draft);
+  const { revision, fields: was } = base;
+  if (isWhole) return send("PUT", `${noteRoute(name)}/source`, { text: fields.text, revision });
+  const changed = (/** @type {keyof Fields} */ key) => (fields[key] === was[key] ? undefined : fields[key]);
+  const [tags, oldTags] = [split(fields.tags), split(was.tags)];
+  return send("PATCH", noteRoute(name), {
+    text: changed("text"),
+    title: changed("title"),
+    type: changed("type"),
+    tags: tags.filter((tag) => !oldTags.includes(tag)),
+    remove_tags: oldTags.filter((tag) => !tags.includes(tag)),
+    revision,
+  });
+}

@@ -1,0 +1,66 @@
+// Changes to the vault: made in order, told in a toast, and open to undo.
+
+import { Failure, noteRoute, send } from "./api.js";
+import { refresh } from "./live.js";
+import { t } from "./text.js";
+import { Shared } from "./ui.js";
+
+/** @typedef {{ text: string, hint?: string | null, isError?: boolean, canUndo?: boolean }} Toast */
+
+export const toast = new Shared(/** @type {Toast | null} */ (null));
+/** This page's own operations, so that `u` never reverses an agent's. @type {string[]} */
+const undoable = [];
+/** @type {Promise<unknown>} */
+let last = Promise.resolve();
+
+/**
+ * Runs `work` after all earlier changes. A failure is thrown.
+ * @template {{ operation?: string, notices?: string[] }} T
+ * @param {string | ((answer: T) => string)} done What to say once it has worked.
+ * @param {() => Promise<T>} work
+ */
+export function change(done, work) {
+  const result = last.then(work).then((answer) => {
+    if (answer.operation) undoable.push(answer.operation);
+    const text = typeof done === "string" ? done : done(answer);
+    toast.set({ text, hint: answer.notices?.join("\n"), canUndo: !!answer.operation });
+    return answer;
+  });
+  last = result.then(refresh, refresh);
+  return result;
+}
+
+/** @param {unknown} thrown */
+export function report(thrown) {
+  const { message, hint } = Failure.of(thrown);
+  toast.set({ text: message, hint, isError: true });
+}
+
+/**
+ * @param {"confirm" | "reject" | "forget" | "pin" | "unpin" | "reaffirm"} action
+ * @param {import("../types").Note[]} notes
+ */
+export function decide(action, notes) {
+  const [first] = notes;
+  const done = t(`done.${action}`, { count: notes.length, title: first?.title ?? "" });
+  // What is confirmed must be what was read.
+  const isApproval = action === "confirm" || action === "reaffirm";
+  return change(done, async () => {
+    if (first && notes.length === 1) {
+      const route = `${noteRoute(first.path)}/${action}`;
+      return send("POST", route, {}, isApproval ? first.revision : undefined);
+    }
+    return send("POST", "/batch", { action, ids: notes.map((note) => note.path) });
+  }).catch(report);
+}
+
+/** Reverses an operation, by default the latest one that this page made. @param {string} [named] */
+export function undo(named) {
+  last = last.then(async () => {
+    const operation = named ?? undoable.pop();
+    if (!operation) return toast.set({ text: t("undo.nothing") });
+    await send("POST", "/undo", { operation }).then(() => toast.set({ text: t("done.undo") }), report);
+    refresh();
+  });
+  return last;
+}

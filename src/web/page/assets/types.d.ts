@@ -1,0 +1,169 @@
+// What the page reads of the server's answers. /api/v1/openapi.json describes them in full.
+
+export interface NoteName {
+  id: string;
+  title: string;
+  status: string;
+  path: string;
+}
+
+export interface Note extends NoteName {
+  type: string;
+  scope: string;
+  project: string | null;
+  workspace?: string;
+  user?: string;
+  tenant?: string;
+  revision: string;
+  updated: string;
+  pinned: boolean;
+  agent?: string;
+  proposed_by?: string;
+  review_after?: string;
+  expires?: string;
+  tags?: string[];
+  cues?: string[];
+  aliases?: string[];
+  retires?: string[];
+}
+
+export interface Hit extends Note {
+  excerpt: string;
+  highlights?: [number, number][];
+}
+
+export interface Reading extends Note {
+  body: string;
+  file: string;
+  content: MarkdownNode[];
+}
+
+export type MarkdownNode = string | MarkdownElement;
+
+export interface MarkdownElement {
+  tag: string;
+  class?: string;
+  href?: string;
+  note?: string;
+  language?: string;
+  start?: number;
+  children: MarkdownNode[];
+}
+
+export interface Links {
+  links: { target: string; note: NoteName | null }[];
+  backlinks: NoteName[];
+  supersedes: NoteName[];
+  superseded_by: NoteName[];
+  derived_from: NoteName[];
+  citations: { place: string; stale: boolean }[];
+}
+
+export interface Saved {
+  id: string;
+  status: string;
+  verdict?: string;
+}
+
+export type Tally = Record<string, number>;
+
+export type Counts = Record<`by_${"status" | "type" | "scope" | "tag" | "proposer" | "day"}`, Tally>;
+
+export interface QueueItem extends Note {
+  body: string;
+  reason: string;
+  verdict: string;
+  flags: string[];
+  similar: (NoteName & { relation: string; text: string })[];
+  replaces: (NoteName & { diff: string })[];
+  stale_citations: string[];
+}
+
+export interface Conflict {
+  kind: string;
+  notes: NoteName[];
+  diff: string;
+}
+
+export interface Operation {
+  id: string;
+  time: string;
+  action: string;
+  by: string | null;
+  undoes: string | null;
+  undone: boolean;
+  changes: {
+    id: string | null;
+    title: string | null;
+    before: string | null;
+    after: string | null;
+    diff: string;
+  }[];
+}
+
+export interface Past {
+  operations: Operation[];
+  edited_outside: (NoteName & { diff: string })[];
+}
+
+export interface Decision {
+  id: string;
+  title: string;
+  reason: string;
+  confidence: number | null;
+  parts: Tally | null;
+}
+
+export interface Preview {
+  start: string;
+  brief: Decision[];
+  left_out: number;
+  text: string;
+  notes: Decision[];
+  budget: number;
+  degraded: string[];
+}
+
+export interface Checkup {
+  ok: boolean;
+  hosts: {
+    host: string;
+    title: string;
+    current: boolean;
+    trusted: boolean | null;
+    last_hook: string | null;
+    hooks: boolean;
+    mcp: boolean;
+  }[];
+  watcher: { running: boolean; reason: string | null };
+  problems: {
+    severity: string;
+    path: string | null;
+    line: number | null;
+    message: string;
+    fix: string;
+  }[];
+  advice: string[];
+}
+
+export interface Overview {
+  vault: string;
+  index: string;
+  documents: number;
+  model: {
+    model: { name: string } | null;
+    provider: string | null;
+    error: string | null;
+    embedded: number;
+    missing: number;
+  };
+}
+
+export interface Settings {
+  path: string;
+  settings: Record<string, unknown>;
+  from_variables: string[];
+}
+
+/** What a component returns, or holds. */
+export type Markup = import("preact").ComponentChildren;

@@ -1,0 +1,34 @@
+// The views, in the sidebar's order. A new one needs a row here, and `view.NAME` in `text/`.
+
+import { lazy } from "../lib/ui.js";
+import Browse from "./browse/view.js";
+
+/**
+ * What every view is given.
+ * @typedef {{ params: import("../lib/route.js").Params, counts?: import("../types").Counts }} ViewProps
+ */
+
+/**
+ * @typedef {object} View
+ * @property {string} name Its address is `#/NAME`.
+ * @property {string} icon
+ * @property {string} key The letter that opens it after `g`.
+ * @property {import("preact").ComponentType<ViewProps> & { fetchCode?: () => unknown }} component
+ * @property {(counts: import("../types").Counts) => number} [waiting] The number beside its name.
+ */
+
+/** @type {View[]} */
+export const VIEWS = [
+  { name: "browse", icon: "notes", key: "b", component: Browse },
+  {
+    name: "review",
+    icon: "inbox",
+    key: "r",
+    component: lazy(() => import("./review/view.js")),
+    waiting: ({ by_status }) => (by_status.candidate ?? 0) + (by_status.conflict ?? 0),
+  },
+  { name: "agent", icon: "eye", key: "a", component: lazy(() => import("./agent.js")) },
+  { name: "history", icon: "clock", key: "h", component: lazy(() => import("./history.js")) },
+  { name: "health", icon: "pulse", key: "d", component: lazy(() => import("./health/view.js")) },
+  { name: "settings", icon: "sliders", key: "s", component: lazy(() => import("./settings.js")) },
+];
