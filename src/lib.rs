@@ -64,8 +64,14 @@ pub use self::{
     meaning::ModelStatus,
     memory::Memory,
     note::{Kind, Note, NoteType, Problem, Severity, Status},
-    recall::{Context, Hit, Mode, Parts, Passage, Reading, Results, Search},
-    review::{Draft, Edit, ProjectCount, Saved, Summary},
+    recall::{
+        Cited, Context, Hit, Link, Links, Mode, NoteName, Parts, Passage, Reading, Results, Search,
+    },
+    review::{
+        Confirmation, Conflict, ConflictKind, Draft, Edit, FileChange, Flag, Operation,
+        OutsideEdit, Past, ProjectCount, Purged, Queue, QueueItem, Related, Replaced, Revision,
+        Saved, Summary, Verdict, Waiting,
+    },
     scope::{Caller, Project, Rights, Scope},
     settings::{ConfirmBy, Settings},
     store::Event,

@@ -1,5 +1,7 @@
 //! One note: making it, reading it and editing it.
 
+use std::rc::Rc;
+
 use schemars::JsonSchema;
 use serde::Deserialize;
 
@@ -10,6 +12,11 @@ pub fn routes(api: &mut Api) {
     api.route("POST /notes", "Propose a note, which is not memory until it is confirmed", propose);
     api.route("POST /remember", "Propose and confirm in one step", remember);
     api.route("GET /notes/{id}", "Read a note; its `ETag` is its revision", read);
+    api.route(
+        "GET /notes/{id}/links",
+        "A note's links, backlinks, versions and citations",
+        |call, _: Nothing| Ok(Reply::new(call.memory().links(&call.id)?)),
+    );
     api.route("PATCH /notes/{id}", "Change a note's text or keys", edit);
 }
 
@@ -57,7 +64,7 @@ enum Names {
 }
 
 impl NewNote {
-    fn into_draft(self, call: &Call) -> (Memory, Draft) {
+    fn into_draft(self, call: &Call) -> (Rc<Memory>, Draft) {
         let project = self.project.or(call.scopes.project.clone());
         let scopes = Scopes { project, ..call.scopes.clone() };
         let mut draft = Draft::new(self.text);
@@ -108,6 +115,10 @@ pub struct Changes {
     importance: Option<f64>,
     /// A date, or `never`.
     expires: Option<String>,
+    /// The same.
+    review_after: Option<String>,
+    /// Citations in place of those that it has.
+    cites: Option<Vec<String>>,
     /// Answer 409 unless the note still has this revision.
     revision: Option<String>,
 }
@@ -126,6 +137,8 @@ impl Changes {
             cues: self.cues,
             importance: self.importance,
             expires: self.expires,
+            review_after: self.review_after,
+            cites: self.cites,
             ..Edit::default()
         };
         if edit == Edit::default() || (edit.scope.is_none() && edit.scope_name.is_some()) {

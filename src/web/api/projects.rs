@@ -1,10 +1,10 @@
-//! Projects as a whole.
+//! Projects and other scopes as a whole.
 
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use super::{Api, Nothing, Reply};
-use crate::ProjectCount;
+use super::{Answer, Api, Call, Nothing, Reply};
+use crate::{ProjectCount, Saved, Scope};
 
 pub fn routes(api: &mut Api) {
     api.route("GET /projects", "The projects that have notes", |call, _: Nothing| {
@@ -17,6 +17,7 @@ pub fn routes(api: &mut Api) {
             Ok(Reply::saved(call.memory().rename_project(&names.old, &names.new)?))
         },
     );
+    api.route("POST /scopes/forget", "Retire every note and candidate of a scope", forget);
 }
 
 #[derive(Serialize, JsonSchema)]
@@ -31,4 +32,34 @@ struct Rename {
     old: String,
     /// Its new name.
     new: String,
+}
+
+#[derive(Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+struct WholeScope {
+    scope: Scope,
+    /// Its name, if not the one that the query gives.
+    name: Option<String>,
+    /// Only count the notes.
+    #[serde(default)]
+    dry_run: bool,
+}
+
+#[derive(Serialize, JsonSchema)]
+struct Forgotten {
+    /// How many notes were, or would be, retired.
+    count: usize,
+    results: Vec<Saved>,
+}
+
+fn forget(call: &Call, WholeScope { scope, name, dry_run }: WholeScope) -> Answer<Forgotten> {
+    let (memory, name) = (call.memory(), name.as_deref());
+    if dry_run {
+        return Ok(Reply::new(Forgotten {
+            count: memory.count_in_scope(scope, name)?,
+            results: Vec::new(),
+        }));
+    }
+    let results = memory.forget_scope(scope, name)?;
+    Ok(Reply::new(Forgotten { count: results.len(), results }))
 }

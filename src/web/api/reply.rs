@@ -11,7 +11,7 @@ use serde::Serialize;
 
 use super::{ROOT, input::pairs};
 use crate::{
-    Saved,
+    Saved, Verdict,
     web::failure::{Failure, Outcome},
 };
 
@@ -34,19 +34,22 @@ pub struct SavedNotes {
 }
 
 /// What any answer may have besides its own fields.
-#[derive(Default, Serialize, JsonSchema)]
-pub struct Notices {
+#[derive(Serialize, JsonSchema)]
+pub struct Remarks {
     /// What the CLI would print as warnings, such as that a secret was masked.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
-    notices: Vec<String>,
+    pub notices: Vec<String>,
+    /// The change that the request made, as history and undo name it.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub operation: Option<String>,
 }
 
 #[derive(Serialize)]
-struct Noticed<T> {
+struct Remarked<T> {
     #[serde(flatten)]
     body: T,
     #[serde(flatten)]
-    notices: Notices,
+    remarks: Remarks,
 }
 
 impl Reply<SavedNotes> {
@@ -56,8 +59,11 @@ impl Reply<SavedNotes> {
 }
 
 impl Reply<Saved> {
-    /// 201, with the address of the new note.
+    /// 201, with the address of the new note; 200 if it was there already and nothing was written.
     pub fn created(saved: Saved) -> Self {
+        if matches!(saved.verdict, Some(Verdict::Duplicate | Verdict::Rejected)) {
+            return Self::new(saved);
+        }
         let location = format!("{ROOT}/notes/{}", utf8_percent_encode(&saved.id, ESCAPED));
         Self {
             status: StatusCode::CREATED,
@@ -82,13 +88,13 @@ impl<T: Serialize> Reply<T> {
         Self { next_offset, ..self }
     }
 
-    pub(super) fn into_response(self, uri: &Uri, notices: Vec<String>) -> Response {
+    pub(super) fn into_response(self, uri: &Uri, remarks: Remarks) -> Response {
         let next = self.next_offset.map(|offset| {
             let kept = pairs(uri.query().unwrap_or_default(), &["offset"], false);
             let query: String = kept.flat_map(|pair| [pair, "&"]).collect();
             (header::LINK, format!("<{}?{query}offset={offset}>; rel=\"next\"", uri.path()))
         });
-        let body = Noticed { body: self.body, notices: Notices { notices } };
+        let body = Remarked { body: self.body, remarks };
         let mut response = Json(body).into_response();
         if response.status().is_success() {
             *response.status_mut() = self.status;

@@ -94,7 +94,7 @@ where
         let reply = condition.and_then(|_| handler(&call, input));
         Ok(reply
             .map_err(|failure| call.with_status(failure))?
-            .into_response(&parts.uri, call.notices()))
+            .into_response(&parts.uri, call.remarks()))
     });
     work.await.map_err(Failure::internal)?
 }

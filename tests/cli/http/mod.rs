@@ -6,4 +6,5 @@ mod life;
 mod limits;
 mod notes;
 mod parity;
+mod review;
 mod server;
