@@ -3,7 +3,7 @@ import globals from "globals";
 
 // Patterns start at the repository's root, where `check` runs ESLint.
 export default [
-  { ignores: ["target/"] },
+  { ignores: ["target/", "src/web/page/assets/vendor/"] },
   js.configs.recommended,
   {
     linterOptions: { reportUnusedDisableDirectives: "error" },
@@ -18,5 +18,9 @@ export default [
   {
     files: ["adapters/**/*.js", "tests/**/*.mjs"],
     languageOptions: { globals: globals.nodeBuiltin },
+  },
+  {
+    files: ["src/web/page/assets/**/*.js", "benches/notebook/*.mjs"],
+    languageOptions: { globals: globals.browser },
   },
 ];

@@ -5,6 +5,7 @@ mod events;
 mod life;
 mod limits;
 mod notes;
+mod page;
 mod parity;
 mod review;
 mod server;

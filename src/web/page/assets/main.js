@@ -41,7 +41,10 @@ function App() {
   const spoken = useShared(language);
   /** @type {{ data?: import("./types").Counts }} */
   const { data: counts } = useLive((signal) => get("/counts", {}, signal), []);
-  const help = () => dialog.set(html`<${Shortcuts} />`);
+  const help = () =>
+    dialog.set(html`
+      <${Shortcuts} />
+    `);
   useKeys(t("keys.everywhere"), [
     { keys: ["/"], label: t("browse.search"), run: focusSearch },
     { keys: ["n"], label: t("editor.new"), run: () => browse({ edit: "new" }) },
@@ -51,33 +54,52 @@ function App() {
   ]);
   useKeys(
     t("keys.go"),
-    VIEWS.map(({ name, key }) => ({ keys: [`g ${key}`], label: word("view", name), run: () => go(address(name)) })),
+    VIEWS.map(({ name, key }) => ({
+      keys: [`g ${key}`],
+      label: word("view", name),
+      run: () => go(address(name)),
+    })),
   );
   useEffect(() => void (document.title = `${word("view", view)} · mam`), [view, spoken]);
   useEffect(() => {
     if (isDrawerOpen) /** @type {HTMLElement | null} */ (document.querySelector("nav a"))?.focus();
   }, [isDrawerOpen]);
   const View = VIEWS.find(({ name }) => name === view)?.component;
-  return html`<div class=${isDrawerOpen ? "app drawer-open" : "app"}>
-    <button class="button skip" onClick=${() => document.querySelector("main")?.focus()}>${t("app.skip")}</button>
-    <${Sidebar} view=${view} place=${params.in} counts=${counts} onHelp=${help} />
-    <div class="scrim" onClick=${() => drawer.set(false)}></div>
-    <main tabindex="-1">
-      <${Banner} />
-      ${View
-        ? html`<${View} params=${params} counts=${counts} />`
-        : html`<${Empty} icon="search" title=${t("app.noView")}><a href="#/browse">${t("view.browse")}</a><//>`}
-      <${Toast} />
-    </main>
-    ${useShared(dialog)}
-  </div>`;
+  return html`
+    <div class=${isDrawerOpen ? "app drawer-open" : "app"}>
+      <button class="button skip" onClick=${() => document.querySelector("main")?.focus()}>
+        ${t("app.skip")}
+      </button>
+      <${Sidebar} view=${view} place=${params.in} counts=${counts} onHelp=${help} />
+      <div class="scrim" onClick=${() => drawer.set(false)}></div>
+      <main tabindex="-1">
+        <${Banner} />
+        ${View
+          ? html`
+              <${View} params=${params} counts=${counts} />
+            `
+          : html`
+              <${Empty} icon="search" title=${t("app.noView")}>
+                <a href="#/browse">${t("view.browse")}</a>
+              <//>
+            `}
+        <${Toast} />
+      </main>
+      ${useShared(dialog)}
+    </div>
+  `;
 }
 
 // Drawn before the next key is read, so that quick keys act on what the last one left.
 options.debounceRendering = queueMicrotask.bind(window);
 await speak(chosenLanguage.read());
 document.body.replaceChildren();
-render(html`<${App} />`, document.body);
+render(
+  html`
+    <${App} />
+  `,
+  document.body,
+);
 setTimeout(() => {
   followChanges();
   // Fetched now, so that a view opens at once, and also while the server is away.

@@ -67,7 +67,10 @@ export interface Saved {
 
 export type Tally = Record<string, number>;
 
-export type Counts = Record<`by_${"status" | "type" | "scope" | "tag" | "proposer" | "day"}`, Tally>;
+export type Counts = Record<
+  `by_${"status" | "type" | "scope" | "tag" | "proposer" | "day"}`,
+  Tally
+>;
 
 export interface QueueItem extends Note {
   body: string;

@@ -12,26 +12,42 @@ import { actingIn, placeOf, splitPlace } from "../lib/scopes.js";
 
 const HEADER = /^---[ \t]*\n(.*?\n)?---[ \t]*(\n|$)/s;
 
-/** @param {string} place @returns {Draft} */
+/**
+ * @param {string} place
+ * @returns {Draft}
+ */
 export const blank = (place) => ({
   fields: { title: "", type: "learning", tags: "", place, text: "" },
   isWhole: false,
 });
 
-/** @param {string} name @returns {Promise<Version>} */
+/**
+ * @param {string} name
+ * @returns {Promise<Version>}
+ */
 export async function readVersion(name) {
   /** @type {[import("../types").Reading, { text: string, revision: string }]} */
-  const [note, source] = await Promise.all([get(noteRoute(name)), get(`${noteRoute(name)}/source`)]);
+  const [note, source] = await Promise.all([
+    get(noteRoute(name)),
+    get(`${noteRoute(name)}/source`),
+  ]);
   if (note.revision !== source.revision) return readVersion(name);
   const { title, type, body: text, tags = [] } = note;
   const fields = { title, type, text, tags: tags.join(", "), place: placeOf(note) };
   return { fields, source: source.text, revision: source.revision };
 }
 
-/** Comments and masked secrets are not in a note's body, so saving the body would drop them. @param {Version} version */
-export const hidesText = ({ source, fields }) => source.replace(HEADER, "").trim() !== fields.text.trim();
+/**
+ * Comments and masked secrets are not in a note's body, so saving the body would drop them.
+ * @param {Version} version
+ */
+export const hidesText = ({ source, fields }) =>
+  source.replace(HEADER, "").trim() !== fields.text.trim();
 
-/** @param {Version} base @returns {Draft} */
+/**
+ * @param {Version} base
+ * @returns {Draft}
+ */
 export const draftOf = (base, isWhole = hidesText(base)) => ({
   base,
   isWhole,
@@ -84,7 +100,8 @@ export function save(name, draft) {
   if (!name || !base) return saveAsNew("/remember", draft);
   const { revision, fields: was } = base;
   if (isWhole) return send("PUT", `${noteRoute(name)}/source`, { text: fields.text, revision });
-  const changed = (/** @type {keyof Fields} */ key) => (fields[key] === was[key] ? undefined : fields[key]);
+  const changed = (/** @type {keyof Fields} */ key) =>
+    fields[key] === was[key] ? undefined : fields[key];
   const [tags, oldTags] = [split(fields.tags), split(was.tags)];
   return send("PATCH", noteRoute(name), {
     text: changed("text"),

@@ -10,7 +10,16 @@ import { html, stored, withValue } from "../lib/ui.js";
 import { Button, Callout, Refusal, Select } from "../parts/controls.js";
 import { Dialog, dialog } from "../parts/dialog.js";
 import { PlacePicker } from "../parts/place-picker.js";
-import { blank, draftOf, hidesText, isChanged, readVersion, rebased, save, saveAsNew } from "./draft.js";
+import {
+  blank,
+  draftOf,
+  hidesText,
+  isChanged,
+  readVersion,
+  rebased,
+  save,
+  saveAsNew,
+} from "./draft.js";
 
 /** @typedef {import("./draft.js").Draft} Draft */
 
@@ -24,7 +33,8 @@ import { blank, draftOf, hidesText, isChanged, readVersion, rebased, save, saveA
 export default function Editor({ name, place = "global", counts, onClose }) {
   const kept = stored("sessionStorage", `draft.${name ?? ""}`);
   const [draft, setDraft] = useState(
-    /** @returns {Draft | null} */ () => JSON.parse(kept.read() ?? "null") ?? (name ? null : blank(place)),
+    /** @returns {Draft | null} */ () =>
+      JSON.parse(kept.read() ?? "null") ?? (name ? null : blank(place)),
   );
   const [theirs, setTheirs] = useState(/** @type {import("./draft.js").Version | null} */ (null));
   const [failure, setFailure] = useState(/** @type {Failure | undefined} */ (undefined));
@@ -37,7 +47,15 @@ export default function Editor({ name, place = "global", counts, onClose }) {
     form.current?.querySelector(name ? "textarea" : "input")?.focus();
   }, [!draft]);
   if (!draft) {
-    return failure && html`<div class="column"><${Refusal} failure=${failure} /><${Button} label=${t("app.back")} onClick=${() => onClose()} /></div>`;
+    return (
+      failure &&
+      html`
+        <div class="column">
+          <${Refusal} failure=${failure} />
+          <${Button} label=${t("app.back")} onClick=${() => onClose()} />
+        </div>
+      `
+    );
   }
 
   const { fields, base, isWhole } = draft;
@@ -58,10 +76,14 @@ export default function Editor({ name, place = "global", counts, onClose }) {
     isSaving.current = true;
     setFailure(undefined);
     try {
-      const saved = await change(({ verdict }) => word("saved", verdict ?? "", t("done.save")), work);
+      const saved = await change(
+        ({ verdict }) => word("saved", verdict ?? "", t("done.save")),
+        work,
+      );
       close(saved.id);
     } catch (thrown) {
-      if (name && Failure.of(thrown).code === "changed") await readVersion(name).then(setTheirs, fail);
+      if (name && Failure.of(thrown).code === "changed")
+        await readVersion(name).then(setTheirs, fail);
       else fail(thrown);
     }
     isSaving.current = false;
@@ -75,7 +97,14 @@ export default function Editor({ name, place = "global", counts, onClose }) {
   };
   const cancel = () => {
     if (!isChanged(draft)) return close();
-    dialog.set(html`<${Dialog} title=${t("editor.discardTitle")} action=${t("editor.discard")} isDangerous onAct=${async () => close()} />`);
+    dialog.set(html`
+      <${Dialog}
+        title=${t("editor.discardTitle")}
+        action=${t("editor.discard")}
+        isDangerous
+        onAct=${async () => close()}
+      />
+    `);
   };
   const onKeyDown = (/** @type {KeyboardEvent} */ event) => {
     const isSave = event.key === "Enter" && (event.ctrlKey || event.metaKey);
@@ -85,37 +114,88 @@ export default function Editor({ name, place = "global", counts, onClose }) {
     else cancel();
   };
 
-  return html`<form class="pane editor" ref=${form} onSubmit=${submit} onKeyDown=${onKeyDown}>
-    <div class="bar">
-      <h2>${t(name ? "editor.editing" : "editor.new")}</h2>
-      ${base && !hidesText(base) && !isChanged(draft) && html`<${Button} look="quiet wide-only" label=${t(isWhole ? "editor.fields" : "editor.whole")} onClick=${() => setDraft(draftOf(base, !isWhole))} />`}
-      <${Button} label=${t("app.cancel")} onClick=${cancel} />
-      <${Button} type="submit" look="primary" label=${t("editor.save")} keys="${MODIFIER} ↵" disabled=${!!theirs} />
-    </div>
-    <div class="scroll">
-      <div class="column">
-        <${Refusal} failure=${failure} />
-        ${theirs && html`<${Callout} tone="danger" text=${t("clash.title")} hint=${t("clash.text")} />
-          <div class="buttons start">
-            <${Button} look="primary" label=${t("clash.both")} onClick=${() => attempt(() => saveAsNew("/notes", draft))} />
-            <${Button} label=${t("clash.mine")} onClick=${() => attempt(() => save(name, rebased(draft, theirs)))} />
-            <${Button} label=${t("clash.theirs")} onClick=${cancel} />
-          </div>`}
-        ${!isWhole && html`<${Properties} draft=${draft} counts=${counts} set=${set} />`}
-        ${base && hidesText(base) && html`<p class="hint">${t("editor.hidden")}</p>`}
-        <div class=${theirs ? "versions both" : "versions"}>
-          <label>
-            <span class=${theirs ? "caption" : "unseen"}>${t(theirs ? "clash.yours" : "editor.text")}</span>
-            <textarea class=${isWhole ? "source" : undefined} required dir="auto" placeholder=${t("editor.placeholder")} value=${fields.text} onInput=${withValue(set("text"))} />
-          </label>
-          ${theirs && html`<label>
-            <span class="caption">${t("clash.other")}</span>
-            <textarea class=${isWhole ? "source" : undefined} readonly dir="auto" value=${draftOf(theirs, isWhole || undefined).fields.text} />
-          </label>`}
+  return html`
+    <form class="pane editor" ref=${form} onSubmit=${submit} onKeyDown=${onKeyDown}>
+      <div class="bar">
+        <h2>${t(name ? "editor.editing" : "editor.new")}</h2>
+        ${base &&
+        !hidesText(base) &&
+        !isChanged(draft) &&
+        html`
+          <${Button}
+            look="quiet wide-only"
+            label=${t(isWhole ? "editor.fields" : "editor.whole")}
+            onClick=${() => setDraft(draftOf(base, !isWhole))}
+          />
+        `}
+        <${Button} label=${t("app.cancel")} onClick=${cancel} />
+        <${Button}
+          type="submit"
+          look="primary"
+          label=${t("editor.save")}
+          keys="${MODIFIER} ↵"
+          disabled=${!!theirs}
+        />
+      </div>
+      <div class="scroll">
+        <div class="column">
+          <${Refusal} failure=${failure} />
+          ${theirs &&
+          html`
+            <${Callout} tone="danger" text=${t("clash.title")} hint=${t("clash.text")} />
+            <div class="buttons start">
+              <${Button}
+                look="primary"
+                label=${t("clash.both")}
+                onClick=${() => attempt(() => saveAsNew("/notes", draft))}
+              />
+              <${Button}
+                label=${t("clash.mine")}
+                onClick=${() => attempt(() => save(name, rebased(draft, theirs)))}
+              />
+              <${Button} label=${t("clash.theirs")} onClick=${cancel} />
+            </div>
+          `}
+          ${!isWhole &&
+          html`
+            <${Properties} draft=${draft} counts=${counts} set=${set} />
+          `}
+          ${base &&
+          hidesText(base) &&
+          html`
+            <p class="hint">${t("editor.hidden")}</p>
+          `}
+          <div class=${theirs ? "versions both" : "versions"}>
+            <label>
+              <span class=${theirs ? "caption" : "unseen"}>
+                ${t(theirs ? "clash.yours" : "editor.text")}
+              </span>
+              <textarea
+                class=${isWhole ? "source" : undefined}
+                required
+                dir="auto"
+                placeholder=${t("editor.placeholder")}
+                value=${fields.text}
+                onInput=${withValue(set("text"))}
+              />
+            </label>
+            ${theirs &&
+            html`
+              <label>
+                <span class="caption">${t("clash.other")}</span>
+                <textarea
+                  class=${isWhole ? "source" : undefined}
+                  readonly
+                  dir="auto"
+                  value=${draftOf(theirs, isWhole || undefined).fields.text}
+                />
+              </label>
+            `}
+          </div>
         </div>
       </div>
-    </div>
-  </form>`;
+    </form>
+  `;
 }
 
 /**
@@ -127,16 +207,32 @@ export default function Editor({ name, place = "global", counts, onClose }) {
 function Properties({ draft: { fields, base }, counts, set }) {
   // Summaries are written by agents, and reference is only read.
   const types = TYPES.filter((type) => type !== "session" && type !== "reference");
-  return html`<input class="title" dir="auto" aria-label=${t("editor.title")} placeholder=${t("editor.title")} value=${fields.title} onInput=${withValue(set("title"))} />
+  return html`
+    <input
+      class="title"
+      dir="auto"
+      aria-label=${t("editor.title")}
+      placeholder=${t("editor.title")}
+      value=${fields.title}
+      onInput=${withValue(set("title"))}
+    />
     <div class="fields">
       <label class="field">
         <span>${t("filter.type")}</span>
-        <${Select} value=${fields.type} options=${types.map((type) => [type, word("type", type)])} onPick=${set("type")} />
+        <${Select}
+          value=${fields.type}
+          options=${types.map((type) => [type, word("type", type)])}
+          onPick=${set("type")}
+        />
       </label>
-      ${!base && html`<${PlacePicker} place=${fields.place} counts=${counts} onPick=${set("place")} />`}
+      ${!base &&
+      html`
+        <${PlacePicker} place=${fields.place} counts=${counts} onPick=${set("place")} />
+      `}
       <label class="field">
         <span>${t("editor.tags")}</span>
         <input autocomplete="off" value=${fields.tags} onInput=${withValue(set("tags"))} />
       </label>
-    </div>`;
+    </div>
+  `;
 }

@@ -25,7 +25,10 @@ export class Failure extends Error {
   }
 }
 
-/** Leaves out what is empty. @param {Query} query */
+/**
+ * Leaves out what is empty.
+ * @param {Query} query
+ */
 export function queryString(query) {
   const pairs = Object.entries(query).filter(([, value]) => value);
   const text = String(new URLSearchParams(pairs.map(([key, value]) => [key, String(value)])));

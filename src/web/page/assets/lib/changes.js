@@ -8,7 +8,10 @@ import { Shared } from "./ui.js";
 /** @typedef {{ text: string, hint?: string | null, isError?: boolean, canUndo?: boolean }} Toast */
 
 export const toast = new Shared(/** @type {Toast | null} */ (null));
-/** This page's own operations, so that `u` never reverses an agent's. @type {string[]} */
+/**
+ * This page's own operations, so that `u` never reverses an agent's.
+ * @type {string[]}
+ */
 const undoable = [];
 /** @type {Promise<unknown>} */
 let last = Promise.resolve();
@@ -54,12 +57,18 @@ export function decide(action, notes) {
   }).catch(report);
 }
 
-/** Reverses an operation, by default the latest one that this page made. @param {string} [named] */
+/**
+ * Reverses an operation, by default the latest one that this page made.
+ * @param {string} [named]
+ */
 export function undo(named) {
   last = last.then(async () => {
     const operation = named ?? undoable.pop();
     if (!operation) return toast.set({ text: t("undo.nothing") });
-    await send("POST", "/undo", { operation }).then(() => toast.set({ text: t("done.undo") }), report);
+    await send("POST", "/undo", { operation }).then(
+      () => toast.set({ text: t("done.undo") }),
+      report,
+    );
     refresh();
   });
   return last;

@@ -44,7 +44,9 @@ export function followChanges() {
  */
 export function useLive(load, inputs) {
   const key = JSON.stringify(inputs);
-  const [state, setState] = useState(/** @type {{ key?: string, data?: T, failure?: Failure }} */ ({}));
+  const [state, setState] = useState(
+    /** @type {{ key?: string, data?: T, failure?: Failure }} */ ({}),
+  );
   const reload = useRef(async () => {});
   useLayoutEffect(() => {
     const stopper = new AbortController();

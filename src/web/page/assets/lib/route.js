@@ -21,7 +21,10 @@ addEventListener("hashchange", () => route.set(current()));
  */
 export const address = (view, params = {}) => `#/${view}${queryString(params)}`;
 
-/** The address of this view with some parameters changed. @param {Params} params */
+/**
+ * The address of this view with some parameters changed.
+ * @param {Params} params
+ */
 export const addressWith = (params) =>
   address(route.value.view, { ...route.value.params, ...params });
 
@@ -31,7 +34,10 @@ export function go(to) {
   route.set(current());
 }
 
-/** Changes parameters without a new step for the Back button. @param {Params} params */
+/**
+ * Changes parameters without a new step for the Back button.
+ * @param {Params} params
+ */
 export function adjust(params) {
   const to = addressWith(params);
   route.set({ ...route.value, params: { ...route.value.params, ...params } });
@@ -42,10 +48,16 @@ export function adjust(params) {
   }
 }
 
-/** A sync tool's copy has its original's id. @param {{ id: string, status?: string, path?: string }} note */
+/**
+ * A sync tool's copy has its original's id.
+ * @param {{ id: string, status?: string, path?: string }} note
+ */
 export const nameOf = (note) => (note.status === "conflict" && note.path) || note.id;
 
-/** In Browse, the list beside the note stays as it is. @param {string} name */
+/**
+ * In Browse, the list beside the note stays as it is.
+ * @param {string} name
+ */
 export const noteAddress = (name) =>
   route.value.view === "browse"
     ? addressWith({ note: name, edit: undefined })

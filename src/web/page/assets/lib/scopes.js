@@ -23,7 +23,10 @@ export function placeName(place) {
   return name || word("scope", scope);
 }
 
-/** The query with which a request acts in a place. @param {string} place */
+/**
+ * The query with which a request acts in a place.
+ * @param {string} place
+ */
 export function actingIn(place) {
   const { scope, name } = splitPlace(place);
   return name ? { [scope]: name } : {};

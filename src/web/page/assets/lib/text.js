@@ -14,7 +14,10 @@ let formats = formatsOf("en");
 
 /** @param {string} locale */
 function formatsOf(locale) {
-  /** @template T @param {() => T} make */
+  /**
+   * @template T
+   * @param {() => T} make
+   */
   const once = (make) => {
     /** @type {T | undefined} */
     let made;
@@ -28,7 +31,10 @@ function formatsOf(locale) {
   };
 }
 
-/** Without a choice, takes the first of the browser's languages that we have. @param {string | null} choice */
+/**
+ * Without a choice, takes the first of the browser's languages that we have.
+ * @param {string | null} choice
+ */
 export async function speak(choice) {
   const wanted = [choice ?? "", ...navigator.languages];
   const locale = wanted.find((tag) => Object.hasOwn(LANGUAGES, tag.split("-")[0] ?? "")) ?? "en";
@@ -71,7 +77,10 @@ export function day(time) {
 /** @param {string} time */
 export const clock = (time) => formats.clock().format(new Date(time));
 
-/** Within a week, how long ago; before that, the day. @param {string} time */
+/**
+ * Within a week, how long ago; before that, the day.
+ * @param {string} time
+ */
 export function ago(time) {
   const minutes = (Date.now() - Date.parse(time)) / 60_000;
   if (!(minutes > -1 && minutes < 7 * 24 * 60)) return day(time);

@@ -22,7 +22,10 @@ export class Shared {
     for (const listener of [...this.listeners]) listener();
   }
 
-  /** Returns the way to stop listening. @param {() => void} listener */
+  /**
+   * Returns the way to stop listening.
+   * @param {() => void} listener
+   */
   listen(listener) {
     this.listeners.add(listener);
     return () => void this.listeners.delete(listener);
@@ -57,7 +60,10 @@ export function lazy(load) {
   return Object.assign(Lazy, { fetchCode });
 }
 
-/** Passes a field's value to `take`. @param {(value: string) => void} take */
+/**
+ * Passes a field's value to `take`.
+ * @param {(value: string) => void} take
+ */
 export const withValue = (take) => (/** @type {{ currentTarget: { value: string } }} */ event) =>
   take(event.currentTarget.value);
 

@@ -36,15 +36,25 @@ export function Dialog({ title, action, onAct, isDangerous, isReady = true, look
     setState({ isBusy: true });
     onAct?.().then(close, (thrown) => setState({ failure: Failure.of(thrown) }));
   }
-  return html`<dialog ref=${element} class=${look} aria-labelledby="dialog-title" onCancel=${close}>
-    <form onSubmit=${submit}>
-      <h2 id="dialog-title">${title}</h2>
-      ${children}
-      <${Refusal} failure=${state.failure} />
-      <div class="buttons">
-        <${Button} label=${t(action ? "app.cancel" : "app.close")} onClick=${close} />
-        ${action && html`<${Button} type="submit" look=${isDangerous ? "danger" : "primary"} label=${action} disabled=${!isReady} />`}
-      </div>
-    </form>
-  </dialog>`;
+  return html`
+    <dialog ref=${element} class=${look} aria-labelledby="dialog-title" onCancel=${close}>
+      <form onSubmit=${submit}>
+        <h2 id="dialog-title">${title}</h2>
+        ${children}
+        <${Refusal} failure=${state.failure} />
+        <div class="buttons">
+          <${Button} label=${t(action ? "app.cancel" : "app.close")} onClick=${close} />
+          ${action &&
+          html`
+            <${Button}
+              type="submit"
+              look=${isDangerous ? "danger" : "primary"}
+              label=${action}
+              disabled=${!isReady}
+            />
+          `}
+        </div>
+      </form>
+    </dialog>
+  `;
 }

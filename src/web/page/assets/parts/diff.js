@@ -20,29 +20,55 @@ function against(line, other) {
   while (start + end < shortest && ours.at(-1 - end) === theirs.at(-1 - end)) end++;
   const middle = ours.slice(start, ours.length - end).join("");
   if (start + end < 2 || !middle) return line;
-  return [ours.slice(0, start), html`<b>${middle}</b>`, ours.slice(ours.length - end)];
+  return [
+    ours.slice(0, start),
+    html`
+      <b>${middle}</b>
+    `,
+    ours.slice(ours.length - end),
+  ];
 }
 
 /** @param {{ diff: string }} props */
 export function Diff({ diff }) {
   const all = diff.replace(/^--- .*\n\+\+\+ .*\n/, "").split("\n");
   const lines = all.filter((line, place) => line && !(place === 0 && line.startsWith("@@")));
-  /** @param {string} line @param {number} place */
+  /**
+   * @param {string} line
+   * @param {number} place
+   */
   function row(line, place) {
-    if (line.startsWith("@@")) return html`<div class="gap">⋯</div>`;
+    if (line.startsWith("@@"))
+      return html`
+        <div class="gap">⋯</div>
+      `;
     const [sign, text] = [line[0], line.slice(1)];
-    if (sign !== "+" && sign !== "-") return html`<div>${text}</div>`;
+    if (sign !== "+" && sign !== "-")
+      return html`
+        <div>${text}</div>
+      `;
     const step = sign === "+" ? -1 : 1;
     const [pair, behind] = [lines[place + step], lines[place - step]];
     const isPaired = pair?.[0] === (sign === "+" ? "-" : "+") && behind?.[0] !== sign;
     const content = isPaired ? against(text, pair.slice(1)) : text;
-    return sign === "+" ? html`<ins>${content}</ins>` : html`<del>${content}</del>`;
+    return sign === "+"
+      ? html`
+          <ins>${content}</ins>
+        `
+      : html`
+          <del>${content}</del>
+        `;
   }
   return (
     lines.length > 0 &&
-    html`<div class="diff">
-      ${lines.slice(0, MOST_LINES).map(row)}
-      ${lines.length > MOST_LINES && html`<div class="gap">⋯ +${lines.length - MOST_LINES}</div>`}
-    </div>`
+    html`
+      <div class="diff">
+        ${lines.slice(0, MOST_LINES).map(row)}
+        ${lines.length > MOST_LINES &&
+        html`
+          <div class="gap">⋯ +${lines.length - MOST_LINES}</div>
+        `}
+      </div>
+    `
   );
 }

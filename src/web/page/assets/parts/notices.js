@@ -14,10 +14,12 @@ export function Banner() {
   const state = useShared(connection);
   return (
     state !== "up" &&
-    html`<div class="banner" role="alert">
-      <${Icon} name="warning" />
-      <p><${Sentence} text=${t(`connection.${state}`)} /></p>
-    </div>`
+    html`
+      <div class="banner" role="alert">
+        <${Icon} name="warning" />
+        <p><${Sentence} text=${t(`connection.${state}`)} /></p>
+      </div>
+    `
   );
 }
 
@@ -29,15 +31,31 @@ export function Toast() {
     const timer = setTimeout(() => toast.set(null), TOAST_MILLISECONDS);
     return () => clearTimeout(timer);
   }, [shown]);
-  return html`<div class="toasts" role="status">
-    ${shown && html`<div class=${shown.isError ? "toast failed" : "toast"}>
-      <${Icon} name=${shown.isError ? "warning" : "done"} />
-      <div>
-        <p><${Sentence} text=${shown.text} /></p>
-        ${shown.hint && html`<p class="hint"><${Sentence} text=${shown.hint} /></p>`}
-      </div>
-      ${shown.canUndo && html`<${Button} label=${t("undo.label")} keys="u" onClick=${() => undo()} />`}
-      <${Button} look="icon-only quiet" icon="close" label=${t("app.close")} onClick=${() => toast.set(null)} />
-    </div>`}
-  </div>`;
+  return html`
+    <div class="toasts" role="status">
+      ${shown &&
+      html`
+        <div class=${shown.isError ? "toast failed" : "toast"}>
+          <${Icon} name=${shown.isError ? "warning" : "done"} />
+          <div>
+            <p><${Sentence} text=${shown.text} /></p>
+            ${shown.hint &&
+            html`
+              <p class="hint"><${Sentence} text=${shown.hint} /></p>
+            `}
+          </div>
+          ${shown.canUndo &&
+          html`
+            <${Button} label=${t("undo.label")} keys="u" onClick=${() => undo()} />
+          `}
+          <${Button}
+            look="icon-only quiet"
+            icon="close"
+            label=${t("app.close")}
+            onClick=${() => toast.set(null)}
+          />
+        </div>
+      `}
+    </div>
+  `;
 }

@@ -12,14 +12,32 @@ export function Shortcuts() {
   ];
   const groups = [...activeGroups(), { title: t("keys.editing"), shortcuts: editing }];
   /** @param {{ label: string, keys: string[] }} shortcut */
-  const row = ({ label, keys: [first = ""] }) =>
-    html`<div>
+  const row = ({ label, keys: [first = ""] }) => html`
+    <div>
       <dt>${label}</dt>
-      <dd>${first.split(" ").map((key) => html`<kbd>${key.replace("Escape", "Esc")}</kbd>`)}</dd>
-    </div>`;
-  return html`<${Dialog} title=${t("keys.title")} look="wide">
-    <div class="shortcuts">
-      ${groups.filter(({ shortcuts }) => shortcuts.length > 0).map(({ title, shortcuts }) => html`<section><h3>${title}</h3><dl>${shortcuts.map(row)}</dl></section>`)}
+      <dd>
+        ${first.split(" ").map(
+          (key) => html`
+            <kbd>${key.replace("Escape", "Esc")}</kbd>
+          `,
+        )}
+      </dd>
     </div>
-  <//>`;
+  `;
+  return html`
+    <${Dialog} title=${t("keys.title")} look="wide">
+      <div class="shortcuts">
+        ${groups
+          .filter(({ shortcuts }) => shortcuts.length > 0)
+          .map(
+            ({ title, shortcuts }) => html`
+              <section>
+                <h3>${title}</h3>
+                <dl>${shortcuts.map(row)}</dl>
+              </section>
+            `,
+          )}
+      </div>
+    <//>
+  `;
 }

@@ -8,33 +8,92 @@ import { VIEWS } from "../views/index.js";
 import { Button, drawer } from "./controls.js";
 import { Icon } from "./icon.js";
 
-/** @param {{ href: string, icon: string, label: string, count?: number, isCurrent: boolean, isUrgent?: boolean }} props */
-const Item = ({ href, icon, label, count, isCurrent, isUrgent }) =>
-  html`<a class="item" href=${href} aria-current=${isCurrent ? "page" : undefined} onClick=${() => drawer.set(false)}>
+/**
+ * @param {object} props
+ * @param {string} props.href
+ * @param {string} props.icon
+ * @param {string} props.label
+ * @param {number} [props.count]
+ * @param {boolean} props.isCurrent
+ * @param {boolean} [props.isUrgent]
+ */
+const Item = ({ href, icon, label, count, isCurrent, isUrgent }) => html`
+  <a
+    class="item"
+    href=${href}
+    aria-current=${isCurrent ? "page" : undefined}
+    onClick=${() => drawer.set(false)}
+  >
     <${Icon} name=${icon} />
     <span class="clip">${label}</span>
-    ${!!count && html`<span class=${isUrgent ? "count urgent" : "count"}>${number(count)}</span>`}
-  </a>`;
+    ${!!count &&
+    html`
+      <span class=${isUrgent ? "count urgent" : "count"}>${number(count)}</span>
+    `}
+  </a>
+`;
 
-/** @param {{ view: string, place?: string, counts?: import("../types").Counts, onHelp: () => void }} props */
+/**
+ * @param {object} props
+ * @param {string} props.view
+ * @param {string} [props.place]
+ * @param {import("../types").Counts} [props.counts]
+ * @param {() => void} props.onHelp
+ */
 export function Sidebar({ view, place, counts, onHelp }) {
   /** @param {string} known */
-  const placeItem = (known) =>
-    html`<${Item} key=${known} href=${address("browse", { in: known })} icon=${splitPlace(known).scope} label=${placeName(known)} count=${counts?.by_scope[known]} isCurrent=${known === place} />`;
+  const placeItem = (known) => html`
+    <${Item}
+      key=${known}
+      href=${address("browse", { in: known })}
+      icon=${splitPlace(known).scope}
+      label=${placeName(known)}
+      count=${counts?.by_scope[known]}
+      isCurrent=${known === place}
+    />
+  `;
   /** @param {string} scope */
   function group(scope) {
     const places = namesIn(counts, scope).map((name) => `${scope}:${name}`);
-    return places.length > 0 && html`<p class="group">${word("scopes", scope)}</p>${places.map(placeItem)}`;
+    return (
+      places.length > 0 &&
+      html`
+        <p class="group">${word("scopes", scope)}</p>
+        ${places.map(placeItem)}
+      `
+    );
   }
-  return html`<nav class="sidebar" aria-label=${t("app.menu")}>
-    <div class="brand"><span class="logo"></span>mam</div>
-    <div class="items">
-      ${VIEWS.map(({ name, icon, waiting }) => html`<${Item} href=${address(name)} icon=${icon} label=${word("view", name)} count=${counts && waiting?.(counts)} isUrgent isCurrent=${name === view && !place} />`)}
-    </div>
-    <div class="items scroll">
-      <p class="group">${t("app.scopes")}</p>
-      ${placeItem("global")} ${SCOPES.map(group)}
-    </div>
-    <${Button} look="quiet help" icon="keyboard" label=${t("keys.title")} keys="?" onClick=${onHelp} />
-  </nav>`;
+  return html`
+    <nav class="sidebar" aria-label=${t("app.menu")}>
+      <div class="brand">
+        <span class="logo"></span>
+        mam
+      </div>
+      <div class="items">
+        ${VIEWS.map(
+          ({ name, icon, waiting }) => html`
+            <${Item}
+              href=${address(name)}
+              icon=${icon}
+              label=${word("view", name)}
+              count=${counts && waiting?.(counts)}
+              isUrgent
+              isCurrent=${name === view && !place}
+            />
+          `,
+        )}
+      </div>
+      <div class="items scroll">
+        <p class="group">${t("app.scopes")}</p>
+        ${placeItem("global")} ${SCOPES.map(group)}
+      </div>
+      <${Button}
+        look="quiet help"
+        icon="keyboard"
+        label=${t("keys.title")}
+        keys="?"
+        onClick=${onHelp}
+      />
+    </nav>
+  `;
 }

@@ -41,7 +41,8 @@ export default {
   "scopes.tenant": "Mandanten",
   "scope.forget": "Bereich vergessen",
   "scope.forgetTitle": "Alles in {place} vergessen?",
-  "scope.forgetText": "{count} Notiz wird stillgelegt. Die Datei bleibt.|{count} Notizen werden stillgelegt. Die Dateien bleiben.",
+  "scope.forgetText":
+    "{count} Notiz wird stillgelegt, nicht gelöscht.|{count} Notizen werden stillgelegt.",
   "scope.forgetType": "Zum Fortfahren „{place}“ eingeben",
   "type.preferences": "Vorliebe",
   "type.decision": "Entscheidung",
@@ -174,7 +175,8 @@ export default {
   "review.proposed": "Vorgeschlagen",
   "review.similar": "Ähnliche Notizen",
   "review.none": "Nichts zu prüfen",
-  "review.noneText": "Hier warten die Vorschläge deiner Agenten. Probiere `mam propose 'Nimm pnpm.'`",
+  "review.noneText":
+    "Hier warten die Vorschläge deiner Agenten. Probiere `mam propose 'Nimm pnpm.'`",
   "reason.due": "Fällig",
   "reason.stale": "Code geändert",
   "why.due": "Diese Notiz ist zur erneuten Prüfung fällig.",
@@ -200,7 +202,8 @@ export default {
   "conflictWhy.same_id": "Diese Notizen haben dieselbe ID.",
   "conflictWhy.contradiction": "Diese Notizen können nicht beide stimmen.",
 
-  "agent.lead": "Der genaue Text für ein neues Gespräch, und warum eine Notiz darin steht oder fehlt.",
+  "agent.lead":
+    "Der genaue Text für ein neues Gespräch, und warum eine Notiz darin steht oder fehlt.",
   "agent.noProject": "Kein Projekt",
   "agent.prompt": "Prompt",
   "agent.example": "Was würdest du einen Agenten fragen?",

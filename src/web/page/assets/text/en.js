@@ -40,7 +40,8 @@ export default {
   "scopes.tenant": "Tenants",
   "scope.forget": "Forget this scope",
   "scope.forgetTitle": "Forget everything in {place}?",
-  "scope.forgetText": "{count} note is retired. Its file stays.|{count} notes are retired. Their files stay.",
+  "scope.forgetText":
+    "{count} note is retired. Its file stays.|{count} notes are retired. Their files stay.",
   "scope.forgetType": "Type “{place}” to go on",
   "type.preferences": "Preference",
   "type.decision": "Decision",

@@ -18,43 +18,104 @@ export default function Agent({ params: { project, prompt = "", about = "" }, co
     [project, prompt],
   );
   const projects = namesIn(counts, "project").map((name) => [name, name]);
-  return html`<${Page} title=${t("view.agent")} lead=${t("agent.lead")}>
-    <div class="fields">
-      <label class="field fixed">
-        <span>${t("scope.project")}</span>
-        <${Select} value=${project} options=${[["", t("agent.noProject")], ...projects]} onPick=${(/** @type {string} */ name) => adjust({ project: name })} />
-      </label>
-      <label class="field">
-        <span>${t("agent.prompt")}</span>
-        <input autocomplete="off" placeholder=${t("agent.example")} value=${prompt} onInput=${withValue((typed) => adjust({ prompt: typed }))} />
-      </label>
-    </div>
-    <${Refusal} failure=${failure} />
-    ${data && html`<div aria-busy=${!isCurrent}>
-      ${data.degraded.map((text) => html`<${Callout} tone="warning" text=${text} />`)}
-      ${prompt.trim() && html`<${Given} title=${t("agent.forPrompt")} text=${data.text} budget=${data.budget} notes=${data.notes} />`}
-      <${Given} title=${t("agent.atStart")} text=${data.start} budget=${data.budget} notes=${data.brief} leftOut=${data.left_out} />
-    </div>`}
-    <${Missing} project=${project} prompt=${prompt} about=${about} />
-  <//>`;
+  return html`
+    <${Page} title=${t("view.agent")} lead=${t("agent.lead")}>
+      <div class="fields">
+        <label class="field fixed">
+          <span>${t("scope.project")}</span>
+          <${Select}
+            value=${project}
+            options=${[["", t("agent.noProject")], ...projects]}
+            onPick=${(/** @type {string} */ name) => adjust({ project: name })}
+          />
+        </label>
+        <label class="field">
+          <span>${t("agent.prompt")}</span>
+          <input
+            autocomplete="off"
+            placeholder=${t("agent.example")}
+            value=${prompt}
+            onInput=${withValue((typed) => adjust({ prompt: typed }))}
+          />
+        </label>
+      </div>
+      <${Refusal} failure=${failure} />
+      ${data &&
+      html`
+        <div aria-busy=${!isCurrent}>
+          ${data.degraded.map(
+            (text) => html`
+              <${Callout} tone="warning" text=${text} />
+            `,
+          )}
+          ${prompt.trim() &&
+          html`
+            <${Given}
+              title=${t("agent.forPrompt")}
+              text=${data.text}
+              budget=${data.budget}
+              notes=${data.notes}
+            />
+          `}
+          <${Given}
+            title=${t("agent.atStart")}
+            text=${data.start}
+            budget=${data.budget}
+            notes=${data.brief}
+            leftOut=${data.left_out}
+          />
+        </div>
+      `}
+      <${Missing} project=${project} prompt=${prompt} about=${about} />
+    <//>
+  `;
 }
 
-/** @param {{ title: string, text: string, budget: number, notes: Decision[], leftOut?: number }} props */
+/**
+ * @param {object} props
+ * @param {string} props.title
+ * @param {string} props.text
+ * @param {number} props.budget
+ * @param {Decision[]} props.notes
+ * @param {number} [props.leftOut]
+ */
 function Given({ title, text, budget, notes, leftOut = 0 }) {
   const bytes = new TextEncoder().encode(text).length;
-  const size = html`<span class="size">
-    ${t("agent.size", { bytes, budget })}
-    <progress value=${bytes} max=${budget} aria-label=${t("setting.context_budget")} />
-  </span>`;
-  return html`<${Section} title=${title} aside=${size}>
-    <div class="beside">
-      ${text ? html`<pre class="given" tabindex="0">${text}</pre>` : html`<p class="given faint">${t("agent.nothing")}</p>`}
-      <div>
-        ${notes.length > 0 && html`<ul class="table-card">${notes.map((note) => html`<${Fate} note=${note} />`)}</ul>`}
-        ${leftOut > 0 && html`<p class="hint">${t("agent.leftOut", { count: leftOut })}</p>`}
+  const size = html`
+    <span class="size">
+      ${t("agent.size", { bytes, budget })}
+      <progress value=${bytes} max=${budget} aria-label=${t("setting.context_budget")} />
+    </span>
+  `;
+  return html`
+    <${Section} title=${title} aside=${size}>
+      <div class="beside">
+        ${text
+          ? html`
+              <pre class="given" tabindex="0">${text}</pre>
+            `
+          : html`
+              <p class="given faint">${t("agent.nothing")}</p>
+            `}
+        <div>
+          ${notes.length > 0 &&
+          html`
+            <ul class="table-card">
+              ${notes.map(
+                (note) => html`
+                  <${Fate} note=${note} />
+                `,
+              )}
+            </ul>
+          `}
+          ${leftOut > 0 &&
+          html`
+            <p class="hint">${t("agent.leftOut", { count: leftOut })}</p>
+          `}
+        </div>
       </div>
-    </div>
-  <//>`;
+    <//>
+  `;
 }
 
 /** @param {{ note: Decision }} props */
@@ -63,36 +124,67 @@ function Fate({ note }) {
   const parts = Object.entries(note.parts ?? {}).filter(([, share]) => Math.abs(share) >= 0.01);
   const reasons = [
     word("fateWhy", note.reason, ""),
-    note.confidence !== null && t("agent.confidence", { percent: Math.round(note.confidence * 100) }),
-    ...parts.map(([part, share]) => `${word("part", part)} ${number(Math.round(share * 100) / 100)}`),
+    note.confidence !== null &&
+      t("agent.confidence", { percent: Math.round(note.confidence * 100) }),
+    ...parts.map(
+      ([part, share]) => `${word("part", part)} ${number(Math.round(share * 100) / 100)}`,
+    ),
   ].filter(Boolean);
-  return html`<li>
-    <div>
-      <${NoteLink} note=${note} />
-      ${reasons.length > 0 && html`<p class="hint">${reasons.join(" · ")}</p>`}
-    </div>
-    <span class="badge ${tone}">${word("fate", note.reason)}</span>
-  </li>`;
+  return html`
+    <li>
+      <div>
+        <${NoteLink} note=${note} />
+        ${reasons.length > 0 &&
+        html`
+          <p class="hint">${reasons.join(" · ")}</p>
+        `}
+      </div>
+      <span class="badge ${tone}">${word("fate", note.reason)}</span>
+    </li>
+  `;
 }
 
-/** Explains notes that are in neither list, whatever their scope or status. @param {{ project?: string, prompt: string, about: string }} props */
+/**
+ * Explains notes that are in neither list, whatever their scope or status.
+ * @param {{ project?: string, prompt: string, about: string }} props
+ */
 function Missing({ project, prompt, about }) {
-  const { data, failure } = useLive(async (signal) => {
-    if (!about.trim()) return [];
-    /** @type {{ results: import("../types").Hit[] }} */
-    const { results } = await get("/search", { q: about, status: "all", limit: 5 }, signal);
-    const explained = results.map(({ id, title, path }) =>
-      get(`${noteRoute(path)}/why`, { project, prompt }, signal).catch((refusal) => {
-        // From inside a project, another project's note does not exist.
-        if (refusal.code !== "not_found") throw refusal;
-        return { id, title, reason: "other_scope", confidence: null, parts: null };
-      }),
-    );
-    return Promise.all(explained);
-  }, [project, prompt, about]);
-  return html`<${Section} title=${t("agent.missing")}>
-    <input type="search" aria-label=${t("agent.missingFind")} placeholder=${t("agent.missingFind")} value=${about} onInput=${withValue((typed) => adjust({ about: typed }))} />
-    <${Refusal} failure=${failure} />
-    ${!!data?.length && html`<ul class="table-card">${data.map((note) => html`<${Fate} note=${note} />`)}</ul>`}
-  <//>`;
+  const { data, failure } = useLive(
+    async (signal) => {
+      if (!about.trim()) return [];
+      /** @type {{ results: import("../types").Hit[] }} */
+      const { results } = await get("/search", { q: about, status: "all", limit: 5 }, signal);
+      const explained = results.map(({ id, title, path }) =>
+        get(`${noteRoute(path)}/why`, { project, prompt }, signal).catch((refusal) => {
+          // From inside a project, another project's note does not exist.
+          if (refusal.code !== "not_found") throw refusal;
+          return { id, title, reason: "other_scope", confidence: null, parts: null };
+        }),
+      );
+      return Promise.all(explained);
+    },
+    [project, prompt, about],
+  );
+  return html`
+    <${Section} title=${t("agent.missing")}>
+      <input
+        type="search"
+        aria-label=${t("agent.missingFind")}
+        placeholder=${t("agent.missingFind")}
+        value=${about}
+        onInput=${withValue((typed) => adjust({ about: typed }))}
+      />
+      <${Refusal} failure=${failure} />
+      ${!!data?.length &&
+      html`
+        <ul class="table-card">
+          ${data.map(
+            (note) => html`
+              <${Fate} note=${note} />
+            `,
+          )}
+        </ul>
+      `}
+    <//>
+  `;
 }

@@ -5,7 +5,9 @@ import Browse from "./browse/view.js";
 
 /**
  * What every view is given.
- * @typedef {{ params: import("../lib/route.js").Params, counts?: import("../types").Counts }} ViewProps
+ * @typedef {object} ViewProps
+ * @property {import("../lib/route.js").Params} params
+ * @property {import("../types").Counts} [counts]
  */
 
 /**

@@ -25,29 +25,64 @@ export default function Settings() {
     (signal) => get("/settings", {}, signal),
     [],
   );
-  const groupOf = (/** @type {string} */ key) => Object.entries(GROUPS).find(([, names]) => names.test(key))?.[0];
-  const signOut = () => fetch("/sign-out", { method: "POST" }).then(() => connection.set("signedOut"), report);
-  return html`<${Page} title=${t("view.settings")} lead=${data ? t("settings.lead", { path: data.path }) : " "}>
-    <${Appearance} />
-    <${Refusal} failure=${failure} />
-    ${data && Object.keys(GROUPS).map((group) => html`<${Section} key=${group} title=${word("settings", group)}>
-      <ul class="table-card settings">
-        ${Object.entries(data.settings).filter(([key]) => groupOf(key) === group).map(([key, value]) => html`<${Setting} key=${key} name=${key} value=${value} isVariable=${data.from_variables.includes(key)} onSaved=${reload} />`)}
-      </ul>
-    <//>`)}
-    <${Section} title=${t("settings.account")}>
-      <ul class="table-card settings">
-        <li>
-          <div><b>${t("settings.backup")}</b><p class="hint">${t("settings.backupText")}</p></div>
-          <${Button} icon="download" label=${t("settings.download")} href="${ROOT}/backup" download="" />
-        </li>
-        <li>
-          <div><b>${t("settings.signOut")}</b><p class="hint"><${Sentence} text=${t("settings.signOutText")} /></p></div>
-          <${Button} label=${t("settings.signOut")} onClick=${signOut} />
-        </li>
-      </ul>
+  const groupOf = (/** @type {string} */ key) =>
+    Object.entries(GROUPS).find(([, names]) => names.test(key))?.[0];
+  const signOut = () =>
+    fetch("/sign-out", { method: "POST" }).then(() => connection.set("signedOut"), report);
+  return html`
+    <${Page}
+      title=${t("view.settings")}
+      lead=${data ? t("settings.lead", { path: data.path }) : " "}
+    >
+      <${Appearance} />
+      <${Refusal} failure=${failure} />
+      ${data &&
+      Object.keys(GROUPS).map(
+        (group) => html`
+          <${Section} key=${group} title=${word("settings", group)}>
+            <ul class="table-card settings">
+              ${Object.entries(data.settings)
+                .filter(([key]) => groupOf(key) === group)
+                .map(
+                  ([key, value]) => html`
+                    <${Setting}
+                      key=${key}
+                      name=${key}
+                      value=${value}
+                      isVariable=${data.from_variables.includes(key)}
+                      onSaved=${reload}
+                    />
+                  `,
+                )}
+            </ul>
+          <//>
+        `,
+      )}
+      <${Section} title=${t("settings.account")}>
+        <ul class="table-card settings">
+          <li>
+            <div>
+              <b>${t("settings.backup")}</b>
+              <p class="hint">${t("settings.backupText")}</p>
+            </div>
+            <${Button}
+              icon="download"
+              label=${t("settings.download")}
+              href="${ROOT}/backup"
+              download=""
+            />
+          </li>
+          <li>
+            <div>
+              <b>${t("settings.signOut")}</b>
+              <p class="hint"><${Sentence} text=${t("settings.signOutText")} /></p>
+            </div>
+            <${Button} label=${t("settings.signOut")} onClick=${signOut} />
+          </li>
+        </ul>
+      <//>
     <//>
-  <//>`;
+  `;
 }
 
 function Appearance() {
@@ -65,18 +100,30 @@ function Appearance() {
     setLanguage(picked);
     speak(picked).catch(report);
   }
-  return html`<${Section} title=${t("settings.appearance")}>
-    <ul class="table-card settings">
-      <li>
-        <div><label for="theme">${t("settings.theme")}</label></div>
-        <${Select} id="theme" value=${theme} onPick=${pickTheme} options=${["auto", "light", "dark"].map((name) => [name, word("theme", name)])} />
-      </li>
-      <li>
-        <div><label for="language">${t("settings.language")}</label></div>
-        <${Select} id="language" value=${language} onPick=${pickLanguage} options=${[["", t("theme.auto")], ...Object.entries(LANGUAGES)]} />
-      </li>
-    </ul>
-  <//>`;
+  return html`
+    <${Section} title=${t("settings.appearance")}>
+      <ul class="table-card settings">
+        <li>
+          <div><label for="theme">${t("settings.theme")}</label></div>
+          <${Select}
+            id="theme"
+            value=${theme}
+            onPick=${pickTheme}
+            options=${["auto", "light", "dark"].map((name) => [name, word("theme", name)])}
+          />
+        </li>
+        <li>
+          <div><label for="language">${t("settings.language")}</label></div>
+          <${Select}
+            id="language"
+            value=${language}
+            onPick=${pickLanguage}
+            options=${[["", t("theme.auto")], ...Object.entries(LANGUAGES)]}
+          />
+        </li>
+      </ul>
+    <//>
+  `;
 }
 
 /** @param {KeyboardEvent & { currentTarget: HTMLElement }} event */
@@ -84,14 +131,25 @@ function leaveOnEnter(event) {
   if (event.key === "Enter" && (event.ctrlKey || event.metaKey)) event.currentTarget.blur();
 }
 
-/** As `mam config set` takes it. @param {unknown} value */
+/**
+ * As `mam config set` takes it.
+ * @param {unknown} value
+ */
 function asTyped(value) {
   if (value === null || typeof value !== "object") return String(value ?? "");
   if (Object.keys(value).length === 0) return "";
-  return Array.isArray(value) && !value.some((item) => item.includes(",")) ? value.join(", ") : JSON.stringify(value);
+  return Array.isArray(value) && !value.some((item) => item.includes(","))
+    ? value.join(", ")
+    : JSON.stringify(value);
 }
 
-/** @param {{ name: string, value: unknown, isVariable: boolean, onSaved: () => Promise<void> }} props */
+/**
+ * @param {object} props
+ * @param {string} props.name
+ * @param {unknown} props.value
+ * @param {boolean} props.isVariable
+ * @param {() => Promise<void>} props.onSaved
+ */
 function Setting({ name, value, isVariable, onSaved }) {
   const [typed, setTyped] = useState(/** @type {string | null} */ (null));
   const [failure, setFailure] = useState(/** @type {Failure | undefined} */ (undefined));
@@ -102,7 +160,9 @@ function Setting({ name, value, isVariable, onSaved }) {
     if (text === null || text === shown) return setTyped(null);
     setTyped(text);
     try {
-      await change(t("done.setting", { label }), () => send("PATCH", "/settings", { key: name, value: text }));
+      await change(t("done.setting", { label }), () =>
+        send("PATCH", "/settings", { key: name, value: text }),
+      );
       await onSaved();
       setTyped(null);
     } catch (thrown) {
@@ -111,20 +171,65 @@ function Setting({ name, value, isVariable, onSaved }) {
   }
   const common = { id: `setting-${name}`, disabled: isVariable };
   // What is shown of a key is its mask, which must never be saved in its place.
-  let control = html`<input ...${common} type=${isKey && typed && !typed.startsWith("$") ? "password" : "text"} autocomplete="off" spellcheck=${false} readonly=${FIXED.includes(name)} placeholder=${(isKey && shown) || t("settings.unset")} value=${typed ?? (isKey ? "" : shown)} onInput=${withValue(setTyped)} onChange=${() => save(typed)} onKeyDown=${leaveOnEnter} />`;
+  let control = html`
+    <input
+      ...${common}
+      type=${isKey && typed && !typed.startsWith("$") ? "password" : "text"}
+      autocomplete="off"
+      spellcheck=${false}
+      readonly=${FIXED.includes(name)}
+      placeholder=${(isKey && shown) || t("settings.unset")}
+      value=${typed ?? (isKey ? "" : shown)}
+      onInput=${withValue(setTyped)}
+      onChange=${() => save(typed)}
+      onKeyDown=${leaveOnEnter}
+    />
+  `;
   if (typeof value === "boolean") {
-    control = html`<input ...${common} type="checkbox" role="switch" checked=${(typed ?? shown) === "true"} onChange=${() => save(String(!value))} />`;
+    control = html`
+      <input
+        ...${common}
+        type="checkbox"
+        role="switch"
+        checked=${(typed ?? shown) === "true"}
+        onChange=${() => save(String(!value))}
+      />
+    `;
   } else if (name === "confirm_by") {
-    control = html`<${Select} ...${common} value=${typed ?? shown} options=${["anyone", "human"].map((who) => [who, word("confirmBy", who)])} onPick=${save} />`;
+    control = html`
+      <${Select}
+        ...${common}
+        value=${typed ?? shown}
+        options=${["anyone", "human"].map((who) => [who, word("confirmBy", who)])}
+        onPick=${save}
+      />
+    `;
   }
-  const about = isVariable ? t("settings.variable", { name: name.toUpperCase() }) : word("about", name, "");
-  return html`<li>
-    <div>
-      <label for=${common.id}>${label}</label>
-      ${about && html`<p class="hint"><${Sentence} text=${about} /></p>`}
-    </div>
-    ${isKey && shown && !isVariable && html`<${Button} look="icon-only quiet" icon="trash" label="${t("settings.remove")}: ${label}" onClick=${() => save("")} />`}
-    ${control}
-    <${Refusal} failure=${failure} />
-  </li>`;
+  const about = isVariable
+    ? t("settings.variable", { name: name.toUpperCase() })
+    : word("about", name, "");
+  return html`
+    <li>
+      <div>
+        <label for=${common.id}>${label}</label>
+        ${about &&
+        html`
+          <p class="hint"><${Sentence} text=${about} /></p>
+        `}
+      </div>
+      ${isKey &&
+      shown &&
+      !isVariable &&
+      html`
+        <${Button}
+          look="icon-only quiet"
+          icon="trash"
+          label="${t("settings.remove")}: ${label}"
+          onClick=${() => save("")}
+        />
+      `}
+      ${control}
+      <${Refusal} failure=${failure} />
+    </li>
+  `;
 }

@@ -20,23 +20,36 @@ export function Move({ note, counts }) {
     change(t("done.move", { place: placeName(place) }), () =>
       send("PATCH", noteRoute(note.path), { scope, scope_name: name || undefined }),
     );
-  return html`<${Dialog} title=${t("note.move")} action=${t("move.action")} onAct=${move} isReady=${place !== placeOf(note)}>
-    <p>${t("move.text", { title: note.title })}</p>
-    <div class="fields"><${PlacePicker} place=${place} counts=${counts} onPick=${setPlace} /></div>
-  <//>`;
+  return html`
+    <${Dialog}
+      title=${t("note.move")}
+      action=${t("move.action")}
+      onAct=${move}
+      isReady=${place !== placeOf(note)}
+    >
+      <p>${t("move.text", { title: note.title })}</p>
+      <div class="fields">
+        <${PlacePicker} place=${place} counts=${counts} onPick=${setPlace} />
+      </div>
+    <//>
+  `;
 }
 
 /** @param {{ note: Note }} props */
 export function Purge({ note }) {
   async function purge() {
     // Its operation is only a record, which nothing can undo.
-    await change(t("done.purge"), () => send("POST", "/purge", { ids: [note.path] }).then(() => ({})));
+    await change(t("done.purge"), () =>
+      send("POST", "/purge", { ids: [note.path] }).then(() => ({})),
+    );
     adjust({ note: undefined });
   }
-  return html`<${Dialog} title=${t("purge.title")} action=${t("note.purge")} onAct=${purge} isDangerous>
-    <p>${t("purge.text", { title: note.title })}</p>
-    <p class="hint">${t("purge.beyond")}</p>
-  <//>`;
+  return html`
+    <${Dialog} title=${t("purge.title")} action=${t("note.purge")} onAct=${purge} isDangerous>
+      <p>${t("purge.text", { title: note.title })}</p>
+      <p class="hint">${t("purge.beyond")}</p>
+    <//>
+  `;
 }
 
 /** @param {{ place: string }} props */
@@ -46,17 +59,28 @@ export function ForgetScope({ place }) {
   const whole = { scope, name: name || undefined };
   const [count, setCount] = useState(0);
   useEffect(() => {
-    send("POST", "/scopes/forget", { ...whole, dry_run: true }).then((dry) => setCount(dry.count), report);
+    send("POST", "/scopes/forget", { ...whole, dry_run: true }).then(
+      (dry) => setCount(dry.count),
+      report,
+    );
   }, []);
   async function forget() {
     await change(t("done.forgetScope", { count }), () => send("POST", "/scopes/forget", whole));
     go(address("browse"));
   }
-  return html`<${Dialog} title=${t("scope.forgetTitle", { place: shown })} action=${t("scope.forget")} onAct=${forget} isReady=${typed.trim() === shown} isDangerous>
-    <p>${t("scope.forgetText", { count })}</p>
-    <label class="field">
-      <span>${t("scope.forgetType", { place: shown })}</span>
-      <input autocomplete="off" value=${typed} onInput=${withValue(setTyped)} />
-    </label>
-  <//>`;
+  return html`
+    <${Dialog}
+      title=${t("scope.forgetTitle", { place: shown })}
+      action=${t("scope.forget")}
+      onAct=${forget}
+      isReady=${typed.trim() === shown}
+      isDangerous
+    >
+      <p>${t("scope.forgetText", { count })}</p>
+      <label class="field">
+        <span>${t("scope.forgetType", { place: shown })}</span>
+        <input autocomplete="off" value=${typed} onInput=${withValue(setTyped)} />
+      </label>
+    <//>
+  `;
 }

@@ -7,7 +7,15 @@ import { html, withValue } from "../../lib/ui.js";
 import { Select } from "../../parts/controls.js";
 import { Icon } from "../../parts/icon.js";
 
-const STATUSES = ["all", "candidate", "deprecated", "superseded", "rejected", "expired", "conflict"];
+const STATUSES = [
+  "all",
+  "candidate",
+  "deprecated",
+  "superseded",
+  "rejected",
+  "expired",
+  "conflict",
+];
 
 /** @param {import("../index.js").ViewProps & { onEnter: () => void }} props */
 export function Filters({ params, counts, onEnter }) {
@@ -27,14 +35,36 @@ export function Filters({ params, counts, onEnter }) {
   };
   /** @param {import("../../lib/route.js").Params} changed */
   const narrow = (changed) => adjust({ ...changed, note: params.edit && params.note });
-  return html`<div class="filters" role="search">
-    <label class="search">
-      <${Icon} name="search" />
-      <input id="search" type="search" autocomplete="off" spellcheck=${false} aria-label=${t("browse.search")} placeholder=${t("browse.search")} value=${params.q ?? ""} onInput=${withValue((q) => narrow({ q }))} onKeyDown=${leave} />
-      <kbd aria-hidden="true">/</kbd>
-    </label>
-    <div class="chips">
-      ${Object.entries(filters).map(([key, options]) => html`<${Select} class=${params[key] ? "chip set" : "chip"} aria-label=${word("filter", key)} value=${params[key]} options=${[["", word("filter", key)], ...options]} onPick=${(/** @type {string} */ value) => narrow({ [key]: value })} />`)}
+  return html`
+    <div class="filters" role="search">
+      <label class="search">
+        <${Icon} name="search" />
+        <input
+          id="search"
+          type="search"
+          autocomplete="off"
+          spellcheck=${false}
+          aria-label=${t("browse.search")}
+          placeholder=${t("browse.search")}
+          value=${params.q ?? ""}
+          onInput=${withValue((q) => narrow({ q }))}
+          onKeyDown=${leave}
+        />
+        <kbd aria-hidden="true">/</kbd>
+      </label>
+      <div class="chips">
+        ${Object.entries(filters).map(
+          ([key, options]) => html`
+            <${Select}
+              class=${params[key] ? "chip set" : "chip"}
+              aria-label=${word("filter", key)}
+              value=${params[key]}
+              options=${[["", word("filter", key)], ...options]}
+              onPick=${(/** @type {string} */ value) => narrow({ [key]: value })}
+            />
+          `,
+        )}
+      </div>
     </div>
-  </div>`;
+  `;
 }

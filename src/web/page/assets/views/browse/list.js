@@ -6,12 +6,26 @@ import { address, nameOf, noteAddress } from "../../lib/route.js";
 import { actingIn, placeOf, splitPlace } from "../../lib/scopes.js";
 import { t } from "../../lib/text.js";
 import { html } from "../../lib/ui.js";
-import { Button, Callout, Empty, Place, Refusal, reveal, Sentence, Status, Time, Type } from "../../parts/controls.js";
+import {
+  Button,
+  Callout,
+  Empty,
+  Place,
+  Refusal,
+  reveal,
+  Sentence,
+  Status,
+  Time,
+  Type,
+} from "../../parts/controls.js";
 import { Icon } from "../../parts/icon.js";
 
 /** @typedef {import("../../types").Hit} Hit */
 /** @typedef {import("../../lib/route.js").Params} Params */
-/** @typedef {{ key: string, limit: number, notes: Hit[], hasMore: boolean, degraded: string[] }} Group */
+/**
+ * @typedef {{ key: string, limit: number, notes: Hit[], hasMore: boolean, degraded: string[] }}
+ * Group
+ */
 
 const PAGE = 30;
 
@@ -36,13 +50,22 @@ export function useGroups({ in: place, q, type, status, tag, agent }, limits) {
     const groups = requests.map(async ({ filters, key, limit }) => {
       const page = { ...filters, limit: limit + 1, highlights: !!query };
       const { results, degraded } = await get(query ? "/search" : "/notes", page, signal);
-      return { key, limit, degraded, notes: results.slice(0, limit), hasMore: results.length > limit };
+      return {
+        key,
+        limit,
+        degraded,
+        notes: results.slice(0, limit),
+        hasMore: results.length > limit,
+      };
     });
     return { query, groups: /** @type {Group[]} */ (await Promise.all(groups)) };
   }, requests);
 }
 
-/** An excerpt without Markdown's commonest marks, and with its matches marked. @param {Hit} hit */
+/**
+ * An excerpt without Markdown's commonest marks, and with its matches marked.
+ * @param {Hit} hit
+ */
 function excerpt({ excerpt: text, highlights = [], title }) {
   const plain = (/** @type {string} */ piece) =>
     piece.replace(/\[\[[^\]|]*\||\[\[|\]\]|\*\*|`+|(?<=^|\s)#+ /g, "");
@@ -50,28 +73,50 @@ function excerpt({ excerpt: text, highlights = [], title }) {
   const pieces = highlights.map(([start, end]) => {
     const before = plain(text.slice(from, start));
     from = end;
-    return [before, html`<mark>${text.slice(start, end)}</mark>`];
+    return [
+      before,
+      html`
+        <mark>${text.slice(start, end)}</mark>
+      `,
+    ];
   });
   return [pieces, plain(text.slice(from))];
 }
 
 /** @param {{ note: Hit, isOpen: boolean, showsPlace: boolean }} props */
-const Row = ({ note, isOpen, showsPlace }) =>
-  html`<li>
-    <a class="row" href=${noteAddress(nameOf(note))} aria-current=${isOpen || undefined} ref=${isOpen ? reveal : undefined}>
+const Row = ({ note, isOpen, showsPlace }) => html`
+  <li>
+    <a
+      class="row"
+      href=${noteAddress(nameOf(note))}
+      aria-current=${isOpen || undefined}
+      ref=${isOpen ? reveal : undefined}
+    >
       <span class="row-head">
         <span class="row-title clip">${note.title}</span>
-        ${note.pinned && html`<span class="pinned" role="img" aria-label=${t("note.pinned")}><${Icon} name="pin" /></span>`}
+        ${note.pinned &&
+        html`
+          <span class="pinned" role="img" aria-label=${t("note.pinned")}>
+            <${Icon} name="pin" />
+          </span>
+        `}
       </span>
-      ${(note.excerpt !== note.title || !!note.highlights?.length) && html`<span class="row-text">${excerpt(note)}</span>`}
+      ${(note.excerpt !== note.title || !!note.highlights?.length) &&
+      html`
+        <span class="row-text">${excerpt(note)}</span>
+      `}
       <span class="meta">
         <${Type} type=${note.type} />
-        ${showsPlace && html`<${Place} place=${placeOf(note)} />`}
+        ${showsPlace &&
+        html`
+          <${Place} place=${placeOf(note)} />
+        `}
         <${Status} status=${note.status} />
         <${Time} time=${note.updated} />
       </span>
     </a>
-  </li>`;
+  </li>
+`;
 
 /**
  * @param {object} props
@@ -83,32 +128,82 @@ const Row = ({ note, isOpen, showsPlace }) =>
  * @param {(limits: Record<string, number>) => void} props.onMore
  */
 export function Groups({ found, failure, params, open, isBlank, onMore }) {
-  if (!found) return html`<${Refusal} failure=${failure} />`;
+  if (!found)
+    return html`
+      <${Refusal} failure=${failure} />
+    `;
   const isFiltered = ["q", "type", "status", "tag", "agent"].some((key) => params[key]);
   const nothing = isFiltered
-    ? html`<${Empty} icon="search" title=${t("browse.noMatch")} text=${t("browse.noMatchText")}>
-        <${Button} label=${t("browse.clear")} href=${address("browse", { in: params.in })} />
-      <//>`
-    : html`<${Empty} icon="notes" title=${t("browse.none")} text=${t("browse.noneText")}>
-        ${isBlank && html`<div class="single-only"><${Steps} /></div>`}
-      <//>`;
-  return html`${found.groups[0]?.degraded.map((text) => html`<${Callout} tone="warning" text=${text} />`)}
-  ${found.groups.map(({ key, limit, notes, hasMore }, place) =>
-    notes.length === 0
-      ? place === 0 && nothing
-      : html`${place > 0 && html`<h2 class="divider">${t("browse.alsoGlobal")}</h2>`}
-          <ul class="rows">
-            ${notes.map((note) => html`<${Row} key=${note.path} note=${note} isOpen=${nameOf(note) === open} showsPlace=${!params.in} />`)}
-          </ul>
-          ${hasMore && html`<${Button} look="quiet more" label=${t("app.more")} onClick=${() => onMore({ [key]: limit * 2 })} />`}`,
-  )}`;
+    ? html`
+        <${Empty} icon="search" title=${t("browse.noMatch")} text=${t("browse.noMatchText")}>
+          <${Button} label=${t("browse.clear")} href=${address("browse", { in: params.in })} />
+        <//>
+      `
+    : html`
+        <${Empty} icon="notes" title=${t("browse.none")} text=${t("browse.noneText")}>
+          ${isBlank &&
+          html`
+            <div class="single-only"><${Steps} /></div>
+          `}
+        <//>
+      `;
+  return html`
+    ${found.groups[0]?.degraded.map(
+      (text) => html`
+        <${Callout} tone="warning" text=${text} />
+      `,
+    )}
+    ${found.groups.map(({ key, limit, notes, hasMore }, place) =>
+      notes.length === 0
+        ? place === 0 && nothing
+        : html`
+            ${place > 0 &&
+            html`
+              <h2 class="divider">${t("browse.alsoGlobal")}</h2>
+            `}
+            <ul class="rows">
+              ${notes.map(
+                (note) => html`
+                  <${Row}
+                    key=${note.path}
+                    note=${note}
+                    isOpen=${nameOf(note) === open}
+                    showsPlace=${!params.in}
+                  />
+                `,
+              )}
+            </ul>
+            ${hasMore &&
+            html`
+              <${Button}
+                look="quiet more"
+                label=${t("app.more")}
+                onClick=${() => onMore({ [key]: limit * 2 })}
+              />
+            `}
+          `,
+    )}
+  `;
 }
 
-const Steps = () =>
-  html`<ol class="steps">
-    ${[t("welcome.connect"), t("welcome.tell"), t("welcome.review")].map((text) => html`<li><span><${Sentence} text=${text} /></span></li>`)}
-  </ol>`;
+const Steps = () => html`
+  <ol class="steps">
+    ${[t("welcome.connect"), t("welcome.tell"), t("welcome.review")].map(
+      (text) => html`
+        <li>
+          <span><${Sentence} text=${text} /></span>
+        </li>
+      `,
+    )}
+  </ol>
+`;
 
-/** Stands where a note would. @param {{ isBlank: boolean }} props */
+/**
+ * Stands where a note would.
+ * @param {{ isBlank: boolean }} props
+ */
 export const Welcome = ({ isBlank }) =>
-  isBlank && html`<${Empty} icon="workspace" title=${t("welcome.title")}><${Steps} /><//>`;
+  isBlank &&
+  html`
+    <${Empty} icon="workspace" title=${t("welcome.title")}><${Steps} /><//>
+  `;

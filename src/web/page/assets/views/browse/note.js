@@ -19,30 +19,57 @@ import { Ties } from "./ties.js";
 
 export const Editor = lazy(() => import("../../editor/editor.js"));
 
-const Back = () =>
-  html`<${Button} look="icon-only quiet single-only" icon="back" label=${t("app.back")} href=${addressWith({ note: undefined })} />`;
+const Back = () => html`
+  <${Button}
+    look="icon-only quiet single-only"
+    icon="back"
+    label=${t("app.back")}
+    href=${addressWith({ note: undefined })}
+  />
+`;
 
 /** @param {{ name: string, query?: string, isEditing: boolean, counts?: Counts }} props */
 export function NotePane({ name, query, isEditing, counts }) {
-  const { data, failure, isCurrent } = useLive(async (signal) => {
-    /** @type {[Reading, import("../../types").Links]} */
-    const [note, links] = await Promise.all([
-      get(`${noteRoute(name)}/rendered`, { q: query }, signal),
-      get(`${noteRoute(name)}/links`, {}, signal),
-    ]);
-    return { name, note, links };
-  }, [name, query]);
+  const { data, failure, isCurrent } = useLive(
+    async (signal) => {
+      /** @type {[Reading, import("../../types").Links]} */
+      const [note, links] = await Promise.all([
+        get(`${noteRoute(name)}/rendered`, { q: query }, signal),
+        get(`${noteRoute(name)}/links`, {}, signal),
+      ]);
+      return { name, note, links };
+    },
+    [name, query],
+  );
   if (isEditing) {
-    return html`<${Editor} key=${name} name=${name} onClose=${() => adjust({ edit: undefined })} />`;
+    return html`
+      <${Editor} key=${name} name=${name} onClose=${() => adjust({ edit: undefined })} />
+    `;
   }
   if (!data) {
     const isGone = failure?.code === "not_found";
-    return failure && html`<div class="bar"><${Back} /></div>
-      <${Empty} icon="search" title=${t("note.missing")} text=${isGone ? t("note.missingText") : failure.message} />`;
+    return (
+      failure &&
+      html`
+        <div class="bar"><${Back} /></div>
+        <${Empty}
+          icon="search"
+          title=${t("note.missing")}
+          text=${isGone ? t("note.missingText") : failure.message}
+        />
+      `
+    );
   }
   const { note, links } = data;
-  return html`<${Actions} note=${note} counts=${counts} isReady=${data.name === name} />
-    <article class="scroll" key=${note.id} tabindex="0" aria-labelledby="note-title" aria-busy=${!isCurrent}>
+  return html`
+    <${Actions} note=${note} counts=${counts} isReady=${data.name === name} />
+    <article
+      class="scroll"
+      key=${note.id}
+      tabindex="0"
+      aria-labelledby="note-title"
+      aria-busy=${!isCurrent}
+    >
       <div class="column">
         <h2 id="note-title" class="title" dir="auto">${note.title}</h2>
         <${Facts} note=${note} />
@@ -50,10 +77,14 @@ export function NotePane({ name, query, isEditing, counts }) {
         <${Markdown} note=${note} links=${links} />
         <${Ties} note=${note} links=${links} />
       </div>
-    </article>`;
+    </article>
+  `;
 }
 
-/** No key acts while the note on show is not yet the chosen one. @param {{ note: Reading, counts?: Counts, isReady: boolean }} props */
+/**
+ * No key acts while the note on show is not yet the chosen one.
+ * @param {{ note: Reading, counts?: Counts, isReady: boolean }} props
+ */
 function Actions({ note, counts, isReady }) {
   // The note stays open, although the change may take it out of the list.
   const keeping = (/** @type {() => unknown} */ run) => () => {
@@ -65,47 +96,118 @@ function Actions({ note, counts, isReady }) {
   const actions = [
     isOurs && { icon: "pencil", key: "e", label: t("note.edit"), run: () => adjust({ edit: "1" }) },
     isActive && { icon: "pin", key: "p", label: t(`note.${pin}`), run: () => decide(pin, [note]) },
-    isOurs && { icon: "move", key: "m", label: t("note.move"), run: () => dialog.set(html`<${Move} note=${note} counts=${counts} />`) },
-    isActive && { icon: "archive", key: "f", label: t("note.forget"), run: () => decide("forget", [note]) },
-    isOurs && { icon: "trash", key: "#", label: t("note.purge"), run: () => dialog.set(html`<${Purge} note=${note} />`) },
+    isOurs && {
+      icon: "move",
+      key: "m",
+      label: t("note.move"),
+      run: () =>
+        dialog.set(html`
+          <${Move} note=${note} counts=${counts} />
+        `),
+    },
+    isActive && {
+      icon: "archive",
+      key: "f",
+      label: t("note.forget"),
+      run: () => decide("forget", [note]),
+    },
+    isOurs && {
+      icon: "trash",
+      key: "#",
+      label: t("note.purge"),
+      run: () =>
+        dialog.set(html`
+          <${Purge} note=${note} />
+        `),
+    },
   ].filter((action) => !!action);
   const obsidian = `obsidian://open?path=${encodeURIComponent(note.file)}`;
-  useKeys(t("keys.note"), !isReady ? [] : [
-    ...actions.map(({ key, label, run }) => ({ keys: [key], label, run: keeping(run) })),
-    { keys: ["o"], label: t("note.obsidian"), run: () => location.assign(obsidian) },
-  ]);
-  return html`<div class="bar">
-    <${Back} />
-    <span class="path clip" title=${note.file}>${note.path}</span>
-    ${actions.map(({ icon, key, label, run }) => html`<${Button} key=${key} look="icon-only quiet" icon=${icon} keys=${key} label=${label} onClick=${keeping(run)} />`)}
-    <${Button} look="shrinks" icon="out" label=${t("note.obsidian")} href=${obsidian} />
-  </div>`;
+  useKeys(
+    t("keys.note"),
+    !isReady
+      ? []
+      : [
+          ...actions.map(({ key, label, run }) => ({ keys: [key], label, run: keeping(run) })),
+          { keys: ["o"], label: t("note.obsidian"), run: () => location.assign(obsidian) },
+        ],
+  );
+  return html`
+    <div class="bar">
+      <${Back} />
+      <span class="path clip" title=${note.file}>${note.path}</span>
+      ${actions.map(
+        ({ icon, key, label, run }) => html`
+          <${Button}
+            key=${key}
+            look="icon-only quiet"
+            icon=${icon}
+            keys=${key}
+            label=${label}
+            onClick=${keeping(run)}
+          />
+        `,
+      )}
+      <${Button} look="shrinks" icon="out" label=${t("note.obsidian")} href=${obsidian} />
+    </div>
+  `;
 }
 
 /** @param {{ note: import("../../types").Note }} props */
-export const Facts = ({ note }) =>
-  html`<div class="facts">
+export const Facts = ({ note }) => html`
+  <div class="facts">
     <${Status} status=${note.status} />
-    ${note.pinned && html`<span class="badge accent">${t("note.pinned")}</span>`}
+    ${note.pinned &&
+    html`
+      <span class="badge accent">${t("note.pinned")}</span>
+    `}
     <${Type} type=${note.type} />
     <${Place} place=${placeOf(note)} />
-    ${note.proposed_by && html`<span>${t("note.by", { agent: note.proposed_by })}</span>`}
-    ${note.agent && html`<span>${t("note.owner", { agent: note.agent })}</span>`}
+    ${note.proposed_by &&
+    html`
+      <span>${t("note.by", { agent: note.proposed_by })}</span>
+    `}
+    ${note.agent &&
+    html`
+      <span>${t("note.owner", { agent: note.agent })}</span>
+    `}
     <${Time} time=${note.updated} />
-    ${note.expires && html`<span>${t("note.expires", { day: day(note.expires) })}</span>`}
-    ${note.tags?.map((tag) => html`<a class="tag" href="#/browse?tag=${encodeURIComponent(tag)}">#${tag}</a>`)}
-  </div>`;
+    ${note.expires &&
+    html`
+      <span>${t("note.expires", { day: day(note.expires) })}</span>
+    `}
+    ${note.tags?.map(
+      (tag) => html`
+        <a class="tag" href="#/browse?tag=${encodeURIComponent(tag)}">#${tag}</a>
+      `,
+    )}
+  </div>
+`;
 
-/** Says that agents are not given a note, and offers the way to change that. @param {{ note: Reading }} props */
+/**
+ * Says that agents are not given a note, and offers the way to change that.
+ * @param {{ note: Reading }} props
+ */
 function Standing({ note }) {
   const text = word("standing", note.status, "");
-  const button = (/** @type {"confirm" | "reject"} */ action, /** @type {string} */ label) =>
-    html`<${Button} label=${label} onClick=${() => {
-      adjust({ note: note.id });
-      decide(action, [note]);
-    }} />`;
-  return text && html`<${Callout} text=${text}>
-    ${note.status === "candidate" && [button("confirm", t("review.confirm")), button("reject", t("review.reject"))]}
-    ${["deprecated", "rejected"].includes(note.status) && button("confirm", t("note.restore"))}
-  <//>`;
+  const button = (/** @type {"confirm" | "reject"} */ action, /** @type {string} */ label) => html`
+    <${Button}
+      label=${label}
+      onClick=${() => {
+        adjust({ note: note.id });
+        decide(action, [note]);
+      }}
+    />
+  `;
+  return (
+    text &&
+    html`
+      <${Callout} text=${text}>
+        ${note.status === "candidate" && [
+          button("confirm", t("review.confirm")),
+          button("reject", t("review.reject")),
+        ]}
+        ${["deprecated", "rejected"].includes(note.status) && button("confirm", t("note.restore"))}
+      <//>
+    `
+  );
 }

@@ -18,22 +18,59 @@ export function Ties({ note, links }) {
   );
   const history = address("history", { note: nameOf(note) });
   /** @param {import("../../types").NoteName} other */
-  const named = (other) => html`<${NoteLink} note=${other} /><${Status} status=${other.status} />`;
+  const named = (other) => html`
+    <${NoteLink} note=${other} />
+    <${Status} status=${other.status} />
+  `;
   const rows = {
     superseded_by: links.superseded_by.map(named),
     supersedes: links.supersedes.map(named),
     derived_from: links.derived_from.map(named),
     backlinks: links.backlinks.map(named),
-    citations: links.citations.map(({ place, stale }) => html`<code>${place}</code>${stale && html`<span class="badge warning">${t("reason.stale")}</span>`}`),
+    citations: links.citations.map(
+      ({ place, stale }) => html`
+        <code>${place}</code>
+        ${stale &&
+        html`
+          <span class="badge warning">${t("reason.stale")}</span>
+        `}
+      `,
+    ),
     aliases: note.aliases ? [note.aliases.join(", ")] : [],
     cues: note.cues ? [note.cues.join(", ")] : [],
     history: [
-      ...(past?.edited_outside ?? []).map(() => html`<a href=${history}>${t("history.outside")}</a>`),
-      ...(past?.operations ?? []).map(({ action, by, time }) => html`<a href=${history}>${word("action", action)}</a><span class="faint">${by ?? t("history.you")}</span><${Time} time=${time} />`),
+      ...(past?.edited_outside ?? []).map(
+        () => html`
+          <a href=${history}>${t("history.outside")}</a>
+        `,
+      ),
+      ...(past?.operations ?? []).map(
+        ({ action, by, time }) => html`
+          <a href=${history}>${word("action", action)}</a>
+          <span class="faint">${by ?? t("history.you")}</span>
+          <${Time} time=${time} />
+        `,
+      ),
     ],
   };
   const filled = Object.entries(rows).filter(([, items]) => items.length > 0);
-  return filled.length > 0 && html`<dl class="ties">
-    ${filled.map(([key, items]) => html`<div key=${key}><dt>${word("ties", key)}</dt>${items.map((item) => html`<dd>${item}</dd>`)}</div>`)}
-  </dl>`;
+  return (
+    filled.length > 0 &&
+    html`
+      <dl class="ties">
+        ${filled.map(
+          ([key, items]) => html`
+            <div key=${key}>
+              <dt>${word("ties", key)}</dt>
+              ${items.map(
+                (item) => html`
+                  <dd>${item}</dd>
+                `,
+              )}
+            </div>
+          `,
+        )}
+      </dl>
+    `
+  );
 }

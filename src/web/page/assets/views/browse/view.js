@@ -24,33 +24,70 @@ export default function Browse({ params, counts }) {
     const next = names[names.indexOf(open ?? "") + distance];
     if (next) adjust({ note: next });
   }
-  useKeys(t("view.browse"), params.edit ? [] : [
-    { keys: ["j", "ArrowDown"], label: t("keys.next"), run: () => step(1), repeats: true },
-    { keys: ["k", "ArrowUp"], label: t("keys.previous"), run: () => step(-1), repeats: true },
-    { keys: ["Escape"], label: t("app.back"), run: () => adjust({ note: undefined }) },
-  ]);
+  useKeys(
+    t("view.browse"),
+    params.edit
+      ? []
+      : [
+          { keys: ["j", "ArrowDown"], label: t("keys.next"), run: () => step(1), repeats: true },
+          { keys: ["k", "ArrowUp"], label: t("keys.previous"), run: () => step(-1), repeats: true },
+          { keys: ["Escape"], label: t("app.back"), run: () => adjust({ note: undefined }) },
+        ],
+  );
   const place = params.in;
   const isBlank = !!counts && Object.values(counts.by_status).every((count) => count === 0);
-  const forgetScope = () => dialog.set(html`<${ForgetScope} place=${place} />`);
-  let detail = found && html`<${Welcome} isBlank=${isBlank} />`;
+  const forgetScope = () =>
+    dialog.set(html`
+      <${ForgetScope} place=${place} />
+    `);
+  let detail =
+    found &&
+    html`
+      <${Welcome} isBlank=${isBlank} />
+    `;
   if (params.edit === "new") {
     /** @param {string} [note] */
     const close = (note) => adjust(note ? { edit: undefined, note } : { edit: undefined });
-    detail = html`<${Editor} place=${place} counts=${counts} onClose=${close} />`;
+    detail = html`
+      <${Editor} place=${place} counts=${counts} onClose=${close} />
+    `;
   } else if (open) {
-    detail = html`<${NotePane} name=${open} query=${found?.query} isEditing=${!!params.edit} counts=${counts} />`;
+    detail = html`
+      <${NotePane} name=${open} query=${found?.query} isEditing=${!!params.edit} counts=${counts} />
+    `;
   }
-  return html`<div class="split" data-open=${params.note || params.edit ? "detail" : "list"}>
-    <div class="pane list">
-      <${Header} title=${place ? placeName(place) : t("browse.all")}>
-        ${place && html`<${Button} look="icon-only quiet" icon="archive" label=${t("scope.forget")} onClick=${forgetScope} />`}
-        <${Button} icon="plus" label=${t("editor.new")} onClick=${() => go(addressWith({ edit: "new" }))} />
-      <//>
-      <${Filters} params=${params} counts=${counts} onEnter=${() => adjust({ note: names[0] })} />
-      <div class="scroll" aria-busy=${!isCurrent}>
-        <${Groups} found=${found} failure=${failure} params=${params} open=${open} isBlank=${isBlank} onMore=${(/** @type {object} */ more) => setLimits({ ...limits, ...more })} />
+  return html`
+    <div class="split" data-open=${params.note || params.edit ? "detail" : "list"}>
+      <div class="pane list">
+        <${Header} title=${place ? placeName(place) : t("browse.all")}>
+          ${place &&
+          html`
+            <${Button}
+              look="icon-only quiet"
+              icon="archive"
+              label=${t("scope.forget")}
+              onClick=${forgetScope}
+            />
+          `}
+          <${Button}
+            icon="plus"
+            label=${t("editor.new")}
+            onClick=${() => go(addressWith({ edit: "new" }))}
+          />
+        <//>
+        <${Filters} params=${params} counts=${counts} onEnter=${() => adjust({ note: names[0] })} />
+        <div class="scroll" aria-busy=${!isCurrent}>
+          <${Groups}
+            found=${found}
+            failure=${failure}
+            params=${params}
+            open=${open}
+            isBlank=${isBlank}
+            onMore=${(/** @type {object} */ more) => setLimits({ ...limits, ...more })}
+          />
+        </div>
       </div>
+      <div class="pane detail">${detail}</div>
     </div>
-    <div class="pane detail">${detail}</div>
-  </div>`;
+  `;
 }

@@ -23,43 +23,90 @@ export default function Health({ counts }) {
   const { data: checkup, failure } = useLive((signal) => get("/doctor", {}, signal), []);
   /** @type {{ data?: Overview }} */
   const { data: status } = useLive((signal) => get("/status", {}, signal), []);
-  return html`<${Page} title=${t("view.health")} lead=${t("health.lead")}>
-    <${Refusal} failure=${failure} />
-    ${checkup && html`<${Findings} checkup=${checkup} />
-      <div class="beside">
-        <${Hosts} hosts=${checkup.hosts} />
-        ${status && html`<${Machinery} status=${status} watcher=${checkup.watcher} />`}
-      </div>`}
-    ${checkup && !!counts?.by_status.active && html`<${Section} title=${t("health.growth")}><${Growth} days=${counts.by_day} /><//>
-      <div class="beside">
-        <${Section} title=${t("health.byType")}>
-          <${Bars} tally=${counts.by_type} label=${(/** @type {string} */ type) => word("type", type)} link=${(/** @type {string} */ type) => address("browse", { type })} />
-        <//>
-        <${Section} title=${t("health.byScope")}>
-          <${Bars} tally=${counts.by_scope} label=${placeName} link=${(/** @type {string} */ place) => address("browse", { in: place })} />
-        <//>
-      </div>`}
-  <//>`;
+  return html`
+    <${Page} title=${t("view.health")} lead=${t("health.lead")}>
+      <${Refusal} failure=${failure} />
+      ${checkup &&
+      html`
+        <${Findings} checkup=${checkup} />
+        <div class="beside">
+          <${Hosts} hosts=${checkup.hosts} />
+          ${status &&
+          html`
+            <${Machinery} status=${status} watcher=${checkup.watcher} />
+          `}
+        </div>
+      `}
+      ${checkup &&
+      !!counts?.by_status.active &&
+      html`
+        <${Section} title=${t("health.growth")}><${Growth} days=${counts.by_day} /><//>
+        <div class="beside">
+          <${Section} title=${t("health.byType")}>
+            <${Bars}
+              tally=${counts.by_type}
+              label=${(/** @type {string} */ type) => word("type", type)}
+              link=${(/** @type {string} */ type) => address("browse", { type })}
+            />
+          <//>
+          <${Section} title=${t("health.byScope")}>
+            <${Bars}
+              tally=${counts.by_scope}
+              label=${placeName}
+              link=${(/** @type {string} */ place) => address("browse", { in: place })}
+            />
+          <//>
+        </div>
+      `}
+    <//>
+  `;
 }
 
 /** @param {{ checkup: Checkup }} props */
 function Findings({ checkup: { problems, advice } }) {
   const [limit, setLimit] = useState(PROBLEMS);
-  return html`<${Section} title=${t("health.findings")}>
-    <ul class="table-card findings">
-      ${problems.length === 0 && html`<li class="good"><${Icon} name="done" /><div>${t("health.fine")}</div></li>`}
-      ${problems.slice(0, limit).map(({ severity, path, line, message, fix }) => html`<li class=${severity}>
-        <span role="img" aria-label=${word("severity", severity)}><${Icon} name="warning" /></span>
-        <div>
-          <p><${Sentence} text=${message} /></p>
-          ${path && html`<p class="hint">${path}${line && `:${line}`}</p>`}
-          <p class="hint"><b>${t("health.remedy")}</b> <${Sentence} text=${fix} /></p>
-        </div>
-      </li>`)}
-    </ul>
-    ${problems.length > limit && html`<${Button} look="quiet more" label=${t("app.more")} onClick=${() => setLimit(limit * 4)} />`}
-    ${advice.map((text) => html`<${Callout} text=${text} />`)}
-  <//>`;
+  return html`
+    <${Section} title=${t("health.findings")}>
+      <ul class="table-card findings">
+        ${problems.length === 0 &&
+        html`
+          <li class="good">
+            <${Icon} name="done" />
+            <div>${t("health.fine")}</div>
+          </li>
+        `}
+        ${problems.slice(0, limit).map(
+          ({ severity, path, line, message, fix }) => html`
+            <li class=${severity}>
+              <span role="img" aria-label=${word("severity", severity)}>
+                <${Icon} name="warning" />
+              </span>
+              <div>
+                <p><${Sentence} text=${message} /></p>
+                ${path &&
+                html`
+                  <p class="hint">${path}${line && `:${line}`}</p>
+                `}
+                <p class="hint remedy">
+                  <b>${t("health.remedy")}</b>
+                  <${Sentence} text=${fix} />
+                </p>
+              </div>
+            </li>
+          `,
+        )}
+      </ul>
+      ${problems.length > limit &&
+      html`
+        <${Button} look="quiet more" label=${t("app.more")} onClick=${() => setLimit(limit * 4)} />
+      `}
+      ${advice.map(
+        (text) => html`
+          <${Callout} text=${text} />
+        `,
+      )}
+    <//>
+  `;
 }
 
 /** @param {{ hosts: Checkup["hosts"] }} props */
@@ -68,17 +115,31 @@ function Hosts({ hosts }) {
   function row({ title, current, trusted, last_hook: last, hooks, mcp }) {
     const trouble = (!current && t("host.outdated")) || (trusted === false && t("host.untrusted"));
     const contact = last ? t("host.seen", { time: ago(last) }) : hooks && t("host.unseen");
-    return html`<li>
-      <div><b>${title}</b><p class="hint">${[contact, mcp && "MCP"].filter(Boolean).join(" · ")}</p></div>
-      <span class=${trouble ? "badge danger" : "badge good"}>${trouble || t("host.connected")}</span>
-    </li>`;
+    return html`
+      <li>
+        <div>
+          <b>${title}</b>
+          <p class="hint">${[contact, mcp && "MCP"].filter(Boolean).join(" · ")}</p>
+        </div>
+        <span class=${trouble ? "badge danger" : "badge good"}>
+          ${trouble || t("host.connected")}
+        </span>
+      </li>
+    `;
   }
-  return html`<${Section} title=${t("health.hosts")}>
-    <ul class="table-card">
-      ${hosts.map(row)}
-      ${hosts.length === 0 && html`<li><div class="faint"><${Sentence} text=${t("health.noHosts")} /></div></li>`}
-    </ul>
-  <//>`;
+  return html`
+    <${Section} title=${t("health.hosts")}>
+      <ul class="table-card">
+        ${hosts.map(row)}
+        ${hosts.length === 0 &&
+        html`
+          <li>
+            <div class="faint"><${Sentence} text=${t("health.noHosts")} /></div>
+          </li>
+        `}
+      </ul>
+    <//>
+  `;
 }
 
 /** @param {{ status: Overview, watcher: Checkup["watcher"] }} props */
@@ -90,22 +151,44 @@ function Machinery({ status: { documents, model: meaning }, watcher }) {
     setRebuilding(false);
   }
   const model = meaning.provider ?? meaning.model?.name;
-  const progress = { model: model ?? "", done: meaning.embedded, all: number(meaning.embedded + meaning.missing) };
-  const onOff = (/** @type {unknown} */ isOn) => html`<span class=${isOn ? "badge good" : "badge"}>${t(isOn ? "app.on" : "app.off")}</span>`;
-  return html`<${Section} title=${t("health.search")}>
-    <ul class="table-card">
-      <li>
-        <div><b>${t("health.index")}</b><p class="hint">${t("health.documents", { count: documents })}</p></div>
-        <${Button} label=${t("health.rebuild")} disabled=${isRebuilding} onClick=${rebuild} />
-      </li>
-      <li>
-        <div><b>${t("health.model")}</b><p class="hint"><${Sentence} text=${meaning.error ?? (model ? t("health.embedded", progress) : t("health.noModel"))} /></p></div>
-        ${onOff(model && !meaning.error)}
-      </li>
-      <li>
-        <div><b>${t("health.watcher")}</b><p class="hint">${watcher.reason ?? t("health.watching")}</p></div>
-        ${onOff(watcher.running)}
-      </li>
-    </ul>
-  <//>`;
+  const progress = {
+    model: model ?? "",
+    done: meaning.embedded,
+    all: number(meaning.embedded + meaning.missing),
+  };
+  const onOff = (/** @type {unknown} */ isOn) => html`
+    <span class=${isOn ? "badge good" : "badge"}>${t(isOn ? "app.on" : "app.off")}</span>
+  `;
+  return html`
+    <${Section} title=${t("health.search")}>
+      <ul class="table-card">
+        <li>
+          <div>
+            <b>${t("health.index")}</b>
+            <p class="hint">${t("health.documents", { count: documents })}</p>
+          </div>
+          <${Button} label=${t("health.rebuild")} disabled=${isRebuilding} onClick=${rebuild} />
+        </li>
+        <li>
+          <div>
+            <b>${t("health.model")}</b>
+            <p class="hint">
+              <${Sentence}
+                text=${meaning.error ??
+                (model ? t("health.embedded", progress) : t("health.noModel"))}
+              />
+            </p>
+          </div>
+          ${onOff(model && !meaning.error)}
+        </li>
+        <li>
+          <div>
+            <b>${t("health.watcher")}</b>
+            <p class="hint">${watcher.reason ?? t("health.watching")}</p>
+          </div>
+          ${onOff(watcher.running)}
+        </li>
+      </ul>
+    <//>
+  `;
 }

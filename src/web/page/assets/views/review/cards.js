@@ -8,51 +8,124 @@ import { Facts } from "../browse/note.js";
 import { forSimilar } from "./choices.js";
 import { Warnings } from "./list.js";
 
-/** @param {{ note: import("../../types").QueueItem, onChoose: (choice: import("./choices.js").Choice) => void }} props */
+/**
+ * @param {object} props
+ * @param {import("../../types").QueueItem} props.note
+ * @param {(choice: import("./choices.js").Choice) => void} props.onChoose
+ */
 export function NoteCard({ note, onChoose }) {
   const why = word("why", note.reason, "");
-  /** @param {(typeof note.similar)[number]} other @param {number} place */
-  const similar = (other, place) =>
-    html`<div class="card" key=${other.path}>
+  /**
+   * @param {(typeof note.similar)[number]} other
+   * @param {number} place
+   */
+  const similar = (other, place) => html`
+    <div class="card" key=${other.path}>
       <div class="card-head">
-        <${NoteLink} note=${other} /><${Status} status=${other.status} />
-        ${other.relation !== "new" && html`<span class=${other.relation === "conflict" ? "badge danger" : "badge accent"}>${word("verdict", other.relation)}</span>`}
+        <${NoteLink} note=${other} />
+        <${Status} status=${other.status} />
+        ${other.relation !== "new" &&
+        html`
+          <span class=${other.relation === "conflict" ? "badge danger" : "badge accent"}>
+            ${word("verdict", other.relation)}
+          </span>
+        `}
       </div>
       <p class="verbatim" dir="auto">${other.text}</p>
       <div class="buttons start">
-        ${forSimilar(note, other).map((choice) => html`<${Button} label=${choice.label} keys=${place === 0 ? choice.key : undefined} onClick=${() => onChoose(choice)} />`)}
+        ${forSimilar(note, other).map(
+          (choice) => html`
+            <${Button}
+              label=${choice.label}
+              keys=${place === 0 ? choice.key : undefined}
+              onClick=${() => onChoose(choice)}
+            />
+          `,
+        )}
       </div>
-    </div>`;
-  const labels = Object.entries({ cues: note.cues, aliases: note.aliases }).filter(([, words]) => words);
-  return html`<h2 id="note-title" class="title" dir="auto">${note.title}</h2>
+    </div>
+  `;
+  const labels = Object.entries({ cues: note.cues, aliases: note.aliases }).filter(
+    ([, words]) => words,
+  );
+  return html`
+    <h2 id="note-title" class="title" dir="auto">${note.title}</h2>
     <${Facts} note=${note} />
-    ${why && html`<${Callout} tone="warning" text=${why} hint=${note.stale_citations.join(", ")} />`}
-    ${note.flags.map((flag) => html`<${Callout} tone="warning" text=${word("warning", flag)} />`)}
+    ${why &&
+    html`
+      <${Callout} tone="warning" text=${why} hint=${note.stale_citations.join(", ")} />
+    `}
+    ${note.flags.map(
+      (flag) => html`
+        <${Callout} tone="warning" text=${word("warning", flag)} />
+      `,
+    )}
     <div class="beside">
       <${Section} title=${t(note.reason === "candidate" ? "review.proposed" : "editor.text")}>
         <div class="card proposed">
           <p class="verbatim" dir="auto">${note.body}</p>
-          ${labels.map(([key, words]) => html`<p class="hint">${word("ties", key)}: ${words?.join(", ")}</p>`)}
+          ${labels.map(
+            ([key, words]) => html`
+              <p class="hint">${word("ties", key)}: ${words?.join(", ")}</p>
+            `,
+          )}
         </div>
       <//>
-      ${note.similar.length > 0 && html`<${Section} title=${t("review.similar")}>${note.similar.map(similar)}<//>`}
+      ${note.similar.length > 0 &&
+      html`
+        <${Section} title=${t("review.similar")}>${note.similar.map(similar)}<//>
+      `}
     </div>
-    ${note.replaces.map((old) => html`<${Section} title=${t(note.retires ? "review.retires" : "ties.supersedes")} aside=${html`<${NoteLink} note=${old} />`}><${Diff} diff=${old.diff} /><//>`)}`;
+    ${note.replaces.map(
+      (old) => html`
+        <${Section}
+          title=${t(note.retires ? "review.retires" : "ties.supersedes")}
+          aside=${html`
+            <${NoteLink} note=${old} />
+          `}
+        >
+          <${Diff} diff=${old.diff} />
+        <//>
+      `,
+    )}
+  `;
 }
 
 /** @param {{ conflict: import("../../types").Conflict }} props */
-export const ConflictCard = ({ conflict: { kind, notes, diff } }) =>
-  html`<h2 id="note-title" class="title" dir="auto">${notes[0]?.title}</h2>
-    <${Callout} tone="warning" text=${word("conflictWhy", kind)} />
-    <ol class="steps">
-      ${notes.map((note) => html`<li><span><${NoteLink} note=${{ ...note, id: note.path }} /><br /><span class="hint">${note.path}</span></span></li>`)}
-    </ol>
-    ${diff && html`<${Section} title=${t("conflict.diff", { last: notes.length })}><${Diff} diff=${diff} /><//>`}`;
+export const ConflictCard = ({ conflict: { kind, notes, diff } }) => html`
+  <h2 id="note-title" class="title" dir="auto">${notes[0]?.title}</h2>
+  <${Callout} tone="warning" text=${word("conflictWhy", kind)} />
+  <ol class="steps">
+    ${notes.map(
+      (note) => html`
+        <li>
+          <span>
+            <${NoteLink} note=${{ ...note, id: note.path }} />
+            <br />
+            <span class="hint">${note.path}</span>
+          </span>
+        </li>
+      `,
+    )}
+  </ol>
+  ${diff &&
+  html`
+    <${Section} title=${t("conflict.diff", { last: notes.length })}><${Diff} diff=${diff} /><//>
+  `}
+`;
 
 /** @param {{ entries: import("./queue.js").Entry[] }} props */
-export const SelectionCard = ({ entries }) =>
-  html`<h2 id="note-title" class="title">${t("review.selected", { count: entries.length })}</h2>
-    ${entries.map((entry) => html`<div class="card" key=${entry.key}>
-      <div class="card-head"><b>${entry.title}</b><${Warnings} entry=${entry} /></div>
-      <p class="verbatim" dir="auto">${"note" in entry && entry.note.body}</p>
-    </div>`)}`;
+export const SelectionCard = ({ entries }) => html`
+  <h2 id="note-title" class="title">${t("review.selected", { count: entries.length })}</h2>
+  ${entries.map(
+    (entry) => html`
+      <div class="card" key=${entry.key}>
+        <div class="card-head">
+          <b>${entry.title}</b>
+          <${Warnings} entry=${entry} />
+        </div>
+        <p class="verbatim" dir="auto">${"note" in entry && entry.note.body}</p>
+      </div>
+    `,
+  )}
+`;

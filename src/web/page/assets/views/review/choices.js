@@ -5,9 +5,15 @@ import { change, decide, report } from "../../lib/changes.js";
 import { t } from "../../lib/text.js";
 
 /** @typedef {import("./queue.js").Entry} Entry */
-/** @typedef {{ key: string, label: string, look?: string, decide: () => Promise<unknown> }} Choice */
+/**
+ * @typedef {{ key: string, label: string, look?: string, decide: () => Promise<unknown> }} Choice
+ */
 
-/** @param {string} done @param {string} route @param {object} body */
+/**
+ * @param {string} done
+ * @param {string} route
+ * @param {object} body
+ */
 const post = (done, route, body) => change(done, () => send("POST", route, body)).catch(report);
 
 /**
@@ -20,7 +26,10 @@ export function choicesFor(entries) {
   if (!first) return [];
   if (first.group === "conflicts") return forConflict(first.conflict);
   const notes = entries.flatMap((entry) => ("note" in entry ? [entry.note] : []));
-  const [yes, no] = /** @type {const} */ ({ candidates: ["confirm", "reject"], doubtful: ["reaffirm", "forget"] })[first.group];
+  const [yes, no] = /** @type {const} */ ({
+    candidates: ["confirm", "reject"],
+    doubtful: ["reaffirm", "forget"],
+  })[first.group];
   return [
     { key: "c", label: t(`review.${yes}`), look: "primary", decide: () => decide(yes, notes) },
     { key: "r", label: t(`review.${no}`), decide: () => decide(no, notes) },
@@ -38,12 +47,23 @@ export function forSimilar(note, other) {
   const [route, named] = [noteRoute(note.path), { title: other.title }];
   const terms = { supersedes: [other.path], revision: note.revision };
   return [
-    { key: "p", label: t("review.replace"), decide: () => post(t("done.replace", named), `${route}/confirm`, terms) },
-    { key: "m", label: t("review.merge"), decide: () => post(t("done.merge", named), `${route}/merge`, { into: other.path }) },
+    {
+      key: "p",
+      label: t("review.replace"),
+      decide: () => post(t("done.replace", named), `${route}/confirm`, terms),
+    },
+    {
+      key: "m",
+      label: t("review.merge"),
+      decide: () => post(t("done.merge", named), `${route}/merge`, { into: other.path }),
+    },
   ];
 }
 
-/** @param {import("../../types").Conflict} conflict @returns {Choice[]} */
+/**
+ * @param {import("../../types").Conflict} conflict
+ * @returns {Choice[]}
+ */
 function forConflict({ kind, notes }) {
   if (kind === "markers") return [];
   /** @param {number} place */

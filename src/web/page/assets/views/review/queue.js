@@ -8,7 +8,8 @@ import { useLive } from "../../lib/live.js";
 /** @typedef {import("../../types").Conflict} Conflict */
 /**
  * @typedef {{ key: string, title: string } & (
- *   { group: "candidates" | "doubtful", note: QueueItem } | { group: "conflicts", conflict: Conflict }
+ *   | { group: "candidates" | "doubtful", note: QueueItem }
+ *   | { group: "conflicts", conflict: Conflict }
  * )} Entry
  */
 
@@ -33,10 +34,11 @@ export function useQueue() {
     const group = note.reason === "candidate" ? "candidates" : "doubtful";
     return { key: note.path, title: note.title, group, note };
   });
-  for (const conflict of conflicts.data?.conflicts ?? []) {
+  for (const conflict of (queue.data && conflicts.data?.conflicts) ?? []) {
     const { notes } = conflict;
     // A candidate shows what it contradicts on its own card.
-    if (conflict.kind === "contradiction" && notes.some(({ status }) => status === "candidate")) continue;
+    if (conflict.kind === "contradiction" && notes.some(({ status }) => status === "candidate"))
+      continue;
     const key = JSON.stringify(notes.map(({ path }) => path));
     all.push({ key, title: notes[0]?.title ?? "", group: "conflicts", conflict });
   }
