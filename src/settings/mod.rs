@@ -5,6 +5,7 @@ mod folders;
 mod keys;
 mod obsidian;
 mod providers;
+mod shown;
 mod sync;
 mod telegram;
 
