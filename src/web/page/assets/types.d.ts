@@ -170,3 +170,26 @@ export interface Settings {
 
 /** What a component returns, or holds. */
 export type Markup = import("preact").ComponentChildren;
+
+export interface Topic {
+  id: string | null;
+  title: string;
+  children: Topic[];
+}
+
+export interface TidyPlan {
+  token: string;
+  items: { key: string; kind: string; ids: string[]; titles: string[]; scope: string; reason: string; draft: string | null }[];
+  forecast: { days: number; faded: number; kept: number }[];
+  compression: { budget: number; bytes: number; tiers: { name: string; ids: string[]; bytes: number }[] } | null;
+  topics: Topic[];
+  degraded: string[];
+}
+
+export interface Stats {
+  track_usage: boolean;
+  most_used: { id: string; title: string; uses: number }[];
+  least_used: Stats["most_used"];
+  characters_given_lately: number;
+  hooks: { count: number; median_ms: number; p95_ms: number } | null;
+}

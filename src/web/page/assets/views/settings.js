@@ -7,11 +7,13 @@ import { useLive } from "../lib/live.js";
 import { chosenLanguage, LANGUAGES, speak, t, word } from "../lib/text.js";
 import { html, stored, withValue } from "../lib/ui.js";
 import { Button, Page, Refusal, Section, Select, Sentence } from "../parts/controls.js";
+import { LanguageModelActions } from "./maintenance/language-model.js";
 
 /** A setting is in the first group that takes its name, so a new one needs no change here. */
 const GROUPS = {
   recall: /^(confirm_by|recall_limit|context_budget|user|include)$/,
   services: /^(embedding|rerank|provider)/,
+  llm: /^llm_/,
   files: /^(vault|state_dir|index_path|folders|history_.*)$/,
   other: /./,
 };
@@ -39,7 +41,7 @@ export default function Settings() {
       ${data &&
       Object.keys(GROUPS).map(
         (group) => html`
-          <${Section} key=${group} title=${word("settings", group)}>
+          <${Section} key=${group} title=${word("settings", group)} aside=${group === "llm" && html`<${LanguageModelActions} />`}>
             <ul class="table-card settings">
               ${Object.entries(data.settings)
                 .filter(([key]) => groupOf(key) === group)
@@ -195,6 +197,8 @@ function Setting({ name, value, isVariable, onSaved }) {
         onChange=${() => save(String(!value))}
       />
     `;
+  } else if (name === "llm_preset") {
+    control = html`<${Select} ...${common} value=${typed ?? shown} options=${[["", t("settings.unset")], ["deepseek", "DeepSeek"], ["openai", "OpenAI"], ["local", t("llm.local")]]} onPick=${save} />`;
   } else if (name === "confirm_by") {
     control = html`
       <${Select}

@@ -11,6 +11,7 @@ import { html } from "../../lib/ui.js";
 import { Button, Callout, Page, Refusal, Section, Sentence } from "../../parts/controls.js";
 import { Icon } from "../../parts/icon.js";
 import { Bars, Growth } from "./charts.js";
+import { Usage } from "./usage.js";
 
 /** @typedef {import("../../types").Checkup} Checkup */
 /** @typedef {import("../../types").Overview} Overview */
@@ -37,7 +38,8 @@ export default function Health({ counts }) {
           `}
         </div>
       `}
-      ${checkup &&
+      ${checkup && html`<${Usage} />`}
+    ${checkup &&
       !!counts?.by_status.active &&
       html`
         <${Section} title=${t("health.growth")}><${Growth} days=${counts.by_day} /><//>
