@@ -55,16 +55,10 @@ async function timeSearch(query) {
 async function timeLoad(page, address) {
   await page.goto(address);
   /** @param {string} name */
-  const when = async (name) =>
-    Number(
-      await (
-        await page.waitForFunction(
-          `performance.getEntriesByName("${name}")[0]?.startTime`,
-          undefined,
-          { polling: 500 },
-        )
-      ).jsonValue(),
-    );
+  async function when(name) {
+    const read = (/** @type {string} */ entry) => performance.getEntriesByName(entry)[0]?.startTime;
+    return Number(await (await page.waitForFunction(read, name, { polling: 500 })).jsonValue());
+  }
   return { paint: await when("first-contentful-paint"), notes: await when("notes") };
 }
 

@@ -24,7 +24,7 @@ scenario(
       .getByRole("link", { name: "Open in Obsidian" })
       .getAttribute("href");
     assert.match(obsidian ?? "", /^obsidian:\/\/open\?path=%2F.*queues\.md$/);
-    await page.getByRole("link", { name: "how webhooks are retried" }).click();
+    await page.getByRole("link", { name: "how webhooks are retried", exact: true }).click();
     await sees(page, "Webhooks can arrive twice", "#note-title");
     await page.goBack();
     await sees(page, "Queues run on Postgres", "#note-title");

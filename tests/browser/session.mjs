@@ -16,7 +16,7 @@ import { Home, launch } from "./notebook.mjs";
  * @property {(pattern: RegExp) => void} expectError Allows what Chromium logs of a failed request.
  */
 
-const PATIENCE = 20_000;
+const PATIENCE = 6_000;
 const browser = await launch();
 after(() => browser.close());
 
@@ -47,7 +47,7 @@ export function scenario(name, { vault = [], ...options }, run) {
     page.on("pageerror", (error) => errors.push(String(error.stack)));
     page.on("request", (request) => request.url().startsWith(origin) || errors.push(request.url()));
     await page.goto(link);
-    await page.getByRole("navigation").or(page.getByRole("main")).first().waitFor();
+    await page.getByRole("main").waitFor();
     await run({
       home,
       page,

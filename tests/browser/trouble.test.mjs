@@ -28,7 +28,7 @@ scenario(
     await clash("Ask before a reset.", "Seeded from fixtures.");
     await assertUsable(page);
     await click(page, "Keep both: mine as a candidate");
-    await sees(page, "Ask before a reset.", ".prose");
+    await sees(page, "Your version waits in Review");
     assert.match(home.mam(["list", "--status", "candidate", "--json"]), /Ask before a reset/);
     assert.match(home.read(FILE), /Seeded from fixtures/);
 
@@ -60,9 +60,8 @@ scenario(
     expectError(/net::ERR_/);
     await open("browse?note=staging&edit=1");
     await page.getByLabel("Text").fill("Typed while it was down.");
-    await page.waitForFunction(
-      "performance.getEntriesByType('resource').some((entry) => entry.name.endsWith('charts.js'))",
-    );
+    // A file that is still on its way when the server stops would fail for good.
+    await page.waitForFunction(() => performance.getEntriesByType("resource").some(({ name }) => name.endsWith("charts.js")));
     home.mam(["stop"]);
     await sees(page, "The server is not answering");
     await page.keyboard.press("Control+Enter");
@@ -118,5 +117,21 @@ scenario(
     await page.goto(link);
     await sees(page, "Sign in from your terminal");
     await assertUsable(page);
+  },
+);
+
+scenario(
+  "a new note that repeats another is not lost, nor discarded unasked",
+  { vault: [notes] },
+  async ({ page }) => {
+    const text = "A short imperative subject, and the reason in the body.";
+    await page.keyboard.press("n");
+    await page.getByLabel("Text").fill(text);
+    await page.keyboard.press("Control+Enter");
+    await sees(page, "A note already says this");
+    await page.keyboard.press("Escape");
+    await sees(page, "Discard what you typed?");
+    await page.keyboard.press("Escape");
+    assert.equal(await page.getByLabel("Text").inputValue(), text);
   },
 );

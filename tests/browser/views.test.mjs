@@ -67,7 +67,7 @@ scenario(
     );
     await click(page, "Rebuild");
     await sees(page, "Last contact");
-    await sees(page, "11 active notes");
+    await sees(page, /^11$/, ".growth");
     await page.locator(".bars").getByRole("link", { name: "Decision 3" }).click();
     await sees(page, "Deploy window", ".list");
   },
@@ -115,9 +115,9 @@ const FULL = {
 };
 const phone = { width: 360, height: 740 };
 const LOOKS = /** @type {const} */ ([
-  ["English, light", "Browse", {}],
-  ["Chinese, dark", "浏览", { locale: "zh-CN", colorScheme: "dark" }],
-  ["German, on a phone", "Notizen", { locale: "de-AT", viewport: phone }],
+  ["English, light", "All notes", {}],
+  ["Chinese, dark", "全部笔记", { locale: "zh-CN", colorScheme: "dark" }],
+  ["German, on a phone", "Alle Notizen", { locale: "de-AT", viewport: phone }],
 ]);
 
 for (const [look, title, options] of LOOKS) {
@@ -125,7 +125,7 @@ for (const [look, title, options] of LOOKS) {
     `every view is usable: ${look}`,
     { vault: [notes, waiting, pinned], ...options },
     async ({ page, open }) => {
-      await page.waitForFunction(`document.title === "${title} · mam"`);
+      await sees(page, title, "h1");
       for (const [address, loaded] of Object.entries(FULL)) {
         await open(address);
         await page.locator(loaded).first().waitFor();

@@ -1,7 +1,8 @@
 // What is being typed, what it started from, and how it is saved.
 
-import { get, noteRoute, queryString, send } from "../lib/api.js";
+import { Failure, get, noteRoute, queryString, send } from "../lib/api.js";
 import { actingIn, placeOf, splitPlace } from "../lib/scopes.js";
+import { t } from "../lib/text.js";
 
 /** @typedef {{ title: string, type: string, tags: string, place: string, text: string }} Fields */
 /** @typedef {{ fields: Fields, source: string, revision: string }} Version */
@@ -80,13 +81,19 @@ const split = (tags) => tags.split(/[\s,，#]+/).filter(Boolean);
  * @param {"/remember" | "/notes"} route
  * @param {Draft} draft
  */
-export function saveAsNew(route, { fields: { title, type, tags, place, text }, isWhole }) {
-  return send("POST", route + queryString(actingIn(place)), {
+export async function saveAsNew(route, { fields: { title, type, tags, place, text }, isWhole }) {
+  const saved = await send("POST", route + queryString(actingIn(place)), {
     text: isWhole ? text.replace(HEADER, "") : text,
     title: title.trim() || undefined,
     type,
     tags: split(tags),
     scope: splitPlace(place).scope,
+  });
+  // The server takes a repeat as a success, but nothing was written, so the typing must stay.
+  if (saved.operation) return saved;
+  throw new Failure({
+    code: saved.verdict,
+    message: t(saved.verdict === "rejected" ? "saved.rejected" : "saved.duplicate"),
   });
 }
 

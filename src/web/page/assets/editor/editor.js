@@ -71,13 +71,13 @@ export default function Editor({ name, place = "global", counts, onClose }) {
     onClose(saved);
   }
   /** @param {() => Promise<import("../types").Saved & { operation?: string }>} work */
-  async function attempt(work) {
+  async function attempt(work, done = t("done.save")) {
     if (isSaving.current) return;
     isSaving.current = true;
     setFailure(undefined);
     try {
       const saved = await change(
-        ({ verdict }) => word("saved", verdict ?? "", t("done.save")),
+        ({ verdict }) => (verdict === "conflict" ? t("saved.conflict") : done),
         work,
       );
       close(saved.id);
@@ -147,7 +147,7 @@ export default function Editor({ name, place = "global", counts, onClose }) {
               <${Button}
                 look="primary"
                 label=${t("clash.both")}
-                onClick=${() => attempt(() => saveAsNew("/notes", draft))}
+                onClick=${() => attempt(() => saveAsNew("/notes", draft), t("clash.kept"))}
               />
               <${Button}
                 label=${t("clash.mine")}

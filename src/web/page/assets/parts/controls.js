@@ -98,17 +98,20 @@ export const Section = ({ title, aside, children }) => html`
 `;
 
 /**
- * Shows what is between backticks as code.
+ * Shows what is between backticks as code, and starts the server's messages with a capital.
  * @param {{ text: string }} props
  */
 export const Sentence = ({ text }) =>
-  text.split("`").map((piece, place) =>
-    place % 2
-      ? html`
-          <code>${piece}</code>
-        `
-      : piece,
-  );
+  text
+    .replace(/^(?!mam )[a-z](?=[a-z]* )/, (first) => first.toUpperCase())
+    .split("`")
+    .map((piece, place) =>
+      place % 2
+        ? html`
+            <code>${piece}</code>
+          `
+        : piece,
+    );
 
 /** @param {{ icon: string, title: string, text?: string, children: Markup }} props */
 export const Empty = ({ icon, title, text, children }) => html`

@@ -1,5 +1,6 @@
 // The views, and the scopes with their counts.
 
+import { useLive } from "../lib/live.js";
 import { address } from "../lib/route.js";
 import { namesIn, placeName, SCOPES, splitPlace } from "../lib/scopes.js";
 import { number, t, word } from "../lib/text.js";
@@ -71,14 +72,11 @@ export function Sidebar({ view, place, counts, onHelp }) {
       </div>
       <div class="items">
         ${VIEWS.map(
-          ({ name, icon, waiting }) => html`
-            <${Item}
-              href=${address(name)}
-              icon=${icon}
-              label=${word("view", name)}
-              count=${counts && waiting?.(counts)}
-              isUrgent
-              isCurrent=${name === view && !place}
+          (known) => html`
+            <${ViewItem}
+              view=${known}
+              byStatus=${counts?.by_status}
+              isCurrent=${known.name === view && !place}
             />
           `,
         )}
@@ -95,5 +93,25 @@ export function Sidebar({ view, place, counts, onHelp }) {
         onClick=${onHelp}
       />
     </nav>
+  `;
+}
+
+/**
+ * @param {object} props
+ * @param {import("../views/index.js").View} props.view
+ * @param {import("../types").Tally} [props.byStatus]
+ * @param {boolean} props.isCurrent
+ */
+function ViewItem({ view: { name, icon, waiting }, byStatus, isCurrent }) {
+  const { data: count } = useLive(async () => byStatus && waiting?.(byStatus), [byStatus]);
+  return html`
+    <${Item}
+      href=${address(name)}
+      icon=${icon}
+      label=${word("view", name)}
+      count=${count}
+      isUrgent
+      isCurrent=${isCurrent}
+    />
   `;
 }

@@ -154,14 +154,7 @@ function Missing({ project, prompt, about }) {
       if (!about.trim()) return [];
       /** @type {{ results: import("../types").Hit[] }} */
       const { results } = await get("/search", { q: about, status: "all", limit: 5 }, signal);
-      const explained = results.map(({ id, title, path }) =>
-        get(`${noteRoute(path)}/why`, { project, prompt }, signal).catch((refusal) => {
-          // From inside a project, another project's note does not exist.
-          if (refusal.code !== "not_found") throw refusal;
-          return { id, title, reason: "other_scope", confidence: null, parts: null };
-        }),
-      );
-      return Promise.all(explained);
+      return Promise.all(results.map((note) => explain(note, { project, prompt }, signal)));
     },
     [project, prompt, about],
   );
@@ -187,4 +180,20 @@ function Missing({ project, prompt, about }) {
       `}
     <//>
   `;
+}
+
+/**
+ * From inside a project, the server does not admit that another project's note exists.
+ * @param {import("../types").Hit} note
+ * @param {{ project?: string, prompt: string }} asked
+ * @param {AbortSignal} signal
+ * @returns {Promise<Decision>}
+ */
+async function explain({ id, title, path, scope, project }, asked, signal) {
+  const elsewhere = { id, title, reason: "other_scope", confidence: null, parts: null };
+  if (scope === "project" && project?.toLowerCase() !== asked.project?.toLowerCase())
+    return elsewhere;
+  return get(`${noteRoute(path)}/why`, asked, signal).catch((refusal) =>
+    refusal.code === "not_found" ? elsewhere : Promise.reject(refusal),
+  );
 }

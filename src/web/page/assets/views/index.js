@@ -1,5 +1,6 @@
 // The views, in the sidebar's order. A new one needs a row here, and `view.NAME` in `text/`.
 
+import { get } from "../lib/api.js";
 import { lazy } from "../lib/ui.js";
 import Browse from "./browse/view.js";
 
@@ -16,7 +17,7 @@ import Browse from "./browse/view.js";
  * @property {string} icon
  * @property {string} key The letter that opens it after `g`.
  * @property {import("preact").ComponentType<ViewProps> & { fetchCode?: () => unknown }} component
- * @property {(counts: import("../types").Counts) => number} [waiting] The number beside its name.
+ * @property {(byStatus: import("../types").Tally) => Promise<number>} [waiting] Shown by its name.
  */
 
 /** @type {View[]} */
@@ -27,7 +28,7 @@ export const VIEWS = [
     icon: "inbox",
     key: "r",
     component: lazy(() => import("./review/view.js")),
-    waiting: ({ by_status }) => (by_status.candidate ?? 0) + (by_status.conflict ?? 0),
+    waiting: async ({ conflict = 0 }) => (await get("/queue", { limit: 1 })).total + conflict,
   },
   { name: "agent", icon: "eye", key: "a", component: lazy(() => import("./agent.js")) },
   { name: "history", icon: "clock", key: "h", component: lazy(() => import("./history.js")) },

@@ -126,11 +126,6 @@ function Appearance() {
   `;
 }
 
-/** @param {KeyboardEvent & { currentTarget: HTMLElement }} event */
-function leaveOnEnter(event) {
-  if (event.key === "Enter" && (event.ctrlKey || event.metaKey)) event.currentTarget.blur();
-}
-
 /**
  * As `mam config set` takes it.
  * @param {unknown} value
@@ -164,11 +159,13 @@ function Setting({ name, value, isVariable, onSaved }) {
         send("PATCH", "/settings", { key: name, value: text }),
       );
       await onSaved();
-      setTyped(null);
+      setTyped((now) => (now === text ? null : now));
     } catch (thrown) {
       setFailure(Failure.of(thrown));
     }
   }
+  /** @param {KeyboardEvent} event */
+  const saveOnEnter = (event) => event.key === "Enter" && !event.isComposing && save(typed);
   const common = { id: `setting-${name}`, disabled: isVariable };
   // What is shown of a key is its mask, which must never be saved in its place.
   let control = html`
@@ -181,8 +178,8 @@ function Setting({ name, value, isVariable, onSaved }) {
       placeholder=${(isKey && shown) || t("settings.unset")}
       value=${typed ?? (isKey ? "" : shown)}
       onInput=${withValue(setTyped)}
-      onChange=${() => save(typed)}
-      onKeyDown=${leaveOnEnter}
+      onBlur=${() => save(typed)}
+      onKeyDown=${saveOnEnter}
     />
   `;
   if (typeof value === "boolean") {

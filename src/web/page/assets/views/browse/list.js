@@ -83,8 +83,26 @@ function excerpt({ excerpt: text, highlights = [], title }) {
   return [pieces, plain(text.slice(from))];
 }
 
-/** @param {{ note: Hit, isOpen: boolean, showsPlace: boolean }} props */
-const Row = ({ note, isOpen, showsPlace }) => html`
+/**
+ * The server marks only excerpts. In a title, the words as they were typed will do.
+ * @param {string} title
+ * @param {string} query
+ */
+function marked(title, query) {
+  const words = query.match(/[\p{L}\p{N}]{2,}/gu);
+  if (!words) return title;
+  const pieces = title.split(new RegExp(`(?<![a-z])(${words.join("|")})`, "iu"));
+  return pieces.map((piece, place) =>
+    place % 2
+      ? html`
+          <mark>${piece}</mark>
+        `
+      : piece,
+  );
+}
+
+/** @param {{ note: Hit, query: string, isOpen: boolean, showsPlace: boolean }} props */
+const Row = ({ note, query, isOpen, showsPlace }) => html`
   <li>
     <a
       class="row"
@@ -93,7 +111,7 @@ const Row = ({ note, isOpen, showsPlace }) => html`
       ref=${isOpen ? reveal : undefined}
     >
       <span class="row-head">
-        <span class="row-title clip">${note.title}</span>
+        <span class="row-title clip">${marked(note.title, query)}</span>
         ${note.pinned &&
         html`
           <span class="pinned" role="img" aria-label=${t("note.pinned")}>
@@ -120,7 +138,7 @@ const Row = ({ note, isOpen, showsPlace }) => html`
 
 /**
  * @param {object} props
- * @param {{ groups: Group[] }} [props.found]
+ * @param {{ query: string, groups: Group[] }} [props.found]
  * @param {import("../../lib/api.js").Failure} [props.failure]
  * @param {Params} props.params
  * @param {string} [props.open]
@@ -167,6 +185,7 @@ export function Groups({ found, failure, params, open, isBlank, onMore }) {
                   <${Row}
                     key=${note.path}
                     note=${note}
+                    query=${found.query}
                     isOpen=${nameOf(note) === open}
                     showsPlace=${!params.in}
                   />

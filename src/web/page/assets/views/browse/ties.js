@@ -3,9 +3,9 @@
 import { get } from "../../lib/api.js";
 import { useLive } from "../../lib/live.js";
 import { address, nameOf } from "../../lib/route.js";
-import { t, word } from "../../lib/text.js";
+import { ago, t, word } from "../../lib/text.js";
 import { html } from "../../lib/ui.js";
-import { NoteLink, Status, Time } from "../../parts/controls.js";
+import { NoteLink, Status } from "../../parts/controls.js";
 
 const OPERATIONS = 5;
 
@@ -47,8 +47,7 @@ export function Ties({ note, links }) {
       ...(past?.operations ?? []).map(
         ({ action, by, time }) => html`
           <a href=${history}>${word("action", action)}</a>
-          <span class="faint">${by ?? t("history.you")}</span>
-          <${Time} time=${time} />
+          <span class="faint">${by ?? t("history.you")} · ${ago(time)}</span>
         `,
       ),
     ],

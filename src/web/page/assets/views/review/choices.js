@@ -2,7 +2,7 @@
 
 import { noteRoute, send } from "../../lib/api.js";
 import { change, decide, report } from "../../lib/changes.js";
-import { t } from "../../lib/text.js";
+import { t, word } from "../../lib/text.js";
 
 /** @typedef {import("./queue.js").Entry} Entry */
 /**
@@ -73,7 +73,7 @@ function forConflict({ kind, notes }) {
   }
   const each = notes.slice(0, 9).map((_, place) => ({
     key: String(place + 1),
-    label: t("conflict.keep", { place: place + 1 }),
+    label: word("keep", String(place + 1), t("conflict.keep", { place: place + 1 })),
     decide: () => keep(place),
   }));
   const both = { key: "b", label: t("conflict.both"), decide: () => keep(0, true) };

@@ -36,8 +36,7 @@ export default function Review({ params, counts }) {
     settle(subjects, choice.decide());
   }
   /** @param {number} distance */
-  const step = (distance) =>
-    adjust({ item: entries.at((place + distance) % entries.length)?.key });
+  const step = (distance) => adjust({ item: entries.at((place + distance) % entries.length)?.key });
   /** @param {string} key */
   const tick = (key) =>
     setTicked(ticked.includes(key) ? ticked.filter((other) => other !== key) : [...ticked, key]);
@@ -175,7 +174,9 @@ export default function Review({ params, counts }) {
                       />
                       <${Button} look="quiet" label=${t("note.edit")} keys="e" onClick=${edit} />
                     `}
-                ${buttons.toReversed()}
+                <div class="buttons choices">
+                  ${current?.group === "conflicts" ? buttons : buttons.toReversed()}
+                </div>
               </div>
               <article class="scroll" key=${current?.key} tabindex="0" aria-labelledby="note-title">
                 <div class="column roomy">
@@ -200,8 +201,12 @@ export default function Review({ params, counts }) {
  */
 function usePlace(entries, wanted) {
   const shown = useRef({ key: "", place: 0 });
-  const places = [wanted, shown.current.key].map((key) => entries.findIndex((entry) => entry.key === key));
-  const place = places.find((found) => found >= 0) ?? Math.max(0, Math.min(shown.current.place, entries.length - 1));
+  const places = [wanted, shown.current.key].map((key) =>
+    entries.findIndex((entry) => entry.key === key),
+  );
+  const place =
+    places.find((found) => found >= 0) ??
+    Math.max(0, Math.min(shown.current.place, entries.length - 1));
   shown.current = { key: entries[place]?.key ?? "", place };
   return place;
 }
