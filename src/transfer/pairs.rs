@@ -5,6 +5,8 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
+use rustc_hash::FxHashMap;
+
 use super::files::{Bytes, Files};
 use crate::{
     note::{Header, NotePath},
@@ -42,12 +44,15 @@ impl File {
 
 /// Each note's file in each copy. An id that two files of one copy share tells nothing, so there
 /// the path counts.
-pub fn pair<const N: usize>(copies: [&Files; N]) -> Vec<[Option<File>; N]> {
-    let with_id = |(path, bytes): (&String, &Bytes)| {
+pub fn pair<'a, const N: usize>(copies: [&'a Files; N]) -> Vec<[Option<File>; N]> {
+    // Most files are the same in every copy, and are read once.
+    let mut ids = FxHashMap::default();
+    let mut with_id = |path: &'a String, bytes: &'a Bytes| {
         let file = File { path: path.clone(), bytes: bytes.clone() };
-        (file.id(), file)
+        (ids.entry((path, bytes)).or_insert_with(|| file.id()).clone(), file)
     };
-    let copies = copies.map(|files| files.iter().map(with_id).collect::<Vec<_>>());
+    let copies = copies
+        .map(|files| files.iter().map(|(path, bytes)| with_id(path, bytes)).collect::<Vec<_>>());
     let mut shared = BTreeSet::new();
     for copy in &copies {
         let mut seen = BTreeSet::new();

@@ -24,6 +24,9 @@ use crate::{
     note::NotePath,
 };
 
+/// How many new files of a large change set are written together, by eight threads.
+const AHEAD: usize = 256;
+
 /// The right to change the vault, held until it is dropped or the process ends.
 pub struct Writer<'a> {
     vault: &'a Vault,
@@ -71,6 +74,9 @@ impl<'a> Writer<'a> {
         let id = self.history.begin(set, now)?;
         for (position, change) in set.changes.iter().enumerate() {
             progress(position + 1);
+            if position % AHEAD == 1 {
+                self.create_ahead(&set.changes[position..]);
+            }
             let Err(error) = self.apply(change) else { continue };
             if position == 0 && (error.kind() == ErrorKind::Changed || self.check(change).is_ok()) {
                 self.history.abandon();
@@ -81,6 +87,19 @@ impl<'a> Writer<'a> {
             ));
         }
         self.history.finish(&id, &[]).map(|()| Some(id))
+    }
+
+    /// Creates the next new files at once, as the disk can flush many in the time that it takes for
+    /// one. They depend on nothing, and a failure is met again when that change's turn comes.
+    fn create_ahead(&self, changes: &[Change]) {
+        let is_independent = |change: &&Change| change.before.is_none() && !change.follows;
+        let count = changes.iter().take(AHEAD).take_while(is_independent).count();
+        thread::scope(|scope| {
+            for share in changes[..count].chunks_exact(AHEAD / 8) {
+                let create = || share.iter().try_for_each(|change| self.apply(change));
+                let _ = thread::Builder::new().spawn_scoped(scope, create);
+            }
+        });
     }
 
     fn roll_forward(&self) -> Result<Vec<String>> {

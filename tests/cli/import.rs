@@ -67,6 +67,32 @@ fn one_undo_takes_an_import_back() {
 }
 
 #[test]
+fn a_large_import_writes_every_note_once() {
+    let home = with_file(
+        "in.json",
+        Value::from_iter((0..600).map(|number| json!({"memory": format!("Port {number}")})))
+            .to_string(),
+    );
+    assert_eq!(added(&home.json(&["import", "mem0", "in.json"])), 600);
+    assert_eq!(home.json(&["status"])["by_status"]["candidate"], 600);
+    assert_eq!(home.files().keys().filter(|path| path.starts_with("inbox/")).count(), 600);
+}
+
+#[cfg(target_os = "linux")]
+#[test]
+fn at_a_terminal_a_person_picks_the_sources_and_agrees() {
+    use crate::terminal::on_terminal;
+    let home = with_file(".claude/CLAUDE.md", "- Answer briefly.\n");
+    write(&home.root.join(".codex/AGENTS.md"), "- Use tabs.\n");
+    home.settings("confirm_by: human\n");
+    assert_has(
+        &on_terminal(&home, "import --confirm", "y\n \n"),
+        &["without review?", "CLAUDE.md"],
+    );
+    assert_eq!(home.titles(&["list", "--status", "all"]), ["Use tabs."]);
+}
+
+#[test]
 fn a_record_that_changed_is_offered_as_a_replacement() {
     let home = with_file("in.jsonl", RECORDS);
     home.ok(&["import", "auto", "in.jsonl", "--confirm"]);

@@ -44,6 +44,9 @@ pub struct Merged {
 type Sides = [Option<File>; 3];
 
 pub fn merge(base: &Files, ours: &Files, theirs: &Files, now: Moment) -> Merged {
+    if ours == theirs {
+        return Merged { files: ours.clone(), ..Merged::default() };
+    }
     let mut notes: Vec<(Sides, Option<Outcome>)> = pair([base, ours, theirs])
         .into_iter()
         .map(|sides| (sides.clone(), merge_file(&sides)))
