@@ -14,6 +14,7 @@ pub struct Error {
     kind: ErrorKind,
     message: String,
     hint: Option<String>,
+    cause: Option<io::ErrorKind>,
 }
 
 /// The kinds of failure that a caller may want to tell apart.
@@ -42,7 +43,7 @@ pub enum ErrorKind {
 
 impl Error {
     pub(crate) fn new(kind: ErrorKind, message: impl Display) -> Self {
-        Self { kind, message: printable(message), hint: None }
+        Self { kind, message: printable(message), hint: None, cause: None }
     }
 
     pub(crate) fn invalid(message: impl Display) -> Self {
@@ -58,8 +59,14 @@ impl Error {
             io::ErrorKind::StorageFull | io::ErrorKind::QuotaExceeded => "free some disk space",
             _ => "check the permissions there; a sandbox must allow the vault and `state_dir`",
         };
-        Self::new(ErrorKind::Io, format!("cannot {verb} {}: {cause}", path.display()))
-            .with_hint(hint)
+        let message = format!("cannot {verb} {}: {cause}", path.display());
+        Self { cause: Some(cause.kind()), ..Self::new(ErrorKind::Io, message) }.with_hint(hint)
+    }
+
+    /// Whether the whole disk refused, and not one file.
+    pub(crate) fn is_disk_trouble(&self) -> bool {
+        use io::ErrorKind::{QuotaExceeded, ReadOnlyFilesystem, StorageFull};
+        matches!(self.cause, Some(StorageFull | QuotaExceeded | ReadOnlyFilesystem))
     }
 
     pub(crate) fn with_hint(mut self, hint: impl Display) -> Self {

@@ -4,6 +4,8 @@ use std::{
     fs::{self, File, OpenOptions},
     io::{self, Write},
     path::{Path, PathBuf},
+    thread,
+    time::Duration,
 };
 
 use tempfile::TempPath;
@@ -32,7 +34,6 @@ pub fn stage(
 ) -> io::Result<()> {
     let staged = staging_path(path);
     let write = || {
-        path.parent().map_or(Ok(()), fs::create_dir_all)?;
         let _ = fs::remove_file(&staged);
         let mut file = File::create_new(&staged)?;
         if let Ok(metadata) = fs::metadata(path) {
@@ -53,7 +54,29 @@ pub fn stage(
 
 /// Replaces or creates a file that is not a note.
 pub fn replace_file(path: &Path, bytes: &[u8]) -> Result<()> {
-    stage(path, bytes, |staged| fs::rename(staged, path)).or_cannot("write", path)
+    path.parent()
+        .map_or(Ok(()), fs::create_dir_all)
+        .and_then(|()| stage(path, bytes, |staged| rename(staged, path)))
+        .or_cannot("write", path)
+}
+
+/// Renames a file over another. On Windows a scanner or a sync client that has either open makes
+/// that fail for a moment.
+pub fn rename(from: &Path, to: &Path) -> io::Result<()> {
+    const SHARING_VIOLATION: i32 = 32;
+    let is_held = |cause: &io::Error| {
+        cause.kind() == io::ErrorKind::PermissionDenied
+            || cause.raw_os_error() == Some(SHARING_VIOLATION)
+    };
+    for milliseconds in [1, 4, 16, 64, 128] {
+        match fs::rename(from, to) {
+            Err(cause) if cfg!(windows) && is_held(&cause) => {
+                thread::sleep(Duration::from_millis(milliseconds))
+            }
+            outcome => return outcome,
+        }
+    }
+    fs::rename(from, to)
 }
 
 /// Creates a file unless something has its name. Any number of processes may try at once.
@@ -71,13 +94,12 @@ pub fn create_if_absent(path: &Path, bytes: &[u8]) -> Result<()> {
 
 /// Renames a file, and fails if `to` exists.
 pub fn rename_new(from: &Path, to: &Path) -> io::Result<()> {
-    to.parent().map_or(Ok(()), fs::create_dir_all)?;
     let mut file = TempPath::try_from_path(from)?;
     file.disable_cleanup(true);
     match file.persist_noclobber(to) {
         Ok(()) => Ok(()),
         // FAT and some network disks have neither an exclusive rename nor hard links.
-        Err(_) if fs::symlink_metadata(to).is_err() => fs::rename(from, to),
+        Err(_) if fs::symlink_metadata(to).is_err() => rename(from, to),
         Err(failure) => Err(failure.error),
     }
 }

@@ -61,7 +61,7 @@ impl History {
         let publish = |staged: &Path| {
             #[cfg(unix)]
             fs::set_permissions(staged, std::os::unix::fs::PermissionsExt::from_mode(0o600))?;
-            fs::rename(staged, path)
+            atomic::rename(staged, path)
         };
         atomic::create_private_dir(&self.0)
             .and_then(|()| atomic::stage(path, record, publish))
@@ -153,7 +153,7 @@ impl History {
         self.finish(&self.begin(set, now)?, &[])
     }
 
-    /// The change set that a writer was stopped in. A damaged record comes back with no changes.
+    /// The change set that a writer was stopped in. A damaged record comes back empty.
     pub fn pending(&self) -> Result<Option<(String, ChangeSet)>> {
         let path = self.pending_path();
         match fs::read(&path) {
@@ -176,7 +176,7 @@ impl History {
             )?;
         }
         let (from, to) = (self.pending_path(), self.path(id));
-        atomic::checkpoint().and_then(|()| fs::rename(from, &to)).or_cannot("write", &to)
+        atomic::checkpoint().and_then(|()| atomic::rename(&from, &to)).or_cannot("write", &to)
     }
 
     /// Drops the pending record of a change set of which nothing was done.

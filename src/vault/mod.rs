@@ -107,6 +107,10 @@ impl Vault {
         template::lay_down(self, language)
     }
 
+    fn require_root(&self) -> Result<()> {
+        if self.root.is_dir() { Ok(()) } else { Err(self.missing()) }
+    }
+
     fn is_empty(&self) -> bool {
         fs::read_dir(&self.root).is_ok_and(|mut entries| entries.next().is_none())
     }

@@ -1,8 +1,18 @@
 //! Stops the write path at each of its steps, as a kill and as a full disk would.
 
-use std::{cell::RefCell, collections::BTreeMap, fs, io, panic, path::Path, time::SystemTime};
+use std::{
+    cell::{Cell, RefCell},
+    collections::BTreeMap,
+    fs, io, panic,
+    path::Path,
+    rc::Rc,
+    time::SystemTime,
+};
 
-use crate::{Caller, Clock, Draft, ErrorKind, Memory, Result, Search, Settings, Summary};
+use crate::{
+    Caller, Clock, Draft, Edit, ErrorKind, Import, Memory, NoteType, Restore, Result, Scope,
+    Search, Settings, Summary, Syncing,
+};
 
 type Hook = Box<dyn FnMut() -> io::Result<()>>;
 
@@ -72,56 +82,216 @@ fn files(home: &Path) -> BTreeMap<String, Vec<u8>> {
     entries.filter(|entry| entry.file_type().is_file()).map(|entry| file(entry.path())).collect()
 }
 
-#[test]
-fn the_vault_reads_correctly_after_a_failure_at_every_step() {
-    let commands: [fn(&Memory) -> Result<()>; 5] = [
-        |memory| memory.confirm(&["new"]).map(drop),
-        |memory| memory.reject(&["new"]).map(drop),
-        |memory| memory.forget(&["old"]).map(drop),
-        |memory| memory.recover().map(drop),
-        |memory| {
-            memory
-                .remember(&Draft::from_file_text(
-                    r#"{"id": "newer", "body": "The port is 8080", "supersedes": "old"}"#,
-                )?)
-                .map(drop)
-        },
-    ];
-    for command in commands {
-        let outcomes = [false, true].map(|is_run| {
-            let (home, memory) = scene();
-            is_run.then(|| command(&memory).unwrap());
-            let answer = recalled(&memory);
-            memory.recover().unwrap();
-            (answer, files(home.path()))
-        });
-        for fault in [kill, fill_the_disk] {
-            let mut steps = 0;
-            loop {
-                let (home, memory) = scene();
-                if matches!(interrupted(steps, fault, || command(&memory)), Some(Ok(())))
-                    && steps > 8
-                {
-                    break;
-                }
-                let before_reading = files(home.path());
-                let answer = recalled(&memory);
-                assert!(
-                    outcomes.iter().any(|(expected, _)| *expected == answer),
-                    "step {steps}: {answer:?}"
-                );
-                assert_eq!(files(home.path()), before_reading, "a reader must not recover");
+/// The scene, with more for the larger change sets to work on.
+fn crowded_scene() -> (tempfile::TempDir, Memory) {
+    let (home, memory) = scene();
+    for (path, text) in [
+        (
+            "vault/10-projects/a.md",
+            "---\nid: a\nproject: api\nreview_after: 1960-01-01\n---\nOpen the port by hand",
+        ),
+        (
+            "vault/10-projects/b.md",
+            "---\nid: b\nproject: api\nexpires: 1960-01-01\n---\nNo port today",
+        ),
+        ("vault/inbox/c.md", "---\nid: c\nproject: api\n---\nClose the port again"),
+        (
+            "vault/10-projects/a (conflicted copy).md",
+            "---\nid: a\nproject: api\n---\nLeave the port",
+        ),
+        ("CLAUDE.md", "- Scan each port weekly\n- Name the port in the ticket\n"),
+    ] {
+        let mut file = fs::File::create(home.path().join(path)).unwrap();
+        io::Write::write_all(&mut file, text.as_bytes()).unwrap();
+        file.set_modified(SystemTime::UNIX_EPOCH).unwrap();
+    }
+    (home, memory)
+}
 
-                memory.recover().unwrap();
-                assert!(
-                    outcomes.iter().any(|(_, expected)| *expected == files(home.path())),
-                    "step {steps}: {:?}",
-                    files(home.path()).keys()
-                );
-                assert_eq!(memory.doctor(), [], "step {steps}");
-                steps += 1;
+type Command = fn(&Memory, &Path) -> Result<()>;
+
+/// What the command needs first, and the command.
+type Kind = (fn(&Memory, &Path), Command);
+
+const NOTHING: fn(&Memory, &Path) = |_, _| {};
+
+/// Commands that are one step for a reader.
+const SINGLE: [Command; 8] = [
+    |memory, _| memory.confirm(&["new"]).map(drop),
+    |memory, _| memory.reject(&["new"]).map(drop),
+    |memory, _| memory.forget(&["old"]).map(drop),
+    |memory, _| memory.pin(&["old"], true).map(drop),
+    |memory, _| memory.recover().map(drop),
+    |memory, _| memory.propose(&Draft::new("Each port is closed")).map(drop),
+    |memory, _| memory.save_summary(&Summary::new("Opened a port")).map(drop),
+    |memory, _| {
+        let draft = r#"{"id": "newer", "body": "The port is 8080", "supersedes": "old"}"#;
+        memory.remember(&Draft::from_file_text(draft)?).map(drop)
+    },
+];
+
+/// Commands that change several notes, which a reader may meet one at a time.
+const SEVERAL: [Kind; 12] = [
+    (NOTHING, |memory, _| {
+        let edit = Edit { note_type: Some(NoteType::Decision), ..Edit::default() };
+        memory.edit(&["old", "b"], &edit).map(drop)
+    }),
+    (NOTHING, |memory, _| memory.reaffirm(&["a"]).map(drop)),
+    (NOTHING, |memory, _| memory.merge("c", "a").map(drop)),
+    (NOTHING, |memory, _| {
+        memory.resolve("10-projects/a (conflicted copy).md", None, false).map(drop)
+    }),
+    (NOTHING, |memory, _| memory.rename_project("api", "shop").map(drop)),
+    (NOTHING, |memory, _| memory.forget_scope(Scope::Project, Some("api")).map(drop)),
+    (NOTHING, |memory, _| memory.purge(&["old"]).map(drop)),
+    (NOTHING, |memory, _| memory.apply_tidy(&memory.tidy()?.token, &["expired"]).map(drop)),
+    (NOTHING, |memory, home| {
+        memory.import(&Import { confirm: true, ..Import::new(home.join("CLAUDE.md")) }).map(drop)
+    }),
+    (|memory, _| drop(memory.confirm(&["new"]).unwrap()), |memory, _| memory.undo(None).map(drop)),
+    (
+        |memory, home| {
+            memory.backup(fs::File::create(home.join("backup.zip")).unwrap(), false).unwrap();
+            memory.confirm(&["new", "c"]).unwrap();
+        },
+        |memory, home| {
+            let backup = fs::File::open(home.join("backup.zip")).unwrap();
+            memory.restore(backup, Restore::default()).map(drop)
+        },
+    ),
+    (
+        |_, home| {
+            let git = std::process::Command::new("git")
+                .args(["init", "-q", "--bare"])
+                .arg(home.join("remote"))
+                .status();
+            assert!(git.unwrap().success());
+            let settings = Settings::new(home.join("other"), home.join("other-state"));
+            let other =
+                Memory::new(settings, Caller::default(), Clock::Fixed(SystemTime::UNIX_EPOCH));
+            for text in ["Ship from the port", "A port needs a name"] {
+                other.remember(&Draft::new(text)).unwrap();
             }
-        }
+            sync(&other, home).unwrap();
+        },
+        sync,
+    ),
+];
+
+fn sync(memory: &Memory, home: &Path) -> Result<()> {
+    let remote = Some(home.join("remote").display().to_string());
+    memory.sync(&Syncing { remote, ..Syncing::default() }).map(drop)
+}
+
+/// The vault's files with each random id, which is eight hexadecimal digits, left out.
+fn files_but_ids(home: &Path) -> Vec<String> {
+    let is_id = |word: &str| word.len() == 8 && word.bytes().all(|byte| byte.is_ascii_hexdigit());
+    let mut files = Vec::from_iter(files(home).into_iter().map(|(path, bytes)| {
+        let whole = format!("{path}\n{}", String::from_utf8_lossy(&bytes));
+        whole.split(['-', '.', '\n', ']']).filter(|word| !is_id(word)).collect::<Vec<_>>().join(" ")
+    }));
+    files.sort();
+    files
+}
+
+/// Stops a command at each step in turn, and returns how many it has. A reader must get what
+/// `is_right` accepts, given the answers before and after, and a recovery all of the change or none.
+fn stop_at_every_step(
+    (prepare, command): Kind,
+    is_right: fn(&[String], [&[String]; 2]) -> bool,
+) -> usize {
+    let prepared = || {
+        let (home, memory) = crowded_scene();
+        prepare(&memory, home.path());
+        (home, memory)
+    };
+    let steps = Rc::new(Cell::new(0));
+    let [before, after] = [false, true].map(|is_run| {
+        let ((home, memory), steps) = (prepared(), steps.clone());
+        AT_CHECKPOINT.set(Some(Box::new(move || {
+            steps.update(|count| count + 1);
+            Ok(())
+        })));
+        is_run.then(|| command(&memory, home.path()).unwrap());
+        AT_CHECKPOINT.set(None);
+        let answer = recalled(&memory);
+        memory.recover().unwrap();
+        (answer, files_but_ids(home.path()))
+    });
+    assert!(steps.get() > 3);
+    for (fault, step) in [kill, fill_the_disk]
+        .into_iter()
+        .flat_map(|fault| (0..steps.get()).map(move |step| (fault, step)))
+    {
+        let (home, memory) = prepared();
+        let is_acknowledged =
+            matches!(interrupted(step, fault, || command(&memory, home.path())), Some(Ok(())));
+        let (before_reading, answer) = (files(home.path()), recalled(&memory));
+        assert!(is_right(&answer, [&before.0, &after.0]), "step {step}: {answer:?}");
+        assert_eq!(files(home.path()), before_reading, "a reader must not recover");
+
+        memory.recover().unwrap();
+        let recovered = files_but_ids(home.path());
+        assert!(
+            recovered == after.1 || recovered == before.1 && !is_acknowledged,
+            "step {step}: {recovered:#?}"
+        );
+        assert!(
+            memory.doctor().iter().all(|problem| !problem.message.contains("interrupted")),
+            "step {step}"
+        );
+    }
+    steps.get()
+}
+
+#[test]
+fn a_single_change_is_made_or_not_after_a_failure_at_every_step() {
+    for (kind, command) in SINGLE.into_iter().enumerate() {
+        println!(
+            "{kind}: {} steps",
+            stop_at_every_step((NOTHING, command), |answer, ends| ends.contains(&answer))
+        );
+    }
+}
+
+#[test]
+fn a_large_change_set_is_finished_or_not_begun_after_a_failure_at_every_step() {
+    for (number, kind) in SEVERAL.into_iter().enumerate() {
+        let steps = stop_at_every_step(kind, |answer, [before, after]| {
+            answer.iter().all(|text| before.contains(text) || after.contains(text))
+                && before.iter().all(|text| answer.contains(text) || !after.contains(text))
+        });
+        println!("{number}: {steps} steps");
+    }
+}
+
+#[test]
+fn a_recovery_on_a_disk_that_is_still_full_gives_nothing_up() {
+    for step in 0..3 {
+        let (_home, memory) = scene();
+        assert!(interrupted(3, kill, || memory.confirm(&["new"]).map(drop)).is_none());
+        assert!(interrupted(step, fill_the_disk, || memory.recover().map(drop)).unwrap().is_err());
+        memory.recover().unwrap();
+        assert_eq!(recalled(&memory), ["Moved the port", "The port is 443"]);
+        assert_eq!(memory.doctor(), []);
+    }
+}
+
+#[test]
+fn a_vault_that_goes_during_a_write_is_not_made_anew() {
+    for step in 0..11 {
+        let (home, memory) = scene();
+        let places = ["vault", "away"].map(|name| home.path().join(name));
+        let [vault, away] = places.clone();
+        let _ = interrupted(
+            step,
+            move || fs::rename(&vault, &away),
+            || memory.confirm(&["new"]).map(drop),
+        );
+        assert!(!places[0].exists(), "step {step}");
+        fs::rename(&places[1], &places[0]).unwrap();
+        memory.recover().unwrap();
+        assert_eq!(recalled(&memory), ["Moved the port", "The port is 443"]);
     }
 }
 

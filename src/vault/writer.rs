@@ -77,7 +77,10 @@ impl<'a> Writer<'a> {
             if position % AHEAD == 1 {
                 self.create_ahead(&set.changes[position..]);
             }
-            let Err(error) = self.apply(change) else { continue };
+            let applied = self.apply(change);
+            // In a vault that has gone, every file looks as if it had been changed or removed.
+            self.vault.require_root()?;
+            let Err(error) = applied else { continue };
             if position == 0 && (error.kind() == ErrorKind::Changed || self.check(change).is_ok()) {
                 self.history.abandon();
                 return Err(error);
@@ -105,7 +108,7 @@ impl<'a> Writer<'a> {
     fn roll_forward(&self) -> Result<Vec<String>> {
         let Some((id, set)) = self.history.pending()? else { return Ok(Vec::new()) };
         let mut left_undone = Vec::new();
-        if set.changes.is_empty() {
+        if set.action.is_empty() {
             left_undone.push(
                 "the record of an interrupted change is damaged, so the change was not finished"
                     .to_owned(),
@@ -117,7 +120,12 @@ impl<'a> Writer<'a> {
                 Some(version) if change.follows && previous_failed => {
                     Some(format!("{} was left as it is", version.path))
                 }
-                _ => self.apply(change).err().map(|error| error.to_string()),
+                _ => match (self.apply(change), self.vault.require_root()) {
+                    // The record stays, so that the rest is made once the disk allows it.
+                    (_, Err(error)) => return Err(error),
+                    (Err(error), _) if error.is_disk_trouble() => return Err(error),
+                    (applied, _) => applied.err().map(|error| error.to_string()),
+                },
             };
             previous_failed = failure.is_some();
             left_undone.extend(
@@ -159,7 +167,9 @@ impl<'a> Writer<'a> {
                 let path = self.vault.absolute(&new.path);
                 written(
                     &new.path,
-                    atomic::stage(&path, &new.bytes, |staged| atomic::rename_new(staged, &path)),
+                    self.make_room(&new.path).and_then(|()| {
+                        atomic::stage(&path, &new.bytes, |staged| atomic::rename_new(staged, &path))
+                    }),
                     self.vault,
                 )
             }
@@ -181,7 +191,7 @@ impl<'a> Writer<'a> {
         let (from, to) = (self.vault.absolute(&old.path), self.vault.absolute(&new.path));
         if !self.holds(&old.path, &new.bytes) {
             let publish = |staged: &std::path::Path| match self.holds(&old.path, &old.bytes) {
-                true => fs::rename(staged, &from),
+                true => atomic::rename(staged, &from),
                 false => Err(io::ErrorKind::AlreadyExists.into()),
             };
             written(&old.path, atomic::stage(&from, &new.bytes, publish), self.vault)?;
@@ -189,11 +199,28 @@ impl<'a> Writer<'a> {
         if from != to {
             written(
                 &new.path,
-                atomic::rename_new(&from, &to).and_then(|()| atomic::checkpoint()),
+                self.make_room(&new.path)
+                    .and_then(|()| atomic::rename_new(&from, &to))
+                    .and_then(|()| atomic::checkpoint()),
                 self.vault,
             )?;
             atomic::sync_parent(&to);
             atomic::sync_parent(&from);
+        }
+        Ok(())
+    }
+
+    /// Makes the folders that a file needs, but never the vault: if that has gone, as with a disk
+    /// that was pulled out, a new one in its place would hide it.
+    fn make_room(&self, path: &NotePath) -> io::Result<()> {
+        let file = self.vault.absolute(path);
+        let folders = file
+            .ancestors()
+            .skip(1)
+            .take_while(|folder| *folder != self.vault.root && !folder.is_dir());
+        for folder in Vec::from_iter(folders).into_iter().rev() {
+            fs::create_dir(folder)
+                .or_else(|cause| if folder.is_dir() { Ok(()) } else { Err(cause) })?;
         }
         Ok(())
     }
