@@ -38,7 +38,7 @@ impl Door {
         self.output.either(&report, || describe(&report))
     }
 
-    /// Syncs, after saving `remote` as the one to use from now on.
+    /// Syncs, and saves `remote` as the one to use from now on.
     pub(super) fn sync_with(
         &self,
         mut memory: Memory,
@@ -46,20 +46,25 @@ impl Door {
         request: Syncing,
     ) -> Result<Synced> {
         let remote = remote.map(|typed| sync_address(typed, &self.environment)).transpose()?;
-        if let Some(new) =
-            remote.as_ref().filter(|new| memory.settings().sync_remote.as_ref() != Some(new))
-        {
-            memory.require_whole_vault()?;
-            memory = with_consent(memory, |_| {
-                Ok(format!("Share this memory with {new}, and take its notes as confirmed?"))
-            })?;
+        let new = remote.clone().filter(|new| memory.settings().sync_remote.as_ref() != Some(new));
+        let save = |new: &String| {
             SettingsFile::open(&self.environment, self.shared.config.as_deref())?.set(
                 "sync_remote",
                 new,
                 &self.environment,
-            )?;
+            )
+        };
+        if let Some(new) = &new {
+            memory.require_whole_vault()?;
+            memory = with_consent(memory, |_| {
+                Ok(format!("Share this memory with {new}, and take its notes as confirmed?"))
+            })?;
         }
-        memory.sync(&Syncing { remote, unattended: !is_interactive(), ..request })
+        // A remote that works is not given up for one that has not.
+        let is_first = memory.settings().sync_remote.is_none();
+        new.iter().filter(|_| is_first).try_for_each(save)?;
+        let synced = memory.sync(&Syncing { remote, unattended: !is_interactive(), ..request })?;
+        new.iter().filter(|_| !is_first).try_for_each(save).map(|()| synced)
     }
 }
 

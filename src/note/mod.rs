@@ -4,6 +4,7 @@ mod citation;
 mod compose;
 mod conflict;
 mod fields;
+mod foreign;
 mod header;
 mod link;
 mod markdown;
@@ -20,6 +21,7 @@ pub(crate) use self::{
     citation::{Anchor, Citation, Code},
     compose::{compose, default_title, link_values, list_value, literal, scope_keys, text_value},
     conflict::{is_copy_of, original_stem},
+    foreign::{foreign_keys, with_lines},
     header::Header,
     link::{link_key, link_target, link_to},
     markdown::{Outline, fence_left_open, first_comment, visible},

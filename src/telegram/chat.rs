@@ -69,7 +69,10 @@ impl Chat<'_> {
 
     fn propose(&self, text: &str) -> Result<Vec<Message>> {
         let (first, rest) = first_word(text);
-        let project = first.strip_prefix("project:");
+        let (project, rest) = match first.strip_prefix("project:") {
+            Some("") => (Some(first_word(rest).0), first_word(rest).1),
+            project => (project, rest),
+        };
         let draft = json!({ "body": if project.is_some() { rest } else { text }, "project": project, "source": "telegram" });
         let saved = self.0.propose(&Draft::from_file_text(&draft.to_string())?)?;
         let introduction = match saved.verdict {
@@ -93,7 +96,7 @@ impl Chat<'_> {
 
     /// A note, with what `mam review` would warn of.
     fn card(&self, name: &str, introduction: &str) -> Result<Vec<Message>> {
-        let reading = self.0.show(name)?;
+        let reading = self.0.glance(name)?;
         let warnings = self.0.queue_item(&reading.note.path)?.map(|item| warnings(&item));
         Ok(card(&reading, introduction, &warnings.unwrap_or_default()))
     }

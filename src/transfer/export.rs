@@ -2,16 +2,15 @@
 
 use serde::Serialize;
 
-use super::import::foreign_keys;
 use crate::{
     error::Result,
     index::Record,
-    note::{Header, Note, visible},
+    note::{Header, Note, foreign_keys, visible},
     recall::Search,
     scope::Reach,
     secrets::redact,
     store::Store,
-    text::{Source, counted},
+    text::{Source, counted, trim_block},
 };
 
 /// The version of an exported record.
@@ -52,8 +51,9 @@ fn whole(store: &Store, record: Record) -> Result<Exported> {
     let bytes = store.file_of(&record)?;
     let source = Source::decode(&bytes);
     let header =
-        Header::read(&source.text).map_err(|problem| problem.refusal(&record.note.note_path()))?;
-    let (mut note, mut body) = (record.note, source.text[header.body_start..].trim().to_owned());
+        Header::read(&source.text).map_err(|problem| problem.refusal(record.note.note_path()))?;
+    let (mut note, mut body) =
+        (record.note, trim_block(&source.text[header.body_start..]).to_owned());
     let mut other_keys = redact(&foreign_keys(&source.text, &header)).into_owned();
     // An agent gets no more from an export than from `show`.
     if !store.caller.reads_cues() {

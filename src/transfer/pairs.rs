@@ -42,8 +42,8 @@ impl File {
     }
 }
 
-/// Each note's file in each copy. An id that two files of one copy share tells nothing, so there
-/// the path counts.
+/// Each note's file in each copy. Where two files of one copy share an id, the file's name
+/// counts too, and failing that its path.
 pub fn pair<'a, const N: usize>(copies: [&'a Files; N]) -> Vec<[Option<File>; N]> {
     // Most files are the same in every copy, and are read once.
     let mut ids = FxHashMap::default();
@@ -53,17 +53,24 @@ pub fn pair<'a, const N: usize>(copies: [&'a Files; N]) -> Vec<[Option<File>; N]
     };
     let copies = copies
         .map(|files| files.iter().map(|(path, bytes)| with_id(path, bytes)).collect::<Vec<_>>());
+    let names = |id: &Option<String>, file: &File| {
+        let with_name =
+            |id: String| [format!("{id}\0"), format!("{id}\0{}", file.note_path().name())];
+        id.clone().into_iter().flat_map(with_name).collect::<Vec<_>>()
+    };
     let mut shared = BTreeSet::new();
     for copy in &copies {
         let mut seen = BTreeSet::new();
-        shared.extend(
-            copy.iter().filter_map(|(id, _)| id.as_ref()).filter(|id| !seen.insert(*id)).cloned(),
-        );
+        let all = copy.iter().flat_map(|(id, file)| names(id, file));
+        shared.extend(all.filter(|name| !seen.insert(name.clone())));
     }
     let mut pairs = BTreeMap::new();
     for (side, copy) in copies.into_iter().enumerate() {
         for (id, file) in copy {
-            let key = id.filter(|id| !shared.contains(id)).ok_or_else(|| file.path.clone());
+            let key = names(&id, &file)
+                .into_iter()
+                .find(|name| !shared.contains(name))
+                .ok_or_else(|| file.path.clone());
             pairs.entry(key).or_insert_with(|| std::array::from_fn(|_| None))[side] = Some(file);
         }
     }

@@ -313,3 +313,51 @@ fn an_export_keeps_to_its_filters_and_to_what_the_caller_may_see() {
     assert_eq!(agent.titles(&["export"]), ["回答用中文"]);
     assert_lacks(&agent.at("api").ok(&["export", "--all"]), &["aside", "ports", "rating"]);
 }
+
+#[test]
+fn front_matter_never_widens_or_revives_a_note() {
+    for (format, mark) in [("markdown", ""), ("basic-memory", "permalink: KEY\n")] {
+        let home = Home::new();
+        for (name, keys) in [
+            ("owned", "agent: alice"),
+            ("origin", "project: api\nrepo: github.com/acme/api"),
+            ("team", "scope: team"),
+            ("nameless", "type: project"),
+            ("listed", "status: [rejected]"),
+            ("pending", "status: pending"),
+            ("obsolete", "status: obsolete"),
+            ("old", "status: active"),
+            ("new", "supersedes: [\"[[old]]\"]"),
+        ] {
+            let text = format!(
+                "---\n{}{keys}\n---\n    {name} one\n    {name} two\n",
+                mark.replace("KEY", name)
+            );
+            write(&home.root.join(format!("source/{name}.md")), text);
+        }
+        home.ok(&["import", format, "source", "--confirm"]);
+        assert_eq!(home.titles(&["list"]), ["new", "origin", "owned"]);
+        assert_eq!(
+            home.titles(&["list", "--status", "candidate"]),
+            ["nameless", "pending", "team"]
+        );
+        assert_eq!(home.json(&["show", "owned"])["agent"], "alice");
+        assert_eq!(home.json(&["show", "origin"])["repo"][0], "github.com/acme/api");
+        assert_has(&home.read("30-learnings/new.md"), &["\n    new one\n    new two"]);
+    }
+}
+
+#[test]
+fn a_shared_name_or_wording_is_not_taken_for_the_same_record() {
+    let home = Home::new();
+    write(&home.root.join("one/README.md"), "Invoices are numbered by year");
+    write(&home.root.join("two/README.md"), "Sprites come from the atlas");
+    write(
+        &home.root.join("CLAUDE.md"),
+        "## Python\n- Run all the tests first.\n## Rust\n- Run all the tests first.\n",
+    );
+    for source in ["one", "two", "CLAUDE.md", "CLAUDE.md"] {
+        home.ok(&["import", "markdown", source, "--confirm"]);
+    }
+    assert_eq!(home.titles(&["list"]).len(), 4);
+}

@@ -102,7 +102,8 @@ fn check(
                 .of(&record.belongs)
                 .and_then(|audience| Ok((audience, guard::body_with(&record.text, &mut warn)?)))
             {
-                Ok((audience, text)) => {
+                Ok((mut audience, text)) => {
+                    audience.agent = audience.agent.or(record.owner.take());
                     let identity = Identity::new(
                         origin(format, record.key.as_deref(), &text),
                         &audience,

@@ -5,8 +5,8 @@ use crate::{
     clock::Moment,
     error::{Error, Result},
     note::{
-        self, Header, NotePath, NoteType, Parsed, Status, list_value, literal, scope_keys,
-        text_value,
+        self, Header, NotePath, NoteType, Parsed, Status, foreign_keys, list_value, literal,
+        scope_keys, text_value, with_lines,
     },
     review::guard,
     scope::Audience,
@@ -16,50 +16,6 @@ use crate::{
 
 /// The key that names the format and the record from which a note came.
 pub const ORIGIN: &str = "imported_from";
-
-/// The keys that a source's own lines may not set, as they are written from checked values.
-const OUR_KEYS: &[&str] = &[
-    "id",
-    "title",
-    "type",
-    "scope",
-    "project",
-    "workspace",
-    "user",
-    "tenant",
-    "repo",
-    "agent",
-    "status",
-    "approve",
-    "reject",
-    "confidence",
-    "source",
-    "source_session",
-    "proposed_by",
-    "branch",
-    "kind",
-    "pinned",
-    "importance",
-    "review_after",
-    "expires",
-    "tags",
-    "tag",
-    "aliases",
-    "alias",
-    "cues",
-    "cue",
-    "cites",
-    "supersedes",
-    "superseded_by",
-    "derived_from",
-    "retires",
-    "distinct_from",
-    "confirmed",
-    "retired",
-    "created",
-    "updated",
-    "<<",
-];
 
 /// A record, and everything that has been decided about it.
 pub struct Arrival<'a> {
@@ -77,9 +33,8 @@ pub struct Arrival<'a> {
 impl Arrival<'_> {
     /// The file, and how it reads. What does not read back as it was meant is refused.
     pub fn file(&self, path: &NotePath) -> Result<(Vec<u8>, Parsed)> {
-        let mut text = note::compose(&self.header()?, &self.record.text);
-        let closing = text.find("\n---\n").map_or(0, |at| at + 1);
-        text.insert_str(closing, &self.other_keys());
+        let text =
+            with_lines(note::compose(&self.header()?, &self.record.text), &self.other_keys());
         let parsed = note::parse(path, text.as_bytes(), self.created).map_err(|_| {
             Error::invalid("the title, tags and other keys are too large for a note's front matter")
                 .with_hint("move the long text into the body")
@@ -145,17 +100,4 @@ impl Arrival<'_> {
         let text = format!("---\n{}\n---\n", secrets::redact(self.record.other_keys.trim_end()));
         Header::read(&text).map(|header| foreign_keys(&text, &header)).unwrap_or_default()
     }
-}
-
-/// The lines of a header whose keys `mam` does not write.
-pub fn foreign_keys(text: &str, header: &Header) -> String {
-    let is_foreign =
-        |(key, _): &(String, &str)| !key.is_empty() && !OUR_KEYS.contains(&key.as_str());
-    header
-        .lines_by_key(text)
-        .into_iter()
-        .flatten()
-        .filter(is_foreign)
-        .map(|(_, lines)| lines)
-        .collect()
 }

@@ -2,7 +2,7 @@
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::compose::ORIGIN;
+use super::{arrive::Checked, compose::ORIGIN};
 use crate::{
     index::Selection,
     note::{Header, Note, NotePath, Status, id_ending},
@@ -21,7 +21,8 @@ pub struct Known {
     endings: FxHashSet<String>,
     stems: FxHashSet<String>,
     paths: FxHashSet<String>,
-    by_origin: FxHashMap<String, Vec<Earlier>>,
+    /// Each imported note with its text.
+    by_origin: FxHashMap<String, Vec<(Earlier, String)>>,
     /// Each note with its title and its text, under the hash of its words.
     by_words: FxHashMap<u64, Vec<(Earlier, String, String)>>,
 }
@@ -74,11 +75,16 @@ impl Known {
         for record in view.snapshot.newest(&everything, usize::MAX)? {
             let path = record.note.note_path();
             if path.folder().is_some() {
-                known.add(&record.note, Words::of(view.snapshot.body(&record)?));
+                let body = view.snapshot.body(&record)?;
+                known.add(&record.note, Words::of(body.clone()));
                 if let Some(origin) =
                     view.store.vault.read(&path).ok().flatten().and_then(|bytes| origin_in(&bytes))
                 {
-                    known.by_origin.entry(origin).or_default().push(Earlier::of(&record.note));
+                    known
+                        .by_origin
+                        .entry(origin)
+                        .or_default()
+                        .push((Earlier::of(&record.note), body));
                 }
             }
         }
@@ -122,15 +128,22 @@ impl Known {
     pub fn made_from(&self, identity: &Identity) -> Option<&Earlier> {
         let is_it =
             |note: &&Earlier| identity.endings.iter().any(|ending| note.id.ends_with(ending));
-        self.by_origin.get(&identity.origin)?.iter().find(is_it)
+        self.by_origin.get(&identity.origin)?.iter().map(|(note, _)| note).find(is_it)
     }
 
-    /// The active note that this record became when it had another text.
-    pub fn outdated_by(&self, identity: &Identity, audience: &Audience) -> Option<&Earlier> {
-        self.by_origin
-            .get(&identity.origin)?
-            .iter()
-            .find(|note| note.status == Status::Active && note.audience.is_same(audience))
+    /// The active note that this record became when it had another text. Files of other folders
+    /// share names such as `README.md`, so a file must also keep some of its words.
+    pub fn outdated_by(
+        &self,
+        Checked { record, identity, audience, .. }: &Checked,
+    ) -> Option<&Earlier> {
+        let is_it = |(note, text): &&(Earlier, String)| {
+            note.status == Status::Active
+                && note.audience.is_same(audience)
+                && (record.file_stem.is_none()
+                    || Statement::read(text).share_in(&Statement::read(&record.text)) >= 1.0 / 3.0)
+        };
+        self.by_origin.get(&identity.origin)?.iter().find(is_it).map(|(note, _)| note)
     }
 
     /// A note that says the same, by the test that a proposal gets. A retired one does not keep out

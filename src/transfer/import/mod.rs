@@ -17,9 +17,9 @@ use std::{collections::BTreeMap, path::PathBuf};
 
 use serde::Serialize;
 
+pub(crate) use self::discover::discover;
 pub use self::formats::Format;
 use self::source::Input;
-pub(crate) use self::{compose::foreign_keys, discover::discover};
 use crate::{
     error::{IoContext, Result},
     note::{Problem, Status},

@@ -33,6 +33,8 @@ pub struct Planner<'a> {
     /// The note that each key of the source has become.
     by_key: FxHashMap<&'a str, Earlier>,
     files: Vec<(&'a Checked, NotePath, Vec<u8>)>,
+    /// The pieces of files among them, by id.
+    rules: FxHashMap<String, &'a Checked>,
     /// The vault's spelling of each folder.
     directories: [String; 6],
 }
@@ -47,6 +49,7 @@ impl<'a> Planner<'a> {
             report,
             by_key: FxHashMap::default(),
             files: Vec::new(),
+            rules: FxHashMap::default(),
             directories,
         })
     }
@@ -91,7 +94,7 @@ impl<'a> Planner<'a> {
         if let Some(same) = self
             .known
             .saying(&arrival.title, &words, audience, is_retired)
-            .filter(|_| record.own.is_none())
+            .filter(|same| record.own.is_none() && !self.is_under_another_heading(checked, same))
         {
             self.report.duplicates += 1;
             return Ok(Some(same.clone()));
@@ -106,11 +109,22 @@ impl<'a> Planner<'a> {
             title: parsed.note.title,
             path: path.to_string(),
         });
+        self.rules.extend(record.key.is_none().then(|| (note.id.clone(), checked)));
         self.files.push((checked, path, bytes));
         Ok(Some(note))
     }
 
-    fn decide(&self, Checked { record, audience, identity, .. }: &'a Checked) -> Arrival<'a> {
+    /// One file may well give the same rule for two things.
+    fn is_under_another_heading(&self, checked: &Checked, same: &Earlier) -> bool {
+        self.rules.get(&same.id).is_some_and(|first| {
+            first.place.is_in_file_of(&checked.place)
+                && first.record.text == checked.record.text
+                && first.record.title != checked.record.title
+        })
+    }
+
+    fn decide(&self, checked: &'a Checked) -> Arrival<'a> {
+        let Checked { record, audience, identity, .. } = checked;
         let now = self.view.store.clock.now();
         let created = record.created.or(record.updated).unwrap_or(now);
         let note_type = match record.note_type {
@@ -119,8 +133,7 @@ impl<'a> Planner<'a> {
             Some(stated) => stated,
         };
         // The earlier note may have been edited here, so a person decides whether it is replaced.
-        let outdated =
-            self.known.outdated_by(identity, audience).filter(|_| record.status.is_none());
+        let outdated = self.known.outdated_by(checked).filter(|_| record.status.is_none());
         let in_force =
             if self.confirms && outdated.is_none() { Status::Active } else { Status::Candidate };
         let status = record.status.unwrap_or(in_force);

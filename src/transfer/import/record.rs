@@ -23,6 +23,8 @@ pub struct Record {
     pub note_type: Option<NoteType>,
     pub kind: Option<Kind>,
     pub belongs: Belongs,
+    /// The named agent that alone may see it.
+    pub owner: Option<String>,
     /// `None` if it is in force at the source.
     pub status: Option<Status>,
     pub created: Option<Moment>,
@@ -89,6 +91,10 @@ impl Place {
 
     pub fn row(file: &Path, table: &str, number: usize) -> Self {
         Self { file: format!("{}, {table} row {number}", file.display()), line: None }
+    }
+
+    pub fn is_in_file_of(&self, other: &Self) -> bool {
+        self.file == other.file
     }
 
     pub fn mark(&self, problem: Problem) -> Problem {

@@ -5,6 +5,7 @@ use crate::{
     secrets,
     text::{Source, line_number},
     transfer::files::Files,
+    vault::is_markdown,
 };
 
 /// Fewer deletions than this are never taken for an accident.
@@ -15,7 +16,11 @@ pub fn no_new_secret(ours: &Files, theirs: &Files, paths: &[String]) -> Result<(
     let place = |path: &String| {
         let new = Source::decode(ours.get(path)?);
         let old = theirs.get(path).map(|bytes| Source::decode(bytes).text).unwrap_or_default();
-        let found = if new.is_binary() { Vec::new() } else { secrets::find(&new.text) };
+        let found = if new.is_binary() && !is_markdown(path.as_ref()) {
+            Vec::new()
+        } else {
+            secrets::find(&new.text)
+        };
         match found.into_iter().find(|span| !old.contains(&new.text[span.clone()])) {
             Some(span) => Some(format!("{path}:{}", line_number(&new.text, span.start))),
             None => (!theirs.contains_key(path) && !secrets::find(path).is_empty())

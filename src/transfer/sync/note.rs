@@ -82,6 +82,8 @@ impl<'a> Version<'a> {
     fn says_same(&self, other: &Self) -> bool {
         self.body().trim() == other.body().trim()
             && self.note.title == other.note.title
+            && (&self.note.supersedes, &self.note.retires)
+                == (&other.note.supersedes, &other.note.retires)
             && self.note.audience() == other.note.audience()
     }
 

@@ -3,7 +3,7 @@
 use crate::{
     error::Result,
     transfer::import::{
-        record::{Batch, Record},
+        record::{Batch, Belongs, Record},
         source::{Document, Input, documents, files_under},
     },
 };
@@ -17,17 +17,20 @@ pub fn recognises(input: &Input) -> bool {
 }
 
 pub fn read(input: &Input, batch: &mut Batch) -> Result<()> {
-    for file in documents(&input.path, &["md"], batch)? {
+    let files = documents(&input.path, &["md"], batch)?;
+    for file in &files {
         let its_type = file.fields.text("type").filter(|word| word != "note");
         if its_type.as_deref() == Some("schema") {
             batch.skip("of type schema, which is a definition");
             continue;
         }
-        let (whole, permalink) = (file.whole(), file.fields.text("permalink"));
-        let title = whole.title.clone().unwrap_or_else(|| file.stem());
+        let (permalink, title) = (
+            file.fields.text("permalink"),
+            file.fields.text("title").unwrap_or_else(|| file.stem()),
+        );
         // Any word may be a type there. One that is not ours is kept as a tag.
-        let note_type = super::markdown::note_type(&file);
-        let record = Record {
+        let note_type = super::markdown::note_type(file);
+        let adapted = |whole: Record| Record {
             key: permalink.clone().or(whole.key.clone()),
             text: if file.body.trim().is_empty() { title.clone() } else { file.body.clone() },
             title: Some(title),
@@ -38,10 +41,15 @@ pub fn read(input: &Input, batch: &mut Batch) -> Result<()> {
                 .cloned()
                 .chain(its_type.filter(|_| note_type.is_none()))
                 .collect(),
-            other_keys: file.other_keys.clone(),
+            belongs: if let Belongs::Near(_) = whole.belongs {
+                Belongs::Unsaid
+            } else {
+                whole.belongs
+            },
             ..whole
         };
-        batch.add(file.place(), Ok(record));
+        batch.add(file.place(), super::markdown::record(file).map(adapted));
     }
+    super::markdown::link_versions(&files, batch);
     Ok(())
 }

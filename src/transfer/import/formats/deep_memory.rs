@@ -124,8 +124,10 @@ pub fn belongs(fields: &Fields) -> Result<Belongs> {
             };
             Belongs::to(scope, fields.text("scope_id").or_else(|| Some(older.find(is_its)?.1)))
         }
-        None => {
-            older.next().map_or(Belongs::Unsaid, |(scope, name)| Belongs::to(scope, Some(name)))
-        }
+        // A name with no scope must not become everyone's.
+        None => older
+            .next()
+            .or(fields.text("scope_id").map(|name| (Scope::Project, name)))
+            .map_or(Belongs::Unsaid, |(scope, name)| Belongs::to(scope, Some(name))),
     })
 }

@@ -5,6 +5,7 @@ use serde_json::{Value, json};
 use super::deep_memory;
 use crate::{
     error::{Error, Result},
+    scope::Scope,
     transfer::import::{
         record::{Batch, Belongs, Record},
         source::{Fields, Input},
@@ -44,9 +45,17 @@ fn record(line: &Fields, fact: &Fields) -> Result<Record> {
     let (mut belongs, mut created) = (Belongs::Unsaid, None);
     // Each level overrides the one before it.
     for level in [&context, line, fact] {
-        belongs = Some(deep_memory::belongs(level)?)
-            .filter(|own| !matches!(own, Belongs::Unsaid))
-            .unwrap_or(belongs);
+        belongs = match (deep_memory::belongs(level)?, belongs) {
+            (Belongs::Unsaid, above) => above,
+            (_, Belongs::To(above))
+                if level.get("scope").is_none()
+                    && level.get("scope_id").is_some()
+                    && above.scope != Scope::Global =>
+            {
+                Belongs::to(above.scope, level.text("scope_id"))
+            }
+            (own, _) => own,
+        };
         created = level.time("event_time|timestamp|created_at|session_timestamp")?.or(created);
     }
     Ok(Record {

@@ -67,7 +67,9 @@ fn record(fields: &Fields) -> Result<Record> {
         text: if fields.0["body"] == "" {
             fields.required("title")?
         } else {
-            fields.required("body")?
+            fields
+                .required("body")
+                .map(|trimmed| fields.0["body"].as_str().map_or(trimmed, str::to_owned))?
         },
         title: fields.text("title"),
         note_type,

@@ -1,9 +1,12 @@
 //! Any Markdown: one note for each file of a folder, and for each rule of an instruction file.
 
+use rustc_hash::FxHashMap;
+
 use crate::{
     error::Result,
-    note::{Folder, NoteType, Outline, Status},
-    scope::Scope,
+    note::{Folder, NotePath, NoteType, Outline, Status, link_key, link_target, literal},
+    review::guard,
+    scope::{Audience, Scope, normalize_origin},
     transfer::import::{
         record::{Batch, Belongs, Record},
         source::{Content, Document, Input, documents, files_under},
@@ -25,7 +28,8 @@ pub fn recognises(input: &Input) -> bool {
 }
 
 pub fn read(input: &Input, batch: &mut Batch) -> Result<()> {
-    for file in documents(&input.path, &ENDINGS, batch)? {
+    let files = documents(&input.path, &ENDINGS, batch)?;
+    for file in &files {
         let has_header = file.fields.0.as_object().is_some_and(|keys| !keys.is_empty());
         if INSTRUCTION_FILES.iter().any(|name| file.is_named(name))
             || !(input.is_folder() || has_header)
@@ -37,9 +41,10 @@ pub fn read(input: &Input, batch: &mut Batch) -> Result<()> {
         } else if file.body.trim().is_empty() {
             batch.skip("empty");
         } else {
-            batch.add(file.place(), record(&file));
+            batch.add(file.place(), record(file));
         }
     }
+    link_versions(&files, batch);
     Ok(())
 }
 
@@ -52,26 +57,13 @@ pub fn note_type(file: &Document) -> Option<NoteType> {
         .filter(|word| !matches!(word, NoteType::Session | NoteType::Reference))
 }
 
-/// Front matter counts where it means what it does in a vault of ours; other people's words do not.
-fn record(file: &Document) -> Result<Record> {
+/// Front matter counts where it means what it does in a vault of ours. A file whose status or scope
+/// is in other words is left to a person.
+pub fn record(file: &Document) -> Result<Record> {
     let (fields, whole) = (&file.fields, file.whole());
     let folder = file.relative.split_once('/').and_then(|(name, _)| Folder::named(name));
-    let stated = fields.word::<Scope>("scope").ok().flatten();
-    let named = Scope::NAMED.into_iter().find(|scope| fields.get(scope.as_str()).is_some());
-    let by_folder = file
-        .relative
-        .split('/')
-        .nth(1)
-        .filter(|name| folder == Some(Folder::Projects) && !file.path.ends_with(name));
-    let status = match fields.text("status").map(|word| word.to_lowercase()).as_deref() {
-        Some("archived" | "deleted") => Some(Status::Deprecated),
-        Some("draft") => Some(Status::Candidate),
-        Some(word) => word
-            .parse()
-            .ok()
-            .filter(|status: &Status| status.is_writable() && *status != Status::Active),
-        None => (folder == Some(Folder::Inbox)).then_some(Status::Candidate),
-    };
+    let belongs = belongs(file, folder);
+    let is_cite = |cite: &String| guard::citation(cite, |_| false).is_ok();
     Ok(Record {
         title: whole
             .title
@@ -80,15 +72,9 @@ fn record(file: &Document) -> Result<Record> {
             .or(Some(file.stem())),
         note_type: fields.word("type").ok().flatten().or(folder.map(Folder::note_type)),
         kind: fields.word("kind").ok().flatten(),
-        belongs: match (
-            stated.filter(|_| note_type(file) != Some(NoteType::Project)).or(named),
-            by_folder,
-        ) {
-            (Some(scope), _) => Belongs::to(scope, fields.text(scope.as_str())),
-            (None, Some(project)) => Belongs::to(Scope::Project, Some(project.to_owned())),
-            (None, None) => Belongs::Near(file.folder()),
-        },
-        status,
+        status: status(file, folder).or(belongs.is_none().then_some(Status::Candidate)),
+        belongs: belongs.unwrap_or(Belongs::Near(file.folder())),
+        owner: fields.list("agent").pop(),
         expires: fields.time("expires")?,
         importance: fields
             .number("importance")
@@ -98,7 +84,75 @@ fn record(file: &Document) -> Result<Record> {
         source: fields.text("source"),
         pinned: fields.is_true("pinned"),
         cues: fields.list("cues"),
+        cites: fields.list("cites").into_iter().filter(is_cite).collect(),
+        keys: vec![(
+            "review_after",
+            fields.time("review_after").ok().flatten().and_then(|day| literal(day.date())),
+        )],
         other_keys: file.other_keys.clone(),
         ..whole
     })
+}
+
+/// `None` if the file is in force.
+fn status(file: &Document, folder: Option<Folder>) -> Option<Status> {
+    let path = NotePath::new(&file.relative);
+    match file.fields.list("status").concat().to_lowercase().as_str() {
+        _ if file.fields.is_true("reject") => Some(Status::Rejected),
+        "" if path.is_rejected() => Some(Status::Rejected),
+        "" => (folder == Some(Folder::Inbox)).then_some(Status::Candidate),
+        "active" | "confirmed" | "accepted" | "approved" | "current" | "done" | "final"
+        | "published" => None,
+        "archived" | "deleted" | "obsolete" | "outdated" | "retired" => Some(Status::Deprecated),
+        word => word
+            .parse()
+            .ok()
+            .filter(|status: &Status| status.is_writable())
+            .or(Some(Status::Candidate)),
+    }
+}
+
+/// `None` if the file speaks of a scope, and does not say which.
+fn belongs(file: &Document, folder: Option<Folder>) -> Option<Belongs> {
+    let (fields, is_project_fact) = (&file.fields, note_type(file) == Some(NoteType::Project));
+    let by_folder = file
+        .relative
+        .split('/')
+        .nth(1)
+        .filter(|name| folder == Some(Folder::Projects) && !file.path.ends_with(name));
+    let name = |scope: Scope| {
+        let written = fields.list(scope.as_str()).first().map(|name| link_target(name));
+        written.or(by_folder.filter(|_| scope == Scope::Project).map(str::to_owned))
+    };
+    let stated = fields.list("scope").first().map(|word| word.parse::<Scope>()).transpose().ok()?;
+    let named = Scope::NAMED.into_iter().find(|scope| name(*scope).is_some());
+    let Some(scope) = stated.filter(|_| !is_project_fact).or(named) else {
+        return (!is_project_fact).then(|| Belongs::Near(file.folder()));
+    };
+    let repos = fields.list("repo").into_iter().filter(|_| scope == Scope::Project);
+    Some(Belongs::To(Audience {
+        name: name(scope),
+        repos: repos.map(|address| normalize_origin(&address)).collect(),
+        ..Audience::of(scope)
+    }))
+}
+
+/// Ties each record to the one that its file's `supersedes` links to.
+pub fn link_versions(files: &[Document], batch: &mut Batch) {
+    let stem = |record: &Record| record.file_stem.as_deref().map(link_key);
+    let mut keys: FxHashMap<String, String> = batch
+        .records
+        .iter()
+        .filter_map(|(_, record)| stem(record).zip(record.key.clone()))
+        .collect();
+    for file in files {
+        let key = keys.get(&link_key(&file.stem())).cloned();
+        keys.extend(file.fields.text("id").map(|id| link_key(&id)).zip(key));
+    }
+    let older = |file: &Document| keys.get(&link_key(file.fields.list("supersedes").first()?));
+    let replaced: FxHashMap<String, &String> =
+        files.iter().filter_map(|file| Some((link_key(&file.stem()), older(file)?))).collect();
+    for (_, record) in &mut batch.records {
+        record.supersedes = stem(record).and_then(|stem| Some((*replaced.get(&stem)?).clone()));
+    }
 }

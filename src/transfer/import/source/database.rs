@@ -76,8 +76,7 @@ impl Database {
                 "SELECT * FROM \"{table}\" LIMIT {}",
                 limits::IMPORT_RECORDS + 1
             ))?;
-            let names: Vec<String> =
-                statement.column_names().into_iter().map(str::to_owned).collect();
+            let names: Vec<String> = statement.column_names().map(str::to_owned).collect();
             let rows = statement.query_map([], |row| {
                 (0..)
                     .zip(&names)

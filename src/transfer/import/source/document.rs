@@ -9,12 +9,9 @@ use crate::{
     clock::Moment,
     error::{Error, IoContext, Result},
     limits,
-    note::Header,
+    note::{Header, foreign_keys},
     text::{Source, first_chars, line_number},
-    transfer::import::{
-        compose::foreign_keys,
-        record::{Batch, Place, Record},
-    },
+    transfer::import::record::{Batch, Place, Record},
     vault::read_file,
     yaml::{self, Entry, Node},
 };

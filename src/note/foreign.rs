@@ -1,0 +1,31 @@
+//! The keys of a header that are its owner's, and mean nothing to `mam`.
+
+use super::Header;
+
+#[rustfmt::skip]
+const OUR_KEYS: &[&str] = &[
+    "id", "title", "type", "scope", "project", "workspace", "user", "tenant",
+    "repo", "agent", "status", "approve", "reject", "confidence", "source", "source_session",
+    "proposed_by", "branch", "kind", "pinned", "importance", "review_after", "expires", "tags",
+    "tag", "aliases", "alias", "cues", "cue", "cites", "supersedes", "superseded_by",
+    "derived_from", "retires", "distinct_from", "confirmed", "retired", "created", "updated", "<<",
+];
+
+/// The lines of a header whose keys `mam` does not write.
+pub fn foreign_keys(text: &str, header: &Header) -> String {
+    let is_foreign =
+        |(key, _): &(String, &str)| !key.is_empty() && !OUR_KEYS.contains(&key.as_str());
+    header
+        .lines_by_key(text)
+        .into_iter()
+        .flatten()
+        .filter(is_foreign)
+        .map(|(_, lines)| lines)
+        .collect()
+}
+
+/// A note that `mam` has composed, with more lines at the end of its header.
+pub fn with_lines(mut note: String, lines: &str) -> String {
+    note.insert_str(note.find("\n---\n").map_or(0, |at| at + 1), lines);
+    note
+}
