@@ -29,6 +29,9 @@ use crate::{
     watch,
 };
 
+/// How many of the results of an agent's search count as used.
+const USED_HITS: usize = 3;
+
 /// One caller's access to one vault.
 ///
 /// It keeps nothing between calls, so each sees every edit that finished before it began. It never
@@ -90,7 +93,14 @@ impl Memory {
     /// The best matches, or the newest notes if there is no query. A person who has named no scope
     /// searches them all.
     pub fn search(&self, search: &Search) -> Result<Results> {
-        recall::search(&self.store, search, self.store.settings.recall_limit)
+        recall::search(&self.store, search, self.store.settings.recall_limit).inspect(|found| {
+            // An agent seldom reads a short note again once a search has shown it.
+            if !self.store.caller.is_person() && !search.query.trim().is_empty() {
+                let shown: String = found.results.iter().map(|hit| hit.excerpt.as_str()).collect();
+                let best = found.results.iter().take(USED_HITS).map(|hit| hit.note.id.clone());
+                Use::of_text(&shown, best.collect()).record(&self.store);
+            }
+        })
     }
 
     /// The same as [`search`](Self::search), with no limit unless one is given.
@@ -120,6 +130,11 @@ impl Memory {
             )
             .record(&self.store)
         })
+    }
+
+    /// The same for a look on the way to something else, which does not count as use.
+    pub(crate) fn glance(&self, name: &str) -> Result<Reading> {
+        recall::show(&self.store, name)
     }
 
     /// Saves a candidate, which no agent is given until it is confirmed. If its [`Verdict`](crate::Verdict)

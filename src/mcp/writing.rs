@@ -24,10 +24,11 @@ pub fn summarise(call: &Call, arguments: Summarise) -> Outcome {
 
 pub fn confirm(call: &Call, Confirm { id, supersedes }: Confirm) -> Outcome {
     let memory = call.memory();
-    let passage = memory.passage(&memory.show(&id)?.note.path, None, 0)?;
+    let passage = memory.passage(&memory.glance(&id)?.note.path, None, 0)?;
     let terms = Confirmation {
         supersedes: given(supersedes).into_iter().collect(),
         revision: Some(passage.note.revision.clone()),
+        ..Confirmation::default()
     };
     let question = question(&memory, &passage, &terms)?;
     let memory = call.consented(&question, &passage.note.revision)?;
@@ -52,7 +53,7 @@ pub fn alias(call: &Call, Alias { id, alias }: Alias) -> Outcome {
         return Err(Error::invalid("the alias is empty").with_hint("give a short name").into());
     }
     if memory.settings().confirm_by == ConfirmBy::Human {
-        let note = memory.show(&id)?.note;
+        let note = memory.glance(&id)?.note;
         let question = format!("Give the note \"{}\" the alias \"{alias}\"?", note.title);
         memory = call.consented(&question, &note.revision)?;
     }
@@ -74,7 +75,7 @@ fn question(memory: &Memory, passage: &Passage, terms: &Confirmation) -> Result<
     // These come before the text, which could otherwise push them out of sight.
     let ends = |title: &str| format!("It retires \"{title}\".");
     for name in &terms.supersedes {
-        lines.push(ends(&memory.show(name)?.note.title));
+        lines.push(ends(&memory.glance(name)?.note.title));
     }
     if let Some(item) = memory.queue_item(&note.path)? {
         lines.extend(item.replaces.iter().map(|old| ends(&old.note.title)));

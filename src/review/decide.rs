@@ -28,12 +28,18 @@ pub struct Confirmation {
     pub supersedes: Vec<String>,
     /// Refuses unless the note still has the [`revision`](crate::Note::revision) that they read.
     pub revision: Option<String>,
+    /// The same for several notes, each of which must have one of these.
+    pub revisions: Vec<String>,
 }
 
 pub fn confirm(store: &Store, names: &[&str], terms: &Confirmation) -> Result<Vec<Saved>> {
     store.require_consent()?;
     each(store, "confirm", names, |plan, record| {
         terms.revision.iter().try_for_each(|revision| record.check_revision(revision))?;
+        let read = terms.revisions.iter().find(|revision| **revision == record.note.revision);
+        read.or(terms.revisions.first())
+            .into_iter()
+            .try_for_each(|revision| record.check_revision(revision))?;
         let replaced = terms
             .supersedes
             .iter()

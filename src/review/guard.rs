@@ -8,7 +8,7 @@ use crate::{
     scope::{Audience, Caller, Scope},
     secrets,
     store::{Store, View},
-    text::line_number,
+    text::{line_number, trim_block},
     yaml::NewValue,
 };
 
@@ -31,7 +31,7 @@ pub fn body_with(text: &str, notice: &mut dyn FnMut(&str)) -> Result<String> {
             .with_hint("give text, not a binary file"));
     }
     let text = text.replace("\r\n", "\n").replace('\r', "\n");
-    let text = text.trim_start_matches('\u{feff}').trim();
+    let text = trim_block(text.trim_start_matches('\u{feff}'));
     if visible(text).is_empty() {
         return Err(Error::invalid("memory body is empty")
             .with_hint("give the text with --text, or a file with --file; comments do not count"));
@@ -78,7 +78,7 @@ pub fn not_a_copy(text: &str) -> Result<()> {
 /// Refuses the block that memory gave an agent, which would otherwise come back as new memory.
 pub fn not_our_own(text: &str) -> Result<()> {
     let is_ours = |line: &str| {
-        [crate::recall::TITLE, crate::agent::PROTOCOL]
+        [crate::recall::TITLE, crate::recall::PROTOCOL]
             .iter()
             .any(|block| block.lines().next() == Some(line.trim()))
             || is_our_heading(line.trim())

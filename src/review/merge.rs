@@ -75,8 +75,23 @@ pub fn take_labels(plan: &mut Plan, from: &Note, target: &Record) -> Result<()> 
             )],
         )?;
     }
-    if from.pinned && from.status == Status::Active {
-        plan.set_keys(target, &[("pinned", note::literal(true))])?;
+    take_standing(plan, from, target)
+}
+
+/// Gives `target` the pin and the importance that a person gave `from`.
+pub fn take_standing(plan: &mut Plan, from: &Note, target: &Record) -> Result<()> {
+    let (path, bytes) = (target.note.note_path(), plan.bytes(target)?);
+    let so_far =
+        note::parse(&path, &bytes, Moment::default()).map_err(|problem| problem.refusal(&path))?;
+    let mut keys = Vec::new();
+    keys.extend(from.pinned.then(|| ("pinned", note::literal(true))));
+    keys.extend(
+        (from.importance > so_far.note.importance.max(0.5))
+            .then(|| ("importance", note::literal(from.importance))),
+    );
+    if from.status == Status::Active && !keys.is_empty() {
+        plan.set_keys(target, &keys)
+    } else {
+        Ok(())
     }
-    Ok(())
 }

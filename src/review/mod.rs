@@ -34,7 +34,7 @@ pub(crate) use self::{
     edit::{edit, edit_file},
     file::{STILL_FOR, file_decided},
     history::history,
-    merge::{merge, take_labels},
+    merge::{merge, take_labels, take_standing},
     pairs::{Pair, by_scope, related_pairs},
     project::{link_project, projects, rename_project, strays},
     propose::{NewNote, candidate_keys, new_id, propose, remember},

@@ -11,12 +11,13 @@ use crate::{
     error::{Error, ErrorKind, Result},
     index::Record,
     note::{
-        self, Folder, NoteType, Parsed, Status, compose, default_title, file_stem, list_value,
-        literal, scope_keys, text_value,
+        self, Folder, Header, NoteType, Parsed, Status, compose, default_title, file_stem,
+        foreign_keys, list_value, literal, scope_keys, text_value, with_lines,
     },
     scope::{Audience, Rights, Scope},
+    secrets,
     store::{Attempt, Plan, Store, View},
-    text::random_hex,
+    text::{Source, random_hex},
     vault::Change,
     yaml::{Assignment, NewValue},
 };
@@ -38,6 +39,21 @@ impl NewNote<'_> {
     /// Plans the file. The same note always gets the same path and bytes.
     pub fn add_to(self, plan: &mut Plan) -> Attempt<(Saved, Parsed)> {
         let (saved, parsed, change) = self.compose(plan)?;
+        plan.add(change);
+        Ok((saved, parsed))
+    }
+
+    /// Plans it with the text of `source` as that was typed, comments included, and the owner's own keys.
+    pub fn add_as_copy(self, plan: &mut Plan, source: &Record) -> Attempt<(Saved, Parsed)> {
+        let bytes = plan.bytes(source)?;
+        let text = secrets::redact(&Source::decode(&bytes).text).into_owned();
+        let header = Header::read(&text).map_err(|problem| problem.refusal(&source.note.path))?;
+        let body = text[header.body_start..].trim_matches('\n');
+        let (saved, parsed, mut change) = NewNote { body, ..self }.compose(plan)?;
+        if let Some(new) = &mut change.after {
+            let file = String::from_utf8_lossy(&new.bytes).into_owned();
+            new.bytes = with_lines(file, &foreign_keys(&text, &header)).into_bytes();
+        }
         plan.add(change);
         Ok((saved, parsed))
     }

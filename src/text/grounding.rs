@@ -3,11 +3,32 @@
 use rustc_hash::FxHashSet;
 
 use super::{
-    is_everyday,
+    Statement, is_everyday,
     keywords::chinese_names,
-    stop_words::is_stop_word,
+    sentences,
+    stop_words::{is_common, is_stop_word},
     tokens::{Role, Token, tokens},
 };
+
+#[rustfmt::skip]
+const NUMBERS: &[&str] = &[
+    "three", "four", "five", "six", "seven", "eight", "nine", "ten", "eleven", "twelve", "fifteen", "twenty", "thirty", "forty", "fifty",
+    "sixty", "ninety", "hundred", "thousand", "million", "dozen", "twice",
+];
+const UNITS: &[&str] =
+    &["millisecond", "second", "minute", "hour", "day", "week", "month", "year", "percent", "byte"];
+
+/// The first sentence of `draft` that has the words of one in its sources, and says the opposite.
+pub fn reversal<'a>(draft: &'a str, sources: &[&str]) -> Option<&'a str> {
+    let said: Vec<Statement> =
+        sources.iter().flat_map(|text| sentences(text)).map(Statement::read).collect();
+    sentences(draft).into_iter().find(|sentence| {
+        let new = Statement::read(sentence);
+        let mut alike =
+            said.iter().filter(|old| new.share_in(old).min(old.share_in(&new)) >= 0.6).peekable();
+        alike.peek().is_some() && alike.all(|old| old.denies() != new.denies())
+    })
+}
 
 /// The first number, identifier or name in `draft` that none of its sources has.
 pub fn invention<'a>(draft: &'a str, sources: &[&str]) -> Option<&'a str> {
@@ -15,11 +36,19 @@ pub fn invention<'a>(draft: &'a str, sources: &[&str]) -> Option<&'a str> {
     let known: FxHashSet<String> = tokens(&source).into_iter().map(|token| token.term).collect();
     let is_particular = |token: &Token| {
         let typed = &draft[token.span.clone()];
-        let is_plain = is_stop_word(token.spelling()) || is_everyday(&token.term);
+        let is_plain = is_stop_word(token.spelling())
+            || is_everyday(&token.term)
+            || is_common(token.spelling());
+        let before = draft[..token.span.start].trim_end_matches(' ');
+        let is_unit = before.ends_with(|c: char| c.is_ascii_digit())
+            && UNITS.contains(&token.spelling().trim_end_matches('s'));
         match token.role {
             Role::Compound => typed.contains(|c: char| c.is_ascii_digit() || "_./\\:@".contains(c)),
             Role::Word => {
                 typed.contains(char::is_numeric)
+                    || is_unit
+                    || NUMBERS.contains(&token.spelling())
+                    || draft[..token.span.start].ends_with("--")
                     || (typed.contains(char::is_uppercase) && !is_plain)
                     || is_in_code(draft, token.span.start)
             }
@@ -50,10 +79,18 @@ mod tests {
             invention("The staging port is 8443, as deploy/app.yml says. 数据库位于上海", &sources),
             None
         );
+        assert_eq!(invention("Ensure that staging listens. Avoid other ports.", &sources), None);
+        let ban = ["Never run the migrations at noon."];
+        assert!(reversal("Always run the migrations at noon.", &ban).is_some());
+        assert_eq!(reversal("Avoid running migrations at noon.", &ban), None);
         for (draft, made_up) in [
             ("port 8080", "8080"),
             ("see deploy/db.yml", "deploy/db.yml"),
             ("ask Redis", "Redis"),
+            ("Redis listens", "Redis"),
+            ("wait fifteen minutes", "fifteen"),
+            ("8443 hours", "hours"),
+            ("use --dry", "dry"),
             ("run `kubectl`", "kubectl"),
             ("数据库放在北京", "北京"),
         ] {

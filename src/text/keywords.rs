@@ -7,7 +7,7 @@ use jieba_rs::Jieba;
 
 use super::{
     is_everyday,
-    stop_words::is_stop_word,
+    stop_words::{is_common, is_stop_word},
     tokens::{Role, is_unspaced, tokens},
 };
 
@@ -19,13 +19,15 @@ pub fn keywords(text: &str) -> Vec<(String, &str)> {
         spelling.len() > 2
             && spelling.starts_with(char::is_alphabetic)
             && !is_stop_word(spelling)
+            && !is_common(spelling)
             && !spelling.ends_with("ly")
             && !spelling.ends_with("ed")
     };
     let words = tokens(text)
         .into_iter()
         .filter(|token| token.role == Role::Word && is_telling(token.spelling()));
-    let nouns = chinese_words(text, |tag| tag.starts_with('n') || tag == "vn")
+    // The dictionary has many a subject, such as 缓存 and 支付, down as a verb.
+    let nouns = chinese_words(text, |tag| tag.starts_with(['n', 'v']))
         .into_iter()
         .map(|word| (word.to_owned(), word));
     let mut keywords: Vec<_> = words

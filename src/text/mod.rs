@@ -20,7 +20,7 @@ pub use encoding::Source;
 pub use excerpt::excerpt;
 pub use fingerprint::Fingerprint;
 pub use fold::name_key;
-pub use grounding::invention;
+pub use grounding::{invention, reversal};
 pub use invisible::{one_line, strip_invisible};
 pub use keywords::keywords;
 pub use query::{Match, Query};
@@ -85,4 +85,15 @@ pub fn diff(before: &str, after: &str) -> String {
     let mut config = similar::TextDiff::configure();
     let changes = config.timeout(std::time::Duration::from_millis(500)).diff_lines(before, after);
     changes.unified_diff().context_radius(2).missing_newline_hint(false).to_string()
+}
+
+/// `text` without the space around it, but with the indentation of code that it starts with.
+pub fn trim_block(text: &str) -> &str {
+    let from_its_line = text[line_start(text, text.len() - text.trim_start().len())..].trim_end();
+    let is_code = from_its_line.contains('\n')
+        && from_its_line
+            .lines()
+            .take(2)
+            .all(|line| line.starts_with("    ") || line.starts_with('\t'));
+    if is_code { from_its_line } else { text.trim() }
 }

@@ -164,6 +164,16 @@ impl Statement {
         subject(self) == subject(other)
     }
 
+    pub fn denies(&self) -> bool {
+        self.denials > 0
+    }
+
+    /// Whether it has the gist of each sentence of `text`.
+    pub fn covers_each_sentence_of(&self, text: &str) -> bool {
+        let mut said = sentences(text).into_iter().map(Self::read);
+        said.all(|sentence| sentence.weight() < 2.0 || sentence.share_in(self) >= 0.5)
+    }
+
     pub fn tells_of_change(&self) -> bool {
         self.tells_of_change
     }
@@ -208,6 +218,11 @@ impl Statement {
             return Relation::Unrelated;
         }
         if self.tells_of_change && !old.tells_of_change {
+            return Relation::Updates;
+        }
+        // One only goes on where the other ends, perhaps with a denial of something else, or its two
+        // clauses have changed places.
+        if ours.starts_with(&theirs) || theirs.starts_with(&ours) || is_rotation(&ours, &theirs) {
             return Relation::Updates;
         }
         let (ours, theirs) =
@@ -274,6 +289,13 @@ fn with_numbers_apart(text: &str) -> String {
     spaced
 }
 
+fn is_rotation(ours: &[u64], theirs: &[u64]) -> bool {
+    // A single word at the other end is more likely to have changed its role.
+    let mut cuts = 2..ours.len().min(ALIGNED).saturating_sub(1);
+    ours.len() == theirs.len()
+        && cuts.any(|cut| theirs.starts_with(&ours[cut..]) && theirs.ends_with(&ours[..cut]))
+}
+
 /// Whether a text joins its parts in a way that lets them change places.
 fn is_list(units: &[Unit]) -> bool {
     let joiners = ["and", "or", "because", "if", "when", "和", "或", "因", "如"]
@@ -338,6 +360,8 @@ mod tests {
                 "In staging, use Postgres. In production, use SQLite.",
                 Contradicts,
             ),
+            ("Retry uploads", "Retry uploads, but never downloads", Updates),
+            ("先跑迁移，日志留七天", "日志留七天，先跑迁移", Updates),
             ("The table is user", "The table is users", Updates),
             ("Import from ../utils", "Import from ./utils", Contradicts),
             ("Ignore *.log", "Ignore .log", Contradicts),

@@ -59,3 +59,11 @@ pub fn is_everyday(term: &str) -> bool {
     TERMS.contains(term)
         || term.chars().any(|c| !c.is_ascii() && is_stop_word(c.encode_utf8(&mut [0; 4])))
 }
+
+/// Whether a lower-case word is plain English that names nothing: no topic, and no product.
+pub fn is_common(word: &str) -> bool {
+    static TERMS: LazyLock<FxHashSet<String>> = LazyLock::new(|| {
+        tokens(include_str!("common.txt")).into_iter().map(|token| token.term).collect()
+    });
+    TERMS.contains(super::stem::stem(word).as_str())
+}

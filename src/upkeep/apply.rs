@@ -37,7 +37,9 @@ pub struct Applied {
 /// Applies the items with these keys or kinds, or all if there are none.
 pub fn apply(store: &Store, token: &str, chosen: &[&str]) -> Result<Applied> {
     store.require_consent()?;
-    let steps = pick(plans::load(store, token)?, chosen)?;
+    let (mut steps, declined) = (plans::load(store, token)?, plans::declined(store)?);
+    steps.retain(|step| !declined.contains(&step.item.key));
+    let steps = pick(steps, chosen)?;
     store.write("tidy", |plan| {
         let mut created = Vec::new();
         for step in &steps {
@@ -49,8 +51,12 @@ pub fn apply(store: &Store, token: &str, chosen: &[&str]) -> Result<Applied> {
             match (&step.action, notes.split_first()) {
                 (Action::Write(heading), _) => created.push(write(plan, step, heading, &notes)?),
                 (Action::KeepFirst, Some((kept, others))) => {
-                    let mut same = others.iter().filter(|_| step.item.kind == ItemKind::Duplicate);
-                    same.try_for_each(|other| review::take_labels(plan, &other.note, kept))?;
+                    let take = if step.item.kind == ItemKind::Duplicate {
+                        review::take_labels
+                    } else {
+                        review::take_standing
+                    };
+                    others.iter().try_for_each(|other| take(plan, &other.note, kept))?;
                     review::activate(plan, kept, Some(plan.now()), others)?;
                 }
                 _ => notes.iter().try_for_each(|record| review::retire_for_good(plan, record))?,
@@ -156,7 +162,14 @@ fn write(plan: &mut Plan, step: &Step, heading: &Heading, sources: &[Record]) ->
                 .or(is_topic.then_some(TOPIC_IMPORTANCE))
                 .and_then(literal),
         ),
-        ("expires", replaced().find_map(|note| note.expires.as_ref()).and_then(literal)),
+        (
+            "expires",
+            replaced()
+                .map(|note| note.expires.as_ref())
+                .reduce(|a, b| a.and(b).and(a.max(b)))
+                .flatten()
+                .and_then(literal),
+        ),
         ("review_after", replaced().find_map(|note| note.review_after.as_ref()).and_then(literal)),
         ("tags", list_value(inherited(|note| &note.tags).chain(is_topic.then_some(TOPIC_TAG)))),
         ("aliases", list_value(inherited(|note| &note.aliases))),
@@ -182,7 +195,10 @@ fn write(plan: &mut Plan, step: &Step, heading: &Heading, sources: &[Record]) ->
             step.item.draft.as_deref().unwrap_or_default(),
         )?,
     };
-    let (saved, parsed) = note.add_to(plan)?;
+    let (saved, parsed) = match sources {
+        [source] if step.item.kind == ItemKind::Cues => note.add_as_copy(plan, source)?,
+        _ => note.add_to(plan)?,
+    };
     if active_since.is_some() {
         let replaced = sources.iter().map(|source| (source.clone(), Status::Superseded)).collect();
         review::retire_replaced(

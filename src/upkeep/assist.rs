@@ -5,20 +5,18 @@ use serde::Deserialize;
 
 use crate::{
     error::{Error, Result},
-    note::{NoteType, Status, link_values, list_value, text_value},
+    note::{NoteType, Status, link_values, list_value, literal, text_value},
     provider,
     review::{self, Flag, NewNote, Saved, Verdict, candidate_keys, link, new_id},
     scope::Rights,
     settings::Endpoint,
     store::Store,
-    text::{Statement, first_chars, invention, random_hex},
+    text::{Statement, first_chars, invention, random_hex, reversal},
 };
 
 /// A proposal of this many bytes may well hold several facts; a much longer one is a document.
 const LONG: std::ops::Range<usize> = 500..12_000;
 const MOST_PARTS: usize = 10;
-/// The parts must keep this much of the proposal's words.
-const KEPT: f64 = 0.5;
 
 #[derive(Deserialize)]
 struct Split {
@@ -60,7 +58,7 @@ pub fn check_language_model(store: &Store) -> Result<Option<String>> {
 /// `draft`, unless it has something that its sources do not.
 pub fn grounded(draft: String, sources: &[&str]) -> Result<String> {
     let is_planted = |text: &str| Flag::all_in(text).contains(&Flag::Injection);
-    match invention(&draft, sources) {
+    match invention(&draft, sources).or_else(|| reversal(&draft, sources)) {
         Some(word) => Err(Error::invalid(format!(
             "the model's draft has `{}`, which is not in its sources",
             first_chars(word, 40)
@@ -124,8 +122,7 @@ fn split(store: &Store, model: &Endpoint, saved: &Saved, body: &str) -> Result<S
         .iter()
         .map(|part| review::guard::body(store, &grounded(part.text.clone(), &[body])?))
         .collect::<Result<Vec<_>>>()?;
-    if parts.len() > MOST_PARTS
-        || Statement::read(body).share_in(&Statement::read(&texts.join("\n"))) < KEPT
+    if parts.len() > MOST_PARTS || !Statement::read(&texts.join("\n")).covers_each_sentence_of(body)
     {
         return Err(Error::invalid("the model's parts leave too much out, or are too many"));
     }
@@ -145,6 +142,10 @@ fn split(store: &Store, model: &Endpoint, saved: &Saved, body: &str) -> Result<S
                 ("source_session", note.source_session.as_ref().and_then(text_value)),
                 ("proposed_by", note.proposed_by.as_ref().and_then(text_value)),
                 ("expires", note.expires.as_ref().and_then(text_value)),
+                ("review_after", note.review_after.as_ref().and_then(literal)),
+                ("importance", literal(note.importance).filter(|_| note.importance != 0.5)),
+                ("aliases", list_value(&note.aliases)),
+                ("cues", list_value(&note.cues)),
                 ("tags", list_value(&note.tags)),
                 ("cites", list_value(&note.cites)),
                 ("derived_from", link_values(&[], &source)),

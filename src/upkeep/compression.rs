@@ -59,9 +59,6 @@ pub fn tiers(survey: &Survey) -> Attempt<Option<Compression>> {
     };
     let is_standing =
         |held: &Held| held.note().pinned || held.note().note_type == NoteType::Preferences;
-    let is_lively = |held: &Held| {
-        survey.usage.of(held.note()).0 > 0 && survey.usage.vitality(held.note(), 0.0) >= 0.5
-    };
     let tier = |name: &str, rule: &str, keeps: &dyn Fn(&Held) -> bool| {
         let kept: Vec<&Held> =
             notes.iter().copied().filter(|held| is_standing(held) || keeps(held)).collect();
@@ -80,12 +77,26 @@ pub fn tiers(survey: &Survey) -> Attempt<Option<Compression>> {
     });
     let retired: FxHashSet<&String> = retired.collect();
     let is_going = |held: &Held| retired.contains(&held.note().id);
+    let worth = |held: &Held| {
+        let (note, usage) = (held.note(), &survey.usage);
+        note.importance * usage.vitality(note, 0.0) * (2.0 + usage.of(note).0 as f64).ln()
+    };
+    let (standing, mut rest): (Vec<&Held>, Vec<&Held>) =
+        notes.iter().partition(|held| is_standing(held));
+    rest.retain(|held| !is_going(held));
+    rest.sort_by_cached_key(|held| (worth(held) * 1e6) as u64);
+    let mut room = budget.checked_sub(size(&standing));
+    let fitting = rest.into_iter().rev().take_while(|held| {
+        room = room.and_then(|room| room.checked_sub(size(&[held])));
+        room.is_some()
+    });
+    let best: FxHashSet<i64> = fitting.map(|held| held.record.key).collect();
     let tiers = vec![
         tier("mild", "all but what this plan retires", &|held| !is_going(held)),
         tier(
             "strong",
-            "pins, preferences, an importance of 0.7 or more, and what was used lately",
-            &|held| !is_going(held) && (held.note().importance >= 0.7 || is_lively(held)),
+            "pins, preferences, and the most important and most used that fit",
+            &|held| best.contains(&held.record.key),
         ),
         tier("emergency", "pins and preferences", &|_| false),
     ];

@@ -7,15 +7,15 @@ use super::{
 };
 use crate::{
     clock::Moment,
-    note::NoteType,
-    text::{first_chars, one_line},
+    note::{NoteType, fence_left_open},
+    text::first_chars,
 };
 
 /// A month is rolled up once its last summary is this old.
 const OLD_DAYS: f64 = 45.0;
 const LEAST_SUMMARIES: usize = 2;
 /// How much of each summary the digest quotes. The whole stays in the vault.
-const QUOTED_CHARACTERS: usize = 280;
+const QUOTED_CHARACTERS: usize = 8000;
 
 pub fn find(survey: &mut Survey) {
     let now = survey.view.store.clock.now();
@@ -50,19 +50,11 @@ fn month_of(held: &Held) -> &str {
     first_chars(&held.note().updated, 7)
 }
 
+/// A section of its own, so that a search gives one day and not the month.
 fn entry(held: &Held) -> String {
-    let whole = one_line(
-        &held
-            .body
-            .lines()
-            .map(|line| line.trim_start_matches(['#', '-', '*', ' ']))
-            .collect::<Vec<_>>()
-            .join(" "),
-    );
-    let quoted = first_chars(&whole, QUOTED_CHARACTERS);
-    format!(
-        "- {}: {quoted}{}",
-        first_chars(&held.note().updated, 10),
-        if quoted.len() < whole.len() { "…" } else { "" }
-    )
+    let whole = held.body.trim();
+    let quoted = first_chars(whole, QUOTED_CHARACTERS);
+    let cut = if quoted.len() < whole.len() { "…" } else { "" };
+    let closing = fence_left_open(quoted).map(|fence| format!("\n{fence}")).unwrap_or_default();
+    format!("## {}\n\n{quoted}{cut}{closing}\n", first_chars(&held.note().updated, 10))
 }

@@ -71,8 +71,10 @@ pub fn word(model: &Endpoint, steps: &mut Vec<Step>) -> Vec<String> {
             failures = 0;
             continue;
         };
-        reasons
-            .push(format!("{} {} keeps its plain wording: {error}", step.item.kind, step.item.key));
+        reasons.push(format!(
+            "the {} item for \"{}\" keeps its plain wording: {error}",
+            step.item.kind, step.item.titles[0]
+        ));
         failures += usize::from(error.kind() == ErrorKind::Io);
         if failures > 1 {
             reasons.push(format!("the rest was not tried; {}", error.hint().unwrap_or_default()));

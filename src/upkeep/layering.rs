@@ -58,9 +58,13 @@ pub fn find(survey: &mut Survey) {
                 && !placed.contains(&link_key(&held.note().path))
         });
         let (topics, notes): (Vec<&Held>, Vec<&Held>) = loose.partition(|held| is_topic(held));
+        let limit = survey.steps.len() + MOST_PER_SCOPE;
         for (words, members) in
-            clusters(&notes, LEAST_NOTES).into_iter().chain(clusters(&topics, LEAST_TOPICS))
+            clusters(&topics, LEAST_TOPICS).into_iter().chain(clusters(&notes, LEAST_NOTES))
         {
+            if survey.steps.len() == limit {
+                break;
+            }
             let is_chinese =
                 2 * members.iter().filter(|held| is_chinese(&held.body)).count() > members.len();
             let (title, opening) = match is_chinese {
@@ -68,7 +72,15 @@ pub fn find(survey: &mut Survey) {
                     (format!("主题：{}", words[0]), format!("关于{}的笔记：", words.join("、")))
                 }
                 false => {
-                    (format!("Topic: {}", words[0]), format!("Notes on {}:", words.join(", ")))
+                    // One plain word says too little.
+                    let is_name = words[0].contains(char::is_uppercase);
+                    (
+                        format!(
+                            "Topic: {}",
+                            if is_name { words[0].clone() } else { words.join(", ") }
+                        ),
+                        format!("Notes on {}:", words.join(", ")),
+                    )
                 }
             };
             let lines: String =
@@ -168,11 +180,17 @@ fn clusters<'a>(notes: &[&'a Held], least: usize) -> Vec<(Vec<String>, Vec<&'a H
         }
     }
     candidates.sort_by_key(|(strength, key, _)| (std::cmp::Reverse(*strength), *key));
-    let (mut taken, mut found) = (FxHashSet::default(), Vec::new());
+    let (mut taken, mut named, mut found) =
+        (FxHashSet::default(), FxHashSet::default(), Vec::new());
     for (_, key, companions) in candidates {
         let members: Vec<usize> =
             holders[key].iter().copied().filter(|member| !taken.contains(member)).collect();
-        if members.len() >= least && found.len() < MOST_PER_SCOPE {
+        // What is left of a cluster that mostly lies in a better one is no topic.
+        if members.len() >= least
+            && members.len() * 3 >= holders[key].len() * 2
+            && named.insert(key)
+        {
+            named.extend(companions.iter().take(2).map(|(word, _)| *word));
             taken.extend(members.iter().copied());
             let names = [key].into_iter().chain(companions.iter().take(2).map(|(word, _)| *word));
             found.push((

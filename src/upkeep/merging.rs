@@ -2,6 +2,8 @@
 
 use std::collections::BTreeMap;
 
+use rustc_hash::FxHashSet;
+
 use super::{
     ItemKind,
     item::Action,
@@ -9,12 +11,14 @@ use super::{
 };
 use crate::{
     review::{Pair, related_pairs},
-    text::{Relation, first_chars},
+    text::{Relation, Statement, first_chars, is_chinese, keywords, tokens},
 };
 
 /// A note repeats another that has this much of its words, and is not very much longer.
 const COVERED: f64 = 0.85;
 const COMPARABLE: f64 = 0.6;
+/// In a note with no more words of substance than this, each one counts.
+const SHORT: f64 = 4.0;
 
 pub fn find(survey: &mut Survey) {
     for scope in survey.scopes.clone().iter() {
@@ -22,19 +26,21 @@ pub fn find(survey: &mut Survey) {
         let pairs = related_pairs(
             &notes.iter().map(|held| (held.note(), held.body.as_str())).collect::<Vec<_>>(),
         );
-        for (kept, repeats) in repeats(&pairs) {
+        for (kept, repeats) in repeats(&pairs, &notes) {
             let group: Vec<&Held> =
                 [kept].into_iter().chain(repeats).map(|position| notes[position]).collect();
-            survey.offer(
-                ItemKind::Duplicate,
-                &group,
+            let mut reason =
                 "they say nearly the same; the first stays, and takes the others' labels"
-                    .to_owned(),
-                Action::KeepFirst,
-            );
+                    .to_owned();
+            let lost = words_beyond(&group[1..], group[0]);
+            if !lost.is_empty() {
+                reason += &format!("; it lacks their words {}", lost.join(", "));
+            }
+            survey.offer(ItemKind::Duplicate, &group, reason, Action::KeepFirst);
         }
         let is_contradiction = |pair: &&Pair| {
-            pair.relation == Relation::Contradicts
+            (pair.relation == Relation::Contradicts
+                && !may_be_a_rewording(notes[pair.older], notes[pair.newer]))
                 || (pair.is_change && pair.kept >= 0.7 && pair.known >= 0.5)
         };
         for pair in
@@ -47,7 +53,10 @@ pub fn find(survey: &mut Survey) {
                 survey.offer(
                     ItemKind::Contradiction,
                     &[newer, older],
-                    format!("they disagree; the one of {now} supersedes the one of {then}"),
+                    format!(
+                        "they disagree; the one of {now} supersedes the one of {then}{}",
+                        if older.note().pinned { ", and takes its pin" } else { "" }
+                    ),
                     Action::KeepFirst,
                 );
             }
@@ -56,7 +65,7 @@ pub fn find(survey: &mut Survey) {
 }
 
 /// For each note that stays, the notes that it covers.
-fn repeats(pairs: &[Pair]) -> BTreeMap<usize, Vec<usize>> {
+fn repeats(pairs: &[Pair], notes: &[&Held]) -> BTreeMap<usize, Vec<usize>> {
     let mut covered_by: BTreeMap<usize, usize> = BTreeMap::new();
     for pair in pairs.iter().filter(|pair| {
         pair.relation == Relation::Same || (pair.relation == Relation::Updates && !pair.is_change)
@@ -69,7 +78,17 @@ fn repeats(pairs: &[Pair]) -> BTreeMap<usize, Vec<usize>> {
             } else {
                 (pair.older, pair.newer)
             };
-            covered_by.entry(other).or_insert(fuller);
+            let (kept, other) = match can_stand_for(notes[fuller], notes[other]) {
+                true => (fuller, other),
+                false
+                    if can_stand_for(notes[other], notes[fuller])
+                        && pair.kept.min(pair.known) >= COVERED =>
+                {
+                    (other, fuller)
+                }
+                false => continue,
+            };
+            covered_by.entry(other).or_insert(kept);
         }
     }
     let mut groups: BTreeMap<usize, Vec<usize>> = BTreeMap::new();
@@ -83,6 +102,51 @@ fn repeats(pairs: &[Pair]) -> BTreeMap<usize, Vec<usize>> {
             .for_each(|kept| groups.entry(*kept).or_default().push(*note));
     }
     groups
+}
+
+/// Whether nothing would be lost but wording: no sentence, no time, and not who does what to whom.
+fn can_stand_for(kept: &Held, other: &Held) -> bool {
+    let (ours, theirs) = (particulars(&kept.body), particulars(&other.body));
+    let shared = |one: &[&str], two: &[&str]| {
+        one.iter()
+            .filter(|word| two.contains(word))
+            .map(|word| word.to_lowercase())
+            .collect::<Vec<_>>()
+    };
+    let lasts = |ends: &String| other.note().expires.as_ref().is_some_and(|theirs| theirs <= ends);
+    kept.note().expires.as_ref().is_none_or(lasts)
+        && shared(&ours, &theirs) == shared(&theirs, &ours)
+        && Statement::read(&kept.body).covers_each_sentence_of(&other.body)
+}
+
+/// In a long sentence, another plain word is more often a synonym than another fact.
+fn may_be_a_rewording(older: &Held, newer: &Held) -> bool {
+    let (old, new) = (Statement::read(&older.body), Statement::read(&newer.body));
+    !is_chinese(&older.body)
+        && old.weight().min(new.weight()) > SHORT
+        && (old.denies() == new.denies() || old.share_in(&new).max(new.share_in(&old)) < COVERED)
+        && particulars(&older.body) == particulars(&newer.body)
+}
+
+/// The names, numbers and identifiers of a text, in the order in which it first has them.
+fn particulars(text: &str) -> Vec<&str> {
+    let words = text.split(|c: char| c.is_whitespace() || !c.is_ascii() || ",;()'\"".contains(c));
+    let mut found = Vec::new();
+    for word in words.map(|word| word.trim_end_matches(['.', ':', '!', '?'])) {
+        if word.contains(|c: char| !c.is_ascii_lowercase()) && !found.contains(&word) {
+            found.push(word);
+        }
+    }
+    found
+}
+
+/// The first few keywords that only `others` have.
+fn words_beyond<'a>(others: &[&'a Held], kept: &Held) -> Vec<&'a str> {
+    let mut known: FxHashSet<String> =
+        tokens(&kept.body).into_iter().map(|token| token.term).collect();
+    let words = others.iter().flat_map(|other| keywords(&other.body));
+    let lost = words.filter(|(key, typed)| !kept.body.contains(typed) && known.insert(key.clone()));
+    lost.map(|(_, typed)| typed).take(5).collect()
 }
 
 /// Many notes that differ in one word each are a list, such as the ports of several services.

@@ -93,7 +93,7 @@ fn steps_in(summary: &str) -> Vec<String> {
         .split('`')
         .skip(1)
         .step_by(2)
-        .filter(|code| code.contains([' ', '/']) && !code.contains('\n'))
+        .filter(|code| (code.contains(' ') || code.starts_with("./")) && !code.contains('\n'))
         .map(|code| format!("`{code}`"));
     let in_turn = sentences(summary).into_iter().flat_map(|sentence| {
         let marked = [", then ", " and then ", " then ", "，然后", "，再", "，最后", "→", " -> "]

@@ -28,18 +28,21 @@ const OPENINGS: [(NoteType, &[&str]); 2] = [
     (Learning, &["learned that ", "we learned ", "it turns out ", "turns out ", "it turned out ", "found that ", "the root cause ", "发现", "原来", "根本原因"]),
 ];
 
+const NOTHING: [&str; 7] = ["none", "nothing", "no new ", "n/a", "无。", "无，", "暂无"];
+
 pub fn find(survey: &mut Survey) {
     for scope in survey.scopes.clone().iter().filter(|scope| scope.iter().any(Held::is_summary)) {
         let notes = scope.iter().filter(|held| held.note().note_type != NoteType::Session);
         let mut known: Vec<Statement> =
             notes.map(|held| Statement::read(first_chars(&held.body, 1000))).collect();
         let limit = survey.steps.len() + MOST_PER_SCOPE;
-        let facts = scope
-            .iter()
-            .rev()
-            .filter(|held| held.is_summary())
-            .flat_map(|held| facts_in(&held.body).into_iter().map(move |fact| (held, fact)));
+        let facts = scope.iter().rev().filter(|held| held.is_summary()).flat_map(|held| {
+            let text = unwrapped(&held.body);
+            let owned = |(note_type, fact): (NoteType, &str)| (held, (note_type, fact.to_owned()));
+            facts_in(&text).into_iter().map(owned).collect::<Vec<_>>()
+        });
         for (summary, (note_type, fact)) in facts.take(10 * MOST_PER_SCOPE) {
+            let fact = fact.as_str();
             let said = Statement::read(fact);
             let is_known = || {
                 known.iter().any(|other| {
@@ -50,6 +53,7 @@ pub fn find(survey: &mut Survey) {
             if survey.steps.len() < limit
                 && said.weight() >= LEAST_WORDS
                 && Flag::all_in(fact).is_empty()
+                && !NOTHING.iter().any(|start| fact.to_lowercase().starts_with(start))
                 && !is_known()
             {
                 let reason = format!(
@@ -68,6 +72,20 @@ pub fn find(survey: &mut Survey) {
             }
         }
     }
+}
+
+/// The text with each sentence that was wrapped on one line again.
+fn unwrapped(text: &str) -> String {
+    let mut joined = String::new();
+    for line in text.lines() {
+        let last = joined.lines().last().unwrap_or_default();
+        let goes_on = line.trim_start().starts_with(char::is_lowercase)
+            && !last.starts_with('#')
+            && joined.ends_with(|c: char| c.is_alphanumeric() || ",`)".contains(c));
+        joined +=
+            &if goes_on { format!(" {}", line.trim()) } else { format!("\n{}", line.trim_end()) };
+    }
+    joined
 }
 
 /// What stands under a heading or after a label such as `Decisions:`, and sentences that say what they are.

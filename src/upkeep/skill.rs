@@ -50,9 +50,10 @@ pub fn skill(store: &Store, name: &str) -> Result<Skill> {
         let words: Vec<String> = slug(&note.title)
             .split(|c: char| !c.is_ascii_alphanumeric())
             .filter(|word| !["", "claude", "anthropic"].contains(word))
+            .skip_while(|word| word.bytes().all(|byte| byte.is_ascii_digit()))
             .map(str::to_owned)
             .collect();
-        let name = if words.is_empty() {
+        let name = if words.concat().len() < 4 {
             format!("procedure-{}", short_hash(note.id.as_bytes(), 8))
         } else {
             words.join("-")

@@ -28,7 +28,7 @@ pub struct Held {
 
 pub struct Survey<'a> {
     pub view: &'a View<'a>,
-    pub usage: Usage,
+    pub usage: Usage<'a>,
     /// The notes of each scope and owner, oldest first.
     pub scopes: Rc<[Vec<Held>]>,
     pub steps: Vec<Step>,

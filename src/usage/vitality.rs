@@ -7,13 +7,15 @@ use crate::{
     clock::Moment,
     note::{Note, NoteType},
     store::Store,
+    vault::Vault,
 };
 
 /// A note has faded after three half-lives.
 const FADED: f64 = 0.125;
 
 /// The record, added up.
-pub struct Usage {
+pub struct Usage<'a> {
+    vault: &'a Vault,
     half_life: f64,
     /// By id: how often, and when last.
     notes: FxHashMap<String, (usize, Moment)>,
@@ -23,9 +25,10 @@ pub struct Usage {
     pub uses: Vec<(Moment, Use)>,
 }
 
-impl Usage {
-    pub fn read(store: &Store, is_all_visible: bool) -> Self {
+impl<'a> Usage<'a> {
+    pub fn read(store: &'a Store, is_all_visible: bool) -> Self {
         let mut usage = Self {
+            vault: &store.vault,
             half_life: store.settings.half_life_days as f64,
             notes: FxHashMap::default(),
             days: FxHashMap::default(),
@@ -71,8 +74,12 @@ impl Usage {
             .into_iter()
             .flatten()
             .filter_map(|time| Moment::parse(time));
-        let renewed = stated.chain(self.of(note).1).max()?;
+        // An editor leaves `updated` as it is.
+        let saved =
+            || self.vault.absolute(&note.note_path()).metadata()?.modified().map(Moment::of);
         let idle_in = |days: &Vec<Moment>| {
+            let renewed =
+                stated.clone().chain(self.of(note).1).chain(saved().ok()).max().unwrap_or_default();
             // A long break from the project says nothing against its notes.
             let gaps = days.windows(2).map(|pair| {
                 pair[1].days_since(pair[0].max(renewed)).clamp(0.0, self.half_life.max(31.0))

@@ -66,7 +66,7 @@ fn on_any_failure_the_proposal_is_kept_and_the_reason_given() {
         (None, "timed out"),
         (Some(("429 Slow\r\nRetry-After: 99", String::new())), "429"),
         (says(&json!("nonsense")), "form"),
-        (says(&json!({"notes": []})), "leave too much out"),
+        (says(&json!({"notes": [{"text": "Queues run on Postgres."}]})), "leave too much out"),
         (
             says(
                 &json!({"notes": [{"text": "Queues run on Postgres 16."}, {"text": "Answers should be brief."}]}),
@@ -108,7 +108,10 @@ fn a_dream_gives_only_candidates_and_sends_one_scope_without_secrets() {
         says(&json!({"text": "Install packages with pnpm.", "cues": ["dependencies", "安装"]}))
     });
     let home = with_model(&untidy(), &service);
-    home.write("10-projects/web/g.md", "Webonly password: hunter2xZ9");
+    home.write(
+        "10-projects/web/g.md",
+        "---\nowner: me\n---\nWebonly password: hunter2xZ9 %% mine %%",
+    );
     let plan = home.json(&["tidy", "--dream"]);
     assert_eq!(
         items(&plan),
@@ -123,6 +126,8 @@ fn a_dream_gives_only_candidates_and_sends_one_scope_without_secrets() {
     }
     home.ok(&["tidy", "--apply", plan["token"].as_str().unwrap(), "--only", "duplicate,cues"]);
     assert_eq!(home.titles(&["list"]).concat(), "abcdg");
+    let cued = home.read(&home.column(&["search", "webonly", "--status", "candidate"], "path")[0]);
+    assert_has(&cued, &["owner: me\n", "%% mine %%", "- 安装", "[REDACTED]"]);
     home.ok(&["confirm", &home.column(&["search", "pnpm", "--status", "candidate"], "id")[0]]);
     assert_eq!(home.titles(&["list", "--tag", "js"]), ["Install packages with pnpm."]);
 

@@ -23,6 +23,13 @@ pub fn dated(day: &str, more: &str, body: &str) -> String {
     format!("---\nupdated: {day}\n{more}\n---\n{body}")
 }
 
+/// Writes a note whose file, too, was last saved long ago.
+pub fn write_aged(home: &Home, path: &str, text: String) {
+    home.write(path, text);
+    let file = std::fs::File::options().write(true).open(home.vault.join(path)).unwrap();
+    file.set_modified(SystemTime::now() - Duration::from_secs(999 * 86_400)).unwrap();
+}
+
 /// Each item as its kind and its notes' titles.
 pub fn items(plan: &Value) -> Vec<String> {
     let line = |item: &Value| {
@@ -109,7 +116,7 @@ fn notes_fade_only_where_work_went_on_without_them() {
         ("idle/other", "", "Dingo"),
         ("paused/rested", "", "Galah"),
     ] {
-        home.write(&format!("10-projects/{path}.md"), dated("2020-01-01", more, body));
+        write_aged(&home, &format!("10-projects/{path}.md"), dated("2020-01-01", more, body));
     }
     assert_eq!(items(&home.json(&["tidy"])), NONE);
     for (project, days) in [
@@ -141,6 +148,14 @@ fn notes_fade_only_where_work_went_on_without_them() {
         (&"used".into(), &"dead".into(), &2.into())
     );
     assert_has(&home.ok(&["stats"]), &["project:api 4", "characters"]);
+    let dead = home.read("10-projects/api/dead.md");
+    home.write("10-projects/api/dead.md", dead.clone() + ", edited by hand");
+    assert_eq!(items(&home.json(&["tidy"])), NONE);
+    write_aged(&home, "10-projects/api/dead.md", dead);
+    home.ok(&["search", "quokka"]);
+    assert_eq!(items(&home.json(&["tidy"])), ["faded dead"]);
+    home.at("api").env("CLAUDECODE", "1").ok(&["search", "quokka"]);
+    assert_eq!(items(&home.json(&["tidy"])), NONE);
     assert_eq!(items(&home.env("AGENT_MEMORY_TRACK_USAGE", "false").json(&["tidy"])), NONE);
     assert!(
         !files_under(&home.index().with_file_name("usage"))
@@ -171,7 +186,12 @@ fn summaries_give_a_digest_notes_and_a_procedure_that_becomes_a_skill() {
     let plan = home.json(&["tidy"]);
     assert_eq!(
         items(&plan),
-        ["promotion s2", "promotion s1", "procedure s4 s3 s2 s1", "digest s1 s2 s3"]
+        [
+            "promotion s2",
+            "promotion Decisions",
+            "procedure s4 s3 s2 Decisions",
+            "digest Decisions s2 s3"
+        ]
     );
     home.ok(&["tidy", "--apply", token(&plan)]);
     assert_eq!(home.titles(&["list"]), ["Digest of 2020-01", "s4"]);
@@ -217,4 +237,77 @@ fn clusters_get_topic_notes_in_both_languages_and_a_full_brief_gets_tiers() {
     );
     home.ok(&["reject", topic["id"].as_str().unwrap()]);
     assert_eq!(items(&home.json(&["tidy"])), NONE);
+}
+
+#[test]
+fn a_merge_loses_no_sentence_role_pin_or_time() {
+    let home = Home::new();
+    let runbook = "Tag the release, build the images, push them to the registry and roll out each region in turn.";
+    for (path, day, more, body) in [
+        ("roles/a", "2020-01-01", "", "Maria offered to help John with the billing audit"),
+        (
+            "roles/b",
+            "2020-02-01",
+            "",
+            "John offered to help Maria with the billing audit and report",
+        ),
+        ("runbook/c", "2020-01-01", "", &format!("{runbook} Never Fridays, says Priya.")),
+        (
+            "runbook/d",
+            "2020-02-01",
+            "",
+            &format!("{runbook} Watch the error dashboards closely afterwards."),
+        ),
+        ("lasting/e", "2020-01-01", "", "Use pnpm to install packages"),
+        (
+            "lasting/f",
+            "2020-02-01",
+            "expires: 2999-01-01\nimportance: 0.9",
+            "Use pnpm to install packages",
+        ),
+        ("pinned/g", "2020-01-01", "pinned: true", "Staging listens on port 8080"),
+        ("pinned/h", "2020-02-01", "", "Staging listens on port 8443"),
+        (
+            "words/i",
+            "2020-01-01",
+            "",
+            "The support team sends customers a letter of thanks after each finished migration",
+        ),
+        (
+            "words/j",
+            "2020-02-01",
+            "",
+            "The support team sends customers a letter of gratitude after each finished migration",
+        ),
+    ] {
+        home.write(&format!("10-projects/{path}.md"), dated(day, more, body));
+    }
+    let plan = home.json(&["tidy"]);
+    let mut found = items(&plan);
+    found.sort();
+    assert_eq!(found, ["contradiction h g", "duplicate e f"]);
+    home.ok(&["tidy", "--apply", token(&plan)]);
+    assert_eq!(home.json(&["show", "e"])["importance"], 0.9);
+    assert_eq!(home.json(&["show", "h"])["pinned"], true);
+}
+
+#[test]
+fn a_digest_stays_searchable_and_only_whole_facts_are_promoted() {
+    let home = Home::new();
+    let edits = "Edited `src/main.rs` and `src/lib.rs`.";
+    for (day, body) in (1..).zip([
+        format!("{edits} {} zebra", "Routine work. ".repeat(40)),
+        format!("{edits}\n## Decisions\nNone this session, just cleanup work"),
+        format!("{edits}\n## Lessons\n- Flush the cache before a deploy because\n  otherwise stale prices are served"),
+        "The hand-off".to_owned(),
+    ]) {
+        home.write(&format!("90-sessions/s{day}.md"), dated(&format!("2020-01-0{day}"), &format!("project: api\ntitle: s{day}"), &body));
+    }
+    let plan = home.json(&["tidy"]);
+    assert_eq!(items(&plan), ["promotion s3", "digest s1 s2 s3"]);
+    assert_has(plan["items"][0]["draft"].as_str().unwrap(), &["because otherwise"]);
+    home.ok(&["tidy", "--decline", plan["items"][0]["key"].as_str().unwrap()]);
+    home.ok(&["tidy", "--apply", token(&plan)]);
+    assert_eq!(home.titles(&["list", "--status", "candidate"]), NONE);
+    assert_eq!(home.titles(&["search", "zebra"]), ["Digest of 2020-01"]);
 }

@@ -7,7 +7,7 @@ use serde_json::Value;
 
 use crate::{
     home::*,
-    tidy::{back_then, dated},
+    tidy::{back_then, dated, write_aged},
 };
 
 fn lines(file: &str) -> Vec<Value> {
@@ -53,7 +53,8 @@ fn planted_faults_are_found_and_little_else() {
         ["mobile", "game", "billing"].contains(&note["group"].as_str().unwrap())
     }) {
         let (project, text) = (note["group"].as_str().unwrap(), note["text"].as_str().unwrap());
-        home.write(
+        write_aged(
+            &home,
             &format!("10-projects/{project}/n{number}.md"),
             dated(&day(360 - number), "", text),
         );
@@ -134,10 +135,13 @@ fn planted_faults_are_found_and_little_else() {
             wrong.len(),
             of_kind(kind).count()
         );
+        // Floors, a little under today's figures. These two need meaning, which the finders lack.
         let least = if ["paraphrases", "contradictions"].contains(sort) { 50 } else { 90 };
+        let precision = if *kind == "contradiction" { 75 } else { 90 };
         short.extend(
-            (100 * found < least * titles.len() || 5 * wrong.len() > of_kind(kind).count())
-                .then_some(*sort),
+            (100 * found < least * titles.len()
+                || 100 * wrong.len() > (100 - precision) * of_kind(kind).count())
+            .then_some(*sort),
         );
     }
     assert_eq!(short, NONE);
