@@ -4,7 +4,9 @@ import assert from "node:assert/strict";
 import { readFileSync } from "node:fs";
 import { test } from "node:test";
 
-const workflow = JSON.parse(readFileSync(new URL("../adapters/n8n-slack.json", import.meta.url), "utf8"));
+const workflow = JSON.parse(
+  readFileSync(new URL("../adapters/n8n-slack.json", import.meta.url), "utf8"),
+);
 const code = workflow.nodes.find((node) => node.type === "n8n-nodes-base.code").parameters.jsCode;
 
 /**
@@ -18,7 +20,9 @@ function notes(...events) {
 }
 
 test("a mention becomes a note without Slack's markup", () => {
-  const text = '<@U1>: ask <@U2> in <#C3|ops>; "a" &lt;b&gt; &amp;amp; <https://example.com/?a=1&amp;b=2|docs>';
+  const text =
+    '<@U1>: ask <@U2> in <#C3|ops>; "a" &lt;b&gt; &amp;amp; ' +
+    '<https://example.com/?a=1&amp;b=2|docs>';
   assert.deepEqual(notes({ text, channel: "C1", ts: "1.2" }), [
     {
       text: 'ask @U2 in #ops; "a" <b> &amp; [docs](https://example.com/?a=1&b=2)',

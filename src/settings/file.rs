@@ -101,6 +101,10 @@ impl SettingsFile {
     pub fn set(&self, name: &str, typed: &str, environment: &Environment) -> Result<()> {
         let key = keys::named(name)?;
         let (typed, node) = (typed.trim(), keys::from_argument(key, typed.trim()));
+        if typed.contains(crate::secrets::MASK) {
+            return Err(Error::invalid("not saved: the value has a mask in place of its secret")
+                .with_hint("give the whole value"));
+        }
         if !typed.is_empty() {
             keys::set(&mut Settings::new("", ""), key, &node, environment)
                 .map_err(|error| placed("not saved", &error))?;

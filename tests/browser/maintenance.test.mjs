@@ -18,37 +18,46 @@ function untidy(home) {
   kafka.forEach((text, number) => home.write(`30-learnings/kafka${number}.md`, text));
 }
 
-scenario("ticked items are applied or declined, and no others", { vault: [untidy] }, async ({ home, page, open }) => {
-  await open("maintenance");
-  await sees(page, "Topic: Kafka", ".topics");
-  await sees(page, "In 180 days");
-  await assertUsable(page);
-  if (process.env.SCREENSHOT) await page.screenshot({ path: process.env.SCREENSHOT });
-  await page.getByLabel(/Expired/).check();
-  await click(page, "Apply");
-  await sees(page, "2 suggestions");
-  assert.equal(home.show("freeze").status, "deprecated");
-  await page.getByLabel(/Repeat/).check();
-  await click(page, "Never ask again");
-  await page.getByRole("heading", { name: "1 suggestion", exact: true }).waitFor();
-  assert.deepEqual([home.show("one").status, home.show("two").status], ["active", "active"]);
-  home.mam(["context", "kafka"]);
-  await open("health");
-  await sees(page, "Most used");
-});
+scenario(
+  "ticked items are applied or declined, and no others",
+  { vault: [untidy] },
+  async ({ home, page, open }) => {
+    await open("maintenance");
+    await sees(page, "Topic: Kafka", ".topics");
+    await sees(page, "In 180 days");
+    await assertUsable(page);
+    await page.getByLabel(/Expired/).check();
+    await click(page, "Apply");
+    await sees(page, "2 suggestions");
+    assert.equal(home.show("freeze").status, "deprecated");
+    await page.getByLabel(/Repeat/).check();
+    await click(page, "Never ask again");
+    await page.getByRole("heading", { name: "1 suggestion", exact: true }).waitFor();
+    assert.deepEqual([home.show("one").status, home.show("two").status], ["active", "active"]);
+    home.mam(["context", "kafka"]);
+    await open("health");
+    await sees(page, "Most used");
+  },
+);
 
-scenario("the language model is checked, and dreams a plan", { vault: [untidy] }, async ({ home, page, open }) => {
-  const content = JSON.stringify({ text: "Install packages with pnpm.", cues: ["streams"] });
-  const model = createServer((_, response) => response.end(JSON.stringify({ choices: [{ message: { content } }] })));
-  await new Promise((listening) => model.listen(0, "127.0.0.1", () => listening(null)));
-  model.unref();
-  const { port } = /** @type {import("node:net").AddressInfo} */ (model.address());
-  home.mam(["config", "set", "llm_url", `http://127.0.0.1:${port}/v1`]);
-  await open("settings");
-  await page.getByLabel("Preset").selectOption("deepseek");
-  await sees(page, /Preset/, ".toasts");
-  await click(page, "Check");
-  await sees(page, "deepseek-chat answers");
-  await click(page, "Dream");
-  await sees(page, "the model suggests streams");
-});
+scenario(
+  "the language model is checked, and dreams a plan",
+  { vault: [untidy] },
+  async ({ home, page, open }) => {
+    const content = JSON.stringify({ text: "Install packages with pnpm.", cues: ["streams"] });
+    const model = createServer((_, response) =>
+      response.end(JSON.stringify({ choices: [{ message: { content } }] })),
+    );
+    await new Promise((listening) => model.listen(0, "127.0.0.1", () => listening(null)));
+    model.unref();
+    const { port } = /** @type {import("node:net").AddressInfo} */ (model.address());
+    home.mam(["config", "set", "llm_url", `http://127.0.0.1:${port}/v1`]);
+    await open("settings");
+    await page.getByLabel("Preset").selectOption("deepseek");
+    await sees(page, /Preset/, ".toasts");
+    await click(page, "Check");
+    await sees(page, "deepseek-chat answers");
+    await click(page, "Dream");
+    await sees(page, "the model suggests streams");
+  },
+);

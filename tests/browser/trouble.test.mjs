@@ -61,7 +61,9 @@ scenario(
     await open("browse?note=staging&edit=1");
     await page.getByLabel("Text").fill("Typed while it was down.");
     // A file that is still on its way when the server stops would fail for good.
-    await page.waitForFunction(() => performance.getEntriesByType("resource").some(({ name }) => name.endsWith("charts.js")));
+    await page.waitForFunction(() =>
+      performance.getEntriesByType("resource").some(({ name }) => name.endsWith("charts.js")),
+    );
     home.mam(["stop"]);
     await sees(page, "The server is not answering");
     await page.keyboard.press("Control+Enter");

@@ -39,6 +39,9 @@ struct Batch {
     ids: Vec<String>,
     /// What `edit` changes.
     changes: Option<Changes>,
+    /// For `confirm`: answer 409 unless each note has one of these revisions.
+    #[serde(default)]
+    revisions: Vec<String>,
 }
 
 #[derive(Deserialize, JsonSchema)]
@@ -53,7 +56,7 @@ enum Action {
     Edit,
 }
 
-fn batch(call: &Call, Batch { action, ids, changes }: Batch) -> Answer<SavedNotes> {
+fn batch(call: &Call, Batch { action, ids, changes, revisions }: Batch) -> Answer<SavedNotes> {
     if ids.is_empty() {
         return Err(Failure::malformed("`ids` names no note"));
     }
@@ -61,7 +64,9 @@ fn batch(call: &Call, Batch { action, ids, changes }: Batch) -> Answer<SavedNote
     Ok(Reply::saved(match (action, changes) {
         (Action::Edit, changes) => memory.edit(&ids, &changes.unwrap_or_default().into_edit()?)?,
         (_, Some(_)) => return Err(Failure::malformed("only `edit` takes `changes`")),
-        (Action::Confirm, _) => memory.confirm(&ids)?,
+        (Action::Confirm, _) => {
+            memory.confirm_with(&ids, &Confirmation { revisions, ..Confirmation::default() })?
+        }
         (Action::Reject, _) => memory.reject(&ids)?,
         (Action::Forget, _) => memory.forget(&ids)?,
         (Action::Reaffirm, _) => memory.reaffirm(&ids)?,
@@ -80,6 +85,10 @@ struct Terms {
 }
 
 fn confirm(call: &Call, Terms { supersedes, revision }: Terms) -> Answer<Saved> {
-    let terms = Confirmation { supersedes, revision: revision.or(call.revision()?) };
+    let terms = Confirmation {
+        supersedes,
+        revision: revision.or(call.revision()?),
+        ..Confirmation::default()
+    };
     only(call.memory().confirm_with(&[&call.id], &terms)?)
 }

@@ -6,7 +6,7 @@ use schemars::JsonSchema;
 use serde::Deserialize;
 
 use super::{Answer, Api, Call, Nothing, Reply, call::Scopes, reply::only};
-use crate::{Draft, Edit, Kind, Memory, NoteType, Reading, Saved, Scope};
+use crate::{Draft, Edit, Kind, Memory, NoteType, Reading, Saved, Scope, web::access::Access};
 
 pub fn routes(api: &mut Api) {
     api.route("POST /notes", "Propose a note, which is not memory until it is confirmed", propose);
@@ -163,7 +163,10 @@ fn remember(call: &Call, note: NewNote) -> Answer<Saved> {
 }
 
 fn read(call: &Call, _: Nothing) -> Answer<Reading> {
-    let reading = call.memory().show(&call.id)?;
+    // The page reads a note whenever it draws or edits one.
+    let read =
+        if matches!(call.access, Access::Browser(_)) { Memory::glance } else { Memory::show };
+    let reading = read(&call.memory(), &call.id)?;
     let revision = reading.note.revision.clone();
     Ok(Reply::new(reading).with_revision(&revision))
 }

@@ -140,15 +140,31 @@ export default function Editor({ name, place = "global", counts, onClose }) {
       <div class="scroll">
         <div class="column">
           <${Refusal} failure=${failure} />
-          ${theirs &&
+          ${failure?.code === "not_found" &&
           html`
-            <${Callout} tone="danger" text=${t("clash.title")} hint=${t("clash.text")} />
             <div class="buttons start">
               <${Button}
                 look="primary"
-                label=${t("clash.both")}
-                onClick=${() => attempt(() => saveAsNew("/notes", draft), t("clash.kept"))}
+                label=${t("editor.saveAsNew")}
+                onClick=${() => attempt(() => saveAsNew("/remember", draft))}
               />
+            </div>
+          `}
+          ${theirs &&
+          html`
+            <${Callout} tone="danger" text=${t("clash.title")} hint=${t("clash.text")} />
+            ${otherFields(draft, theirs).map(
+              ([label, value]) => html`<p><b>${t("clash.other")} · ${t(label)}</b> ${value}</p>`,
+            )}
+            <div class="buttons start">
+              ${draftOf(theirs, isWhole).fields.text !== fields.text &&
+              html`
+                <${Button}
+                  look="primary"
+                  label=${t("clash.both")}
+                  onClick=${() => attempt(() => saveAsNew("/notes", draft), t("clash.kept"))}
+                />
+              `}
               <${Button}
                 label=${t("clash.mine")}
                 onClick=${() => attempt(() => save(name, rebased(draft, theirs)))}
@@ -196,6 +212,22 @@ export default function Editor({ name, place = "global", counts, onClose }) {
       </div>
     </form>
   `;
+}
+
+/**
+ * The other version's title, type and tags, where they are not what is typed.
+ * @param {Draft} draft
+ * @param {import("./draft.js").Version} theirs
+ */
+function otherFields({ fields, isWhole }, theirs) {
+  const labels = /** @type {const} */ ([
+    ["editor.title", "title"],
+    ["filter.type", "type"],
+    ["editor.tags", "tags"],
+  ]);
+  return labels
+    .filter(([, key]) => !isWhole && fields[key] !== theirs.fields[key])
+    .map(([label, key]) => /** @type {const} */ ([label, theirs.fields[key]]));
 }
 
 /**

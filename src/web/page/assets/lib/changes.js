@@ -10,7 +10,7 @@ import { Shared } from "./ui.js";
 export const toast = new Shared(/** @type {Toast | null} */ (null));
 /**
  * This page's own operations, so that `u` never reverses an agent's.
- * @type {string[]}
+ * @type {{ operation?: string, text: string }[]}
  */
 const undoable = [];
 /** @type {Promise<unknown>} */
@@ -24,8 +24,8 @@ let last = Promise.resolve();
  */
 export function change(done, work) {
   const result = last.then(work).then((answer) => {
-    if (answer.operation) undoable.push(answer.operation);
     const text = typeof done === "string" ? done : done(answer);
+    undoable.push({ operation: answer.operation, text });
     toast.set({ text, hint: answer.notices?.join("\n"), canUndo: !!answer.operation });
     return answer;
   });
@@ -53,7 +53,8 @@ export function decide(action, notes) {
       const route = `${noteRoute(first.path)}/${action}`;
       return send("POST", route, {}, isApproval ? first.revision : undefined);
     }
-    return send("POST", "/batch", { action, ids: notes.map((note) => note.path) });
+    const revisions = notes.map((note) => note.revision);
+    return send("POST", "/batch", { action, ids: notes.map((note) => note.path), revisions });
   }).catch(report);
 }
 
@@ -63,13 +64,20 @@ export function decide(action, notes) {
  */
 export function undo(named) {
   last = last.then(async () => {
-    const operation = named ?? undoable.pop();
-    if (!operation) return toast.set({ text: t("undo.nothing") });
+    const { operation, text = "" } = named ? { operation: named } : (undoable.pop() ?? {});
+    if (!operation)
+      return toast.set({ text: t(text ? "undo.cannot" : "undo.nothing"), hint: text });
     await send("POST", "/undo", { operation }).then(
-      () => toast.set({ text: t("done.undo") }),
+      () => toast.set({ text: text ? t("undo.of", { text }) : t("done.undo") }),
       report,
     );
     refresh();
   });
   return last;
 }
+
+// An error is about the view in which it happened.
+const viewOf = (/** @type {string} */ address) => new URL(address).hash.split("?")[0];
+addEventListener("hashchange", ({ oldURL, newURL }) => {
+  if (toast.value?.isError && viewOf(oldURL) !== viewOf(newURL)) toast.set(null);
+});

@@ -32,7 +32,12 @@ export const VIEWS = [
   },
   { name: "agent", icon: "eye", key: "a", component: lazy(() => import("./agent.js")) },
   { name: "history", icon: "clock", key: "h", component: lazy(() => import("./history.js")) },
-  { name: "maintenance", icon: "sparkle", key: "m", component: lazy(() => import("./maintenance/view.js")) },
+  {
+    name: "maintenance",
+    icon: "sparkle",
+    key: "m",
+    component: lazy(() => import("./maintenance/view.js")),
+  },
   { name: "health", icon: "pulse", key: "d", component: lazy(() => import("./health/view.js")) },
   { name: "settings", icon: "sliders", key: "s", component: lazy(() => import("./settings.js")) },
 ];

@@ -15,6 +15,7 @@ const GROUPS = {
   services: /^(embedding|rerank|provider)/,
   llm: /^llm_/,
   files: /^(vault|state_dir|index_path|folders|history_.*)$/,
+  travel: /^(sync|telegram)_/,
   other: /./,
 };
 /** A running server keeps these places, and `folders` has several levels. */
@@ -38,28 +39,34 @@ export default function Settings() {
     >
       <${Appearance} />
       <${Refusal} failure=${failure} />
-      ${data &&
-      Object.keys(GROUPS).map(
-        (group) => html`
-          <${Section} key=${group} title=${word("settings", group)} aside=${group === "llm" && html`<${LanguageModelActions} />`}>
-            <ul class="table-card settings">
-              ${Object.entries(data.settings)
-                .filter(([key]) => groupOf(key) === group)
-                .map(
-                  ([key, value]) => html`
-                    <${Setting}
-                      key=${key}
-                      name=${key}
-                      value=${value}
-                      isVariable=${data.from_variables.includes(key)}
-                      onSaved=${reload}
-                    />
-                  `,
-                )}
-            </ul>
-          <//>
-        `,
-      )}
+      ${
+        data &&
+        Object.keys(GROUPS).map(
+          (group) => html`
+            <${Section}
+              key=${group}
+              title=${word("settings", group)}
+              aside=${group === "llm" && html`<${LanguageModelActions} />`}
+            >
+              <ul class="table-card settings">
+                ${Object.entries(data.settings)
+                  .filter(([key]) => groupOf(key) === group)
+                  .map(
+                    ([key, value]) => html`
+                      <${Setting}
+                        key=${key}
+                        name=${key}
+                        value=${value}
+                        isVariable=${data.from_variables.includes(key)}
+                        onSaved=${reload}
+                      />
+                    `,
+                  )}
+              </ul>
+            <//>
+          `,
+        )
+      }
       <${Section} title=${t("settings.account")}>
         <ul class="table-card settings">
           <li>
@@ -150,7 +157,7 @@ function asTyped(value) {
 function Setting({ name, value, isVariable, onSaved }) {
   const [typed, setTyped] = useState(/** @type {string | null} */ (null));
   const [failure, setFailure] = useState(/** @type {Failure | undefined} */ (undefined));
-  const [label, shown, isKey] = [word("setting", name), asTyped(value), name.endsWith("_key")];
+  const [label, shown, isKey] = [word("setting", name), asTyped(value), /_(key|token)$/.test(name)];
   /** @param {string | null} text */
   async function save(text) {
     setFailure(undefined);
@@ -195,7 +202,17 @@ function Setting({ name, value, isVariable, onSaved }) {
       />
     `;
   } else if (name === "llm_preset") {
-    control = html`<${Select} ...${common} value=${typed ?? shown} options=${[["", t("settings.unset")], ["deepseek", "DeepSeek"], ["openai", "OpenAI"], ["local", t("llm.local")]]} onPick=${save} />`;
+    control = html`<${Select}
+      ...${common}
+      value=${typed ?? shown}
+      options=${[
+        ["", t("settings.unset")],
+        ["deepseek", "DeepSeek"],
+        ["openai", "OpenAI"],
+        ["local", t("llm.local")],
+      ]}
+      onPick=${save}
+    />`;
   } else if (name === "confirm_by") {
     control = html`
       <${Select}
@@ -213,22 +230,21 @@ function Setting({ name, value, isVariable, onSaved }) {
     <li>
       <div>
         <label for=${common.id}>${label}</label>
-        ${about &&
-        html`
-          <p class="hint"><${Sentence} text=${about} /></p>
-        `}
+        ${about && html` <p class="hint"><${Sentence} text=${about} /></p> `}
       </div>
-      ${isKey &&
-      shown &&
-      !isVariable &&
-      html`
-        <${Button}
-          look="icon-only quiet"
-          icon="trash"
-          label="${t("settings.remove")}: ${label}"
-          onClick=${() => save("")}
-        />
-      `}
+      ${
+        isKey &&
+        shown &&
+        !isVariable &&
+        html`
+          <${Button}
+            look="icon-only quiet"
+            icon="trash"
+            label="${t("settings.remove")}: ${label}"
+            onClick=${() => save("")}
+          />
+        `
+      }
       ${control}
       <${Refusal} failure=${failure} />
     </li>

@@ -1,6 +1,6 @@
 // Browse: the notes of a place, beside the one that is open.
 
-import { useState } from "preact/hooks";
+import { useEffect, useState } from "preact/hooks";
 import { useKeys } from "../../lib/keys.js";
 import { addressWith, adjust, go, nameOf } from "../../lib/route.js";
 import { placeName } from "../../lib/scopes.js";
@@ -19,6 +19,13 @@ export default function Browse({ params, counts }) {
   const { data: found, failure, isCurrent } = useGroups(params, limits);
   const names = found?.groups.flatMap(({ notes }) => notes.map(nameOf)) ?? [];
   const open = params.note ?? names[0];
+  // Enter can come before the results of what was typed.
+  const [opensFirst, setOpensFirst] = useState(false);
+  useEffect(() => {
+    if (!opensFirst || !isCurrent) return;
+    setOpensFirst(false);
+    adjust({ note: names[0] });
+  }, [opensFirst, isCurrent]);
   /** @param {number} distance */
   function step(distance) {
     const next = names[names.indexOf(open ?? "") + distance];
@@ -75,7 +82,7 @@ export default function Browse({ params, counts }) {
             onClick=${() => go(addressWith({ edit: "new" }))}
           />
         <//>
-        <${Filters} params=${params} counts=${counts} onEnter=${() => adjust({ note: names[0] })} />
+        <${Filters} params=${params} counts=${counts} onEnter=${() => setOpensFirst(true)} />
         <div class="scroll" aria-busy=${!isCurrent}>
           <${Groups}
             found=${found}

@@ -13,21 +13,41 @@ export function Usage() {
   const { data } = useLive((signal) => get("/stats", {}, signal), []);
   if (!data) return null;
   const { hooks, track_usage: isCounted } = data;
-  const times = hooks ? t("usage.hooks", { count: hooks.count, median: hooks.median_ms, slow: hooks.p95_ms }) : t("usage.noHooks");
-  const lines = isCounted ? [t("usage.given", { count: data.characters_given_lately }), times] : [t("usage.off")];
+  const times = hooks
+    ? t("usage.hooks", { count: hooks.count, median: hooks.median_ms, slow: hooks.p95_ms })
+    : t("usage.noHooks");
+  const lines = isCounted
+    ? [t("usage.given", { count: data.characters_given_lately }), times]
+    : [t("usage.off")];
   return html`<${Section} title=${t("usage.title")}>
-      <ul class="table-card">${lines.map((text) => html`<li><div><${Sentence} text=${text} /></div></li>`)}</ul>
+      <ul class="table-card">
+        ${lines.map(
+          (text) =>
+            html`<li>
+              <div><${Sentence} text=${text} /></div>
+            </li>`,
+        )}
+      </ul>
     <//>
-    ${data.most_used.length > 0 && html`<div class="beside">
-      <${Notes} title=${t("usage.most")} notes=${data.most_used} />
-      <${Notes} title=${t("usage.least")} notes=${data.least_used} />
-    </div>`}`;
+    ${
+      data.most_used.length > 0 &&
+      html`<div class="beside">
+        <${Notes} title=${t("usage.most")} notes=${data.most_used} />
+        <${Notes} title=${t("usage.least")} notes=${data.least_used} />
+      </div>`
+    }`;
 }
 
 /** @param {{ title: string, notes: Stats["most_used"] }} props */
 const Notes = ({ title, notes }) =>
   html`<${Section} title=${title}>
     <ul class="table-card">
-      ${notes.map((note) => html`<li><div><${NoteLink} note=${note} /></div><span class="badge">${t("usage.uses", { count: note.uses })}</span></li>`)}
+      ${notes.map(
+        (note) =>
+          html`<li>
+            <div><${NoteLink} note=${note} /></div>
+            <span class="badge">${t("usage.uses", { count: note.uses })}</span>
+          </li>`,
+      )}
     </ul>
   <//>`;

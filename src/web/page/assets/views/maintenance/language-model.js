@@ -1,7 +1,7 @@
 // The two things to do with the language model, under its settings.
 
 import { useState } from "preact/hooks";
-import { send } from "../../lib/api.js";
+import { get, send } from "../../lib/api.js";
 import { report, toast } from "../../lib/changes.js";
 import { address } from "../../lib/route.js";
 import { t } from "../../lib/text.js";
@@ -15,7 +15,8 @@ async function check() {
 }
 
 async function dream() {
-  dreamed.set(await send("POST", "/tidy/dream"));
+  const { token } = await get("/tidy");
+  dreamed.set({ plan: await send("POST", "/tidy/dream"), over: token });
   location.assign(address("maintenance", {}));
 }
 

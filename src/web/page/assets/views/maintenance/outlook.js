@@ -1,4 +1,4 @@
-// What a plan says besides its items: what will fade, what a smaller brief would keep, and the topics.
+// The rest of a plan: what will fade, what a smaller brief would keep, and the topics.
 
 import { number, t, word } from "../../lib/text.js";
 import { html } from "../../lib/ui.js";
@@ -19,7 +19,14 @@ const Bar = ({ label, share, figure }) =>
 export const Forecast = ({ forecast }) =>
   html`<${Section} title=${t("tidy.forecast")}>
     <div class="card outlook">
-      ${forecast.map(({ days, faded, kept }) => html`<${Bar} label=${days ? t("tidy.inDays", { count: days }) : t("tidy.today")} share=${faded / (faded + kept || 1)} figure="${number(faded)} / ${number(faded + kept)}" />`)}
+      ${forecast.map(
+        ({ days, faded, kept }) =>
+          html`<${Bar}
+            label=${days ? t("tidy.inDays", { count: days }) : t("tidy.today")}
+            share=${faded / (faded + kept || 1)}
+            figure="${number(faded)} / ${number(faded + kept)}"
+          />`,
+      )}
       <p class="hint">${t("tidy.forecastText")}</p>
     </div>
   <//>`;
@@ -28,7 +35,14 @@ export const Forecast = ({ forecast }) =>
 export const Compression = ({ compression: { budget, bytes, tiers } }) =>
   html`<${Section} title=${t("tidy.compression")}>
     <div class="card outlook">
-      ${tiers.map((tier) => html`<${Bar} label=${word("tier", tier.name)} share=${tier.bytes / bytes} figure=${t("tidy.keeps", { count: tier.ids.length })} />`)}
+      ${tiers.map(
+        (tier) =>
+          html`<${Bar}
+            label=${word("tier", tier.name)}
+            share=${tier.bytes / bytes}
+            figure=${t("tidy.keeps", { count: tier.ids.length })}
+          />`,
+      )}
       <p class="hint">${t("tidy.compressionText", { bytes, budget })}</p>
     </div>
   <//>`;
@@ -36,7 +50,9 @@ export const Compression = ({ compression: { budget, bytes, tiers } }) =>
 /** @param {{ topics: Topic[] }} props */
 export const Topics = ({ topics }) =>
   html`<${Section} title=${t("tidy.topics")}>
-    <div class="card topics">${topics.length ? branches(topics) : html`<p class="hint">${t("tidy.noTopics")}</p>`}</div>
+    <div class="card topics">
+      ${topics.length ? branches(topics) : html`<p class="hint">${t("tidy.noTopics")}</p>`}
+    </div>
   <//>`;
 
 /**
@@ -45,6 +61,13 @@ export const Topics = ({ topics }) =>
  */
 function branches(topics) {
   const name = (/** @type {Topic} */ { id, title }) =>
-    id ? html`<${NoteLink} note=${{ id, title }} />` : html`${title} <span class="badge">${t("tidy.draft")}</span>`;
-  return html`<ul>${topics.map((topic) => html`<li>${name(topic)}${topic.children.length > 0 && branches(topic.children)}</li>`)}</ul>`;
+    id
+      ? html`<${NoteLink} note=${{ id, title }} />`
+      : html`${title} <span class="badge">${t("tidy.draft")}</span>`;
+  return html`<ul>
+    ${topics.map(
+      (topic) =>
+        html`<li>${name(topic)}${topic.children.length > 0 && branches(topic.children)}</li>`,
+    )}
+  </ul>`;
 }

@@ -39,25 +39,22 @@ export function choicesFor(entries) {
 /**
  * The ways to settle a candidate against a note that is like it. Only the closest has keys.
  * @param {import("../../types").QueueItem} note
- * @param {import("../../types").NoteName | undefined} other
+ * @param {import("../../types").NoteName & { relation?: string } | undefined} other
  * @returns {Choice[]}
  */
 export function forSimilar(note, other) {
   if (other?.status !== "active") return [];
   const [route, named] = [noteRoute(note.path), { title: other.title }];
   const terms = { supersedes: [other.path], revision: note.revision };
-  return [
-    {
-      key: "p",
-      label: t("review.replace"),
-      decide: () => post(t("done.replace", named), `${route}/confirm`, terms),
-    },
-    {
-      key: "m",
-      label: t("review.merge"),
-      decide: () => post(t("done.merge", named), `${route}/merge`, { into: other.path }),
-    },
-  ];
+  const replace = () => post(t("done.replace", named), `${route}/confirm`, terms);
+  const merge = () =>
+    change(t("done.merge", named), () =>
+      send("POST", `${route}/merge`, { into: other.path }, note.revision),
+    ).catch(report);
+  const choices = [{ key: "p", label: t("review.replace"), decide: replace }];
+  // One note must not say both of two things that disagree.
+  if (other.relation === "conflict") return choices;
+  return [...choices, { key: "m", label: t("review.merge"), decide: merge }];
 }
 
 /**

@@ -19,7 +19,13 @@ import { useQueue } from "./queue.js";
 /** @param {import("../index.js").ViewProps} props */
 export default function Review({ params, counts }) {
   const { entries, unlisted, isLoaded, failure, showMore, settle } = useQueue();
-  const [ticked, setTicked] = useState(/** @type {string[]} */ ([]));
+  // A tick is for the text that was shown, and goes if that changes.
+  const [marks, setMarks] = useState(/** @type {string[]} */ ([]));
+  const markOf = (/** @type {import("./queue.js").Entry} */ entry) =>
+    `${entry.key} ${"note" in entry ? entry.note.revision : ""}`;
+  const ticked = entries.filter((entry) => marks.includes(markOf(entry))).map(({ key }) => key);
+  const setTicked = (/** @type {string[]} */ keys) =>
+    setMarks(entries.filter(({ key }) => keys.includes(key)).map(markOf));
   const place = usePlace(entries, params.item);
   const current = entries[place];
   const selection = entries.filter(({ key }) => ticked.includes(key));
@@ -30,6 +36,9 @@ export default function Review({ params, counts }) {
 
   /** @param {Choice} choice */
   function choose(choice) {
+    // On a narrow screen the first key only shows what would be decided.
+    const isHidden = document.querySelector(".pane.detail")?.checkVisibility() === false;
+    if (isHidden && selection.length === 0) return adjust({ item: current?.key });
     setTicked([]);
     // The address keeps the decided entry, so that an undo leads back to it.
     if (selection.length === 0) adjust({ item: current?.key });
