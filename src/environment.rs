@@ -2,8 +2,9 @@
 
 use std::{
     collections::HashMap,
-    ffi::OsString,
+    ffi::{OsStr, OsString},
     path::{Path, PathBuf},
+    process::Command,
 };
 
 /// The variables and the working directory from which settings and the caller are worked out.
@@ -40,7 +41,7 @@ impl Environment {
 
     /// A variable's value. An empty one counts as unset.
     pub(crate) fn get(&self, name: &str) -> Option<&str> {
-        let value = self.variables.get(std::ffi::OsStr::new(name))?.to_str()?.trim();
+        let value = self.variables.get(OsStr::new(name))?.to_str()?.trim();
         Some(value).filter(|value| !value.is_empty())
     }
 
@@ -54,10 +55,18 @@ impl Environment {
         which::which_in(name, self.get("PATH").or(self.get("Path")), &self.directory).ok()
     }
 
+    /// A command for a program that the user named. On Windows many are `.cmd` files, which the
+    /// system does not look for.
+    pub(crate) fn command(&self, name: &OsStr) -> Command {
+        let found =
+            name.to_str().filter(|_| cfg!(windows)).and_then(|name| self.find_program(name));
+        Command::new(found.unwrap_or_else(|| name.into()))
+    }
+
     pub(crate) fn home(&self) -> Option<PathBuf> {
         let name = if cfg!(windows) { "USERPROFILE" } else { "HOME" };
         self.variables
-            .get(std::ffi::OsStr::new(name))
+            .get(OsStr::new(name))
             .filter(|home| !home.is_empty())
             .map(PathBuf::from)
             .or_else(std::env::home_dir)

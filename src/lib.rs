@@ -27,6 +27,9 @@ mod demo;
 mod environment;
 mod error;
 mod eval;
+#[cfg(any(test, fuzzing))]
+#[doc(hidden)]
+pub mod fuzzing;
 mod health;
 mod hosts;
 mod http;
@@ -36,6 +39,7 @@ mod limits;
 mod mcp;
 mod meaning;
 mod memory;
+#[doc(hidden)]
 pub mod model;
 mod note;
 mod provider;

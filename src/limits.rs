@@ -1,4 +1,4 @@
-//! Every limit on the size of an input. `docs/note-format.md` states them for users.
+//! Every limit on the size of an input. `docs/limits.md` states them for users.
 
 /// The largest note, receipt or submitted text, in bytes.
 pub const NOTE_BYTES: usize = 8 << 20;
@@ -20,6 +20,8 @@ pub const REQUEST_BYTES: usize = NOTE_BYTES + HEADER_BYTES;
 pub const LOG_BYTES: u64 = 1 << 20;
 /// The longest MCP message on standard input, in bytes.
 pub const MESSAGE_BYTES: usize = 16 << 20;
+/// The longest event that a hook reads, in bytes.
+pub const EVENT_BYTES: u64 = 32 << 20;
 /// The most notes that one call of an MCP tool may ask for.
 pub const TOOL_RESULTS: usize = 100;
 /// The most bytes of a note that an agent reads at once.

@@ -1,6 +1,7 @@
 //! What an agent is given as its conversation goes on: the brief at the start, then only what is new.
 
 mod conversation;
+mod event;
 mod explain;
 mod fate;
 mod prompt;
@@ -10,14 +11,14 @@ use std::{path::Path, time::Duration};
 
 use self::conversation::{Conversation, Logged};
 pub use self::{
+    event::HostEvent,
     explain::{Decision, Explanation, HookRun, Preview, RecentConversation, preview, recent, why},
     fate::Fate,
-    protocol::PROTOCOL,
 };
 use crate::{
     error::{ErrorKind, IoContext, Result},
     meaning::{self, Effort},
-    recall::{self, Question},
+    recall::{self, PROTOCOL, Question},
     review::{self, Summary},
     store::Store,
     text::{Source, counted, short_hash},

@@ -1,6 +1,6 @@
 //! The instructions for agents, and the line of them that a prompt calls for.
 
-pub const PROTOCOL: &str = include_str!("../../adapters/protocol.md");
+use crate::recall::PROTOCOL;
 
 /// The start of a line of the protocol, and the words with which people ask for it. A leading `^`
 /// means the start of a sentence, and a trailing `$` its end.

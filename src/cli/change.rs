@@ -90,7 +90,7 @@ impl Door {
         if obsidian {
             let addresses = ids
                 .iter()
-                .map(|id| editor::open_in_obsidian(&memory.show(id)?.file))
+                .map(|id| editor::open_in_obsidian(&memory.glance(id)?.file))
                 .collect::<Result<Vec<_>>>()?;
             return self
                 .output

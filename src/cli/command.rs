@@ -7,9 +7,9 @@ use clap::{Args, Parser, Subcommand};
 use super::{
     arguments::word,
     flags::{
-        ConfirmArguments, ContextArguments, DraftArguments, EditArguments, EvalArguments,
-        ExportArguments, Filters, ForgetArguments, InstallArguments, PendingArguments,
-        RunArguments, SearchArguments, TextArguments, TidyArguments,
+        ConfirmArguments, ConnectArguments, ContextArguments, DraftArguments, EditArguments,
+        EvalArguments, ExportArguments, Filters, ForgetArguments, InstallArguments,
+        PendingArguments, RunArguments, SearchArguments, TextArguments, TidyArguments,
     },
 };
 use crate::{Caller, Language, Scope};
@@ -274,28 +274,10 @@ Examples:\n  mam review\n  mam review --project api --proposed-by codex"
     #[command(
         after_help = "Examples:\n  mam install\n  mam install --agent claude --agent codex --dry-run\n  mam install --agent cursor\n  mam install --agent claude --mcp"
     )]
-    Install {
-        #[command(flatten)]
-        hosts: InstallArguments,
-        /// Replace a file that mam did not write, or that was edited, and keep a backup
-        #[arg(long)]
-        force: bool,
-        /// Add the MCP server beside the hooks; an editor always gets it
-        #[arg(long)]
-        mcp: bool,
-    },
+    Install(ConnectArguments),
     /// The same as install
     #[command(hide = true, after_help = "Example:\n  mam install-agent --agent auto")]
-    InstallAgent {
-        #[command(flatten)]
-        hosts: InstallArguments,
-        /// Replace a file that mam did not write, or that was edited, and keep a backup
-        #[arg(long)]
-        force: bool,
-        /// Add the MCP server beside the hooks; an editor always gets it
-        #[arg(long)]
-        mcp: bool,
-    },
+    InstallAgent(ConnectArguments),
     /// Disconnect agents; the vault always stays
     #[command(after_help = "Examples:\n  mam uninstall --agent pi\n  mam uninstall --all --purge")]
     Uninstall {
@@ -467,6 +449,13 @@ Examples:\n  mam run -- aider --read {context_file}\n  mam run --query 'release'
     Completions {
         /// The shell
         shell: clap_complete::Shell,
+    },
+    /// Write the man pages
+    #[command(after_help = "Example:\n  mam man ~/.local/share/man/man1")]
+    Man {
+        /// The folder to write them in
+        #[arg(value_name = "DIR")]
+        folder: PathBuf,
     },
     /// Print the version
     #[command(after_help = "Example:\n  mam version")]

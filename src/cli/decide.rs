@@ -17,7 +17,11 @@ impl Door {
         let memory = with_consent(memory, |memory| {
             Ok(shown(memory, &ids)? + &format!("Confirm {}?", counted(ids.len(), "note")))
         })?;
-        let mut terms = Confirmation { supersedes: arguments.supersedes, revision: None };
+        let mut terms = Confirmation {
+            supersedes: arguments.supersedes,
+            revision: None,
+            ..Confirmation::default()
+        };
         if let ([id], true) = (&ids[..], terms.supersedes.is_empty() && is_interactive()) {
             let similar = memory.queue_item(id)?.into_iter().flat_map(|item| item.similar);
             for other in similar.filter(|other| {
@@ -59,7 +63,7 @@ impl Door {
         let memory = self.memory()?;
         let name = |id: &String| {
             memory
-                .show(id)
+                .glance(id)
                 .map_or_else(|_| id.clone(), |reading| format!("\"{}\"", reading.note.title))
         };
         let question = format!(
@@ -77,6 +81,8 @@ impl Door {
 
 fn shown(memory: &Memory, ids: &[String]) -> Result<String> {
     ids.iter()
-        .map(|id| Ok(console::strip_ansi_codes(&whole_note(&memory.show(id)?)).into_owned() + "\n"))
+        .map(|id| {
+            Ok(console::strip_ansi_codes(&whole_note(&memory.glance(id)?)).into_owned() + "\n")
+        })
         .collect()
 }

@@ -1,6 +1,6 @@
 //! Opens a note in the user's editor or in Obsidian.
 
-use std::{fs, io::IsTerminal, path::Path, process::Command};
+use std::{fs, io::IsTerminal, path::Path};
 
 use percent_encoding::{NON_ALPHANUMERIC, utf8_percent_encode};
 
@@ -20,7 +20,8 @@ pub fn edit(memory: &Memory, environment: &Environment, name: &str) -> Result<Sa
     let mut was_changed = false;
     let saved = memory.edit_file(name, |original| {
         fs::write(&copy, original).or_cannot("write", &copy)?;
-        let status = Command::new(&command[0]).args(&command[1..]).arg(&copy).status();
+        let status =
+            environment.command(command[0].as_ref()).args(&command[1..]).arg(&copy).status();
         let edited = read_file(&copy).or_cannot("read", &copy);
         was_changed = edited.as_ref().map_or(true, |edited| edited != original);
         match status {
@@ -57,7 +58,8 @@ fn editor_command(environment: &Environment) -> Result<Vec<String>> {
     let words = if Path::new(editor).is_file() {
         Some(vec![editor.to_owned()])
     } else {
-        shlex::split(editor)
+        // On Windows a backslash is part of a path, and escapes nothing.
+        shlex::split(&editor.replace('\\', if cfg!(windows) { "/" } else { "\\" }))
     };
     words.filter(|words| !words.is_empty()).ok_or_else(|| {
         Error::invalid(format!("cannot read the editor command {editor}"))

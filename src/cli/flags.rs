@@ -282,3 +282,15 @@ pub struct TidyArguments {
     #[arg(long, conflicts_with_all = ["apply", "decline"])]
     pub dream: bool,
 }
+
+#[derive(Args)]
+pub struct ConnectArguments {
+    #[command(flatten)]
+    pub hosts: InstallArguments,
+    /// Replace a file that mam did not write, or that was edited, and keep a backup
+    #[arg(long)]
+    pub force: bool,
+    /// Add the MCP server beside the hooks; an editor always gets it
+    #[arg(long)]
+    pub mcp: bool,
+}

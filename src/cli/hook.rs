@@ -5,7 +5,7 @@
 
 use std::{
     ffi::OsString,
-    io::{self, BufRead, IsTerminal, Read, Write},
+    io::{self, IsTerminal, Write},
     path::PathBuf,
     process::ExitCode,
     sync::{Arc, Mutex, MutexGuard, PoisonError, mpsc},
@@ -13,14 +13,12 @@ use std::{
     time::{Duration, Instant},
 };
 
-use serde::Deserialize;
-use serde_json::{Value, json, value::RawValue};
+use serde_json::json;
 
 use crate::{
     Caller, Clock, Environment, Error, ErrorKind, Memory, Result, Settings,
-    agent::{Occasion, Start, Turn},
+    agent::{HostEvent, Occasion},
     hosts::{Adapter, Contact},
-    limits,
     text::{first_chars, one_line},
 };
 
@@ -162,22 +160,13 @@ fn answer(invocation: &Invocation, channel: &Channel) -> Result<()> {
     channel.progress().contact = contact();
 
     let input = read_event()
-        .or_else(|error| invocation.event.as_ref().map(|_| Value::Null).ok_or(error))?;
-    let text = |key: &str| input[key].as_str().filter(|text| !text.is_empty());
+        .or_else(|error| invocation.event.as_ref().map(|_| HostEvent::default()).ok_or(error))?;
+    let text = |key: &str| input.text(key);
     let event = invocation.event.as_deref().or(text("hook_event_name")).unwrap_or_default();
-    let occasion = match event {
-        "SessionStart" => Some(Occasion::Start(match text("source") {
-            Some("compact") => Start::Compacted,
-            Some("resume") => Start::Resumed,
-            _ => Start::New,
-        })),
-        "SubagentStart" => Some(Occasion::Start(Start::New)),
-        "UserPromptSubmit" | "BeforeAgent" => {
-            Some(Occasion::Prompt(text("prompt").unwrap_or_default()))
-        }
-        "Stop" | "AfterAgent" => None,
-        _ => return Ok(()),
-    };
+    let occasion = input.occasion(event);
+    if occasion.is_none() && !HostEvent::ends_turn(event) {
+        return Ok(());
+    }
     let adapter = adapter?;
     channel.progress().event = occasion.as_ref().map(|_| event.to_owned());
     let session = text("session_id").unwrap_or_default();
@@ -202,14 +191,12 @@ fn answer(invocation: &Invocation, channel: &Channel) -> Result<()> {
     contact().inspect(|contact| contact.record_seen(Clock::System.now()));
 
     let memory = Memory::new(settings, caller, Clock::System).hurried();
-    let Some(occasion) = occasion else { return save_receipt(&memory, &environment) };
-    // A subagent with no id must still not be taken for its parent.
-    let subagent = text("agent_id").or((event == "SubagentStart").then_some("subagent"));
-    let reply = memory.answer(&Turn { occasion, subagent, habits })?;
+    let Some(turn) = input.turn(event, habits) else { return save_receipt(&memory, &environment) };
+    let reply = memory.answer(&turn)?;
     if channel.reply(&reply.context, reply.message.as_deref()) {
         memory.delivered(reply, started.elapsed());
     }
-    if matches!(occasion, Occasion::Start(_)) {
+    if matches!(turn.occasion, Occasion::Start(_)) {
         // Running out of time from here on is no failure.
         channel.progress().contact = None;
         memory.prepare_for_prompts();
@@ -217,26 +204,11 @@ fn answer(invocation: &Invocation, channel: &Channel) -> Result<()> {
     Ok(())
 }
 
-/// Reads one JSON value and no further, as a host may leave the pipe open.
-fn read_event() -> Result<Value> {
-    let unusable = |why: &dyn std::fmt::Display| {
-        Error::invalid(format!("its input was not an event: {why}"))
-            .with_hint("run `mam install` again; a hook reads the host's JSON on standard input")
-    };
-    if io::stdin().is_terminal() {
-        return Err(unusable(&"it is a terminal"));
+fn read_event() -> Result<HostEvent> {
+    match io::stdin().is_terminal() {
+        true => Err(HostEvent::unusable("it is a terminal")),
+        false => HostEvent::read(io::stdin().lock()),
     }
-    let mut input = io::stdin().lock().take(4 * limits::NOTE_BYTES as u64);
-    if input.fill_buf().is_ok_and(|start| start.starts_with("\u{feff}".as_bytes())) {
-        input.consume(3);
-    }
-    let raw = Box::<RawValue>::deserialize(&mut serde_json::Deserializer::from_reader(input))
-        .map_err(|cause| unusable(&cause))?;
-    // JavaScript lets a string hold half of an emoji, which is no text to us.
-    let without_halves = || raw.get().replace("\\ud", "\\u2").replace("\\uD", "\\u2");
-    serde_json::from_str(raw.get())
-        .or_else(|_| serde_json::from_str(&without_halves()))
-        .map_err(|cause| unusable(&cause))
 }
 
 /// The summary file is all that is kept of a turn: never the reply, and never the transcript.

@@ -4,7 +4,7 @@ use std::{
     ffi::OsString,
     io::Write,
     path::Path,
-    process::{Command, ExitCode, Stdio},
+    process::{ExitCode, Stdio},
 };
 
 use serde_json::json;
@@ -52,7 +52,7 @@ impl Door {
             Some("{context_file}") => file.path().into(),
             _ => argument.clone(),
         });
-        let mut command = Command::new(&arguments.command[0]);
+        let mut command = self.environment.command(&arguments.command[0]);
         command
             .args(filled)
             .env("AGENT_MEMORY_CONTEXT", &context)

@@ -17,6 +17,7 @@ mod hook;
 mod hookless;
 mod import;
 mod maintain;
+mod manual;
 mod mcp;
 mod model;
 mod output;
@@ -33,10 +34,8 @@ mod why;
 
 use std::{io::IsTerminal, process::ExitCode};
 
-use clap::CommandFactory;
-
 use self::{
-    command::{Cli, Command, Shared},
+    command::{Command, Shared},
     output::Output,
 };
 use crate::{
@@ -86,8 +85,9 @@ impl Door {
             Command::Sync(arguments) => self.sync(&arguments),
             Command::Bot { action } => self.bot(&action),
             Command::Export(arguments) => self.export(&arguments),
-            Command::Install { hosts, force, mcp }
-            | Command::InstallAgent { hosts, force, mcp } => self.install(&hosts, force, mcp),
+            Command::Install(wish) | Command::InstallAgent(wish) => {
+                self.install(&wish.hosts, wish.force, wish.mcp)
+            }
             Command::Uninstall { hosts, purge } => self.uninstall(&hosts, purge),
             Command::Setup { yes, vault, lang, remote } => {
                 self.setup(yes, vault, lang, remote.as_deref())
@@ -130,13 +130,10 @@ impl Door {
             Command::Why { id, query } => self.why(id.as_deref(), &query),
             Command::Model { action } => self.model(action),
             Command::Demo => self.demo(),
-            Command::Protocol => self.output.field("protocol", crate::agent::PROTOCOL.trim_end()),
+            Command::Protocol => self.output.field("protocol", crate::recall::PROTOCOL.trim_end()),
             Command::Version => self.output.field("version", env!("CARGO_PKG_VERSION")),
-            Command::Completions { shell } => {
-                let mut script = Vec::new();
-                clap_complete::generate(shell, &mut Cli::command(), "mam", &mut script);
-                self.output.field("script", String::from_utf8_lossy(&script).trim_end())
-            }
+            Command::Completions { shell } => self.completions(shell),
+            Command::Man { folder } => self.man(&folder),
         };
         done.map(|()| ExitCode::SUCCESS)
     }

@@ -10,9 +10,10 @@ use serde_json::{Map, Value};
 
 use super::{permissions::expand, server::Servers};
 use crate::{
-    agent::{Habits, PROTOCOL},
+    agent::Habits,
     environment::Environment,
     error::{Error, Result},
+    recall::PROTOCOL,
 };
 
 const FILES: &[(&str, &str)] = include!(concat!(env!("OUT_DIR"), "/adapters.rs"));
@@ -135,12 +136,15 @@ impl Adapter {
     fn fill(&self, template: &Value) -> Value {
         match template {
             // A `mam` that is missing, or the Python one, fails in a way that would block the prompt.
-            Value::String(text) if text == "{hook}" => format!(
-                "mam hook {} || {}",
-                self.name,
-                if cfg!(windows) { "exit 0" } else { "true" }
-            )
-            .into(),
+            Value::String(text) if text == "{hook}" => {
+                // Windows PowerShell has no `||`. To `cmd` this is three more words, which a hook ignores.
+                format!(
+                    "mam hook {} {}",
+                    self.name,
+                    if cfg!(windows) { "; exit 0" } else { "|| true" }
+                )
+                .into()
+            }
             Value::Array(items) => items
                 .iter()
                 .flat_map(|item| {

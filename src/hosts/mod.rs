@@ -24,3 +24,8 @@ pub use self::{
 };
 #[cfg(test)]
 pub use permissions::{COMMANDS, Permission, TOOLS};
+#[cfg(any(test, fuzzing))]
+pub use {
+    json::{Document, leaves},
+    toml::Toml,
+};

@@ -79,6 +79,7 @@ pub const COMMANDS: &[(&str, Permission)] = &[
     ("model install", Ask),
     ("model remove", Ask),
     ("demo", Ask),
+    ("man", Ask),
 ];
 
 pub const TOOLS: &[(&str, Permission)] = &[

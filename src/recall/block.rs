@@ -8,6 +8,8 @@ use std::ops::Range;
 use crate::text::counted;
 
 pub const TITLE: &str = "# Shared memory context\n";
+/// The instructions that go before the first block of a conversation.
+pub const PROTOCOL: &str = include_str!("../../adapters/protocol.md");
 const NOTHING: &str = "No relevant confirmed shared memories were found.\n";
 /// When notes are left out, this share of the budget is kept for their titles.
 const POINTER_SHARE: usize = 8;

@@ -22,7 +22,7 @@ use std::{ops::Range, path::PathBuf};
 use serde::Serialize;
 
 pub(crate) use self::{
-    block::TITLE,
+    block::{PROTOCOL, TITLE},
     context::context,
     export::export_context,
     gate::{Bearing, Judged, judge},

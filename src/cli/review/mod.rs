@@ -101,8 +101,11 @@ impl Session<'_> {
     /// Returns what to tell the person.
     fn carry_out(&mut self, action: Action, item: QueueItem) -> Result<String> {
         let (memory, name) = (&self.memory, [&item.note.path]);
-        let terms =
-            |supersedes| Confirmation { supersedes, revision: Some(item.note.revision.clone()) };
+        let terms = |supersedes| Confirmation {
+            supersedes,
+            revision: Some(item.note.revision.clone()),
+            ..Confirmation::default()
+        };
 
         let is_as_shown = || {
             memory

@@ -1,0 +1,24 @@
+//! `completions` and `man`, both made from the commands' own definitions.
+
+use std::{fs, path::Path};
+
+use clap::CommandFactory;
+
+use super::{Door, command::Cli};
+use crate::{Result, error::IoContext};
+
+impl Door {
+    pub fn completions(&self, shell: clap_complete::Shell) -> Result<()> {
+        let mut script = Vec::new();
+        clap_complete::generate(shell, &mut Cli::command(), "mam", &mut script);
+        self.output.field("script", String::from_utf8_lossy(&script).trim_end())
+    }
+
+    pub fn man(&self, folder: &Path) -> Result<()> {
+        let commands = Cli::command().version(env!("CARGO_PKG_VERSION")).disable_version_flag(true);
+        fs::create_dir_all(folder)
+            .and_then(|()| clap_mangen::generate_to(commands, folder))
+            .or_cannot("write in", folder)?;
+        self.output.field("folder", &folder.display().to_string())
+    }
+}
