@@ -1,5 +1,7 @@
 //! `mam` under another of the names that the Python package installs.
 
+mod launcher;
+
 fn main() -> std::process::ExitCode {
-    multi_agent_memory::run_program()
+    launcher::run_mam()
 }
