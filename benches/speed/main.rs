@@ -1,7 +1,8 @@
 //! Times whole processes on seeded vaults, beside the Python `mam` 0.2.2, `rg` and `find`.
 //!
 //! `cargo bench --bench speed [-- SIZE...]` prints the table of `docs/performance.md` and, for the
-//! usual sizes, redraws its plot. It needs Linux, `python3`, `rg` and GNU `time`.
+//! usual sizes, redraws its plot. It needs Linux, `python3`, `rg` and GNU `time`. With the `model`
+//! folder of a `state_dir` in place of the sizes, it times the model instead.
 
 mod measure;
 mod plot;
@@ -27,6 +28,9 @@ const SIZES: [usize; 3] = [1000, 10_000, 100_000];
 const RUNS: usize = 15;
 
 fn main() -> Result<()> {
+    if let Some(folder) = std::env::args().find(|argument| Path::new(argument).ends_with("model")) {
+        return with_the_model(&std::path::absolute(folder)?);
+    }
     let given: Vec<usize> = std::env::args().filter_map(|argument| argument.parse().ok()).collect();
     let sizes = if given.is_empty() { SIZES.to_vec() } else { given };
     let (python, mut table) = (install_python_mam()?, Table::new());
@@ -97,6 +101,35 @@ fn measure(size: usize, python: &Path) -> Result<Vec<(String, f64)>> {
     ];
     rows.extend(others.map(|(name, figure)| (name.to_owned(), figure)));
     Ok(rows)
+}
+
+/// What the model adds at 10,000 notes. They are short, so that embedding them takes minutes and not an hour.
+fn with_the_model(installed: &Path) -> Result<()> {
+    let scratch = tempfile::tempdir()?;
+    let bench = Bench { home: scratch.path().to_owned() };
+    let folder = bench.home.join("Documents/Obsidian/AgentMemory/30-learnings");
+    [&folder, &bench.home.join("p3/.git")].into_iter().try_for_each(fs::create_dir_all)?;
+    for number in 0..10_000 {
+        fs::write(folder.join(format!("{number}.md")), Writer(number).english(3))?;
+    }
+    println!("| 10,000 notes | Rebuild | Search | Prompt hook |\n|---|---:|---:|---:|");
+    for name in ["Keywords", "With the model"] {
+        let rebuild = bench.run(MAM, &["rebuild-index"], "")?.0;
+        let search = median(RUNS, |run| Ok(bench.run(MAM, &["search", &query(run)], "")?.0))?;
+        let hook = median(RUNS, |run| {
+            let prompt =
+                format!("why does the {} job fail when I deploy it to staging", word(700 + run));
+            let input = json!({ "hook_event_name": "UserPromptSubmit", "prompt": prompt });
+            Ok(bench.run(MAM, &["hook", "claude"], &input.to_string())?.0)
+        })?;
+        println!("| {name} | {rebuild:.0} | {search:.1} | {hook:.1} |");
+        bench.run(
+            "cp",
+            &["-r", &installed.to_string_lossy(), "../.local/share/multi-agent-memory"],
+            "",
+        )?;
+    }
+    Ok(())
 }
 
 /// A question of six words, from one that a third of the notes have to one that few do.

@@ -40,8 +40,8 @@ fn any_title_gets_a_portable_name_of_its_own() {
         &long[0],
         &long[1],
     ];
-    for title in titles {
-        let saved = home.json(&["propose", "--text", "body", "--title", title]);
+    for (number, title) in titles.into_iter().enumerate() {
+        let saved = home.json(&["propose", "--text", &format!("body {number}"), "--title", title]);
         let name = saved["path"].as_str().unwrap().strip_prefix("inbox/").unwrap();
         assert!(
             name.len() <= 120

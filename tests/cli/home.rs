@@ -10,6 +10,7 @@ use std::{
     time::{Duration, SystemTime},
 };
 
+use proptest::test_runner::{Config, RngSeed};
 use serde_json::Value;
 
 pub const MAM: &str = env!("CARGO_BIN_EXE_mam");
@@ -209,3 +210,24 @@ pub fn assert_lacks(text: &str, parts: &[&str]) {
 }
 
 pub const NONE: [&str; 0] = [];
+
+/// A count that a long run raises through this variable.
+pub fn rounds(variable: &str, quick: u32) -> u32 {
+    std::env::var(variable).map_or(quick, |count| count.parse().unwrap())
+}
+
+pub fn seeded(cases: u32) -> Config {
+    Config {
+        cases: rounds("PROPTEST_CASES", cases),
+        rng_seed: RngSeed::Fixed(20_270_105),
+        failure_persistence: None,
+        max_shrink_iters: 20,
+        ..Config::default()
+    }
+}
+
+/// The same number below `bound` for the same `seed`, every time.
+pub fn draw(seed: impl std::fmt::Debug, bound: u64) -> u64 {
+    let hash = blake3::hash(format!("{seed:?}").as_bytes());
+    u64::from_le_bytes(*hash.as_bytes().first_chunk().unwrap()) % bound
+}

@@ -105,7 +105,7 @@ fn writers_lose_none_of_each_others_notes() {
     let home = Home::new();
     let children = (0..40).map(|number| {
         home.program(MAM)
-            .args(["propose", "--title", "Same", &format!("body {number}")])
+            .args(["propose", "--title", "Same", "--project", &number.to_string(), "body"])
             .spawn()
             .unwrap()
     });
@@ -119,24 +119,6 @@ fn writers_lose_none_of_each_others_notes() {
         &home.refused(&["edit", &ids[0], "--text", "second", "--revision", &revision]),
         &["changed after it was read"],
     );
-}
-
-#[test]
-fn a_killed_writer_leaves_each_note_whole_and_single() {
-    let home = Home::new();
-    let paths: Vec<String> = (0..30).map(|number| format!("inbox/{number}.md")).collect();
-    for delay in (0..60).step_by(6) {
-        let _ = fs::remove_dir_all(home.vault.join("30-learnings"));
-        paths.iter().for_each(|path| home.write(path, "marker"));
-        let mut child = home.program(MAM).arg("confirm").args(&paths).spawn().unwrap();
-        thread::sleep(Duration::from_millis(delay * 3));
-        child.kill().unwrap();
-        child.wait().unwrap();
-        assert_eq!(home.column(&["list", "--include-candidates"], "excerpt"), ["marker"; 30]);
-        home.ok(&["recover"]);
-        assert!([0, 30].contains(&home.titles(&["list"]).len()));
-        assert_eq!(home.files().len(), 30);
-    }
 }
 
 #[test]

@@ -7,6 +7,9 @@ mod chat;
 mod citations;
 mod commands;
 mod conflicts;
+mod docs;
+#[cfg(unix)]
+mod faults;
 mod files;
 mod front_matter;
 mod guard;
@@ -20,13 +23,17 @@ mod import_formats;
 mod index;
 mod install;
 mod language_model;
+#[cfg(target_os = "linux")]
+mod limits;
 mod mcp;
 mod meaning;
+mod promises;
 mod properties;
 mod providers;
 mod purge;
 mod python;
 mod ranking;
+mod reference_model;
 #[cfg(target_os = "linux")]
 mod review;
 mod scopes;

@@ -1,22 +1,8 @@
 //! What holds after any sequence of commands.
 
-use proptest::{
-    collection::vec,
-    prelude::*,
-    test_runner::{Config, RngSeed},
-};
+use proptest::{collection::vec, prelude::*};
 
 use crate::home::*;
-
-fn seeded(cases: u32) -> Config {
-    Config {
-        cases,
-        rng_seed: RngSeed::Fixed(20_270_105),
-        failure_persistence: None,
-        max_shrink_iters: 20,
-        ..Config::default()
-    }
-}
 
 /// `A` and `B` stand for notes, and `N` for a number.
 #[rustfmt::skip]

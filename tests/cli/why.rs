@@ -8,7 +8,12 @@ const ASK: &str = "run the zebra migration";
 fn each_reason_is_told() {
     let text = "The zebra migration needs a vacuum";
     let home = Home::with(&[
-        ("30-learnings/good.md", text),
+        (
+            "30-learnings/good.md",
+            &format!(
+                "---\nid: an-id-that-makes-the-heading-too-long-for-the-least-budget\n---\n{text}"
+            ),
+        ),
         ("30-learnings/slight.md", "Run daily, and rest"),
         ("30-learnings/other.md", "Use tabs"),
         ("30-learnings/over.md", &format!("---\nexpires: 2020-01-01\n---\n{text}")),

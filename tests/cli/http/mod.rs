@@ -9,4 +9,4 @@ mod notes;
 mod page;
 mod parity;
 mod review;
-mod server;
+pub mod server;
