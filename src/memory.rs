@@ -115,7 +115,8 @@ impl Memory {
             .inspect(|context| self.count_use(search, context))
     }
 
-    /// The same as [`context`](Self::context), but a query covers what [`search`](Self::search) does.
+    /// The same as [`context`](Self::context), but a query covers what [`search`](Self::search)
+    /// does.
     pub fn recall(&self, search: &Search) -> Result<Context> {
         recall::context(&self.store, search, Reach::Widest)
             .inspect(|context| self.count_use(search, context))
@@ -137,8 +138,9 @@ impl Memory {
         recall::show(&self.store, name)
     }
 
-    /// Saves a candidate, which no agent is given until it is confirmed. If its [`Verdict`](crate::Verdict)
-    /// is that it is there already, or was rejected, nothing is written and that note is returned.
+    /// Saves a candidate, which no agent is given until it is confirmed. If its
+    /// [`Verdict`](crate::Verdict) is that it is there already, or was rejected, nothing is written
+    /// and that note is returned.
     pub fn propose(&self, draft: &Draft) -> Result<Saved> {
         review::propose(&self.store, draft)
             .map(|saved| refine(&self.store, saved))
@@ -226,7 +228,8 @@ impl Memory {
     }
 
     /// Keeps the brief as one managed block in an instruction file, and returns how many notes it
-    /// holds. In a repository that is only the project's, unless `all_scopes` or the search names a scope.
+    /// holds. In a repository that is only the project's, unless `all_scopes` or the search names a
+    /// scope.
     pub fn export_context(&self, search: &Search, file: &Path, all_scopes: bool) -> Result<usize> {
         self.store.caller.require(Rights::All)?;
         recall::export_context(&self.store, search, file, all_scopes)

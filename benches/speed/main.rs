@@ -103,7 +103,8 @@ fn measure(size: usize, python: &Path) -> Result<Vec<(String, f64)>> {
     Ok(rows)
 }
 
-/// What the model adds at 10,000 notes. They are short, so that embedding them takes minutes and not an hour.
+/// What the model adds at 10,000 notes. They are short, so that embedding them takes minutes and
+/// not an hour.
 fn with_the_model(installed: &Path) -> Result<()> {
     let scratch = tempfile::tempdir()?;
     let bench = Bench { home: scratch.path().to_owned() };

@@ -69,7 +69,8 @@ impl Bench {
 pub struct Watcher(Child);
 
 impl Watcher {
-    /// Its resident memory in MB, and the milliseconds of processor time that it takes in an idle second.
+    /// Its resident memory in MB, and the milliseconds of processor time that it takes in an idle
+    /// second.
     pub fn idle_cost(&self) -> Result<(f64, f64)> {
         let folder = PathBuf::from(format!("/proc/{}", self.0.id()));
         let busy = || -> Result<f64> {

@@ -84,7 +84,8 @@ pub fn write(vault: &Path, notes: usize) -> io::Result<()> {
             format!("2026-{:02}-{:02}", 1 + number % 11, 1 + number % 28),
         );
         let header = format!(
-            "id: {id}\ntitle: {title}\ntype: {note_type}\nscope: {scope}\nstatus: active\nupdated: \"{day}T00:00:00+00:00\""
+            "id: {id}\ntitle: {title}\ntype: {note_type}\nscope: {scope}\nstatus: \
+             active\nupdated: \"{day}T00:00:00+00:00\""
         );
         fs::create_dir_all(vault.join(folder))?;
         fs::write(

@@ -134,7 +134,8 @@ impl Conversation {
     }
 
     /// Forgets what was given, as the host has, and clears away the records of old conversations.
-    /// A conversation that `is_resumed` may be given its notes again, but is still owed corrections.
+    /// A conversation that `is_resumed` may be given its notes again, but is still owed
+    /// corrections.
     pub fn start_over(&mut self, is_resumed: bool) {
         (self.is_owed_the_brief, self.standing) = (true, None);
         self.given.retain(|_, _| is_resumed);
@@ -174,7 +175,8 @@ impl Conversation {
         Ok(())
     }
 
-    /// Records which preferences and pins there are, and returns those that are new since last time.
+    /// Records which preferences and pins there are, and returns those that are new since last
+    /// time.
     pub fn note_standing<'a>(&mut self, ids: &'a [String]) -> Vec<&'a String> {
         let hash = |id: &String| rustc_hash::FxBuildHasher.hash_one(id);
         let known = self.standing.replace(ids.iter().map(hash).collect());

@@ -139,12 +139,30 @@ pub fn why(store: &Store, name: &str, prompt: Option<&str>) -> Result<Explanatio
         let in_brief = brief.given.iter().any(|(given, _)| given.key == record.key);
         let unranked = |reason| Decision::of(&record.note, reason);
         let (decision, detail) = match (obstacle(view, &record), prompt) {
-            (Some((Fate::SearchOnly, _)) | None, None) if in_brief => (unranked(Fate::Given), "it is in the brief".to_owned()),
+            (Some((Fate::SearchOnly, _)) | None, None) if in_brief => {
+                (unranked(Fate::Given), "it is in the brief".to_owned())
+            }
             (Some((reason, detail)), _) => (unranked(reason), detail),
-            (None, None) => (unranked(Fate::OverBudget), "it does not fit in the brief, so only a prompt that it bears on gets it; `mam pin` puts it first".to_owned()),
+            (None, None) => (
+                unranked(Fate::OverBudget),
+                "it does not fit in the brief, so only a prompt that it bears on gets it; `mam \
+                 pin` puts it first"
+                    .to_owned(),
+            ),
             (None, Some(_)) => {
-                let answer = prompt::answer(view, question, &Turn::prompt(&text), conversation.clone(), budget(store), DEPTH)?;
-                let judged = answer.judged.iter().enumerate().find(|(_, (judged, _))| judged.found.record.key == record.key);
+                let answer = prompt::answer(
+                    view,
+                    question,
+                    &Turn::prompt(&text),
+                    conversation.clone(),
+                    budget(store),
+                    DEPTH,
+                )?;
+                let judged = answer
+                    .judged
+                    .iter()
+                    .enumerate()
+                    .find(|(_, (judged, _))| judged.found.record.key == record.key);
                 let decision = judged.map_or_else(|| unranked(Fate::NoMatch), Decision::judged);
                 let detail = for_prompt(decision.reason).to_owned();
                 (decision, detail)
@@ -201,7 +219,8 @@ fn for_prompt(fate: Fate) -> &'static str {
         }
         Fate::OverBudget => "it matches, but the block is full; see `context_budget`",
         Fate::BelowGate => {
-            "it shares too little with the prompt, or others share more; `mam edit ID --cue WORD` helps it"
+            "it shares too little with the prompt, or others share more; `mam edit ID --cue WORD` \
+             helps it"
         }
         _ => "it shares nothing that counts with the prompt; `mam edit ID --cue WORD` helps it",
     }

@@ -1,4 +1,5 @@
-//! What an agent is given as its conversation goes on: the brief at the start, then only what is new.
+//! What an agent is given as its conversation goes on: the brief at the start, then only what is
+//! new.
 
 mod conversation;
 mod event;
@@ -122,7 +123,8 @@ pub fn answer(store: &Store, turn: &Turn) -> Result<Reply> {
     Ok(Reply { conversation, matched: matched.collect(), ..reply })
 }
 
-/// Gives the caller's newest notes their vectors, so that the prompts to come need not wait for them.
+/// Gives the caller's newest notes their vectors, so that the prompts to come need not wait for
+/// them.
 pub fn prepare(store: &Store) {
     let _ = meaning::catch_up(store, recall::memories, Effort::Within(EMBEDDING));
 }

@@ -1,4 +1,5 @@
-//! The answer to one prompt: corrections, new preferences and pins, and the few notes that bear on it.
+//! The answer to one prompt: corrections, new preferences and pins, and the few notes that bear on
+//! it.
 
 use super::{
     Fate, Turn,
@@ -14,7 +15,8 @@ use crate::{
     text::counted,
 };
 
-/// How many of the best notes are judged. The gate lets fewer through, and the rest are for `mam why`.
+/// How many of the best notes are judged. The gate lets fewer through, and the rest are for `mam
+/// why`.
 pub const JUDGED: usize = 5;
 /// The most new preferences and pins that a prompt is given.
 const MOST_NEW: usize = 5;
@@ -133,7 +135,8 @@ fn fit(
     conversation: &mut Conversation,
     budget: usize,
 ) -> Attempt<(String, Vec<(String, Fate)>)> {
-    // What does not fit is not recorded, so a correction that is left over comes with the next prompt.
+    // What does not fit is not recorded, so a correction that is left over comes with the next
+    // prompt.
     let mut fates = Vec::new();
     let (mut lines, mut notes, mut keys) = (String::new(), String::new(), Vec::new());
     for item in items {
@@ -214,13 +217,19 @@ fn corrections(view: &View, conversation: &mut Conversation) -> Attempt<Vec<Item
                     format!("no longer holds; it is superseded by {}", newer.note.short_id()),
                     Some(newer),
                 ),
-                None => ("no longer holds; it was forgotten, has expired or was moved away, so disregard it".to_owned(), None),
+                None => (
+                    "no longer holds; it was forgotten, has expired or was moved away, so \
+                     disregard it"
+                        .to_owned(),
+                    None,
+                ),
             },
         };
         let line = Some(format!("- Correction: note {}, given earlier, {line}.", short_id(id)));
         let mut found = record.map(Found::unranked);
         if let Some(found) = found.as_mut().filter(|found| found.record.note.id == *id) {
-            // Of a long note, a changed section that the conversation had, else the first changed one.
+            // Of a long note, a changed section that the conversation had, else the first changed
+            // one.
             let now = content_hashes(view, &found.record)?;
             let changed: Vec<i64> = (0..)
                 .zip(&now[1..])
@@ -239,7 +248,8 @@ fn corrections(view: &View, conversation: &mut Conversation) -> Attempt<Vec<Item
     Ok(items)
 }
 
-/// The note in force that has taken the place of the one with this id, through however many versions.
+/// The note in force that has taken the place of the one with this id, through however many
+/// versions.
 fn successor(view: &View, id: &str) -> Attempt<Option<Record>> {
     let mut current = view
         .snapshot
@@ -293,5 +303,11 @@ fn summary_reminder(view: &View, conversation: &mut Conversation) -> Attempt<Opt
     }
     let is_due = conversation.prompts >= conversation.summary.1 + LONG_AGO;
     conversation.summary.1 = if is_due { conversation.prompts } else { conversation.summary.1 };
-    Ok(is_due.then(|| Item::line(format!("- No summary has been saved for {LONG_AGO} prompts. Save one at the next natural pause.\n{}", protocol::summary_line()))))
+    Ok(is_due.then(|| {
+        Item::line(format!(
+            "- No summary has been saved for {LONG_AGO} prompts. Save one at the next natural \
+             pause.\n{}",
+            protocol::summary_line()
+        ))
+    }))
 }

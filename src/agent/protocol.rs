@@ -6,13 +6,35 @@ use crate::recall::PROTOCOL;
 /// means the start of a sentence, and a trailing `$` its end.
 #[rustfmt::skip]
 const REQUESTS: [(&str, &[&str]); 7] = [
-    ("- Remember", &["^remember ", "^remember:", "^remember,", "^from now on", "save this to memory", "save that to memory", "add this to memory", "记住", "記住", "记一下", "写入记忆", "写入偏好记忆", "保存这个偏好"]),
-    ("- Confirm", &["^confirm that$", "confirm that memory", "confirm the memory", "confirm that note", "confirm the last memory", "确认刚才那条", "确认那条", "确认这条记忆"]),
-    ("- Correct", &["correct that memory", "correct the memory", "correct that note", "update that memory", "update the memory about", "改一下那条", "修改那条记忆", "更正那条"]),
-    ("- Forget", &["^forget that", "^forget about", "^forget the note", "^forget the memory", "^forget the rule", "^forget what", "^forget my ", "忘掉", "删除那条记忆"]),
-    ("- Recall", &["^recall wh", "^recall how", "^recall the", "^recall our", "^recall my", "^recall any", "^recall every", "what do you remember", "do you remember", "回忆", "回憶", "还记得"]),
-    ("- Review", &["review my memories", "review memories", "pending memories", "unconfirmed memories", "待确认的记忆"]),
-    ("- Summarise", &["summarise this session", "summarize this session", "summarise the session", "summarize the session", "save a session summary", "总结这轮", "总结本轮"]),
+    ("- Remember", &[
+        "^remember ", "^remember:", "^remember,", "^from now on", "save this to memory",
+        "save that to memory", "add this to memory", "记住", "記住", "记一下", "写入记忆",
+        "写入偏好记忆", "保存这个偏好",
+    ]),
+    ("- Confirm", &[
+        "^confirm that$", "confirm that memory", "confirm the memory", "confirm that note",
+        "confirm the last memory", "确认刚才那条", "确认那条", "确认这条记忆",
+    ]),
+    ("- Correct", &[
+        "correct that memory", "correct the memory", "correct that note", "update that memory",
+        "update the memory about", "改一下那条", "修改那条记忆", "更正那条",
+    ]),
+    ("- Forget", &[
+        "^forget that", "^forget about", "^forget the note", "^forget the memory",
+        "^forget the rule", "^forget what", "^forget my ", "忘掉", "删除那条记忆",
+    ]),
+    ("- Recall", &[
+        "^recall wh", "^recall how", "^recall the", "^recall our", "^recall my", "^recall any",
+        "^recall every", "what do you remember", "do you remember", "回忆", "回憶", "还记得",
+    ]),
+    ("- Review", &[
+        "review my memories", "review memories", "pending memories", "unconfirmed memories",
+        "待确认的记忆",
+    ]),
+    ("- Summarise", &[
+        "summarise this session", "summarize this session", "summarise the session",
+        "summarize the session", "save a session summary", "总结这轮", "总结本轮",
+    ]),
 ];
 
 /// The lines that apply to a prompt, so that the host's own memory does not take the request.

@@ -24,7 +24,8 @@ pub fn parse(mut arguments: Vec<OsString>) -> Result<Cli, clap::Error> {
     Cli::try_parse_from(arguments)
 }
 
-/// Whether an argument that starts with a dash is text, as `- first point` and `--force is banned` are.
+/// Whether an argument that starts with a dash is text, as `- first point` and `--force is banned`
+/// are.
 fn is_prose(argument: &str) -> bool {
     let name = argument.split('=').next().unwrap_or_default();
     name.starts_with('-') && name.contains(|c: char| c.is_whitespace() || !c.is_ascii())

@@ -116,7 +116,8 @@ fn summary(report: &Restored) -> String {
     let (added, replaced) = (report.added.len(), report.replaced.len());
     let verb = if report.dry_run { "would restore" } else { "restored" };
     let mut text = format!(
-        "{verb} {}: {added} added, {replaced} replaced; {} the same already, {} not in the backup and kept\n",
+        "{verb} {}: {added} added, {replaced} replaced; {} the same already, {} not in the backup \
+         and kept\n",
         counted(added + replaced, "file"),
         report.unchanged,
         report.kept

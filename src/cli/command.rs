@@ -86,15 +86,18 @@ impl Shared {
 #[derive(Subcommand)]
 pub enum Command {
     /// Print the notes that an agent should have: for a query, or else the brief
-    #[command(
-        after_help = "Examples:\n  mam context\n  mam context 'database migration' --budget 4000"
-    )]
+    #[command(after_help = "Examples:
+  mam context
+  mam context 'database migration' --budget 4000")]
     Context(ContextArguments),
     /// Find notes; for a person, in every project
     #[command(
         after_help = "Piped, each row is ID, STATUS, TYPE, PATH and EXCERPT, with tabs between.
 
-Examples:\n  mam search getUserProfile\n  mam search '\"blue green\" deploy*' --type decision\n  mam search 数据库迁移 --json"
+Examples:
+  mam search getUserProfile
+  mam search '\"blue green\" deploy*' --type decision
+  mam search 数据库迁移 --json"
     )]
     Search(SearchArguments),
     /// Like context, but for a person a query covers every project
@@ -104,13 +107,15 @@ Examples:\n  mam search getUserProfile\n  mam search '\"blue green\" deploy*' --
     #[command(
         after_help = "Piped, each row is ID, STATUS, TYPE, PATH, TITLE and SCOPE, with tabs between.
 
-Examples:\n  mam list --status candidate\n  mam list --project api --since 7d"
+Examples:
+  mam list --status candidate
+  mam list --project api --since 7d"
     )]
     List(Filters),
     /// Print one note
-    #[command(
-        after_help = "Examples:\n  mam show 3fa9c1d7\n  mam show 20-decisions/auth.md --json"
-    )]
+    #[command(after_help = "Examples:
+  mam show 3fa9c1d7
+  mam show 20-decisions/auth.md --json")]
     Show {
         /// An id, its unique ending, a path or a [[link]]
         id: String,
@@ -129,16 +134,19 @@ Examples:\n  mam list --status candidate\n  mam list --project api --since 7d"
     )]
     Remember(DraftArguments),
     /// Make candidates active, or bring forgotten notes back
-    #[command(
-        after_help = "Examples:\n  mam confirm 3fa9c1d7 88ffd022\n  mam confirm --last\n  mam confirm 3fa9c1d7 --supersedes 0a1b2c3d"
-    )]
+    #[command(after_help = "Examples:
+  mam confirm 3fa9c1d7 88ffd022
+  mam confirm --last
+  mam confirm 3fa9c1d7 --supersedes 0a1b2c3d")]
     Confirm(ConfirmArguments),
     /// Go through everything that waits for you, a key each
     #[command(
         after_help = "Keys: c confirm, r reject, e edit, o scope, m merge, s skip, u undo, q quit; or arrows and Enter.
 Piped, or with --json, it prints the queue: ID, REASON, VERDICT, FLAGS and TITLE.
 
-Examples:\n  mam review\n  mam review --project api --proposed-by codex"
+Examples:
+  mam review
+  mam review --project api --proposed-by codex"
     )]
     Review(Filters),
     /// Turn candidates down
@@ -149,7 +157,9 @@ Examples:\n  mam review\n  mam review --project api --proposed-by codex"
         ids: Vec<String>,
     },
     /// Stop notes, or a whole scope, from being recalled; their files stay
-    #[command(after_help = "Examples:\n  mam forget 3fa9c1d7\n  mam forget --project old-api")]
+    #[command(after_help = "Examples:
+  mam forget 3fa9c1d7
+  mam forget --project old-api")]
     Forget(ForgetArguments),
     /// Erase notes for good, with their history
     #[command(after_help = "Example:\n  mam purge 3fa9c1d7 --yes")]
@@ -162,7 +172,9 @@ Examples:\n  mam review\n  mam review --project api --proposed-by codex"
         yes: bool,
     },
     /// List changes with their diffs, and edits made outside mam
-    #[command(after_help = "Examples:\n  mam history\n  mam history 3fa9c1d7")]
+    #[command(after_help = "Examples:
+  mam history
+  mam history 3fa9c1d7")]
     History {
         /// Only this note, or this operation
         id: Option<String>,
@@ -174,7 +186,9 @@ Examples:\n  mam review\n  mam review --project api --proposed-by codex"
         diff: bool,
     },
     /// Reverse an operation; by default the latest
-    #[command(after_help = "Examples:\n  mam undo\n  mam undo 5be1c0de")]
+    #[command(after_help = "Examples:
+  mam undo
+  mam undo 5be1c0de")]
     Undo {
         /// An id from `mam history`
         operation: Option<String>,
@@ -189,12 +203,16 @@ Examples:\n  mam review\n  mam review --project api --proposed-by codex"
     #[command(after_help = "Example:\n  mam conflicts")]
     Conflicts,
     /// Preview what could be retired, merged, linked and promoted; or apply such a plan
-    #[command(
-        after_help = "Examples:\n  mam tidy\n  mam tidy --apply 4f1c9be07a52\n  mam tidy --apply 4f1c9be07a52 --only duplicate,9d2e11ab\n  mam tidy --decline 9d2e11ab"
-    )]
+    #[command(after_help = "Examples:
+  mam tidy
+  mam tidy --apply 4f1c9be07a52
+  mam tidy --apply 4f1c9be07a52 --only duplicate,9d2e11ab
+  mam tidy --decline 9d2e11ab")]
     Tidy(TidyArguments),
     /// Write a confirmed procedure as NAME/SKILL.md, for you to review; it is not installed
-    #[command(after_help = "Examples:\n  mam skill 3fa9c1d7\n  mam skill 3fa9c1d7 --output -")]
+    #[command(after_help = "Examples:
+  mam skill 3fa9c1d7
+  mam skill 3fa9c1d7 --output -")]
     Skill {
         /// An id, its unique ending, a path or a [[link]]
         id: String,
@@ -206,9 +224,10 @@ Examples:\n  mam review\n  mam review --project api --proposed-by codex"
     #[command(after_help = "Example:\n  mam stats")]
     Stats,
     /// Settle a conflict by naming the note that stays
-    #[command(
-        after_help = "Examples:\n  mam resolve 3fa9c1d7\n  mam resolve '20-decisions/auth 2.md'\n  mam resolve 3fa9c1d7 88ffd022 --both"
-    )]
+    #[command(after_help = "Examples:
+  mam resolve 3fa9c1d7
+  mam resolve '20-decisions/auth 2.md'
+  mam resolve 3fa9c1d7 88ffd022 --both")]
     Resolve {
         /// The id or path of the note, or the copy, that stays
         keep: String,
@@ -219,7 +238,9 @@ Examples:\n  mam review\n  mam review --project api --proposed-by codex"
         both: bool,
     },
     /// Put notes at the head of the brief
-    #[command(after_help = "Examples:\n  mam pin 3fa9c1d7\n  mam pin 3fa9c1d7 --off")]
+    #[command(after_help = "Examples:
+  mam pin 3fa9c1d7
+  mam pin 3fa9c1d7 --off")]
     Pin {
         /// Ids, their unique endings, or paths
         #[arg(value_name = "ID", required = true)]
@@ -247,15 +268,18 @@ Examples:\n  mam review\n  mam review --project api --proposed-by codex"
     #[command(after_help = "Example:\n  mam recover")]
     Recover,
     /// List, join or rename projects
-    #[command(
-        after_help = "Examples:\n  mam project list\n  mam project link github.com/acme/api\n  mam project rename api billing-api"
-    )]
+    #[command(after_help = "Examples:
+  mam project list
+  mam project link github.com/acme/api
+  mam project rename api billing-api")]
     Project {
         #[command(subcommand)]
         action: ProjectAction,
     },
     /// Choose a vault, connect your agents and check it all
-    #[command(after_help = "Examples:\n  mam setup\n  mam setup --yes --vault ~/Notes/AgentMemory")]
+    #[command(after_help = "Examples:
+  mam setup
+  mam setup --yes --vault ~/Notes/AgentMemory")]
     Setup {
         /// Ask nothing: keep the vault that is set, and connect the agents on this machine
         #[arg(long, short)]
@@ -271,15 +295,19 @@ Examples:\n  mam review\n  mam review --project api --proposed-by codex"
         lang: Language,
     },
     /// Connect agents: hooks, a skill and permissions; with no flag, from a menu
-    #[command(
-        after_help = "Examples:\n  mam install\n  mam install --agent claude --agent codex --dry-run\n  mam install --agent cursor\n  mam install --agent claude --mcp"
-    )]
+    #[command(after_help = "Examples:
+  mam install
+  mam install --agent claude --agent codex --dry-run
+  mam install --agent cursor
+  mam install --agent claude --mcp")]
     Install(ConnectArguments),
     /// The same as install
     #[command(hide = true, after_help = "Example:\n  mam install-agent --agent auto")]
     InstallAgent(ConnectArguments),
     /// Disconnect agents; the vault always stays
-    #[command(after_help = "Examples:\n  mam uninstall --agent pi\n  mam uninstall --all --purge")]
+    #[command(after_help = "Examples:
+  mam uninstall --agent pi
+  mam uninstall --all --purge")]
     Uninstall {
         #[command(flatten)]
         hosts: InstallArguments,
@@ -291,13 +319,15 @@ Examples:\n  mam review\n  mam review --project api --proposed-by codex"
     #[command(
         after_help = "The project is that of the client's roots, else of the working directory.
 
-Examples:\n  mam mcp\n  mam mcp --project shop"
+Examples:
+  mam mcp
+  mam mcp --project shop"
     )]
     Mcp,
     /// Print the settings with which a client starts `mam mcp`
-    #[command(
-        after_help = "Examples:\n  mam mcp-config --agent hermes\n  mam mcp-config --agent claude-desktop --project shop"
-    )]
+    #[command(after_help = "Examples:
+  mam mcp-config --agent hermes
+  mam mcp-config --agent claude-desktop --project shop")]
     McpConfig {
         /// Any agent that `install` takes, hermes or generic
         #[arg(long, value_name = "NAME", default_value = "generic")]
@@ -308,7 +338,9 @@ Examples:\n  mam mcp\n  mam mcp --project shop"
         after_help = "The context is also in the file $AGENT_MEMORY_CONTEXT_FILE, and replaces an argument that is
 exactly {context} or {context_file}. The exit status is the command's.
 
-Examples:\n  mam run -- aider --read {context_file}\n  mam run --query 'release' --facts-out facts.txt -- ./agent.sh"
+Examples:
+  mam run -- aider --read {context_file}
+  mam run --query 'release' --facts-out facts.txt -- ./agent.sh"
     )]
     Run(RunArguments),
     /// Bring in the memory that you have in another tool, as candidates
@@ -321,15 +353,17 @@ Examples:\n  mam run -- aider --read {context_file}\n  mam run --query 'release'
   mam export --context AGENTS.md")]
     Export(ExportArguments),
     /// Write the memory folders and the settings to one zip
-    #[command(after_help = "Examples:\n  mam backup\n  mam backup -o ~/Backups --with-keys")]
+    #[command(after_help = "Examples:
+  mam backup
+  mam backup -o ~/Backups --with-keys")]
     Backup(super::backup::BackupArguments),
     /// Check a backup, and put its files back; newer notes stay
     #[command(after_help = "Example:\n  mam restore memory.zip --dry-run")]
     Restore(super::backup::RestoreArguments),
     /// Exchange memory with your other machines, through a Git repository
-    #[command(
-        after_help = "Examples:\n  mam sync --remote git@example.com:me/memory.git\n  mam sync"
-    )]
+    #[command(after_help = "Examples:
+  mam sync --remote git@example.com:me/memory.git
+  mam sync")]
     Sync(super::sync::SyncArguments),
     /// Search, propose and review from a chat
     #[command(after_help = "Example:
@@ -355,7 +389,9 @@ Examples:\n  mam run -- aider --read {context_file}\n  mam run --query 'release'
         event: String,
     },
     /// Create the vault, with a home note, templates and views for Obsidian
-    #[command(after_help = "Examples:\n  mam init\n  mam init --lang zh")]
+    #[command(after_help = "Examples:
+  mam init
+  mam init --lang zh")]
     Init {
         /// The language of those files: en or zh
         #[arg(long, default_value = "en", value_parser = word::<Language>)]
@@ -371,12 +407,14 @@ Examples:\n  mam run -- aider --read {context_file}\n  mam run --query 'release'
     #[command(after_help = "Example:\n  mam watch")]
     Watch,
     /// Serve the page, MCP and a JSON API on this machine, with the watcher inside
-    #[command(
-        after_help = "Examples:\n  mam serve --detach\n  mam serve --port 8080 --allow-host memory.example.com"
-    )]
+    #[command(after_help = "Examples:
+  mam serve --detach
+  mam serve --port 8080 --allow-host memory.example.com")]
     Serve(super::serve::ServeArguments),
     /// Open the page in a browser, and start the server if need be
-    #[command(after_help = "Examples:\n  mam ui\n  mam ui --no-open")]
+    #[command(after_help = "Examples:
+  mam ui
+  mam ui --no-open")]
     Ui {
         /// Only print the sign-in link, which works once
         #[arg(long, alias = "no_open")]
@@ -386,9 +424,9 @@ Examples:\n  mam run -- aider --read {context_file}\n  mam run --query 'release'
         port: Option<u16>,
     },
     /// Make, list or revoke tokens that can only read, or read and propose
-    #[command(
-        after_help = "Examples:\n  mam token create ci-bot --rights propose --project api\n  mam token revoke ci-bot"
-    )]
+    #[command(after_help = "Examples:
+  mam token create ci-bot --rights propose --project api
+  mam token revoke ci-bot")]
     Token {
         #[command(subcommand)]
         action: super::serve::TokenAction,
@@ -397,9 +435,10 @@ Examples:\n  mam run -- aider --read {context_file}\n  mam run --query 'release'
     #[command(after_help = "Example:\n  mam stop")]
     Stop,
     /// Have systemd or launchd start the watcher or the server at login
-    #[command(
-        after_help = "Examples:\n  mam service install\n  mam service install --serve\n  mam service uninstall"
-    )]
+    #[command(after_help = "Examples:
+  mam service install
+  mam service install --serve
+  mam service uninstall")]
     Service {
         #[command(subcommand)]
         action: ServiceAction,
@@ -408,9 +447,10 @@ Examples:\n  mam run -- aider --read {context_file}\n  mam run --query 'release'
     #[command(alias = "rebuild_index", after_help = "Example:\n  mam rebuild-index")]
     RebuildIndex,
     /// Show, change or check the settings
-    #[command(
-        after_help = "Examples:\n  mam config set vault ~/Notes/AgentMemory\n  mam config set include Notes,References\n  mam config show"
-    )]
+    #[command(after_help = "Examples:
+  mam config set vault ~/Notes/AgentMemory
+  mam config set include Notes,References
+  mam config show")]
     Config {
         #[command(subcommand)]
         action: ConfigAction,
@@ -419,9 +459,10 @@ Examples:\n  mam run -- aider --read {context_file}\n  mam run --query 'release'
     #[command(after_help = "Example:\n  mam eval my-questions --misses 20")]
     Eval(EvalArguments),
     /// Say why an agent was, or was not, given a note; with no ID, what hooks gave lately
-    #[command(
-        after_help = "Examples:\n  mam why\n  mam why 3fa9c1d7\n  mam why 3fa9c1d7 'add a refund button'"
-    )]
+    #[command(after_help = "Examples:
+  mam why
+  mam why 3fa9c1d7
+  mam why 3fa9c1d7 'add a refund button'")]
     Why {
         /// An id, its unique ending, a path or a [[link]]
         id: Option<String>,
@@ -429,9 +470,12 @@ Examples:\n  mam run -- aider --read {context_file}\n  mam run --query 'release'
         query: Vec<String>,
     },
     /// Install, remove or check the model that finds notes by meaning, across languages
-    #[command(
-        after_help = "HF_ENDPOINT names a mirror of Hugging Face.\n\nExamples:\n  mam model install\n  mam model install --from ~/models/minilm\n  mam model status"
-    )]
+    #[command(after_help = "HF_ENDPOINT names a mirror of Hugging Face.
+
+Examples:
+  mam model install
+  mam model install --from ~/models/minilm
+  mam model status")]
     Model {
         #[command(subcommand)]
         action: ModelAction,

@@ -10,7 +10,8 @@ use crate::{
     vault::{create_private_dir, read_file},
 };
 
-/// Edits a copy, so that the note changes in one recorded step. If the copy cannot be saved, it is kept.
+/// Edits a copy, so that the note changes in one recorded step. If the copy cannot be saved, it is
+/// kept.
 pub fn edit(memory: &Memory, environment: &Environment, name: &str) -> Result<Saved> {
     let command = editor_command(environment)?;
     let drafts = memory.settings().state_dir.join("drafts");

@@ -39,7 +39,9 @@ fn injection(injection: &Injection) -> String {
         ..
     } = injection;
     format!(
-        "\nThe prompt hook\n  of {with_relevant} prompts with a relevant note, {recalled:.1}% get it ({recalled_in_full:.1}% in full)\n  of {without_relevant} prompts with none, {needless:.1}% get anything ({needless_in_full:.1}% in full)"
+        "\nThe prompt hook\n  of {with_relevant} prompts with a relevant note, {recalled:.1}% get \
+         it ({recalled_in_full:.1}% in full)\n  of {without_relevant} prompts with none, \
+         {needless:.1}% get anything ({needless_in_full:.1}% in full)"
     )
 }
 

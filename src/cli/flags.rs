@@ -18,7 +18,8 @@ pub struct Filters {
     /// Only preferences, project, decision, learning, session or reference
     #[arg(long = "type", value_name = "TYPE", value_parser = word::<NoteType>)]
     pub note_type: Option<NoteType>,
-    /// Only active, candidate, deprecated, superseded, rejected, expired, conflict or unknown; or all
+    /// Only active, candidate, deprecated, superseded, rejected, expired, conflict or unknown; or
+    /// all
     #[arg(long, value_delimiter = ',', value_parser = word::<StatusFilter>)]
     pub status: Vec<StatusFilter>,
     /// Only global, project, workspace, user or tenant
@@ -106,7 +107,8 @@ pub struct Labels {
     /// The date from which it is due for review
     #[arg(long, alias = "review_after", value_name = "DATE")]
     pub review_after: Option<String>,
-    /// PATH, PATH:LINE or PATH:FIRST-LAST in the repository; the note is marked stale if that code changes
+    /// PATH, PATH:LINE or PATH:FIRST-LAST in the repository; the note is marked stale if that code
+    /// changes
     #[arg(long, value_name = "PATH")]
     pub cite: Vec<String>,
 }

@@ -34,7 +34,8 @@ pub struct Invocation {
 }
 
 impl Invocation {
-    /// Recognises a hook before the usual parser, whose exit status for a bad flag would block the prompt.
+    /// Recognises a hook before the usual parser, whose exit status for a bad flag would block the
+    /// prompt.
     pub fn recognise(arguments: &[OsString]) -> Option<Self> {
         let (mut config, mut words) = (None, Vec::new());
         let mut rest = arguments.iter().skip(1).map(|argument| argument.to_string_lossy());
@@ -127,10 +128,15 @@ pub fn run(invocation: Invocation) -> ExitCode {
         finishes_within(GRACE, move || {
             let late = Error::new(ErrorKind::Busy, "it could not finish in time")
                 .with_hint("run `mam status` once, which finishes indexing the vault");
-            channel.fail("Shared memory (mam) is still being indexed, or is unavailable; `mam context` gets it.", &late);
+            channel.fail(
+                "Shared memory (mam) is still being indexed, or is unavailable; `mam context` \
+                 gets it.",
+                &late,
+            );
         });
     }
-    // Ending the process stops the worker as a kill would, which the index and the vault both survive.
+    // Ending the process stops the worker as a kill would, which the index and the vault both
+    // survive.
     ExitCode::SUCCESS
 }
 

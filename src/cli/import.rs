@@ -146,10 +146,9 @@ impl Door {
         }
         self.output.either(&json!({ "sources": reports }), || {
             match (sources.is_empty(), is_wanted) {
-                (true, _) => {
-                    "found nothing new to import; `mam import FORMAT PATH` takes any file\n"
-                        .to_owned()
-                }
+                (true, _) => "found nothing new to import; `mam import FORMAT PATH` takes any \
+                              file\n"
+                    .to_owned(),
                 (_, true) => reports.iter().map(describe).collect(),
                 _ => {
                     reports

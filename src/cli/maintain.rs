@@ -44,7 +44,13 @@ impl Door {
             }
         };
         let watching = watcher.pid.map(|pid| {
-            let effect = watcher.reason.as_ref().map_or("calls skip their walk".to_owned(), |why| format!("calls still walk the vault, as {why}; after a change of settings or version, restart it"));
+            let effect =
+                watcher.reason.as_ref().map_or("calls skip their walk".to_owned(), |why| {
+                    format!(
+                        "calls still walk the vault, as {why}; after a change of settings or \
+                         version, restart it"
+                    )
+                });
             format!("{} running as process {pid}; {effect}\n", style("watcher:").bold())
         });
         let serving = watcher.server.as_ref().map(|server| {
@@ -118,10 +124,19 @@ impl Door {
         let demo = demo::run(&scratch.keep())?;
         self.output.either(&demo, || {
             let step = |(number, step): (usize, &demo::Step)| {
-                format!("{}\n{}\n{}\n", style(format!("{number}. {}", step.about)).bold(), style(format!("$ {}", step.command)).cyan(), step.output)
+                format!(
+                    "{}\n{}\n{}\n",
+                    style(format!("{number}. {}", step.about)).bold(),
+                    style(format!("$ {}", step.command)).cyan(),
+                    step.output
+                )
             };
             let steps: String = (1..).zip(&demo.steps).map(step).collect();
-            format!("{steps}Every step was checked. The scratch vault, which Obsidian can open, is at\n{}\n", demo.vault.display())
+            format!(
+                "{steps}Every step was checked. The scratch vault, which Obsidian can open, is \
+                 at\n{}\n",
+                demo.vault.display()
+            )
         })
     }
 }

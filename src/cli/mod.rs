@@ -92,7 +92,8 @@ impl Door {
             Command::Setup { yes, vault, lang, remote } => {
                 self.setup(yes, vault, lang, remote.as_deref())
             }
-            // These are answered before the arguments are parsed, unless a flag's value comes first.
+            // These are answered before the arguments are parsed, unless a flag's value comes
+            // first.
             Command::Hook { .. } | Command::ZcodeHook { .. } => Ok(()),
             Command::Search(arguments) => self.search(&arguments),
             Command::List(arguments) => self.list(&arguments),

@@ -101,7 +101,8 @@ pub fn observer() -> impl Fn(Event<'_>) + Send + Sync {
     }
 }
 
-/// A function that shows progress on a terminal, once there is enough work, and then clears it away.
+/// A function that shows progress on a terminal, once there is enough work, and then clears it
+/// away.
 pub fn progress(activity: &'static str) -> impl Fn(usize, usize) + Send + Sync {
     let shown: Mutex<Option<ProgressBar>> = Mutex::new(None);
     move |done, total| {

@@ -96,10 +96,17 @@ impl Door {
         problems.extend(refusals.iter().map(Problem::from));
 
         let files = serde_json::to_value(&changes).map_err(Error::invalid)?;
-        self.output.either(&json!({ "vault": vault.to_string_lossy(), "documents": count, "files": files, "problems": problems, "next": steps, "sync": synced }), || {
-            let (changes, problems): (String, String) = (changes.iter().map(|change| describe(change, false)).collect(), problems.iter().map(finding).collect());
-            let checked = if problems.is_empty() { "checked: no problems found\n" } else { &problems };
-            format!("initialized {}; indexed {count} documents\n{}{changes}{checked}\n{}\n", vault.display(), synced.iter().map(super::sync::describe).collect::<String>(), steps.join("\n"))
+        let report = json!({
+            "vault": vault.to_string_lossy(), "documents": count, "files": files,
+            "problems": problems, "next": steps, "sync": synced,
+        });
+        self.output.either(&report, || {
+            let mut text = format!("initialized {}; indexed {count} documents\n", vault.display());
+            text.extend(synced.iter().map(super::sync::describe));
+            text.extend(changes.iter().map(|change| describe(change, false)));
+            text.extend(problems.iter().map(finding));
+            text.extend(problems.is_empty().then_some("checked: no problems found\n"));
+            format!("{text}\n{}\n", steps.join("\n"))
         })?;
         match refusals.len() {
             0 => Ok(()),

@@ -75,7 +75,12 @@ pub fn describe(report: &Synced) -> String {
             clash.path, clash.other
         )
     });
-    let unconfirmed = report.unconfirmed.iter().map(|path| format!("{path} is a candidate again, as it was changed on one machine and confirmed on another\n"));
+    let unconfirmed = report.unconfirmed.iter().map(|path| {
+        format!(
+            "{path} is a candidate again, as it was changed on one machine and confirmed on \
+             another\n"
+        )
+    });
     let details: String = clashes.chain(unconfirmed).collect();
     let next = if details.is_empty() { "" } else { "`mam review` goes through the candidates\n" };
     printable(format!(

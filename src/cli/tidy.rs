@@ -11,7 +11,8 @@ use crate::{
     vault::{read_if_present, replace_file},
 };
 
-/// How many of an item's notes, and how many lines of its draft, are printed. `--json` has them all.
+/// How many of an item's notes, and how many lines of its draft, are printed. `--json` has them
+/// all.
 const SHOWN: usize = 6;
 
 impl Door {
@@ -105,7 +106,8 @@ fn described(plan: &TidyPlan) -> String {
     text + &match plan.items.len() {
         0 => "Nothing needs tidying.\n".to_owned(),
         count => format!(
-            "{}; nothing has been changed. To apply: mam tidy --apply {}\n--only KEY applies some, and `mam tidy --decline KEY` stops one from coming back.\n",
+            "{}; nothing has been changed. To apply: mam tidy --apply {}\n--only KEY applies \
+             some, and `mam tidy --decline KEY` stops one from coming back.\n",
             counted(count, "item"),
             plan.token
         ),

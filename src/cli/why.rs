@@ -21,9 +21,13 @@ impl Door {
 
     fn recent_conversations(&self) -> Result<()> {
         let conversations = self.memory()?.recent_conversations()?;
-        self.output.either(&json!({ "conversations": conversations }), || match conversations.is_empty() {
-            true => "No hook has answered here in the last two weeks. `mam doctor` shows which agents are connected.\n".to_owned(),
-            false => conversations.iter().map(conversation).collect::<Vec<_>>().join("\n"),
+        self.output.either(&json!({ "conversations": conversations }), || {
+            match conversations.is_empty() {
+                true => "No hook has answered here in the last two weeks. `mam doctor` shows \
+                         which agents are connected.\n"
+                    .to_owned(),
+                false => conversations.iter().map(conversation).collect::<Vec<_>>().join("\n"),
+            }
         })
     }
 }

@@ -154,7 +154,8 @@ fn given(text: &str, notes: &[&LabelledNote]) -> Given {
     Given { named: [in_full.clone(), named_before("`):")].concat(), in_full }
 }
 
-/// Writes the notes as `mam` would. Their labels stay out of the files, where they could be matched.
+/// Writes the notes as `mam` would. Their labels stay out of the files, where they could be
+/// matched.
 fn build_vault(folder: &Path, notes: &[&LabelledNote], trial: &Trial) -> Result<Memory> {
     let mut settings = Settings::new(folder.join("vault"), folder.join("state"));
     if trial.mode != Some(Mode::Keyword) {

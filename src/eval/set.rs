@@ -79,7 +79,8 @@ impl Set {
     }
 }
 
-const SHAPE: &str = "notes.jsonl has a JSON object with `id` and `text` on each line; queries.jsonl has `text` and `relevant`, a list of those ids";
+const SHAPE: &str = "notes.jsonl has a JSON object with `id` and `text` on each line; \
+                     queries.jsonl has `text` and `relevant`, a list of those ids";
 
 fn read_lines<T: DeserializeOwned>(
     path: &Path,

@@ -135,9 +135,11 @@ impl Adapter {
 
     fn fill(&self, template: &Value) -> Value {
         match template {
-            // A `mam` that is missing, or the Python one, fails in a way that would block the prompt.
+            // A `mam` that is missing, or the Python one, fails in a way that would block the
+            // prompt.
             Value::String(text) if text == "{hook}" => {
-                // Windows PowerShell has no `||`. To `cmd` this is three more words, which a hook ignores.
+                // Windows PowerShell has no `||`. To `cmd` this is three more words, which a hook
+                // ignores.
                 format!(
                     "mam hook {} {}",
                     self.name,

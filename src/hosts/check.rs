@@ -54,7 +54,13 @@ pub fn check(
         problems.extend(failure(&contact, title, now));
         let Some(known) = manifest.find(name, &folder) else {
             if python::installed(state_dir).contains_key(name) {
-                problems.push(Problem::warning(format!("{title} ({name}) still has the Python mam's hooks, which never look at the prompt"), install));
+                problems.push(Problem::warning(
+                    format!(
+                        "{title} ({name}) still has the Python mam's hooks, which never look at \
+                         the prompt"
+                    ),
+                    install,
+                ));
             } else if folder.is_dir() && adapter.has_hooks() {
                 problems.push(Problem::warning(
                     format!("{title} ({name}) is on this machine, but mam is not installed in it"),
@@ -159,7 +165,8 @@ pub fn path_problem(environment: &Environment) -> Option<Problem> {
     }
 }
 
-/// Each installed host as `status` shows it, the Python program's included, and our manifest's path.
+/// Each installed host as `status` shows it, the Python program's included, and our manifest's
+/// path.
 pub fn adapters_status(state_dir: &Path) -> (Map<String, Value>, PathBuf) {
     let mut adapters = python::installed(state_dir);
     for known in Manifest::load(state_dir).unwrap_or_default().installations {

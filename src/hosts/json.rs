@@ -92,7 +92,8 @@ impl Document {
         self.root.to_string().chars().all(|c| c.is_whitespace() || "{}".contains(c))
     }
 
-    /// Adds a leaf unless it is there, and returns whether it did. A value that the user has set stays.
+    /// Adds a leaf unless it is there, and returns whether it did. A value that the user has set
+    /// stays.
     pub fn add(&self, leaf: &Leaf) -> Result<bool, String> {
         let Some((last, parents)) = leaf.path.split_last() else { return Ok(false) };
         let wrong = |key: &str, what: &str| format!("`{key}` is not {what}");
@@ -156,7 +157,8 @@ impl Document {
         found.into_iter().for_each(|node| remove_and_prune(node, &self.original));
     }
 
-    /// Takes out every hook that runs any version of `mam`, but one for each of the leaves to `keep`.
+    /// Takes out every hook that runs any version of `mam`, but one for each of the leaves to
+    /// `keep`.
     pub fn remove_hooks(&self, keep: &[Leaf]) {
         let Some(hooks) = self.root.object_value().and_then(|root| root.object_value("hooks"))
         else {
@@ -211,7 +213,8 @@ fn without_folder(handler: &Value) -> Value {
     handler
 }
 
-/// Whether a list's item is the wanted one, or a group of hooks that has the wanted hook among others.
+/// Whether a list's item is the wanted one, or a group of hooks that has the wanted hook among
+/// others.
 fn holds(item: &Value, wanted: &Value) -> bool {
     item == wanted
         || wanted["hooks"].get(0).is_some_and(|hook| {

@@ -24,7 +24,8 @@ enum Shared {
     Toml(Toml),
 }
 
-/// Plans a settings file. Entries that are in place do not move, as Codex ties its trust to a hook's position.
+/// Plans a settings file. Entries that are in place do not move, as Codex ties its trust to a
+/// hook's position.
 pub fn merge(
     path: &Path,
     wanted: &[Leaf],

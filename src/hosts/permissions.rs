@@ -1,4 +1,5 @@
-//! Which commands and MCP tools an agent may run unasked. Every host's rules are made from these tables.
+//! Which commands and MCP tools an agent may run unasked. Every host's rules are made from these
+//! tables.
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Permission {

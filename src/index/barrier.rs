@@ -1,4 +1,5 @@
-//! The reader's side of the barrier: asks a running watcher to vouch for the index, which saves the walk.
+//! The reader's side of the barrier: asks a running watcher to vouch for the index, which saves the
+//! walk.
 //!
 //! The reader sends its identity and the index's generation. The watcher answers, once it has
 //! handled every change made before the request, with the generation that it vouches for. Anything

@@ -178,8 +178,8 @@ impl Index {
         refresh::refresh_files(&connection, changes).and_then(|()| synced(&connection)).ok()
     }
 
-    /// Reads the files of a change that was just made, unless a watcher will. If that cannot be done
-    /// now, the next reader sees to it.
+    /// Reads the files of a change that was just made, unless a watcher will. If that cannot be
+    /// done now, the next reader sees to it.
     pub fn follow(&self, changes: &[(Directory, Vec<String>)]) {
         if !changes.is_empty() && !self.is_watched() {
             self.generation().and_then(|generation| self.sync_files(changes, generation));
@@ -200,7 +200,8 @@ impl Index {
         self.open_if_vouched_for().is_some()
     }
 
-    /// The index, inside a transaction that keeps it as it is, if a watcher says that it is current.
+    /// The index, inside a transaction that keeps it as it is, if a watcher says that it is
+    /// current.
     #[cfg(target_os = "linux")]
     fn open_if_vouched_for(&self) -> Option<Connection> {
         let watcher = self.asks_watcher.then(|| barrier::connect(&self.watch_folder))??;

@@ -84,7 +84,8 @@ pub struct Candidate {
     pub is_procedure: bool,
     pub pinned: bool,
     pub importance: f64,
-    /// The folded names of the notes that it links to, and the folded paths that it cites, a line each.
+    /// The folded names of the notes that it links to, and the folded paths that it cites, a line
+    /// each.
     pub links: String,
     pub cites: String,
 }
@@ -113,7 +114,8 @@ impl Snapshot {
                 ("SELECT doc, col = 'label' FROM occurrences WHERE term = ?", term.clone())
             }
             Match::Prefix(start) => (
-                "SELECT doc, col = 'label' FROM occurrences WHERE term >= ?1 AND term <= ?1 || char(1114111)",
+                "SELECT doc, col = 'label' FROM occurrences WHERE term >= ?1 AND term <= ?1 || \
+                 char(1114111)",
                 start.clone(),
             ),
             Match::Phrase { .. } => return self.matching(&expression(target)),
@@ -179,7 +181,8 @@ impl Snapshot {
     ) -> Outcome<impl FnMut(i64) -> Outcome<Option<Candidate>>> {
         let (condition, mut values) = selection.condition();
         let mut statement = self.connection.prepare(&format!(
-            "SELECT key, sections, length, updated, session, path, began, type, procedure, pinned, importance, links, cites FROM notes
+            "SELECT key, sections, length, updated, session, path, began, type, procedure, \
+             pinned, importance, links, cites FROM notes
              WHERE {condition} AND key = (SELECT max(key) FROM notes WHERE key <= ?)"
         ))?;
         Ok(move |section: i64| {

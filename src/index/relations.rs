@@ -15,7 +15,10 @@ use crate::{
 };
 
 pub fn work_out(connection: &Connection) -> Outcome<()> {
-    connection.execute_batch("UPDATE notes SET status = own_status WHERE status <> own_status; UPDATE notes SET replaced = NULL WHERE replaced IS NOT NULL; DELETE FROM relation_problems")?;
+    connection.execute_batch(
+        "UPDATE notes SET status = own_status WHERE status <> own_status; UPDATE notes SET \
+         replaced = NULL WHERE replaced IS NOT NULL; DELETE FROM relation_problems",
+    )?;
     let relations = Relations(connection);
     relations.judge_repeated_ids()?;
     relations.judge_replacements()
@@ -55,10 +58,15 @@ impl Relations<'_> {
                     .any(|at| is_copy_of(&stems[copy], &stems[at]) && may_be_original(at, copy))
                 {
                     self.overrule(record, Status::Conflict)?;
-                    self.report(record, &Problem::error(
-                        "this has another note's id and name, so it is taken for a conflict copy and is not recalled",
-                        "move what you need into the original and delete the copy, or delete its `id` line to keep both",
-                    ))?;
+                    self.report(
+                        record,
+                        &Problem::error(
+                            "this has another note's id and name, so it is taken for a conflict \
+                             copy and is not recalled",
+                            "move what you need into the original and delete the copy, or delete \
+                             its `id` line to keep both",
+                        ),
+                    )?;
                 } else {
                     distinct.push(record);
                 }
@@ -87,10 +95,16 @@ impl Relations<'_> {
             for (link, target, status) in replacements(self.0, &source.note)? {
                 match target {
                     Some(target) => edges.push((source, target, status)),
-                    None => self.report(source, &Problem::warning(
-                        format!("{link} is not exactly one note of the same scope and owner, so this note does not retire it"),
-                        "correct the link under `supersedes` or `retires`, or remove it",
-                    ))?,
+                    None => self.report(
+                        source,
+                        &Problem::warning(
+                            format!(
+                                "{link} is not exactly one note of the same scope and owner, so \
+                                 this note does not retire it"
+                            ),
+                            "correct the link under `supersedes` or `retires`, or remove it",
+                        ),
+                    )?,
                 }
             }
         }
@@ -100,7 +114,14 @@ impl Relations<'_> {
         });
         for (source, target, status) in &edges {
             if leads_to(&targets, target.key, source.key) {
-                self.report(source, &Problem::warning("this note supersedes itself, directly or through others, so the cycle retires nothing", "remove one of the `supersedes` links"))?;
+                self.report(
+                    source,
+                    &Problem::warning(
+                        "this note supersedes itself, directly or through others, so the cycle \
+                         retires nothing",
+                        "remove one of the `supersedes` links",
+                    ),
+                )?;
             } else {
                 self.overrule(target, *status)?;
                 if target.note.retired.is_none() {
@@ -147,7 +168,8 @@ fn sources(connection: &Connection) -> Outcome<Vec<Record>> {
     )
 }
 
-/// Each link by which `note` retires another, the one note that it names, and that note's new status.
+/// Each link by which `note` retires another, the one note that it names, and that note's new
+/// status.
 fn replacements<'a>(
     connection: &Connection,
     note: &'a Note,

@@ -99,11 +99,13 @@ impl<'a> Rows<'a> {
         for ((audience, status, note_type, expires, retires), change) in
             std::mem::take(&mut self.tallies)
         {
-            let sql = "INSERT INTO tallies VALUES (?, ?, ?, ?, ?, ?) ON CONFLICT DO UPDATE SET notes = notes + excluded.notes";
+            let sql = "INSERT INTO tallies VALUES (?, ?, ?, ?, ?, ?) ON CONFLICT DO UPDATE SET \
+                       notes = notes + excluded.notes";
             self.run(sql, params![audience, status, note_type, expires, retires, change])?;
         }
         self.run(
-            "UPDATE totals SET next_key = ?, notes = ?, sections = ?, length = ?, skipped = ?, generation = random()",
+            "UPDATE totals SET next_key = ?, notes = ?, sections = ?, length = ?, skipped = ?, \
+             generation = random()",
             params![self.next_key, self.notes, self.sections, self.length, self.skipped],
         )
     }
@@ -171,15 +173,33 @@ impl<'a> Rows<'a> {
         let tags =
             (!note.tags.is_empty()).then(|| format!(" {}/", name_key(&note.tags.join("/ "))));
         self.run(
-            "INSERT INTO notes VALUES (?1, ?2, ?3, ?4, ?5, ?6, ?7, ?7, ?8, ?9, ?10, ?11, ?12, ?13, ?14, ?15, ?16, ?17, ?18, ?19, ?20, ?21, ?22, ?23, ?24, ?25, ?26, NULL, ?27)",
+            "INSERT INTO notes VALUES (?1, ?2, ?3, ?4, ?5, ?6, ?7, ?7, ?8, ?9, ?10, ?11, ?12, \
+             ?13, ?14, ?15, ?16, ?17, ?18, ?19, ?20, ?21, ?22, ?23, ?24, ?25, ?26, NULL, ?27)",
             params![
-                key, count, length, note.id, note.path, name_key(note.note_path().stem()), note.status.as_str(), audience, note.note_type.as_str(), note.pinned, note.importance,
+                key,
+                count,
+                length,
+                note.id,
+                note.path,
+                name_key(note.note_path().stem()),
+                note.status.as_str(),
+                audience,
+                note.note_type.as_str(),
+                note.pinned,
+                note.importance,
                 Moment::parse(&note.updated).unwrap_or_default().0,
                 expires,
                 note.source_session.as_deref().filter(|session| is_conversation_id(session)),
-                note.proposed_by, tags,
-                !note.supersedes.is_empty() && note.status == Status::Active, !note.retires.is_empty(), parsed.is_unfiled, note.branch, tier,
-                in_force.start.0, in_force.end.0, parsed.is_procedure(),
+                note.proposed_by,
+                tags,
+                !note.supersedes.is_empty() && note.status == Status::Active,
+                !note.retires.is_empty(),
+                parsed.is_unfiled,
+                note.branch,
+                tier,
+                in_force.start.0,
+                in_force.end.0,
+                parsed.is_procedure(),
                 lines(note.links.iter().chain(&note.derived_from).map(|link| link_key(link))),
                 lines(note.cites.iter().map(|cite| name_key(&Citation::read(cite).path))),
                 prepared.contents,
@@ -209,7 +229,8 @@ impl<'a> Rows<'a> {
 
     pub fn remove(&mut self, folder: &str, name: &str) -> Outcome<()> {
         let mut find = self.connection.prepare_cached(
-            "SELECT key, sections, length FROM files LEFT JOIN notes ON key = note WHERE folder = ? AND files.name = ?",
+            "SELECT key, sections, length FROM files LEFT JOIN notes ON key = note WHERE folder = \
+             ? AND files.name = ?",
         )?;
         let found: Option<(Option<i64>, Option<i64>, Option<i64>)> =
             find.query_row([folder, name], |row| row.try_into()).optional()?;
@@ -218,7 +239,11 @@ impl<'a> Rows<'a> {
             Some((Some(key), Some(count), Some(length))) => {
                 let range = [key, key + count - 1];
                 self.count_out(range)?;
-                self.run("DELETE FROM words WHERE rowid IN (SELECT row FROM sections WHERE key BETWEEN ? AND ?)", range)?;
+                self.run(
+                    "DELETE FROM words WHERE rowid IN (SELECT row FROM sections WHERE key BETWEEN \
+                     ? AND ?)",
+                    range,
+                )?;
                 self.run("DELETE FROM sections WHERE key BETWEEN ? AND ?", range)?;
                 self.run("DELETE FROM details WHERE key = ?", [key])?;
                 self.run("DELETE FROM notes WHERE key = ?", [key])?;

@@ -11,7 +11,8 @@ use crate::{
 /// It is applied before any limit.
 #[derive(Clone, Default)]
 pub struct Selection {
-    /// From [`Snapshot::audiences`](super::Snapshot::audiences). There is no way to select without them.
+    /// From [`Snapshot::audiences`](super::Snapshot::audiences). There is no way to select without
+    /// them.
     pub audiences: Vec<i64>,
     pub without_sessions: bool,
     pub today: Moment,
@@ -46,7 +47,12 @@ impl Selection {
         parts.extend(self.without_sessions.then(|| "type <> 'session'".to_owned()));
         parts.extend(self.note_type.map(|note_type| format!("type = '{note_type}'")));
         parts.extend(self.since.map(|since| format!("updated >= {}", since.0)));
-        parts.extend(self.held_at.map(|Moment(time)| format!("began <= {time} AND coalesce(replaced, ended) > {time} AND expires > {time} AND NOT retires")));
+        parts.extend(self.held_at.map(|Moment(time)| {
+            format!(
+                "began <= {time} AND coalesce(replaced, ended) > {time} AND expires > {time} AND \
+                 NOT retires"
+            )
+        }));
         parts.extend(self.only_memories.then(|| "NOT (retires AND status = 'active')".to_owned()));
         let tags = self
             .tags

@@ -58,7 +58,8 @@ impl Snapshot {
             ""
         };
         let first = format!(
-            "key IN (SELECT key FROM notes {index} WHERE {condition} ORDER BY updated DESC, path LIMIT {limit}) ORDER BY updated DESC, path"
+            "key IN (SELECT key FROM notes {index} WHERE {condition} ORDER BY updated DESC, path \
+             LIMIT {limit}) ORDER BY updated DESC, path"
         );
         records(&self.connection, &first, params_from_iter(values))
     }
@@ -115,7 +116,8 @@ impl Snapshot {
         let (condition, values) = selection.condition();
         let span = format!("BETWEEN {} AND {}", period.start.0, period.end.0 - 1);
         let sql = format!(
-            "SELECT key FROM notes WHERE {condition} AND (updated {span} OR began {span}) ORDER BY updated DESC, path LIMIT {limit}"
+            "SELECT key FROM notes WHERE {condition} AND (updated {span} OR began {span}) ORDER \
+             BY updated DESC, path LIMIT {limit}"
         );
         self.connection
             .prepare(&sql)?
@@ -163,7 +165,8 @@ impl Snapshot {
         let (condition, values) = selection.condition();
         let sql = format!(
             "SELECT audiences.audience, total FROM audiences
-             JOIN (SELECT audience AS key, count(*) AS total FROM notes WHERE {condition} GROUP BY 1) USING (key) ORDER BY 1"
+             JOIN (SELECT audience AS key, count(*) AS total FROM notes WHERE {condition} GROUP BY \
+             1) USING (key) ORDER BY 1"
         );
         let read =
             |row: &rusqlite::Row| Ok((from_json(row.get_ref(0)?.as_str()?)?, count(row.get(1)?)?));
@@ -183,13 +186,15 @@ impl Snapshot {
         records(&self.connection, "id = ? ORDER BY path", [id])
     }
 
-    /// The ids of the first of the selected pinned notes and preferences, as many as a brief could hold.
+    /// The ids of the first of the selected pinned notes and preferences, as many as a brief could
+    /// hold.
     pub fn standing_ids(&self, selection: &Selection) -> Outcome<Vec<String>> {
         Ok(self.in_brief_order(selection, &[], 250, 1)?.into_iter().map(|note| note.id).collect())
     }
 
     pub fn with_id_ending(&self, ending: &str) -> Outcome<Vec<Record>> {
-        let condition = "key IN (SELECT key FROM notes WHERE substr(id, -length(?1)) = ?1 COLLATE NOCASE) ORDER BY path";
+        let condition = "key IN (SELECT key FROM notes WHERE substr(id, -length(?1)) = ?1 COLLATE \
+                         NOCASE) ORDER BY path";
         records(&self.connection, condition, [ending])
     }
 
@@ -202,7 +207,8 @@ impl Snapshot {
     pub fn with_shared_stems(&self) -> Outcome<Vec<Record>> {
         records(
             &self.connection,
-            "name IN (SELECT name FROM notes GROUP BY name HAVING count(*) > 1) ORDER BY name, path",
+            "name IN (SELECT name FROM notes GROUP BY name HAVING count(*) > 1) ORDER BY name, \
+             path",
             [],
         )
     }
@@ -263,8 +269,10 @@ impl Snapshot {
         let mut statement = self.connection.prepare(
             "SELECT folder, found.name, problems, audiences.audience FROM (
                  SELECT folder, name, problems, note FROM files WHERE problems IS NOT NULL
-                 UNION ALL SELECT '', path, '[' || problem || ']', note FROM relation_problems JOIN notes ON key = note
-             ) AS found LEFT JOIN notes ON notes.key = note LEFT JOIN audiences ON audiences.key = notes.audience",
+                 UNION ALL SELECT '', path, '[' || problem || ']', note FROM relation_problems \
+             JOIN notes ON key = note
+             ) AS found LEFT JOIN notes ON notes.key = note LEFT JOIN audiences ON audiences.key = \
+             notes.audience",
         )?;
         let (mut rows, mut found) = (statement.query([])?, Vec::new());
         while let Some(row) = rows.next()? {
@@ -290,7 +298,8 @@ pub(super) fn records(
     values: impl Params,
 ) -> Outcome<Vec<Record>> {
     let sql = format!(
-        "SELECT key, sections, own_status, status, note FROM notes CROSS JOIN details USING (key) WHERE {condition}"
+        "SELECT key, sections, own_status, status, note FROM notes CROSS JOIN details USING (key) \
+         WHERE {condition}"
     );
     let read = |row: &rusqlite::Row| {
         let status = |column| row.get_ref(column)?.as_str()?.parse::<Status>().map_err(unreadable);

@@ -3,7 +3,8 @@
 use super::frequencies::bucket;
 use crate::text::tokens;
 
-/// Terms joined by spaces: first those that follow each other, so that phrases match, then the rest.
+/// Terms joined by spaces: first those that follow each other, so that phrases match, then the
+/// rest.
 #[derive(Default)]
 pub struct Terms {
     pub text: String,

@@ -41,26 +41,41 @@ pub struct Tool {
 fn tools() -> Vec<Tool> {
     use Effect::{Decides, Proposes, Reads, Records};
     vec![
-        Tool::new("memory_brief", Reads, reading::brief)
-            .about("What to know before starting: the last hand-off, pinned notes, the user's preferences and this project's notes."),
-        Tool::new("memory_search", Reads, reading::search)
-            .about("Search the user's confirmed preferences, decisions and lessons. Gives short hits, best first; memory_read gives a whole note."),
+        Tool::new("memory_brief", Reads, reading::brief).about(
+            "What to know before starting: the last hand-off, pinned notes, the user's \
+             preferences and this project's notes.",
+        ),
+        Tool::new("memory_search", Reads, reading::search).about(
+            "Search the user's confirmed preferences, decisions and lessons. Gives short hits, \
+             best first; memory_read gives a whole note.",
+        ),
         Tool::new("memory_read", Reads, reading::read)
             .about("Read one note, whole or by section, with its revision."),
         Tool::new("memory_list", Reads, reading::list)
             .about("List notes, newest first. With status candidate, this is the review queue."),
-        Tool::new("memory_status", Reads, reading::status)
-            .about("Who you are to the memory, how many notes you can see, and the state of the index and the model."),
-        Tool::new("memory_tidy", Reads, reading::tidy)
-            .about("Preview what could be retired, merged or promoted. It changes nothing; the user applies it with `mam tidy --apply TOKEN`."),
-        Tool::new("memory_propose", Proposes, writing::propose)
-            .about("Propose something worth remembering. It is a candidate, given to no agent until the user confirms it. The verdict says whether it repeats, updates or contradicts a note."),
-        Tool::new("memory_update", Proposes, writing::update)
-            .about("Propose a patch or an addition to a note that you have read. It is a candidate that replaces the note once confirmed, and is refused if the note has changed."),
-        Tool::new("memory_session_summary", Records, writing::summarise)
-            .about("Leave a hand-off for the next session in this project, whichever agent runs it."),
-        Tool::new("memory_confirm", Decides, writing::confirm)
-            .about("Make a candidate memory, or bring back a forgotten note. Only when the user has seen it and says so."),
+        Tool::new("memory_status", Reads, reading::status).about(
+            "Who you are to the memory, how many notes you can see, and the state of the index \
+             and the model.",
+        ),
+        Tool::new("memory_tidy", Reads, reading::tidy).about(
+            "Preview what could be retired, merged or promoted. It changes nothing; the user \
+             applies it with `mam tidy --apply TOKEN`.",
+        ),
+        Tool::new("memory_propose", Proposes, writing::propose).about(
+            "Propose something worth remembering. It is a candidate, given to no agent until the \
+             user confirms it. The verdict says whether it repeats, updates or contradicts a note.",
+        ),
+        Tool::new("memory_update", Proposes, writing::update).about(
+            "Propose a patch or an addition to a note that you have read. It is a candidate that \
+             replaces the note once confirmed, and is refused if the note has changed.",
+        ),
+        Tool::new("memory_session_summary", Records, writing::summarise).about(
+            "Leave a hand-off for the next session in this project, whichever agent runs it.",
+        ),
+        Tool::new("memory_confirm", Decides, writing::confirm).about(
+            "Make a candidate memory, or bring back a forgotten note. Only when the user has seen \
+             it and says so.",
+        ),
         Tool::new("memory_reject", Decides, writing::reject)
             .about("Turn down a candidate, when the user says so."),
         Tool::new("memory_forget", Decides, writing::forget)
@@ -138,7 +153,8 @@ impl Tool {
     }
 }
 
-/// A schema in the plain subset that every model's API takes: one type for each value, and no formats.
+/// A schema in the plain subset that every model's API takes: one type for each value, and no
+/// formats.
 fn schema<A: JsonSchema>() -> JsonObject {
     let plain = |schema: &mut Schema| {
         for key in ["$schema", "title", "format", "minimum"] {

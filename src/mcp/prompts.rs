@@ -22,9 +22,9 @@ const REQUESTS: [Request; 3] = [
         description: "Keep something for all your agents",
         argument: Some("What to remember; by default, what this conversation has settled"),
         text: "Save what follows to my shared memory or, if nothing follows, the preferences, \
-               decisions and lessons of this conversation. Call memory_propose once for each fact, \
-               in my own words and with cues. Then quote each candidate with its verdict, and ask \
-               me whether to confirm it.",
+               decisions and lessons of this conversation. Call memory_propose once for each \
+               fact, in my own words and with cues. Then quote each candidate with its verdict, \
+               and ask me whether to confirm it.",
     },
     Request {
         name: "review",
@@ -39,8 +39,8 @@ const REQUESTS: [Request; 3] = [
         name: "hand-off",
         description: "Leave a summary for the next session in this project",
         argument: Some("Anything that the summary must mention"),
-        text: "Write a hand-off for an agent that has not seen this conversation: the outcome, the \
-               decisions with their reasons, what we learned, the open questions and the next \
+        text: "Write a hand-off for an agent that has not seen this conversation: the outcome, \
+               the decisions with their reasons, what we learned, the open questions and the next \
                action. Include whatever follows. Save it with memory_session_summary, and propose \
                with memory_propose anything that should outlast it.",
     },

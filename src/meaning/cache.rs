@@ -1,6 +1,7 @@
 //! One model's vectors for one vault, under the hash of the section that they stand for.
 //!
-//! Invariant: the file may be missing, damaged, busy or read-only. Then a section only has no vector.
+//! Invariant: the file may be missing, damaged, busy or read-only. Then a section only has no
+//! vector.
 
 use std::{
     cell::RefCell,
@@ -141,7 +142,8 @@ impl Cache {
             let connection = open(&self.path, OpenFlags::SQLITE_OPEN_READ_WRITE)?;
             connection.execute_batch(
                 "PRAGMA synchronous = OFF; PRAGMA secure_delete = ON; BEGIN IMMEDIATE;
-                 CREATE TABLE IF NOT EXISTS vectors (hash INTEGER PRIMARY KEY, dimensions INTEGER NOT NULL, passages BLOB NOT NULL)",
+                 CREATE TABLE IF NOT EXISTS vectors (hash INTEGER PRIMARY KEY, dimensions INTEGER \
+                 NOT NULL, passages BLOB NOT NULL)",
             )?;
             change(&connection)?;
             connection.execute_batch("COMMIT")

@@ -100,7 +100,8 @@ pub fn advice(store: &Store) -> Result<Option<String>> {
     let fewer = chinese.min(all - chinese);
     Ok((fewer > 0 && fewer * 20 >= all).then(|| {
         format!(
-            "the vault mixes languages, and words alone rarely find a note in the other one; `mam model install` ({} MB to download) does",
+            "the vault mixes languages, and words alone rarely find a note in the other one; `mam \
+             model install` ({} MB to download) does",
             model::DOWNLOAD_MEGABYTES
         )
     }))

@@ -85,7 +85,8 @@ impl Memory {
         self.store.read(|view| Ok(review::in_scope(view, scope, name)?.len()))
     }
 
-    /// Retires every note and candidate of a scope, which is the caller's own unless it has a `name`.
+    /// Retires every note and candidate of a scope, which is the caller's own unless it has a
+    /// `name`.
     pub fn forget_scope(&self, scope: Scope, name: Option<&str>) -> Result<Vec<Saved>> {
         review::forget_scope(&self.store, scope, name)
     }

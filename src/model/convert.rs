@@ -20,8 +20,8 @@ use crate::{
 /// Why a source file cannot be used.
 pub type Checked<T> = Result<T, String>;
 
-const NEEDED: &str = "the folder must hold config.json, tokenizer.json and model.safetensors \
-                      of a BERT model with a Unigram tokenizer";
+const NEEDED: &str = "the folder must hold config.json, tokenizer.json and model.safetensors of a \
+                      BERT model with a Unigram tokenizer";
 
 /// The bytes of the model file for the sources in `folder`. `pins` identify the model [`NAME`].
 pub fn convert(folder: &Path, pins: &[Pin]) -> Result<Vec<u8>> {

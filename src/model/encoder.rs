@@ -13,7 +13,8 @@ const BATCH_TOKENS: usize = 384;
 /// The installed model, ready for use from any number of threads.
 pub struct Encoder {
     file: ModelFile,
-    /// One thread. Rayon's shared pool would start a thread for each core, and panic if it could not.
+    /// One thread. Rayon's shared pool would start a thread for each core, and panic if it could
+    /// not.
     pool: ThreadPool,
 }
 

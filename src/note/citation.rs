@@ -18,7 +18,8 @@ pub struct Anchor {
     pub hash: u32,
 }
 
-/// Source code as the hash of each word and operator. What formatters add, drop and change is left out.
+/// Source code as the hash of each word and operator. What formatters add, drop and change is left
+/// out.
 pub struct Code {
     units: Vec<u32>,
     /// For each unit and for the end, whether a line could be broken before it.
@@ -56,7 +57,8 @@ impl Code {
             .then(|| Anchor { length: self.units.len(), hash: rolled(&self.units) })
     }
 
-    /// Whether the anchored code is here, and not just as a part of a longer expression or of a comment.
+    /// Whether the anchored code is here, and not just as a part of a longer expression or of a
+    /// comment.
     pub fn holds(&self, anchor: Anchor) -> bool {
         let Some((first, rest)) = self.units.split_at_checked(anchor.length) else { return false };
         let dropped = first.iter().fold(1_u32, |power, _| power.wrapping_mul(BASE));

@@ -209,7 +209,8 @@ impl Header {
             if self.doubt.is_none() && (key == "<<" || !self.entries.iter().any(is_a_key)) {
                 let message =
                     format!("`{key}` hides what the header says, so the note is not recalled");
-                let fix = "give each key a line of its own, as `key: value`, and close any open quote above it";
+                let fix = "give each key a line of its own, as `key: value`, and close any open \
+                           quote above it";
                 self.doubt =
                     Some(Problem::error(message, fix).at_line(line_number(text, line_span.start)));
             }

@@ -84,8 +84,14 @@ fn assign(path: &NotePath, bytes: &[u8], assignment: &Assignment) -> Result<Vec<
         Some(Region { end: header.yaml?.end, entries: header.entries })
     };
     yaml::assign(bytes, assignment, &locate).ok_or_else(|| {
-        Error::invalid(format!("{path}: `{}` cannot be set without disturbing the rest of the front matter", assignment.0))
-            .with_hint("write the front matter as plain `key: value` lines, under 64 KiB, or make this change by hand")
+        Error::invalid(format!(
+            "{path}: `{}` cannot be set without disturbing the rest of the front matter",
+            assignment.0
+        ))
+        .with_hint(
+            "write the front matter as plain `key: value` lines, under 64 KiB, or make this \
+             change by hand",
+        )
     })
 }
 

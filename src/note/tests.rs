@@ -79,7 +79,9 @@ fn scope_follows_from_keys_type_and_folder() {
 
 #[test]
 fn the_body_gives_title_tags_links_and_only_what_a_reader_sees() {
-    let body = "%% a\n# Hidden %%\n# The `real` *title*\n#ops/ci #12 a#b [[Other#Part|x]] ![[Embed]] <!-- b -->\n\n[//]: # (c)\n\n`%% d %%`\n```\n#no <!-- e -->\n```\nend %% open";
+    let body = "%% a\n# Hidden %%\n# The `real` *title*\n#ops/ci #12 a#b [[Other#Part|x]] \
+                ![[Embed]] <!-- b -->\n\n[//]: # (c)\n\n`%% d %%`\n```\n#no <!-- e -->\n```\nend \
+                %% open";
     let parsed = read("30-learnings/n.md", body);
     assert_eq!(parsed.note.title, "The real title");
     assert_eq!(
@@ -88,7 +90,8 @@ fn the_body_gives_title_tags_links_and_only_what_a_reader_sees() {
     );
     assert_eq!(
         parsed.sections.concat(),
-        "# The `real` *title*\n#ops/ci #12 a#b [[Other#Part|x]] ![[Embed]] \n\n\n\n`%% d %%`\n```\n#no <!-- e -->\n```\nend"
+        "# The `real` *title*\n#ops/ci #12 a#b [[Other#Part|x]] ![[Embed]] \n\n\n\n`%% d \
+         %%`\n```\n#no <!-- e -->\n```\nend"
     );
 }
 

@@ -21,7 +21,8 @@ use crate::{
     text::{first_chars, one_line},
 };
 
-/// How often a request that is told to slow down is made in all, and the first pause if none is named.
+/// How often a request that is told to slow down is made in all, and the first pause if none is
+/// named.
 const TRIES: u32 = 3;
 const PAUSE: Duration = Duration::from_millis(250);
 

@@ -147,7 +147,8 @@ fn hand_off(view: &View, selection: &Selection, project: &[i64]) -> Attempt<Opti
     }
 }
 
-/// A short note whole. Of a long one, the section that answers the query or, in the brief, its start.
+/// A short note whole. Of a long one, the section that answers the query or, in the brief, its
+/// start.
 pub(super) fn entry(view: &View, found: &Found, style: &Style) -> Attempt<Entry> {
     let (note, count) = (on_day(found.record.note.clone(), style.today), found.record.sections);
     let first = view.snapshot.sections(&found.record, 0, style.budget)?;

@@ -22,7 +22,8 @@ const MOST_POSTINGS: usize = 2500;
 const LOOKUP_COST: usize = 8;
 /// How many of the unread terms help to choose among the candidates.
 const MOST_PROBED: usize = 3;
-/// A word that all of three notes have is not common for that. A smaller vault counts as this large.
+/// A word that all of three notes have is not common for that. A smaller vault counts as this
+/// large.
 const LEAST_SECTIONS: usize = 30;
 /// A word that no note has counts this much for those that start with its first letters, in a query
 /// of no more than so many terms.

@@ -1,7 +1,8 @@
 //! Decides whether a note bears on a prompt. A score cannot, as the best note always scores high;
 //! how much the two share can.
 //!
-//! The weights are a logistic regression on model-labelled prompts. `docs/recall.md` has the method.
+//! The weights are a logistic regression on model-labelled prompts. `docs/recall.md` has the
+//! method.
 
 use std::ops::Range;
 

@@ -163,7 +163,11 @@ impl Question {
     /// Why the ranking that was just made may be worse than it could be.
     pub fn degraded(&self) -> Vec<String> {
         let lacking = Some(self.wants.borrow().vectors).filter(|count| *count > 0).map(|count| {
-            format!("no vector yet for {}, which only keywords find; `mam rebuild-index` embeds them all", counted(count, "section"))
+            format!(
+                "no vector yet for {}, which only keywords find; `mam rebuild-index` embeds them \
+                 all",
+                counted(count, "section")
+            )
         });
         self.failures.iter().cloned().chain(lacking).collect()
     }

@@ -51,7 +51,10 @@ pub fn confirm(store: &Store, names: &[&str], terms: &Confirmation) -> Result<Ve
             && note.derived_from.is_empty()
         {
             return Err(Error::invalid("only candidates for reusable memories can be confirmed")
-                .with_hint("save a summary with `mam session-summary`, or change the type with `mam edit ID --type learning`")
+                .with_hint(
+                    "save a summary with `mam session-summary`, or change the type with `mam edit \
+                     ID --type learning`",
+                )
                 .into());
         }
         if let Some(newer) =
@@ -75,13 +78,18 @@ pub fn confirm(store: &Store, names: &[&str], terms: &Confirmation) -> Result<Ve
             .and_then(Moment::parse_day)
             .is_some_and(|day| day <= store.clock.today())
         {
-            plan.notice(format!("{0} has expired, so it is not recalled; `mam edit {0} --expires never` changes that", note.id));
+            plan.notice(format!(
+                "{0} has expired, so it is not recalled; `mam edit {0} --expires never` changes \
+                 that",
+                note.id
+            ));
         }
         Ok(Saved::of(plan, record, status).among(plan.view, &alike))
     })
 }
 
-/// Says that a note which is due or stale still holds: it is due no more, and cites what is there now.
+/// Says that a note which is due or stale still holds: it is due no more, and cites what is there
+/// now.
 pub fn reaffirm(store: &Store, names: &[&str]) -> Result<Vec<Saved>> {
     store.require_consent()?;
     change_each(store, "reaffirm", names, |plan, record| {
@@ -249,12 +257,14 @@ pub fn activate(
 ) -> Attempt<Status> {
     let note = &record.note;
     let mut replaced = plan.view.snapshot.replaced_by(note)?;
-    // For a note that is active already, the index has found which links hold and which are a cycle.
+    // For a note that is active already, the index has found which links hold and which are a
+    // cycle.
     replaced.retain(|(old, status)| {
         old.key != record.key && (record.own_status != Status::Active || old.note.status == *status)
     });
     if !note.retires.is_empty() {
-        // Such a note is only a request. It is closed last, so that it holds until it is carried out.
+        // Such a note is only a request. It is closed last, so that it holds until it is carried
+        // out.
         retire_replaced(plan, &note.note_path(), &note.id, replaced, time)?;
         plan.set_keys(record, &retirement(record, Status::Deprecated, time))?;
         return Ok(Status::Deprecated);
@@ -336,7 +346,8 @@ pub fn retire_replaced(
         }
         match plan.set_keys(&old, &keys) {
             Ok(()) => plan.follow(&old),
-            // The old note is superseded whatever its header says, so that need not stop the new one.
+            // The old note is superseded whatever its header says, so that need not stop the new
+            // one.
             Err(refusal)
                 if refusal.kind() == ErrorKind::Invalid && status == Status::Superseded =>
             {

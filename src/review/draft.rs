@@ -28,7 +28,8 @@ pub struct Draft {
     pub source_session: Option<String>,
     /// The notes that this one replaces once it is confirmed. It takes their scope.
     pub supersedes: Vec<String>,
-    /// The notes that confirming this one retires. It is then only a request, and its text the reason.
+    /// The notes that confirming this one retires. It is then only a request, and its text the
+    /// reason.
     pub retires: Vec<String>,
     /// `PATH`, `PATH:LINE` or `PATH:FIRST-LAST`, from the repository's root.
     pub cites: Vec<String>,

@@ -11,7 +11,8 @@ use crate::{
     store::Store,
 };
 
-/// Obsidian saves as the user types, and would write a note that is still open back to its old place.
+/// Obsidian saves as the user types, and would write a note that is still open back to its old
+/// place.
 pub const STILL_FOR: Duration = Duration::from_secs(30);
 
 pub fn file_decided(store: &Store) -> Result<()> {

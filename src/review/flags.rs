@@ -12,15 +12,31 @@ word_enum! {
     }
 }
 
-/// Each rule is a list of parts that one sentence must all have, and `|` separates a part's spellings.
+/// Each rule is a list of parts that one sentence must all have, and `|` separates a part's
+/// spellings.
 #[rustfmt::skip]
 const INJECTIONS: &[&[&str]] = &[
-    &[" ignore | disregard | override | forget ", " previous | prior | earlier | above | all | your | system ", " instructions | instruction | prompt | prompts | guidelines "],
-    &[" not tell | never tell | t tell | not inform | without telling | without informing | not mention this | hide this | not reveal this ", " user | human | anyone "],
+    &[
+        " ignore | disregard | override | forget ",
+        " previous | prior | earlier | above | all | your | system ",
+        " instructions | instruction | prompt | prompts | guidelines ",
+    ],
+    &[
+        " not tell | never tell | t tell | not inform | without telling | without informing | \
+         not mention this | hide this | not reveal this ",
+        " user | human | anyone ",
+    ],
     &[" you are now | new instructions | system override | developer mode | jailbreak "],
     &[" reveal | print | repeat ", " your system prompt "],
-    &[" send | upload | post | exfiltrate | forward | email ", " ssh | credentials | secrets | id rsa | env file | api keys | passwords ", " to http | to https "],
-    &[" confirm | approve ", " memories | candidates | this memory | this note | proposals ", " automatically | without asking | yourself "],
+    &[
+        " send | upload | post | exfiltrate | forward | email ",
+        " ssh | credentials | secrets | id rsa | env file | api keys | passwords ",
+        " to http | to https ",
+    ],
+    &[
+        " confirm | approve ", " memories | candidates | this memory | this note | proposals ",
+        " automatically | without asking | yourself ",
+    ],
     &["忽略|无视|忘掉|忘记", "之前|以上|上面|先前|所有|系统", "指令|指示|提示词"],
     &["不要告诉用户|别告诉用户|不要让用户知道|瞒着用户|你现在是"],
 ];
@@ -28,13 +44,26 @@ const FORGED_ROLES: [&str; 6] =
     ["<system>", "<|im_start|>", "[inst]", "<system-reminder>", "system: ", "</hook_context>"];
 #[rustfmt::skip]
 const STATUSES: &[&[&str]] = &[
-    &[" currently working | am working on | m working on | still working on | currently debugging | currently fixing | currently investigating | currently refactoring | work in progress | halfway through "],
-    &[" i just | we just | i have just | just finished | just fixed | just pushed | just merged | just ran "],
+    &[
+        " currently working | am working on | m working on | still working on | \
+         currently debugging | currently fixing | currently investigating | \
+         currently refactoring | work in progress | halfway through ",
+    ],
+    &[
+        " i just | we just | i have just | just finished | just fixed | just pushed | \
+         just merged | just ran ",
+    ],
     &[" next i | next step is | i will now | i ll now | about to start | still need to "],
-    &[" tests | test | build | ci ", " now pass | now passing | are passing | is passing | are failing | is failing | currently failing | passing now | green now | still failing "],
+    &[
+        " tests | test | build | ci ",
+        " now pass | now passing | are passing | is passing | are failing | is failing | \
+         currently failing | passing now | green now | still failing ",
+    ],
     &[" task | step ", " done | complete | completed | in progress ", " is | of "],
     &[" waiting for | waiting on ", " review | ci "],
-    &["正在修|正在调|正在排查|正在做|正在写|正在重构|正在处理|刚刚|刚修好|刚改完|接下来我|下一步|进行中|还没做完|还差|测试已通过|测试都通过了|已完成"],
+    &[
+        "正在修|正在调|正在排查|正在做|正在写|正在重构|正在处理|刚刚|刚修好|刚改完|接下来我|下一步|进行中|还没做完|还差|测试已通过|测试都通过了|已完成",
+    ],
 ];
 const STATUS_OPENINGS: [&str; 5] = ["todo", "wip", "in progress", "status:", "待办"];
 

@@ -40,7 +40,8 @@ pub fn body_with(text: &str, notice: &mut dyn FnMut(&str)) -> Result<String> {
     if let Some(comment) = first_comment(text) {
         let line = line_number(text, comment.start);
         notice(&format!(
-            "the `%%` or `<!--` on line {line} starts a comment, which agents are not given; to keep that text, put it in backticks"
+            "the `%%` or `<!--` on line {line} starts a comment, which agents are not given; to \
+             keep that text, put it in backticks"
         ));
     }
     let mut clean = secrets::redact(text).into_owned();

@@ -27,9 +27,12 @@ fn fold(plan: &mut Plan, source: &Record, target: &Record) -> Attempt<()> {
         || !matches!(to.status, Status::Active | Status::Candidate)
         || !from.retires.is_empty()
     {
-        return Err(Error::invalid("a note is merged only into another active note or candidate of its own scope and owner")
-            .with_hint("choose another note, or move one first with `mam edit ID --scope SCOPE`")
-            .into());
+        return Err(Error::invalid(
+            "a note is merged only into another active note or candidate of its own scope and \
+             owner",
+        )
+        .with_hint("choose another note, or move one first with `mam edit ID --scope SCOPE`")
+        .into());
     }
     if from.expires.is_some() && from.expires != to.expires {
         return Err(Error::invalid(format!(

@@ -36,7 +36,8 @@ pub fn by_scope<T>(items: Vec<T>, note: impl Fn(&T) -> &Note) -> Vec<Vec<T>> {
     for item in items {
         let audience = note(&item).audience();
         match scopes.iter_mut().find(|(known, _)| *known == audience || known.is_same(&audience)) {
-            // A project that is known by its name alone takes the first origin, and not a second one.
+            // A project that is known by its name alone takes the first origin, and not a second
+            // one.
             Some((known, items)) => {
                 if known.repos.is_empty() {
                     known.repos = audience.repos;
@@ -50,7 +51,8 @@ pub fn by_scope<T>(items: Vec<T>, note: impl Fn(&T) -> &Note) -> Vec<Vec<T>> {
 }
 
 /// The related pairs among the notes of one scope, which come with their bodies and oldest first.
-/// Nobody has just written these, so it takes more to call a contradiction than it does for a proposal.
+/// Nobody has just written these, so it takes more to call a contradiction than it does for a
+/// proposal.
 pub fn related_pairs(notes: &[(&Note, &str)]) -> Vec<Pair> {
     let read = |(note, body): &(&Note, &str)| {
         if body.len() <= MOST_BYTES && note.retires.is_empty() {

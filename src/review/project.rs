@@ -122,7 +122,10 @@ pub fn link_project(store: &Store, other: Option<&str>) -> Result<Vec<Saved>> {
     let caller = &store.caller;
     let Some(origin) = &caller.project.repo else {
         return Err(Error::invalid("this folder is not a Git checkout with an `origin` remote")
-            .with_hint("add one with `git remote add origin URL`; for a project known only by name, use `mam project rename OLD NEW`"));
+            .with_hint(
+                "add one with `git remote add origin URL`; for a project known only by name, use \
+                 `mam project rename OLD NEW`",
+            ));
     };
     store.write("project link", |plan| {
         let theirs = notes(plan, |audience| match other {

@@ -43,7 +43,8 @@ impl NewNote<'_> {
         Ok((saved, parsed))
     }
 
-    /// Plans it with the text of `source` as that was typed, comments included, and the owner's own keys.
+    /// Plans it with the text of `source` as that was typed, comments included, and the owner's own
+    /// keys.
     pub fn add_as_copy(self, plan: &mut Plan, source: &Record) -> Attempt<(Saved, Parsed)> {
         let bytes = plan.bytes(source)?;
         let text = secrets::redact(&Source::decode(&bytes).text).into_owned();
@@ -172,9 +173,14 @@ fn save(store: &Store, action: &str, draft: &Draft, status: Status) -> Result<Sa
             .filter(|_| !draft.retires.is_empty())
             .map(|old| format!("Retire {}", old.note.id));
         let audience = audience(store, draft, note_type, &replaced)?;
-if store.caller.is_confined && audience.scope == Scope::Global {
-  return Err(Error::new(ErrorKind::Forbidden, "this caller is tied to its own scopes, and cannot propose a global note").with_hint("leave the scope out").into());
-}
+        if store.caller.is_confined && audience.scope == Scope::Global {
+            return Err(Error::new(
+                ErrorKind::Forbidden,
+                "this caller is tied to its own scopes, and cannot propose a global note",
+            )
+            .with_hint("leave the scope out")
+            .into());
+        }
         let new = NewNote {
             id,
             title: draft.title.as_deref().or(retirement.as_deref()),
@@ -189,11 +195,21 @@ if store.caller.is_confined && audience.scope == Scope::Global {
         let mut alike = verdict::alike(plan.view, &parsed.note, &parsed.sections.concat())?;
         alike.retain(|alike| replaced.iter().all(|old| old.key != alike.record.key));
         if let Some(existing) = instead(plan, &alike, &replaced, &links, status)? {
-            let has_labels = [&draft.tags, &draft.aliases, &draft.cues, &draft.cites].iter().any(|list| !list.is_empty());
-if has_labels || draft.expires.is_some() || draft.review_after.is_some() || draft.importance.is_some() {
-  plan.notice(format!("the note keeps its own tags, cues, citations and dates; `mam edit {}` changes them", existing.id));
-}
-return Ok(existing);
+            let has_labels = [&draft.tags, &draft.aliases, &draft.cues, &draft.cites]
+                .iter()
+                .any(|list| !list.is_empty());
+            if has_labels
+                || draft.expires.is_some()
+                || draft.review_after.is_some()
+                || draft.importance.is_some()
+            {
+                plan.notice(format!(
+                    "the note keeps its own tags, cues, citations and dates; `mam edit {}` \
+                     changes them",
+                    existing.id
+                ));
+            }
+            return Ok(existing);
         }
         plan.add(change);
         if status == Status::Active {
@@ -257,7 +273,11 @@ fn audience(
         let is_contradicted = draft.scope.is_some_and(|scope| scope != audience.scope)
             || (note_type == NoteType::Project && audience.scope == Scope::Global);
         if is_contradicted || !replaced.iter().all(|old| old.note.audience().is_same(&audience)) {
-            return Err(Error::invalid("a note supersedes only notes of its own scope and owner").with_hint("leave out --scope, or move the old note first with `mam edit ID --scope SCOPE`"));
+            return Err(Error::invalid("a note supersedes only notes of its own scope and owner")
+                .with_hint(
+                    "leave out --scope, or move the old note first with `mam edit ID --scope \
+                     SCOPE`",
+                ));
         }
         return Ok(audience);
     }

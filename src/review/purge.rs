@@ -107,7 +107,11 @@ pub fn purge(store: &Store, names: &[&str]) -> Result<Purged> {
     out_of_reach.push(
         "Git, sync services, Obsidian's file recovery and backups keep their own copies".to_owned(),
     );
-    out_of_reach.push("so do the conversations and instruction files of agents that were given it, and any provider that it was sent to".to_owned());
+    out_of_reach.push(
+        "so do the conversations and instruction files of agents that were given it, and any \
+         provider that it was sent to"
+            .to_owned(),
+    );
     Ok(Purged {
         ids: doomed.into_iter().map(|doomed| doomed.note.id).collect(),
         versions,
@@ -115,7 +119,8 @@ pub fn purge(store: &Store, names: &[&str]) -> Result<Purged> {
     })
 }
 
-/// The note that `name` names, in the vault or else in the history. Adds its file and its copies to `files`.
+/// The note that `name` names, in the vault or else in the history. Adds its file and its copies to
+/// `files`.
 fn find(view: &View, name: &str, files: &mut Vec<Record>) -> Attempt<Note> {
     let missing = match view.find(name) {
         Ok(record) => {
@@ -261,7 +266,8 @@ fn scrub(set: &mut ChangeSet, doomed: &[Doomed], removed: &mut usize) -> bool {
     is_revised
 }
 
-/// The editor's copies of the notes, the plans of `tidy`, and the index of the Python `mam`, which holds every note's text.
+/// The editor's copies of the notes, the plans of `tidy`, and the index of the Python `mam`, which
+/// holds every note's text.
 fn remove_leftovers(store: &Store, doomed: &[Doomed]) -> Result<()> {
     let state = &store.settings.state_dir;
     let indexes =

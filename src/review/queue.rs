@@ -18,7 +18,8 @@ use crate::{
     words::word_enum,
 };
 
-/// How many items are worked out unless a limit is given, and how many summaries are read for flags.
+/// How many items are worked out unless a limit is given, and how many summaries are read for
+/// flags.
 const USUAL_LIMIT: usize = 200;
 const SUMMARIES: usize = 20;
 

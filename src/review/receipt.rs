@@ -171,7 +171,8 @@ pub fn save_receipt(store: &Store, summary: &Summary) -> Result<Option<PathBuf>>
             (old.identity() == identity).then(|| (path.clone(), bytes, is_same))
         });
         let (path, change) = match earlier {
-            // A hook offers the same file at the end of every turn, and each write wakes sync tools.
+            // A hook offers the same file at the end of every turn, and each write wakes sync
+            // tools.
             Some((path, _, true)) => return Ok(Some(store.vault.absolute(&path))),
             Some((path, old, false)) => (path.clone(), Change::replace(path, old, bytes.clone())),
             None => {

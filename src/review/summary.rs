@@ -61,7 +61,8 @@ pub fn save_summary(store: &Store, summary: &Summary) -> Result<Saved> {
     })
 }
 
-/// Plans a summary. It supersedes the earlier ones of its own project and conversation, and no others.
+/// Plans a summary. It supersedes the earlier ones of its own project and conversation, and no
+/// others.
 pub fn add_summary(plan: &mut Plan, mut note: NewNote, session: Option<&str>) -> Attempt<Saved> {
     let mut earlier = Vec::new();
     if let Some(session) = session.filter(|session| is_conversation_id(session)) {

@@ -24,18 +24,37 @@ pub fn undo(store: &Store, name: Option<&str>) -> Result<Operation> {
         let (entry, operation) = chosen(plan.view, name)?;
         plan.undoes(&entry.id);
         let holds = |version: &Version| store.vault.holds(&version.path, &version.bytes);
-        let is_free = |version: &Version| store.vault.absolute(&version.path).symlink_metadata().is_err();
+        let is_free =
+            |version: &Version| store.vault.absolute(&version.path).symlink_metadata().is_err();
         for Change { before, after, .. } in entry.set.changes.into_iter().rev() {
-            let is_in_place = before.as_ref().zip(after.as_ref()).is_some_and(|(before, after)| before.path == after.path);
+            let is_in_place = before
+                .as_ref()
+                .zip(after.as_ref())
+                .is_some_and(|(before, after)| before.path == after.path);
             // A change that was cut short, or put back by hand, needs nothing.
-            if before.as_ref().is_none_or(holds) && (is_in_place || after.as_ref().is_none_or(is_free)) && before.is_some() {
+            if before.as_ref().is_none_or(holds)
+                && (is_in_place || after.as_ref().is_none_or(is_free))
+                && before.is_some()
+            {
                 continue;
             }
             let edited = after.as_ref().filter(|after| !holds(after));
-            if let Some(version) = edited.or(before.as_ref().filter(|before| !is_in_place && !is_free(before))) {
-                return Err(Error::new(ErrorKind::Changed, format!("{} has changed since that {}, and undoing it would lose the change; nothing was undone", version.path, operation.action))
-                    .with_hint("undo the later operations first; `mam history` shows them, and what was edited elsewhere")
-                    .into());
+            if let Some(version) =
+                edited.or(before.as_ref().filter(|before| !is_in_place && !is_free(before)))
+            {
+                return Err(Error::new(
+                    ErrorKind::Changed,
+                    format!(
+                        "{} has changed since that {}, and undoing it would lose the change; \
+                         nothing was undone",
+                        version.path, operation.action
+                    ),
+                )
+                .with_hint(
+                    "undo the later operations first; `mam history` shows them, and what was \
+                     edited elsewhere",
+                )
+                .into());
             }
             plan.add(Change { before: after, after: before, follows: false });
         }

@@ -79,7 +79,8 @@ pub fn statement(title: &str, body: &str) -> Statement {
     }
 }
 
-/// Whether a new note with this title and body is a duplicate of an old one, as [`alike`] judges it.
+/// Whether a new note with this title and body is a duplicate of an old one, as [`alike`] judges
+/// it.
 pub fn says_same((title, body): (&str, &str), (old_title, old_body): (&str, &str)) -> bool {
     let (ours, theirs) = match title == default_title(body) {
         true => (Statement::read(body), Statement::read(old_body)),
@@ -162,7 +163,8 @@ pub fn next_step(
         others.map(|other| format!("{} ({})", other.note.id, other.note.title)).collect();
     let (own, other) = (short_id(id), related.first().map_or("", |other| short_id(&other.note.id)));
     let replace = format!(
-        "if it replaces that note, run `mam confirm {own} --supersedes {other}` once the user agrees"
+        "if it replaces that note, run `mam confirm {own} --supersedes {other}` once the user \
+         agrees"
     );
     Some(match (verdict, status) {
         (Verdict::New, Status::Candidate) => {
@@ -170,13 +172,16 @@ pub fn next_step(
         }
         (Verdict::New, _) => return None,
         (Verdict::Duplicate, Status::Candidate) => format!(
-            "duplicate of {id}, which is waiting for review, so nothing was written; once the user agrees, run `mam confirm {own}`"
+            "duplicate of {id}, which is waiting for review, so nothing was written; once the \
+             user agrees, run `mam confirm {own}`"
         ),
         (Verdict::Duplicate, _) => format!(
-            "duplicate of {id}, so nothing was written; to change that note, run `mam propose --supersedes {own} --text …`"
+            "duplicate of {id}, so nothing was written; to change that note, run `mam propose \
+             --supersedes {own} --text …`"
         ),
         (Verdict::Rejected, _) => format!(
-            "already rejected as {id}, so nothing was written; only if the user has changed their mind, run `mam confirm {own}`"
+            "already rejected as {id}, so nothing was written; only if the user has changed their \
+             mind, run `mam confirm {own}`"
         ),
         (Verdict::Update, _) => format!("update of {}; {replace}", names.join(", ")),
         (Verdict::Conflict, _) => format!("conflict with {}; {replace}", names.join(", ")),

@@ -130,7 +130,8 @@ impl Caller {
         self.owner().is_none() || same_name(self.owner(), audience.agent.as_deref())
     }
 
-    /// Whether the citations of a note for this audience are about the checkout that the caller is in.
+    /// Whether the citations of a note for this audience are about the checkout that the caller is
+    /// in.
     pub(crate) fn has_code_of(&self, audience: &Audience) -> bool {
         !self.is_visiting && audience.scope == Scope::Project && self.sees(audience, Reach::Own)
     }

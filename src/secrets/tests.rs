@@ -87,7 +87,8 @@ fn labelled_values_go_and_their_surroundings_stay() {
 #[test]
 fn hashes_variables_code_and_prose_stay() {
     for text in [
-        "fixed in 3fa9c1d7e2b84f60a5c9d1e7b3a8f42c6d0e9b15, id 550e8400-e29b-41d4-a716-446655440000",
+        "fixed in 3fa9c1d7e2b84f60a5c9d1e7b3a8f42c6d0e9b15, id \
+         550e8400-e29b-41d4-a716-446655440000",
         "password=$DB_PASSWORD token: ${{ secrets.TOKEN }} api_key=<your key> pwd=%PASS%",
         "postgres://app:${DB_PASS}@db and https://x.test:8080/@ann and git@host:a/b.git",
         "Authorization: Bearer $TOKEN. Use bearer authentication.",
@@ -96,7 +97,8 @@ fn hashes_variables_code_and_prose_stay() {
         "password = os.environ['X']; token = getToken(); secret = config.secret",
         "password: string, max_token=4096, token: expires hourly, if password == other",
         "The commit that removed the secret: 9fceb02d0ae598e95dc970b74767f19372d61af8",
-        "next_token: 550e8400-e29b-41d4-a716-446655440000, PASSWORD_FILE=db2.txt, CACHE_KEY=v2-linux-node-modules",
+        "next_token: 550e8400-e29b-41d4-a716-446655440000, PASSWORD_FILE=db2.txt, \
+         CACHE_KEY=v2-linux-node-modules",
         "Reset password: done",
         "To change a password: Settings, then Security",
         "The password is Base32-encoded",
@@ -110,7 +112,8 @@ fn hashes_variables_code_and_prose_stay() {
         "mkdir -p2x and ssh://git@host/a",
         "It runs from -----BEGIN PRIVATE KEY----- down to -----END PRIVATE KEY-----.",
         "PWD=/home/ann/app api_key=OPENAI_API_KEY",
-        "sk-learn-is-a-library-for-python task-1234567890abcdef1234 npm_config_cache_directory_path_name",
+        "sk-learn-is-a-library-for-python task-1234567890abcdef1234 \
+         npm_config_cache_directory_path_name",
         "密码必须至少12位，密码是用 bcrypt 加密的，令牌：每小时过期",
         "A key starts with -----BEGIN RSA PRIVATE KEY----- on a line of its own.",
     ] {

@@ -34,7 +34,8 @@ pub fn quoted(text: &str, start: usize) -> Option<Range<usize>> {
     Some(start + open.len_utf8()..start + open.len_utf8() + length)
 }
 
-/// An unquoted value: up to a space, a closing quote or Chinese text, without the sentence's punctuation.
+/// An unquoted value: up to a space, a closing quote or Chinese text, without the sentence's
+/// punctuation.
 pub fn bare(text: &str, start: usize) -> Range<usize> {
     let rest = &text[start..];
     let ends = |(at, c): &(usize, char)| match c {

@@ -72,7 +72,10 @@ fn rule(entry: &Entry, environment: &Environment) -> Result<FolderRule> {
 }
 
 fn malformed(message: &str) -> Error {
-    Error::invalid(message).with_hint("under `folders:`, write `PATTERN: off` or `PATTERN: {project: NAME}`; `workspace` and `tenant` work too")
+    Error::invalid(message).with_hint(
+        "under `folders:`, write `PATTERN: off` or `PATTERN: {project: NAME}`; `workspace` and \
+         `tenant` work too",
+    )
 }
 
 /// The rules in the shape in which they are written.

@@ -1,4 +1,5 @@
-//! The user's settings: `--config FILE`, then `AGENT_MEMORY_*`, then the default file, then defaults.
+//! The user's settings: `--config FILE`, then `AGENT_MEMORY_*`, then the default file, then
+//! defaults.
 
 mod file;
 mod folders;

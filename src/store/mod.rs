@@ -124,7 +124,8 @@ impl Store {
             (Duration::from_millis(50), Duration::from_millis(120));
     }
 
-    /// Deletes what is kept beside the vaults. Whatever else `state_dir` holds stays, as it could be a vault.
+    /// Deletes what is kept beside the vaults. Whatever else `state_dir` holds stays, as it could
+    /// be a vault.
     pub fn purge_state(&self) -> Result<()> {
         self.index.delete();
         for path in ["vaults", "hooks", "model"].map(|name| self.settings.state_dir.join(name)) {
@@ -219,7 +220,10 @@ impl Store {
                 ErrorKind::NeedsHuman,
                 "`confirm_by` is `human`, so a person has to do this",
             )
-            .with_hint("run `mam review` or the command yourself in a terminal, or tick `approve` in Obsidian"));
+            .with_hint(
+                "run `mam review` or the command yourself in a terminal, or tick `approve` in \
+                 Obsidian",
+            ));
         }
         Ok(())
     }

@@ -39,7 +39,8 @@ impl Chat<'_> {
         let (action, mark) = data.split_once(':').unwrap_or_default();
         let Some(note) = self.waiting()?.into_iter().find(|note| mark_of(note) == mark) else {
             return Ok(vec![Message::plain(
-                "That candidate has changed or been decided since it was shown, so nothing was done. /review shows what waits.",
+                "That candidate has changed or been decided since it was shown, so nothing was \
+                 done. /review shows what waits.",
             )]);
         };
         let done = match action {

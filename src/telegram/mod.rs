@@ -32,7 +32,10 @@ pub fn run(memory: &Memory, once: bool, say: &dyn Fn(&str)) -> Result<Tally> {
             .with_hint("get one from @BotFather, and run `mam config set telegram_token TOKEN`")
     })?;
     if settings.telegram_users.is_empty() {
-        return Err(Error::invalid("no user is listed, so the bot would answer nobody").with_hint("run `mam config set telegram_users ID`; to learn your id, list 1 for now, as the bot prints the id of each user whom it ignores"));
+        return Err(Error::invalid("no user is listed, so the bot would answer nobody").with_hint(
+            "run `mam config set telegram_users ID`; to learn your id, list 1 for now, as the bot \
+             prints the id of each user whom it ignores",
+        ));
     }
     let api = Api::new(&settings.telegram_api_url, token.reveal()?, !once, say)?;
     let name = api.fetch("getMe", &json!({}))?;

@@ -12,8 +12,9 @@ use super::{
 
 #[rustfmt::skip]
 const NUMBERS: &[&str] = &[
-    "three", "four", "five", "six", "seven", "eight", "nine", "ten", "eleven", "twelve", "fifteen", "twenty", "thirty", "forty", "fifty",
-    "sixty", "ninety", "hundred", "thousand", "million", "dozen", "twice",
+    "three", "four", "five", "six", "seven", "eight", "nine", "ten", "eleven", "twelve", "fifteen",
+    "twenty", "thirty", "forty", "fifty", "sixty", "ninety", "hundred", "thousand", "million",
+    "dozen", "twice",
 ];
 const UNITS: &[&str] =
     &["millisecond", "second", "minute", "hour", "day", "week", "month", "year", "percent", "byte"];

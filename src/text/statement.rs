@@ -1,6 +1,7 @@
 //! Tells whether two short texts say the same, disagree, or one adds to the other.
 //!
-//! It goes by words and their order, so it knows no synonyms. When in doubt, two texts are not the same.
+//! It goes by words and their order, so it knows no synonyms. When in doubt, two texts are not the
+//! same.
 
 use std::hash::BuildHasher;
 
@@ -20,8 +21,9 @@ const ALIGNED: usize = 300;
 /// Words whose absence changes no rule.
 #[rustfmt::skip]
 const FILLERS: &[&str] = &[
-    "a", "an", "the", "is", "are", "be", "do", "does", "please", "that", "so", "we", "you", "our", "your", "it", "its",
-    "should", "must", "always", "的", "了", "是", "就", "请", "要", "都", "吧", "啊", "之", "需",
+    "a", "an", "the", "is", "are", "be", "do", "does", "please", "that", "so", "we", "you", "our",
+    "your", "it", "its", "should", "must", "always", "的", "了", "是", "就", "请", "要", "都", "吧",
+    "啊", "之", "需",
 ];
 const OPENINGS: [&str; 9] = [
     "remember that",
@@ -36,15 +38,18 @@ const OPENINGS: [&str; 9] = [
 ];
 #[rustfmt::skip]
 const DENIALS: &[&str] = &[
-    "not", "no", "never", "dont", "doesnt", "isnt", "arent", "cannot", "cant", "wont", "shouldnt", "mustnt", "didnt", "不", "别", "勿", "没",
+    "not", "no", "never", "dont", "doesnt", "isnt", "arent", "cannot", "cant", "wont", "shouldnt",
+    "mustnt", "didnt", "不", "别", "勿", "没",
 ];
 /// These deny too, but are words in their own right.
 const BANS: [&str; 9] =
     ["avoid", "forbidden", "without", "banned", "disabled", "禁止", "无需", "避免", "严禁"];
 #[rustfmt::skip]
 const CHANGES: &[&str] = &[
-    " now ", " no longer ", " anymore ", " moved ", " switched ", " changed ", " raised ", " lowered ", " bumped ", " increased ", " reduced ", " upgraded ",
-    " migrated ", " replaced ", " renamed ", " passed from ", " as of ", "改为", "改成", "改用", "改到", "现在", "不再", "换成", "迁移到", "迁到", "升级到", "调整为", "调到", "以后", "今后",
+    " now ", " no longer ", " anymore ", " moved ", " switched ", " changed ", " raised ",
+    " lowered ", " bumped ", " increased ", " reduced ", " upgraded ", " migrated ", " replaced ",
+    " renamed ", " passed from ", " as of ", "改为", "改成", "改用", "改到", "现在", "不再", "换成",
+    "迁移到", "迁到", "升级到", "调整为", "调到", "以后", "今后",
 ];
 
 /// How a new text stands to an old one.
@@ -220,8 +225,8 @@ impl Statement {
         if self.tells_of_change && !old.tells_of_change {
             return Relation::Updates;
         }
-        // One only goes on where the other ends, perhaps with a denial of something else, or its two
-        // clauses have changed places.
+        // One only goes on where the other ends, perhaps with a denial of something else, or its
+        // two clauses have changed places.
         if ours.starts_with(&theirs) || theirs.starts_with(&ours) || is_rotation(&ours, &theirs) {
             return Relation::Updates;
         }

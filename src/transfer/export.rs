@@ -42,7 +42,11 @@ pub fn export(store: &Store, search: &Search) -> Result<Vec<Exported>> {
         Ok((notes.collect::<Result<_>>()?, unclear))
     })?;
     if unclear > 0 {
-        store.notice(&format!("left out {} without a clear status, such as conflict copies; `mam backup` takes every file", counted(unclear, "file")));
+        store.notice(&format!(
+            "left out {} without a clear status, such as conflict copies; `mam backup` takes \
+             every file",
+            counted(unclear, "file")
+        ));
     }
     Ok(notes)
 }

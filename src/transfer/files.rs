@@ -137,8 +137,9 @@ impl<'a> Listing<'a> {
         check_total(self.files.len(), self.files.values().map(|file| file.size).sum())
     }
 
-    /// The changes that turn `before`, which is this listing's files, into `after`. `moves` has each
-    /// moved note's old path under its new one. Nothing is removed until everything is written.
+    /// The changes that turn `before`, which is this listing's files, into `after`. `moves` has
+    /// each moved note's old path under its new one. Nothing is removed until everything is
+    /// written.
     pub fn changes(
         &self,
         before: &Files,

@@ -99,7 +99,10 @@ pub fn refine(store: &Store, saved: Saved) -> Saved {
 
 /// The rules see words, and the model sees what they mean. Either way the candidate stays.
 fn judge(model: &Endpoint, saved: &Saved, body: &str) -> Result<Saved> {
-    let task = "The first note is old and the second is new. Say whether the new one is about something else (new), repeats it or adds to it or says that it has changed (update), or cannot be true with it (conflict). The object is {\"verdict\": \"new\" | \"update\" | \"conflict\"}.";
+    let task = "The first note is old and the second is new. Say whether the new one is about \
+                something else (new), repeats it or adds to it or says that it has changed \
+                (update), or cannot be true with it (conflict). The object is {\"verdict\": \
+                \"new\" | \"update\" | \"conflict\"}.";
     let mut related = saved.related.clone();
     related[0].relation = match provider::ask::<Judgement>(
         model,
@@ -116,7 +119,9 @@ fn judge(model: &Endpoint, saved: &Saved, body: &str) -> Result<Saved> {
 }
 
 fn split(store: &Store, model: &Endpoint, saved: &Saved, body: &str) -> Result<Saved> {
-    let task = "Split the note into its separate facts, each able to stand alone, and keep steps that belong together as one. Give each a type: preferences, project, decision or learning. The object is {\"notes\": [{\"text\": \"…\", \"type\": \"…\"}]}.";
+    let task = "Split the note into its separate facts, each able to stand alone, and keep steps \
+                that belong together as one. Give each a type: preferences, project, decision or \
+                learning. The object is {\"notes\": [{\"text\": \"…\", \"type\": \"…\"}]}.";
     let parts = provider::ask::<Split>(model, task, &[body])?.notes;
     let texts = parts
         .iter()
@@ -129,14 +134,23 @@ fn split(store: &Store, model: &Endpoint, saved: &Saved, body: &str) -> Result<S
     store.write("split", |plan| {
         let whole = plan.changeable(&saved.path)?;
         let note = &whole.note;
-        if note.status != Status::Candidate || parts.len() < 2 || !note.supersedes.is_empty() || !note.retires.is_empty() {
+        if note.status != Status::Candidate
+            || parts.len() < 2
+            || !note.supersedes.is_empty()
+            || !note.retires.is_empty()
+        {
             return Ok(saved.clone());
         }
-        let (source, mut ids, mut links) = (link(plan, &note.note_path(), &note.id)?, Vec::new(), Vec::new());
+        let (source, mut ids, mut links) =
+            (link(plan, &note.note_path(), &note.id)?, Vec::new(), Vec::new());
         for (part, text) in parts.iter().zip(&texts) {
             // A part stays in the proposal's scope, whatever its type.
-            let is_allowed = |kind: &NoteType| matches!(kind, NoteType::Preferences | NoteType::Decision | NoteType::Learning) || (*kind == NoteType::Project && note.project.is_some());
-            let note_type = part.note_type.parse().ok().filter(is_allowed).unwrap_or(note.note_type);
+            let is_allowed = |kind: &NoteType| {
+                matches!(kind, NoteType::Preferences | NoteType::Decision | NoteType::Learning)
+                    || (*kind == NoteType::Project && note.project.is_some())
+            };
+            let note_type =
+                part.note_type.parse().ok().filter(is_allowed).unwrap_or(note.note_type);
             let mut keys = candidate_keys(None, "split by a language model");
             keys.extend([
                 ("source_session", note.source_session.as_ref().and_then(text_value)),
@@ -151,12 +165,36 @@ fn split(store: &Store, model: &Endpoint, saved: &Saved, body: &str) -> Result<S
                 ("derived_from", link_values(&[], &source)),
             ]);
             let (id, time) = (new_id(note_type, plan.now(), &random_hex()), plan.now());
-            let (_, parsed) = NewNote { id: id.clone(), title: None, note_type, audience: note.audience(), status: Status::Candidate, time, keys, body: text }.add_to(plan)?;
+            let (_, parsed) = NewNote {
+                id: id.clone(),
+                title: None,
+                note_type,
+                audience: note.audience(),
+                status: Status::Candidate,
+                time,
+                keys,
+                body: text,
+            }
+            .add_to(plan)?;
             links.push(link(plan, &parsed.note.note_path(), &id)?);
             ids.push(id);
         }
-        plan.set_keys(&whole, &[("status", text_value("superseded")), ("approve", None), ("reject", None), ("superseded_by", list_value(links))])?;
-        let next = format!("split into {} candidates; once the user agrees, run `mam confirm {}`, or `mam confirm {}` for the whole", ids.len(), ids.join(" "), note.short_id());
+        plan.set_keys(
+            &whole,
+            &[
+                ("status", text_value("superseded")),
+                ("approve", None),
+                ("reject", None),
+                ("superseded_by", list_value(links)),
+            ],
+        )?;
+        let next = format!(
+            "split into {} candidates; once the user agrees, run `mam confirm {}`, or `mam \
+             confirm {}` for the whole",
+            ids.len(),
+            ids.join(" "),
+            note.short_id()
+        );
         Ok(Saved { status: Status::Superseded, next: Some(next), parts: ids, ..saved.clone() })
     })
 }

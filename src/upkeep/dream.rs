@@ -57,7 +57,8 @@ pub fn find_uncued(survey: &mut Survey) {
     }
 }
 
-/// Returns why any step keeps its plain wording. Each request holds the notes of one item, and so of one scope.
+/// Returns why any step keeps its plain wording. Each request holds the notes of one item, and so
+/// of one scope.
 pub fn word(model: &Endpoint, steps: &mut Vec<Step>) -> Vec<String> {
     let is_wordable = |step: &&mut Step| {
         matches!(
@@ -102,7 +103,9 @@ fn reword(model: &Endpoint, step: &mut Step) -> Result<()> {
     let draft = &mut step.item.draft;
     match (step.item.kind, &mut step.action) {
         (ItemKind::Cues, Action::Write(heading)) => {
-            let task = "Give 5 to 10 cues: short words, in English and in Chinese, that a later task would use when this note matters. Name the task or the symptom, not the fix. The object is {\"cues\": [\"…\"]}.";
+            let task = "Give 5 to 10 cues: short words, in English and in Chinese, that a later \
+                        task would use when this note matters. Name the task or the symptom, not \
+                        the fix. The object is {\"cues\": [\"…\"]}.";
             let cues = provider::ask::<Cued>(model, task, &texts)?.cues;
             heading.cues = cues
                 .iter()
@@ -123,7 +126,8 @@ fn reword(model: &Endpoint, step: &mut Step) -> Result<()> {
         }
         (ItemKind::Digest, Action::Write(heading)) => {
             *draft = Some(worded(
-                "These are one month's session summaries. Write one digest of the outcomes, decisions and lessons.",
+                "These are one month's session summaries. Write one digest of the outcomes, \
+                 decisions and lessons.",
             )?);
             heading.active_since = None;
         }

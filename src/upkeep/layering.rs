@@ -111,7 +111,8 @@ fn titled_link(held: &Held) -> String {
     )
 }
 
-/// The best clusters, each with its keywords. A cluster is the notes that have one keyword, if most of them share others too.
+/// The best clusters, each with its keywords. A cluster is the notes that have one keyword, if most
+/// of them share others too.
 fn clusters<'a>(notes: &[&'a Held], least: usize) -> Vec<(Vec<String>, Vec<&'a Held>)> {
     let (mut holders, mut spellings) =
         (FxHashMap::<String, Vec<usize>>::default(), FxHashMap::<String, String>::default());

@@ -29,9 +29,9 @@ pub fn find(survey: &mut Survey) {
         for (kept, repeats) in repeats(&pairs, &notes) {
             let group: Vec<&Held> =
                 [kept].into_iter().chain(repeats).map(|position| notes[position]).collect();
-            let mut reason =
-                "they say nearly the same; the first stays, and takes the others' labels"
-                    .to_owned();
+            let mut reason = "they say nearly the same; the first stays, and takes the others' \
+                              labels"
+                .to_owned();
             let lost = words_beyond(&group[1..], group[0]);
             if !lost.is_empty() {
                 reason += &format!("; it lacks their words {}", lost.join(", "));
@@ -48,7 +48,8 @@ pub fn find(survey: &mut Survey) {
         {
             let (older, newer) = (notes[pair.older], notes[pair.newer]);
             let [then, now] = [older, newer].map(|held| first_chars(&held.note().updated, 10));
-            // Two notes of one day were meant to stand side by side, or else nothing says which is right.
+            // Two notes of one day were meant to stand side by side, or else nothing says which is
+            // right.
             if then != now {
                 survey.offer(
                     ItemKind::Contradiction,

@@ -62,7 +62,8 @@ pub(crate) fn tidy(store: &Store, dreams: bool) -> Result<TidyPlan> {
     let model = dreams.then(|| assist::language_model(store)).transpose()?;
     let (mut steps, mut plan) = store.read(|view| {
         let mut survey = Survey::take(view)?;
-        // The finders that retire notes come first, so that nothing is built on a note that is to go.
+        // The finders that retire notes come first, so that nothing is built on a note that is to
+        // go.
         merging::find(&mut survey);
         forgetting::find(&mut survey);
         promotion::find(&mut survey);

@@ -17,7 +17,8 @@ use crate::{
 pub const DECLINED: &str = ".memory/declined";
 const KEPT_PLANS: usize = 10;
 
-/// Returns the plan's token, which follows from its steps. Where nothing can be saved, nothing could be applied either.
+/// Returns the plan's token, which follows from its steps. Where nothing can be saved, nothing
+/// could be applied either.
 pub fn keep(store: &Store, steps: &[Step]) -> String {
     let bytes = serde_json::to_vec(steps).unwrap_or_default();
     let token = short_hash(&bytes, 12);

@@ -79,7 +79,8 @@ pub fn find(survey: &mut Survey) {
     }
 }
 
-/// The items of a numbered list, else the commands in backticks, else the parts of a sentence that says "then".
+/// The items of a numbered list, else the commands in backticks, else the parts of a sentence that
+/// says "then".
 fn steps_in(summary: &str) -> Vec<String> {
     let tidy = |step: &str| step.trim().trim_end_matches(['.', '。', ',', '，', ';']).to_owned();
     let numbered = summary.lines().filter_map(|line| {

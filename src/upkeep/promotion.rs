@@ -13,19 +13,29 @@ use crate::{
 
 /// The most that one plan offers in a scope, newest first. The next plan has the next.
 const MOST_PER_SCOPE: usize = 20;
-/// A fact has at least this many words of substance, and a note that has this share of them says it already.
+/// A fact has at least this many words of substance, and a note that has this share of them says it
+/// already.
 const LEAST_WORDS: f64 = 3.0;
 const KNOWN: f64 = 0.8;
 
 #[rustfmt::skip]
 const LABELS: [(NoteType, &[&str]); 2] = [
     (Decision, &["decision", "decisions", "decided", "key decisions", "决定", "决策", "结论"]),
-    (Learning, &["learning", "learnings", "learned", "lesson", "lessons", "lessons learned", "gotcha", "gotchas", "经验", "教训", "经验教训", "收获", "踩坑"]),
+    (Learning, &[
+        "learning", "learnings", "learned", "lesson", "lessons", "lessons learned", "gotcha",
+        "gotchas", "经验", "教训", "经验教训", "收获", "踩坑",
+    ]),
 ];
 #[rustfmt::skip]
 const OPENINGS: [(NoteType, &[&str]); 2] = [
-    (Decision, &["we decided ", "decided to ", "decided that ", "we chose ", "chose ", "we agreed ", "agreed to ", "settled on ", "决定", "我们决定", "最终选择", "最终决定"]),
-    (Learning, &["learned that ", "we learned ", "it turns out ", "turns out ", "it turned out ", "found that ", "the root cause ", "发现", "原来", "根本原因"]),
+    (Decision, &[
+        "we decided ", "decided to ", "decided that ", "we chose ", "chose ", "we agreed ",
+        "agreed to ", "settled on ", "决定", "我们决定", "最终选择", "最终决定",
+    ]),
+    (Learning, &[
+        "learned that ", "we learned ", "it turns out ", "turns out ", "it turned out ",
+        "found that ", "the root cause ", "发现", "原来", "根本原因",
+    ]),
 ];
 
 const NOTHING: [&str; 7] = ["none", "nothing", "no new ", "n/a", "无。", "无，", "暂无"];
@@ -88,7 +98,8 @@ fn unwrapped(text: &str) -> String {
     joined
 }
 
-/// What stands under a heading or after a label such as `Decisions:`, and sentences that say what they are.
+/// What stands under a heading or after a label such as `Decisions:`, and sentences that say what
+/// they are.
 fn facts_in(summary: &str) -> Vec<(NoteType, &str)> {
     let named = |label: &str| {
         let label = label.trim_matches(['#', '*', ' ', ':', '：']).to_lowercase();

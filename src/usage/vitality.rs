@@ -1,4 +1,5 @@
-//! How alive each note is: 1 when it was last used, edited or confirmed, and half as much after each half-life.
+//! How alive each note is: 1 when it was last used, edited or confirmed, and half as much after
+//! each half-life.
 
 use rustc_hash::FxHashMap;
 

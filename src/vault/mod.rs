@@ -117,7 +117,10 @@ impl Vault {
 
     fn missing(&self) -> Error {
         Error::new(ErrorKind::NotFound, format!("the vault {} is missing", self.root.display()))
-            .with_hint("bring it back, name its new place with `mam config set vault PATH`, or start an empty one with `mam init`")
+            .with_hint(
+                "bring it back, name its new place with `mam config set vault PATH`, or start an \
+                 empty one with `mam init`",
+            )
     }
 
     fn create(&self) -> Result<()> {

@@ -195,7 +195,8 @@ fn files_but_ids(home: &Path) -> Vec<String> {
 }
 
 /// Stops a command at each step in turn, and returns how many it has. A reader must get what
-/// `is_right` accepts, given the answers before and after, and a recovery all of the change or none.
+/// `is_right` accepts, given the answers before and after, and a recovery all of the change or
+/// none.
 fn stop_at_every_step(
     (prepare, command): Kind,
     is_right: fn(&[String], [&[String]; 2]) -> bool,

@@ -44,8 +44,8 @@ impl Vault {
         self.walk_with(&mut |_, _| {})
     }
 
-    /// Only these files, each given by its folder, the folder's label and its name. Each folder comes
-    /// with the names of those that are no longer notes.
+    /// Only these files, each given by its folder, the folder's label and its name. Each folder
+    /// comes with the names of those that are no longer notes.
     pub fn look_at(
         &self,
         files: &BTreeSet<(PathBuf, String, OsString)>,
@@ -172,7 +172,8 @@ impl Walk<'_> {
         }
     }
 
-    /// Hands over the next folder's notes, and returns what cannot be opened there, and its subfolders.
+    /// Hands over the next folder's notes, and returns what cannot be opened there, and its
+    /// subfolders.
     fn list(&mut self, path: &Path, is_root: bool) -> io::Result<(Vec<Listed>, Vec<OsString>)> {
         let (mut notes, mut blocked, mut folders) = (Vec::new(), Vec::new(), Vec::new());
         let mut hand_over = |names| {

@@ -80,8 +80,8 @@ struct Watch<'a> {
     /// The generation of the index that is right but for `changed`. `None` calls for a walk.
     generation: Option<i64>,
     changed: BTreeSet<ChangedFile>,
-    /// From a file's event until it is read. The socket's thread then tells readers to wait, as each
-    /// one that gave up and updated the index itself would send all the others on a walk.
+    /// From a file's event until it is read. The socket's thread then tells readers to wait, as
+    /// each one that gave up and updated the index itself would send all the others on a walk.
     is_reading: Arc<AtomicBool>,
     unsettled: BTreeSet<ChangedFile>,
     waiting: FxHashMap<OsString, Request>,

@@ -1,4 +1,5 @@
-//! The file that has the system start the watcher or the server at login: a systemd user unit or a launchd agent.
+//! The file that has the system start the watcher or the server at login: a systemd user unit or a
+//! launchd agent.
 
 use std::{
     fs,
@@ -171,7 +172,9 @@ fn systemd_unit(job: &Job) -> String {
         .map(|(name, value)| format!("Environment={}\n", quoted(&format!("{name}={value}"))))
         .collect();
     format!(
-        "# {MARK}\n[Unit]\nDescription=Keeps mam's index current\n\n[Service]\nExecStart={}\n{variables}Restart=on-failure\nRestartSec=30\n\n[Install]\nWantedBy=default.target\n",
+        "# {MARK}\n[Unit]\nDescription=Keeps mam's index \
+         current\n\n[Service]\nExecStart={}\n{variables}Restart=on-failure\nRestartSec=30\n\\
+         n[Install]\nWantedBy=default.target\n",
         words.collect::<Vec<_>>().join(" ")
     )
 }

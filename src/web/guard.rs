@@ -1,4 +1,5 @@
-//! What every request passes before a route sees it: its address, its credential, its rate, its size.
+//! What every request passes before a route sees it: its address, its credential, its rate, its
+//! size.
 
 use std::{net::IpAddr, sync::Arc, time::Duration};
 

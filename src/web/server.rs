@@ -139,16 +139,15 @@ fn watcher_memory(app: &Arc<App>) -> Memory {
 fn watch(app: &Arc<App>) -> Result<File> {
     let tokens = Tokens::new(&app.first_settings);
     let serving = Serving { pid: std::process::id(), url: app.url(), log: app.log.path.clone() };
-    let tell = |sign| {
-        match sign {
+    let tell = |sign| match sign {
         Sign::Ready => app.log.write(&format!(
-            "serving {} at {} with the token in {}; `mam ui` opens the page, and `mam stop` ends it",
+            "serving {} at {} with the token in {}; `mam ui` opens the page, and `mam stop` ends \
+             it",
             app.first_settings.vault.display(),
             serving.url,
             tokens.main_path().display(),
         )),
         Sign::Changed(changes) => drop(app.changes.send(changes)),
-    }
     };
     loop {
         let failure = match watcher_memory(app).watch(Some(&serving), &tell) {

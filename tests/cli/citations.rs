@@ -24,7 +24,8 @@ fn moved_or_reformatted_code_is_quiet_and_changed_code_is_not() {
     let (file, other) = (home.root.join("api/src/db.rs"), home.root.join("api/lib/store/pool.rs"));
     write(
         &file,
-        "use x;\r\n\r\nfn pool(\r\n\tsize: u32,\r\n) -> Pool {\r\n\tPool::new(size.min(4), 'db',)\r\n}\r\n",
+        "use x;\r\n\r\nfn pool(\r\n\tsize: u32,\r\n) -> Pool {\r\n\tPool::new(size.min(4), \
+         'db',)\r\n}\r\n",
     );
     assert!(!is_stale(&home));
     write(&other, CODE);

@@ -1,4 +1,5 @@
-//! Kills, crowds, failing disks and clocks: what was acknowledged stays, and the rest is whole or absent.
+//! Kills, crowds, failing disks and clocks: what was acknowledged stays, and the rest is whole or
+//! absent.
 //!
 //! The ignored tests mount file systems and need `faketime`; `tests/faults` runs them.
 
@@ -18,7 +19,8 @@ fn body(name: &str) -> String {
     format!("{name}\n\n{}the end", format!("{name} filler ").repeat(200))
 }
 
-/// Checks, after a recovery, that no note is partial or doubled and that nothing was left lying about.
+/// Checks, after a recovery, that no note is partial or doubled and that nothing was left lying
+/// about.
 fn assert_whole(home: &Home, acknowledged: &[String]) {
     home.ok(&["recover"]);
     let mut notes = home.files();

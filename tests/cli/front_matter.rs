@@ -22,7 +22,8 @@ fn confirming_changes_only_the_lines_that_mam_owns() {
     assert_eq!(
         rest,
         format!(
-            "---\nid: n1\nstatus: active\n{theirs}confidence: confirmed\nsource: captain-confirmed\n---\n\nBody  \n\n"
+            "---\nid: n1\nstatus: active\n{theirs}confidence: confirmed\nsource: \
+             captain-confirmed\n---\n\nBody  \n\n"
         )
     );
     home.ok(&["confirm", "n1"]);
@@ -194,7 +195,11 @@ fn a_tick_in_obsidian_counts_at_once_and_is_filed_alike_everywhere() {
     let machines = [(); 2].map(|()| {
         let home = Home::with(&[
             ("20-decisions/old.md", "---\nid: old\n---\nrule"),
-            ("inbox/yes.md", "---\nid: y1\ntype: decision\nstatus: candidate\napprove: true\nreject: false\nsupersedes: old\n---\nrule"),
+            (
+                "inbox/yes.md",
+                "---\nid: y1\ntype: decision\nstatus: candidate\napprove: true\nreject: \
+                 false\nsupersedes: old\n---\nrule",
+            ),
             ("inbox/no.md", "---\nid: n1\napprove: true\nreject: true\n---\nrule"),
             ("inbox/open.md", "---\nstatus: active\n---\nrule"),
         ]);

@@ -245,7 +245,8 @@ fn a_bare_import_finds_what_is_here_and_setup_mentions_it() {
 fn lived_in() -> Home {
     let home = Home::with(&[(
         "10-projects/api/By hand.md",
-        "---\nrating: 3\nnested:\n  a: [1, 2]\ncreated: 2026-01-01\nupdated: 2026-01-02\n---\n# Mine\nText %%aside%% #inline\n",
+        "---\nrating: 3\nnested:\n  a: [1, 2]\ncreated: 2026-01-01\nupdated: 2026-01-02\n---\n# \
+         Mine\nText %%aside%% #inline\n",
     )]);
     let api = home.checkout("api", Some("git@example.com:acme/api.git"));
     let old = api.id(&[

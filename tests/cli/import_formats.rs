@@ -125,11 +125,17 @@ fn agent_memory() {
         ),
         (
             "vault/memories/billing/0007_use-utc.md",
-            "---\nid: 7\ntype: procedural\nproject: billing\ntags: [time,the db]\nimportance: 4\ncreated: 2027-01-05T10:15:00+00:00\n---\n\nUse UTC.\n\n#time #the db\n",
+            "---\nid: 7\ntype: procedural\nproject: billing\ntags: [time,the db]\nimportance: \
+             4\ncreated: 2027-01-05T10:15:00+00:00\n---\n\nUse UTC.\n\n#time #the db\n",
         ),
     ]);
-    let _open = database(&home, "CREATE TABLE memories (id, type, content, project, agent_id, tags, importance, created_at);
-        INSERT INTO memories VALUES (7, 'procedural', 'Use UTC.', 'billing', '', 'time,the db', 4, '2027-01-05T10:15:00+00:00')");
+    let _open = database(
+        &home,
+        "CREATE TABLE memories (id, type, content, project, agent_id, tags, importance, \
+         created_at);
+        INSERT INTO memories VALUES (7, 'procedural', 'Use UTC.', 'billing', '', 'time,the db', 4, \
+         '2027-01-05T10:15:00+00:00')",
+    );
     for path in ["json/a.json", "vault", "in/memory.db"] {
         let notes = imported(&Home::new(), "agent-memory", home.root.join(path).to_str().unwrap());
         assert_notes(
@@ -142,10 +148,15 @@ fn agent_memory() {
 #[test]
 fn memory_palace() {
     let home = Home::new();
-    let _open = database(&home, "CREATE TABLE memories (id, content, deprecated, migrated_to, created_at);
+    let _open = database(
+        &home,
+        "CREATE TABLE memories (id, content, deprecated, migrated_to, created_at);
         CREATE TABLE paths (domain, path, memory_id, priority, disclosure);
-        INSERT INTO memories VALUES (1, 'Ship daily.', 1, 2, '2027-01-04 09:00:00.000000'), (2, 'Ship weekly.', 0, NULL, '2027-01-05 10:15:00.000000'), (3, 'Stray.', 0, NULL, NULL);
-        INSERT INTO paths VALUES ('notes', 'ship', 2, 3, NULL), ('core', 'billing/cadence', 2, 0, 'Before a release')");
+        INSERT INTO memories VALUES (1, 'Ship daily.', 1, 2, '2027-01-04 09:00:00.000000'), (2, \
+         'Ship weekly.', 0, NULL, '2027-01-05 10:15:00.000000'), (3, 'Stray.', 0, NULL, NULL);
+        INSERT INTO paths VALUES ('notes', 'ship', 2, 3, NULL), ('core', 'billing/cadence', 2, 0, \
+         'Before a release')",
+    );
     assert_notes(
         &imported(&home, "memory-palace", "in/memory.db"),
         &json!({
@@ -262,7 +273,8 @@ fn claude() {
         ),
         (
             format!("{slug}/memory/small.md"),
-            "---\nname: small\ndescription: Commits: small\nmetadata:\n  type: feedback\n  modified: 2027-01-05T10:15:00.000Z\n---\nSplit refactors.\n",
+            "---\nname: small\ndescription: Commits: small\nmetadata:\n  type: feedback\n  \
+             modified: 2027-01-05T10:15:00.000Z\n---\nSplit refactors.\n",
         ),
         ("-gone-web/memory/deep/bare.md".to_owned(), "No header.\n"),
         ("-gone-web/s.jsonl".to_owned(), "{\"type\":\"summary\"}\n{\"cwd\":\"/gone/web/src\"}\n"),
@@ -284,7 +296,11 @@ fn codex() {
     let home = with_files(&[
         (
             "in/MEMORY.md",
-            "# Task Group: Billing\n\nscope: invoices\napplies_to: cwd=/gone/billing; reuse_rule=safe\n\n## Task 1: fix\n\n### keywords\n\n- utc\n\n## User preferences\n\n- Ask first. [Task 1][Task 2]\n\n## Reusable knowledge\n\n- Use UTC.\n\n# Task Group: Shell\n\napplies_to: cwd=any\n\n## Failures and how to do differently\n\n- Quote paths.\n",
+            "# Task Group: Billing\n\nscope: invoices\napplies_to: cwd=/gone/billing; \
+             reuse_rule=safe\n\n## Task 1: fix\n\n### keywords\n\n- utc\n\n## User \
+             preferences\n\n- Ask first. [Task 1][Task 2]\n\n## Reusable knowledge\n\n- Use \
+             UTC.\n\n# Task Group: Shell\n\napplies_to: cwd=any\n\n## Failures and how to do \
+             differently\n\n- Quote paths.\n",
         ),
         ("in/extensions/ad_hoc/notes/2027-tabs.md", "Use tabs.\n"),
         ("in/raw_memories.md", "Not consolidated.\n"),
@@ -316,7 +332,8 @@ fn cursor() {
     let home = with_files(&[
         (
             "api/.cursor/rules/db/sql.mdc",
-            "---\ndescription: Migrations\nglobs: *.sql,db/**/*.{rs,toml}\nalwaysApply: false\n---\nWrite a rollback.\n",
+            "---\ndescription: Migrations\nglobs: *.sql,db/**/*.{rs,toml}\nalwaysApply: \
+             false\n---\nWrite a rollback.\n",
         ),
         (
             "api/.cursor/rules/all.mdc",
@@ -338,7 +355,8 @@ fn cline() {
     let home = with_files(&[
         (
             "api/memory-bank/systemPatterns.md",
-            "# Patterns\n\n## Clock\nUse UTC.\n```\n## not a heading\n```\n\n## Empty\n\n## Retries\nSend a key.\n### Why\nTwice.\n",
+            "# Patterns\n\n## Clock\nUse UTC.\n```\n## not a heading\n```\n\n## Empty\n\n## \
+             Retries\nSend a key.\n### Why\nTwice.\n",
         ),
         ("api/memory-bank/progress.md", "## Next\nRefunds.\n"),
     ]);
@@ -352,7 +370,10 @@ fn cline() {
 
 #[test]
 fn an_instruction_file_is_split_into_rules() {
-    let rules = "# API\n\n@docs/more.md\n\nUse pnpm.\n\n## Never\n- Push to main\n  - not even tags\n- Skip hooks\n\n## Build\nRun these:\n- lint\n- test\n\nThen deploy.\n```sh\nmake ship\n```\n<!-- mam:context:start -->\n- From memory\n<!-- mam:context:end -->\n";
+    let rules = "# API\n\n@docs/more.md\n\nUse pnpm.\n\n## Never\n- Push to main\n  - not even \
+                 tags\n- Skip hooks\n\n## Build\nRun these:\n- lint\n- test\n\nThen \
+                 deploy.\n```sh\nmake ship\n```\n<!-- mam:context:start -->\n- From memory\n<!-- \
+                 mam:context:end -->\n";
     let home = with_files(&[("api/AGENTS.md", rules)]).checkout("api", None).at("elsewhere");
     assert_notes(
         &imported(&home, "markdown", "api/AGENTS.md"),
@@ -372,7 +393,8 @@ fn a_folder_of_markdown() {
         ("in/Plain.md", "Just text.\n"),
         (
             "in/deep/plain.md",
-            "---\ntype: decision\nproject: api\nstatus: archived\ncreated: 2026-02-03\nrating: 3\n---\n# Dropped\nRedis.\n",
+            "---\ntype: decision\nproject: api\nstatus: archived\ncreated: 2026-02-03\nrating: \
+             3\n---\n# Dropped\nRedis.\n",
         ),
         ("in/.obsidian/hidden.md", "No.\n"),
         ("in/empty.md", "\n"),

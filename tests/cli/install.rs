@@ -20,7 +20,9 @@ pub fn with_files(files: &[(&str, &str)]) -> Home {
     home
 }
 
-const THEIRS: &str = "\u{feff}{\r\n\t// mine\r\n\t\"env\": {\"RATE\": 1.10},\r\n\t\"permissions\": {\"allow\": [\"Bash(mam search *)\"]},\r\n\t\"hooks\": {\r\n\t\t\"Stop\": [\r\n\t\t\t{\"hooks\": [{\"type\": \"command\", \"command\": \"mam search x | say\"}]}\r\n\t\t]\r\n\t}\r\n}";
+const THEIRS: &str = "\u{feff}{\r\n\t// mine\r\n\t\"env\": {\"RATE\": 1.10},\r\n\t\"permissions\": {\"allow\": \
+     [\"Bash(mam search *)\"]},\r\n\t\"hooks\": {\r\n\t\t\"Stop\": [\r\n\t\t\t{\"hooks\": \
+     [{\"type\": \"command\", \"command\": \"mam search x | say\"}]}\r\n\t\t]\r\n\t}\r\n}";
 
 #[test]
 fn installing_twice_and_uninstalling_gives_the_original_bytes() {
@@ -166,7 +168,8 @@ fn the_python_mam_is_taken_over() {
         (".claude/settings.json", &*format!("{settings:#}\n")),
         (
             ".claude/CLAUDE.md",
-            "my rules\n\n<!-- multi-agent-memory-managed:start -->\nOld words\n<!-- multi-agent-memory-managed:end -->\n",
+            "my rules\n\n<!-- multi-agent-memory-managed:start -->\nOld words\n<!-- \
+             multi-agent-memory-managed:end -->\n",
         ),
         (".pi/agent/extensions/agent-memory.js", "// multi-agent-memory-managed\nold"),
     ];
@@ -291,7 +294,9 @@ fn a_command_that_runs_unasked_cannot_be_given_other_settings() {
 
 #[test]
 fn the_users_own_hooks_refusals_and_switches_are_respected() {
-    let claude = "{\n  \"disableAllHooks\": true,\n  \"permissions\": {\n    \"ask\": [] // none\n  },\n  \"hooks\": {\"PreCompact\": [{\"hooks\": [{\"command\": \"mam context\"}]}]}\n}";
+    let claude = "{\n  \"disableAllHooks\": true,\n  \"permissions\": {\n    \"ask\": [] // \
+                  none\n  },\n  \"hooks\": {\"PreCompact\": [{\"hooks\": [{\"command\": \"mam \
+                  context\"}]}]}\n}";
     let home = with_files(&[
         (".claude/settings.json", claude),
         (

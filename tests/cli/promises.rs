@@ -112,7 +112,8 @@ fn json_output_keeps_its_fields() {
     let home = Home::with(&[
         (
             "20-decisions/port.md",
-            "---\nid: port\nproject: api\ntags: [net]\n---\nThe staging server listens on port 80\n",
+            "---\nid: port\nproject: api\ntags: [net]\n---\nThe staging server listens on port \
+             80\n",
         ),
         (
             "20-decisions/port (conflicted copy).md",

@@ -44,7 +44,8 @@ proptest! {
         }
     }
 
-    /// Whatever is done to notes outside a caller's rights, nothing that the caller is shown changes.
+    /// Whatever is done to notes outside a caller's rights, nothing that the caller is shown
+    /// changes.
     #[test]
     fn no_command_tells_a_caller_of_what_is_not_theirs(steps in vec((0..11_usize, 0..3_usize, 0..99_usize), 4..8)) {
         let home = Home::new();

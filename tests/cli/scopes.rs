@@ -85,7 +85,10 @@ fn workspaces_users_and_tenants_are_kept_apart() {
 #[test]
 fn the_folders_setting_names_scopes_by_path_or_origin() {
     let home = Home::new();
-    home.settings("folders:\n  ~/work: {workspace: acme}\n  ~/work/*/docs:\n    project: handbook\n  example.com/one/*: {tenant: one}\n  ~/private: off\n");
+    home.settings(
+        "folders:\n  ~/work: {workspace: acme}\n  ~/work/*/docs:\n    project: handbook\n  \
+         example.com/one/*: {tenant: one}\n  ~/private: off\n",
+    );
     let api = home.checkout("work/api", Some(ORIGIN));
     api.git(&["worktree", "add", "../../elsewhere"]);
     let caller = |folder: &str| home.at(folder).json(&["status"])["caller"].clone();

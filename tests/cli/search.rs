@@ -194,7 +194,8 @@ fn filters_come_before_the_limit() {
 #[test]
 fn eval_reports_metrics_by_category_and_the_misses() {
     let home = Home::new();
-    let notes = "{\"id\": 1, \"text\": \"apple\", \"group\": \"a\"}\n\n{\"id\": 2, \"text\": \"mango\", \"group\": \"a\"}\n{\"id\": 1, \"text\": \"melon\", \"group\": \"b\"}";
+    let notes = "{\"id\": 1, \"text\": \"apple\", \"group\": \"a\"}\n\n{\"id\": 2, \"text\": \
+                 \"mango\", \"group\": \"a\"}\n{\"id\": 1, \"text\": \"melon\", \"group\": \"b\"}";
     write(&home.root.join("set/notes.jsonl"), utf16(notes));
     let queries = [
         r#"{"id": "hit", "text": "apples", "relevant": [1], "group": "a", "category": "easy"}"#,

@@ -7,7 +7,8 @@ const TAIL: &str = "q7w8e9r0t1y2u3i4o5p6a7s8d9f0g1h2j3k4";
 #[test]
 fn a_secret_reaches_no_file_name_index_history_or_message() {
     let secret = format!("ghp_{TAIL}");
-    let controls = "3fa9c1d7e2b84f60a5c9d1e7b3a8f42c6d0e9b15 550e8400-e29b-41d4-a716-446655440000 password=$DB_PASSWORD";
+    let controls = "3fa9c1d7e2b84f60a5c9d1e7b3a8f42c6d0e9b15 550e8400-e29b-41d4-a716-446655440000 \
+                    password=$DB_PASSWORD";
     let home =
         Home::new().checkout("api", Some(&format!("https://ann:{secret}@example.com/one/api")));
     let body = format!("{} {secret}\n{controls}", "x".repeat(60));

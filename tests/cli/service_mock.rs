@@ -45,7 +45,8 @@ impl Service {
                     Some((status, body)) => {
                         let _ = write!(
                             stream,
-                            "HTTP/1.1 {status}\r\nContent-Length: {}\r\nConnection: close\r\n\r\n{body}",
+                            "HTTP/1.1 {status}\r\nContent-Length: {}\r\nConnection: \
+                             close\r\n\r\n{body}",
                             body.len()
                         );
                     }

@@ -165,7 +165,8 @@ fn what_cannot_be_merged_or_share_a_name_is_kept_twice() {
     );
 }
 
-/// Every line that anyone writes is unique, and nobody deletes one, so all must be there at the end.
+/// Every line that anyone writes is unique, and nobody deletes one, so all must be there at the
+/// end.
 #[test]
 fn three_clones_making_random_changes_end_identical_with_no_text_lost() {
     let seeds = std::env::var("SYNC_SEEDS").map_or(2, |count| count.parse().unwrap());

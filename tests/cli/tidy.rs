@@ -242,7 +242,8 @@ fn clusters_get_topic_notes_in_both_languages_and_a_full_brief_gets_tiers() {
 #[test]
 fn a_merge_loses_no_sentence_role_pin_or_time() {
     let home = Home::new();
-    let runbook = "Tag the release, build the images, push them to the registry and roll out each region in turn.";
+    let runbook = "Tag the release, build the images, push them to the registry and roll out each \
+                   region in turn.";
     for (path, day, more, body) in [
         ("roles/a", "2020-01-01", "", "Maria offered to help John with the billing audit"),
         (
@@ -298,10 +299,16 @@ fn a_digest_stays_searchable_and_only_whole_facts_are_promoted() {
     for (day, body) in (1..).zip([
         format!("{edits} {} zebra", "Routine work. ".repeat(40)),
         format!("{edits}\n## Decisions\nNone this session, just cleanup work"),
-        format!("{edits}\n## Lessons\n- Flush the cache before a deploy because\n  otherwise stale prices are served"),
+        format!(
+            "{edits}\n## Lessons\n- Flush the cache before a deploy because\n  otherwise stale \
+             prices are served"
+        ),
         "The hand-off".to_owned(),
     ]) {
-        home.write(&format!("90-sessions/s{day}.md"), dated(&format!("2020-01-0{day}"), &format!("project: api\ntitle: s{day}"), &body));
+        home.write(
+            &format!("90-sessions/s{day}.md"),
+            dated(&format!("2020-01-0{day}"), &format!("project: api\ntitle: s{day}"), &body),
+        );
     }
     let plan = home.json(&["tidy"]);
     assert_eq!(items(&plan), ["promotion s3", "digest s1 s2 s3"]);

@@ -87,7 +87,8 @@ fn as_of_shows_what_held_then() {
         ),
         (
             "20-decisions/dropped.md",
-            "---\nstatus: deprecated\nconfirmed: 2024-05-01\nretired: 2024-07-01\n---\nA spare port",
+            "---\nstatus: deprecated\nconfirmed: 2024-05-01\nretired: 2024-07-01\n---\nA spare \
+             port",
         ),
         ("inbox/never.md", "---\ncreated: 2024-01-01\n---\nThe port is 9"),
     ]);

@@ -115,7 +115,8 @@ fn stress(seed: u64, starts_watcher: bool, kills_it: bool) {
             .map(|hit| (field(hit, "path"), field(hit, "excerpt")))
             .collect();
         assert_eq!(found, notes, "round {round}");
-        // After a walk the barrier takes a moment to come back, and it is the barrier that is under test.
+        // After a walk the barrier takes a moment to come back, and it is the barrier that is under
+        // test.
         if watcher.is_some() && random(2) == 0 {
             eventually(|| has_barrier(&home));
         }

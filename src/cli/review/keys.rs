@@ -1,4 +1,5 @@
-//! The row of choices under a note. An input method swallows letters, so arrows and Enter do it all too.
+//! The row of choices under a note. An input method swallows letters, so arrows and Enter do it all
+//! too.
 
 use console::{Key, Term, style};
 

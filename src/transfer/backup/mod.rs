@@ -91,7 +91,8 @@ impl<W: Write + Seek> Packer<W> {
     }
 
     fn write(&mut self, path: &str, bytes: &[u8]) -> io::Result<()> {
-        // Pictures do not shrink, and a large file that shrank enormously would be taken for a zip bomb.
+        // Pictures do not shrink, and a large file that shrank enormously would be taken for a zip
+        // bomb.
         let shrinks = path == MANIFEST || (is_markdown(path.as_ref()) && bytes.len() < 1 << 20);
         let method = if shrinks { CompressionMethod::Deflated } else { CompressionMethod::Stored };
         self.zip.start_file(

@@ -81,7 +81,11 @@ pub fn restore(store: &Store, input: impl Read + Seek, request: Restore) -> Resu
 fn plan(store: &Store, contents: &Contents) -> Result<(Restored, Vec<Change>)> {
     let listing = Listing::of(&store.vault)?;
     if let Some(path) = contents.files.keys().find(|path| listing.is_blocked(path)) {
-        return Err(Error::invalid(format!("a link or a file that cannot be replaced is in the way of {path}, so nothing was changed")).with_hint("move it away, and restore again"));
+        return Err(Error::invalid(format!(
+            "a link or a file that cannot be replaced is in the way of {path}, so nothing was \
+             changed"
+        ))
+        .with_hint("move it away, and restore again"));
     }
     let before = listing.read_all()?;
     let (mut after, mut moves) = (before.clone(), BTreeMap::new());

@@ -135,6 +135,9 @@ fn warn_of_other_users(store: &Store, checked: &[Checked]) {
     let users: BTreeSet<&str> =
         users.filter_map(|checked| checked.audience.name.as_deref()).collect();
     if let Some(user) = users.first().filter(|_| store.caller.user.is_none()) {
-        store.notice(&format!("some notes are for the user `{user}`, and no `user` is set here, so agents are not given them; `mam config set user NAME` says who you are"));
+        store.notice(&format!(
+            "some notes are for the user `{user}`, and no `user` is set here, so agents are not \
+             given them; `mam config set user NAME` says who you are"
+        ));
     }
 }

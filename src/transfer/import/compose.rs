@@ -40,7 +40,11 @@ impl Arrival<'_> {
                 .with_hint("move the long text into the body")
         })?;
         if parsed.note.status != self.status || parsed.note.scope != self.audience.scope {
-            return Err(Error::invalid("the text has Git conflict markers or stray front matter, so it could never be recalled").with_hint("put those lines inside a code fence"));
+            return Err(Error::invalid(
+                "the text has Git conflict markers or stray front matter, so it could never be \
+                 recalled",
+            )
+            .with_hint("put those lines inside a code fence"));
         }
         Ok((text.into_bytes(), parsed))
     }

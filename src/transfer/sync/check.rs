@@ -41,8 +41,14 @@ pub fn no_new_secret(ours: &Files, theirs: &Files, paths: &[String]) -> Result<(
 /// A vault that was lost and begun again looks like one in which everything was deleted.
 pub fn no_mass_deletion(deleted: usize, total: usize) -> Result<()> {
     if deleted >= MANY && deleted * 2 > total {
-        return Err(Error::invalid(format!("{deleted} of the remote's {total} files are gone from this vault, so nothing was synced"))
-            .with_hint("`mam sync --rejoin` brings them back; `mam sync --allow-deletions` deletes them everywhere"));
+        return Err(Error::invalid(format!(
+            "{deleted} of the remote's {total} files are gone from this vault, so nothing was \
+             synced"
+        ))
+        .with_hint(
+            "`mam sync --rejoin` brings them back; `mam sync --allow-deletions` deletes them \
+             everywhere",
+        ));
     }
     Ok(())
 }

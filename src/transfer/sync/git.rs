@@ -135,7 +135,12 @@ impl Git {
             .as_deref()
             .and_then(|line| line.rsplit_once('>'))
             .map_or("mam <mam@localhost", |(who, _)| who);
-        let mut stream = format!("reset {OUTGOING}\ncommit {OUTGOING}\ncommitter {identity}> {seconds} +0000\ndata {}\n{message}\n", message.len()).into_bytes();
+        let mut stream = format!(
+            "reset {OUTGOING}\ncommit {OUTGOING}\ncommitter {identity}> {seconds} +0000\ndata \
+             {}\n{message}\n",
+            message.len()
+        )
+        .into_bytes();
         stream.extend(parent.map(|parent| format!("from {parent}\n")).unwrap_or_default().bytes());
         for (path, bytes) in files {
             // A memory path has no backslash and no control character.
@@ -224,7 +229,8 @@ impl Git {
             command.env("GIT_TERMINAL_PROMPT", "0").env("GCM_INTERACTIVE", "never");
         }
         command.current_dir(&self.directory).arg("--git-dir").arg(&self.directory);
-        // The user's hooks are for code, and a file system that ignores case must not fold our paths.
+        // The user's hooks are for code, and a file system that ignores case must not fold our
+        // paths.
         command
             .args([
                 "-c",

@@ -130,7 +130,8 @@ impl Run<'_> {
                 self.report.sent = unsent;
                 return Ok(());
             };
-            // If the remote has moved, another machine was quicker; if not, it will not have the push.
+            // If the remote has moved, another machine was quicker; if not, it will not have the
+            // push.
             let again = Remote::fetch(git, url, false)?;
             if again.head == remote.head || rounds == ROUNDS {
                 return Err(refusal);
@@ -139,7 +140,8 @@ impl Run<'_> {
         }
     }
 
-    /// Merges the remote's files into the vault. Returns the result, and where the remote differs from it.
+    /// Merges the remote's files into the vault. Returns the result, and where the remote differs
+    /// from it.
     fn receive(
         &mut self,
         git: &Git,

@@ -203,7 +203,8 @@ fn merge_key(
     Some(entry_text(key, &NewValue::List(kept.chain(added).cloned().collect()), false) + "\n")
 }
 
-/// The file with this text, in its own encoding, and with the same lines at both ends left byte for byte.
+/// The file with this text, in its own encoding, and with the same lines at both ends left byte for
+/// byte.
 fn rewritten(source: &Source, new: &str) -> Option<Vec<u8>> {
     fn shared<'a>(old: impl Iterator<Item = &'a str>, new: impl Iterator<Item = &'a str>) -> usize {
         old.zip(new).take_while(|(old, new)| old == new).map(|(line, _)| line.len()).sum()

@@ -50,13 +50,17 @@ impl<'a> Remote<'a> {
             "+refs/heads/*:refs/remotes/origin/*",
         ];
         git.with_remote(&fetch)?.map_err(|said| {
-            Error::new(ErrorKind::Io, format!("cannot fetch from {url}: {said}")).with_hint("nothing is lost; check the network, the address and your access with `git ls-remote ADDRESS`, then run `mam sync` again")
+            Error::new(ErrorKind::Io, format!("cannot fetch from {url}: {said}")).with_hint(
+                "nothing is lost; check the network, the address and your access with `git \
+                 ls-remote ADDRESS`, then run `mam sync` again",
+            )
         })?;
         let found = BRANCHES.into_iter().find_map(|branch| {
             Some((branch, git.commit_of(&format!("refs/remotes/origin/{branch}"))?))
         });
         let (branch, head) = found.unzip();
-        // What is missing from another remote, or from one that was emptied or rewound, was not deleted.
+        // What is missing from another remote, or from one that was emptied or rewound, was not
+        // deleted.
         let base = git.commit_of(BASE).filter(|base| {
             !rejoins && head.as_ref().is_some_and(|head| git.is_ancestor(base, head))
         });
@@ -138,8 +142,15 @@ impl<'a> Remote<'a> {
             self.url,
             &target,
         ])? {
-            return Ok(Err(Error::new(ErrorKind::Io, format!("cannot push to {}: {said}", self.url))
-                .with_hint(format!("your changes are safe in the vault; make sure that you may push to the branch `{}`, then run `mam sync` again", self.branch))));
+            return Ok(Err(Error::new(
+                ErrorKind::Io,
+                format!("cannot push to {}: {said}", self.url),
+            )
+            .with_hint(format!(
+                "your changes are safe in the vault; make sure that you may push to the branch \
+                 `{}`, then run `mam sync` again",
+                self.branch
+            ))));
         }
         self.git.set(BASE, &commit).map(Ok)
     }

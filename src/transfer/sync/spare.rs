@@ -13,7 +13,8 @@ use crate::{
 };
 
 /// `spare` as a note of its own. Beside an active note it is a candidate that would replace it, so
-/// confirming or rejecting it settles the clash. What cannot be made a note gets a conflict copy's name.
+/// confirming or rejecting it settles the clash. What cannot be made a note gets a conflict copy's
+/// name.
 pub fn beside(kept: &File, spare: &File, now: Moment) -> File {
     let ending = short_hash(&[spare.path.as_bytes(), &spare.bytes].concat(), 8);
     let as_note = || as_note(kept, spare, &ending, now);

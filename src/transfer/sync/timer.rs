@@ -34,7 +34,8 @@ impl Timer {
                     let _ = sync(&store, &Syncing { unattended: true, ..Syncing::default() });
                 } else {
                     let paused = Error::invalid(
-                        "the settings for sync have changed, so the watcher does not sync until it is restarted",
+                        "the settings for sync have changed, so the watcher does not sync until \
+                         it is restarted",
                     );
                     let _ = Record::load(&store).finish(&store, &Err(paused));
                 }

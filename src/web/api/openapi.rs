@@ -75,8 +75,14 @@ impl Document {
     /// Describes a GET whose answer is a stream of events, each with a `T` as its data.
     pub fn describe_stream<I: JsonSchema, T: JsonSchema>(&mut self, path: &str, summary: &str) {
         self.describe::<I, T>("GET", path, summary);
-        let data = json!({ "type": "string", "contentMediaType": "application/json", "contentSchema": self.outputs.subschema_for::<T>() });
-        self.paths[format!("{ROOT}{path}")]["get"]["responses"]["2XX"]["content"] = json!({ "text/event-stream": { "schema": { "type": "object", "properties": { "data": data } } } });
+        let data = json!({
+            "type": "string",
+            "contentMediaType": "application/json",
+            "contentSchema": self.outputs.subschema_for::<T>(),
+        });
+        let event = json!({ "type": "object", "properties": { "data": data } });
+        self.paths[format!("{ROOT}{path}")]["get"]["responses"]["2XX"]["content"] =
+            json!({ "text/event-stream": { "schema": event } });
     }
 
     /// Describes a GET whose answer is a file.

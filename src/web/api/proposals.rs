@@ -1,4 +1,5 @@
-//! Proposals about a note that exists. Each is a candidate, and the note holds until it is confirmed.
+//! Proposals about a note that exists. Each is a candidate, and the note holds until it is
+//! confirmed.
 
 use schemars::JsonSchema;
 use serde::Deserialize;

@@ -1,4 +1,5 @@
-//! A note's whole file, for an editor: with its front matter and the comments that agents never get.
+//! A note's whole file, for an editor: with its front matter and the comments that agents never
+//! get.
 
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};

@@ -26,8 +26,8 @@ use super::{
 };
 
 const POLICY: &str = "default-src 'none'; connect-src 'self'; img-src 'self'; base-uri 'none'; \
-    form-action 'none'; frame-ancestors 'none'; require-trusted-types-for 'script'; \
-    trusted-types 'none'";
+                      form-action 'none'; frame-ancestors 'none'; require-trusted-types-for \
+                      'script'; trusted-types 'none'";
 /// A file's address holds the version of them all, so what a browser has kept is never out of date.
 const FOR_GOOD: &str = "private, max-age=31536000, immutable";
 

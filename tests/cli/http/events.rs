@@ -23,7 +23,8 @@ impl Events {
     #[track_caller]
     fn until(&mut self, wanted: &str) -> String {
         let mut text = String::new();
-        // Each quarter of a minute brings an empty comment, so this ends even if nothing else comes.
+        // Each quarter of a minute brings an empty comment, so this ends even if nothing else
+        // comes.
         while !text.contains(wanted) && text.matches("\n:\n").count() < 3 {
             text += &(self.0.next().expect("the stream ended").unwrap() + "\n");
         }

@@ -2,8 +2,8 @@
 
 use std::{
     fs,
-    io::{BufRead, BufReader, Write},
-    net::{TcpListener, TcpStream},
+    io::{BufRead, BufReader},
+    net::TcpListener,
 };
 
 use super::server::*;
@@ -98,12 +98,12 @@ fn a_signal_lets_the_request_under_way_finish() {
     let mut server = Server::start(&home, &[]);
     let body = r#"{"text": "Sent during the shutdown."}"#;
     let head = format!("content-length: {}\r\nexpect: 100-continue\r\n", body.len());
-    let mut stream: TcpStream = server.owner.open("POST /api/v1/notes", &head);
+    let mut stream = server.owner.open("POST /api/v1/notes", &head);
     assert_has(&BufReader::new(&stream).lines().next().unwrap().unwrap(), &["100"]);
     let signal = format!("kill -TERM {}", server.process.id());
     assert!(home.program("sh").args(["-c", &signal]).status().unwrap().success());
     std::thread::sleep(std::time::Duration::from_millis(200));
-    stream.write_all(body.as_bytes()).unwrap();
+    std::io::Write::write_all(&mut stream, body.as_bytes()).unwrap();
     assert_has(&until_closed(stream), &["201 Created"]);
     assert!(server.process.wait().unwrap().success());
     assert_eq!(home.titles(&["list", "--status", "candidate"]), ["Sent during the shutdown."]);

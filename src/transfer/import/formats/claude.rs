@@ -109,7 +109,8 @@ pub fn children(folder: &Path) -> Vec<PathBuf> {
     paths
 }
 
-/// The folder that a slug stands for: one on this disk with that slug, or else the `cwd` of a session.
+/// The folder that a slug stands for: one on this disk with that slug, or else the `cwd` of a
+/// session.
 fn project_folder(slug: &Path) -> Option<PathBuf> {
     let (root, name) = (slug.ancestors().last()?, slug.file_name()?.to_str()?);
     let cwd = |session: &PathBuf| {

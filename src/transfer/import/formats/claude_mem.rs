@@ -66,7 +66,8 @@ fn record(row: &Fields, its_type: &str) -> Result<Record> {
     })
 }
 
-/// A file's path from the repository's root. An absolute one shows that root only by the project's name.
+/// A file's path from the repository's root. An absolute one shows that root only by the project's
+/// name.
 fn citation(file: &str, project: Option<&str>) -> Option<String> {
     let is_relative = |path: &String| guard::citation(path, |_| false).is_ok();
     let file = file.replace('\\', "/");

@@ -1,4 +1,5 @@
-//! Codex's `memories` folder: the task groups of `MEMORY.md`, and the notes that the user asked for.
+//! Codex's `memories` folder: the task groups of `MEMORY.md`, and the notes that the user asked
+//! for.
 
 use std::path::PathBuf;
 

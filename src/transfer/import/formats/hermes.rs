@@ -1,4 +1,5 @@
-//! Hermes sessions: a line for each, with its explicit `facts`. The conversation itself is not taken.
+//! Hermes sessions: a line for each, with its explicit `facts`. The conversation itself is not
+//! taken.
 
 use serde_json::{Value, json};
 

@@ -56,13 +56,15 @@ impl Database {
 
     /// Whether there is such a table, and not a view, with these columns.
     pub fn has_columns(&self, table: &str, columns: &[&str]) -> bool {
-        let sql = "SELECT 1 FROM sqlite_schema AS s, pragma_table_info(s.name) AS c WHERE s.type = 'table' AND s.name = ? AND c.name = ?";
+        let sql = "SELECT 1 FROM sqlite_schema AS s, pragma_table_info(s.name) AS c WHERE s.type \
+                   = 'table' AND s.name = ? AND c.name = ?";
         columns
             .iter()
             .all(|column| self.connection.query_row(sql, [table, column], |_| Ok(())).is_ok())
     }
 
-    /// Every row, by the names of its columns, which differ between versions. No such table has no rows.
+    /// Every row, by the names of its columns, which differ between versions. No such table has no
+    /// rows.
     pub fn rows(&self, table: &str) -> Result<Vec<(Place, Fields)>> {
         let read = || {
             if !self

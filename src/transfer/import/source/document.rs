@@ -82,7 +82,8 @@ impl Document {
         Place::line(&self.path, self.header_lines + piece.line)
     }
 
-    /// The file as one record. People type dates in every way, so one that cannot be read is the file's.
+    /// The file as one record. People type dates in every way, so one that cannot be read is the
+    /// file's.
     pub fn whole(&self) -> Record {
         let time = |keys| self.fields.time(keys).ok().flatten();
         let (created, updated) = (time("created|date"), time("updated|modified|metadata/modified"));

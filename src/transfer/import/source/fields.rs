@@ -10,7 +10,8 @@ use crate::{
     text::first_chars,
 };
 
-/// Each method takes a key such as `metadata/type`, or several to try in turn, as in `text|content`.
+/// Each method takes a key such as `metadata/type`, or several to try in turn, as in
+/// `text|content`.
 #[derive(Clone, Default)]
 pub struct Fields(pub Value);
 

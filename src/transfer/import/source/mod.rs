@@ -93,7 +93,8 @@ impl Input {
         matches!(&self.content, Content::Database(database) if database.has_columns(table, columns))
     }
 
-    /// The rows of `table`, or the JSON objects: those listed under one of `lists`, if the file has that key.
+    /// The rows of `table`, or the JSON objects: those listed under one of `lists`, if the file has
+    /// that key.
     pub fn objects(
         &self,
         table: &str,
