@@ -13,19 +13,26 @@ use std::{borrow::Cow, ops::Range};
 
 /// What stands where a secret was.
 pub const MASK: &str = "[REDACTED]";
+/// Real text needs two at most, and the bound keeps the work linear on any other.
+const MOST_PASSES: usize = 16;
 
 /// `text` with every secret replaced by [`MASK`]. Doing it twice changes nothing more.
 pub fn redact(text: &str) -> Cow<'_, str> {
-    let secrets = find(text);
-    if secrets.is_empty() {
-        return text.into();
+    let mut text = Cow::from(text);
+    // A mask is shorter than most secrets, and so can bring another within reach of its label.
+    for _ in 0..MOST_PASSES {
+        let secrets = find(&text);
+        if secrets.is_empty() {
+            break;
+        }
+        let (mut clean, mut from) = (String::with_capacity(text.len()), 0);
+        for secret in secrets {
+            clean.extend([&text[from..secret.start], MASK]);
+            from = secret.end;
+        }
+        text = (clean + &text[from..]).into();
     }
-    let (mut clean, mut from) = (String::with_capacity(text.len()), 0);
-    for secret in secrets {
-        clean.extend([&text[from..secret.start], MASK]);
-        from = secret.end;
-    }
-    (clean + &text[from..]).into()
+    text
 }
 
 /// Where the secrets are, in order and apart.
@@ -46,8 +53,14 @@ pub fn find(text: &str) -> Vec<Range<usize>> {
             }
             _ => None,
         };
-        at = secret.as_ref().map_or(word_end.max(at + c.len_utf8()), |secret| secret.end);
-        secrets.extend(secret);
+        at = word_end.max(at + c.len_utf8());
+        if let Some(secret) = secret {
+            // A clause between a label and its value may hold a secret of its own.
+            let between = text.get(at..secret.start).map(find).unwrap_or_default();
+            secrets.extend(between.into_iter().map(|inner| at + inner.start..at + inner.end));
+            at = secret.end;
+            secrets.push(secret);
+        }
     }
     secrets
 }

@@ -66,7 +66,17 @@ impl<'a> Source<'a> {
         let ending = lines[..=first].iter().rev().find_map(|line| line.1).unwrap_or("\n");
         let middle = format!("{}{new}{}", &text[start..range.start], &text[range.end..end]);
         let middle = self.encode(&middle.replace('\n', ending))?;
-        Some([&self.bytes[..raw_offset(start)], &middle, &self.bytes[raw_offset(end)..]].concat())
+        self.if_read_alike(
+            [&self.bytes[..raw_offset(start)], &middle, &self.bytes[raw_offset(end)..]].concat(),
+        )
+    }
+
+    /// `changed`, unless it would be taken for another encoding, which would garble its text.
+    fn if_read_alike(&self, changed: Vec<u8>) -> Option<Vec<u8>> {
+        let as_meant = self.encoding.decode_without_bom_handling(&changed).0;
+        let is_alike =
+            self.mark > 0 || guess(&changed).decode_without_bom_handling(&changed).0 == as_meant;
+        is_alike.then_some(changed)
     }
 
     /// The file with `new` as its whole text, or `None` if its encoding cannot hold that. The lines
@@ -90,7 +100,7 @@ impl<'a> Source<'a> {
                 }
             }
         }
-        Some(bytes)
+        self.if_read_alike(bytes)
     }
 
     /// Where each line starts in the file, and how it ends. No supported encoding uses the code
@@ -150,7 +160,11 @@ fn guess(bytes: &[u8]) -> &'static Encoding {
         return UTF_8;
     }
     let mut detector = EncodingDetector::new(Iso2022JpDetection::Deny);
-    detector.feed(bytes, true);
+    // Plain lines say nothing, and changing one must not change how the others are read.
+    for line in bytes.split(|byte| b"\r\n".contains(byte)).filter(|line| !line.is_ascii()) {
+        detector.feed(line, false);
+        detector.feed(b"\n", false);
+    }
     detector.guess(None, Utf8Detection::Deny)
 }
 
