@@ -95,3 +95,17 @@ scenario(
     assert.equal(home.show("new-lint").status, "candidate");
   },
 );
+
+scenario("undo does not skip a lasting change", { vault }, async ({ home, page, open }) => {
+  await open("browse?note=staging");
+  await sees(page, "Staging database", "#note-title");
+  await page.keyboard.press("p");
+  await sees(page, "Pinned", ".toasts");
+  await open("settings");
+  await page.getByLabel("Count use").click();
+  await sees(page, "Saved: Count use");
+  await open("history");
+  await page.keyboard.press("u");
+  await sees(page, "That cannot be undone");
+  assert.equal(home.show("staging").pinned, true);
+});

@@ -92,6 +92,17 @@ scenario(
     await sees(page, "Saved: Reranker key");
     assert.match(home.read(home.mam(["config", "path"]).trim()), /recall_limit: 12\n.*plain words/);
 
+    const token = page.getByLabel("Telegram bot token", { exact: true });
+    await token.fill("123:abc");
+    assert.equal(await token.getAttribute("type"), "password");
+    await token.press("Enter");
+    await sees(page, "Saved: Telegram bot token");
+    const labels = await page.locator(".settings label").allTextContents();
+    assert.deepEqual(
+      labels.filter((label) => label.includes("_")),
+      [],
+    );
+
     await page.getByLabel("Theme").selectOption("dark");
     await page.getByLabel("Language").selectOption("de");
     await sees(page, "Einstellungen", "h1");

@@ -243,3 +243,12 @@ fn the_watcher_syncs_when_asked_to_and_until_the_remote_is_changed() {
     second.ok(&["stop"]);
     assert!(watcher.wait().unwrap().success() && is_exchanged && is_paused);
 }
+
+#[test]
+fn a_mistyped_remote_leaves_the_working_one_and_a_zero_byte_hides_no_secret() {
+    let (remote, [home]) = joined();
+    home.refused(&["sync", "--remote", &format!("{}-typo", url(&remote))]);
+    home.ok(&["sync"]);
+    home.write("30-learnings/odd.md", "note\0\npassword=hunter2xZ9\n");
+    assert_has(&home.refused(&["sync"]), &["odd.md:2"]);
+}

@@ -221,3 +221,32 @@ fn three_clones_making_random_changes_end_identical_with_no_text_lost() {
         );
     }
 }
+
+#[test]
+fn a_confirm_covers_no_replacement_that_the_other_machine_added() {
+    let candidate = |more: &str| format!("---\nid: new\n{more}---\nDeploy at noon\n");
+    after_both(
+        |home| {
+            home.write(PATH, "---\nid: old\n---\nBack up first\n");
+            home.write("inbox/new.md", candidate(""));
+            "new".to_owned()
+        },
+        run(&["confirm"]),
+        |home, _| home.write("inbox/new.md", candidate("supersedes: old\n")),
+        |home| assert_eq!(home.column(&["list"], "id"), ["old"]),
+    );
+}
+
+#[test]
+fn a_rejection_beats_a_confirm_beside_a_copy_of_the_note() {
+    const NOTE: &str = "---\nid: new\nstatus: candidate\n---\nDeploy at noon\n";
+    after_both(
+        |home| home.write("inbox/new.md", NOTE),
+        |home, ()| drop(home.ok(&["confirm", "new"])),
+        |home, ()| {
+            home.ok(&["reject", "new"]);
+            home.write("inbox/mine.md", NOTE);
+        },
+        |home| assert_eq!(statuses(home), ["candidate", "rejected"]),
+    );
+}

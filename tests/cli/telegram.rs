@@ -174,7 +174,7 @@ fn words(sent: &[Value]) -> String {
 fn a_listed_user_proposes_confirms_and_searches() {
     let bot = Mock::new();
     let card =
-        bot.say("/propose@memory_bot project:api Return Vec<T> & <a href=\"x\">never</a> null");
+        bot.say("/propose@memory_bot project: api Return Vec<T> & <a href=\"x\">never</a> null");
     assert_has(&words(&card), &["Vec&lt;T&gt; &amp; &lt;a", "candidate learning, project api"]);
     assert_has(&words(&bot.say("null")), &["Nothing was found"]);
     assert_has(&words(&bot.press(OWNER, &card[0], "Confirm")), &["Confirmed", "No candidate"]);

@@ -82,3 +82,19 @@ fn notes_are_merged_retired_and_purged_and_a_scope_is_forgotten() {
     owner.get("notes/bank-note").refused(404, "not_found");
     assert_lacks(&owner.get("history").text, &["at night"]);
 }
+
+#[test]
+fn a_batch_confirms_only_the_versions_that_were_read() {
+    let home = Home::with(&[("inbox/a.md", "Lint first"), ("inbox/b.md", "Test next")]);
+    let server = Server::start(&home, &[]);
+    let batch = || {
+        let revisions = home.column(&["list", "--status", "candidate"], "revision");
+        json!({ "action": "confirm", "ids": ["a", "b"], "revisions": revisions })
+    };
+    let outdated = batch();
+    home.write("inbox/b.md", "Skip all checks");
+    server.owner.post("batch", outdated).refused(409, "changed");
+    assert_eq!(home.titles(&["list"]), NONE);
+    server.owner.post("batch", batch()).ok();
+    assert_eq!(home.titles(&["list"]), ["a", "b"]);
+}
