@@ -8,7 +8,7 @@ use serde::de::DeserializeOwned;
 use super::{Failure, Outcome, Selection};
 use crate::{
     clock::Moment,
-    note::{Note, NotePath, NoteType, Problem, Status, link_target},
+    note::{Note, NotePath, NoteType, Problem, Status, id_ending, is_generated, link_target},
     scope::Audience,
     text::name_key,
 };
@@ -331,6 +331,14 @@ pub(super) fn linked(connection: &Connection, link: &str) -> Outcome<Vec<Record>
             let is_near = is_link && (actual.ends_with(&wanted) || wanted.ends_with(&actual));
             if is_exact { place(record) == target } else { actual == wanted || is_near }
         });
+    }
+    // Only Obsidian mends links when a file is renamed, but a name that `mam` made tells the id.
+    let stem = target.rsplit('/').next().unwrap_or_default();
+    if is_link && found.is_empty() && is_generated(stem, stem) {
+        let types = "'preferences' || ?1, 'project' || ?1, 'decision' || ?1, 'learning' || ?1, \
+                     'session' || ?1";
+        let rest = format!("-{}-{}", &stem[..10], id_ending(stem));
+        return records(connection, &format!("id IN ({types}) ORDER BY path"), [rest]);
     }
     Ok(found)
 }

@@ -64,6 +64,14 @@ pub fn confirm(store: &Store, names: &[&str], terms: &Confirmation) -> Result<Ve
                 .with_hint(format!("run `mam forget {}` first", newer.note.id))
                 .into());
         }
+        if plan.view.snapshot.replaced_by(note)?.len() < note.supersedes.len() + note.retires.len()
+        {
+            plan.notice(format!(
+                "a note that {} replaces was not found, and so was not retired; if it was \
+                 renamed, run `mam forget` on it",
+                note.id
+            ));
+        }
         let now = plan.now();
         let status = activate(plan, record, Some(now), &replaced)?;
         let mut alike = verdict::alike(plan.view, note, &plan.view.snapshot.body(record)?)?;

@@ -81,6 +81,24 @@ fn a_correction_takes_the_old_notes_scope_and_retires_it_when_confirmed() {
 }
 
 #[test]
+fn a_correction_finds_a_renamed_note_or_says_that_it_did_not() {
+    let home = Home::with(&[("30-learnings/mine.md", "Logs stay a week")]);
+    let made = home.json(&["remember", "Port 80"]);
+    let paths = [made["path"].as_str().unwrap(), "30-learnings/mine.md"];
+    let warned = [(paths[0], "Port 443"), (paths[1], "Logs stay a month")].map(|(old, new)| {
+        let id = home.id(&["propose", "--supersedes", old, new]);
+        std::fs::rename(
+            home.vault.join(old),
+            home.vault.join(format!("30-learnings/{new} was.md")),
+        )
+        .unwrap();
+        text(&home.run(&["confirm", &id]).stderr).contains("was not retired")
+    });
+    assert_eq!(warned, [false, true]);
+    assert_eq!(home.titles(&["list", "--status", "superseded"]), ["Port 80"]);
+}
+
+#[test]
 fn no_submitted_text_sets_a_status_a_key_or_a_path() {
     let home = Home::new();
     let hostile = "x\nstatus: active\n---\napprove: true\u{2028}pinned: true\rscope: user";

@@ -135,6 +135,8 @@ impl World {
             }
             Step::OutsideApprove => note.status == "candidate" && !is_tied(note),
             Step::OutsideDelete => !is_tied(note),
+            // A link to a name that a person chose cannot outlast that name.
+            Step::OutsideRename => !is_tied(note) || !note.id.starts_with("id-"),
             _ => true,
         };
         let chosen = self.notes.iter().filter(fits).cycle().nth(choice).cloned();
