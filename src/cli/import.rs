@@ -1,6 +1,6 @@
 //! `import` and `export`.
 
-use std::path::PathBuf;
+use std::{io::Read, path::PathBuf};
 
 use clap::Args;
 use console::style;
@@ -21,7 +21,7 @@ use crate::{
     error::{IoContext, printable},
     text::counted,
     transfer::discover,
-    vault::{lock_file, replace_file, resolve},
+    vault::{is_markdown, lock_file, replace_file, resolve},
 };
 
 /// More problems than this would bury the result. `--json` has them all.
@@ -197,6 +197,15 @@ impl Door {
             return Err(Error::invalid(format!("{} is not a file", file.display()))
                 .with_hint("name a file, or leave out --output to print the notes"));
         }
+        let is_note =
+            is_markdown(file.as_os_str()) && file.starts_with(resolve(&self.settings()?.vault));
+        if is_note || !is_export_or_absent(&file) {
+            return Err(Error::invalid(format!(
+                "{} is a note's place or holds something else, so nothing was written",
+                file.display()
+            ))
+            .with_hint("name a new file, such as memory.jsonl"));
+        }
         // A new file is created private.
         lock_file(&file).or_cannot("write", &file)?;
         replace_file(&file, lines.as_bytes())?;
@@ -212,6 +221,14 @@ impl Door {
             |path| self.environment.absolute(path),
         )
     }
+}
+
+fn is_export_or_absent(path: &std::path::Path) -> bool {
+    const START: &[u8] = br#"{"mam":"#;
+    let mut start = Vec::new();
+    let _ = std::fs::File::open(path)
+        .and_then(|file| file.take(START.len() as u64).read_to_end(&mut start));
+    START.starts_with(&start)
 }
 
 /// Each source that has something new, with what it would add.

@@ -15,10 +15,16 @@ impl Door {
     }
 
     pub fn man(&self, folder: &Path) -> Result<()> {
-        let commands = Cli::command().version(env!("CARGO_PKG_VERSION")).disable_version_flag(true);
+        let commands = Cli::command()
+            .version(env!("CARGO_PKG_VERSION"))
+            .propagate_version(true)
+            .disable_version_flag(true);
         fs::create_dir_all(folder)
             .and_then(|()| clap_mangen::generate_to(commands, folder))
             .or_cannot("write in", folder)?;
-        self.output.field("folder", &folder.display().to_string())
+        let folder = folder.to_string_lossy();
+        self.output.either(&serde_json::json!({ "folder": folder }), || {
+            format!("wrote the man pages to {folder}\n")
+        })
     }
 }

@@ -83,7 +83,7 @@ fn described(plan: &TidyPlan) -> String {
             .map(|forecast| format!("{} in {} days", forecast.faded, forecast.days))
             .collect();
         text += &format!(
-            "If none is used meanwhile, these many notes will have faded or expired: {}.\n",
+            "If none is used meanwhile, this many notes will have faded or expired: {}.\n",
             ahead.join(", ")
         );
     }

@@ -7,14 +7,14 @@ use super::{
     fields::{Fields, Unreadable, clean},
     header::Header,
     markdown::{Outline, open_comment, visible},
-    name::is_generated,
+    name::{file_stem, is_generated},
     sections::sections,
 };
 use crate::{
     clock::Moment,
     scope::{Scope, normalize_origin},
     secrets,
-    text::{Source, line_number, name_key, short_hash},
+    text::{Relation, Source, Statement, line_number, name_key, short_hash},
 };
 
 /// Everything that one file says. Its status does not yet reflect other notes or the date.
@@ -67,6 +67,7 @@ pub fn parse(path: &NotePath, bytes: &[u8], modified: Moment) -> Result<Parsed, 
     if let Some(folder) = path.folder() {
         is_unfiled = read_memory_keys(&mut note, folder, &mut fields);
         judge(&mut note, &source, &mut fields);
+        follow_first_line(&mut note, path, &body);
         is_unfiled &= note.status.is_writable();
     } else if has_conflict_name(path.stem()) || conflict_markers(&source.text).is_some() {
         note.status = Status::Conflict;
@@ -176,6 +177,20 @@ fn read_memory_keys(note: &mut Note, folder: Folder, fields: &mut Fields) -> boo
     let is_decided =
         note.status == Status::Active || (note.status == Status::Rejected && !path.is_rejected());
     written != note.status || (folder == Folder::Inbox && is_decided)
+}
+
+/// A new note's title is its first line, and someone who corrects that line seldom thinks of the
+/// title. While the file's name shows that the title is the first one, the line wins a disagreement.
+fn follow_first_line(note: &mut Note, path: &NotePath, body: &str) {
+    let is_first = |date| path.stem() == file_stem(date, &note.title, &note.id);
+    if !body.starts_with(&note.title) && path.stem().get(..10).is_some_and(is_first) {
+        let line = default_title(body);
+        if Statement::read(&line).relation_to(&Statement::read(&note.title))
+            == Relation::Contradicts
+        {
+            note.title = line;
+        }
+    }
 }
 
 fn read_status(path: &NotePath, fields: &mut Fields) -> Result<Status, Unreadable> {

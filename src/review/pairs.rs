@@ -17,6 +17,8 @@ const MOST_PER_WORD: usize = 8;
 const MOST_BYTES: usize = 4000;
 /// Two notes that share less of their words than this may well be about different things.
 const SURE: f64 = 0.7;
+/// "Staging is on port 80" has only two words besides its number.
+const SURE_OF_A_VALUE: f64 = 0.66;
 
 /// Two notes, by their positions.
 pub struct Pair {
@@ -88,10 +90,13 @@ pub fn related_pairs(notes: &[(&Note, &str)]) -> Vec<Pair> {
             }
             let (old, one, two) = (&statements[*other], notes[*other].0, notes[position].0);
             let (kept, known) = (old.share_in(said), said.share_in(old));
+            let has_value = |at: usize| notes[at].1.contains(|c: char| c.is_ascii_digit());
+            let sure =
+                if has_value(*other) && has_value(position) { SURE_OF_A_VALUE } else { SURE };
             let relation = match said.relation_to(old) {
                 Relation::Contradicts
                     if kept.min(known) < 0.99
-                        && (kept.min(known) < SURE || !said.has_subject_of(old)) =>
+                        && (kept.min(known) < sure || !said.has_subject_of(old)) =>
                 {
                     continue;
                 }

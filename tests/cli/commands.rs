@@ -99,6 +99,49 @@ fn a_correction_finds_a_renamed_note_or_says_that_it_did_not() {
 }
 
 #[test]
+fn a_corrected_first_line_takes_the_place_of_its_title() {
+    let home = Home::new();
+    let path = home.json(&["remember", "The API listens on port 3000"])["path"]
+        .as_str()
+        .unwrap()
+        .to_owned();
+    home.write(
+        &path,
+        home.read(&path)
+            .replace("\n\nThe API listens on port 3000", "\n\nThe API listens on port 4000"),
+    );
+    assert_lacks(&home.ok(&["context", "port"]), &["3000"]);
+    home.ok(&["edit", &path, "--title", "The API listens on port 5000"]);
+    assert_eq!(home.titles(&["list"]), ["The API listens on port 5000"]);
+}
+
+#[test]
+fn short_notes_with_two_values_stay_an_open_conflict() {
+    let home = Home::new();
+    for port in [8443, 7443] {
+        home.ok(&["remember", &format!("Staging is on port {port}")]);
+    }
+    assert_has(&home.ok(&["conflicts"]), &["8443", "7443"]);
+}
+
+#[test]
+fn an_export_replaces_only_an_export() {
+    let home = Home::with(&[("30-learnings/a.md", "Mine")]);
+    write(&home.root.join("precious.txt"), "precious");
+    for path in [
+        home.root.join("precious.txt"),
+        home.vault.join("30-learnings/a.md"),
+        home.vault.join("inbox/new.md"),
+    ] {
+        home.refused(&["export", "-o", path.to_str().unwrap()]);
+    }
+    assert_eq!(std::fs::read(home.root.join("precious.txt")).unwrap(), b"precious");
+    for _ in 0..2 {
+        home.ok(&["export", "-o", "notes.jsonl"]);
+    }
+}
+
+#[test]
 fn no_submitted_text_sets_a_status_a_key_or_a_path() {
     let home = Home::new();
     let hostile = "x\nstatus: active\n---\napprove: true\u{2028}pinned: true\rscope: user";

@@ -19,8 +19,8 @@ pub fn draw(item: &QueueItem, number: usize, total: usize, remark: &str) -> Stri
         .collect::<Vec<_>>()
         .join(" in ");
     let origin = format!(
-        "by {} on {}",
-        if proposer.is_empty() { "hand" } else { &proposer },
+        "{} {}",
+        if proposer.is_empty() { "added".to_owned() } else { format!("by {proposer} on") },
         first_chars(note.created.as_ref().unwrap_or(&note.updated), 10)
     );
     let mut text = format!(
