@@ -185,8 +185,10 @@ fn follow_first_line(note: &mut Note, path: &NotePath, body: &str) {
     let is_first = |date| path.stem() == file_stem(date, &note.title, &note.id);
     if !body.starts_with(&note.title) && path.stem().get(..10).is_some_and(is_first) {
         let line = default_title(body);
-        if Statement::read(&line).relation_to(&Statement::read(&note.title))
-            == Relation::Contradicts
+        let (new, old) = (Statement::read(&line), Statement::read(&note.title));
+        // A title that was written for the note may add a heading, or the "Never" that gives it sense.
+        let is_edit = !note.title.contains(':') || line.contains(':');
+        if is_edit && new.denies() == old.denies() && new.relation_to(&old) == Relation::Contradicts
         {
             note.title = line;
         }

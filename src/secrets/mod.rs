@@ -11,22 +11,32 @@ mod values;
 
 use std::{borrow::Cow, ops::Range};
 
+use crate::text::{line_end, line_start};
+
 /// What stands where a secret was.
 pub const MASK: &str = "[REDACTED]";
-/// Real text needs two at most, and the bound keeps the work linear on any other.
+/// Real text needs two at most. A line that needs more than this is masked whole.
 const MOST_PASSES: usize = 16;
 
 /// `text` with every secret replaced by [`MASK`]. Doing it twice changes nothing more.
 pub fn redact(text: &str) -> Cow<'_, str> {
     let mut text = Cow::from(text);
     // A mask is shorter than most secrets, and so can bring another within reach of its label.
-    for _ in 0..MOST_PASSES {
+    for pass in 0..=MOST_PASSES {
         let secrets = find(&text);
         if secrets.is_empty() {
             break;
         }
         let (mut clean, mut from) = (String::with_capacity(text.len()), 0);
-        for secret in secrets {
+        for mut secret in secrets {
+            if secret.start < from {
+                from = from.max(secret.end);
+                continue;
+            }
+            if pass == MOST_PASSES {
+                secret = from + line_start(&text[from..], secret.start - from)
+                    ..line_end(&text, secret.end);
+            }
             clean.extend([&text[from..secret.start], MASK]);
             from = secret.end;
         }

@@ -112,7 +112,8 @@ fn a_corrected_first_line_takes_the_place_of_its_title() {
     );
     assert_lacks(&home.ok(&["context", "port"]), &["3000"]);
     home.ok(&["edit", &path, "--title", "The API listens on port 5000"]);
-    assert_eq!(home.titles(&["list"]), ["The API listens on port 5000"]);
+    home.ok(&["remember", "--title", "Never force-push main", "Force-push main"]);
+    assert_eq!(home.titles(&["list"]), ["Never force-push main", "The API listens on port 5000"]);
 }
 
 #[test]
