@@ -21,10 +21,11 @@ export default function Browse({ params, counts }) {
   const open = params.note ?? names[0];
   // Enter can come before the results of what was typed.
   const [opensFirst, setOpensFirst] = useState(false);
+  const openFirst = () => (isCurrent ? adjust({ note: names[0] }) : setOpensFirst(true));
   useEffect(() => {
     if (!opensFirst || !isCurrent) return;
     setOpensFirst(false);
-    adjust({ note: names[0] });
+    openFirst();
   }, [opensFirst, isCurrent]);
   /** @param {number} distance */
   function step(distance) {
@@ -82,7 +83,7 @@ export default function Browse({ params, counts }) {
             onClick=${() => go(addressWith({ edit: "new" }))}
           />
         <//>
-        <${Filters} params=${params} counts=${counts} onEnter=${() => setOpensFirst(true)} />
+        <${Filters} params=${params} counts=${counts} onEnter=${openFirst} />
         <div class="scroll" aria-busy=${!isCurrent}>
           <${Groups}
             found=${found}
