@@ -1,0 +1,78 @@
+//! Reads a shell line into the simple commands that it would run, and the files that they name.
+//!
+//! Nothing is run, and no variable is looked up. The grammar is Bash's, read leniently, so that
+//! ordinary lines for other shells come out right too.
+//!
+//! Invariant: any text is read without a panic, in time and memory linear in its length.
+
+mod arguments;
+mod braces;
+mod files;
+mod folders;
+mod grammar;
+mod options;
+mod reader;
+mod redirection;
+mod roles;
+mod scripts;
+#[cfg(test)]
+mod tests;
+mod word;
+
+pub use files::{FileUse, FileWord};
+pub(super) use reader::read_pattern_words;
+pub(super) use word::{Role, Word, program_name};
+
+/// The simple commands of one shell line.
+#[derive(Debug, Default)]
+pub struct ShellLine {
+    /// The commands in the order of the text, except that a substitution comes before its user.
+    pub commands: Vec<SimpleCommand>,
+    /// Whether a pipe, `||`, `;`, `&` or a newline may hide the exit status of an earlier command.
+    pub may_hide_status: bool,
+}
+
+impl ShellLine {
+    /// Reads a line. One that is malformed or too large gives the commands before the trouble.
+    pub fn read(text: &str) -> Self {
+        reader::read_line(text)
+    }
+}
+
+/// One program with its wrappers, arguments and redirections.
+#[derive(Debug)]
+pub struct SimpleCommand {
+    /// The arguments of each `cd`, `pushd`, `env -C` and `git -C` in force, in order. A bare `cd`
+    /// gives `~`, and a variable stays as it was written.
+    pub folders: Vec<String>,
+    words: Vec<Word>,
+    redirections: Vec<FileWord>,
+}
+
+impl SimpleCommand {
+    /// Returns the program that does the work: past any wrappers, without its folder or `.exe`.
+    /// It is empty if there is none, as in a bare redirection.
+    pub fn program(&self) -> &str {
+        split_at_program(&self.words).0
+    }
+
+    /// Lists the words that could name a file, and what the command would do to each.
+    pub fn files(&self) -> Vec<FileWord> {
+        let mut files = files::named_by(&self.words);
+        files.extend_from_slice(&self.redirections);
+        files
+    }
+
+    /// Returns every word, from the first assignment or wrapper to the last argument.
+    pub(super) fn words(&self) -> &[Word] {
+        &self.words
+    }
+}
+
+/// Returns the name of the program and its arguments. With no program, all words are arguments.
+fn split_at_program(words: &[Word]) -> (&str, &[Word]) {
+    match words.iter().position(|word| word.role == Role::Program) {
+        Some(index) => (program_name(&words[index].text), &words[index + 1..]),
+        None => ("", words),
+    }
+}
