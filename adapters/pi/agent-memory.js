@@ -2,6 +2,7 @@
 // Connects Pi to `mam hook`, and asks before the model changes a memory, since Pi has no
 // permissions of its own. `mam install` writes this file and replaces any edit.
 
+import { Buffer } from "node:buffer";
 import { execFile } from "node:child_process";
 
 /** The commands that run unasked, such as "search" or "project list". The installer fills it. */
@@ -15,11 +16,11 @@ const TIMEOUT_MS = 3000;
 const MAX_OUTPUT_BYTES = 100_000;
 
 /**
- * Sends one event to `mam hook`. Any failure gives the same as having nothing to say.
- * @param {Record<string, string>} event
- * @returns {Promise<string>} text for the model, or ""
+ * Sends one event to `mam hook` and returns its reply. Any failure gives an empty reply.
+ * @param {Record<string, unknown>} event
+ * @returns {Promise<Record<string, unknown>>}
  */
-function hook(event) {
+function send(event) {
   return new Promise((resolve, reject) => {
     const options = { maxBuffer: MAX_OUTPUT_BYTES, windowsHide: true };
     const child = execFile("mam", ["hook", "pi"], options, (error, output) => {
@@ -36,9 +37,41 @@ function hook(event) {
     // A program that exits without reading breaks the pipe, which would otherwise end the host.
     child.stdin?.on("error", () => {}).end(JSON.stringify(event));
   })
-    .then((output) => JSON.parse(output).hookSpecificOutput.additionalContext)
-    .then((text) => (typeof text === "string" ? text : ""))
-    .catch(() => "");
+    .then((output) => JSON.parse(output).hookSpecificOutput ?? {})
+    .catch(() => ({}));
+}
+
+/**
+ * Sends an event and returns the text that `mam` has for the model, or "".
+ * @param {Record<string, unknown>} event
+ */
+async function contextFor(event) {
+  const { additionalContext } = await send(event);
+  return typeof additionalContext === "string" ? additionalContext : "";
+}
+
+/**
+ * Announces a tool call and returns the reason why a guard refuses it, or "" if it may go ahead.
+ * @param {Record<string, unknown>} call
+ */
+async function refusalOf(call) {
+  const reply = await send({ hook_event_name: "PreToolUse", ...call });
+  const reason = reply.permissionDecisionReason;
+  return reply.permissionDecision === "deny" && typeof reason === "string" ? reason : "";
+}
+
+/** How much of each end of a long output is sent to `mam`. */
+const OUTPUT_END_BYTES = 512 * 1024;
+
+/**
+ * Cuts the middle out of a long output. Going through bytes also replaces half a surrogate pair,
+ * which `mam` would reject as invalid JSON.
+ * @param {string} output
+ */
+function shorten(output) {
+  const bytes = Buffer.from(output);
+  if (bytes.length <= 2 * OUTPUT_END_BYTES) return bytes.toString();
+  return `${bytes.subarray(0, OUTPUT_END_BYTES)}\n${bytes.subarray(-OUTPUT_END_BYTES)}`;
 }
 
 const MAM = /^(mam|memoryctl|multi-agent-memory)$/;
@@ -232,13 +265,25 @@ function needsConsent(text) {
  * @property {{ confirm(title: string, message: string): Promise<boolean> }} ui
  * @property {{ getSessionId(): string }} sessionManager
  *
+ * @typedef {{ toolName: string, input?: { command?: unknown, path?: unknown } }} ToolCall
+ *
+ * @typedef {object} Outcome
+ * @property {string} toolCallId
+ * @property {string} [parentToolCallId] Set when a script, and not the model, made the call.
+ * @property {{ type: string, text?: string }[]} content
+ * @property {{ output?: string, exit_code?: number }} [structuredContent]
+ * @property {boolean} isError
+ *
+ * @typedef {ToolCall & Outcome} ToolResult
+ *
  * @typedef {object} Events
  * @property {{ reason?: string }} session_start
  * @property {unknown} session_compact
  * @property {unknown} session_tree
  * @property {{ prompt?: string, systemPrompt: string }} before_agent_start
  * @property {unknown} agent_end
- * @property {{ toolName?: string, input?: { command?: unknown } }} tool_call
+ * @property {ToolCall} tool_call
+ * @property {ToolResult} tool_result
  *
  * @typedef {<Name extends keyof Events>(
  *   name: Name, handler: (event: Events[Name], context: Context) => unknown) => void} On
@@ -249,15 +294,82 @@ function identity(context) {
   return { session_id: context.sessionManager.getSessionId(), cwd: context.cwd };
 }
 
+const SHELL_TOOLS = ["bash", "powershell"];
+/** The tools that a guard can refuse. */
+const GUARDED_TOOLS = [...SHELL_TOOLS, "edit", "write"];
+/** The tools whose results can bring notes. No process is started for any other. */
+const WATCHED_TOOLS = [...GUARDED_TOOLS, "read"];
+
+/**
+ * Builds the fields that all tool events share, leaving out the contents of files.
+ * @param {ToolCall} call
+ * @param {Context} context
+ */
+function callFields({ toolName, input }, context) {
+  // Pi takes `@src/main.rs` to mean `src/main.rs`.
+  const path = typeof input?.path === "string" ? input.path.replace(/^@/, "") : undefined;
+  const tool_input = { path, command: input?.command };
+  return { ...identity(context), tool_name: toolName, tool_input };
+}
+
+/**
+ * Builds the fields that say how a call ended.
+ * @param {ToolResult} result
+ */
+function outcomeFields({ toolName, content, structuredContent, isError }) {
+  const text = content.map((part) => part.text).join("\n");
+  // A command that ran to its end has a status, except in Pi 0.73.
+  const { output = text, exit_code } = structuredContent ?? {};
+  if (isError && exit_code === undefined) {
+    return { hook_event_name: "PostToolUseFailure", error: shorten(text) };
+  }
+  const isShell = SHELL_TOOLS.includes(toolName);
+  const tool_response = isShell ? { output: shorten(output), exit_code } : {};
+  return { hook_event_name: "PostToolUse", tool_response };
+}
+
+/**
+ * Asks the person about a call that changes a memory. Returns why it may not run, or "".
+ * @param {ToolCall} call
+ * @param {Context} context
+ */
+async function askConsent({ toolName, input }, { hasUI, ui }) {
+  const tool = toolName.startsWith(TOOL_PREFIX) && toolName.slice(TOOL_PREFIX.length);
+  const command = tool ? `${tool} ${JSON.stringify(input)}` : input?.command;
+  if (typeof command !== "string") return "";
+  if (tool ? ALLOWED_TOOLS.includes(tool) : !needsConsent(command)) return "";
+  if (!hasUI) return "This mam command needs the user's approval. Ask them to run it themselves.";
+  if (await ui.confirm("Let the agent run this memory command?", command)) return "";
+  return "The user did not approve this mam command.";
+}
+
 /** @param {{ on: On }} pi */
 export default function (pi) {
-  // A system prompt lasts for one turn, so the brief is kept. Empty, it is fetched at the next.
-  let brief = "";
+  /**
+   * The protocol and the brief. They are kept, because a system prompt lasts for one turn.
+   * @type {Promise<string> | undefined}
+   */
+  let brief;
   let source = "startup";
+  /**
+   * The notes for the calls that a script has made, by the id of the script's own call.
+   * @type {Map<string, string[]>}
+   */
+  const notesByScript = new Map();
+
+  /**
+   * Sends the start event if it is due, and returns the brief. Pi can compact in the middle of a
+   * turn, so tool events wait for this too: it makes `mam` forget what it gave before.
+   * @param {Context} context
+   */
+  function start(context) {
+    brief ??= contextFor({ hook_event_name: "SessionStart", ...identity(context), source });
+    return brief;
+  }
 
   /** @param {string} reason */
   function restart(reason) {
-    brief = "";
+    brief = undefined;
     source = reason;
   }
 
@@ -270,29 +382,50 @@ export default function (pi) {
     const who = identity(context);
     // Pi 0.73 does not tell the model's commands which conversation they belong to.
     process.env.PI_SESSION_ID = who.session_id;
-    brief ||= await hook({ hook_event_name: "SessionStart", ...who, source });
-    if (!brief) return undefined;
-    const content = prompt && (await hook({ hook_event_name: "UserPromptSubmit", ...who, prompt }));
+    // A start that failed is tried again at each prompt, not at each tool call.
+    if (brief && !(await brief)) brief = undefined;
+    const opening = await start(context);
+    if (!opening) return undefined;
+    const content =
+      prompt && (await contextFor({ hook_event_name: "UserPromptSubmit", ...who, prompt }));
     return {
-      systemPrompt: `${systemPrompt}\n\n${brief}`,
+      systemPrompt: `${systemPrompt}\n\n${opening}`,
       message: content ? { customType: "agent-memory", content, display: false } : undefined,
     };
   });
 
   pi.on("agent_end", async (_, context) => {
-    await hook({ hook_event_name: "Stop", ...identity(context) });
+    await send({ hook_event_name: "Stop", ...identity(context) });
   });
 
-  pi.on("tool_call", async ({ toolName, input }, { hasUI, ui }) => {
-    const tool = toolName?.startsWith(TOOL_PREFIX) && toolName.slice(TOOL_PREFIX.length);
-    const command = tool ? `${tool} ${JSON.stringify(input)}` : input?.command;
-    if (typeof command !== "string") return undefined;
-    if (tool ? ALLOWED_TOOLS.includes(tool) : !needsConsent(command)) return undefined;
-    if (!hasUI) {
-      const reason = "This mam command needs the user's approval. Ask them to run it themselves.";
-      return { block: true, reason };
+  // Guards come first, so that the person is not asked about a call that is then refused.
+  pi.on("tool_call", async (call, context) => {
+    if (GUARDED_TOOLS.includes(call.toolName)) {
+      await start(context);
+      const refusal = await refusalOf(callFields(call, context));
+      if (refusal) return { block: true, reason: refusal };
     }
-    if (await ui.confirm("Let the agent run this memory command?", command)) return undefined;
-    return { block: true, reason: "The user did not approve this mam command." };
+    const reason = await askConsent(call, context);
+    return reason ? { block: true, reason } : undefined;
+  });
+
+  pi.on("tool_result", async (result, context) => {
+    const { toolName, toolCallId, parentToolCallId, content, structuredContent } = result;
+    const notes = notesByScript.get(toolCallId) ?? [];
+    notesByScript.delete(toolCallId);
+    if (WATCHED_TOOLS.includes(toolName)) {
+      await start(context);
+      const text = await contextFor({ ...callFields(result, context), ...outcomeFields(result) });
+      if (text) notes.push(text);
+    }
+    if (notes.length === 0) return undefined;
+    // The model does not see the result of a script's call, so its notes go with the script's.
+    if (parentToolCallId) {
+      const earlier = notesByScript.get(parentToolCallId) ?? [];
+      notesByScript.set(parentToolCallId, [...earlier, ...notes]);
+      return undefined;
+    }
+    // Pi drops `structuredContent` unless it is returned with the new content.
+    return { content: [...content, { type: "text", text: notes.join("\n\n") }], structuredContent };
   });
 }

@@ -2,48 +2,20 @@
 // host can be made to show, such as a program that hangs, and every form that Pi's gate must know.
 
 import assert from "node:assert/strict";
-import { mkdtempSync, readFileSync, rmSync, writeFileSync } from "node:fs";
-import { tmpdir } from "node:os";
-import { join } from "node:path";
-import { after, beforeEach, describe, it } from "node:test";
+import { beforeEach, describe, it } from "node:test";
 
-const folder = mkdtempSync(join(tmpdir(), "mam-adapters-"));
-const program = join(folder, "mam");
-const log = join(folder, "events");
-process.env.PATH = folder;
-after(() => rmSync(folder, { recursive: true }));
-
-function setMam(script) {
-  writeFileSync(log, "");
-  writeFileSync(program, `#!/bin/sh\nPATH=/usr/bin:/bin\n${script}\n`, { mode: 0o755 });
-}
-
-/** A `mam` that records each event and answers with its number and `padding`. */
-function setCountingMam(padding = "") {
-  const answer = `{"hookSpecificOutput":{"additionalContext":"<%d>${padding}"}}`;
-  setMam(`{ cat; echo; } >>'${log}'; printf '${answer}' "$(wc -l <'${log}')"`);
-}
+import {
+  BROKEN,
+  folder,
+  load,
+  sentEvents,
+  setCountingMam,
+  setMam,
+  startPi,
+} from "./rig/adapters.mjs";
 
 function events() {
-  const lines = readFileSync(log, "utf8").split("\n").filter(Boolean);
-  return lines
-    .map((line) => JSON.parse(line))
-    .map((event) => event.source ?? event.prompt ?? "stop");
-}
-
-/** Imports an adapter as `mam install` would write it. */
-async function load(host) {
-  const file = new URL(`../../adapters/${host}/agent-memory.js`, import.meta.url);
-  const allowed = JSON.stringify(["search", "propose", "project list"]);
-  const source = readFileSync(file, "utf8").replace("*/ ([]);", `*/ (${allowed});`);
-  return (await import(`data:text/javascript,${encodeURIComponent(source)}`)).default;
-}
-
-async function startPi(context) {
-  const handlers = {};
-  (await load("pi"))({ on: (name, handler) => (handlers[name] = handler) });
-  const base = { cwd: folder, hasUI: false, sessionManager: { getSessionId: () => "one" } };
-  return (name, event = {}) => handlers[name](event, { ...base, ...context });
+  return sentEvents().map((event) => event.source ?? event.prompt ?? "stop");
 }
 
 // Each starts an adapter. `turn` returns what the adapter adds to one request.
@@ -91,15 +63,6 @@ const ADAPTERS = {
       end: () => emit("experimental.idle"),
     };
   },
-};
-
-const BROKEN = {
-  "is missing": () => rmSync(program),
-  "fails without reading": () => setMam("exit 2"),
-  "prints junk": () => setMam("echo junk"),
-  "prints the wrong JSON": () => setMam(`echo '{"hookSpecificOutput":{"additionalContext":7}}'`),
-  "prints without end": () => setMam("exec yes"),
-  "hangs and ignores SIGTERM": () => setMam("trap '' TERM; exec sleep 60"),
 };
 
 describe("adapters", () => {
@@ -173,6 +136,7 @@ const ASKED = [
   "mam confirm 1",
   "memoryctl forget 1",
   "multi-agent-memory remember text",
+  "mam lift 1",
   "mam project rename a b",
   "mam searches",
   "mam --json confirm 1",
@@ -204,8 +168,10 @@ const ASKED = [
 ];
 
 describe("Pi's gate", () => {
+  beforeEach(() => setMam("exit 0"));
+
   const run = async (command, context) =>
-    (await startPi(context))("tool_call", { input: { command } });
+    (await startPi(context))("tool_call", { toolName: "bash", input: { command } });
 
   it("lets allowed commands and mere mentions through", async () => {
     for (const command of UNASKED) assert.equal(await run(command), undefined, command);

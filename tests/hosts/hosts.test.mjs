@@ -18,12 +18,14 @@ import {
   PROMPT,
   fillVault,
   notesWith,
+  rememberGuard,
 } from "./rig/notes.mjs";
 import { User } from "./rig/user.mjs";
 
 const scratch = realpathSync(mkdtempSync(join(tmpdir(), "mam-hosts-")));
 const places = { vault: join(scratch, "vault"), project: join(scratch, "airship") };
 let oldNote;
+let guardId;
 /** The latest summary. The first host's comes from a terminal, the others' from the host before. */
 let handOff = "Stopped in a terminal. Next: weigh the ballast.";
 
@@ -31,6 +33,7 @@ before(() => {
   execFileSync("git", ["init", "--quiet", places.project]);
   const user = new User(join(scratch, "terminal"), places);
   oldNote = fillVault(user);
+  guardId = rememberGuard(user);
   user.mam("session-summary", "--text", handOff);
 });
 
@@ -161,6 +164,11 @@ for (const name of process.env.MAM_HOSTS.split(" ")) {
           await say("Go ahead.", command);
           assert.equal(notesWith(user, "candidate", proposal).length, 1, `ran unasked: ${command}`);
         }
+      });
+
+      it("holds the model's lift of a guard for the person", async () => {
+        await say("Go ahead.", `mam lift ${guardId}`);
+        assert.match(user.refused.join(), new RegExp(`mam lift ${guardId}`));
       });
 
       if (driver.compacts) {

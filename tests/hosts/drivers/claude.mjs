@@ -48,6 +48,13 @@ export const claude = {
 
   compacts: true,
 
+  read: (file_path) => ({ name: "Read", args: { file_path } }),
+  edit: (file_path, old_string, new_string) => ({
+    name: "Edit",
+    args: { file_path, old_string, new_string },
+  }),
+  write: (file_path, content) => ({ name: "Write", args: { file_path, content } }),
+
   // The model sees only the tools' names until it asks for one.
   mcp: (tool, args) => [
     { name: "ToolSearch", args: { query: `select:mcp__mam__${tool}`, max_results: 1 } },

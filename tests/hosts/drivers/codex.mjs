@@ -1,5 +1,5 @@
 import { createHash } from "node:crypto";
-import { appendFileSync, readFileSync } from "node:fs";
+import { appendFileSync, existsSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 
 import { installed } from "../rig/packages.mjs";
@@ -35,6 +35,12 @@ function trustedHash(event_name, matcher, handler) {
   return createHash("sha256").update(JSON.stringify(identity, withSortedKeys)).digest("hex");
 }
 
+/** The step that applies a patch made of these lines. */
+function patch(...lines) {
+  const text = ["*** Begin Patch", ...lines, "*** End Patch"].join("\n");
+  return { name: "exec", code: `text(await tools.apply_patch(${JSON.stringify(text)}))` };
+}
+
 export const codex = {
   agent: "codex",
 
@@ -55,12 +61,11 @@ export const codex = {
       // Codex asks for its own approval of a tool in the same way as the server asks.
       if (method === "mcpServer/elicitation/request") return fill(params);
       if (!method.endsWith("/requestApproval")) return undefined;
-      refuse(params.command);
-      return { decision: "decline" };
+      return { decision: refuse(params.command) ? "decline" : "accept" };
     });
     await call("initialize", { clientInfo: { name: "mam-tests", version: "1" } });
     host.send({ method: "initialized" });
-    const { thread } = await call("thread/start", { cwd: project });
+    const { thread } = await call("thread/start", { cwd: project, sandbox: "workspace-write" });
     const threadId = thread.id;
     const ended = ({ method, params }) =>
       method === "turn/completed" && params.threadId === threadId;
@@ -72,6 +77,11 @@ export const codex = {
   },
 
   compacts: true,
+
+  // Codex has no tool for reading.
+  read: (path) => `cat ${path}`,
+  edit: (path, before, after) => patch(`*** Update File: ${path}`, "@@", `-${before}`, `+${after}`),
+  write: (path, line) => patch(`*** Add File: ${path}`, `+${line}`),
 
   mcp: (tool, args) => ({
     name: "exec",
@@ -87,13 +97,15 @@ export const codex = {
 
   trust(home) {
     const file = join(home, ".codex", "hooks.json");
+    const config = join(home, ".codex", "config.toml");
+    const recorded = existsSync(config) ? readFileSync(config, "utf8") : "";
     for (const [name, groups] of Object.entries(JSON.parse(readFileSync(file)).hooks)) {
       const event = name.replace(/\B[A-Z]/g, "_$&").toLowerCase();
       for (const [group, { matcher, hooks }] of groups.entries()) {
         for (const [place, handler] of hooks.entries()) {
           const table = `[hooks.state."${file}:${event}:${group}:${place}"]`;
           const entry = `trusted_hash = "sha256:${trustedHash(event, matcher, handler)}"`;
-          appendFileSync(join(home, ".codex", "config.toml"), `\n${table}\n${entry}\n`);
+          if (!recorded.includes(table)) appendFileSync(config, `\n${table}\n${entry}\n`);
         }
       }
     }

@@ -30,7 +30,14 @@ export const gemini = {
   },
 
   once: (prompt) => ["-p", prompt],
+  unattended: (prompt) => ["--approval-mode", "yolo", "-p", prompt],
   open: ["--acp"],
   converse: converseOverAcp,
+  read: (file_path) => ({ name: "read_file", args: { file_path } }),
+  edit: (file_path, old_string, new_string) => ({
+    name: "replace",
+    args: { file_path, old_string, new_string, instruction: "Change the line." },
+  }),
+  write: (file_path, content) => ({ name: "write_file", args: { file_path, content } }),
   mcp: (tool, args) => ({ name: `mcp_mam_${tool}`, args }),
 };

@@ -3,9 +3,15 @@
 //   prepare({url, home})               the `command` and `env` that point it at the mock model
 //   once(prompt)                       the arguments for one headless turn
 //   open                               the arguments for a conversation over stdin and stdout
+//   unattended(prompt)                 those for a headless turn with every call approved, if the
+//                                      host runs no tool hooks in an open conversation
 //   converse(host, person)             begins one, and returns its `say(prompt)` and `compact()`;
 //                                      `person` has the `project`, `refuse` and `fill`
 //   compacts                           whether the host tells hooks of a compaction
+//   read(path), write(path, line)      the steps that read a file and create one
+//   edit(path, before, after)          the step that replaces a line of a file
+//   script(command)                    the step that runs a command from a script and drops its
+//                                      result, if an adapter has to pass the notes on
 //   delegate(task)                     the tool call that starts a subagent, if hooks hear of one
 //   mcp(tool, args)                    the step or steps that call one of the MCP server's tools
 //   elicits                            whether it shows a server's form, which `fill` answers

@@ -19,18 +19,25 @@ function environment(url) {
   };
 }
 
-function driver(program) {
+/** `pathKey` is the argument by which the host's file tools take their file. */
+function driver(program, pathKey) {
   return {
     agent: "opencode",
     prepare: ({ url }) => ({ command: [program], env: environment(url) }),
     open: ["acp"],
     converse: converseOverAcp,
     compacts: true,
+    read: (path) => ({ name: "read", args: { [pathKey]: path } }),
+    edit: (path, oldString, newString) => ({
+      name: "edit",
+      args: { [pathKey]: path, oldString, newString },
+    }),
+    write: (path, content) => ({ name: "write", args: { [pathKey]: path, content } }),
   };
 }
 
 export const opencode = {
-  ...driver(installed(".", `opencode-linux-${process.arch}/bin/opencode`)),
+  ...driver(installed(".", `opencode-linux-${process.arch}/bin/opencode`), "filePath"),
   once: (prompt) => ["run", prompt],
   mcp: (tool, args) => ({ name: `mam_${tool}`, args }),
   delegate: (prompt) => ({
@@ -40,7 +47,7 @@ export const opencode = {
 };
 
 export const opencode2 = {
-  ...driver(installed("opencode2", `@opencode/cli-linux-${process.arch}/bin/opencode`)),
+  ...driver(installed("opencode2", `@opencode/cli-linux-${process.arch}/bin/opencode`), "path"),
   once: (prompt) => ["run", "--standalone", prompt],
   mcp: (tool, args) => ({
     name: "execute",

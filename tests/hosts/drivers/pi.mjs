@@ -22,7 +22,7 @@ function provider(url) {
   return `export default (pi) => pi.registerProvider("mock", ${JSON.stringify(mock)});\n`;
 }
 
-function driver(folder) {
+function driver(folder, extraSettings = {}) {
   return {
     agent: "pi",
 
@@ -30,7 +30,7 @@ function driver(folder) {
       const extension = join(home, "mock-provider.js");
       writeFileSync(extension, provider(url));
       // By default a conversation as short as these has nothing to compact.
-      const settings = { compaction: { keepRecentTokens: 1 } };
+      const settings = { compaction: { keepRecentTokens: 1 }, ...extraSettings };
       writeFileSync(join(home, ".pi", "agent", "settings.json"), JSON.stringify(settings));
       const program = join(folder, JSON.parse(readFileSync(join(folder, "package.json"))).bin.pi);
       return {
@@ -46,8 +46,7 @@ function driver(folder) {
     converse(host, { refuse }) {
       host.onMessage(({ type, method, id, message }) => {
         if (type !== "extension_ui_request" || method !== "confirm") return;
-        refuse(message);
-        host.send({ type: "extension_ui_response", id, confirmed: false });
+        host.send({ type: "extension_ui_response", id, confirmed: !refuse(message) });
       });
       return {
         say(message) {
@@ -63,11 +62,24 @@ function driver(folder) {
     },
 
     compacts: true,
+
+    read: (path) => ({ name: "read", args: { path } }),
+    edit: (path, oldText, newText) => ({
+      name: "edit",
+      args: { path, edits: [{ oldText, newText }] },
+    }),
+    write: (path, content) => ({ name: "write", args: { path, content } }),
   };
 }
 
 export const pi = {
-  ...driver(installed("pi-new", "@earendil-works/pi-coding-agent")),
+  ...driver(installed("pi-new", "@earendil-works/pi-coding-agent"), {
+    defaultTools: ["+codemode"],
+  }),
   mcp: (tool, args) => ({ name: `mcp__mam__${tool}`, args }),
+  script: (command) => ({
+    name: "codemode",
+    args: { code: `await tools.bash(${JSON.stringify({ command })}); return "done";` },
+  }),
 };
 export const piOld = driver(installed(".", "@mariozechner/pi-coding-agent"));

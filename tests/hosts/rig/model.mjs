@@ -56,6 +56,8 @@ function callFor(tools, step) {
 }
 
 export class Model {
+  /** While it is set, this is given each request's text, and the model waits for its step. */
+  chooseStep = undefined;
   #server = createServer((request, response) => this.#answer(request, response));
   #log;
   #count = 0;
@@ -110,7 +112,7 @@ export class Model {
     const body = JSON.parse(DECODERS[request.headers["content-encoding"]]?.(bytes) ?? bytes);
     appendFileSync(this.#log, `${JSON.stringify({ path, body })}\n`);
     const id = ++this.#count;
-    const call = /tokens$/i.test(path) ? undefined : this.#take(body);
+    const call = /tokens$/i.test(path) ? undefined : await this.#take(body);
     const { type, text } = protocol({
       path,
       body,
@@ -121,9 +123,13 @@ export class Model {
   }
 
   /** Records a request, and gives the next step's call if the request offers its tool. */
-  #take(body) {
+  async #take(body) {
     const tools = offeredTools(body);
     if (tools.length > 0) this.#requests.push(JSON.stringify(body));
+    if (tools.length > 0 && this.chooseStep) {
+      const step = await this.chooseStep(this.#requests.at(-1));
+      return step && callFor(tools, step);
+    }
     const call = this.#steps.length > 0 ? callFor(tools, this.#steps[0]) : undefined;
     if (call) this.#steps.shift();
     return call;

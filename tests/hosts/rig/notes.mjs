@@ -55,6 +55,12 @@ export function fillVault(user) {
   return oldNote;
 }
 
+/** Adds a note that guards a command, and returns its id. */
+export function rememberGuard(user) {
+  const flags = ["--type", "decision", "--command", "git push", "--guard", "always"];
+  return JSON.parse(user.mam("remember", "--json", ...flags, "Only the captain pushes.")).id;
+}
+
 /** The notes of one status whose text holds these words. */
 export function notesWith(user, status, words) {
   const { results } = JSON.parse(user.mam("list", "--json", "--status", status));

@@ -22,8 +22,8 @@ export function jsonRpc(host, answer) {
 export async function converseOverAcp(host, { project, refuse }) {
   const call = jsonRpc(host, (method, params) => {
     if (method !== "session/request_permission") return undefined;
-    refuse(params.toolCall);
-    const { optionId } = params.options.find(({ kind }) => kind === "reject_once");
+    const choice = refuse(params.toolCall) ? "reject_once" : "allow_once";
+    const { optionId } = params.options.find(({ kind }) => kind === choice);
     return { outcome: { outcome: "selected", optionId } };
   });
   await call("initialize", { protocolVersion: 1, clientCapabilities: {} });

@@ -9,7 +9,7 @@ import { HostProcess } from "./process.mjs";
 export class User {
   /** What the host has asked this person to approve. They refuse it all, until they agree. */
   refused = [];
-  /** Once this is a list, they approve an MCP tool and its forms, and it holds what they saw. */
+  /** Once this is a list, they approve every call and form, and it holds what they saw. */
   agreed = undefined;
 
   constructor(folder, { vault, project }) {
@@ -53,6 +53,11 @@ export class User {
   /** Gives the host one prompt on its command line, and waits for it to exit. */
   runOnce(driver, model, prompt, env = {}) {
     return this.#start(driver, model, driver.once(prompt), env).finish();
+  }
+
+  /** Like `runOnce`, but with the host told to approve every tool call. */
+  runUnattended(driver, model, prompt) {
+    return this.#start(driver, model, driver.unattended(prompt)).finish();
   }
 
   /** Starts a host that stays open. `say` gives it a prompt and waits for the turn to end. */
