@@ -179,3 +179,54 @@ export function waiting(home) {
   const copy = home.read("30-learnings/images.md").replace("three", "four");
   home.write("30-learnings/images.sync-conflict-20260101-120000-ABCDEFG.md", copy);
 }
+
+/**
+ * Writes notes with triggers and guards: three active, two candidates and one from an import.
+ * @param {Home} home
+ */
+export function rules(home) {
+  const proposed = { status: "candidate", proposed_by: "claude" };
+  note(
+    home,
+    "force",
+    { title: "No force pushes", commands: ["git push --force"], guard: "always" },
+    "Others build on this branch, so add a commit instead.",
+  );
+  note(
+    home,
+    "ulimit",
+    { title: "Raise the ulimit", errors: ["too many open files"] },
+    "The watcher needs 4096 descriptors.",
+  );
+  note(
+    home,
+    "migrations",
+    { title: "Migrations", paths: ["migrations/**"], guard: "always", cues: ["schema change"] },
+    "Never edit a migration that has run on staging.",
+  );
+  note(
+    home,
+    "new-migrations",
+    { title: "Migrations that have run", ...proposed },
+    "Never edit a migration that has run on staging or production.",
+  );
+  note(
+    home,
+    "new-generated",
+    {
+      title: "Generated code",
+      ...proposed,
+      paths: ["gen/**/*.{ts,js}"],
+      commands: ["make gen"],
+      errors: ["<b>stale</b>, regenerate"],
+      guard: "once",
+    },
+    "Change the schema, and let the generator write these files.",
+  );
+  note(
+    home,
+    "imported",
+    { title: "Only CI publishes", commands: ["npm publish"], guard: "always", imported_from: "x" },
+    "Push a tag, and the pipeline does the rest.",
+  );
+}

@@ -7,7 +7,25 @@ export interface NoteName {
   path: string;
 }
 
-export interface Note extends NoteName {
+export type Guard = "once" | "always";
+
+/** What brings a note to an agent as it acts, and whether the note stops the call. */
+export interface Triggers {
+  paths?: string[];
+  commands?: string[];
+  errors?: string[];
+  guard?: Guard;
+  /** A guard that an import copied, and that waits in review. */
+  unconfirmed_guard?: Guard;
+}
+
+/** One key of a note's front matter, with its values as text. */
+export interface Field {
+  key: string;
+  values: string[];
+}
+
+export interface Note extends NoteName, Triggers {
   type: string;
   scope: string;
   project: string | null;
@@ -35,6 +53,7 @@ export interface Hit extends Note {
 export interface Reading extends Note {
   body: string;
   file: string;
+  lifted_until?: string;
   content: MarkdownNode[];
 }
 
@@ -77,8 +96,8 @@ export interface QueueItem extends Note {
   reason: string;
   verdict: string;
   flags: string[];
-  similar: (NoteName & { relation: string; text: string })[];
-  replaces: (NoteName & { diff: string })[];
+  similar: (NoteName & Triggers & { relation: string; text: string; inherited?: Field[] })[];
+  replaces: (NoteName & Triggers & { diff: string })[];
   stale_citations: string[];
 }
 
@@ -109,7 +128,14 @@ export interface Past {
   edited_outside: (NoteName & { diff: string })[];
 }
 
-export interface Decision {
+/** How often notes helped an agent as it acted. */
+export interface ActionCounts {
+  given_at_actions: number;
+  calls_stopped: number;
+  failures_answered: number;
+}
+
+export interface Decision extends Partial<ActionCounts> {
   id: string;
   title: string;
   reason: string;
@@ -183,10 +209,11 @@ export interface TidyPlan {
   forecast: { days: number; faded: number; kept: number }[];
   compression: { budget: number; bytes: number; tiers: { name: string; ids: string[]; bytes: number }[] } | null;
   topics: Topic[];
+  unmatched_globs?: { id: string; title: string; glob: string }[];
   degraded: string[];
 }
 
-export interface Stats {
+export interface Stats extends ActionCounts {
   track_usage: boolean;
   most_used: { id: string; title: string; uses: number }[];
   least_used: Stats["most_used"];

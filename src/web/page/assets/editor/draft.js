@@ -4,7 +4,11 @@ import { Failure, get, noteRoute, queryString, send } from "../lib/api.js";
 import { actingIn, placeOf, splitPlace } from "../lib/scopes.js";
 import { t } from "../lib/text.js";
 
-/** @typedef {{ title: string, type: string, tags: string, place: string, text: string }} Fields */
+/**
+ * The form's values. `paths`, `commands` and `errors` hold one trigger a line.
+ * @typedef {Record<"title" | "type" | "tags" | "place" | "text", string>
+ *   & Record<"paths" | "commands" | "errors" | "guard", string>} Fields
+ */
 /** @typedef {{ fields: Fields, source: string, revision: string }} Version */
 /**
  * With `isWhole`, `fields.text` is the whole file. A new note has no `base`.
@@ -18,8 +22,19 @@ const HEADER = /^---[ \t]*\n(.*?\n)?---[ \t]*(\n|$)/s;
  * @returns {Draft}
  */
 export const blank = (place) => ({
-  fields: { title: "", type: "learning", tags: "", place, text: "" },
+  fields: { title: "", type: "learning", tags: "", place, text: "", ...triggerFields({}) },
   isWhole: false,
+});
+
+/**
+ * Turns a note's triggers and guard into the form's values.
+ * @param {import("../types").Triggers} note
+ */
+const triggerFields = ({ paths = [], commands = [], errors = [], guard }) => ({
+  paths: paths.join("\n"),
+  commands: commands.join("\n"),
+  errors: errors.join("\n"),
+  guard: guard ?? "none",
 });
 
 /**
@@ -34,7 +49,8 @@ export async function readVersion(name) {
   ]);
   if (note.revision !== source.revision) return readVersion(name);
   const { title, type, body: text, tags = [] } = note;
-  const fields = { title, type, text, tags: tags.join(", "), place: placeOf(note) };
+  const place = placeOf(note);
+  const fields = { title, type, text, tags: tags.join(", "), place, ...triggerFields(note) };
   return { fields, source: source.text, revision: source.revision };
 }
 
@@ -57,7 +73,10 @@ export const draftOf = (base, isWhole = hidesText(base)) => ({
 
 /** @param {Draft} draft */
 export function isChanged({ fields, base, isWhole }) {
-  if (!base) return !!(fields.text || fields.title);
+  if (!base) {
+    const { text, title, paths, commands, errors } = fields;
+    return !!(text || title || paths || commands || errors);
+  }
   return JSON.stringify(fields) !== JSON.stringify(draftOf(base, isWhole).fields);
 }
 
@@ -77,16 +96,35 @@ export function rebased({ fields, base, isWhole }, newer) {
 /** @param {string} tags */
 const split = (tags) => tags.split(/[\s,，#]+/).filter(Boolean);
 
+/** Splits a field of triggers at its line ends only, as a trigger may hold commas and spaces. */
+const lines = (triggers = "") =>
+  triggers
+    .split("\n")
+    .map((line) => line.trim())
+    .filter(Boolean);
+
+/**
+ * Returns the items that `others` lacks.
+ * @param {string[]} items
+ * @param {string[]} others
+ */
+const without = (items, others) => items.filter((item) => !others.includes(item));
+
 /**
  * @param {"/remember" | "/notes"} route
  * @param {Draft} draft
  */
-export async function saveAsNew(route, { fields: { title, type, tags, place, text }, isWhole }) {
+export async function saveAsNew(route, { fields, isWhole }) {
+  const { title, type, tags, place, text, guard } = fields;
   const saved = await send("POST", route + queryString(actingIn(place)), {
     text: isWhole ? text.replace(HEADER, "") : text,
     title: title.trim() || undefined,
     type,
     tags: split(tags),
+    paths: lines(fields.paths),
+    commands: lines(fields.commands),
+    errors: lines(fields.errors),
+    guard: guard === "none" ? undefined : guard,
     scope: splitPlace(place).scope,
   });
   // The server takes a repeat as a success, but nothing was written, so the typing must stay.
@@ -114,8 +152,18 @@ export function save(name, draft) {
     text: changed("text"),
     title: changed("title"),
     type: changed("type"),
-    tags: tags.filter((tag) => !oldTags.includes(tag)),
-    remove_tags: oldTags.filter((tag) => !tags.includes(tag)),
+    tags: without(tags, oldTags),
+    remove_tags: without(oldTags, tags),
+    // The order of globs matters, so a changed list replaces the old one whole.
+    ...(fields.paths !== was.paths && {
+      remove_paths: lines(was.paths),
+      paths: lines(fields.paths),
+    }),
+    commands: without(lines(fields.commands), lines(was.commands)),
+    remove_commands: without(lines(was.commands), lines(fields.commands)),
+    errors: without(lines(fields.errors), lines(was.errors)),
+    remove_errors: without(lines(was.errors), lines(fields.errors)),
+    guard: changed("guard"),
     revision,
   });
 }

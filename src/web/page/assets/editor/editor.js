@@ -10,6 +10,7 @@ import { html, stored, withValue } from "../lib/ui.js";
 import { Button, Callout, Refusal, Select } from "../parts/controls.js";
 import { Dialog, dialog } from "../parts/dialog.js";
 import { PlacePicker } from "../parts/place-picker.js";
+import { TRIGGER_KEYS } from "../parts/triggers.js";
 import {
   blank,
   draftOf,
@@ -154,7 +155,9 @@ export default function Editor({ name, place = "global", counts, onClose }) {
           html`
             <${Callout} tone="danger" text=${t("clash.title")} hint=${t("clash.text")} />
             ${otherFields(draft, theirs).map(
-              ([label, value]) => html`<p><b>${t("clash.other")} · ${t(label)}</b> ${value}</p>`,
+              ([label, value]) => html`
+                <p class="verbatim"><b>${t("clash.other")} · ${t(label)}</b> ${value}</p>
+              `,
             )}
             <div class="buttons start">
               ${draftOf(theirs, isWhole).fields.text !== fields.text &&
@@ -208,6 +211,10 @@ export default function Editor({ name, place = "global", counts, onClose }) {
               </label>
             `}
           </div>
+          ${!isWhole &&
+          html`
+            <${TriggerInputs} fields=${fields} set=${set} />
+          `}
         </div>
       </div>
     </form>
@@ -215,7 +222,7 @@ export default function Editor({ name, place = "global", counts, onClose }) {
 }
 
 /**
- * The other version's title, type and tags, where they are not what is typed.
+ * Lists the other version's fields, apart from its text, where they are not what is typed.
  * @param {Draft} draft
  * @param {import("./draft.js").Version} theirs
  */
@@ -224,10 +231,17 @@ function otherFields({ fields, isWhole }, theirs) {
     ["editor.title", "title"],
     ["filter.type", "type"],
     ["editor.tags", "tags"],
+    ["field.paths", "paths"],
+    ["field.commands", "commands"],
+    ["field.errors", "errors"],
+    ["field.guard", "guard"],
   ]);
   return labels
     .filter(([, key]) => !isWhole && fields[key] !== theirs.fields[key])
-    .map(([label, key]) => /** @type {const} */ ([label, theirs.fields[key]]));
+    .map(([label, key]) => {
+      const value = theirs.fields[key];
+      return /** @type {const} */ ([label, key === "guard" ? word("guard", value) : value]);
+    });
 }
 
 /**
@@ -264,6 +278,33 @@ function Properties({ draft: { fields, base }, counts, set }) {
       <label class="field">
         <span>${t("editor.tags")}</span>
         <input autocomplete="off" value=${fields.tags} onInput=${withValue(set("tags"))} />
+      </label>
+    </div>
+  `;
+}
+
+/**
+ * Shows a box for each kind of trigger, and the choice of guard.
+ * @param {object} props
+ * @param {Draft["fields"]} props.fields
+ * @param {(key: keyof Draft["fields"]) => (value: string) => void} props.set
+ */
+function TriggerInputs({ fields, set }) {
+  const guards = ["none", "once", "always"].map((guard) => [guard, word("guard", guard)]);
+  return html`
+    <p class="hint">${t("editor.triggers")}</p>
+    <div class="fields trigger-inputs">
+      ${TRIGGER_KEYS.map(
+        (key) => html`
+          <label class="field">
+            <span>${t(`field.${key}`)}</span>
+            <textarea spellcheck=${false} value=${fields[key]} onInput=${withValue(set(key))} />
+          </label>
+        `,
+      )}
+      <label class="field">
+        <span>${t("field.guard")}</span>
+        <${Select} value=${fields.guard} options=${guards} onPick=${set("guard")} />
       </label>
     </div>
   `;

@@ -7,8 +7,18 @@ import { namesIn } from "../lib/scopes.js";
 import { number, t, word } from "../lib/text.js";
 import { html, withValue } from "../lib/ui.js";
 import { Callout, NoteLink, Page, Refusal, Section, Select } from "../parts/controls.js";
+import { ACTION_COUNTS } from "./health/usage.js";
 
 /** @typedef {import("../types").Decision} Decision */
+
+/** @type {Record<string, string>} */
+const FATE_TONES = {
+  given: "good",
+  pointer: "accent",
+  already_given: "accent",
+  at_action: "accent",
+  stopped: "warning",
+};
 
 /** @param {import("./index.js").ViewProps} props */
 export default function Agent({ params: { project, prompt = "", about = "" }, counts }) {
@@ -120,7 +130,7 @@ function Given({ title, text, budget, notes, leftOut = 0 }) {
 
 /** @param {{ note: Decision }} props */
 function Fate({ note }) {
-  const tone = { given: "good", pointer: "accent", already_given: "accent" }[note.reason] ?? "";
+  const tone = FATE_TONES[note.reason] ?? "";
   const parts = Object.entries(note.parts ?? {}).filter(([, share]) => Math.abs(share) >= 0.01);
   const reasons = [
     word("fateWhy", note.reason, ""),
@@ -129,6 +139,7 @@ function Fate({ note }) {
     ...parts.map(
       ([part, share]) => `${word("part", part)} ${number(Math.round(share * 100) / 100)}`,
     ),
+    ...ACTION_COUNTS.map((key) => note[key] && t(`usage.${key}`, { count: note[key] })),
   ].filter(Boolean);
   return html`
     <li>

@@ -130,6 +130,10 @@ const Row = ({ note, query, isOpen, showsPlace }) => html`
           <${Place} place=${placeOf(note)} />
         `}
         <${Status} status=${note.status} />
+        ${note.guard &&
+        html`
+          <span class="badge warning">${t("field.guard")}</span>
+        `}
         <${Time} time=${note.updated} />
       </span>
     </a>

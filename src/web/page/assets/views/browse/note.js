@@ -1,16 +1,17 @@
 // One note, with what can be done to it.
 
-import { get, noteRoute } from "../../lib/api.js";
-import { decide } from "../../lib/changes.js";
+import { get, noteRoute, send } from "../../lib/api.js";
+import { change, decide, report } from "../../lib/changes.js";
 import { useKeys } from "../../lib/keys.js";
 import { useLive } from "../../lib/live.js";
 import { addressWith, adjust, nameOf } from "../../lib/route.js";
 import { placeOf } from "../../lib/scopes.js";
-import { day, t, word } from "../../lib/text.js";
+import { clock, day, t, word } from "../../lib/text.js";
 import { html, lazy } from "../../lib/ui.js";
 import { Button, Callout, Empty, Place, Status, Time, Type } from "../../parts/controls.js";
 import { dialog } from "../../parts/dialog.js";
 import { Markdown } from "../../parts/markdown.js";
+import { Triggers, TriggersOfFile } from "../../parts/triggers.js";
 import { Move, Purge } from "./dialogs.js";
 import { Ties } from "./ties.js";
 
@@ -73,7 +74,15 @@ export function NotePane({ name, query, isEditing, counts }) {
       <div class="column">
         <h2 id="note-title" class="title" dir="auto">${note.title}</h2>
         <${Facts} note=${note} />
+        <${Triggers} note=${note} />
+        ${note.status === "candidate" &&
+        links.supersedes.map(
+          (old) => html`
+            <${Replaced} key=${old.path} old=${old} />
+          `,
+        )}
         <${Standing} note=${note} />
+        <${GuardSwitch} note=${note} />
         <${Markdown} note=${note} links=${links} />
         <${Ties} note=${note} links=${links} />
       </div>
@@ -184,6 +193,18 @@ export const Facts = ({ note }) => html`
 `;
 
 /**
+ * Shows the triggers and guard of a note that a candidate replaces, since confirming the candidate
+ * hands them on or ends them.
+ * @param {{ old: import("../../types").NoteName }} props
+ */
+const Replaced = ({ old }) => html`
+  <div class="inherited">
+    <p class="caption">${t("ties.supersedes")}: ${old.title}</p>
+    <${TriggersOfFile} path=${old.path} />
+  </div>
+`;
+
+/**
  * Says that agents are not given a note, and offers the way to change that.
  * @param {{ note: Reading }} props
  */
@@ -210,4 +231,26 @@ function Standing({ note }) {
       <//>
     `
   );
+}
+
+/**
+ * Says whether an active note's guard is lifted, and offers to lift it or to put it back.
+ * @param {{ note: Reading }} props
+ */
+function GuardSwitch({ note }) {
+  if (!note.guard || note.status !== "active") return null;
+  const until = note.lifted_until;
+  function toggle() {
+    const done = t(until ? "done.endLift" : "done.lift", { title: note.title });
+    const body = until ? { off: true } : {};
+    change(done, () => send("POST", `${noteRoute(note.path)}/lift`, body)).catch(report);
+  }
+  return html`
+    <${Callout}
+      tone=${until ? "warning" : ""}
+      text=${until ? t("note.lifted", { time: clock(until) }) : t("note.guarding")}
+    >
+      <${Button} label=${t(until ? "note.endLift" : "note.lift")} onClick=${toggle} />
+    <//>
+  `;
 }

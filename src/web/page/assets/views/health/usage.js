@@ -8,6 +8,13 @@ import { NoteLink, Section, Sentence } from "../../parts/controls.js";
 
 /** @typedef {import("../../types").Stats} Stats */
 
+/** The counts of how notes helped an agent as it acted. */
+export const ACTION_COUNTS = /** @type {const} */ ([
+  "given_at_actions",
+  "calls_stopped",
+  "failures_answered",
+]);
+
 export function Usage() {
   /** @type {{ data?: Stats }} */
   const { data } = useLive((signal) => get("/stats", {}, signal), []);
@@ -29,6 +36,7 @@ export function Usage() {
         )}
       </ul>
     <//>
+    ${isCounted && html`<${Actions} counts=${data} />`}
     ${
       data.most_used.length > 0 &&
       html`<div class="beside">
@@ -37,6 +45,17 @@ export function Usage() {
       </div>`
     }`;
 }
+
+/**
+ * Shows the three counts apart from the last 30 days, as they cover the whole record of use.
+ * @param {{ counts: import("../../types").ActionCounts }} props
+ */
+const Actions = ({ counts }) =>
+  html`<${Section} title=${t("usage.actions")}>
+    <ul class="table-card">
+      ${ACTION_COUNTS.map((key) => html`<li>${t(`usage.${key}`, { count: counts[key] })}</li>`)}
+    </ul>
+  <//>`;
 
 /** @param {{ title: string, notes: Stats["most_used"] }} props */
 const Notes = ({ title, notes }) =>

@@ -15,6 +15,7 @@ import {
   Place,
   Refusal,
   Section,
+  Sentence,
 } from "../../parts/controls.js";
 import { Compression, Forecast, Topics } from "./outlook.js";
 
@@ -36,6 +37,7 @@ export default function Maintenance() {
       plan &&
       html`${plan.degraded.map((text) => html`<${Callout} tone="warning" text=${text} />`)}
         <${Plan} plan=${plan} />
+        <${UnmatchedGlobs} globs=${plan.unmatched_globs} />
         ${plan.forecast.some(({ faded, kept }) => faded + kept > 0) &&
         html`<${Forecast} forecast=${plan.forecast} />`}
         ${plan.compression && html`<${Compression} compression=${plan.compression} />`}
@@ -106,7 +108,8 @@ function Item({ item: { key, kind, scope, reason, ids, titles, draft }, isTicked
     <input id="item-${key}" type="checkbox" checked=${isTicked} onChange=${onToggle} />
     <div>
       <label for="item-${key}"
-        ><b>${word("tidyKind", kind)}</b> <span class="hint">${reason}</span></label
+        ><b>${word("tidyKind", kind)}</b>
+        <span class="hint"><${Sentence} text=${reason} /></span></label
       >
       ${notes.map((note) => html`<p><${NoteLink} note=${note} /></p>`)}
       ${rest > 0 && html`<p class="hint">${t("history.more", { count: rest })}</p>`}
@@ -120,4 +123,23 @@ function Item({ item: { key, kind, scope, reason, ids, titles, draft }, isTicked
     </div>
     <${Place} place=${scope} />
   </li>`;
+}
+
+/**
+ * Lists the globs that match no file, each with its note.
+ * @param {{ globs: TidyPlan["unmatched_globs"] }} props
+ */
+function UnmatchedGlobs({ globs = [] }) {
+  if (globs.length === 0) return null;
+  return html`<${Section} title=${t("tidy.unmatched")}>
+    <ul class="table-card">
+      ${globs.map(
+        ({ id, title, glob }) =>
+          html`<li>
+            <div><${NoteLink} note=${{ id, title }} /></div>
+            <div><code>${glob}</code></div>
+          </li>`,
+      )}
+    </ul>
+  <//>`;
 }

@@ -4,6 +4,7 @@ import { t, word } from "../../lib/text.js";
 import { html } from "../../lib/ui.js";
 import { Button, Callout, NoteLink, Section, Status } from "../../parts/controls.js";
 import { Diff } from "../../parts/diff.js";
+import { FieldList, Triggers, TriggersOfFile } from "../../parts/triggers.js";
 import { Facts } from "../browse/note.js";
 import { forSimilar } from "./choices.js";
 import { Warnings } from "./list.js";
@@ -32,6 +33,15 @@ export function NoteCard({ note, onChoose }) {
         `}
       </div>
       <p class="verbatim" dir="auto">${other.text}</p>
+      <${Triggers} note=${other} />
+      ${other.inherited &&
+      forSimilar(note, other).length > 0 &&
+      html`
+        <div class="inherited">
+          <p class="caption">${t("review.inherited")}</p>
+          <${FieldList} fields=${other.inherited} />
+        </div>
+      `}
       <div class="buttons start">
         ${forSimilar(note, other).map(
           (choice) => html`
@@ -64,6 +74,7 @@ export function NoteCard({ note, onChoose }) {
       <${Section} title=${t(note.reason === "candidate" ? "review.proposed" : "editor.text")}>
         <div class="card proposed">
           <p class="verbatim" dir="auto">${note.body}</p>
+          <${Triggers} note=${note} />
           ${labels.map(
             ([key, words]) => html`
               <p class="hint">${word("ties", key)}: ${words?.join(", ")}</p>
@@ -85,6 +96,7 @@ export function NoteCard({ note, onChoose }) {
           `}
         >
           <${Diff} diff=${old.diff} />
+          <${Triggers} note=${old} />
         <//>
       `,
     )}
@@ -99,15 +111,20 @@ export const ConflictCard = ({ conflict: { kind, notes, diff } }) => html`
     ${notes.map(
       (note) => html`
         <li>
-          <span>
+          <div>
             <${NoteLink} note=${{ ...note, id: note.path }} />
             <br />
             <span class="hint">${note.path}</span>
-          </span>
+            <${TriggersOfFile} path=${note.path} />
+          </div>
         </li>
       `,
     )}
   </ol>
+  ${kind === "contradiction" &&
+  html`
+    <${Callout} text=${t("conflict.inherits")} />
+  `}
   ${diff &&
   html`
     <${Section} title=${t("conflict.diff", { last: notes.length })}><${Diff} diff=${diff} /><//>
@@ -125,6 +142,7 @@ export const SelectionCard = ({ entries }) => html`
           <${Warnings} entry=${entry} />
         </div>
         <p class="verbatim" dir="auto">${"note" in entry && entry.note.body}</p>
+        <${Triggers} note=${"note" in entry ? entry.note : {}} />
       </div>
     `,
   )}

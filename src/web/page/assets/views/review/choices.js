@@ -30,11 +30,23 @@ export function choicesFor(entries) {
     candidates: ["confirm", "reject"],
     doubtful: ["reaffirm", "forget"],
   })[first.group];
-  return [
+  const choices = [
     { key: "c", label: t(`review.${yes}`), look: "primary", decide: () => decide(yes, notes) },
     { key: "r", label: t(`review.${no}`), decide: () => decide(no, notes) },
   ];
+  const [note] = notes;
+  if (notes.length > 1 || !note?.unconfirmed_guard) return choices;
+  return [...choices, { key: "d", label: t("review.dropGuard"), decide: () => dropGuard(note) }];
 }
+
+/**
+ * Removes a note's guard, and keeps the note.
+ * @param {import("../../types").Note} note
+ */
+const dropGuard = ({ path, title, revision }) =>
+  change(t("done.dropGuard", { title }), () =>
+    send("PATCH", noteRoute(path), { guard: "none", revision }),
+  ).catch(report);
 
 /**
  * The ways to settle a candidate against a note that is like it. Only the closest has keys.

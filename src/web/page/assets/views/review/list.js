@@ -5,6 +5,7 @@ import { placeOf } from "../../lib/scopes.js";
 import { t, word } from "../../lib/text.js";
 import { html } from "../../lib/ui.js";
 import { Place, reveal, Time } from "../../parts/controls.js";
+import { Triggers } from "../../parts/triggers.js";
 
 /** @typedef {import("./queue.js").Entry} Entry */
 
@@ -57,6 +58,7 @@ export function Entries({ entries, current, ticked, onTick }) {
           ref=${isOpen ? reveal : undefined}
         >
           <span class="row-title clip">${entry.title}</span>
+          <${Triggers} note=${note ?? {}} />
           <span class="meta">
             ${note &&
             html`
