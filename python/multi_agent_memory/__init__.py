@@ -8,9 +8,9 @@ print(memory.context("add a background job"))
 
 from importlib.metadata import PackageNotFoundError, version
 
-from .client import Hit, MamError, Memory, Saved
+from .client import Guard, Hit, MamError, Memory, Saved
 
-__all__ = ["Hit", "MamError", "Memory", "Saved"]
+__all__ = ["Guard", "Hit", "MamError", "Memory", "Saved"]
 
 try:
     __version__: str = version("multi-agent-memory")

@@ -9,10 +9,20 @@ from typing import Any, Literal, TypedDict
 
 NoteType = Literal["preferences", "project", "decision", "learning"]
 Scope = Literal["global", "project", "workspace", "user", "tenant"]
+Guard = Literal["once", "always"]
 StrPath = str | os.PathLike[str]
 
 
-class Saved(TypedDict):
+class _Triggers(TypedDict, total=False):
+    """What brings a note to an agent as it acts. A key with no value is left out."""
+
+    paths: list[str]
+    commands: list[str]
+    errors: list[str]
+    guard: Guard
+
+
+class Saved(_Triggers):
     """A note after a change. The program's other fields are there as well."""
 
     id: str
@@ -20,7 +30,14 @@ class Saved(TypedDict):
     path: str
 
 
-class Hit(Saved):
+class _GuardState(TypedDict, total=False):
+    """Why a guard stops nothing for now: it waits in review, or is lifted until that time."""
+
+    unconfirmed_guard: Guard
+    lifted_until: str
+
+
+class Hit(Saved, _GuardState):
     """A search result."""
 
     title: str
@@ -61,10 +78,19 @@ class Memory:
         tags: Iterable[str] = (),
         cues: Iterable[str] = (),
         supersedes: str | None = None,
+        paths: Iterable[str] = (),
+        commands: Iterable[str] = (),
+        errors: Iterable[str] = (),
+        guard: Guard | None = None,
     ) -> Saved:
-        """Proposes a note, which no agent is given until it is confirmed."""
-        flags = _flags(type=type, title=title, scope=scope, supersedes=supersedes)
+        """Proposes a note, which no agent is given until it is confirmed.
+
+        `paths` (globs), `commands` and `errors` bring the note when an agent meets them.
+        With a `guard`, the note stops a matching edit or command.
+        """
+        flags = _flags(type=type, title=title, scope=scope, supersedes=supersedes, guard=guard)
         flags += _each("tag", tags) + _each("cue", cues)
+        flags += _trigger_flags(paths, commands, errors)
         saved: Saved = self._run("propose", flags, "-", text)
         return saved
 
@@ -73,9 +99,22 @@ class Memory:
         hits: list[Hit] = self._run("search", _flags(limit=limit), query)["results"]
         return hits
 
-    def context(self, query: str = "", *, budget: int | None = None) -> str:
-        """The text for an agent's prompt: the best matches or, with no query, the brief."""
-        text: str = self._run("context", _flags(budget=budget), query)["text"]
+    def context(
+        self,
+        query: str = "",
+        *,
+        budget: int | None = None,
+        paths: Iterable[str] = (),
+        commands: Iterable[str] = (),
+        errors: Iterable[str] = (),
+    ) -> str:
+        """The text for an agent's prompt: the best matches or, with no query, the brief.
+
+        `paths` (files), `commands` (shell lines) and `errors` (output) say what the agent is
+        doing, and bring the notes whose triggers match.
+        """
+        flags = _flags(budget=budget) + _trigger_flags(paths, commands, errors)
+        text: str = self._run("context", flags, query)["text"]
         return text
 
     def confirm(self, id: str) -> Saved:
@@ -107,6 +146,12 @@ def _flags(**values: object) -> list[str]:
 
 def _each(name: str, values: Iterable[str]) -> list[str]:
     return [f"--{name}={value}" for value in ([values] if isinstance(values, str) else values)]
+
+
+def _trigger_flags(
+    paths: Iterable[str], commands: Iterable[str], errors: Iterable[str]
+) -> list[str]:
+    return _each("path", paths) + _each("command", commands) + _each("error", errors)
 
 
 def _installed_program() -> str:
