@@ -168,19 +168,6 @@ scenario("tidy offers triggers for an older note", {}, async ({ home, page, open
   assert.deepEqual(home.show("lint").commands, ["git push"]);
 });
 
-scenario("globs that match no file are listed", { vault }, async ({ page, open }) => {
-  // Only a checkout can tell which globs match nothing, so the list is added to the real plan.
-  await page.route("**/api/v1/tidy", async (route) => {
-    const plan = await (await route.fetch()).json();
-    const unmatched = [{ id: "migrations", title: "Migrations", glob: "migrations/**" }];
-    await route.fulfill({ json: { ...plan, unmatched_globs: unmatched } });
-  });
-  await open("maintenance");
-  await sees(page, "Globs that match no file");
-  await sees(page, "migrations/**", ".table-card");
-  await assertUsable(page);
-});
-
 const LOOKS = /** @type {const} */ ([
   ["Chinese, dark", { locale: "zh-CN", colorScheme: "dark" }],
   ["German, on a phone", { locale: "de-AT", viewport: { width: 360, height: 740 } }],

@@ -209,7 +209,6 @@ export interface TidyPlan {
   forecast: { days: number; faded: number; kept: number }[];
   compression: { budget: number; bytes: number; tiers: { name: string; ids: string[]; bytes: number }[] } | null;
   topics: Topic[];
-  unmatched_globs?: { id: string; title: string; glob: string }[];
   degraded: string[];
 }
 

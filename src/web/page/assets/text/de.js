@@ -402,7 +402,6 @@ export default {
   "tidy.apply": "Anwenden",
   "tidy.decline": "Nie wieder fragen",
   "tidy.draft": "Entwurf",
-  "tidy.unmatched": "Muster, auf die keine Datei passt",
   "tidy.forecast": "Prognose des Vergessens",
   "tidy.forecastText":
     "So viele Notizen sind dann verblasst oder abgelaufen, wenn keine genutzt wird. " +

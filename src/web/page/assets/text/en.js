@@ -397,7 +397,6 @@ export default {
   "tidy.apply": "Apply",
   "tidy.decline": "Never ask again",
   "tidy.draft": "Draft",
-  "tidy.unmatched": "Globs that match no file",
   "tidy.forecast": "Forgetting forecast",
   "tidy.forecastText": "How many notes will have faded or expired, if none is used meanwhile. " +
     "Only scopes that agents work in on this machine are judged.",

@@ -393,7 +393,6 @@ export default {
   "tidy.apply": "应用",
   "tidy.decline": "不再建议",
   "tidy.draft": "草稿",
-  "tidy.unmatched": "没有匹配到文件的路径模式",
   "tidy.forecast": "遗忘预测",
   "tidy.forecastText": "如果期间都未被使用，将有多少笔记淡出或过期。" +
     "只评估智能体在本机工作过的范围。",

@@ -37,7 +37,6 @@ export default function Maintenance() {
       plan &&
       html`${plan.degraded.map((text) => html`<${Callout} tone="warning" text=${text} />`)}
         <${Plan} plan=${plan} />
-        <${UnmatchedGlobs} globs=${plan.unmatched_globs} />
         ${plan.forecast.some(({ faded, kept }) => faded + kept > 0) &&
         html`<${Forecast} forecast=${plan.forecast} />`}
         ${plan.compression && html`<${Compression} compression=${plan.compression} />`}
@@ -123,23 +122,4 @@ function Item({ item: { key, kind, scope, reason, ids, titles, draft }, isTicked
     </div>
     <${Place} place=${scope} />
   </li>`;
-}
-
-/**
- * Lists the globs that match no file, each with its note.
- * @param {{ globs: TidyPlan["unmatched_globs"] }} props
- */
-function UnmatchedGlobs({ globs = [] }) {
-  if (globs.length === 0) return null;
-  return html`<${Section} title=${t("tidy.unmatched")}>
-    <ul class="table-card">
-      ${globs.map(
-        ({ id, title, glob }) =>
-          html`<li>
-            <div><${NoteLink} note=${{ id, title }} /></div>
-            <div><code>${glob}</code></div>
-          </li>`,
-      )}
-    </ul>
-  <//>`;
 }
