@@ -8,12 +8,15 @@ use std::{
 use serde::Serialize;
 
 use crate::{
-    Caller, Clock, Draft, Error, Language, Memory, NoteType, Result, Search, Settings,
-    error::IoContext,
+    Caller, Clock, Draft, Error, Guard, Language, Memory, NoteType, Result, Search, Settings,
+    error::IoContext, rehearsal::Rehearsal,
 };
 
 const TEXT: &str = "Install packages with pnpm, never npm.";
 const QUESTION: &str = "how do I install a package?";
+
+const MIGRATIONS: &str = "Never change a merged migration; add a new one.";
+const PUSHING: &str = "Never force a push; open a pull request.";
 
 #[derive(Serialize)]
 pub struct Demo {
@@ -25,7 +28,7 @@ pub struct Demo {
 pub struct Step {
     /// What the step shows.
     pub about: &'static str,
-    /// The command that does the same.
+    /// The command that does the same, or the agent's tool call.
     pub command: String,
     pub output: String,
 }
@@ -39,8 +42,7 @@ pub fn run(folder: &Path) -> Result<Demo> {
     let recall = |about: &'static str, holds: &dyn Fn(&str) -> bool| {
         let output = memory.context(&Search::new(QUESTION))?.text;
         if !holds(&output) {
-            return Err(Error::invalid(format!("the demo's check failed: {about}"))
-                .with_hint(format!("the vault is in {}; please report this", vault.display())));
+            return Err(failed_check(about, &vault));
         }
         Ok(Step { about, command: format!("mam context '{QUESTION}'"), output })
     };
@@ -71,5 +73,61 @@ pub fn run(folder: &Path) -> Result<Demo> {
         "You change pnpm to yarn in the file, and the very next call shows it.",
         &|text| text.contains("yarn") && !text.contains("pnpm"),
     )?);
+    steps.extend(rules_at_work(&memory, &folder.join("shop"))?);
     Ok(Demo { vault, steps })
+}
+
+/// Teaches two rules, and has an agent in `checkout` meet them.
+fn rules_at_work(memory: &Memory, checkout: &Path) -> Result<Vec<Step>> {
+    let mut for_files = Draft::new(MIGRATIONS);
+    for_files.paths.push("db/migrations/**".to_owned());
+    let mut guard = Draft::new(PUSHING);
+    guard.commands.push("git push * --force".to_owned());
+    guard.guard = Some(Guard::Always);
+    let remembered = |draft: &Draft| {
+        memory.remember(draft).map(|saved| format!("{}\t{}\n", saved.id, saved.file.display()))
+    };
+    let mut steps = vec![
+        Step {
+            about: "You teach a rule for some files.",
+            command: format!("mam remember --path 'db/migrations/**' '{MIGRATIONS}'"),
+            output: remembered(&for_files)?,
+        },
+        Step {
+            about: "You teach another, and ask for a guard.",
+            command: format!(
+                "mam remember --command 'git push * --force' --guard always '{PUSHING}'"
+            ),
+            output: remembered(&guard)?,
+        },
+    ];
+
+    let agent = Rehearsal::new(memory.settings(), checkout, "demo")?;
+    agent.start()?;
+    let (file, line) = ("db/migrations/001_users.sql", "git push origin main --force");
+    for (about, command, output, rule) in [
+        (
+            "An agent edits such a file, and is told at that moment.",
+            format!("edit {file}"),
+            agent.edit(file)?,
+            MIGRATIONS,
+        ),
+        (
+            "It tries the guarded command, and is stopped.",
+            line.to_owned(),
+            agent.try_to_run(line)?,
+            PUSHING,
+        ),
+    ] {
+        if !output.contains(rule) {
+            return Err(failed_check(about, &memory.settings().vault));
+        }
+        steps.push(Step { about, command, output });
+    }
+    Ok(steps)
+}
+
+fn failed_check(about: &str, vault: &Path) -> Error {
+    Error::invalid(format!("the demo's check failed: {about}"))
+        .with_hint(format!("the vault is in {}; please report this", vault.display()))
 }

@@ -11,6 +11,7 @@ use crate::{
     Status,
     agent::{Habits, HostEvent},
     clock::Moment,
+    domain::trigger::{CommandPattern, Guard, PathGlob, ShellLine},
     hosts::{Document, Toml, leaves},
     note::{self, NotePath},
     secrets,
@@ -56,11 +57,24 @@ pub fn query(bytes: &[u8]) {
 pub fn hook(bytes: &[u8]) {
     let Ok(event) = HostEvent::read(bytes) else { return };
     let name = event.text("hook_event_name").unwrap_or_default();
-    let Some(turn) = event.turn(name, Habits::default()) else { return };
-    with_memory(|memory, _| {
-        let reply = memory.answer(&turn).unwrap();
+    with_memory(|memory, home| {
+        let Some(occasion) = event.occasion(name, &Environment::bare(home)) else { return };
+        let reply = memory.answer(&event.turn(name, occasion, Habits::default())).unwrap();
         assert!(reply.context.len() < 10_000 && !reply.context.contains("unconfirmed deploy"));
     });
+}
+
+/// Any text is a shell line and a trigger, and quoting a line leaves no command of it.
+pub fn shell(bytes: &[u8]) {
+    let whole = String::from_utf8_lossy(bytes);
+    let (trigger, line) = whole.split_once('\n').unwrap_or((&whole, &whole));
+    for command in ShellLine::read(&whole).commands.iter().chain(&ShellLine::read(line).commands) {
+        command.files();
+        let _ = CommandPattern::parse(trigger).map(|pattern| pattern.matches(command));
+    }
+    let _ = PathGlob::parse(trigger).map(|glob| glob.matches(text::first_chars(line, 200)));
+    let quoted = ShellLine::read(&format!("echo '{}'", whole.replace('\'', "'\\''")));
+    assert!(quoted.commands.iter().all(|command| command.program() == "echo"));
 }
 
 /// Our entries go into a host's settings and come out again, and leave the user's as they were.
@@ -143,7 +157,12 @@ fn with_memory(run: impl FnOnce(&Memory, &Path)) {
             for text in ["Deploy with src/api/router.ts and MAX_RETRY", "数据库迁移要先备份"] {
                 memory.remember(&Draft::new(text)).unwrap();
             }
-            memory.propose(&Draft::new("An unconfirmed deploy")).unwrap();
+            let mut rule = Draft::new("An unconfirmed deploy");
+            (rule.paths, rule.commands) = (vec!["**".to_owned()], vec!["git *".to_owned()]);
+            rule.guard = Some(Guard::Always);
+            memory.propose(&rule).unwrap();
+            rule.text = "Only a release manager pushes".to_owned();
+            memory.remember(&rule).unwrap();
             (memory, home)
         };
     }
@@ -152,8 +171,10 @@ fn with_memory(run: impl FnOnce(&Memory, &Path)) {
 
 #[test]
 fn every_seed_and_finding_passes() {
-    let names = ["header", "query", "hook", "settings", "secrets", "import"];
-    for (name, check) in names.into_iter().zip([header, query, hook, settings, secrets, import]) {
+    let names = ["header", "query", "hook", "settings", "secrets", "import", "shell"];
+    for (name, check) in
+        names.into_iter().zip([header, query, hook, settings, secrets, import, shell])
+    {
         let folder = Path::new(env!("CARGO_MANIFEST_DIR")).join("fuzz/seeds").join(name);
         for file in fs::read_dir(folder).unwrap().map(|entry| entry.unwrap().path()) {
             println!("{}", file.display());

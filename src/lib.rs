@@ -24,6 +24,7 @@ mod agent;
 mod cli;
 mod clock;
 mod demo;
+mod domain;
 mod environment;
 mod error;
 mod eval;
@@ -44,6 +45,7 @@ pub mod model;
 mod note;
 mod provider;
 mod recall;
+mod rehearsal;
 mod review;
 mod scope;
 mod secrets;
@@ -66,6 +68,7 @@ pub use cli::main as run_program;
 pub use self::{
     agent::{Decision, Explanation, Fate, HookRun, Preview, RecentConversation},
     clock::Clock,
+    domain::trigger::{Guard, Triggers},
     environment::Environment,
     error::{Error, ErrorKind, Result},
     health::Overview,
@@ -73,12 +76,13 @@ pub use self::{
     memory::Memory,
     note::{Kind, Note, NoteType, Problem, Severity, Status},
     recall::{
-        Cited, Context, Hit, Link, Links, Mode, NoteName, Parts, Passage, Reading, Results, Search,
+        Activity, Cited, Context, Hit, Link, Links, Mode, NoteName, Parts, Passage, Reading,
+        Results, Search,
     },
     review::{
-        Confirmation, Conflict, ConflictKind, Draft, Edit, FileChange, Flag, Operation,
-        OutsideEdit, Past, ProjectCount, Purged, Queue, QueueItem, Related, Replaced, Revision,
-        Saved, Summary, Verdict, Waiting,
+        Confirmation, Conflict, ConflictKind, Draft, Edit, FileChange, Flag, Inherited, Lifted,
+        Operation, OutsideEdit, Past, ProjectCount, Purged, Queue, QueueItem, Related, Replaced,
+        Revision, Saved, Summary, Verdict, Waiting,
     },
     scope::{Caller, Project, Rights, Scope},
     settings::{ConfirmBy, Settings},
@@ -89,8 +93,9 @@ pub use self::{
     },
     upkeep::{
         Applied, Compression, Forecast, HookTimes, Item, ItemKind, NoteUse, Skill, Stats, TidyPlan,
-        Tier, Topic,
+        Tier, Topic, UnmatchedGlob,
     },
+    usage::ActionCounts,
     vault::Language,
 };
 

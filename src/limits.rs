@@ -42,3 +42,11 @@ pub const CARRIED_BYTES: u64 = 1 << 30;
 pub const CARRIED_FILES: usize = 500_000;
 /// How many times its own size a backup may expand to, beyond the size of one note.
 pub const EXPANSION: u64 = 200;
+/// The most paths that a submitted note may have, and the most commands and errors.
+pub const TRIGGERS: usize = 100;
+/// The longest submitted path, command or error, in bytes.
+pub const TRIGGER_BYTES: usize = 1000;
+/// How much of a command's output is searched, in bytes: half from its start, half from its end.
+pub const OUTPUT_BYTES: usize = 1 << 20;
+/// The most files of one tool call that are matched against triggers.
+pub const ACTION_FILES: usize = 500;

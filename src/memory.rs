@@ -109,7 +109,7 @@ impl Memory {
     }
 
     /// The text to give an agent: the best matches in the caller's own scopes or, if there is no
-    /// query, the brief.
+    /// query and no [`activity`](Search::activity), the brief.
     pub fn context(&self, search: &Search) -> Result<Context> {
         recall::context(&self.store, search, Reach::Own)
             .inspect(|context| self.count_use(search, context))
@@ -235,14 +235,13 @@ impl Memory {
         recall::export_context(&self.store, search, file, all_scopes)
     }
 
-    /// Being in the brief is not use.
+    /// Records that the notes of `context` were used, unless it is the brief.
     fn count_use(&self, search: &Search, context: &Context) {
-        let ids = context
-            .results
-            .iter()
-            .filter(|_| !search.query.trim().is_empty())
-            .map(|hit| hit.note.id.clone());
-        Use::of_text(&context.text, ids.collect()).record(&self.store);
+        let mut ids = Vec::new();
+        if !search.query.trim().is_empty() || !search.activity.is_empty() {
+            ids.extend(context.results.iter().map(|hit| hit.note.id.clone()));
+        }
+        Use::of_text(&context.text, ids).record(&self.store);
     }
 
     /// Remembers what a hook gave, once the host has it.
@@ -254,6 +253,11 @@ impl Memory {
     pub(crate) fn hurried(mut self) -> Self {
         self.store.hurry();
         self
+    }
+
+    /// Whether the answer to this turn will hold the brief.
+    pub(crate) fn gives_brief(&self, turn: &Turn) -> bool {
+        agent::gives_brief(&self.store, turn)
     }
 
     pub(crate) fn answer(&self, turn: &Turn) -> Result<Reply> {

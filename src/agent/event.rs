@@ -1,12 +1,16 @@
-//! What a host sends to a hook.
+//! What a host sends to a hook, and the shape in which it takes the reply.
 
 use std::io::{BufRead, Read};
 
 use serde::Deserialize;
-use serde_json::{Value, value::RawValue};
+use serde_json::{Value, json, value::RawValue};
 
-use super::{Habits, Occasion, Start, Turn};
+use super::{
+    Habits, Occasion, Start, Turn,
+    tools::{Phase, tool_call},
+};
 use crate::{
+    environment::Environment,
     error::{Error, Result},
     limits,
 };
@@ -47,8 +51,21 @@ impl HostEvent {
         matches!(name, "Stop" | "AfterAgent")
     }
 
-    /// The occasion, if the event with this name takes context.
-    pub fn occasion(&self, name: &str) -> Option<Occasion<'_>> {
+    /// Whether the event with this name comes before or after a tool.
+    pub fn is_about_tool(name: &str) -> bool {
+        Phase::of_event(name).is_some()
+    }
+
+    /// The occasion, if the event with this name can have an answer. `environment` is in the
+    /// event's folder.
+    pub fn occasion(&self, name: &str, environment: &Environment) -> Option<Occasion<'_>> {
+        if let Some(phase) = Phase::of_event(name) {
+            let call = tool_call(&self.0, phase, environment)?;
+            return Some(match phase {
+                Phase::Before => Occasion::BeforeTool(call),
+                Phase::After | Phase::AfterFailure => Occasion::AfterTool(call),
+            });
+        }
         Some(match (name, self.text("source")) {
             ("SessionStart", Some("compact")) => Occasion::Start(Start::Compacted),
             ("SessionStart", Some("resume")) => Occasion::Start(Start::Resumed),
@@ -60,9 +77,30 @@ impl HostEvent {
         })
     }
 
-    pub fn turn(&self, name: &str, habits: Habits) -> Option<Turn<'_>> {
+    pub fn turn<'a>(&'a self, name: &str, occasion: Occasion<'a>, habits: Habits) -> Turn<'a> {
         // A subagent with no id must still not be taken for its parent.
         let subagent = self.text("agent_id").or((name == "SubagentStart").then_some("subagent"));
-        Some(Turn { occasion: self.occasion(name)?, subagent, habits })
+        Turn { occasion, subagent, habits }
+    }
+
+    /// The reply that gives the model `context`, and perhaps the person a `message`.
+    pub fn context_reply(name: &str, context: &str, message: Option<&str>) -> Value {
+        let mut reply = json!({ "hookSpecificOutput": { "hookEventName": name, "additionalContext": context } });
+        if let Some(message) = message {
+            reply["systemMessage"] = message.into();
+        }
+        reply
+    }
+
+    /// The reply that stops the tool of the event with this name.
+    pub fn refusal_reply(name: &str, reason: &str) -> Value {
+        if name == "BeforeTool" {
+            return json!({ "decision": "deny", "reason": reason });
+        }
+        json!({ "hookSpecificOutput": {
+            "hookEventName": name,
+            "permissionDecision": "deny",
+            "permissionDecisionReason": reason,
+        } })
     }
 }

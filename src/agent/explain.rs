@@ -8,12 +8,14 @@ use super::{
     opening, prompt,
 };
 use crate::{
+    domain::trigger::{Cause, Guard},
     error::Result,
-    index::Record,
+    index::{Record, Tier},
     note::{Note, NoteType, Status},
-    recall::{self, Judged, Parts, Question},
+    recall::{self, Activity, Judged, Parts, Question, TriggeredNotes},
     scope::Reach,
     store::{Attempt, Store, View},
+    usage::ActionCounts,
 };
 
 /// How far down a ranking a note is looked for, and how many notes a preview explains.
@@ -31,7 +33,7 @@ pub struct Decision {
     pub title: String,
     /// What became of it.
     pub reason: Fate,
-    /// Its place among the notes for the prompt, counting from 1.
+    /// Its place among the notes for the prompt or the action, counting from 1.
     pub rank: Option<usize>,
     /// Its score.
     pub score: Option<f64>,
@@ -52,6 +54,9 @@ pub struct Explanation {
     pub message: String,
     /// Whether a new conversation has it from the start.
     pub in_brief: bool,
+    /// How often it has helped at a tool call.
+    #[serde(flatten)]
+    pub actions: ActionCounts,
     /// Why ranking may be worse than it could be.
     pub degraded: Vec<String>,
 }
@@ -94,6 +99,9 @@ pub struct HookRun {
     pub time: String,
     /// Which prompt it answered, counting from 1; `None` for a start.
     pub prompt: Option<usize>,
+    /// Whether it answered a tool call that followed that prompt.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub action: bool,
     /// The size of its text.
     pub bytes: usize,
     /// The notes that it gave or held back.
@@ -135,7 +143,7 @@ pub fn why(store: &Store, name: &str, prompt: Option<&str>) -> Result<Explanatio
     let text = prompt::essence(prompt.unwrap_or_default());
     Question::of_prompt(store, &text).consult(store, recall::memories, |view, question| {
         let record = view.find(name)?;
-        let brief = recall::hook_brief(view, brief_budget(store))?;
+        let brief = recall::hook_brief(view, brief_budget(store), TriggeredNotes::LeftOut)?;
         let in_brief = brief.given.iter().any(|(given, _)| given.key == record.key);
         let unranked = |reason| Decision::of(&record.note, reason);
         let (decision, detail) = match (obstacle(view, &record), prompt) {
@@ -143,6 +151,10 @@ pub fn why(store: &Store, name: &str, prompt: Option<&str>) -> Result<Explanatio
                 (unranked(Fate::Given), "it is in the brief".to_owned())
             }
             (Some((reason, detail)), _) => (unranked(reason), detail),
+            (None, None) if Tier::of(&record.note) > Tier::Plain => (
+                unranked(Fate::AtAction),
+                format!("it comes with its {}", trigger_list(&record.note)),
+            ),
             (None, None) => (
                 unranked(Fate::OverBudget),
                 "it does not fit in the brief, so only a prompt that it bears on gets it; `mam \
@@ -169,8 +181,73 @@ pub fn why(store: &Store, name: &str, prompt: Option<&str>) -> Result<Explanatio
             }
         };
         let message = format!("{}: {detail}", decision.reason.describe());
-        Ok(Explanation { decision, message, in_brief, degraded: question.degraded() })
+        let actions = ActionCounts::of_note(store, &decision.id);
+        Ok(Explanation { decision, message, in_brief, actions, degraded: question.degraded() })
     })
+}
+
+/// Why an agent that does `activity` is, or is not, given a note.
+pub fn why_at(store: &Store, name: &str, activity: &Activity) -> Result<Explanation> {
+    let action = activity.action(store);
+    store.read(|view| {
+        let record = view.find(name)?;
+        let note = &record.note;
+        let matched = recall::matched_notes(view, &action, recall::memories)?;
+        let place = matched.iter().position(|matched| matched.key == record.key);
+        let lifted_until = store.lifted_until(note);
+        let (reason, mut detail) = match (obstacle(view, &record), place) {
+            (Some(obstacle), _) => obstacle,
+            (None, _) if note.triggers.stops(&action) && lifted_until.is_none() => {
+                (Fate::Stopped, for_guard(note.triggers.guard).to_owned())
+            }
+            (None, Some(place)) => (Fate::Given, for_cause(matched[place].cause, place)),
+            (None, None) if note.triggers.can_match() => {
+                (Fate::NoMatch, format!("it waits for its {}", trigger_list(note)))
+            }
+            (None, None) => {
+                let fix = "`mam edit ID` with --path, --command or --error gives it one";
+                (Fate::NoMatch, format!("it has no trigger; {fix}"))
+            }
+        };
+        if let Some(until) = lifted_until {
+            detail += &format!("; its guard is lifted until {}", until.date_time());
+        } else if !note.unconfirmed_guard.is_off() {
+            detail += "; its guard came with an import, and waits in `mam review`";
+        }
+        let brief = recall::hook_brief(view, brief_budget(store), TriggeredNotes::LeftOut)?;
+        Ok(Explanation {
+            decision: Decision { rank: place.map(|place| place + 1), ..Decision::of(note, reason) },
+            message: format!("{}: {detail}", reason.describe()),
+            in_brief: brief.given.iter().any(|(given, _)| given.key == record.key),
+            actions: ActionCounts::of_note(store, &note.id),
+            degraded: Vec::new(),
+        })
+    })
+}
+
+fn trigger_list(note: &Note) -> String {
+    note.triggers.review_lines().join("; ")
+}
+
+fn for_guard(guard: Guard) -> &'static str {
+    match guard {
+        Guard::Always => "its guard stops such a call every time, unless `mam lift ID` lifts it",
+        _ => "its guard stops the first such call of a conversation",
+    }
+}
+
+/// Why the note at this `place` among an action's notes matches it.
+fn for_cause(cause: Cause, place: usize) -> String {
+    let reason = match cause {
+        Cause::Path(_) => "one of its paths or citations matches the file",
+        Cause::Command(_) => "one of its commands matches",
+        Cause::Lesson => "its text repeats the error",
+        Cause::Error(_) => "one of its errors is in the output",
+    };
+    if place < super::action::MOST_NOTES {
+        return reason.to_owned();
+    }
+    format!("{reason}, but {place} notes are more specific, so it may wait for a later call")
 }
 
 /// What keeps a note from every prompt here.
@@ -229,7 +306,8 @@ fn for_prompt(fate: Fate) -> &'static str {
 pub fn preview(store: &Store, prompt: &str) -> Result<Preview> {
     let (text, (protocol, room)) = (prompt::essence(prompt), opening(budget(store)));
     Question::of_prompt(store, &text).consult(store, recall::memories, |view, question| {
-        let (brief, mut conversation) = (recall::hook_brief(view, room)?, Conversation::default());
+        let (brief, mut conversation) =
+            (recall::hook_brief(view, room, TriggeredNotes::LeftOut)?, Conversation::default());
         for (record, sections) in &brief.given {
             conversation.note_given(view, record, sections.clone())?;
         }
@@ -268,8 +346,8 @@ pub fn recent(store: &Store) -> Result<Vec<RecentConversation>> {
                     view.snapshot.with_id(id)?.into_iter().find(|record| view.sees(record));
                 notes.extend(visible.map(|record| Decision::of(&record.note, *fate)));
             }
-            let Logged { time, prompt, bytes, left_out, degraded, .. } = logged.clone();
-            Ok(HookRun { time, prompt, bytes, notes, left_out, degraded })
+            let Logged { time, prompt, is_action, bytes, left_out, degraded, .. } = logged.clone();
+            Ok(HookRun { time, prompt, action: is_action, bytes, notes, left_out, degraded })
         };
         let describe = |conversation: &Conversation| {
             Ok(RecentConversation {

@@ -25,6 +25,10 @@ word_enum! {
         OtherScope = "other_scope",
         /// It is a summary or reference, which a prompt is never given.
         SearchOnly = "search_only",
+        /// It waits for one of its files, commands or errors.
+        AtAction = "at_action",
+        /// Its guard stopped a call.
+        Stopped = "stopped",
     }
 }
 
@@ -42,6 +46,8 @@ impl Fate {
             Self::Expired => "expired",
             Self::OtherScope => "other scope",
             Self::SearchOnly => "found only by a search",
+            Self::AtAction => "given when it applies",
+            Self::Stopped => "stopped the call",
         }
     }
 }

@@ -1,25 +1,30 @@
 //! What an agent is given as its conversation goes on: the brief at the start, then only what is
 //! new.
 
+mod action;
 mod conversation;
 mod event;
 mod explain;
 mod fate;
+mod guards;
 mod prompt;
 mod protocol;
+mod tools;
 
-use std::{path::Path, time::Duration};
+use std::{fs::File, path::Path, time::Duration};
 
 use self::conversation::{Conversation, Logged};
 pub use self::{
     event::HostEvent,
-    explain::{Decision, Explanation, HookRun, Preview, RecentConversation, preview, recent, why},
+    explain::{
+        Decision, Explanation, HookRun, Preview, RecentConversation, preview, recent, why, why_at,
+    },
     fate::Fate,
 };
 use crate::{
     error::{ErrorKind, IoContext, Result},
     meaning::{self, Effort},
-    recall::{self, PROTOCOL, Question},
+    recall::{self, PROTOCOL, Question, ToolCall, TriggeredNotes},
     review::{self, Summary},
     store::Store,
     text::{Source, counted, short_hash},
@@ -58,12 +63,17 @@ pub struct Habits {
     pub compacts_silently: bool,
     /// In some modes it sends prompts with no start before them.
     pub may_skip_start: bool,
+    /// Its hooks around tools are missing or not trusted, so no trigger will bring a note.
+    #[serde(skip)]
+    pub lacks_tool_hooks: bool,
 }
 
-#[derive(Clone, Copy)]
 pub enum Occasion<'a> {
     Start(Start),
     Prompt(&'a str),
+    /// A tool is about to run, and a guard can still stop it.
+    BeforeTool(ToolCall),
+    AfterTool(ToolCall),
 }
 
 #[derive(Clone, Copy, PartialEq)]
@@ -75,44 +85,95 @@ pub enum Start {
 }
 
 /// What to give. Nothing is remembered as given until [`Reply::delivered`].
+#[derive(Default)]
 pub struct Reply {
+    /// For the model.
     pub context: String,
+    /// Whether the tool call is to be stopped, with `context` as the reason.
+    pub is_refusal: bool,
     /// For the person.
     pub message: Option<String>,
-    conversation: Conversation,
-    /// The ids of the notes that bear on the prompt, whether or not they had to be given again.
-    matched: Vec<String>,
+    /// The conversation once the host has this reply; `None` if there is nothing to record.
+    conversation: Option<Conversation>,
+    /// The notes that matched, whether or not they had to be given again.
+    used: Use,
+    /// Keeps the conversation's other hooks waiting until then.
+    _lock: Option<File>,
 }
 
 impl Reply {
-    pub fn delivered(self, store: &Store, took: Duration) {
-        self.conversation.save();
-        let mut used = Use::of_text(&self.context, self.matched);
-        used.microseconds = u64::try_from(took.as_micros()).ok();
-        used.record(store);
+    /// Records what the host was given, and how long that took.
+    pub fn delivered(mut self, store: &Store, took: Duration) {
+        if self.conversation.is_none() && self.context.is_empty() {
+            return;
+        }
+        if let Some(conversation) = &self.conversation {
+            conversation.save();
+        }
+        self.used.characters = self.context.chars().count();
+        self.used.microseconds = u64::try_from(took.as_micros()).ok();
+        self.used.record(store);
     }
 }
 
 pub fn answer(store: &Store, turn: &Turn) -> Result<Reply> {
-    let (conversation, budget) = (Conversation::load(store, turn.subagent), budget(store));
-    let text = match turn.occasion {
-        Occasion::Start(kind) => return start(store, turn, conversation, kind, budget),
-        Occasion::Prompt(text) => text,
-    };
-    // The start may have come while memory was unavailable or still being indexed, or not at all.
+    // A start or a prompt goes on without the lock: at worst it repeats a note.
+    let lock = || Conversation::lock(store, turn.subagent).ok().flatten();
+    let load = || Conversation::load(store, turn.subagent);
+    match &turn.occasion {
+        Occasion::Start(kind) => {
+            let lock = lock();
+            Ok(Reply { _lock: lock, ..start(store, turn, load(), *kind, budget(store))? })
+        }
+        Occasion::Prompt(text) => {
+            let lock = lock();
+            Ok(Reply { _lock: lock, ..answer_prompt(store, turn, load(), text)? })
+        }
+        Occasion::BeforeTool(call) => guards::answer(store, turn, &call.action(store)),
+        Occasion::AfterTool(call) => action::answer(store, turn, &call.action(store)),
+    }
+}
+
+/// Whether the answer to this turn will hold the brief.
+pub fn gives_brief(store: &Store, turn: &Turn) -> bool {
+    match turn.occasion {
+        Occasion::Start(_) => true,
+        Occasion::Prompt(_) => lacks_brief(&Conversation::load(store, turn.subagent), turn.habits),
+        Occasion::BeforeTool(_) | Occasion::AfterTool(_) => false,
+    }
+}
+
+/// Whether the start came while memory was unavailable or still being indexed, or never came.
+fn lacks_brief(conversation: &Conversation, habits: Habits) -> bool {
     let was_skipped =
-        turn.habits.may_skip_start && conversation.is_recorded() && conversation.is_blank();
-    let mut reply = match conversation.is_owed_the_brief || was_skipped {
-        true => start(store, turn, conversation, Start::Resumed, budget * 3 / 4)?,
-        false => Reply { context: String::new(), message: None, conversation, matched: Vec::new() },
+        habits.may_skip_start && conversation.is_recorded() && conversation.is_blank();
+    conversation.is_owed_the_brief || was_skipped
+}
+
+fn answer_prompt(
+    store: &Store,
+    turn: &Turn,
+    conversation: Conversation,
+    text: &str,
+) -> Result<Reply> {
+    let budget = budget(store);
+    let mut reply = if lacks_brief(&conversation, turn.habits) {
+        // Gemini CLI sends no start inside an editor, and there it runs no hooks around tools.
+        let lacks_tool_hooks = turn.habits.lacks_tool_hooks || turn.habits.may_skip_start;
+        let habits = Habits { lacks_tool_hooks, ..turn.habits };
+        let turn = &Turn { habits, subagent: turn.subagent, ..Turn::prompt(text) };
+        start(store, turn, conversation, Start::Resumed, budget * 3 / 4)?
+    } else {
+        Reply { conversation: Some(conversation), ..Reply::default() }
     };
+    let so_far = reply.conversation.take().unwrap_or_default();
     let room = budget.saturating_sub(reply.context.len() + 1);
     let prompt::Answer { text: more, conversation, judged } = Question::of_prompt(
         store,
         &prompt::essence(text),
     )
     .consult(store, recall::memories, |view, question| {
-        prompt::answer(view, question, turn, reply.conversation.clone(), room, prompt::JUDGED)
+        prompt::answer(view, question, turn, so_far.clone(), room, prompt::JUDGED)
     })?;
     let gap = if reply.context.is_empty() || more.is_empty() { "" } else { "\n" };
     reply.context.extend([gap, &more]);
@@ -120,7 +181,8 @@ pub fn answer(store: &Store, turn: &Turn) -> Result<Reply> {
         .into_iter()
         .filter(|(_, fate)| *fate != Fate::BelowGate)
         .map(|(judged, _)| judged.found.record.note.id);
-    Ok(Reply { conversation, matched: matched.collect(), ..reply })
+    reply.used.ids = matched.collect();
+    Ok(Reply { conversation: Some(conversation), ..reply })
 }
 
 /// Gives the caller's newest notes their vectors, so that the prompts to come need not wait for
@@ -166,8 +228,13 @@ fn start(
         tell(&waiting_message(usize::MAX)).len()
     };
 
+    let triggered = if turn.habits.lacks_tool_hooks {
+        TriggeredNotes::InPlace
+    } else {
+        TriggeredNotes::LeftOut
+    };
     let (brief, mut conversation, has_unfiled) = store.read(|view| {
-        let brief = recall::hook_brief(view, room - kept)?;
+        let brief = recall::hook_brief(view, room - kept, triggered)?;
         let mut conversation = conversation.clone();
         conversation.note_standing(&view.snapshot.standing_ids(&recall::memories(view)?)?);
         brief.given.iter().try_for_each(|(record, sections)| {
@@ -198,8 +265,8 @@ fn start(
     Ok(Reply {
         context: protocol + &brief.text + &in_context,
         message: message.filter(|_| turn.habits.shows_messages),
-        matched: Vec::new(),
-        conversation,
+        conversation: Some(conversation),
+        ..Reply::default()
     })
 }
 
@@ -249,3 +316,6 @@ pub fn take_summary_file(store: &Store, path: &Path) -> Result<()> {
     // Written each time, so that it is not cleared away as old while the file is still offered.
     replace_file(&record, version.as_bytes())
 }
+
+#[cfg(test)]
+mod tests;

@@ -3,7 +3,7 @@
 
 use super::{
     Fate, Turn,
-    conversation::{Conversation, Logged, content_hashes},
+    conversation::{Conversation, LONG_AGO, Logged, content_hashes},
     protocol,
 };
 use crate::{
@@ -22,8 +22,6 @@ pub const JUDGED: usize = 5;
 const MOST_NEW: usize = 5;
 /// A prompt's block is smaller than the brief: it stays in the conversation from then on.
 const MOST_BYTES: usize = 6000;
-/// After this many prompts a host may have dropped a note, and a summary is worth saving.
-const LONG_AGO: usize = 20;
 /// How much of a long prompt's start and end is searched for.
 const HEAD_BYTES: usize = 4000;
 const TAIL_BYTES: usize = 2000;
@@ -75,13 +73,8 @@ pub fn answer(
         items
             .extend(summary_reminder(view, &mut conversation)?.filter(|_| turn.subagent.is_none()));
     }
-    let has_had = |found: &Found| {
-        conversation.given.get(&found.record.note.id).is_some_and(|given| {
-            given.sections.contains(&found.section)
-                && !(turn.habits.compacts_silently
-                    && conversation.prompts > given.prompt + LONG_AGO)
-        })
-    };
+    let has_had =
+        |found: &Found| conversation.has_section(&found.record.note.id, found.section, turn.habits);
     let mut judged = Vec::new();
     for note in recall::judge(view, question, depth)? {
         let id = &note.found.record.note.id;
@@ -120,6 +113,7 @@ pub fn answer(
     conversation.record(Logged {
         time,
         prompt,
+        is_action: false,
         bytes: text.len(),
         notes: fates,
         left_out: 0,
@@ -193,7 +187,7 @@ pub fn essence(prompt: &str) -> String {
 /// The notes with this id that are still memory for this caller.
 fn in_force(view: &View, id: &str) -> Attempt<Vec<Record>> {
     let mut records = view.snapshot.with_id(id)?;
-    records.retain(|record| recall::is_memory(view, record));
+    records.retain(|record| recall::is_in_force(view, &record.note));
     Ok(records)
 }
 
@@ -264,7 +258,7 @@ fn successor(view: &View, id: &str) -> Attempt<Option<Record>> {
             old.note.superseded_by.last().map(|link| view.snapshot.linked(link)).transpose()?;
         current = view.snapshot.replacement_of(&old)?.or(written.and_then(|mut found| found.pop()));
     }
-    Ok(current.filter(|record| recall::is_memory(view, record)))
+    Ok(current.filter(|record| recall::is_in_force(view, &record.note)))
 }
 
 fn new_standing(view: &View, conversation: &mut Conversation) -> Attempt<Vec<Item>> {

@@ -10,12 +10,12 @@ use super::{
     editor,
     flags::{DraftArguments, EditArguments, PendingArguments, TextArguments},
     output::{aside, warn},
-    table::row,
+    table::{lines as as_lines, row},
     with_consent,
 };
 use crate::{
     Draft, Edit, Error, Result, Saved, Summary, Verdict, error::IoContext, hosts::Installer,
-    text::Source, vault::read_limited,
+    note::short_id, text::Source, vault::read_limited,
 };
 
 impl Door {
@@ -25,8 +25,10 @@ impl Door {
 
     pub(super) fn remember(&self, arguments: DraftArguments) -> Result<()> {
         let draft = self.draft(arguments)?;
-        let memory =
-            with_consent(self.memory()?, |_| Ok(format!("{}\nRemember this?", draft.text.trim())))?;
+        let memory = with_consent(self.memory()?, |memory| {
+            let triggers = as_lines(memory.triggers_of_draft(&draft)?.review_lines());
+            Ok(format!("{}\n{triggers}Remember this?", draft.text.trim()))
+        })?;
         self.print_new(&memory.remember(&draft)?)
     }
 
@@ -52,6 +54,10 @@ impl Door {
         draft.supersedes.extend(supersedes);
         draft.retires.extend(retires);
         draft.cites.extend(labels.cite);
+        draft.paths.extend(labels.path);
+        draft.commands.extend(labels.command);
+        draft.errors.extend(labels.error);
+        draft.guard = labels.guard.or(draft.guard);
         draft.review_after = labels.review_after.or(draft.review_after);
         Ok(draft)
     }
@@ -63,7 +69,18 @@ impl Door {
     }
 
     pub(super) fn edit(&self, arguments: EditArguments) -> Result<()> {
-        let EditArguments { ids, text, title, labels, remove_tag, revision, obsidian } = arguments;
+        let EditArguments {
+            ids,
+            text,
+            title,
+            labels,
+            remove_tag,
+            remove_path,
+            remove_command,
+            remove_error,
+            revision,
+            obsidian,
+        } = arguments;
         let (scope, scope_name) = self.shared.destination(labels.scope);
         let edit = Edit {
             text: text.map(or_standard_input).transpose()?,
@@ -75,6 +92,13 @@ impl Door {
             remove_tags: remove_tag,
             aliases: labels.alias,
             cues: labels.cue,
+            paths: labels.path,
+            remove_paths: remove_path,
+            commands: labels.command,
+            remove_commands: remove_command,
+            errors: labels.error,
+            remove_errors: remove_error,
+            guard: labels.guard,
             importance: labels.importance,
             expires: labels.expires,
             review_after: labels.review_after,
@@ -96,7 +120,9 @@ impl Door {
                 .output
                 .either(&json!({ "opened": addresses }), || addresses.join("\n") + "\n");
         }
-        let memory = with_consent(memory, |_| Ok(format!("Change {}?", ids.join(", "))))?;
+        let trigger_changes = trigger_changes(&edit);
+        let memory =
+            with_consent(memory, |_| Ok(format!("{trigger_changes}Change {}?", ids.join(", "))))?;
         let saved = match edit == Edit::default() {
             true => ids
                 .iter()
@@ -104,6 +130,9 @@ impl Door {
                 .collect::<Result<_>>()?,
             false => memory.edit(&ids, &edit)?,
         };
+        if !trigger_changes.is_empty() {
+            self.tell_triggers(&saved);
+        }
         self.print_each(&saved, |saved| Some(&saved.id))
     }
 
@@ -173,12 +202,25 @@ impl Door {
             .flags
             .iter()
             .for_each(|flag| warn(&format!("flagged for the reviewer: {}", flag.describe())));
+        self.tell_triggers(std::slice::from_ref(saved));
         // A script that proposes something new hears nothing but its id.
         if saved.verdict != Some(Verdict::New) || !saved.parts.is_empty() || self.output.is_terminal
         {
             saved.next.iter().for_each(|next| aside(next));
         }
         self.output.either(saved, || row(&[&saved.id, &saved.file.to_string_lossy()]))
+    }
+
+    /// Shows the triggers and guards that the notes now have, on standard error.
+    pub(super) fn tell_triggers(&self, saved: &[Saved]) {
+        if self.output.is_json {
+            return;
+        }
+        for saved in saved {
+            for line in saved.triggers.review_lines() {
+                aside(&format!("{} {line}", short_id(&saved.id)));
+            }
+        }
     }
 
     /// A row for each note: its `label`, if it has one, and its file.
@@ -198,6 +240,23 @@ impl Door {
             || saved.iter().map(line).collect(),
         )
     }
+}
+
+/// A line for each trigger that an edit adds or takes off, and one for its guard.
+fn trigger_changes(edit: &Edit) -> String {
+    let mut lines = Vec::new();
+    for (change, items) in [
+        ("add the path", &edit.paths),
+        ("take off the path", &edit.remove_paths),
+        ("add the command", &edit.commands),
+        ("take off the command", &edit.remove_commands),
+        ("add the error", &edit.errors),
+        ("take off the error", &edit.remove_errors),
+    ] {
+        lines.extend(items.iter().map(|item| format!("{change} `{item}`")));
+    }
+    lines.extend(edit.guard.map(|guard| format!("set the guard to {guard}")));
+    as_lines(lines)
 }
 
 fn submitted(arguments: &TextArguments) -> Result<String> {

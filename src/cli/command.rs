@@ -7,9 +7,10 @@ use clap::{Args, Parser, Subcommand};
 use super::{
     arguments::word,
     flags::{
-        ConfirmArguments, ConnectArguments, ContextArguments, DraftArguments, EditArguments,
-        EvalArguments, ExportArguments, Filters, ForgetArguments, InstallArguments,
-        PendingArguments, RunArguments, SearchArguments, TextArguments, TidyArguments,
+        ActivityArguments, ConfirmArguments, ConnectArguments, ContextArguments, DraftArguments,
+        EditArguments, EvalArguments, ExportArguments, Filters, ForgetArguments, InstallArguments,
+        ListArguments, PendingArguments, RunArguments, SearchArguments, TextArguments,
+        TidyArguments,
     },
 };
 use crate::{Caller, Language, Scope};
@@ -88,7 +89,8 @@ pub enum Command {
     /// Print the notes that an agent should have: for a query, or else the brief
     #[command(after_help = "Examples:
   mam context
-  mam context 'database migration' --budget 4000")]
+  mam context 'database migration' --budget 4000
+  mam context --path db/migrations/001.sql --command 'git push'")]
     Context(ContextArguments),
     /// Find notes; for a person, in every project
     #[command(
@@ -109,9 +111,10 @@ Examples:
 
 Examples:
   mam list --status candidate
-  mam list --project api --since 7d"
+  mam list --project api --since 7d
+  mam list --guards"
     )]
-    List(Filters),
+    List(ListArguments),
     /// Print one note
     #[command(after_help = "Examples:
   mam show 3fa9c1d7
@@ -125,6 +128,8 @@ Examples:
   mam propose --type decision 'We use SQLite, because there is no server to run'
   mam propose --supersedes 3fa9c1d7 --text 'Staging is on port 8443'
   mam propose --cite src/db.rs:40-52 'The pool is small on purpose'
+  mam propose --path 'db/migrations/**' --guard once 'Never edit a merged migration'
+  mam propose --error 'too many open files' 'Run ulimit -n 4096 first'
   mam propose --retires 3fa9c1d7 'Staging is gone'
   mam propose --file note.json")]
     Propose(DraftArguments),
@@ -249,10 +254,22 @@ Examples:
         #[arg(long)]
         off: bool,
     },
+    /// Let through what a guard would stop, for an hour and on this machine
+    #[command(after_help = "Examples:
+  mam lift 3fa9c1d7
+  mam lift 3fa9c1d7 --off")]
+    Lift {
+        /// An id, its unique ending, a path or a [[link]]
+        id: String,
+        /// Make the guard hold again now
+        #[arg(long)]
+        off: bool,
+    },
     /// Change notes; with no flag, in $EDITOR
     #[command(after_help = "Examples:
   mam edit 3fa9c1d7
   mam edit 3fa9c1d7 --tag ci --importance 0.9
+  mam edit 3fa9c1d7 --command 'git push' --guard always
   mam edit 3fa9c1d7 88ffd022 --project api     move them to that project")]
     Edit(EditArguments),
     /// Save what this session did, for the next one in the project
@@ -455,19 +472,23 @@ Examples:
         #[command(subcommand)]
         action: ConfigAction,
     },
-    /// Measure recall on a labelled set of notes and queries
+    /// Measure recall on a labelled set of notes and queries, or delivery on rules and tasks
     #[command(after_help = "Example:\n  mam eval my-questions --misses 20")]
     Eval(EvalArguments),
     /// Say why an agent was, or was not, given a note; with no ID, what hooks gave lately
     #[command(after_help = "Examples:
   mam why
   mam why 3fa9c1d7
-  mam why 3fa9c1d7 'add a refund button'")]
+  mam why 3fa9c1d7 'add a refund button'
+  mam why 3fa9c1d7 --command 'git push origin main'")]
     Why {
         /// An id, its unique ending, a path or a [[link]]
         id: Option<String>,
         /// A prompt; without one, the answer is about the start of a conversation
+        #[arg(conflicts_with_all = ["path", "command", "error"])]
         query: Vec<String>,
+        #[command(flatten)]
+        activity: ActivityArguments,
     },
     /// Install, remove or check the model that finds notes by meaning, across languages
     #[command(after_help = "HF_ENDPOINT names a mirror of Hugging Face.

@@ -1,21 +1,26 @@
-//! `confirm`, `forget` and `purge`, which may have to ask first.
+//! `confirm`, `forget`, `lift` and `purge`, which may have to ask first.
 
 use super::{
     Door, agreed,
     flags::{ConfirmArguments, ForgetArguments},
     is_interactive,
     output::warn,
-    read::whole_note,
+    read::{lifted_until, whole_note},
+    review::inherited_lines,
+    table::lines,
     with_agreement, with_consent,
 };
-use crate::{Confirmation, Error, Memory, Result, Status, Verdict, text::counted};
+use crate::{
+    Confirmation, Error, ErrorKind, Memory, Reading, Result, Status, Verdict, text::counted,
+};
 
 impl Door {
     pub(super) fn confirm(&self, arguments: ConfirmArguments) -> Result<()> {
         let memory = self.memory()?;
         let ids = if arguments.last { vec![memory.last_candidate()?] } else { arguments.ids };
         let memory = with_consent(memory, |memory| {
-            Ok(shown(memory, &ids)? + &format!("Confirm {}?", counted(ids.len(), "note")))
+            Ok(shown(memory, &ids, &arguments.supersedes)?
+                + &format!("Confirm {}?", counted(ids.len(), "note")))
         })?;
         let mut terms = Confirmation {
             supersedes: arguments.supersedes,
@@ -28,21 +33,34 @@ impl Door {
                 other.relation == Verdict::Conflict && other.note.status == Status::Active
             }) {
                 let question = format!(
-                    "It conflicts with {}:\n{}\nReplace that note?",
-                    other.note.id, other.text
+                    "It conflicts with {}:\n{}\n{}Replace that note?",
+                    other.note.id,
+                    other.text,
+                    lines(inherited_lines(&other))
                 );
                 terms.supersedes.extend(agreed(&question).ok().map(|()| other.note.path));
             }
         }
         let saved = memory.confirm_with(&ids, &terms)?;
         saved.iter().filter_map(|saved| saved.next.as_deref()).for_each(warn);
+        self.tell_triggers(&saved);
         self.print_each(&saved, |_| None)
     }
 
     pub(super) fn forget(&self, arguments: &ForgetArguments) -> Result<()> {
         let memory = self.memory()?;
         if !arguments.ids.is_empty() {
-            return self.print_statuses(&memory.forget(&arguments.ids)?);
+            let saved = match memory.forget(&arguments.ids) {
+                Err(refusal) if refusal.kind() == ErrorKind::NeedsHuman => {
+                    let question = |memory: &Memory| {
+                        let count = counted(arguments.ids.len(), "note");
+                        Ok(shown(memory, &arguments.ids, &[])? + &format!("Forget {count}?"))
+                    };
+                    with_consent(memory, question)?.forget(&arguments.ids)?
+                }
+                forgotten => forgotten?,
+            };
+            return self.print_statuses(&saved);
         }
         let (Some(scope), name) = self.shared.destination(arguments.scope) else {
             return Err(Error::invalid("there is nothing to forget")
@@ -57,6 +75,22 @@ impl Door {
             &with_agreement(memory, arguments.yes, &question)?
                 .forget_scope(scope, name.as_deref())?,
         )
+    }
+
+    pub(super) fn lift(&self, id: &str, is_ending: bool) -> Result<()> {
+        let memory = self.memory()?;
+        let lifted = if is_ending {
+            memory.end_lift(id)?
+        } else {
+            let question = |memory: &Memory| {
+                Ok(shown(memory, &[id.to_owned()], &[])? + "Lift this guard for an hour?")
+            };
+            with_consent(memory, question)?.lift(id)?
+        };
+        self.output.either(&lifted, || match &lifted.lifted_until {
+            Some(time) => format!("{} is {}\n", lifted.id, lifted_until(time)),
+            None => format!("{} is not lifted\n", lifted.id),
+        })
     }
 
     pub(super) fn purge(&self, ids: &[String], yes: bool) -> Result<()> {
@@ -79,10 +113,13 @@ impl Door {
     }
 }
 
-fn shown(memory: &Memory, ids: &[String]) -> Result<String> {
-    ids.iter()
-        .map(|id| {
-            Ok(console::strip_ansi_codes(&whole_note(&memory.glance(id)?)).into_owned() + "\n")
-        })
-        .collect()
+/// The whole notes, each with what it would inherit by replacing the notes that `replaced` names.
+fn shown(memory: &Memory, ids: &[String], replaced: &[String]) -> Result<String> {
+    let mut text = String::new();
+    for id in ids {
+        let reading = Reading { note: memory.as_confirmed(id, replaced)?, ..memory.glance(id)? };
+        text += &console::strip_ansi_codes(&whole_note(&reading));
+        text.push('\n');
+    }
+    Ok(text)
 }

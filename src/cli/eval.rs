@@ -10,12 +10,17 @@ use super::{
 };
 use crate::{
     Result,
-    eval::{self, Injection, Report, Scores, Trial},
+    eval::{self, Delivery, Injection, Method, Report, RulesReport, Scores, Trial},
     text::{counted, one_line},
 };
 
 impl Door {
     pub(super) fn eval(&self, arguments: &EvalArguments) -> Result<()> {
+        let rule_folders = eval::rule_folders(&arguments.folder);
+        if !rule_folders.is_empty() {
+            let report = eval::replay(&rule_folders, !arguments.no_cues, arguments.misses)?;
+            return self.output.either(&report, || delivery_table(&report));
+        }
         let trial = Trial {
             settings: self.settings()?,
             mode: arguments.mode,
@@ -26,6 +31,58 @@ impl Door {
         self.warn_of(&report.degraded);
         self.output.either(&report, || scorecard(&report))
     }
+}
+
+fn delivery_table(report: &RulesReport) -> String {
+    let titles = [
+        "set",
+        "method",
+        "needed",
+        "delivered %",
+        "before edits %",
+        "notes",
+        "characters",
+        "size %",
+    ];
+    let cells = |name: &str, delivery: &Delivery| {
+        let method = match delivery.method {
+            Method::Strict => "strict",
+            Method::EveryFile => "every file",
+            Method::LookingAround => "strict, after 5 unrelated reads",
+            Method::WideGlobsOnReads => "the same, if reads brought wide globs",
+        };
+        vec![
+            one_line(name),
+            method.to_owned(),
+            delivery.needed.to_string(),
+            format!("{:.1}", delivery.delivered_percent),
+            format!("{:.1}", delivery.before_edits_percent),
+            format!("{:.1}", delivery.notes_per_task),
+            format!("{:.0}", delivery.characters_per_task),
+            format!("{:.1}", delivery.size_percent),
+        ]
+    };
+    let mut rows = vec![titles.map(|title| style(title).bold().to_string()).to_vec()];
+    for set in &report.sets {
+        rows.extend(set.methods.iter().map(|delivery| cells(&set.name, delivery)));
+    }
+    if report.sets.len() > 1 {
+        rows.push(cells("all", &report.overall));
+    }
+    let alignment = |column| if column < 2 { Alignment::Left } else { Alignment::Right };
+    let mut text = lines(aligned(&rows, alignment));
+    text += "\nNotes and characters are for one task, after its start. Size compares them with all \
+             the rules' text.\n";
+    if !report.misses.is_empty() {
+        text += "\nWorst misses:\n";
+    }
+    for task in &report.misses {
+        let (id, prompt) =
+            (style(one_line(&task.id)).cyan(), clipped(&one_line(&task.prompt), 100));
+        let missed = style(one_line(&format!("missed {}", task.missed.join(", ")))).dim();
+        text += &format!("{id}  {prompt}\n  {missed}\n");
+    }
+    text
 }
 
 fn injection(injection: &Injection) -> String {

@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use clap::{Args, builder::NonEmptyStringValueParser};
 
 use super::arguments::{StatusFilter, word};
-use crate::{Kind, Mode, NoteType, Scope};
+use crate::{Guard, Kind, Mode, NoteType, Scope};
 
 #[derive(Args)]
 pub struct Filters {
@@ -40,6 +40,28 @@ pub struct Filters {
 }
 
 #[derive(Args)]
+pub struct ListArguments {
+    /// Only notes that stop calls, each with its guard and triggers
+    #[arg(long)]
+    pub guards: bool,
+    #[command(flatten)]
+    pub filters: Filters,
+}
+
+#[derive(Args)]
+pub struct ActivityArguments {
+    /// For an edit of this file
+    #[arg(long, value_name = "FILE")]
+    pub path: Vec<String>,
+    /// For this shell line
+    #[arg(long, value_name = "LINE")]
+    pub command: Vec<String>,
+    /// For this output of a failed command
+    #[arg(long, value_name = "TEXT", allow_hyphen_values = true)]
+    pub error: Vec<String>,
+}
+
+#[derive(Args)]
 pub struct SearchArguments {
     /// Plain words in any language; "quotes" ask for a phrase, a trailing * for a prefix
     pub query: Vec<String>,
@@ -57,6 +79,8 @@ pub struct SearchArguments {
 pub struct ContextArguments {
     #[command(flatten)]
     pub search: SearchArguments,
+    #[command(flatten)]
+    pub activity: ActivityArguments,
     /// The most bytes to print
     #[arg(long, value_name = "BYTES")]
     pub budget: Option<usize>,
@@ -111,6 +135,18 @@ pub struct Labels {
     /// changes
     #[arg(long, value_name = "PATH")]
     pub cite: Vec<String>,
+    /// Give the note when a file that matches this glob is read or edited
+    #[arg(long, value_name = "GLOB")]
+    pub path: Vec<String>,
+    /// Give it when a command starts with these words; * stands for anything
+    #[arg(long, value_name = "WORDS")]
+    pub command: Vec<String>,
+    /// Give it when a command prints this text
+    #[arg(long, value_name = "TEXT", allow_hyphen_values = true)]
+    pub error: Vec<String>,
+    /// Stop a matching command or edit: once in a conversation, always, or none
+    #[arg(long, value_name = "WHEN", value_parser = word::<Guard>)]
+    pub guard: Option<Guard>,
 }
 
 #[derive(Args)]
@@ -146,6 +182,15 @@ pub struct EditArguments {
     /// Take a tag off
     #[arg(long, alias = "remove_tag", value_name = "TAG")]
     pub remove_tag: Vec<String>,
+    /// Take a glob off
+    #[arg(long, alias = "remove_path", value_name = "GLOB")]
+    pub remove_path: Vec<String>,
+    /// Take a command off
+    #[arg(long, alias = "remove_command", value_name = "WORDS")]
+    pub remove_command: Vec<String>,
+    /// Take an error off
+    #[arg(long, alias = "remove_error", value_name = "TEXT", allow_hyphen_values = true)]
+    pub remove_error: Vec<String>,
     /// Refuse unless the note still has the revision that `show --json` gave
     #[arg(long)]
     pub revision: Option<String>,
@@ -229,7 +274,7 @@ pub struct ExportArguments {
 
 #[derive(Args)]
 pub struct EvalArguments {
-    /// A folder with notes.jsonl and queries.jsonl
+    /// A folder with notes.jsonl and queries.jsonl or tasks.jsonl, or a folder of sets with tasks
     #[arg(value_name = "DIR")]
     pub folder: PathBuf,
     /// How many of the worst misses to show

@@ -13,12 +13,12 @@ use std::{
     time::{Duration, Instant},
 };
 
-use serde_json::json;
+use serde_json::Value;
 
 use crate::{
     Caller, Clock, Environment, Error, ErrorKind, Memory, Result, Settings,
-    agent::{HostEvent, Occasion},
-    hosts::{Adapter, Contact},
+    agent::{HostEvent, Occasion, Reply},
+    hosts::{Adapter, Contact, delivers_tool_context},
     text::{first_chars, one_line},
 };
 
@@ -62,7 +62,8 @@ impl Invocation {
 #[derive(Default)]
 struct Progress {
     contact: Option<Contact>,
-    /// The event, if it is one that takes context.
+    /// The event, if the agent is to hear of a failure in it. At a tool call it never does, as it
+    /// would then hear of it at each one.
     event: Option<String>,
     is_answered: bool,
 }
@@ -76,25 +77,20 @@ impl Channel {
     }
 
     /// Prints the reply unless there has been one, and returns whether the host has it.
-    fn reply(&self, context: &str, message: Option<&str>) -> bool {
+    fn reply(&self, reply: Option<Value>) -> bool {
         let mut progress = self.progress();
         if std::mem::replace(&mut progress.is_answered, true) {
             return false;
         }
-        let Some(event) = progress.event.as_ref().filter(|_| !context.is_empty()) else {
-            return true;
-        };
-        let mut reply = json!({ "hookSpecificOutput": { "hookEventName": event, "additionalContext": context } });
-        if let Some(message) = message {
-            reply["systemMessage"] = message.into();
-        }
+        let Some(reply) = reply else { return true };
         let mut stdout = io::stdout().lock();
         stdout.write_all(format!("{reply}\n").as_bytes()).and_then(|()| stdout.flush()).is_ok()
     }
 
     /// Tells the agent in one line, and keeps the cause for `doctor`.
     fn fail(&self, line: &str, error: &Error) {
-        self.reply(line, None);
+        let event = self.progress().event.clone();
+        self.reply(event.map(|event| HostEvent::context_reply(&event, line, None)));
         if let Some(contact) = self.progress().contact.take() {
             contact.record_failure(
                 Clock::System.now(),
@@ -169,12 +165,18 @@ fn answer(invocation: &Invocation, channel: &Channel) -> Result<()> {
         .or_else(|error| invocation.event.as_ref().map(|_| HostEvent::default()).ok_or(error))?;
     let text = |key: &str| input.text(key);
     let event = invocation.event.as_deref().or(text("hook_event_name")).unwrap_or_default();
-    let occasion = input.occasion(event);
+    if let Some(folder) = text("cwd") {
+        environment.directory = environment.absolute(folder);
+    }
+    let occasion = input.occasion(event, &environment);
     if occasion.is_none() && !HostEvent::ends_turn(event) {
         return Ok(());
     }
     let adapter = adapter?;
-    channel.progress().event = occasion.as_ref().map(|_| event.to_owned());
+    let is_about_tool = HostEvent::is_about_tool(event);
+    if occasion.is_some() && !is_about_tool {
+        channel.progress().event = Some(event.to_owned());
+    }
     let session = text("session_id").unwrap_or_default();
     let settings = settings.inspect_err(|_| {
         contact()
@@ -182,10 +184,6 @@ fn answer(invocation: &Invocation, channel: &Channel) -> Result<()> {
             .iter()
             .for_each(|contact| contact.record_failed_start(Clock::System.now(), session))
     })?;
-    let mut habits = adapter.habits;
-    habits.may_skip_start |= contact().is_some_and(|contact| contact.has_failed_start(session));
-    environment.directory = text("cwd")
-        .map_or_else(|| environment.directory.clone(), |folder| environment.absolute(folder));
     let caller = Caller {
         host: Some(name.to_owned()),
         session: text("session_id").map(str::to_owned),
@@ -194,12 +192,21 @@ fn answer(invocation: &Invocation, channel: &Channel) -> Result<()> {
     if caller.off {
         return Ok(());
     }
-    contact().inspect(|contact| contact.record_seen(Clock::System.now()));
+    let mut habits = adapter.habits;
+    if !is_about_tool && let Some(contact) = contact() {
+        habits.may_skip_start |= contact.has_failed_start(session);
+        contact.record_seen(Clock::System.now());
+    }
+    let state_dir = settings.state_dir.clone();
 
     let memory = Memory::new(settings, caller, Clock::System).hurried();
-    let Some(turn) = input.turn(event, habits) else { return save_receipt(&memory, &environment) };
+    let Some(occasion) = occasion else { return save_receipt(&memory, &environment) };
+    let mut turn = input.turn(event, occasion, habits);
+    if memory.gives_brief(&turn) {
+        turn.habits.lacks_tool_hooks = !delivers_tool_context(&adapter, &environment, &state_dir);
+    }
     let reply = memory.answer(&turn)?;
-    if channel.reply(&reply.context, reply.message.as_deref()) {
+    if channel.reply(as_json(event, &reply)) {
         memory.delivered(reply, started.elapsed());
     }
     if matches!(turn.occasion, Occasion::Start(_)) {
@@ -208,6 +215,17 @@ fn answer(invocation: &Invocation, channel: &Channel) -> Result<()> {
         memory.prepare_for_prompts();
     }
     Ok(())
+}
+
+/// The reply as the host takes it; `None` if there is nothing to say.
+fn as_json(event: &str, reply: &Reply) -> Option<Value> {
+    if reply.context.is_empty() {
+        None
+    } else if reply.is_refusal {
+        Some(HostEvent::refusal_reply(event, &reply.context))
+    } else {
+        Some(HostEvent::context_reply(event, &reply.context, reply.message.as_deref()))
+    }
 }
 
 fn read_event() -> Result<HostEvent> {

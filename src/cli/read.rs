@@ -4,12 +4,13 @@ use console::{Alignment, style};
 
 use super::{
     Door,
-    flags::{ContextArguments, Filters, SearchArguments},
+    flags::{ActivityArguments, ContextArguments, Filters, ListArguments, SearchArguments},
     output::{aside, warn},
     table::{aligned, clipped, row, terminal_width},
 };
 use crate::{
-    Context, Hit, Memory, Note, Reading, Result, Results, Search, Status, text::first_chars,
+    Activity, Context, Hit, Memory, Note, Reading, Result, Results, Search, Status,
+    text::first_chars,
 };
 
 impl Filters {
@@ -44,24 +45,47 @@ impl Door {
         let found = self.memory()?.search(&arguments.search())?;
         self.print_results(&found, true, |hit| {
             let (note, parts) = (&hit.note, hit.parts.map(|parts| parts.to_string()));
+            let excerpt = match note.triggers.applies_to() {
+                Some(places) => format!("{} (for {places})", hit.excerpt),
+                None => hit.excerpt.clone(),
+            };
             let fields =
-                [&note.id, note.status.as_str(), note.note_type.as_str(), &note.path, &hit.excerpt];
+                [&note.id, note.status.as_str(), note.note_type.as_str(), &note.path, &excerpt];
             row(&fields.into_iter().chain(parts.as_deref()).collect::<Vec<_>>())
         })
     }
 
-    pub(super) fn list(&self, filters: &Filters) -> Result<()> {
-        let found = self.memory()?.list(&filters.search(&[]))?;
-        self.print_results(&found, false, |Hit { note, .. }| {
-            row(&[
+    pub(super) fn list(&self, arguments: &ListArguments) -> Result<()> {
+        let search = Search { only_guards: arguments.guards, ..arguments.filters.search(&[]) };
+        let found = self.memory()?.list(&search)?;
+        if arguments.guards && self.output.is_terminal {
+            return self.output.either(&found, || readable_guards(&found.results));
+        }
+        self.print_results(&found, false, |hit| {
+            let (note, place, guard) = (&hit.note, hit.note.place(), guard_line(hit));
+            let mut fields = vec![
                 &note.id,
                 note.status.as_str(),
                 note.note_type.as_str(),
                 &note.path,
                 &note.title,
-                &note.place(),
-            ])
+                &place,
+            ];
+            if arguments.guards {
+                fields.push(&guard);
+            }
+            row(&fields)
         })
+    }
+
+    /// What the flags say that an agent does, in this process's folder.
+    pub(super) fn activity(&self, arguments: &ActivityArguments) -> Activity {
+        Activity {
+            paths: arguments.path.clone(),
+            commands: arguments.command.clone(),
+            errors: arguments.error.clone(),
+            folder: Some(self.environment.directory.clone()),
+        }
     }
 
     fn print_results(
@@ -88,7 +112,11 @@ impl Door {
         arguments: &ContextArguments,
         method: fn(&Memory, &Search) -> Result<Context>,
     ) -> Result<()> {
-        let search = Search { budget: arguments.budget, ..arguments.search.search() };
+        let search = Search {
+            budget: arguments.budget,
+            activity: self.activity(&arguments.activity),
+            ..arguments.search.search()
+        };
         let context = method(&self.memory()?, &search)?;
         self.warn_of(&context.degraded);
         self.output.either(&context, || {
@@ -108,6 +136,28 @@ impl Door {
     pub(super) fn warn_of(&self, degraded: &[String]) {
         degraded.iter().filter(|_| !self.output.is_json).for_each(|reason| warn(reason));
     }
+}
+
+/// `always, for commands …`, and whether that is lifted.
+fn guard_line(Hit { note, lifted_until: until, .. }: &Hit) -> String {
+    let places = note.triggers.applies_to().unwrap_or_else(|| "nothing".to_owned());
+    let lifted =
+        until.as_ref().map_or_else(String::new, |time| format!(" ({})", lifted_until(time)));
+    format!("{}, for {places}{lifted}", note.triggers.guard)
+}
+
+/// `lifted until 14:05 UTC`, for a time in RFC 3339.
+pub(super) fn lifted_until(time: &str) -> String {
+    format!("lifted until {} UTC", time.get(11..16).unwrap_or(time))
+}
+
+fn readable_guards(hits: &[Hit]) -> String {
+    if hits.is_empty() {
+        aside("No note has a guard. `mam edit ID --command 'git push' --guard once` gives it one.");
+    }
+    let lines = readable(hits, false);
+    let rows = lines.lines().zip(hits);
+    rows.map(|(line, hit)| format!("{line}\n  {}\n", guard_line(hit))).collect()
 }
 
 fn standing(note: &Note) -> String {
@@ -137,10 +187,14 @@ fn readable(hits: &[Hit], with_excerpts: bool) -> String {
     let entry = |(hit, line): (&Hit, &String)| match with_excerpts && !hit.excerpt.is_empty() {
         true => {
             let parts = hit.parts.map(|parts| format!("  {}\n", style(parts).dim()));
+            let places = hit.note.triggers.applies_to();
+            let places =
+                places.map(|places| format!("  {}\n", style(format!("for {places}")).dim()));
             format!(
-                "{}\n  {}\n{}",
+                "{}\n  {}\n{}{}",
                 clipped(line, width),
                 highlighted(hit),
+                places.unwrap_or_default(),
                 parts.unwrap_or_default()
             )
         }
@@ -177,7 +231,9 @@ fn with_bold_headings(text: &str) -> String {
     text.lines().map(line).collect()
 }
 
-pub(super) fn whole_note(Reading { note, body, stale, .. }: &Reading) -> String {
+pub(super) fn whole_note(
+    Reading { note, body, stale, lifted_until: until, .. }: &Reading,
+) -> String {
     let status = match note.status {
         Status::Candidate => "candidate (unconfirmed)".to_owned(),
         Status::Reference => "reference (read-only)".to_owned(),
@@ -219,6 +275,12 @@ pub(super) fn whole_note(Reading { note, body, stale, .. }: &Reading) -> String 
         .iter()
         .filter(|(_, value)| !value.is_empty())
         .map(|(key, value)| format!("{} {value}\n", style(format!("{key}:")).dim()));
+    let mut triggers = note.triggers_to_review().review_lines();
+    if !note.unconfirmed_guard.is_off() {
+        triggers.push("guard_confirmed: false".to_owned());
+    }
+    triggers.extend(until.as_ref().map(|time| format!("the guard is {}", lifted_until(time))));
+    let lines = lines.chain(triggers.into_iter().map(|line| line + "\n"));
     format!(
         "{}\n{}\n{body}\n",
         style(format!("# {}", note.title)).bold(),

@@ -5,13 +5,23 @@ use std::collections::BTreeMap;
 use console::style;
 
 use super::Door;
-use crate::{NoteUse, Result, Stats, note::short_id, text::counted};
+use crate::{ActionCounts, NoteUse, Result, Stats, note::short_id, text::counted};
 
 impl Door {
     pub(super) fn stats(&self) -> Result<()> {
         let stats = self.memory()?.stats()?;
         self.output.either(&stats, || described(&stats))
     }
+}
+
+/// What notes did at tool calls, in words.
+pub(super) fn action_counts(counts: &ActionCounts) -> String {
+    format!(
+        "{} given at an action, {} stopped, {} answered",
+        counted(counts.given_at_actions, "note"),
+        counted(counts.calls_stopped, "call"),
+        counted(counts.failures_answered, "failure")
+    )
 }
 
 fn described(stats: &Stats) -> String {
@@ -43,6 +53,7 @@ fn described(stats: &Stats) -> String {
             stats.characters_given, stats.characters_given_lately
         ),
     );
+    text += &line("actions", action_counts(&stats.actions));
     text.extend(stats.hooks.as_ref().map(|hooks| {
         line(
             "hooks",

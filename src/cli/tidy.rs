@@ -75,6 +75,13 @@ fn described(plan: &TidyPlan) -> String {
             scope.iter().map(|item| entry(item)).collect::<String>()
         );
     }
+    if !plan.unmatched_globs.is_empty() {
+        text += "These globs match no file here; `mam edit ID --remove-path GLOB` takes one off:\n";
+        for unmatched in &plan.unmatched_globs {
+            let id = style(short_id(&unmatched.id)).cyan();
+            text += &format!("  {id}  {}  {}\n", style(&unmatched.glob).yellow(), unmatched.title);
+        }
+    }
     if plan.forecast.iter().any(|forecast| forecast.faded > 0) {
         let ahead: Vec<String> = plan
             .forecast
@@ -104,6 +111,7 @@ fn described(plan: &TidyPlan) -> String {
         }
     }
     text + &match plan.items.len() {
+        0 if !plan.unmatched_globs.is_empty() => String::new(),
         0 => "Nothing needs tidying.\n".to_owned(),
         count => format!(
             "{}; nothing has been changed. To apply: mam tidy --apply {}\n--only KEY applies \

@@ -3,20 +3,49 @@
 use console::style;
 use serde_json::json;
 
-use super::Door;
+use super::{Door, flags::ActivityArguments, stats::action_counts};
 use crate::{
-    Decision, Explanation, Fate, HookRun, RecentConversation, Result,
+    Activity, Decision, Explanation, Fate, HookRun, RecentConversation, Result,
     note::short_id,
     text::{counted, first_chars},
 };
 
 impl Door {
-    pub(super) fn why(&self, id: Option<&str>, query: &[String]) -> Result<()> {
+    pub(super) fn why(
+        &self,
+        id: Option<&str>,
+        query: &[String],
+        activity: &ActivityArguments,
+    ) -> Result<()> {
+        let activity = self.activity(activity);
+        if !activity.is_empty() {
+            return self.why_at(id, activity);
+        }
         let Some(id) = id else { return self.recent_conversations() };
         let prompt = Some(query.join(" ")).filter(|prompt| !prompt.trim().is_empty());
         let explanation = self.memory()?.why(id, prompt.as_deref())?;
         self.warn_of(&explanation.degraded);
         self.output.either(&explanation, || explained(&explanation, prompt.is_some()))
+    }
+
+    /// Explains one note at an action or, with no `id`, each note that the action brings.
+    fn why_at(&self, id: Option<&str>, activity: Activity) -> Result<()> {
+        let memory = self.memory()?;
+        if let Some(id) = id {
+            let explanation = memory.why_at(id, &activity)?;
+            return self.output.either(&explanation, || explained(&explanation, true));
+        }
+        let mut explanations = Vec::new();
+        for path in memory.paths_brought_by(&activity)? {
+            explanations.push(memory.why_at(&path, &activity)?);
+        }
+        self.output.either(&json!({ "results": explanations }), || {
+            if explanations.is_empty() {
+                return "That brings no note.\n".to_owned();
+            }
+            let texts: Vec<String> = explanations.iter().map(|one| explained(one, true)).collect();
+            texts.join("\n")
+        })
     }
 
     fn recent_conversations(&self) -> Result<()> {
@@ -33,7 +62,7 @@ impl Door {
 }
 
 fn explained(
-    Explanation { decision, message, in_brief, .. }: &Explanation,
+    Explanation { decision, message, in_brief, actions, .. }: &Explanation,
     has_prompt: bool,
 ) -> String {
     let mut text = format!(
@@ -48,6 +77,9 @@ fn explained(
     }
     if *in_brief && has_prompt {
         text += "It is in the brief, so an agent has it from the start.\n";
+    }
+    if actions.given_at_actions + actions.calls_stopped > 0 {
+        text += &format!("So far: {}.\n", action_counts(actions));
     }
     text
 }
@@ -67,12 +99,16 @@ fn conversation(conversation: &RecentConversation) -> String {
 }
 
 fn hook(run: &HookRun) -> String {
-    let occasion = run.prompt.map_or("start".to_owned(), |number| format!("prompt {number}"));
+    let occasion = match run.prompt {
+        _ if run.action => "tool call".to_owned(),
+        Some(number) => format!("prompt {number}"),
+        None => "start".to_owned(),
+    };
     let size = if run.bytes == 0 { "nothing".to_owned() } else { counted(run.bytes, "byte") };
     let mut text = format!("  {occasion}: {size}\n");
     for note in &run.notes {
         let fate = style(format!("{:18}", note.reason.describe()));
-        let fate = if matches!(note.reason, Fate::Given | Fate::Pointer) {
+        let fate = if matches!(note.reason, Fate::Given | Fate::Pointer | Fate::Stopped) {
             fate.green()
         } else {
             fate.yellow()

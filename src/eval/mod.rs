@@ -2,7 +2,9 @@
 
 mod injection;
 mod metrics;
+mod replay;
 mod set;
+mod tasks;
 
 use std::{collections::BTreeMap, fs, path::Path};
 
@@ -12,7 +14,12 @@ use self::{
     injection::Given,
     set::{LabelledNote, Question, Set},
 };
-pub use self::{injection::Injection, metrics::Scores};
+pub use self::{
+    injection::Injection,
+    metrics::Scores,
+    replay::{Delivery, Method, RulesReport, replay},
+    tasks::rule_folders,
+};
 use crate::{
     Caller, Clock, Memory, Mode, Result, Search, Settings,
     agent::Turn,
@@ -71,10 +78,7 @@ pub fn run(folder: &Path, trial: &Trial, progress: &dyn Fn(usize, usize)) -> Res
     for (group, questions) in groups {
         let notes: Vec<&LabelledNote> =
             set.notes.iter().filter(|note| note.group == group).collect();
-        let scratch = tempfile::Builder::new()
-            .prefix("mam-eval-")
-            .tempdir()
-            .or_cannot("write in", &std::env::temp_dir())?;
+        let scratch = scratch_folder()?;
         let memory = build_vault(scratch.path(), &notes, trial)?;
         if memory.model_status()?.embedded > 0 {
             mode = trial.mode.unwrap_or(Mode::Hybrid);
@@ -139,6 +143,11 @@ pub fn run(folder: &Path, trial: &Trial, progress: &dyn Fn(usize, usize)) -> Res
         categories,
         misses,
     })
+}
+
+fn scratch_folder() -> Result<tempfile::TempDir> {
+    let folder = tempfile::Builder::new().prefix("mam-eval-").tempdir();
+    folder.or_cannot("write in", &std::env::temp_dir())
 }
 
 /// The notes that the text of a hook names, as an agent would read it.

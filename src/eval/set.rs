@@ -51,16 +51,18 @@ impl Set {
     pub fn read(folder: &Path) -> Result<Self> {
         let mut known = FxHashSet::default();
         let notes =
-            read_lines(&folder.join("notes.jsonl"), |note: &LabelledNote| match &note.date {
-                Some(date) if Moment::parse(date).is_none() => {
-                    Err(format!("`{date}` is not a date such as 2027-02-03"))
+            read_lines(&folder.join("notes.jsonl"), SHAPE, |note: &LabelledNote| {
+                match &note.date {
+                    Some(date) if Moment::parse(date).is_none() => {
+                        Err(format!("`{date}` is not a date such as 2027-02-03"))
+                    }
+                    _ if !known.insert((note.group.clone(), note.id.clone())) => {
+                        Err(format!("the id {} is used twice", note.id))
+                    }
+                    _ => Ok(()),
                 }
-                _ if !known.insert((note.group.clone(), note.id.clone())) => {
-                    Err(format!("the id {} is used twice", note.id))
-                }
-                _ => Ok(()),
             })?;
-        let questions = read_lines(&folder.join("queries.jsonl"), |question: &Question| {
+        let questions = read_lines(&folder.join("queries.jsonl"), SHAPE, |question: &Question| {
             let unknown = question
                 .relevant
                 .iter()
@@ -82,12 +84,14 @@ impl Set {
 const SHAPE: &str = "notes.jsonl has a JSON object with `id` and `text` on each line; \
                      queries.jsonl has `text` and `relevant`, a list of those ids";
 
-fn read_lines<T: DeserializeOwned>(
+/// Reads a JSON object from each line, and has `check` look at it. `shape` is the hint for a fault.
+pub fn read_lines<T: DeserializeOwned>(
     path: &Path,
+    shape: &str,
     mut check: impl FnMut(&T) -> Result<(), String>,
 ) -> Result<Vec<T>> {
     if !path.is_file() {
-        return Err(Error::invalid(format!("{} is missing", path.display())).with_hint(SHAPE));
+        return Err(Error::invalid(format!("{} is missing", path.display())).with_hint(shape));
     }
     let bytes = fs::read(path).or_cannot("read", path)?;
     let source = Source::decode(&bytes);
@@ -101,18 +105,18 @@ fn read_lines<T: DeserializeOwned>(
             .map_err(|cause| cause.to_string().replace(" at line 1 ", " at "));
         let checked = item.and_then(|item| check(&item).map(|()| item));
         checked.map_err(|why| {
-            Error::invalid(format!("{}, line {number}: {why}", path.display())).with_hint(SHAPE)
+            Error::invalid(format!("{}, line {number}: {why}", path.display())).with_hint(shape)
         })
     };
     lines.filter(|(line, _)| !line.is_empty()).map(read).collect()
 }
 
 /// A name that may be written as a number, or left null.
-fn label<'de, D: Deserializer<'de>>(deserializer: D) -> Result<String, D::Error> {
+pub fn label<'de, D: Deserializer<'de>>(deserializer: D) -> Result<String, D::Error> {
     Value::deserialize(deserializer).map(text_of)
 }
 
-fn labels<'de, D: Deserializer<'de>>(deserializer: D) -> Result<Vec<String>, D::Error> {
+pub fn labels<'de, D: Deserializer<'de>>(deserializer: D) -> Result<Vec<String>, D::Error> {
     let mut labels: Vec<String> = match Value::deserialize(deserializer)? {
         Value::Array(items) => items.into_iter().map(text_of).collect(),
         single => vec![text_of(single)],

@@ -8,7 +8,7 @@ use std::{
 use serde::Deserialize;
 use serde_json::{Map, Value};
 
-use super::{permissions::expand, server::Servers};
+use super::{permissions::expand, server::Servers, tool_hooks::ToolHooks};
 use crate::{
     agent::Habits,
     environment::Environment,
@@ -37,6 +37,7 @@ pub struct Adapter {
     pub mcp: Servers,
     pub habits: Habits,
     pub trust: Option<String>,
+    pub(super) tool_hooks: Option<ToolHooks>,
     settings: Map<String, Value>,
     files: BTreeMap<String, String>,
     replace: BTreeMap<String, String>,

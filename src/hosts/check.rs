@@ -15,6 +15,7 @@ use super::{
     trust,
 };
 use crate::{
+    agent::HostEvent,
     clock::Moment,
     environment::Environment,
     note::Problem,
@@ -84,7 +85,8 @@ pub fn check(
         problems.extend(known.files.iter().filter_map(|file| switched_off(&file.path, title)));
         let unstartable =
             known.server.as_ref().and_then(|server| server_problem(&adapter, server, environment));
-        let trusted = adapter.trust.as_ref().map(|_| trust::is_trusted(&folder));
+        let trusted = adapter.trust.as_ref().map(|_| trust::is_trusted(&folder, |_| true));
+        let untrusted = adapter.trust.as_ref().and_then(|how| trust_problem(&folder, title, how));
         let last_hook = contact.last_seen().map(Moment::date_time);
         connections.push(Connection {
             host: name,
@@ -96,16 +98,26 @@ pub fn check(
             hooks: adapter.has_hooks(),
             mcp: known.server.is_some(),
         });
-        problems.extend(outdated.into_iter().chain(unstartable));
-        let untrusted = adapter.trust.as_ref().filter(|_| trusted == Some(false));
-        problems.extend(untrusted.map(|how| {
-            Problem::error(format!("{title}'s hooks are not trusted, so it gets no memory"), how)
-        }));
+        problems.extend(outdated.into_iter().chain(unstartable).chain(untrusted));
     }
     problems.extend(failure(&Contact::new(state_dir, "unknown"), "an unknown host", now));
     problems
         .extend(path_problem(environment).filter(|_| connections.iter().any(|host| host.hooks)));
     (connections, problems)
+}
+
+/// What a host lacks while some of our hooks are not trusted. `how` says how to trust them.
+fn trust_problem(folder: &Path, title: &str, how: &str) -> Option<Problem> {
+    let message = if trust::is_trusted(folder, |_| true) {
+        return None;
+    } else if trust::is_trusted(folder, |event| !HostEvent::is_about_tool(event)) {
+        format!(
+            "{title}'s new hooks around tools are not trusted, so triggers and guards do nothing there"
+        )
+    } else {
+        format!("{title}'s hooks are not trusted, so it gets no memory")
+    };
+    Some(Problem::error(message, how))
 }
 
 /// An entry names the program by its path, which a move or an upgrade can leave behind.

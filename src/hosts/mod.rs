@@ -12,6 +12,7 @@ mod permissions;
 mod python;
 mod server;
 mod toml;
+mod tool_hooks;
 mod trust;
 
 pub use self::{
@@ -21,6 +22,7 @@ pub use self::{
     contact::Contact,
     install::Installer,
     server::Launch,
+    tool_hooks::delivers_tool_context,
 };
 #[cfg(test)]
 pub use permissions::{COMMANDS, Permission, TOOLS};

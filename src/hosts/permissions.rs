@@ -46,6 +46,7 @@ pub const COMMANDS: &[(&str, Permission)] = &[
     ("skill", Ask),
     ("purge", Ask),
     ("pin", Ask),
+    ("lift", Ask),
     ("edit", Ask),
     ("project link", Ask),
     ("project rename", Ask),

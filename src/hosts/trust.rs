@@ -8,11 +8,12 @@ use sha2::{Digest, Sha256};
 use super::json::{Document, runs_mam};
 use crate::vault::{read_file, resolve};
 
-pub fn is_trusted(folder: &Path) -> bool {
-    all_trusted(folder).unwrap_or(false)
+/// Whether our hooks are trusted for each event that `counts`.
+pub fn is_trusted(folder: &Path, counts: impl Fn(&str) -> bool) -> bool {
+    all_trusted(folder, counts).unwrap_or(false)
 }
 
-fn all_trusted(folder: &Path) -> Option<bool> {
+fn all_trusted(folder: &Path, counts: impl Fn(&str) -> bool) -> Option<bool> {
     let file = folder.join("hooks.json");
     let hooks = Document::parse(&read_file(&file).ok()?).ok()?.value();
     let config = String::from_utf8(read_file(&folder.join("config.toml")).ok()?).ok()?;
@@ -21,6 +22,9 @@ fn all_trusted(folder: &Path) -> Option<bool> {
 
     let mut is_trusted = true;
     for (name, groups) in hooks["hooks"].as_object()? {
+        if !counts(name) {
+            continue;
+        }
         let event = snake_case(name);
         for (group_number, group) in groups.as_array()?.iter().enumerate() {
             let handlers = group["hooks"].as_array().into_iter().flatten().enumerate();

@@ -7,6 +7,7 @@
 
 #[cfg(target_os = "linux")]
 mod barrier;
+mod brief;
 mod contents;
 mod frequencies;
 mod postings;
@@ -17,6 +18,7 @@ mod schema;
 mod selection;
 mod snapshot;
 mod terms;
+mod triggers;
 
 use std::{
     fs::{self, File, TryLockError},
@@ -30,6 +32,7 @@ use rusqlite::{Connection, ErrorCode, OpenFlags, backup::Backup};
 #[cfg(target_os = "linux")]
 pub use self::barrier::with_address;
 pub use self::{
+    brief::Tier,
     contents::{Content, section_hashes},
     postings::{Candidate, Posting, expression},
     selection::Selection,
@@ -140,6 +143,28 @@ impl Index {
         in_memory(self.copy_to_memory())
             .or_else(|_| in_memory(Connection::open_in_memory()))
             .map_err(|failure| self.error(&failure))
+    }
+
+    /// Answers `question` from the index as it is, without looking at the vault. The result is
+    /// `None` if the index is missing, empty or damaged, so that it has to be built first.
+    pub fn read_as_last_refreshed<T>(
+        &self,
+        question: impl Fn(&Snapshot) -> Outcome<T>,
+    ) -> Result<Option<T>> {
+        let ask = || {
+            let connection = self.open(OpenFlags::SQLITE_OPEN_READ_ONLY, READ_PATIENCE)?;
+            connection.execute_batch("BEGIN")?;
+            if !schema::is_filled(&connection)? {
+                return Ok(None);
+            }
+            question(&Snapshot::new(connection)).map(Some)
+        };
+        match ask() {
+            Err(failure) if failure.sqlite_error_code() == Some(ErrorCode::DatabaseBusy) => {
+                Err(self.error(&failure))
+            }
+            answer => Ok(answer.unwrap_or(None)),
+        }
     }
 
     /// Makes the index anew from every note.

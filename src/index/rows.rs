@@ -4,10 +4,12 @@ use rusqlite::{Connection, OptionalExtension, params};
 use rustc_hash::FxHashMap;
 use serde::Serialize;
 
-use super::{Outcome, contents, frequencies::Changes, postings::row_id, terms::Terms};
+use super::{
+    Outcome, Tier, contents, frequencies::Changes, postings::row_id, terms::Terms, triggers,
+};
 use crate::{
     clock::Moment,
-    note::{Citation, NoteType, Parsed, Problem, Status, link_key},
+    note::{Citation, Parsed, Problem, Status, link_key},
     scope::is_conversation_id,
     text::name_key,
 };
@@ -168,13 +170,11 @@ impl<'a> Rows<'a> {
             self.run("INSERT OR IGNORE INTO repeats VALUES (?)", [&note.id])?;
         }
         let in_force = note.time_in_force();
-        let tier =
-            if note.pinned { 0 } else { 1 + i64::from(note.note_type != NoteType::Preferences) };
         let tags =
             (!note.tags.is_empty()).then(|| format!(" {}/", name_key(&note.tags.join("/ "))));
         self.run(
             "INSERT INTO notes VALUES (?1, ?2, ?3, ?4, ?5, ?6, ?7, ?7, ?8, ?9, ?10, ?11, ?12, \
-             ?13, ?14, ?15, ?16, ?17, ?18, ?19, ?20, ?21, ?22, ?23, ?24, ?25, ?26, NULL, ?27)",
+             ?13, ?14, ?15, ?16, ?17, ?18, ?19, ?20, ?21, ?22, ?23, ?24, ?25, ?26, ?27, NULL, ?28)",
             params![
                 key,
                 count,
@@ -196,7 +196,8 @@ impl<'a> Rows<'a> {
                 !note.retires.is_empty(),
                 parsed.is_unfiled,
                 note.branch,
-                tier,
+                Tier::of(note) as i64,
+                note.triggers.guard.as_str(),
                 in_force.start.0,
                 in_force.end.0,
                 parsed.is_procedure(),
@@ -205,6 +206,7 @@ impl<'a> Rows<'a> {
                 prepared.contents,
             ],
         )?;
+        triggers::insert(self.connection, key, audience, note)?;
         self.run("INSERT INTO details VALUES (?, ?)", params![key, prepared.details])?;
         for (section_key, ((terms, buckets), text)) in
             (key..).zip(sections.iter().zip(&parsed.sections))
@@ -245,6 +247,7 @@ impl<'a> Rows<'a> {
                     range,
                 )?;
                 self.run("DELETE FROM sections WHERE key BETWEEN ? AND ?", range)?;
+                triggers::remove(self.connection, key)?;
                 self.run("DELETE FROM details WHERE key = ?", [key])?;
                 self.run("DELETE FROM notes WHERE key = ?", [key])?;
                 (self.notes, self.sections, self.length) =

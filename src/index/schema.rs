@@ -5,7 +5,7 @@ use rusqlite::Connection;
 use super::{Failure, Outcome};
 
 /// Raise this whenever the tables change, or what the parser or the tokenizer makes of a note.
-pub const VERSION: i32 = 2;
+pub const VERSION: i32 = 3;
 
 const TABLES: &str = "
 -- A digest is NULL until every file in the folder is indexed and settled.
@@ -34,7 +34,8 @@ CREATE TABLE notes (
     updated INTEGER NOT NULL, expires INTEGER NOT NULL, session TEXT, proposed_by TEXT COLLATE \
                       NOCASE, tags TEXT,
     supersedes INTEGER NOT NULL, retires INTEGER NOT NULL, unfiled INTEGER NOT NULL, branch TEXT,
-    tier INTEGER NOT NULL,     -- in the brief: 0 if pinned, 1 for a preference, else 2
+    tier INTEGER NOT NULL,     -- its part of the brief
+    guard TEXT NOT NULL,
         began INTEGER NOT NULL, ended INTEGER NOT NULL,  -- when it was in force, as far as its \
                       header tells
         procedure INTEGER NOT NULL, links TEXT, cites TEXT,
@@ -51,6 +52,17 @@ CREATE INDEX notes_that_replace ON notes (key) WHERE supersedes OR retires;
 CREATE INDEX notes_overruled ON notes (key) WHERE status <> own_status;
 CREATE INDEX notes_replaced ON notes (key) WHERE replaced IS NOT NULL;
     CREATE INDEX notes_unfiled ON notes (key) WHERE unfiled;
+
+-- What a tool call is matched against, for the notes whose own status is active. Each list has an
+-- item on a line.
+CREATE TABLE triggers (
+    note INTEGER PRIMARY KEY, audience INTEGER NOT NULL, guards INTEGER NOT NULL,
+    paths TEXT NOT NULL, commands TEXT NOT NULL, errors TEXT NOT NULL
+);
+CREATE TABLE citations (
+    note INTEGER, path TEXT, audience INTEGER NOT NULL, PRIMARY KEY (note, path)
+) WITHOUT ROWID;
+CREATE INDEX citations_by_path ON citations (path);
 
 -- The ids that two notes have had at once.
 CREATE TABLE repeats (id TEXT PRIMARY KEY COLLATE NOCASE) WITHOUT ROWID;
@@ -104,6 +116,12 @@ pub fn ensure(connection: &mut Connection) -> Outcome<()> {
     transaction.execute_batch(TABLES)?;
     transaction.pragma_update(None, "user_version", VERSION)?;
     transaction.commit()
+}
+
+/// Whether the tables are ours, and a note has ever been stored in them.
+pub fn is_filled(connection: &Connection) -> Outcome<bool> {
+    Ok(is_ours(connection)?
+        && connection.prepare("SELECT 1 FROM totals WHERE next_key > 1")?.exists([])?)
 }
 
 pub fn generation(connection: &Connection) -> Outcome<i64> {

@@ -4,6 +4,7 @@ use rusqlite::types::Value;
 
 use crate::{
     clock::Moment,
+    domain::trigger::Guard,
     note::{NoteType, Status},
     text::name_key,
 };
@@ -28,6 +29,7 @@ pub struct Selection {
     pub held_at: Option<Moment>,
     /// Leaves out notes that only ask for others to be retired, once they are approved.
     pub only_memories: bool,
+    pub only_guards: bool,
 }
 
 impl Selection {
@@ -54,6 +56,10 @@ impl Selection {
             )
         }));
         parts.extend(self.only_memories.then(|| "NOT (retires AND status = 'active')".to_owned()));
+        if self.only_guards {
+            parts.push("guard <> ?".to_owned());
+            values.push(Guard::Off.as_str().to_owned().into());
+        }
         let tags = self
             .tags
             .iter()
@@ -74,6 +80,6 @@ impl Selection {
 }
 
 /// Never an empty list, from which SQLite would fold away the terms that choose an index.
-fn numbers(keys: &[i64]) -> String {
+pub(super) fn numbers(keys: &[i64]) -> String {
     keys.iter().fold("0".to_owned(), |list, key| format!("{list},{key}"))
 }

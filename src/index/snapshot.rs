@@ -27,12 +27,6 @@ pub struct Record {
     pub note: Note,
 }
 
-/// A note's place in the brief.
-pub struct Briefed {
-    pub key: i64,
-    pub id: String,
-}
-
 impl Snapshot {
     pub(super) fn new(connection: Connection) -> Self {
         Self { connection }
@@ -62,48 +56,6 @@ impl Snapshot {
              LIMIT {limit}) ORDER BY updated DESC, path"
         );
         records(&self.connection, &first, params_from_iter(values))
-    }
-
-    /// The first `limit` of the selected notes that are not summaries: pinned ones, preferences,
-    /// those of the `project` audiences, the rest; each by importance, then newest first.
-    pub fn in_brief_order(
-        &self,
-        selection: &Selection,
-        project: &[i64],
-        limit: usize,
-        last_tier: i64,
-    ) -> Outcome<Vec<Briefed>> {
-        let (condition, values) = selection.condition();
-        // Each status of each audience is in order in the index, so only its first rows are read.
-        let mut statement = self.connection.prepare(&format!(
-            "SELECT tier, importance, updated, path, key, id FROM notes INDEXED BY notes_in_brief
-             WHERE {} AND type <> 'session' AND status = ? AND audience = ? AND tier <= {last_tier}
-             ORDER BY tier, importance DESC, updated DESC, path LIMIT {limit}",
-            condition.replacen("audience", "+audience", 1)
-        ))?;
-        let mut statuses: Vec<&str> = selection
-            .statuses
-            .iter()
-            .map(|status| if *status == Status::Expired { "active" } else { status.as_str() })
-            .collect();
-        statuses.sort_unstable();
-        statuses.dedup();
-        let mut rows: Vec<(i64, f64, i64, String, i64, String)> = Vec::new();
-        for (status, audience) in statuses
-            .iter()
-            .flat_map(|status| selection.audiences.iter().map(move |audience| (*status, *audience)))
-        {
-            let values = values.iter().cloned().chain([status.to_owned().into(), audience.into()]);
-            for row in statement.query_map(params_from_iter(values), |row| row.try_into())? {
-                let mut row: (i64, _, _, _, _, _) = row?;
-                row.0 += i64::from(row.0 == 2 && !project.contains(&audience));
-                rows.push(row);
-            }
-        }
-        rows.sort_by(|a, b| {
-            a.0.cmp(&b.0).then(b.1.total_cmp(&a.1)).then((b.2, &a.3).cmp(&(a.2, &b.3)))
-        });
-        Ok(rows.into_iter().take(limit).map(|(.., key, id)| Briefed { key, id }).collect())
     }
 
     /// The keys of the newest `limit` of the selected notes that began or changed in a period.
@@ -184,12 +136,6 @@ impl Snapshot {
 
     pub fn with_id(&self, id: &str) -> Outcome<Vec<Record>> {
         records(&self.connection, "id = ? ORDER BY path", [id])
-    }
-
-    /// The ids of the first of the selected pinned notes and preferences, as many as a brief could
-    /// hold.
-    pub fn standing_ids(&self, selection: &Selection) -> Outcome<Vec<String>> {
-        Ok(self.in_brief_order(selection, &[], 250, 1)?.into_iter().map(|note| note.id).collect())
     }
 
     pub fn with_id_ending(&self, ending: &str) -> Outcome<Vec<Record>> {

@@ -5,12 +5,13 @@ use std::str::FromStr;
 use schemars::JsonSchema;
 use serde::Deserialize;
 
-use crate::{Draft, Error, Result, Revision, Search, Status, Summary};
+use crate::{Activity, Draft, Error, Result, Revision, Search, Status, Summary};
 
 const TYPES: [&str; 4] = ["preferences", "project", "decision", "learning"];
 const STORED_TYPES: [&str; 6] =
     ["preferences", "project", "decision", "learning", "session", "reference"];
 const SCOPES: [&str; 5] = ["global", "project", "workspace", "user", "tenant"];
+const GUARDS: [&str; 3] = ["none", "once", "always"];
 /// A note whose status is in doubt is given to no agent.
 const STATUSES: [Status; 6] = [
     Status::Active,
@@ -38,6 +39,12 @@ pub struct Brief {
     pub query: Option<String>,
     /// The most bytes
     pub budget: Option<usize>,
+    /// Give the notes for a file that you will edit
+    path: Option<String>,
+    /// For a shell line that you will run
+    command: Option<String>,
+    /// For a failed command's output
+    error: Option<String>,
 }
 
 #[derive(Deserialize, JsonSchema)]
@@ -108,6 +115,15 @@ pub struct Propose {
     aliases: Option<Vec<String>>,
     /// The code that it is about, as PATH or PATH:FIRST-LAST
     cites: Option<Vec<String>>,
+    /// Globs, from the repository's root, of the files that it is a rule for
+    paths: Option<Vec<String>>,
+    /// The first words of the commands that it is a rule for
+    commands: Option<Vec<String>>,
+    /// Literal text of the errors that it explains
+    errors: Option<Vec<String>>,
+    /// Stop a matching command or edit; only if the user said never or must
+    #[schemars(extend("enum" = GUARDS))]
+    guard: Option<String>,
     /// The id of the note that it replaces
     supersedes: Option<String>,
     /// The id of a note that no longer holds; the text then says why
@@ -129,6 +145,12 @@ pub struct Update {
     new_text: Option<String>,
     /// A paragraph to add at the end
     append: Option<String>,
+    /// Triggers to add, as in memory_propose
+    paths: Option<Vec<String>>,
+    commands: Option<Vec<String>>,
+    errors: Option<Vec<String>>,
+    #[schemars(extend("enum" = GUARDS))]
+    guard: Option<String>,
 }
 
 #[derive(Deserialize, JsonSchema)]
@@ -160,6 +182,18 @@ pub struct Summarise {
     /// The outcome, decisions, learnings, open questions and next action
     text: String,
     title: Option<String>,
+}
+
+impl Brief {
+    pub fn search(self) -> Search {
+        let activity = Activity {
+            paths: Vec::from_iter(given(self.path)),
+            commands: Vec::from_iter(given(self.command)),
+            errors: Vec::from_iter(given(self.error)),
+            folder: None,
+        };
+        Search { budget: self.budget, activity, ..Search::new(self.query.unwrap_or_default()) }
+    }
 }
 
 impl Find {
@@ -208,6 +242,10 @@ impl Propose {
         draft.tags = self.tags.unwrap_or_default();
         draft.aliases = self.aliases.unwrap_or_default();
         draft.cites = self.cites.unwrap_or_default();
+        draft.paths = given_items(self.paths);
+        draft.commands = given_items(self.commands);
+        draft.errors = given_items(self.errors);
+        draft.guard = word(self.guard)?;
         draft.supersedes.extend(given(self.supersedes));
         draft.retires.extend(given(self.retires));
         draft.importance = self.importance;
@@ -227,7 +265,17 @@ impl Update {
             }
         };
         let (append, revision) = (given(self.append), Some(self.revision));
-        Ok(Revision { text, replace, append, revision, ..Revision::default() })
+        Ok(Revision {
+            text,
+            replace,
+            append,
+            revision,
+            paths: given_items(self.paths),
+            commands: given_items(self.commands),
+            errors: given_items(self.errors),
+            guard: word(self.guard)?,
+            ..Revision::default()
+        })
     }
 }
 
@@ -240,6 +288,10 @@ impl Summarise {
 /// Models often fill in every argument, with an empty string for those that they do not want.
 pub fn given(text: Option<String>) -> Option<String> {
     text.filter(|text| !text.trim().is_empty())
+}
+
+fn given_items(items: Option<Vec<String>>) -> Vec<String> {
+    items.into_iter().flatten().filter(|item| !item.trim().is_empty()).collect()
 }
 
 fn word<T: FromStr<Err = Error>>(text: Option<String>) -> Result<Option<T>> {

@@ -11,15 +11,28 @@ use super::{
 use crate::{Error, Hit, Note, NoteType, Result, Rights, Search, Status, limits};
 
 /// The fields of a hit that a model needs in order to choose what to read.
-const HIT_FIELDS: [&str; 10] =
-    ["id", "title", "type", "status", "scope", "project", "path", "score", "excerpt", "stale"];
+const HIT_FIELDS: [&str; 15] = [
+    "id",
+    "title",
+    "type",
+    "status",
+    "scope",
+    "project",
+    "path",
+    "score",
+    "excerpt",
+    "stale",
+    "paths",
+    "commands",
+    "errors",
+    "guard",
+    "unconfirmed_guard",
+];
 /// How many notes a list gives unless it is told.
 const PAGE: usize = 30;
 
 pub fn brief(call: &Call, arguments: Brief) -> Outcome {
-    let search =
-        Search { budget: arguments.budget, ..Search::new(arguments.query.unwrap_or_default()) };
-    let context = call.memory().context(&search)?;
+    let context = call.memory().context(&arguments.search())?;
     let ids: Vec<&str> = context.results.iter().map(|hit| hit.note.id.as_str()).collect();
     let mut result = call.result(fields(&json!({
         "text": context.text,

@@ -76,6 +76,9 @@ fn listing(
             "- {title} [{}; {}{caution}] memory://note/{id}\n",
             note.note_type, note.scope
         );
+        for line in note.triggers_to_review().review_lines() {
+            text += &format!("  {line}\n");
+        }
         if with_excerpts && *excerpt != note.title {
             text += &format!("  > {excerpt}\n");
         }
@@ -95,8 +98,10 @@ fn note(memory: &Memory, name: &str) -> Result<String> {
     let rest = passage.next_offset.map(|offset| {
         format!("\n(The note goes on; memory_read gives the rest from offset {offset}.)\n")
     });
+    let triggers: String =
+        note.triggers_to_review().review_lines().iter().map(|line| format!("{line}\n")).collect();
     Ok(format!(
-        "# {}\n\n[{}; {}; {}{caution}] {}\n\n{}\n{}",
+        "# {}\n\n[{}; {}; {}{caution}] {}\n{triggers}\n{}\n{}",
         note.title,
         note.note_type,
         note.scope,

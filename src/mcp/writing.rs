@@ -40,7 +40,17 @@ pub fn reject(call: &Call, Named { id }: Named) -> Outcome {
 }
 
 pub fn forget(call: &Call, Named { id }: Named) -> Outcome {
-    saved(call, call.memory().forget(&[id])?)
+    let mut memory = call.memory();
+    let note = memory.glance(&id)?.note;
+    if note.is_guarding() {
+        let question = format!(
+            "Forget \"{}\", and end its guard?\n{}",
+            note.title,
+            note.triggers.review_lines().join("\n")
+        );
+        memory = call.consented(&question, &note.revision)?;
+    }
+    saved(call, memory.forget(&[id])?)
 }
 
 pub fn pin(call: &Call, Pin { id, pinned }: Pin) -> Outcome {
@@ -73,12 +83,19 @@ fn question(memory: &Memory, passage: &Passage, terms: &Confirmation) -> Result<
         false => "Retire a note, for this reason?".to_owned(),
     }];
     // These come before the text, which could otherwise push them out of sight.
+    let confirmed = memory.as_confirmed(&note.path, &terms.supersedes)?;
+    lines.extend(confirmed.triggers_to_review().review_lines());
     let ends = |title: &str| format!("It retires \"{title}\".");
     for name in &terms.supersedes {
         lines.push(ends(&memory.glance(name)?.note.title));
     }
     if let Some(item) = memory.queue_item(&note.path)? {
-        lines.extend(item.replaces.iter().map(|old| ends(&old.note.title)));
+        for old in &item.replaces {
+            lines.push(ends(&old.note.title));
+            if !old.triggers.guard.is_off() && !confirmed.triggers.cover(&old.triggers) {
+                lines.push("That weakens or ends its guard.".to_owned());
+            }
+        }
         let opposed = item.similar.iter().filter(|other| other.relation == Verdict::Conflict);
         lines.extend(opposed.map(|other| format!("It contradicts \"{}\".", other.note.title)));
         lines.extend(item.flags.iter().map(|flag| format!("Take care: {}.", flag.describe())));

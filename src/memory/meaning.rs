@@ -6,6 +6,7 @@ use crate::{
     error::Result,
     meaning::{self, Effort, ModelStatus},
     model::{self, Origin, Progress},
+    recall::{self, Activity},
     review::Saved,
     store::Event,
 };
@@ -14,6 +15,19 @@ impl Memory {
     /// Why an agent here is, or is not, given a note: for `prompt`, or else at the start.
     pub fn why(&self, name: &str, prompt: Option<&str>) -> Result<Explanation> {
         agent::why(&self.store, name, prompt)
+    }
+
+    /// Why an agent here that does `activity` is, or is not, given a note or stopped by it.
+    pub fn why_at(&self, name: &str, activity: &Activity) -> Result<Explanation> {
+        agent::why_at(&self.store, name, activity)
+    }
+
+    /// The paths of the notes that `activity` brings, the most specific first.
+    pub(crate) fn paths_brought_by(&self, activity: &Activity) -> Result<Vec<String>> {
+        let action = activity.action(&self.store);
+        let matched =
+            self.store.read(|view| recall::matched_notes(view, &action, recall::memories))?;
+        Ok(matched.into_iter().map(|note| note.path).collect())
     }
 
     /// What hooks would give a new conversation here, at its start and for `prompt`.

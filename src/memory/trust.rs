@@ -2,11 +2,13 @@
 
 use super::{Memory, strings};
 use crate::{
+    domain::trigger::Triggers,
     error::Result,
+    note::Note,
     recall::{self, Links, Search},
     review::{
-        self, Confirmation, Conflict, Draft, Operation, Past, Purged, Queue, QueueItem, Revision,
-        Saved,
+        self, Confirmation, Conflict, Draft, Lifted, Operation, Past, Purged, Queue, QueueItem,
+        Revision, Saved,
     },
     scope::Scope,
 };
@@ -33,9 +35,29 @@ impl Memory {
         review::confirm(&self.store, &strings(names), terms).inspect(|saved| self.embed(saved))
     }
 
+    /// A note with all that it would inherit if it were confirmed, in place of `also_replaced` too.
+    pub(crate) fn as_confirmed(&self, name: &str, also_replaced: &[String]) -> Result<Note> {
+        review::as_confirmed(&self.store, name, also_replaced)
+    }
+
+    /// The triggers and the guard that remembering `draft` would put in force.
+    pub(crate) fn triggers_of_draft(&self, draft: &Draft) -> Result<Triggers> {
+        review::triggers_of_draft(&self.store, draft)
+    }
+
     /// Says that notes which are due, stale or flagged still hold.
     pub fn reaffirm(&self, names: &[impl AsRef<str>]) -> Result<Vec<Saved>> {
         review::reaffirm(&self.store, &strings(names))
+    }
+
+    /// Lifts a note's guard for an hour on this machine, without changing the note.
+    pub fn lift(&self, name: &str) -> Result<Lifted> {
+        review::lift(&self.store, name, true)
+    }
+
+    /// Makes a lifted guard hold again at once.
+    pub fn end_lift(&self, name: &str) -> Result<Lifted> {
+        review::lift(&self.store, name, false)
     }
 
     /// What waits for review, within the filters of a search.

@@ -1,6 +1,6 @@
 //! The keys of a header that are its owner's, and mean nothing to `mam`.
 
-use super::Header;
+use super::{Header, triggers::is_readable_trigger};
 
 #[rustfmt::skip]
 const OUR_KEYS: &[&str] = &[
@@ -9,12 +9,17 @@ const OUR_KEYS: &[&str] = &[
     "proposed_by", "branch", "kind", "pinned", "importance", "review_after", "expires", "tags",
     "tag", "aliases", "alias", "cues", "cue", "cites", "supersedes", "superseded_by",
     "derived_from", "retires", "distinct_from", "confirmed", "retired", "created", "updated", "<<",
+    "guard_confirmed",
 ];
 
-/// The lines of a header whose keys `mam` does not write.
+/// The lines of a header whose keys `mam` does not write. A key such as `errors` is among them if
+/// its value is no trigger.
 pub fn foreign_keys(text: &str, header: &Header) -> String {
-    let is_foreign =
-        |(key, _): &(String, &str)| !key.is_empty() && !OUR_KEYS.contains(&key.as_str());
+    let is_foreign = |(key, _): &(String, &str)| {
+        !key.is_empty()
+            && !OUR_KEYS.contains(&key.as_str())
+            && !is_readable_trigger(text, header, key)
+    };
     header
         .lines_by_key(text)
         .into_iter()

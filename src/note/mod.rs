@@ -13,6 +13,7 @@ mod parse;
 mod problem;
 mod revise;
 mod sections;
+mod triggers;
 mod values;
 
 use serde::{Deserialize, Serialize};
@@ -31,6 +32,9 @@ pub(crate) use self::{
         append, check_header, extended, give_id, redact_new_secrets, set_body, set_keys,
         written_list,
     },
+    triggers::{
+        GUARD_CONFIRMED, IMPORTED_FROM, guard_keys, stated_triggers, trigger_keys, written_triggers,
+    },
 };
 pub use self::{
     problem::{Problem, Severity},
@@ -38,8 +42,12 @@ pub use self::{
 };
 use crate::{
     clock::Moment,
+    domain::trigger::{Guard, Triggers},
     scope::{Audience, Scope},
 };
+
+/// The importance of a note that states none.
+pub(crate) const USUAL_IMPORTANCE: f64 = 0.5;
 
 /// A note's front matter as `mam` reads it, with defaults filled in and secrets masked.
 ///
@@ -145,6 +153,12 @@ pub struct Note {
     /// The places in the repository that the note is about.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub cites: Vec<String>,
+    /// The files, commands and errors that bring it to an agent, and its guard.
+    #[serde(flatten)]
+    pub triggers: Triggers,
+    /// A guard that came with an import, and guards nothing until a person has reviewed it.
+    #[serde(default, skip_serializing_if = "Guard::is_off")]
+    pub unconfirmed_guard: Guard,
     /// The targets of the wikilinks in the text.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub links: Vec<String>,
@@ -166,6 +180,29 @@ impl Note {
     pub(crate) fn place(&self) -> String {
         self.scope_name()
             .map_or_else(|| self.scope.to_string(), |name| format!("{}:{name}", self.scope))
+    }
+
+    /// Its triggers with the guard that a reviewer agrees to, which may not be in force yet.
+    pub(crate) fn triggers_to_review(&self) -> Triggers {
+        Triggers { guard: self.triggers.guard.max(self.unconfirmed_guard), ..self.triggers.clone() }
+    }
+
+    /// Whether it is confirmed and has a guard, so that only a person may retire it.
+    pub(crate) fn is_guarding(&self) -> bool {
+        self.status == Status::Active && !self.triggers.guard.is_off()
+    }
+
+    /// Whether confirming it would fill its missing keys from the notes that it supersedes. A key
+    /// that is to stay empty must then be written down.
+    pub(crate) fn may_inherit(&self) -> bool {
+        let is_unfiled = self.note_path().folder() == Some(Folder::Inbox);
+        (self.status == Status::Candidate || is_unfiled) && !self.supersedes.is_empty()
+    }
+
+    /// The files and folders that it cites, from the checkout's root.
+    pub(crate) fn cited_paths(&self) -> Vec<String> {
+        let path = |cite: &String| Citation::read(cite).path.trim_end_matches('/').to_owned();
+        self.cites.iter().map(path).collect()
     }
 
     pub(crate) fn short_id(&self) -> &str {

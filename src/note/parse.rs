@@ -1,7 +1,7 @@
 //! From a file's bytes to a [`Note`]: the defaults, and the rules for status and scope.
 
 use super::{
-    Citation, Folder, Kind, Note, NotePath, NoteType, Problem, Status,
+    Citation, Folder, Kind, Note, NotePath, NoteType, Problem, Status, USUAL_IMPORTANCE,
     conflict::{conflict_markers, has_conflict_name},
     default_title,
     fields::{Fields, Unreadable, clean},
@@ -9,9 +9,11 @@ use super::{
     markdown::{Outline, open_comment, visible},
     name::{file_stem, is_generated},
     sections::sections,
+    triggers::read_triggers,
 };
 use crate::{
     clock::Moment,
+    domain::trigger::{Guard, Triggers},
     scope::{Scope, normalize_origin},
     secrets,
     text::{Relation, Source, Statement, line_number, name_key, short_hash},
@@ -22,7 +24,8 @@ pub struct Parsed {
     pub note: Note,
     /// The text that a reader can see, with secrets masked. Joined, the sections are the body.
     pub sections: Vec<String>,
-    /// What is searched besides the text: title, file name, aliases, tags, cues and citations.
+    /// What is searched besides the text: title, file name, aliases, tags, cues, commands, errors
+    /// and citations.
     pub labels: Vec<String>,
     /// Whether someone decided on the note in Obsidian, and `mam` has yet to file it.
     pub is_unfiled: bool,
@@ -103,7 +106,7 @@ fn describe(path: &NotePath, fields: &mut Fields, outline: &Outline, modified: M
         updated: modified.date_time(),
         kind: Kind::Semantic,
         pinned: false,
-        importance: 0.5,
+        importance: USUAL_IMPORTANCE,
         workspace: None,
         user: None,
         tenant: None,
@@ -128,6 +131,8 @@ fn describe(path: &NotePath, fields: &mut Fields, outline: &Outline, modified: M
         retires: Vec::new(),
         distinct_from: Vec::new(),
         cites: Vec::new(),
+        triggers: Triggers::default(),
+        unconfirmed_guard: Guard::Off,
         links: outline.links.clone(),
     }
 }
@@ -160,6 +165,7 @@ fn read_memory_keys(note: &mut Note, folder: Folder, fields: &mut Fields) -> boo
     note.expires = fields.day("expires").map(Moment::date);
     note.cues = fields.loose_list("cues", "cue");
     note.cites = fields.list("cites");
+    read_triggers(note, fields);
     note.supersedes = fields.links("supersedes");
     note.superseded_by = fields.links("superseded_by");
     note.derived_from = fields.links("derived_from");
@@ -318,7 +324,8 @@ fn labels(note: &Note, path: &NotePath, body: &str) -> Vec<String> {
     let title = Some(note.title.clone()).filter(|title| *title != default_title(body));
     let name = Some(clean(path.stem()))
         .filter(|stem| *stem != note.title && !is_generated(stem, &note.id));
-    let lists = [&note.aliases, &note.tags, &note.cues];
+    let lists =
+        [&note.aliases, &note.tags, &note.cues, &note.triggers.commands, &note.triggers.errors];
     let cited = note.cites.iter().map(|cite| Citation::read(cite).path);
     title.into_iter().chain(name).chain(lists.into_iter().flatten().cloned()).chain(cited).collect()
 }

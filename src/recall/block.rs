@@ -32,7 +32,14 @@ pub struct Block {
 
 impl Block {
     /// `entries` are the first of `total` notes, most important first; `waiting` candidates exist.
-    pub fn fit(entries: &[Entry], total: usize, waiting: usize, budget: usize) -> Self {
+    /// `to_come` tells of the notes that triggers will bring, and follows the notes that are given.
+    pub fn fit(
+        entries: &[Entry],
+        total: usize,
+        waiting: usize,
+        to_come: &str,
+        budget: usize,
+    ) -> Self {
         let waiting = match waiting {
             0 => String::new(),
             _ => format!(
@@ -46,12 +53,12 @@ impl Block {
                 counted(count, "more note")
             )
         };
-        let room = budget.saturating_sub(TITLE.len() + waiting.len());
+        let room = budget.saturating_sub(TITLE.len() + waiting.len() + to_come.len());
         let needed: usize = entries.iter().map(|entry| entry.short.len()).sum();
         let mut text = TITLE.to_owned();
         let mut given = vec![None; entries.len()];
 
-        if total == 0 {
+        if total == 0 && to_come.is_empty() {
             text.push_str(NOTHING);
         } else if total == entries.len() && needed <= room {
             let mut spare = room - needed;
@@ -66,6 +73,7 @@ impl Block {
                 text.push_str(chosen);
                 *given = Some(sections.clone());
             }
+            text.push_str(to_come);
         } else {
             let mut room = room.saturating_sub(left_out(total).len());
             for (position, entry) in entries.iter().enumerate() {
@@ -77,6 +85,7 @@ impl Block {
                     given[position] = Some(entry.sections.clone());
                 }
             }
+            text.push_str(to_come);
             text.push_str(&left_out(total - given.iter().flatten().count()));
             for (entry, _) in entries.iter().zip(&given).filter(|(_, sections)| sections.is_none())
             {

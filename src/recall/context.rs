@@ -3,15 +3,16 @@
 use serde::Serialize;
 
 use super::{
-    Found, Hit, Search, answer,
+    Found, Hit, Question, Search, answer,
     block::{Block, Entry},
-    degraded, find, on_day,
+    degraded, find, matched_notes, on_day,
     render::{self, Heading},
 };
 use crate::{
     clock::Moment,
+    domain::trigger::Action,
     error::{Error, Result},
-    index::{Record, Selection},
+    index::{Record, Selection, Tier},
     limits,
     note::{NoteType, Status, default_title},
     scope::{Reach, Scope},
@@ -39,6 +40,30 @@ pub struct Context {
     pub text: String,
 }
 
+/// Where a brief puts the notes that have triggers, other than pins and preferences.
+#[derive(Clone, Copy, Default, PartialEq)]
+pub enum TriggeredNotes {
+    /// They are left out, as the host gives each when it applies.
+    #[default]
+    LeftOut,
+    /// They follow the other notes.
+    Last,
+    /// They stand where they would with no triggers.
+    InPlace,
+}
+
+impl TriggeredNotes {
+    /// The parts of the brief, in order.
+    fn groups(self) -> &'static [&'static [Tier]] {
+        use Tier::{ForCommands, Pinned, Plain, Preference, Triggered};
+        match self {
+            Self::LeftOut => &[&[Pinned], &[Preference], &[Plain]],
+            Self::Last => &[&[Pinned], &[Preference], &[Plain], &[ForCommands, Triggered]],
+            Self::InPlace => &[&[Pinned], &[Preference], &[Plain, ForCommands, Triggered]],
+        }
+    }
+}
+
 pub(super) struct Style {
     pub budget: usize,
     pub is_brief: bool,
@@ -49,6 +74,8 @@ pub(super) struct Style {
 pub fn context(store: &Store, search: &Search, reach: Reach) -> Result<Context> {
     let budget = checked_budget(store, search)?;
     let reach = if search.has_query() { reach } else { Reach::Own };
+    let is_brief = !search.has_query() && search.activity.is_empty();
+    let action = search.activity.action(store);
     answer(store, search, reach, |view, question| {
         let mut selection = search.selection(view, reach)?;
         // Whatever was asked for, a note that is in doubt never goes into a prompt.
@@ -56,24 +83,24 @@ pub fn context(store: &Store, search: &Search, reach: Reach) -> Result<Context> 
         if selection.statuses.is_empty() {
             selection.audiences.clear();
         }
-        let (found, total, waiting) = match question {
-            Some(_) => {
-                let found = find(
-                    view,
-                    &selection,
-                    question,
-                    search.limit.unwrap_or(store.settings.recall_limit),
-                )?;
-                let total = found.len();
-                (found, total, 0)
-            }
-            None => brief(view, &selection, search.limit.unwrap_or(usize::MAX), budget)?,
+        let (found, total, waiting) = if is_brief {
+            brief(
+                view,
+                &selection,
+                search.limit.unwrap_or(usize::MAX),
+                budget,
+                TriggeredNotes::Last,
+            )?
+        } else {
+            let found = asked_for(view, search, &selection, &action, question)?;
+            let total = found.len();
+            (found, total, 0)
         };
         let heading = if reach == Reach::Widest { Heading::WithScopeName } else { Heading::Plain };
-        let style = Style { budget, is_brief: question.is_none(), heading, today: selection.today };
+        let style = Style { budget, is_brief, heading, today: selection.today };
         let entries =
             found.iter().map(|found| entry(view, found, &style)).collect::<Attempt<Vec<_>>>()?;
-        let block = Block::fit(&entries, total, waiting, budget);
+        let block = Block::fit(&entries, total, waiting, "", budget);
 
         let given = found.into_iter().zip(&block.given).filter(|(_, sections)| sections.is_some());
         let hits = given.map(|(found, _)| found.into_hit(view, search, question, selection.today));
@@ -85,6 +112,32 @@ pub fn context(store: &Store, search: &Search, reach: Reach) -> Result<Context> 
             text: block.text,
         })
     })
+}
+
+/// The notes that the action brings, and then the best others for the question.
+fn asked_for(
+    view: &View,
+    search: &Search,
+    selection: &Selection,
+    action: &Action,
+    question: Option<&Question>,
+) -> Attempt<Vec<Found>> {
+    let mut found = Vec::new();
+    if !action.is_empty() {
+        for matched in matched_notes(view, action, |_| Ok(selection.clone()))? {
+            found.push(Found::unranked(view.snapshot.record(matched.key)?));
+        }
+    }
+    if question.is_some() {
+        let limit = search.limit.unwrap_or(view.store.settings.recall_limit);
+        for ranked in find(view, selection, question, limit)? {
+            if found.iter().all(|earlier| earlier.record.key != ranked.record.key) {
+                found.push(ranked);
+            }
+        }
+    }
+    found.truncate(search.limit.unwrap_or(usize::MAX));
+    Ok(found)
 }
 
 pub(super) fn checked_budget(store: &Store, search: &Search) -> Result<usize> {
@@ -103,16 +156,16 @@ pub(super) fn brief(
     selection: &Selection,
     limit: usize,
     budget: usize,
+    triggered: TriggeredNotes,
 ) -> Attempt<(Vec<Found>, usize, usize)> {
-    let mut project = view.snapshot.audiences(|audience| audience.scope == Scope::Project)?;
-    project.retain(|key| selection.audiences.contains(key));
+    let project = project_audiences(view, selection)?;
     let mut records: Vec<Record> = hand_off(view, selection, &project)?.into_iter().collect();
 
     let notes = Selection { without_sessions: true, ..selection.clone() };
     let total = records.len() + view.snapshot.count(&notes)?;
     let limit = limit.min(budget / SMALLEST_ENTRY + 1).saturating_sub(records.len());
     let (mut bytes, mut beyond) = (0, 0);
-    for note in view.snapshot.in_brief_order(&notes, &project, limit, 2)? {
+    for note in view.snapshot.in_brief_order(&notes, &project, limit, triggered.groups())? {
         bytes += view.snapshot.first_section_bytes(note.key)?.min(budget / SHARE);
         beyond += usize::from(bytes > budget);
         if beyond > MOST_TITLES {
@@ -127,6 +180,13 @@ pub(super) fn brief(
         total,
         view.snapshot.count(&candidates)?,
     ))
+}
+
+/// Those of the selection's audiences that are a project.
+pub(super) fn project_audiences(view: &View, selection: &Selection) -> Attempt<Vec<i64>> {
+    let mut project = view.snapshot.audiences(|audience| audience.scope == Scope::Project)?;
+    project.retain(|key| selection.audiences.contains(key));
+    Ok(project)
 }
 
 /// The project's latest summary on the caller's branch, else its latest on any.

@@ -5,7 +5,7 @@ use std::path::Path;
 use super::{
     Search,
     block::Block,
-    context::{Style, brief, checked_budget, entry},
+    context::{Style, TriggeredNotes, brief, checked_budget, entry},
     render::Heading,
 };
 use crate::{
@@ -52,14 +52,20 @@ pub fn export_context(
             Selection { without_sessions: true, ..search.selection(view, Reach::Own)? };
         let unowned = view.snapshot.audiences(|audience| audience.agent.is_none())?;
         selection.audiences.retain(|key| unowned.contains(key));
-        let (found, total, _) =
-            brief(view, &selection, search.limit.unwrap_or(usize::MAX), budget)?;
+        let (found, total, _) = brief(
+            view,
+            &selection,
+            search.limit.unwrap_or(usize::MAX),
+            budget,
+            TriggeredNotes::Last,
+        )?;
         let style =
             Style { budget, is_brief: true, heading: Heading::Plain, today: selection.today };
         Ok(Block::fit(
             &found.iter().map(|found| entry(view, found, &style)).collect::<Attempt<Vec<_>>>()?,
             total,
             0,
+            "",
             budget,
         ))
     })?;

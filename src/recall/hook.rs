@@ -5,16 +5,24 @@ use std::ops::Range;
 use super::{
     Found,
     block::Block,
-    context::{Style, brief, entry},
+    context::{Style, TriggeredNotes, brief, entry, project_audiences},
     on_day,
     render::{self, Heading},
 };
 use crate::{
-    index::{Record, Selection},
-    note::Status,
+    index::{Record, Selection, Tier},
+    note::{Note, Parsed, Status, default_title},
     scope::Reach,
     store::{Attempt, View},
+    text::counted,
 };
+
+/// The titles of notes about commands may take this share of the budget, and whatever the other
+/// notes leave of it.
+const TITLES_SHARE: usize = 4;
+const MOST_TITLES: usize = 100;
+const BEFORE_COMMANDS: &str =
+    "Those for a command come only after it has run, so read them first (`mam show ID`):\n";
 
 pub struct HookBrief {
     pub text: String,
@@ -36,8 +44,7 @@ pub fn memories(view: &View) -> Attempt<Selection> {
 }
 
 /// Whether a note is in force for this caller.
-pub fn is_memory(view: &View, record: &Record) -> bool {
-    let note = &record.note;
+pub fn is_in_force(view: &View, note: &Note) -> bool {
     let has_expired = || {
         note.expires.is_some()
             && on_day(note.clone(), view.store.clock.today()).status == Status::Expired
@@ -48,19 +55,80 @@ pub fn is_memory(view: &View, record: &Record) -> bool {
         && view.store.caller.sees(&note.audience(), Reach::Own)
 }
 
-pub fn hook_brief(view: &View, budget: usize) -> Attempt<HookBrief> {
-    let (found, total, waiting) =
-        brief(view, &Selection { without_sessions: false, ..memories(view)? }, usize::MAX, budget)?;
+pub fn hook_brief(view: &View, budget: usize, triggered: TriggeredNotes) -> Attempt<HookBrief> {
+    let memories = memories(view)?;
+    let with_summaries = Selection { without_sessions: false, ..memories.clone() };
+    let (found, mut total, waiting) = brief(view, &with_summaries, usize::MAX, budget, triggered)?;
     let style = Style { budget, is_brief: true, heading: Heading::Hook, today: view.today()? };
     let entries =
         found.iter().map(|found| entry(view, found, &style)).collect::<Attempt<Vec<_>>>()?;
-    let Block { text, given } = Block::fit(&entries, total, waiting, budget);
+    let mut to_come = String::new();
+    if triggered == TriggeredNotes::LeftOut {
+        let count = view.snapshot.count_triggered(&memories)?;
+        total -= count;
+        let needed: usize = entries.iter().map(|entry| entry.short.len()).sum();
+        let spare = budget.saturating_sub(needed + budget / TITLES_SHARE);
+        to_come = notes_to_come(view, &memories, count, budget / TITLES_SHARE + spare / 2)?;
+    }
+    let Block { text, given } = Block::fit(&entries, total, waiting, &to_come, budget);
     let given = found
         .into_iter()
         .zip(given)
         .filter_map(|(found, sections)| Some((found.record, sections?)));
     let given: Vec<_> = given.collect();
     Ok(HookBrief { text, left_out: total - given.len(), given, waiting })
+}
+
+/// A line that says that `count` notes will come when they apply, and the titles of those that are
+/// about commands, within `room` bytes.
+fn notes_to_come(view: &View, memories: &Selection, count: usize, room: usize) -> Attempt<String> {
+    let mut text = format!(
+        "\n{} about files, commands or errors will come when they apply.\n",
+        counted(count, "more note")
+    );
+    if count == 0 || text.len() > room {
+        return Ok(String::new());
+    }
+    let project = project_audiences(view, memories)?;
+    let mut titles = String::new();
+    for note in
+        view.snapshot.in_brief_order(memories, &project, MOST_TITLES, &[&[Tier::ForCommands]])?
+    {
+        let line = render::pointer(&view.snapshot.record(note.key)?.note);
+        if text.len() + BEFORE_COMMANDS.len() + titles.len() + line.len() <= room {
+            titles += &line;
+        }
+    }
+    if !titles.is_empty() {
+        text += BEFORE_COMMANDS;
+        text += &titles;
+    }
+    Ok(text)
+}
+
+/// One note as a tool call is given it, and which of its sections that is: all of them, or as many
+/// from its start as fit in `room` bytes.
+pub fn action_entry(view: &View, parsed: &Parsed, room: usize) -> (String, Range<i64>) {
+    let Parsed { note, sections, .. } = parsed;
+    let is_title_in_text = sections.first().is_some_and(|text| default_title(text) == note.title);
+    let heading = render::heading(note, Heading::Hook, is_title_in_text)
+        + &render::staleness(&view.stale_citations(note));
+    // No more sections can fit than fit without the heading.
+    let (mut count, mut bytes) = (0, 0);
+    while count < sections.len() && bytes + sections[count].len() <= room {
+        bytes += sections[count].len();
+        count += 1;
+    }
+    for count in (1..=count).rev() {
+        let entry =
+            render::entry(&heading, note, &sections[..count].concat(), count == sections.len());
+        if entry.len() <= room {
+            return (entry, 0..count as i64);
+        }
+    }
+    let first = sections.first().map_or("", String::as_str);
+    let room_for_text = room.saturating_sub(render::entry(&heading, note, "", false).len()) * 3 / 4;
+    (render::entry(&heading, note, render::start_of(first, room_for_text), false), 0..1)
 }
 
 /// One note as a prompt's hook gives it, and which of its sections that is.

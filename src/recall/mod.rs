@@ -7,6 +7,7 @@ mod export;
 mod gate;
 mod hook;
 mod keywords;
+mod lesson;
 mod links;
 mod nearness;
 mod parts;
@@ -16,6 +17,8 @@ mod rank;
 mod render;
 mod request;
 mod signals;
+mod tool_call;
+mod triggered;
 
 use std::{ops::Range, path::PathBuf};
 
@@ -23,16 +26,18 @@ use serde::Serialize;
 
 pub(crate) use self::{
     block::{PROTOCOL, TITLE},
-    context::context,
+    context::{TriggeredNotes, context},
     export::export_context,
     gate::{Bearing, Judged, judge},
-    hook::{hook_brief, hook_entry, hook_pointer, is_memory, memories},
+    hook::{action_entry, hook_brief, hook_entry, hook_pointer, is_in_force, memories},
     keywords::most_alike,
     links::links,
     parts::rounded,
     passage::passage,
     question::Question,
     request::since,
+    tool_call::ToolCall,
+    triggered::{Matched, cause_for, matched_guards, matched_notes, read_again},
 };
 pub use self::{
     context::Context,
@@ -40,6 +45,7 @@ pub use self::{
     parts::Parts,
     passage::Passage,
     request::{Mode, Search},
+    tool_call::Activity,
 };
 use crate::{
     clock::Moment,
@@ -74,6 +80,9 @@ pub struct Hit {
     pub excerpt: String,
     /// Whether code that it cites has changed or is gone in the caller's worktree.
     pub stale: bool,
+    /// When its guard holds again, if that is lifted.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub lifted_until: Option<String>,
     /// The byte ranges of the matches in the excerpt.
     #[serde(skip)]
     pub highlights: Vec<Range<usize>>,
@@ -95,6 +104,9 @@ pub struct Reading {
     pub body: String,
     /// Whether code that it cites has changed or is gone in the caller's worktree.
     pub stale: bool,
+    /// When its guard holds again, if that is lifted.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub lifted_until: Option<String>,
 }
 
 /// A note, and the section of it that answers best.
@@ -129,6 +141,7 @@ impl Found {
         let shown = excerpt(&text, question.map_or(&Query::default(), |question| &question.query));
         Ok(Hit {
             stale: !view.stale_citations(&self.record.note).is_empty(),
+            lifted_until: view.store.lifted_until(&self.record.note).map(Moment::date_time),
             note: Note { cues: Vec::new(), ..on_day(self.record.note, today) },
             score: rounded(self.parts.sum()),
             excerpt: shown.text,
@@ -175,6 +188,7 @@ pub(crate) fn show(store: &Store, name: &str) -> Result<Reading> {
         }
         Ok(Reading {
             stale: !view.stale_citations(&note).is_empty(),
+            lifted_until: store.lifted_until(&note).map(Moment::date_time),
             file: store.vault.absolute(&note.note_path()),
             note,
             body,

@@ -72,6 +72,12 @@ impl Question {
         Self::new(store, &prompt.replace(['"', '*'], " "), Asker::Hook, None)
     }
 
+    /// A line of a failed command's output. It goes by words alone, as a tool call has no time for
+    /// the model.
+    pub fn of_failure(store: &Store, line: &str) -> Self {
+        Self::new(store, &line.replace(['"', '*'], " "), Asker::Hook, Some(Mode::Keyword))
+    }
+
     fn new(store: &Store, typed: &str, asker: Asker, mode: Option<Mode>) -> Self {
         let typed = strip_invisible(typed);
         let (text, query, lately) = timed(&typed, store.clock);

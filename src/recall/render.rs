@@ -5,12 +5,17 @@
 
 use super::block::TITLE;
 use crate::{
+    domain::trigger::Guard,
     note::{Note, NoteType, Outline, Status, default_title, fence_left_open},
     text::{first_chars, lines_with_offsets, one_line},
 };
 
 /// The tags in which hosts wrap a hook's text. A note must not be able to close them.
 const WRAPPERS: [&str; 3] = ["hook_context", "system-reminder", "user-prompt-submit-hook"];
+
+/// How much of a note's paths and commands stands under its heading, and how much beside its title.
+const MOST_TRIGGER_CHARACTERS: usize = 600;
+const MOST_TRIGGER_CHARACTERS_IN_A_LINE: usize = 120;
 
 #[derive(Clone, Copy, PartialEq)]
 pub enum Heading {
@@ -37,6 +42,13 @@ pub fn heading(note: &Note, form: Heading, is_title_in_text: bool) -> String {
     let mut heading = format!("\n## {title}[{}; {}{more}]\n", note.note_type, note.scope);
     if let Some(name) = note.scope_name().filter(|_| form == Heading::WithScopeName) {
         heading += &format!("({}: {name})\n", note.scope);
+    }
+    if let Some(places) = note.triggers.applies_to() {
+        let guard = match note.triggers.guard {
+            Guard::Off => String::new(),
+            guard => format!("; guard: {guard}"),
+        };
+        heading += &format!("(For {}{guard})\n", shortened(&places, MOST_TRIGGER_CHARACTERS));
     }
     if note.note_type == NoteType::Session {
         let facts = [
@@ -94,10 +106,25 @@ fn without_closing_tags(mut text: String) -> String {
 pub fn pointer(note: &Note) -> String {
     let standing = if note.status == Status::Candidate { ", unconfirmed" } else { "" };
     without_closing_tags(format!(
-        "- {} ({}{standing})\n",
+        "- {} ({}{standing}){}\n",
         first_chars(&note.title, 80),
-        note.short_id()
+        note.short_id(),
+        places_after_title(note)
     ))
+}
+
+/// The note's paths and commands for the end of a line that names it, if it has any.
+fn places_after_title(note: &Note) -> String {
+    let places = note.triggers.applies_to();
+    places.map_or_else(String::new, |places| {
+        format!(", for {}", shortened(&places, MOST_TRIGGER_CHARACTERS_IN_A_LINE))
+    })
+}
+
+/// The start of `text`, with `…` if there is more.
+fn shortened(text: &str, characters: usize) -> String {
+    let start = first_chars(text, characters);
+    if start.len() < text.len() { format!("{start}…") } else { start.to_owned() }
 }
 
 /// A line for a note that the agent may want to read.
@@ -109,9 +136,10 @@ pub fn suggestion(note: &Note, text: &str) -> String {
         note.title.clone()
     };
     without_closing_tags(format!(
-        "- Perhaps relevant (`mam show {}`): {}",
+        "- Perhaps relevant (`mam show {}`): {}{}",
         note.short_id(),
-        first_chars(&title, 80)
+        first_chars(&title, 80),
+        places_after_title(note)
     ))
 }
 

@@ -1,5 +1,6 @@
 //! What a search asks for, and which notes that comes to.
 
+use super::Activity;
 use crate::{
     clock::Moment,
     error::{Error, Result},
@@ -52,6 +53,10 @@ pub struct Search {
     pub mode: Option<Mode>,
     /// Gives each result the [`Parts`](crate::Parts) of its score.
     pub explain: bool,
+    /// Only notes that have a guard.
+    pub only_guards: bool,
+    /// For context and recall: files, commands and errors, whose notes come first.
+    pub activity: Activity,
 }
 
 impl Search {
@@ -95,6 +100,7 @@ impl Search {
                 .map(|text| since(text, view.store.clock.now()))
                 .transpose()?,
             only_memories: self.statuses.is_empty(),
+            only_guards: self.only_guards,
             held_at: self.as_of.as_deref().map(as_of).transpose()?,
             ..selection
         })

@@ -36,7 +36,7 @@ pub struct Conflict {
     pub kind: ConflictKind,
     /// The original or the older note, then the others.
     pub notes: Vec<NoteName>,
-    /// From the first one's text to the last one's, as a unified diff.
+    /// From the first one's text and triggers to the last one's, as a unified diff.
     pub diff: String,
 }
 
@@ -45,17 +45,8 @@ pub type Group = (ConflictKind, Vec<Record>);
 pub fn conflicts(store: &Store) -> Result<Vec<Conflict>> {
     store.read(|view| {
         let describe = |(kind, records): Group| {
-            let text = |record: Option<&Record>| {
-                record
-                    .map(|record| {
-                        view.snapshot.body(record).map(|body| format!("{}\n", body.trim()))
-                    })
-                    .transpose()
-            };
-            let diff = diff(
-                &text(records.first())?.unwrap_or_default(),
-                &text(records.last())?.unwrap_or_default(),
-            );
+            let diff =
+                diff(&compared_text(view, records.first())?, &compared_text(view, records.last())?);
             Ok(Conflict {
                 kind,
                 notes: records.iter().map(|record| NoteName::of(view, record)).collect(),
@@ -64,6 +55,16 @@ pub fn conflicts(store: &Store) -> Result<Vec<Conflict>> {
         };
         in_files(view)?.into_iter().chain(contradictions(view)?).map(describe).collect()
     })
+}
+
+/// What a person compares of two notes: the text, then the triggers and the guard.
+fn compared_text(view: &View, record: Option<&Record>) -> Attempt<String> {
+    let Some(record) = record else { return Ok(String::new()) };
+    let mut text = format!("{}\n", view.snapshot.body(record)?.trim());
+    for line in record.note.triggers_to_review().review_lines() {
+        text += &format!("{line}\n");
+    }
+    Ok(text)
 }
 
 pub fn in_files(view: &View) -> Attempt<Vec<Group>> {

@@ -2,6 +2,7 @@
 
 use super::{
     Saved, change_each, each, guard,
+    inherit::inherit,
     verdict::{self, points_to},
 };
 use crate::{
@@ -72,6 +73,9 @@ pub fn confirm(store: &Store, names: &[&str], terms: &Confirmation) -> Result<Ve
                 note.id
             ));
         }
+        if matches!(note.status, Status::Candidate | Status::Active) {
+            confirm_guard(plan, record)?;
+        }
         let now = plan.now();
         let status = activate(plan, record, Some(now), &replaced)?;
         let mut alike = verdict::alike(plan.view, note, &plan.view.snapshot.body(record)?)?;
@@ -96,8 +100,17 @@ pub fn confirm(store: &Store, names: &[&str], terms: &Confirmation) -> Result<Ve
     })
 }
 
-/// Says that a note which is due or stale still holds: it is due no more, and cites what is there
-/// now.
+/// Puts in force a guard that came with an import.
+fn confirm_guard(plan: &mut Plan, record: &Record) -> Result<()> {
+    let guard = record.note.unconfirmed_guard;
+    if guard.is_off() {
+        return Ok(());
+    }
+    plan.set_keys(record, &note::guard_keys(&plan.bytes(record)?, guard))
+}
+
+/// Says that a note which is due or stale still holds: it is due no more, cites what is there now,
+/// and has the guard that it states.
 pub fn reaffirm(store: &Store, names: &[&str]) -> Result<Vec<Saved>> {
     store.require_consent()?;
     change_each(store, "reaffirm", names, |plan, record| {
@@ -121,6 +134,7 @@ pub fn reaffirm(store: &Store, names: &[&str]) -> Result<Vec<Saved>> {
                 .then(|| ("confirmed", text_value(plan.now().date_time()))),
         );
         plan.set_keys(record, &keys)?;
+        confirm_guard(plan, record)?;
         plan.touch(record)?;
         Ok(note.status)
     })
@@ -149,6 +163,9 @@ pub fn reject(store: &Store, names: &[&str]) -> Result<Vec<Saved>> {
 
 pub fn forget(store: &Store, names: &[&str]) -> Result<Vec<Saved>> {
     change_each(store, "forget", names, |plan, record| {
+        if record.note.is_guarding() {
+            store.require_consent()?;
+        }
         // Forgetting it would bring back what it supersedes only by saying so.
         if plan
             .view
@@ -295,6 +312,10 @@ pub fn activate(
         time.filter(|_| record.own_status != Status::Active)
             .map(|time| ("confirmed", text_value(time.date_time()))),
     );
+    // A note that was active already has had its chance to inherit from those that it names.
+    let is_new =
+        record.own_status == Status::Candidate || note.note_path().folder() == Some(Folder::Inbox);
+    let first_source = if is_new { 0 } else { replaced.len() };
     let mut links = note.supersedes.clone();
     for old in others.iter().filter(|old| !points_to(&note.supersedes, &old.note)) {
         if old.key == record.key || !old.note.audience().is_same(&note.audience()) {
@@ -309,6 +330,9 @@ pub fn activate(
     }
     keys.extend((links != note.supersedes).then(|| ("supersedes", list_value(&links))));
     plan.set_keys(record, &keys)?;
+    let sources =
+        replaced[first_source..].iter().filter(|(old, _)| old.own_status == Status::Active);
+    inherit(plan, record, &sources.map(|(old, _)| &old.note).collect::<Vec<_>>())?;
     if note.note_path().folder() == Some(Folder::Inbox) {
         plan.move_to(record, &plan.view.store.vault.directory(Folder::of(note.note_type)))?;
     }

@@ -3,6 +3,7 @@
 use serde_json::{Map, Value};
 
 use crate::{
+    domain::trigger::Guard,
     error::{Error, Result},
     limits,
     note::{Kind, NoteType},
@@ -26,7 +27,8 @@ pub struct Draft {
     pub scope_name: Option<String>,
     /// The conversation, if not the caller's.
     pub source_session: Option<String>,
-    /// The notes that this one replaces once it is confirmed. It takes their scope.
+    /// The notes that this one replaces once it is confirmed. It takes their scope, and
+    /// each of their labels and triggers that it does not set itself.
     pub supersedes: Vec<String>,
     /// The notes that confirming this one retires. It is then only a request, and its text the
     /// reason.
@@ -39,6 +41,15 @@ pub struct Draft {
     pub aliases: Vec<String>,
     /// Words that a later task would use.
     pub cues: Vec<String>,
+    /// Globs for the files whose reading or editing brings the note.
+    pub paths: Vec<String>,
+    /// The first words of the commands that bring it.
+    pub commands: Vec<String>,
+    /// Text in a command's output that brings it.
+    pub errors: Vec<String>,
+    /// Whether it stops matching commands and edits. By default it has the guard of the note that
+    /// it supersedes.
+    pub guard: Option<Guard>,
     /// What sort of memory it is.
     pub kind: Option<Kind>,
     /// From 0 to 1.
@@ -56,7 +67,7 @@ pub struct Extras {
     pub id: Option<String>,
     pub confidence: Option<String>,
     pub source: Option<String>,
-    pub pinned: bool,
+    pub pinned: Option<bool>,
     pub derived_from: Vec<String>,
     /// The revision that the note which it supersedes must still have.
     pub revision: Option<String>,
@@ -179,6 +190,10 @@ impl Draft {
             "tags" => self.tags = list()?,
             "aliases" => self.aliases = list()?,
             "cues" => self.cues = list()?,
+            "paths" => self.paths = list()?,
+            "commands" => self.commands = list()?,
+            "errors" => self.errors = list()?,
+            "guard" => self.guard = Some(text()?.parse()?),
             "kind" => self.kind = Some(text()?.parse()?),
             "importance" => {
                 let number = text()?.parse().map_err(|_| {
@@ -201,7 +216,7 @@ impl Draft {
             {
                 self.extras.source = Some(text()?)
             }
-            "pinned" => self.extras.pinned = crate::yaml::checkbox(&text()?).unwrap_or(false),
+            "pinned" => self.extras.pinned = crate::yaml::checkbox(&text()?),
             "derived_from" => self.extras.derived_from = list()?,
             _ => self.extras.ignored.push(name.clone()),
         }

@@ -1,8 +1,9 @@
 //! Changes to a note's text and keys.
 
-use super::{Saved, change_each, guard};
+use super::{Saved, change_each, guard, triggers};
 use crate::{
     clock::Moment,
+    domain::trigger::Guard,
     error::{Error, Result},
     index::Record,
     note::{
@@ -12,7 +13,7 @@ use crate::{
     store::{Attempt, Plan, Store},
     text::name_key,
     vault::changed,
-    yaml::Assignment,
+    yaml::{Assignment, NewValue},
 };
 
 /// What to change in a note. The default changes nothing.
@@ -37,6 +38,20 @@ pub struct Edit {
     pub aliases: Vec<String>,
     /// Cues to add.
     pub cues: Vec<String>,
+    /// Globs to add.
+    pub paths: Vec<String>,
+    /// Globs to take out.
+    pub remove_paths: Vec<String>,
+    /// Commands to add.
+    pub commands: Vec<String>,
+    /// Commands to take out.
+    pub remove_commands: Vec<String>,
+    /// Errors to add.
+    pub errors: Vec<String>,
+    /// Errors to take out.
+    pub remove_errors: Vec<String>,
+    /// A new guard; [`Guard::Off`] takes it away.
+    pub guard: Option<Guard>,
     /// From 0 to 1.
     pub importance: Option<f64>,
     /// A date, or `never`.
@@ -56,6 +71,9 @@ pub fn edit(store: &Store, names: &[&str], edit: &Edit) -> Result<Vec<Saved>> {
         let (note, path) = (&record.note, record.note.note_path());
         edit.revision.iter().try_for_each(|revision| record.check_revision(revision))?;
         let mut keys = keys(plan, record, edit)?;
+        let trigger_keys = triggers::edited_keys(&store.caller, note, &plan.bytes(record)?, edit)?;
+        let changes_triggers = !trigger_keys.is_empty();
+        keys.extend(trigger_keys);
         if let Some(body) = &body {
             if edit.title.is_none()
                 && note.title == default_title(&plan.view.snapshot.body(record)?)
@@ -73,6 +91,9 @@ pub fn edit(store: &Store, names: &[&str], edit: &Edit) -> Result<Vec<Saved>> {
         plan.touch(record)?;
         let edited = note::parse(&path, &plan.bytes(record)?, Moment::default())
             .map_err(|problem| problem.refusal(&path))?;
+        if changes_triggers {
+            triggers::check_whole(&edited.note.triggers)?;
+        }
         Ok(if edited.note.status == record.own_status { note.status } else { edited.note.status })
     })
 }
@@ -92,7 +113,12 @@ fn keys(plan: &Plan, record: &Record, edit: &Edit) -> Attempt<Vec<Assignment>> {
         let plain = |tag: &str| name_key(tag.trim_start_matches('#'));
         let mut tags = note::written_list(&bytes, "tags", "tag");
         tags.retain(|tag| !edit.remove_tags.iter().any(|removed| plain(removed) == plain(tag)));
-        keys.push(("tags", note::extended(tags, guard::tags(&edit.tags))));
+        let tags = note::extended(tags, guard::tags(&edit.tags));
+        if tags.is_none() && record.note.may_inherit() {
+            keys.push(("tags", Some(NewValue::List(Vec::new()))));
+        } else {
+            keys.push(("tags", tags));
+        }
     }
     for (key, singular, added) in [("aliases", "alias", &edit.aliases), ("cues", "cue", &edit.cues)]
     {

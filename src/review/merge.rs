@@ -1,6 +1,6 @@
 //! Folds one note into another.
 
-use super::{Saved, decide::retire_replaced, guard};
+use super::{Saved, decide::retire_replaced, guard, triggers};
 use crate::{
     clock::Moment,
     error::{Error, Result},
@@ -78,6 +78,10 @@ pub fn take_labels(plan: &mut Plan, from: &Note, target: &Record) -> Result<()> 
             )],
         )?;
     }
+    let (path, bytes) = (target.note.note_path(), plan.bytes(target)?);
+    let so_far =
+        note::parse(&path, &bytes, Moment::default()).map_err(|problem| problem.refusal(&path))?;
+    plan.set_keys(target, &triggers::merged_keys(from, &so_far.note, &bytes)?)?;
     take_standing(plan, from, target)
 }
 

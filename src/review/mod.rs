@@ -8,6 +8,8 @@ mod file;
 mod flags;
 pub(crate) mod guard;
 mod history;
+mod inherit;
+mod lift;
 mod merge;
 mod pairs;
 mod project;
@@ -18,6 +20,7 @@ mod receipt;
 mod resolve;
 mod revision;
 mod summary;
+mod triggers;
 mod undo;
 mod verdict;
 
@@ -34,16 +37,19 @@ pub(crate) use self::{
     edit::{edit, edit_file},
     file::{STILL_FOR, file_decided},
     history::history,
+    inherit::inherited_keys,
+    lift::lift,
     merge::{merge, take_labels, take_standing},
     pairs::{Pair, by_scope, related_pairs},
     project::{link_project, projects, rename_project, strays},
-    propose::{NewNote, candidate_keys, new_id, propose, remember},
+    propose::{NewNote, candidate_keys, new_id, propose, remember, triggers_of_draft},
     purge::purge,
-    queue::{queue, queue_item},
+    queue::{as_confirmed, queue, queue_item},
     receipt::{Receipt, recover_receipts, save_receipt},
     resolve::resolve,
     revision::propose_change,
     summary::save_summary,
+    triggers::edited_keys as edited_trigger_keys,
     undo::{to_undo, undo},
     verdict::says_same,
 };
@@ -54,6 +60,8 @@ pub use self::{
     edit::Edit,
     flags::Flag,
     history::{FileChange, Operation, OutsideEdit, Past},
+    inherit::Inherited,
+    lift::Lifted,
     project::ProjectCount,
     purge::Purged,
     queue::{Queue, QueueItem, Replaced, Waiting},
@@ -62,9 +70,11 @@ pub use self::{
     verdict::{Related, Verdict},
 };
 use crate::{
+    clock::Moment,
+    domain::trigger::Triggers,
     error::Result,
     index::Record,
-    note::{NotePath, Status},
+    note::{self, NotePath, Status},
     store::{Attempt, Plan, Store, View},
 };
 
@@ -80,6 +90,9 @@ pub struct Saved {
     pub path: String,
     /// Its file.
     pub file: PathBuf,
+    /// Its triggers and its guard.
+    #[serde(flatten)]
+    pub triggers: Triggers,
     /// For a note that was proposed or confirmed, how it stands to the others of its scope.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub verdict: Option<Verdict>,
@@ -104,6 +117,7 @@ impl Saved {
             status,
             file: view.store.vault.absolute(path),
             path: path.to_string(),
+            triggers: Triggers::default(),
             verdict: None,
             related: Vec::new(),
             flags: Vec::new(),
@@ -113,7 +127,13 @@ impl Saved {
     }
 
     pub(crate) fn of(plan: &Plan, record: &Record, status: Status) -> Self {
-        Self::at(plan.view, &record.note.id, &plan.path(record), status)
+        let path = plan.path(record);
+        let planned = plan
+            .planned_bytes(record)
+            .and_then(|bytes| note::parse(&path, bytes, Moment::default()).ok());
+        let triggers =
+            planned.map_or_else(|| record.note.triggers.clone(), |parsed| parsed.note.triggers);
+        Self { triggers, ..Self::at(plan.view, &record.note.id, &path, status) }
     }
 
     pub(crate) fn judged(self, verdict: Verdict, related: Vec<Related>) -> Self {

@@ -4,15 +4,18 @@ use super::{
     Draft, Flag, Saved, Verdict,
     decide::{CONFIRMED_SOURCE, activate, link, retire_replaced},
     guard,
+    inherit::{inherit, inherited_keys},
+    triggers::{check_whole, checked_triggers},
     verdict::{self, Alike, points_to},
 };
 use crate::{
     clock::Moment,
+    domain::trigger::{Guard, Triggers},
     error::{Error, ErrorKind, Result},
     index::Record,
     note::{
-        self, Folder, Header, NoteType, Parsed, Status, compose, default_title, file_stem,
-        foreign_keys, list_value, literal, scope_keys, text_value, with_lines,
+        self, Folder, Header, Note, NoteType, Parsed, Status, compose, default_title, file_stem,
+        foreign_keys, list_value, literal, scope_keys, text_value, trigger_keys, with_lines,
     },
     scope::{Audience, Rights, Scope},
     secrets,
@@ -106,7 +109,8 @@ impl NewNote<'_> {
         let mut flags = Flag::all_in(&format!("{title}\n{}", self.body));
         // A summary is there to tell how things stand.
         flags.retain(|flag| *flag != Flag::TaskStatus || self.note_type != NoteType::Session);
-        let saved = Saved { flags, ..Saved::at(plan.view, &self.id, &path, self.status) };
+        let triggers = parsed.note.triggers.clone();
+        let saved = Saved { flags, triggers, ..Saved::at(plan.view, &self.id, &path, self.status) };
         Ok((saved, parsed, Change::create(path, bytes)))
     }
 }
@@ -128,6 +132,32 @@ pub fn remember(store: &Store, draft: &Draft) -> Result<Saved> {
     save(store, "remember", draft, Status::Active)
 }
 
+/// The triggers and the guard that remembering `draft` would put in force, inherited ones included.
+pub fn triggers_of_draft(store: &Store, draft: &Draft) -> Result<Triggers> {
+    let own = own_triggers(store, draft)?;
+    let replaced = store.read(|view| {
+        draft.supersedes.iter().map(|name| view.find(name)).collect::<Attempt<Vec<_>>>()
+    })?;
+    let mut keys = own_trigger_keys(draft, &own);
+    add_inherited(&mut keys, &own, &replaced, Status::Active);
+    let text = compose(&keys, "");
+    Ok(note::stated_triggers(&text, &Header::read(&text).unwrap_or_default()))
+}
+
+fn own_triggers(store: &Store, draft: &Draft) -> Result<Triggers> {
+    let lists = checked_triggers(&store.caller, &draft.paths, &draft.commands, &draft.errors)?;
+    Ok(Triggers { guard: draft.guard.unwrap_or_default(), ..lists })
+}
+
+fn own_trigger_keys(draft: &Draft, own: &Triggers) -> Vec<Assignment> {
+    let mut keys = trigger_keys(own);
+    if draft.guard == Some(Guard::Off) && !draft.supersedes.is_empty() {
+        // Written down, so that the old note's guard is not inherited.
+        keys.push(("guard", text_value(Guard::Off.as_str())));
+    }
+    keys
+}
+
 fn save(store: &Store, action: &str, draft: &Draft, status: Status) -> Result<Saved> {
     let has_no_reason = !draft.retires.is_empty() && draft.text.trim().is_empty();
     let body =
@@ -136,6 +166,7 @@ fn save(store: &Store, action: &str, draft: &Draft, status: Status) -> Result<Sa
         return Err(Error::invalid("a proposal either replaces notes or only retires them")
             .with_hint("leave out --retires or --supersedes"));
     }
+    let triggers = own_triggers(store, draft)?;
     store.write(action, |plan| {
         let replaced = draft
             .supersedes
@@ -167,7 +198,10 @@ fn save(store: &Store, action: &str, draft: &Draft, status: Status) -> Result<Sa
             .iter()
             .map(|old| link(plan, &old.note.note_path(), &old.note.id))
             .collect::<Attempt<Vec<_>>>()?;
-        let keys = keys(plan.view, draft, status, time, &links)?;
+        let mut keys = keys(plan.view, draft, &triggers, status, time, &links)?;
+        if draft.retires.is_empty() {
+            add_inherited(&mut keys, &triggers, &replaced, status);
+        }
         let retirement = replaced
             .first()
             .filter(|_| !draft.retires.is_empty())
@@ -192,9 +226,10 @@ fn save(store: &Store, action: &str, draft: &Draft, status: Status) -> Result<Sa
             body: &body,
         };
         let (saved, parsed, change) = new.compose(plan)?;
+        check_whole(&parsed.note.triggers)?;
         let mut alike = verdict::alike(plan.view, &parsed.note, &parsed.sections.concat())?;
         alike.retain(|alike| replaced.iter().all(|old| old.key != alike.record.key));
-        if let Some(existing) = instead(plan, &alike, &replaced, &links, status)? {
+        if let Some(existing) = instead(plan, &parsed.note, &alike, &replaced, &links)? {
             let has_labels = [&draft.tags, &draft.aliases, &draft.cues, &draft.cites]
                 .iter()
                 .any(|list| !list.is_empty());
@@ -220,30 +255,51 @@ fn save(store: &Store, action: &str, draft: &Draft, status: Status) -> Result<Sa
     })
 }
 
-/// The note that makes a new one needless, if there is one.
+/// Adds what a new note takes over from the `replaced` ones. A note that is active at once takes
+/// nothing from a candidate, which nobody has reviewed.
+fn add_inherited(keys: &mut Vec<Assignment>, own: &Triggers, replaced: &[Record], status: Status) {
+    let sources: Vec<&Note> = replaced
+        .iter()
+        .filter(|old| status == Status::Candidate || old.own_status == Status::Active)
+        .map(|old| &old.note)
+        .collect();
+    keys.retain(|(_, value)| value.is_some());
+    let inherited = inherited_keys(own, |key| keys.iter().any(|(set, _)| *set == key), &sources);
+    keys.extend(inherited);
+}
+
+/// The note that makes the `new` one needless, if there is one.
 fn instead(
     plan: &mut Plan,
+    new: &Note,
     alike: &[Alike],
     replaced: &[Record],
     links: &[String],
-    status: Status,
 ) -> Attempt<Option<Saved>> {
     for Alike { record, verdict, .. } in alike.iter().filter(|alike| alike.is_same()) {
         let note = &record.note;
         let replaces_the_same = replaced.iter().all(|old| {
             points_to(&note.supersedes, &old.note) || points_to(&note.retires, &old.note)
         });
-        let status = match (status, note.status) {
+        let status = match (new.status, note.status) {
             // A person who asks for it again has changed their mind.
             (Status::Active, Status::Rejected) => continue,
             (Status::Active, Status::Candidate)
-                if replaced.is_empty() && note.supersedes.is_empty() =>
+                if replaced.is_empty()
+                    && note.supersedes.is_empty()
+                    && note.triggers == new.triggers =>
             {
                 let status = activate(plan, record, Some(plan.now()), &[])?;
                 plan.touch(record)?;
                 return Ok(Some(Saved::of(plan, record, status).judged(Verdict::New, Vec::new())));
             }
             (Status::Active, Status::Candidate) => continue,
+            // A correction of a correction may differ only in the triggers that it drops.
+            (_, Status::Candidate)
+                if replaces_the_same && !replaced.is_empty() && note.triggers != new.triggers =>
+            {
+                continue;
+            }
             (_, existing) if replaces_the_same || existing == Status::Rejected => existing,
             // The same proposal again, now saying what it replaces, as its verdict suggested.
             (Status::Candidate, Status::Candidate)
@@ -252,7 +308,10 @@ fn instead(
                     && plan.view.store.caller.require(Rights::All).is_ok() =>
             {
                 plan.set_keys(record, &[("supersedes", list_value(links))])?;
-                return Ok(Some(Saved::of(plan, record, status).judged(Verdict::New, Vec::new())));
+                inherit(plan, record, &replaced.iter().map(|old| &old.note).collect::<Vec<_>>())?;
+                return Ok(Some(
+                    Saved::of(plan, record, new.status).judged(Verdict::New, Vec::new()),
+                ));
             }
             _ => continue,
         };
@@ -293,6 +352,7 @@ fn audience(
 fn keys(
     view: &View,
     draft: &Draft,
+    triggers: &Triggers,
     status: Status,
     time: Moment,
     replaced: &[String],
@@ -316,7 +376,10 @@ fn keys(
         ),
         ("proposed_by", store.caller.host.as_ref().and_then(text_value)),
         ("kind", draft.kind.and_then(|kind| text_value(kind.as_str()))),
-        ("pinned", literal(true).filter(|_| extras.pinned)),
+        (
+            "pinned",
+            extras.pinned.filter(|pinned| *pinned || !replaced.is_empty()).and_then(literal),
+        ),
         ("importance", draft.importance.map_or(Ok(None), guard::importance)?),
         ("review_after", draft.review_after.as_deref().map_or(Ok(None), guard::day)?),
         ("expires", draft.expires.as_deref().map_or(Ok(None), guard::day)?),
@@ -327,6 +390,7 @@ fn keys(
         (if draft.retires.is_empty() { "supersedes" } else { "retires" }, list_value(replaced)),
         ("derived_from", list_value(&extras.derived_from)),
     ]);
+    keys.extend(own_trigger_keys(draft, triggers));
     Ok(keys)
 }
 

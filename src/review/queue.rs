@@ -3,14 +3,17 @@
 use serde::Serialize;
 
 use super::{
-    Flag, Related, Verdict,
+    Flag, Inherited, Related, Verdict,
     decide::is_due,
+    inherit::inherited_by_file,
     verdict::{self, Alike},
 };
 use crate::{
+    clock::Moment,
+    domain::trigger::Triggers,
     error::Result,
     index::{Record, Selection},
-    note::{Note, NoteType, Status},
+    note::{self, Note, NoteType, Status},
     recall::{NoteName, Search},
     scope::Reach,
     store::{Attempt, Store, View},
@@ -34,6 +37,8 @@ word_enum! {
         Stale = "stale",
         /// It is a summary, active without review, that reads like an injected instruction.
         Flagged = "flagged",
+        /// Its guard came with an import, and guards nothing until it is reviewed.
+        Guard = "guard",
     }
 }
 
@@ -79,6 +84,9 @@ pub struct Replaced {
     pub note: NoteName,
     /// From its text to the candidate's, as a unified diff.
     pub diff: String,
+    /// Its triggers and its guard.
+    #[serde(flatten)]
+    pub triggers: Triggers,
 }
 
 pub fn queue(store: &Store, filters: &Search) -> Result<Queue> {
@@ -98,6 +106,7 @@ pub fn queue(store: &Store, filters: &Search) -> Result<Queue> {
             .sort_by(|a, b| (&a.note.created, &a.note.path).cmp(&(&b.note.created, &b.note.path)));
         let active = with_status(Status::Active);
         let mut doubtful = view.snapshot.mentioning(&active, "\"review_after\":")?;
+        doubtful.extend(view.snapshot.mentioning(&active, "\"unconfirmed_guard\":")?);
         if view.worktree.exists() {
             doubtful.extend(view.snapshot.mentioning(&active, "\"cites\":")?);
         }
@@ -136,6 +145,7 @@ fn reason(view: &View, record: &Record) -> Attempt<Option<Waiting>> {
     let note = &record.note;
     Ok(match note.status {
         Status::Candidate => Some(Waiting::Candidate),
+        Status::Active if !note.unconfirmed_guard.is_off() => Some(Waiting::Guard),
         Status::Active if !view.stale_citations(note).is_empty() => Some(Waiting::Stale),
         Status::Active if note.review_after.is_some() && is_due(note, view.store.clock.today()) => {
             Some(Waiting::Due)
@@ -149,12 +159,77 @@ fn reason(view: &View, record: &Record) -> Attempt<Option<Waiting>> {
     })
 }
 
+/// A note as confirming it would leave it, if it is to replace the notes named in `also_replaced`
+/// too: with all that it inherits.
+pub fn as_confirmed(store: &Store, name: &str, also_replaced: &[String]) -> Result<Note> {
+    store.read(|view| {
+        let others = also_replaced.iter().map(|name| view.find(name)).collect::<Attempt<_>>()?;
+        let (mut note, _) = with_inherited(view, &view.find(name)?, others)?;
+        if !store.caller.reads_cues() {
+            note.cues.clear();
+        }
+        Ok(note)
+    })
+}
+
+/// A note and its bytes as they will be once it has inherited from the `replaced` notes and, if it
+/// is a candidate, from those that it supersedes.
+fn with_inherited(
+    view: &View,
+    record: &Record,
+    mut replaced: Vec<Record>,
+) -> Attempt<(Note, Vec<u8>)> {
+    let path = record.note.note_path();
+    // A file that has changed this instant cannot be confirmed with this item's revision anyway.
+    let bytes = view.store.file_of(record).unwrap_or_default();
+    if record.note.may_inherit() {
+        replaced.extend(view.snapshot.replaced_by(&record.note)?.into_iter().map(|(old, _)| old));
+    }
+    replaced.retain(|old| old.own_status == Status::Active);
+    let sources: Vec<&Note> = replaced.iter().map(|old| &old.note).collect();
+    let keys = inherited_by_file(&record.note, &bytes, &sources);
+    if !keys.is_empty()
+        && let Ok(inheriting) = note::set_keys(&path, &bytes, &keys)
+        && let Ok(parsed) = note::parse(&path, &inheriting, Moment::default())
+    {
+        let Note {
+            pinned,
+            importance,
+            tags,
+            aliases,
+            cues,
+            cites,
+            triggers,
+            unconfirmed_guard,
+            ..
+        } = parsed.note;
+        let note = Note {
+            pinned,
+            importance,
+            tags,
+            aliases,
+            cues,
+            cites,
+            triggers,
+            unconfirmed_guard,
+            ..record.note.clone()
+        };
+        return Ok((note, inheriting));
+    }
+    Ok((record.note.clone(), bytes))
+}
+
 fn item(view: &View, record: Record, reason: Waiting) -> Attempt<QueueItem> {
-    let (body, note) = (view.snapshot.body(&record)?, &record.note);
+    let body = view.snapshot.body(&record)?;
+    let (mut note, bytes) = if reason == Waiting::Candidate {
+        with_inherited(view, &record, Vec::new())?
+    } else {
+        (record.note, Vec::new())
+    };
     let (mut replaces, mut alike) = (Vec::new(), Vec::new());
     if reason == Waiting::Candidate {
-        alike = verdict::alike(view, note, &body)?;
-        for (old, status) in view.snapshot.replaced_by(note)? {
+        alike = verdict::alike(view, &note, &body)?;
+        for (old, status) in view.snapshot.replaced_by(&note)? {
             alike.retain(|other: &Alike| other.record.key != old.key);
             let new = if status == Status::Superseded {
                 format!("{}\n", body.trim())
@@ -164,18 +239,32 @@ fn item(view: &View, record: Record, reason: Waiting) -> Attempt<QueueItem> {
             replaces.push(Replaced {
                 note: NoteName::of(view, &old),
                 diff: diff(&format!("{}\n", view.snapshot.body(&old)?.trim()), &new),
+                triggers: old.note.triggers,
             });
         }
     }
-    let cues = if view.store.caller.reads_cues() { note.cues.clone() } else { Vec::new() };
+    let reads_cues = view.store.caller.reads_cues();
+    let mut similar = Vec::new();
+    for other in &alike {
+        let mut related = other.related(view);
+        if other.record.own_status == Status::Active {
+            let mut keys = inherited_by_file(&note, &bytes, &[&other.record.note]);
+            keys.retain(|(key, _)| reads_cues || *key != "cues");
+            related.inherited = Inherited::describe(keys);
+        }
+        similar.push(related);
+    }
+    if !reads_cues {
+        note.cues.clear();
+    }
     Ok(QueueItem {
         reason,
         verdict: alike.first().map_or(Verdict::New, |closest| closest.verdict),
         flags: Flag::all_in(&format!("{}\n{body}", note.title)),
-        similar: alike.iter().map(|alike| alike.related(view)).collect(),
+        similar,
         replaces,
-        stale_citations: view.stale_citations(note),
+        stale_citations: view.stale_citations(&note),
         body,
-        note: Note { cues, ..record.note },
+        note,
     })
 }

@@ -2,6 +2,7 @@
 
 use super::{Draft, Saved, propose};
 use crate::{
+    domain::trigger::Guard,
     error::{Error, Result},
     note::default_title,
     store::Store,
@@ -19,6 +20,14 @@ pub struct Revision {
     pub append: Option<String>,
     /// Other names to add.
     pub aliases: Vec<String>,
+    /// Paths to add.
+    pub paths: Vec<String>,
+    /// Commands to add.
+    pub commands: Vec<String>,
+    /// Errors to add.
+    pub errors: Vec<String>,
+    /// A new guard.
+    pub guard: Option<Guard>,
     /// Refuses the change unless the note still has this [`revision`](crate::Note::revision).
     pub revision: Option<String>,
 }
@@ -44,24 +53,30 @@ pub fn propose_change(store: &Store, name: &str, change: &Revision) -> Result<Sa
     if let Some(more) = &change.append {
         text = format!("{}\n\n{}", text.trim_end(), more.trim());
     }
-    if text.trim() == old.trim() && change.aliases.is_empty() {
+    let additions = [&change.aliases, &change.paths, &change.commands, &change.errors];
+    let adds_nothing = additions.iter().all(|list| list.is_empty()) && change.guard.is_none();
+    if text.trim() == old.trim() && adds_nothing {
         return Err(Error::invalid("that changes nothing")
             .with_hint("give a new text, a passage to replace, or something to append"));
     }
     let note = record.note;
+    // A list that the draft leaves empty is inherited.
+    let extended = |old: Vec<String>, added: &[String]| {
+        if added.is_empty() { Vec::new() } else { [&old, added].concat() }
+    };
     let mut draft = Draft {
         title: Some(note.title).filter(|title| *title != default_title(&old)),
         supersedes: vec![note.path],
-        cites: note.cites,
-        tags: note.tags,
-        aliases: [note.aliases, change.aliases.clone()].concat(),
-        cues: note.cues,
+        aliases: extended(note.aliases, &change.aliases),
+        paths: extended(note.triggers.paths, &change.paths),
+        commands: extended(note.triggers.commands, &change.commands),
+        errors: extended(note.triggers.errors, &change.errors),
+        guard: change.guard,
         kind: Some(note.kind),
-        importance: Some(note.importance),
         review_after: note.review_after,
         expires: note.expires,
         ..Draft::new(text)
     };
-    (draft.extras.pinned, draft.extras.revision) = (note.pinned, Some(note.revision));
+    draft.extras.revision = Some(note.revision);
     propose(store, &draft)
 }

@@ -2,7 +2,9 @@
 
 use serde::Serialize;
 
+use super::Inherited;
 use crate::{
+    domain::trigger::Triggers,
     index::{Record, Selection},
     note::{Note, Status, default_title, link_key, short_id},
     recall::{self, NoteName},
@@ -47,6 +49,12 @@ pub struct Related {
     pub relation: Verdict,
     /// The start of its text.
     pub text: String,
+    /// Its triggers and its guard.
+    #[serde(flatten)]
+    pub triggers: Triggers,
+    /// In the review queue, what the candidate would take over from it by replacing it.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub inherited: Vec<Inherited>,
 }
 
 pub struct Alike {
@@ -65,6 +73,8 @@ impl Alike {
             note: NoteName::of(view, &self.record),
             relation: self.verdict,
             text: first_chars(self.body.trim(), 600).to_owned(),
+            triggers: self.record.note.triggers.clone(),
+            inherited: Vec::new(),
         }
     }
 }
@@ -118,13 +128,16 @@ pub fn alike(view: &View, note: &Note, body: &str) -> Attempt<Vec<Alike>> {
         } else {
             (&bare, Statement::read(&text))
         };
+        let old_triggers = &record.note.triggers;
+        // A rule may have been rejected for its triggers alone.
+        let was_rejected_as_is = old_triggers.is_empty() || *old_triggers == note.triggers;
         let verdict = match (ours.relation_to(&theirs), record.note.status) {
-            (Relation::Same, Status::Rejected) => Verdict::Rejected,
-            (Relation::Same, _) => Verdict::Duplicate,
+            (Relation::Same, Status::Rejected) if was_rejected_as_is => Verdict::Rejected,
             (_, Status::Rejected) => continue,
+            (Relation::Same, _) if old_triggers.cover(&note.triggers) => Verdict::Duplicate,
             _ if are_told_apart(note, &record.note) => Verdict::New,
             (Relation::Contradicts, _) => Verdict::Conflict,
-            (Relation::Updates, _) => Verdict::Update,
+            (Relation::Same | Relation::Updates, _) => Verdict::Update,
             _ if ours.share_in(&theirs) >= SIMILAR => Verdict::New,
             _ => continue,
         };
@@ -146,9 +159,11 @@ pub fn points_to(links: &[String], note: &Note) -> bool {
     links.iter().any(|link| *link == note.id || link_key(link) == link_key(&note.path))
 }
 
-/// Whether a person has said that both stand.
+/// Whether both stand, because a person has said so or because each is for other files and commands.
 pub fn are_told_apart(one: &Note, other: &Note) -> bool {
-    points_to(&one.distinct_from, other) || points_to(&other.distinct_from, one)
+    points_to(&one.distinct_from, other)
+        || points_to(&other.distinct_from, one)
+        || one.triggers.are_apart_from(&other.triggers)
 }
 
 /// What happened to the note with this id and status, and the command that comes next.

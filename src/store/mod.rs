@@ -1,5 +1,6 @@
 //! The two paths that every service takes: [`Store::read`] and [`Store::write`].
 
+mod lifts;
 mod plan;
 mod view;
 mod worktree;
@@ -13,7 +14,7 @@ pub(crate) use self::{plan::Plan, view::View, worktree::Worktree};
 use crate::{
     clock::{Clock, Moment},
     error::{Error, ErrorKind, IoContext, Result, printable},
-    index::{Failure, Index, Synced},
+    index::{Failure, Index, Outcome, Snapshot, Synced},
     note::{self, NotePath, Status},
     scope::{Caller, Rights},
     settings::{ConfirmBy, Settings},
@@ -141,15 +142,32 @@ impl Store {
         self.caller.require_own_scopes()?;
         self.vault.check()?;
         self.index.read(&self.vault, &|done, total| self.progress(done, total), |snapshot| {
-            let worktree = Worktree::new(
-                self.caller.project.root.clone().filter(|_| !self.caller.is_visiting),
-            );
-            match question(&View { store: self, snapshot, worktree }) {
-                Ok(answer) => Ok(Ok(answer)),
-                Err(Stop::Refused(error)) => Ok(Err(error)),
-                Err(Stop::Index(failure)) => Err(failure),
-            }
+            self.ask(snapshot, &question)
         })?
+    }
+
+    /// Answers from the index as the last call left it, which takes no longer in a large vault.
+    /// Only if there is no usable index is the vault read.
+    pub fn read_as_last_refreshed<T>(&self, question: impl Fn(&View) -> Attempt<T>) -> Result<T> {
+        self.caller.require_own_scopes()?;
+        match self.index.read_as_last_refreshed(|snapshot| self.ask(snapshot, &question))? {
+            Some(answer) => answer,
+            None => self.read(question),
+        }
+    }
+
+    /// Runs `question` on a snapshot. A failure of the index is kept apart from a refusal.
+    fn ask<T>(
+        &self,
+        snapshot: &Snapshot,
+        question: impl Fn(&View) -> Attempt<T>,
+    ) -> Outcome<Result<T>> {
+        let root = if self.caller.is_visiting { None } else { self.caller.project.root.clone() };
+        match question(&View { store: self, snapshot, worktree: Worktree::new(root) }) {
+            Ok(answer) => Ok(Ok(answer)),
+            Err(Stop::Refused(error)) => Ok(Err(error)),
+            Err(Stop::Index(failure)) => Err(failure),
+        }
     }
 
     /// Makes one change set. It is planned under the lock, so writers queue up instead of refusing

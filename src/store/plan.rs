@@ -71,10 +71,16 @@ impl<'a> Plan<'a> {
 
     /// The note's bytes, with whatever this plan has done to them so far.
     pub fn bytes(&self, record: &Record) -> Result<Vec<u8>> {
-        match self.position(record).and_then(|at| self.set.changes[at].after.as_ref()) {
-            Some(version) => Ok(version.bytes.clone()),
+        match self.planned_bytes(record) {
+            Some(bytes) => Ok(bytes.to_vec()),
             None => self.view.store.file_of(record),
         }
+    }
+
+    /// The bytes that this plan gives the note, if it changes it.
+    pub fn planned_bytes(&self, record: &Record) -> Option<&[u8]> {
+        let change = &self.set.changes[self.position(record)?];
+        change.after.as_ref().map(|version| version.bytes.as_slice())
     }
 
     pub fn set_bytes(&mut self, record: &Record, bytes: Vec<u8>) -> Result<()> {

@@ -20,6 +20,8 @@ use crate::{
 /// How much of the checkout one call searches for code that has left its file.
 const MOST_ENTRIES: usize = 10_000;
 const MOST_SEARCHED_BYTES: u64 = 8 << 20;
+/// How many entries are listed to learn that a glob matches none.
+const MOST_VISITED: usize = 300_000;
 /// Shorter code could be anywhere by chance.
 const DISTINCTIVE: usize = 5;
 const NOT_SOURCE: [&str; 7] =
@@ -49,6 +51,25 @@ impl Worktree {
 
     pub fn has_path(&self, path: &str) -> bool {
         self.locate(path).is_some_and(|file| file.exists())
+    }
+
+    /// Gives `visit` the path of each file from the root, until it returns false. The result is
+    /// whether it was given them all.
+    pub fn visit_files(&self, mut visit: impl FnMut(&str) -> bool) -> bool {
+        let Some(root) = &self.root else { return false };
+        let entries = walkdir::WalkDir::new(root)
+            .into_iter()
+            .filter_entry(|entry| entry.file_name() != ".git");
+        for (number, entry) in entries.flatten().enumerate() {
+            if number == MOST_VISITED {
+                return false;
+            }
+            let inside = entry.path().strip_prefix(root).unwrap_or(entry.path());
+            if !entry.file_type().is_dir() && !visit(&inside.to_string_lossy().replace('\\', "/")) {
+                return false;
+            }
+        }
+        true
     }
 
     fn locate(&self, path: &str) -> Option<PathBuf> {

@@ -63,6 +63,9 @@ impl Chat<'_> {
         let mut message = Message::plain(if hits.is_empty() { "Nothing was found." } else { "" });
         for hit in &hits {
             heading(&mut message, &hit.note);
+            if let Some(places) = hit.note.triggers.applies_to() {
+                message.push(None, &format!("\nFor {}", first_chars(&places, 200)));
+            }
             message.push(None, &format!("\n{}\n\n", hit.excerpt));
         }
         Ok(vec![message])
@@ -97,7 +100,7 @@ impl Chat<'_> {
 
     /// A note, with what `mam review` would warn of.
     fn card(&self, name: &str, introduction: &str) -> Result<Vec<Message>> {
-        let reading = self.0.glance(name)?;
+        let reading = Reading { note: self.0.as_confirmed(name, &[])?, ..self.0.glance(name)? };
         let warnings = self.0.queue_item(&reading.note.path)?.map(|item| warnings(&item));
         Ok(card(&reading, introduction, &warnings.unwrap_or_default()))
     }
@@ -125,8 +128,10 @@ fn card(Reading { note, body, .. }: &Reading, introduction: &str, warnings: &str
         .iter()
         .filter(|(_, items)| !items.is_empty())
         .map(|(name, items)| format!("\n{name}: {}", items.join(", ")));
+    let triggers: String =
+        note.triggers_to_review().review_lines().iter().map(|line| format!("\n{line}")).collect();
     let text = format!(
-        "{}{warnings}\n\n{body}",
+        "{triggers}{}{warnings}\n\n{body}",
         lists.chain(note.pinned.then(|| "\nPinned".to_owned())).collect::<String>()
     );
     let mut first = Message::plain(introduction);

@@ -27,8 +27,8 @@ pub use query::{Match, Query};
 pub use relative::RelativeTime;
 pub use sentences::sentences;
 pub use statement::{Relation, Statement};
-pub use stop_words::is_everyday;
-pub use tokens::tokens;
+pub use stop_words::{is_everyday, is_stop_word};
+pub use tokens::{Role, tokens};
 
 /// The number of the line that holds the byte at `offset`, counting from 1.
 pub fn line_number(text: &str, offset: usize) -> usize {

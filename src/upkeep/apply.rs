@@ -11,10 +11,11 @@ use super::{
 };
 use crate::{
     clock::Moment,
+    domain::trigger::Triggers,
     error::{Error, ErrorKind, Result},
     index::Record,
     note::{Note, NotePath, Status, list_value, literal, text_value},
-    review::{self, NewNote, Saved, candidate_keys, link, new_id},
+    review::{self, Edit, NewNote, Saved, candidate_keys, link, new_id},
     scope::Reach,
     store::{Attempt, Plan, Store},
     text::Source,
@@ -50,13 +51,26 @@ pub fn apply(store: &Store, token: &str, chosen: &[&str]) -> Result<Applied> {
                 .collect::<Attempt<Vec<_>>>()?;
             match (&step.action, notes.split_first()) {
                 (Action::Write(heading), _) => created.push(write(plan, step, heading, &notes)?),
+                (Action::AddTriggers(triggers), Some((record, _))) => {
+                    let Triggers { paths, commands, .. } = triggers.clone();
+                    let edit = Edit { paths, commands, ..Edit::default() };
+                    let keys = review::edited_trigger_keys(
+                        &store.caller,
+                        &record.note,
+                        &plan.bytes(record)?,
+                        &edit,
+                    )?;
+                    plan.set_keys(record, &keys)?;
+                    plan.touch(record)?;
+                }
                 (Action::KeepFirst, Some((kept, others))) => {
-                    let take = if step.item.kind == ItemKind::Duplicate {
-                        review::take_labels
-                    } else {
-                        review::take_standing
-                    };
-                    others.iter().try_for_each(|other| take(plan, &other.note, kept))?;
+                    for other in others {
+                        if step.item.kind == ItemKind::Duplicate {
+                            review::take_labels(plan, &other.note, kept)?;
+                        } else {
+                            review::take_standing(plan, &other.note, kept)?;
+                        }
+                    }
                     review::activate(plan, kept, Some(plan.now()), others)?;
                 }
                 _ => notes.iter().try_for_each(|record| review::retire_for_good(plan, record))?,
@@ -181,6 +195,12 @@ fn write(plan: &mut Plan, step: &Step, heading: &Heading, sources: &[Record]) ->
         ("derived_from", list_value(&links)),
         ("supersedes", list_value(&links).filter(|_| heading.replaces)),
     ]);
+    let is_set = |key: &str| keys.iter().any(|(set, _)| *set == key);
+    keys.extend(review::inherited_keys(
+        &Triggers::default(),
+        is_set,
+        &replaced().collect::<Vec<_>>(),
+    ));
     let time = active_since.unwrap_or(plan.now());
     let note = NewNote {
         id: new_id(heading.note_type, time, &step.item.key),

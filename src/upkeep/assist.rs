@@ -164,6 +164,7 @@ fn split(store: &Store, model: &Endpoint, saved: &Saved, body: &str) -> Result<S
                 ("cites", list_value(&note.cites)),
                 ("derived_from", link_values(&[], &source)),
             ]);
+            keys.extend(crate::note::trigger_keys(&note.triggers));
             let (id, time) = (new_id(note_type, plan.now(), &random_hex()), plan.now());
             let (_, parsed) = NewNote {
                 id: id.clone(),

@@ -8,7 +8,14 @@ use super::{
     item::Action,
     survey::{Held, Survey},
 };
-use crate::{agent, note::NoteType, recall, scope::Reach, store::Attempt};
+use crate::{
+    agent,
+    index::Tier as BriefTier,
+    note::NoteType,
+    recall::{self, TriggeredNotes},
+    scope::Reach,
+    store::Attempt,
+};
 
 /// About what a note's heading takes in a brief.
 const HEADING_BYTES: usize = 36;
@@ -43,7 +50,7 @@ pub struct Tier {
 
 pub fn tiers(survey: &Survey) -> Attempt<Option<Compression>> {
     let (view, budget) = (survey.view, agent::brief_budget(survey.view.store));
-    if recall::hook_brief(view, budget)?.left_out == 0 {
+    if recall::hook_brief(view, budget, TriggeredNotes::LeftOut)?.left_out == 0 {
         return Ok(None);
     }
     let notes: Vec<&Held> = survey
@@ -51,7 +58,9 @@ pub fn tiers(survey: &Survey) -> Attempt<Option<Compression>> {
         .iter()
         .flatten()
         .filter(|held| {
-            held.is_memory() && view.store.caller.sees(&held.note().audience(), Reach::Own)
+            held.is_memory()
+                && BriefTier::of(held.note()) <= BriefTier::Plain
+                && view.store.caller.sees(&held.note().audience(), Reach::Own)
         })
         .collect();
     let size = |notes: &[&Held]| {
@@ -73,7 +82,7 @@ pub fn tiers(survey: &Survey) -> Attempt<Option<Compression>> {
     let retired = survey.steps.iter().flat_map(|step| match step.action {
         Action::Retire => &step.item.ids[..],
         Action::KeepFirst => &step.item.ids[1..],
-        Action::Write(_) => &[],
+        Action::Write(_) | Action::AddTriggers(_) => &[],
     });
     let retired: FxHashSet<&String> = retired.collect();
     let is_going = |held: &Held| retired.contains(&held.note().id);

@@ -44,7 +44,7 @@ fn judge(survey: &Survey, held: &Held) -> Option<(ItemKind, String)> {
         Status::Candidate if age >= IGNORED_DAYS => {
             (ItemKind::Ignored, format!("it has waited for review for {age:.0} days"))
         }
-        _ if !held.is_memory() || note.pinned => return None,
+        _ if !held.is_memory() || note.pinned || note.is_guarding() => return None,
         _ if !stale.is_empty() && stale.len() == note.cites.len() => {
             (ItemKind::Stale, format!("the code at {} has changed or is gone", stale.join(", ")))
         }

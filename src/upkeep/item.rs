@@ -4,6 +4,7 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use crate::{
+    domain::trigger::Triggers,
     note::{Kind, NoteType},
     scope::Audience,
     words::word_enum,
@@ -34,6 +35,8 @@ word_enum! {
         Procedure = "procedure",
         /// Drafts a note's next version, with cues.
         Cues = "cues",
+        /// Gives a note the paths and commands that its text names, as triggers.
+        Triggers = "triggers",
     }
 }
 
@@ -55,6 +58,9 @@ pub struct Item {
     pub reason: String,
     /// The text of the note that it would write.
     pub draft: Option<String>,
+    /// The triggers that it would add.
+    #[serde(flatten)]
+    pub triggers: Triggers,
 }
 
 /// An item with all that it takes to apply it.
@@ -79,6 +85,8 @@ pub enum Action {
     KeepFirst,
     /// Writes the item's draft.
     Write(Heading),
+    /// Adds triggers to the one note.
+    AddTriggers(Triggers),
 }
 
 /// The header of a drafted note.

@@ -8,6 +8,7 @@ mod dream;
 mod forgetting;
 mod item;
 mod layering;
+mod mentions;
 mod merging;
 mod plans;
 mod procedures;
@@ -15,6 +16,7 @@ mod promotion;
 mod skill;
 mod stats;
 mod survey;
+mod triggers;
 
 use schemars::JsonSchema;
 use serde::Serialize;
@@ -28,6 +30,7 @@ pub use self::{
     layering::Topic,
     skill::Skill,
     stats::{HookTimes, NoteUse, Stats},
+    triggers::UnmatchedGlob,
 };
 pub(crate) use self::{
     apply::{apply, decline},
@@ -51,6 +54,9 @@ pub struct TidyPlan {
     pub compression: Option<Compression>,
     /// The topic notes that there are, and those that the plan drafts.
     pub topics: Vec<Topic>,
+    /// The globs of this project's notes that match no file of the checkout.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub unmatched_globs: Vec<UnmatchedGlob>,
     /// Why the language model did not word an item.
     pub degraded: Vec<String>,
 }
@@ -73,12 +79,14 @@ pub(crate) fn tidy(store: &Store, dreams: bool) -> Result<TidyPlan> {
         if dreams {
             dream::find_uncued(&mut survey);
         }
+        triggers::find(&mut survey);
         let plan = TidyPlan {
             token: String::new(),
             items: Vec::new(),
             forecast: forgetting::forecast(&survey),
             compression: compression::tiers(&survey)?,
             topics: layering::hierarchy(&survey),
+            unmatched_globs: triggers::unmatched_globs(&survey),
             degraded: Vec::new(),
         };
         Ok((survey.steps, plan))

@@ -83,6 +83,9 @@ pub fn skill(store: &Store, name: &str) -> Result<Skill> {
         } else {
             format!("# {}\n\n", note.title)
         };
+        let places = note.triggers.applies_to();
+        let heading =
+            heading + &places.map_or_else(String::new, |places| format!("For {places}.\n\n"));
         Ok(Skill {
             text: compose(
                 &keys,

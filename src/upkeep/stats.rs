@@ -12,7 +12,7 @@ use crate::{
     recall::{on_day, rounded},
     scope::Reach,
     store::Store,
-    usage::Usage,
+    usage::{ActionCounts, Usage},
 };
 
 const LISTED: usize = 5;
@@ -46,6 +46,9 @@ pub struct Stats {
     pub characters_given_lately: usize,
     /// The hooks of the last 30 days.
     pub hooks: Option<HookTimes>,
+    /// How often notes helped at a tool call.
+    #[serde(flatten)]
+    pub actions: ActionCounts,
 }
 
 /// How much one note is used.
@@ -132,6 +135,7 @@ pub fn stats(store: &Store) -> Result<Stats> {
         least_used: used.iter().rev().take(LISTED).cloned().collect(),
         characters_given: usage.uses.iter().map(|(_, used)| used.characters).sum(),
         characters_given_lately: lately().map(|used| used.characters).sum(),
+        actions: ActionCounts::of_uses(usage.uses.iter().map(|(_, used)| used)),
         hooks: (!times.is_empty()).then(|| HookTimes {
             count: times.len(),
             median_ms: at(50),

@@ -10,6 +10,7 @@ use super::{
     plans,
 };
 use crate::{
+    domain::trigger::Triggers,
     index::{Record, Selection},
     note::{Note, NoteType, Status, link_to},
     recall::on_day,
@@ -125,6 +126,10 @@ impl<'a> Survey<'a> {
         let each = |field: fn(&Note) -> &String| {
             notes.iter().map(|held| field(held.note()).clone()).collect()
         };
+        let triggers = match &action {
+            Action::AddTriggers(triggers) => triggers.clone(),
+            _ => Triggers::default(),
+        };
         self.steps.push(Step {
             item: Item {
                 key,
@@ -134,6 +139,7 @@ impl<'a> Survey<'a> {
                 scope: first.place(),
                 reason,
                 draft,
+                triggers,
             },
             sources: notes
                 .iter()

@@ -1,15 +1,17 @@
 //! When notes were given to an agent or read, counted on this machine and outside the vault.
 //!
-//! Invariant: it holds ids, sizes and times, never a prompt. Recording takes one append, waits for
+//! Invariant: it holds ids, sizes and times, never a prompt, a command, a path or an output.
+//! Recording takes one append, waits for
 //! nothing and cannot fail; losing the record makes no note look unused.
 
+mod counts;
 mod vitality;
 
 use std::{fs, io::Write, path::PathBuf};
 
 use serde::{Deserialize, Serialize};
 
-pub use self::vitality::Usage;
+pub use self::{counts::ActionCounts, vitality::Usage};
 use crate::{
     clock::Moment,
     scope::{Audience, Caller, Scope},
@@ -32,6 +34,15 @@ pub struct Use {
     /// The notes that were asked for or that matched. Those of the brief are not among them.
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub ids: Vec<String>,
+    /// Those of them that were given at a tool call.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub at_action: Vec<String>,
+    /// Those that answered an error in the call's output.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub answered: Vec<String>,
+    /// Those whose guards stopped the call.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub stopped: Vec<String>,
     /// How many characters an agent was given.
     pub characters: usize,
     /// How long a hook took.

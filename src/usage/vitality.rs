@@ -63,7 +63,9 @@ impl<'a> Usage<'a> {
     /// For how many days the note has gone unused while its scope was worked in. `None` if it never
     /// fades, or if that scope is not worked in here.
     pub fn idle_days(&self, note: &Note) -> Option<f64> {
+        // A guard that stops nothing for a year has still done its job.
         if note.pinned
+            || !note.triggers.guard.is_off()
             || matches!(
                 note.note_type,
                 NoteType::Preferences | NoteType::Session | NoteType::Reference

@@ -50,7 +50,7 @@ fn installing_twice_and_uninstalling_gives_the_original_bytes() {
             settings.matches("mam hook claude").count(),
             settings.matches("Bash(mam search *)").count()
         ),
-        (4, 1)
+        (7, 1)
     );
     assert_eq!(settings.matches('\n').count(), settings.matches("\r\n").count());
     assert_has(
@@ -189,7 +189,7 @@ fn the_python_mam_is_taken_over() {
             &after[".claude/settings.json"],
             &["mam recover\"", "mam context\"", "--session-id"],
         );
-        assert_eq!(after[&format!("{folder}/settings.json")].matches("mam hook claude").count(), 4);
+        assert_eq!(after[&format!("{folder}/settings.json")].matches("mam hook claude").count(), 7);
         assert_eq!(after.keys().filter(|path| path.contains("-backup-")).count(), 3);
         assert_eq!(
             serde_json::from_slice::<Value>(&fs::read(&manifest).unwrap()).unwrap()["adapters"],

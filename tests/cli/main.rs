@@ -51,6 +51,8 @@ mod terminal;
 mod tidy;
 #[path = "../model/tiny.rs"]
 mod tiny;
+mod tool_hooks;
+mod triggers;
 mod verdicts;
 #[cfg(target_os = "linux")]
 mod watch;

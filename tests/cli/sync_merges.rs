@@ -250,3 +250,23 @@ fn a_rejection_beats_a_confirm_beside_a_copy_of_the_note() {
         |home| assert_eq!(statuses(home), ["candidate", "rejected"]),
     );
 }
+
+#[test]
+fn a_changed_trigger_is_like_changed_text() {
+    // One machine confirms what it saw, while the other adds a guard that nobody has reviewed.
+    after_both(
+        |home| home.id(&["propose", "--command", "make", "Builds run in the container"]),
+        run(&["confirm"]),
+        run(&["edit", "--guard", "always"]),
+        |home| {
+            assert_eq!(home.titles(&["list", "--guards"]), NONE);
+            assert_eq!(home.titles(&["list", "--guards", "--status", "candidate"]).len(), 1);
+        },
+    );
+    after_both(
+        |home| home.id(&["remember", "--path", "db/**", "Builds run in the container"]),
+        run(&["edit", "--path", "web/**"]),
+        run(&["edit", "--path", "api/**"]),
+        |home| assert_eq!(statuses(home), ["active", "candidate"]),
+    );
+}

@@ -3,7 +3,7 @@
 use console::style;
 
 use crate::{
-    QueueItem, Verdict, Waiting,
+    QueueItem, Related, Verdict, Waiting,
     cli::table::coloured_diff,
     note::{default_title, short_id},
     text::{first_chars, one_line},
@@ -53,6 +53,13 @@ pub fn draw(item: &QueueItem, number: usize, total: usize, remark: &str) -> Stri
                 .then(|| format!("{}\n", style(format!("{name}: {}", values.join(", "))).dim())),
         );
     }
+    for line in note.triggers_to_review().review_lines() {
+        text += &format!("{}\n", style(line).bold());
+    }
+    if !note.unconfirmed_guard.is_off() {
+        let warning = "! its guard came with an import, and stops nothing until you keep it";
+        text += &format!("{}\n", style(warning).yellow());
+    }
     let stale = (!item.stale_citations.is_empty()).then(|| {
         format!("stale: the code at {} has changed or is gone", item.stale_citations.join(", "))
     });
@@ -71,6 +78,11 @@ pub fn draw(item: &QueueItem, number: usize, total: usize, remark: &str) -> Stri
             style(short_id(&old.note.id)).cyan(),
             coloured_diff(&old.diff)
         );
+        if old.triggers != note.triggers {
+            for line in old.triggers.review_lines() {
+                text += &format!("{}\n", style(format!("it had {line}")).yellow());
+            }
+        }
     }
     for other in &item.similar {
         let relation = match other.relation {
@@ -86,6 +98,19 @@ pub fn draw(item: &QueueItem, number: usize, total: usize, remark: &str) -> Stri
             other.note.status,
             first_chars(&one_line(&other.text), 240)
         );
+        if matches!(other.relation, Verdict::Conflict | Verdict::Update) {
+            for line in inherited_lines(other) {
+                text += &format!("    {}\n", style(line).dim());
+            }
+        }
     }
     text + "\n"
+}
+
+/// A line for each key that a candidate would take over by replacing `other`.
+pub fn inherited_lines(other: &Related) -> Vec<String> {
+    let lines = other.inherited.iter();
+    lines
+        .map(|kept| format!("replacing it keeps its {}: {}", kept.key, kept.values.join(", ")))
+        .collect()
 }

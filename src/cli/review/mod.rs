@@ -7,6 +7,7 @@ use std::collections::VecDeque;
 
 use console::Term;
 
+pub(super) use self::card::inherited_lines;
 use self::keys::Action;
 use super::{Door, answered, editor, flags::Filters, is_interactive, table::row};
 use crate::{

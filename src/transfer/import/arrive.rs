@@ -10,6 +10,7 @@ use super::{
     record::{Batch, Place, Record},
 };
 use crate::{
+    domain::trigger::Guard,
     error::Result,
     note::{NoteType, Problem, Status, text_value},
     recall,
@@ -98,6 +99,10 @@ fn check(
             let mut warn = |message: &str| {
                 warnings.push(place.mark(Problem::warning(message, "check the note")))
             };
+            if record.own.is_none() && !record.triggers.guard.is_off() {
+                record.triggers.guard = Guard::Off;
+                warn("its `guard` was left out, as only you can make a note stop an agent");
+            }
             match audiences
                 .of(&record.belongs)
                 .and_then(|audience| Ok((audience, guard::body_with(&record.text, &mut warn)?)))

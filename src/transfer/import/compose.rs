@@ -5,17 +5,14 @@ use crate::{
     clock::Moment,
     error::{Error, Result},
     note::{
-        self, Header, NotePath, NoteType, Parsed, Status, foreign_keys, list_value, literal,
-        scope_keys, text_value, with_lines,
+        self, GUARD_CONFIRMED, Header, NotePath, NoteType, Parsed, Status, foreign_keys,
+        list_value, literal, scope_keys, text_value, trigger_keys, with_lines,
     },
     review::guard,
     scope::Audience,
     secrets,
     yaml::Assignment,
 };
-
-/// The key that names the format and the record from which a note came.
-pub const ORIGIN: &str = "imported_from";
 
 /// A record, and everything that has been decided about it.
 pub struct Arrival<'a> {
@@ -86,6 +83,10 @@ impl Arrival<'_> {
             ("cues", list_value(&record.cues)),
             ("cites", list_value(cites.collect::<Result<Vec<_>>>()?)),
         ]);
+        keys.extend(trigger_keys(&record.triggers));
+        if !record.triggers.guard.is_off() {
+            keys.push((GUARD_CONFIRMED, literal(!record.is_guard_unconfirmed)));
+        }
         keys.extend(self.keys.iter().chain(&record.keys).cloned());
         keys.retain(|(key, _)| *key != "confirmed" || self.status != Status::Candidate);
         let updated = record.updated.unwrap_or(self.created);

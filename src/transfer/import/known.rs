@@ -2,10 +2,10 @@
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::{arrive::Checked, compose::ORIGIN};
+use super::arrive::Checked;
 use crate::{
     index::Selection,
-    note::{Header, Note, NotePath, Status, id_ending},
+    note::{Header, IMPORTED_FROM, Note, NotePath, Status, id_ending},
     review::says_same,
     scope::Audience,
     store::{Attempt, View},
@@ -180,6 +180,6 @@ impl Earlier {
 }
 
 fn origin_in(bytes: &[u8]) -> Option<String> {
-    let text = Some(Source::decode(bytes).text).filter(|text| text.contains(ORIGIN))?;
-    Some(Header::read(&text).ok()?.get(ORIGIN)?.node.text()?.to_owned())
+    let text = Some(Source::decode(bytes).text).filter(|text| text.contains(IMPORTED_FROM))?;
+    Some(Header::read(&text).ok()?.get(IMPORTED_FROM)?.node.text()?.to_owned())
 }

@@ -5,15 +5,15 @@ use rustc_hash::FxHashMap;
 use super::{
     Import, Imported, ImportedNote,
     arrive::Checked,
-    compose::{Arrival, ORIGIN},
+    compose::Arrival,
     known::{Earlier, Known, Words},
     record::refusal,
 };
 use crate::{
     error::Result,
     note::{
-        self, Folder, NotePath, NoteType, Status, default_title, file_stem, id_ending, link_to,
-        list_value, slug, text_value, visible,
+        self, Folder, IMPORTED_FROM, NotePath, NoteType, Status, default_title, file_stem,
+        id_ending, link_to, list_value, slug, text_value, visible,
     },
     review::new_id,
     scope::Scope,
@@ -147,7 +147,7 @@ impl<'a> Planner<'a> {
             None => (
                 new_id(note_type, created, self.known.free_ending(identity)),
                 vec![
-                    (ORIGIN, text_value(&identity.origin)),
+                    (IMPORTED_FROM, text_value(&identity.origin)),
                     ("supersedes", outdated.and_then(link)),
                     ("confirmed", text_value(now.date_time()).filter(|_| status == Status::Active)),
                 ],

@@ -7,6 +7,7 @@ use std::{
 
 use crate::{
     clock::Moment,
+    domain::trigger::Triggers,
     error::{Error, Result},
     note::{Kind, NoteType, Problem, Status},
     scope::{Audience, Scope},
@@ -41,6 +42,10 @@ pub struct Record {
     pub aliases: Vec<String>,
     pub cues: Vec<String>,
     pub cites: Vec<String>,
+    /// Only a note that `mam` exported keeps its guard.
+    pub triggers: Triggers,
+    /// Whether no person has reviewed that guard.
+    pub is_guard_unconfirmed: bool,
     /// The key of the record that this one replaces.
     pub supersedes: Option<String>,
     /// The key of the record that replaced this one.

@@ -22,7 +22,7 @@ const DECISION: [&str; 8] = [
 ];
 /// The later of two times is right.
 const TIMES: [&str; 4] = ["created", "updated", "confirmed", "retired"];
-/// Both sides' items are wanted.
+/// Both sides' items are wanted. Triggers are not among these: like the text, they clash.
 const LISTS: [&str; 8] = [
     "tags",
     "aliases",
@@ -82,6 +82,7 @@ impl<'a> Version<'a> {
     fn says_same(&self, other: &Self) -> bool {
         self.body().trim() == other.body().trim()
             && self.note.title == other.note.title
+            && self.note.triggers_to_review() == other.note.triggers_to_review()
             && (&self.note.supersedes, &self.note.retires)
                 == (&other.note.supersedes, &other.note.retires)
             && self.note.audience() == other.note.audience()

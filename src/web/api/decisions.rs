@@ -4,7 +4,7 @@ use schemars::JsonSchema;
 use serde::Deserialize;
 
 use super::{Answer, Api, Call, Nothing, Reply, SavedNotes, notes::Changes, reply::only};
-use crate::{Confirmation, Saved, web::failure::Failure};
+use crate::{Confirmation, Lifted, Saved, web::failure::Failure};
 
 pub fn routes(api: &mut Api) {
     api.route("POST /notes/{id}/confirm", "Make a candidate active, or bring a note back", confirm);
@@ -27,6 +27,7 @@ pub fn routes(api: &mut Api) {
         "Say that a due, stale or flagged note still holds",
         |call, _: Nothing| only(call.memory().reaffirm(&[&call.id])?),
     );
+    api.route("POST /notes/{id}/lift", "Lift a guard for an hour, or end that", lift);
     api.route("POST /batch", "Do the same to several notes: to all of them, or to none", batch);
 }
 
@@ -91,4 +92,16 @@ fn confirm(call: &Call, Terms { supersedes, revision }: Terms) -> Answer<Saved> 
         ..Confirmation::default()
     };
     only(call.memory().confirm_with(&[&call.id], &terms)?)
+}
+
+#[derive(Default, Deserialize, JsonSchema)]
+#[serde(default, deny_unknown_fields)]
+struct Lift {
+    /// Make the guard hold again now.
+    off: bool,
+}
+
+fn lift(call: &Call, Lift { off }: Lift) -> Answer<Lifted> {
+    let memory = call.memory();
+    Ok(Reply::new(if off { memory.end_lift(&call.id)? } else { memory.lift(&call.id)? }))
 }

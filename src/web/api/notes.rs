@@ -6,7 +6,9 @@ use schemars::JsonSchema;
 use serde::Deserialize;
 
 use super::{Answer, Api, Call, Nothing, Reply, call::Scopes, reply::only};
-use crate::{Draft, Edit, Kind, Memory, NoteType, Reading, Saved, Scope, web::access::Access};
+use crate::{
+    Draft, Edit, Guard, Kind, Memory, NoteType, Reading, Saved, Scope, web::access::Access,
+};
 
 pub fn routes(api: &mut Api) {
     api.route("POST /notes", "Propose a note, which is not memory until it is confirmed", propose);
@@ -48,6 +50,14 @@ struct NewNote {
     aliases: Option<Vec<String>>,
     /// Words that a later task would use.
     cues: Option<Vec<String>>,
+    /// Globs for the files whose reading or editing brings the note.
+    paths: Option<Vec<String>>,
+    /// The first words of the commands that bring it.
+    commands: Option<Vec<String>>,
+    /// Text in a command's output that brings it.
+    errors: Option<Vec<String>>,
+    /// Whether it stops matching commands and edits.
+    guard: Option<Guard>,
     kind: Option<Kind>,
     #[schemars(range(min = 0, max = 1))]
     importance: Option<f64>,
@@ -85,6 +95,10 @@ impl NewNote {
         draft.tags = self.tags.unwrap_or_default();
         draft.aliases = self.aliases.unwrap_or_default();
         draft.cues = self.cues.unwrap_or_default();
+        draft.paths = self.paths.unwrap_or_default();
+        draft.commands = self.commands.unwrap_or_default();
+        draft.errors = self.errors.unwrap_or_default();
+        draft.guard = self.guard;
         draft.kind = self.kind;
         draft.importance = self.importance;
         draft.review_after = self.review_after;
@@ -114,6 +128,20 @@ pub struct Changes {
     aliases: Vec<String>,
     /// Cues to add.
     cues: Vec<String>,
+    /// Globs to add.
+    paths: Vec<String>,
+    /// Commands to add.
+    commands: Vec<String>,
+    /// Errors to add.
+    errors: Vec<String>,
+    /// A new guard; `none` takes it away.
+    guard: Option<Guard>,
+    /// Globs to take off.
+    remove_paths: Vec<String>,
+    /// Commands to take off.
+    remove_commands: Vec<String>,
+    /// Errors to take off.
+    remove_errors: Vec<String>,
     #[schemars(range(min = 0, max = 1))]
     importance: Option<f64>,
     /// A date, or `never`.
@@ -138,6 +166,13 @@ impl Changes {
             remove_tags: self.remove_tags,
             aliases: self.aliases,
             cues: self.cues,
+            paths: self.paths,
+            commands: self.commands,
+            errors: self.errors,
+            guard: self.guard,
+            remove_paths: self.remove_paths,
+            remove_commands: self.remove_commands,
+            remove_errors: self.remove_errors,
             importance: self.importance,
             expires: self.expires,
             review_after: self.review_after,

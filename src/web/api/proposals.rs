@@ -5,7 +5,7 @@ use schemars::JsonSchema;
 use serde::Deserialize;
 
 use super::{Answer, Api, Call, Reply};
-use crate::{Revision, Saved, web::failure::Failure};
+use crate::{Guard, Revision, Saved, web::failure::Failure};
 
 pub fn routes(api: &mut Api) {
     api.route("POST /notes/{id}/update", "Propose a change to a note", update);
@@ -31,6 +31,14 @@ struct Update {
     append: Option<String>,
     /// Other names to add.
     aliases: Vec<String>,
+    /// Globs to add.
+    paths: Vec<String>,
+    /// Commands to add.
+    commands: Vec<String>,
+    /// Errors to add.
+    errors: Vec<String>,
+    /// A new guard; `none` takes it away.
+    guard: Option<Guard>,
     /// Answer 409 unless the note still has this revision.
     revision: Option<String>,
 }
@@ -51,6 +59,10 @@ fn update(call: &Call, update: Update) -> Answer<Saved> {
         replace: update.old_text.zip(update.new_text),
         append: update.append,
         aliases: update.aliases,
+        paths: update.paths,
+        commands: update.commands,
+        errors: update.errors,
+        guard: update.guard,
         revision: update.revision.or(call.revision()?),
     };
     Ok(Reply::created(call.memory().propose_change(&call.id, &change)?))

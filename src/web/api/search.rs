@@ -7,7 +7,7 @@ use serde::{Deserialize, Serialize};
 
 use super::{Answer, Api, Call, Reply};
 use crate::{
-    Context, Hit, Memory, Mode, NoteType, Result, Results, Scope, Search, Status, limits,
+    Activity, Context, Hit, Memory, Mode, NoteType, Result, Results, Scope, Search, Status, limits,
     web::failure::{Failure, Outcome},
 };
 
@@ -57,6 +57,18 @@ pub struct Filters {
     /// For context and recall, the most bytes of text.
     #[schemars(range(min = *limits::BUDGET_BYTES.start(), max = *limits::BUDGET_BYTES.end()))]
     budget: Option<usize>,
+    /// Only notes that have a guard.
+    #[serde(default)]
+    guards: bool,
+    /// For context and recall, a file that is edited, from the repository's root.
+    #[serde(default)]
+    path: Vec<String>,
+    /// For context and recall, a shell line that is run.
+    #[serde(default)]
+    command: Vec<String>,
+    /// For context and recall, the output of a failed command.
+    #[serde(default)]
+    error: Vec<String>,
     /// By default hybrid if there is a model, else keyword.
     mode: Option<Mode>,
     /// Give the parts of each score.
@@ -74,6 +86,11 @@ impl Filters {
             return Err(Failure::malformed("only context and recall take `budget`"));
         }
         let (search, start) = (self.search()?, self.offset as usize);
+        if !search.activity.is_empty() {
+            return Err(Failure::malformed(
+                "only context and recall take `path`, `command` and `error`",
+            ));
+        }
         let end = start.saturating_add(search.limit.unwrap_or(usual_limit));
         Ok((search, start..end))
     }
@@ -105,6 +122,13 @@ impl Filters {
             proposed_by: self.proposed_by.clone(),
             as_of: self.as_of.clone(),
             since: self.since.clone(),
+            only_guards: self.guards,
+            activity: Activity {
+                paths: self.path.clone(),
+                commands: self.command.clone(),
+                errors: self.error.clone(),
+                folder: None,
+            },
             ..Search::new(&self.q)
         })
     }

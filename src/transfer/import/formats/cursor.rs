@@ -3,6 +3,7 @@
 use std::path::{Path, PathBuf};
 
 use crate::{
+    domain::trigger::split_globs,
     error::Result,
     note::list_value,
     transfer::import::{
@@ -66,17 +67,4 @@ fn record(file: &Document) -> Record {
         file_stem: None,
         ..file.whole()
     }
-}
-
-/// Splits at the commas that are outside braces.
-fn split_globs(text: &str) -> Vec<String> {
-    let mut depth = 0_usize;
-    let is_separator = |c: char| {
-        depth = (depth + usize::from(c == '{')).saturating_sub(usize::from(c == '}'));
-        c == ',' && depth == 0
-    };
-    text.split(is_separator)
-        .map(|glob| glob.trim().trim_matches(['"', '\'']).to_owned())
-        .filter(|glob| !glob.is_empty())
-        .collect()
 }

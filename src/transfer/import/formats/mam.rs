@@ -1,8 +1,9 @@
 //! What `mam export` writes. A note keeps its id and, unless it has to be reviewed, its path.
 
 use crate::{
+    domain::trigger::{Guard, Triggers},
     error::{Error, Result},
-    note::{Kind, NoteType, Status, list_value, literal, text_value},
+    note::{Header, Kind, NoteType, Status, list_value, literal, stated_triggers, text_value},
     scope::{Audience, Scope, normalize_origin},
     transfer::{
         export::VERSION,
@@ -62,6 +63,7 @@ fn record(fields: &Fields) -> Result<Record> {
     );
     let usual_kind =
         if note_type == Some(NoteType::Session) { Kind::Episodic } else { Kind::Semantic };
+    let (triggers, is_guard_unconfirmed) = triggers(fields)?;
     Ok(Record {
         // A note may be nothing but its title.
         text: if fields.0["body"] == "" {
@@ -89,9 +91,27 @@ fn record(fields: &Fields) -> Result<Record> {
         aliases: fields.list("aliases"),
         cues: fields.list("cues"),
         cites: fields.list("cites"),
+        triggers,
+        is_guard_unconfirmed,
         keys,
         other_keys: fields.text("other_keys").unwrap_or_default(),
         own: Some((id, fields.text("path").unwrap_or_default())),
         ..Record::default()
     })
+}
+
+/// A record's triggers, and whether its guard still has to be reviewed. Version 0.3.0 exported
+/// them under `other_keys`, and never showed them to anyone.
+fn triggers(fields: &Fields) -> Result<(Triggers, bool)> {
+    let text = format!("---\n{}\n---\n", fields.text("other_keys").unwrap_or_default());
+    let older = stated_triggers(&text, &Header::read(&text).unwrap_or_default());
+    let confirmed: Guard = fields.word("guard")?.unwrap_or_default();
+    let unconfirmed = fields.word("unconfirmed_guard")?.unwrap_or(older.guard);
+    let triggers = Triggers {
+        paths: [fields.list("paths"), older.paths].concat(),
+        commands: [fields.list("commands"), older.commands].concat(),
+        errors: [fields.list("errors"), older.errors].concat(),
+        guard: if confirmed.is_off() { unconfirmed } else { confirmed },
+    };
+    Ok((triggers, confirmed.is_off()))
 }

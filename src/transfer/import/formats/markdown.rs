@@ -89,6 +89,7 @@ pub fn record(file: &Document) -> Result<Record> {
             "review_after",
             fields.time("review_after").ok().flatten().and_then(|day| literal(day.date())),
         )],
+        triggers: file.triggers.clone(),
         other_keys: file.other_keys.clone(),
         ..whole
     })

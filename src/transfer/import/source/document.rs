@@ -7,9 +7,10 @@ use serde_json::{Map, Value};
 use super::{Fields, Piece, check_count};
 use crate::{
     clock::Moment,
+    domain::trigger::Triggers,
     error::{Error, IoContext, Result},
     limits,
-    note::{Header, foreign_keys},
+    note::{Header, foreign_keys, stated_triggers},
     text::{Source, first_chars, line_number},
     transfer::import::record::{Batch, Place, Record},
     vault::read_file,
@@ -22,6 +23,7 @@ pub struct Document {
     pub relative: String,
     pub fields: Fields,
     pub other_keys: String,
+    pub triggers: Triggers,
     pub body: String,
     /// How many lines come before the body.
     header_lines: usize,
@@ -33,6 +35,7 @@ impl Document {
         let bytes = read_file(path).or_cannot("read", path)?;
         let source = Source::decode(&bytes);
         let (mut fields, mut other_keys, mut start) = (Map::new(), String::new(), 0);
+        let mut triggers = Triggers::default();
         // A tool that fails to read a header puts a second one above it.
         for is_first in [true, false] {
             let rest = &source.text[start..];
@@ -40,6 +43,7 @@ impl Document {
                 .map_err(|problem| Error::invalid(&problem.message).with_hint(&problem.fix))?;
             if is_first {
                 other_keys = foreign_keys(rest, &header);
+                triggers = stated_triggers(rest, &header);
             } else if start == 0 || header.entries.is_empty() || !header.warnings.is_empty() {
                 break;
             }
@@ -56,6 +60,7 @@ impl Document {
             relative: relative.unwrap_or(path).to_string_lossy().replace('\\', "/"),
             fields: Fields(fields.into()),
             other_keys,
+            triggers,
             body: source.text[start..].to_owned(),
             header_lines: line_number(&source.text, start) - 1,
             modified: path.metadata().and_then(|file| file.modified()).ok().map(Moment::of),

@@ -1,0 +1,3 @@
+//! Values and rules that need no files and no network.
+
+pub mod trigger;

@@ -1,0 +1,83 @@
+//! Offers triggers for notes that have none, and finds globs that match no file.
+
+use schemars::JsonSchema;
+use serde::Serialize;
+
+use super::{
+    ItemKind,
+    item::Action,
+    mentions::{mentioned_commands, mentioned_paths},
+    survey::Survey,
+};
+use crate::domain::trigger::{PathGlob, Triggers};
+
+/// The most paths that are offered for one note, and the most commands. A note that names more is
+/// an overview, and belongs in the brief.
+const MOST_OFFERED: usize = 4;
+
+/// A glob of a note that matches no file of the caller's checkout.
+#[derive(Clone, Debug, Serialize, JsonSchema)]
+#[non_exhaustive]
+pub struct UnmatchedGlob {
+    /// The note's id.
+    pub id: String,
+    /// Its title.
+    pub title: String,
+    /// The glob.
+    pub glob: String,
+}
+
+pub fn find(survey: &mut Survey) {
+    let view = survey.view;
+    for held in survey.scopes.clone().iter().flatten() {
+        let note = held.note();
+        if !held.is_memory() || !note.triggers.is_empty() || !note.derived_from.is_empty() {
+            continue;
+        }
+        let is_about_checkout = view.store.caller.has_code_of(&note.audience());
+        let exists = |path: &str| is_about_checkout && view.worktree.has_path(path);
+        let triggers = Triggers {
+            paths: mentioned_paths(&held.body, exists),
+            commands: mentioned_commands(&held.body),
+            ..Triggers::default()
+        };
+        let Some(places) = triggers.applies_to() else { continue };
+        if triggers.paths.len() <= MOST_OFFERED && triggers.commands.len() <= MOST_OFFERED {
+            let reason =
+                format!("its text names {places}; as triggers they bring it when it applies");
+            survey.offer(ItemKind::Triggers, &[held], reason, Action::AddTriggers(triggers));
+        }
+    }
+}
+
+/// The globs of this project's notes that match nothing. A checkout that is too large to list has
+/// none.
+pub fn unmatched_globs(survey: &Survey) -> Vec<UnmatchedGlob> {
+    let mut unmatched = Vec::new();
+    for held in survey.scopes.iter().flatten() {
+        let note = held.note();
+        if !held.is_memory() || !survey.view.store.caller.has_code_of(&note.audience()) {
+            continue;
+        }
+        for text in &note.triggers.paths {
+            if let Ok(glob) = PathGlob::parse(text)
+                && !glob.is_exclusion()
+            {
+                unmatched.push((note, text, glob));
+            }
+        }
+    }
+    let is_complete = survey.view.worktree.visit_files(|path| {
+        unmatched.retain(|(.., glob)| !glob.matches(path));
+        !unmatched.is_empty()
+    });
+    if !is_complete {
+        return Vec::new();
+    }
+    let described = unmatched.into_iter().map(|(note, text, _)| UnmatchedGlob {
+        id: note.id.clone(),
+        title: note.title.clone(),
+        glob: text.clone(),
+    });
+    described.collect()
+}
