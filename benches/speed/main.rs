@@ -2,10 +2,12 @@
 //!
 //! `cargo bench --bench speed [-- SIZE...]` prints the table of `docs/performance.md` and, for the
 //! usual sizes, redraws its plot. It needs Linux, `python3`, `rg` and GNU `time`. With the `model`
-//! folder of a `state_dir` in place of the sizes, it times the model instead.
+//! folder of a `state_dir` in place of the sizes, it times the model instead, and with `tools` the
+//! hooks around a tool call.
 
 mod measure;
 mod plot;
+mod tool_calls;
 mod vault;
 
 use std::{
@@ -30,6 +32,9 @@ const RUNS: usize = 15;
 fn main() -> Result<()> {
     if let Some(folder) = std::env::args().find(|argument| Path::new(argument).ends_with("model")) {
         return with_the_model(&std::path::absolute(folder)?);
+    }
+    if std::env::args().any(|argument| argument == "tools") {
+        return tool_calls::print_table();
     }
     let given: Vec<usize> = std::env::args().filter_map(|argument| argument.parse().ok()).collect();
     let sizes = if given.is_empty() { SIZES.to_vec() } else { given };
