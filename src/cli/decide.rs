@@ -117,9 +117,11 @@ impl Door {
 fn shown(memory: &Memory, ids: &[String], replaced: &[String]) -> Result<String> {
     let mut text = String::new();
     for id in ids {
-        let reading = Reading { note: memory.as_confirmed(id, replaced)?, ..memory.glance(id)? };
+        let (note, guard_losses) = memory.as_confirmed(id, replaced)?;
+        let reading = Reading { note, ..memory.glance(id)? };
         text += &console::strip_ansi_codes(&whole_note(&reading));
         text.push('\n');
+        text.extend(guard_losses.iter().map(|loss| format!("! {loss}\n")));
     }
     Ok(text)
 }

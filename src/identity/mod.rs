@@ -3,6 +3,8 @@
 mod git;
 mod hosts;
 
+use std::path::Path;
+
 use crate::{
     environment::Environment,
     scope::{Caller, Scope},
@@ -10,6 +12,12 @@ use crate::{
     text::name_key,
     vault::resolve,
 };
+
+/// Whether two folders are the roots of worktrees of one Git repository.
+pub fn are_worktrees_of_one_repository(one: &Path, other: &Path) -> bool {
+    let main = |root: &Path| git::Checkout::around(root).map(|checkout| checkout.main);
+    main(one).is_some_and(|ours| main(other) == Some(ours))
+}
 
 impl Caller {
     /// The caller that the `mam` program would answer in this environment.

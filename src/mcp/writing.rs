@@ -83,8 +83,9 @@ fn question(memory: &Memory, passage: &Passage, terms: &Confirmation) -> Result<
         false => "Retire a note, for this reason?".to_owned(),
     }];
     // These come before the text, which could otherwise push them out of sight.
-    let confirmed = memory.as_confirmed(&note.path, &terms.supersedes)?;
+    let (confirmed, guard_losses) = memory.as_confirmed(&note.path, &terms.supersedes)?;
     lines.extend(confirmed.triggers_to_review().review_lines());
+    lines.extend(guard_losses.iter().map(|loss| format!("Take care: {loss}.")));
     let ends = |title: &str| format!("It retires \"{title}\".");
     for name in &terms.supersedes {
         lines.push(ends(&memory.glance(name)?.note.title));
@@ -92,9 +93,6 @@ fn question(memory: &Memory, passage: &Passage, terms: &Confirmation) -> Result<
     if let Some(item) = memory.queue_item(&note.path)? {
         for old in &item.replaces {
             lines.push(ends(&old.note.title));
-            if !old.triggers.guard.is_off() && !confirmed.triggers.cover(&old.triggers) {
-                lines.push("That weakens or ends its guard.".to_owned());
-            }
         }
         let opposed = item.similar.iter().filter(|other| other.relation == Verdict::Conflict);
         lines.extend(opposed.map(|other| format!("It contradicts \"{}\".", other.note.title)));

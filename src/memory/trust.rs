@@ -35,8 +35,13 @@ impl Memory {
         review::confirm(&self.store, &strings(names), terms).inspect(|saved| self.embed(saved))
     }
 
-    /// A note with all that it would inherit if it were confirmed, in place of `also_replaced` too.
-    pub(crate) fn as_confirmed(&self, name: &str, also_replaced: &[String]) -> Result<Note> {
+    /// A note with all that it would inherit if it were confirmed, in place of `also_replaced` too;
+    /// and a sentence for each guard that this would weaken.
+    pub(crate) fn as_confirmed(
+        &self,
+        name: &str,
+        also_replaced: &[String],
+    ) -> Result<(Note, Vec<String>)> {
         review::as_confirmed(&self.store, name, also_replaced)
     }
 

@@ -51,6 +51,10 @@ pub(super) fn read_triggers(note: &mut Note, fields: &mut Fields) {
             fields.report("commands", Problem::warning(message, "correct it, or take it out"));
         }
     }
+    for command in triggers.commands.iter().filter(|command| command.contains(", ")) {
+        let message = format!("`{command}` is read as one command");
+        fields.report("commands", Problem::warning(message, "give each command a line of its own"));
+    }
     if stated_guard(header).is_none() {
         let message = "`guard` has an unknown value, so it guards nothing";
         fields.report("guard", Problem::warning(message, "use once or always"));
@@ -103,7 +107,11 @@ fn trigger_list(text: &str, header: &Header, key: &str) -> Option<Vec<String>> {
         Value::List(nodes) if nodes.iter().all(|node| node.text().is_some()) => {
             nodes.iter().map(|node| item_text(text, node)).collect()
         }
-        Value::Text(_) => vec![item_text(text, &entry.node)],
+        // A count or a switch, as in `errors: 0`, is some other tool's key.
+        Value::Text(one) if one.parse::<f64>().is_ok() || one.parse::<bool>().is_ok() => {
+            return None;
+        }
+        Value::Text(_) => item_text(text, &entry.node).lines().map(str::to_owned).collect(),
         _ => items_as_typed(text, header, entry)?,
     };
     if key == "paths" {
@@ -129,6 +137,13 @@ fn items_as_typed(text: &str, header: &Header, entry: &Entry) -> Option<Vec<Stri
     let next_key = starts.filter(|start| *start > entry.key_span.start).min();
     let end = next_key.or(header.yaml.as_ref().map(|yaml| yaml.end))?;
     let first_end = line_end(text, entry.key_span.start).min(end);
+    let on_key_line =
+        text.get(entry.key_span.end..first_end)?.trim_start_matches([':', ' ']).trim_end();
+    if let Some(globs) = on_key_line.strip_prefix('[').and_then(|rest| rest.strip_suffix(']'))
+        && entry.is("paths")
+    {
+        return Some(vec![globs.to_owned()]);
+    }
     let mut items = Vec::new();
     for line in text.get(first_end..end)?.lines().map(str::trim) {
         if !line.is_empty() && !line.starts_with('#') && line != "-" {
@@ -138,13 +153,17 @@ fn items_as_typed(text: &str, header: &Header, entry: &Entry) -> Option<Vec<Stri
     if items.is_empty() && !entry.node.is_absent() { None } else { Some(items) }
 }
 
+/// A value as it was typed, without its quotes and without a comment after it.
 fn unquoted(text: &str) -> &str {
     for quote in ['"', '\''] {
-        if let Some(inner) = text.strip_prefix(quote).and_then(|rest| rest.strip_suffix(quote)) {
+        if let Some((inner, after)) =
+            text.strip_prefix(quote).and_then(|rest| rest.rsplit_once(quote))
+            && (after.is_empty() || after.trim_start().starts_with('#'))
+        {
             return inner;
         }
     }
-    text
+    text.split_once(" #").map_or(text, |(value, _)| value.trim_end())
 }
 
 /// The keys with which a new note states these triggers.

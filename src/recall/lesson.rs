@@ -7,7 +7,7 @@ use rustc_hash::FxHashSet;
 
 use super::{Bearing, Question, judge};
 use crate::{
-    domain::trigger::CommandOutput,
+    domain::trigger::{CommandOutput, FailureLine},
     store::{Attempt, View},
     text::{Role, is_stop_word, tokens},
 };
@@ -34,47 +34,59 @@ const ORDINARY_WORDS: [&str; 40] = [
 ];
 /// Codes that stand for a slip in the code being written, and so name no cause.
 #[rustfmt::skip]
-const ORDINARY_CODES: [&str; 20] = [
+const ORDINARY_CODES: [&str; 23] = [
     "ERROR", "ERRORS", "FAILED", "FAILURE", "FATAL", "WARNING", "BUILD", "ELIFECYCLE", "TypeError",
     "ValueError", "KeyError", "NameError", "IndexError", "SyntaxError", "AttributeError",
     "ReferenceError", "RuntimeError", "RuntimeException", "NullPointerException", "RangeError",
+    "OSError", "IOError", "IOException",
 ];
 
-/// The key of the one note that explains the failure in `output`, if there is one.
+/// The key of the one note that explains the failure in `output`, if there is one. Of several, it
+/// is the one that repeats most of a line.
 pub fn lesson_for(view: &View, output: &CommandOutput) -> Attempt<Option<i64>> {
+    let mut best: Option<(f64, i64)> = None;
     for line in output.failure_lines() {
-        let message = without_places(line);
+        let message = without_places(line.text);
         let question = Question::of_failure(view.store, &message);
         for judged in judge(view, &question, COMPARED)? {
             let record = &judged.found.record;
             let (labels, _) = view.snapshot.section(record.key)?;
             let (_, text) = view.snapshot.section(record.key + judged.found.section)?;
             let likeness = Likeness::between(&message, &format!("{labels}\n{text}"));
-            let passes_gate = judged.bearing == Bearing::Sure;
-            if likeness.quoted_words >= LONG_QUOTATION_WORDS || (passes_gate && likeness.repeats())
+            let strength = likeness.quoted_words + likeness.shared_words;
+            if likeness.explains(&line, judged.bearing)
+                && best.is_none_or(|(most, _)| strength > most)
             {
-                return Ok(Some(record.key));
+                best = Some((strength, record.key));
             }
         }
     }
-    Ok(None)
+    Ok(best.map(|(_, key)| key))
 }
 
-/// The line without the files in it. They say where it failed and not why.
+/// The line without the files in it, which say where it failed and not why. A program that is
+/// named by its path, as in `./deploy.sh: Permission denied`, keeps its name.
 fn without_places(line: &str) -> String {
-    let is_place = |word: &str| {
+    let mut words = Vec::new();
+    for word in line.split_whitespace() {
         let has_line_number =
             word.split(':').skip(1).any(|part| part.starts_with(|c: char| c.is_ascii_digit()));
-        let is_source_place = has_line_number && word.contains(|c: char| c.is_alphabetic());
-        word.contains(['/', '\\']) || (is_source_place && word.contains('.'))
-    };
-    let words = line.split_whitespace().filter(|word| !word.is_ascii() || !is_place(word));
-    words.collect::<Vec<_>>().join(" ")
+        let is_source_place =
+            has_line_number && word.contains('.') && word.contains(char::is_alphabetic);
+        if !word.is_ascii() || !(is_source_place || word.contains(['/', '\\'])) {
+            words.push(word);
+        } else if !is_source_place && word.ends_with(':') {
+            words.extend(word.rsplit(['/', '\\']).next());
+        }
+    }
+    words.join(" ")
 }
 
 /// How far a note repeats one line of a failure.
 struct Likeness {
+    /// Whether both have a code such as `EMFILE`, and whether both name one class of exception.
     has_code: bool,
+    has_class: bool,
     /// The length of the longest run of words that both have, if it is a quotation.
     quoted_words: f64,
     /// How many of the line's telling words the note has, and how many there are.
@@ -104,21 +116,34 @@ impl Likeness {
                 }
             }
         }
-        let note_codes: Vec<&str> = codes(note).collect();
+        let shared: Vec<&str> =
+            names(message).filter(|name| names(note).any(|other| other == *name)).collect();
+        // A note that quotes the class with a message is about that message alone.
+        let is_bare_class = |name: &&str| is_class(name) && !note.contains(&format!("{name}: "));
         Self {
-            has_code: codes(message).any(|code| note_codes.contains(&code)),
+            has_code: shared.iter().any(|name| is_code(name)),
+            has_class: shared.iter().any(is_bare_class),
             quoted_words: longest_quotation(&ours, &theirs),
             shared_words,
             telling_words,
         }
     }
 
-    fn repeats(&self) -> bool {
+    /// Whether the note is alike enough to be given for `line`, with what the gate made of it.
+    fn explains(&self, line: &FailureLine, bearing: Bearing) -> bool {
+        if self.quoted_words >= LONG_QUOTATION_WORDS
+            || (self.has_code && bearing != Bearing::Slight)
+        {
+            return true;
+        }
+        // The exception in a failing test is most often the one that the code under test raises.
+        let names_the_class = self.has_class && !line.is_in_test_report;
         let is_reworded = self.shared_words >= REWORDING_WORDS
             && self.shared_words >= REWORDING_SHARE * self.telling_words;
         let is_whole =
             self.shared_words >= QUOTATION_TELLING_WORDS && self.shared_words >= self.telling_words;
-        self.has_code || self.quoted_words >= QUOTATION_WORDS || is_reworded || is_whole
+        let is_retold = line.has_sign && (names_the_class || is_reworded || is_whole);
+        bearing == Bearing::Sure && (self.quoted_words >= QUOTATION_WORDS || is_retold)
     }
 }
 
@@ -130,7 +155,12 @@ fn words(text: &str) -> Vec<Word> {
             spelling.len() < 3 && spelling.bytes().all(|byte| byte.is_ascii_digit());
         let is_telling =
             !is_small_number && !is_stop_word(spelling) && !ORDINARY_WORDS.contains(&spelling);
-        let weight = if token.role == Role::Character { 0.5 } else { 1.0 };
+        // An identifier counts once, however many words it is made of.
+        let weight = match token.role {
+            Role::Character => 0.5,
+            _ if text[..token.span.start].ends_with('_') => 0.0,
+            _ => 1.0,
+        };
         words.push(Word { term: token.term, weight, is_telling });
     }
     words
@@ -157,18 +187,22 @@ fn longest_quotation(ours: &[Word], theirs: &[Word]) -> f64 {
     longest
 }
 
-/// The words that name one kind of failure: `EMFILE`, `ERR_OSSL_EVP`, `E0502`, `OOMKilled` or
-/// `ModuleNotFoundError`.
-fn codes(text: &str) -> impl Iterator<Item = &str> {
-    let is_code = |word: &&str| {
-        let is_capitals = word.len() >= 5 && !word.contains(|c: char| c.is_ascii_lowercase());
-        let is_numbered = word.ends_with(|c: char| c.is_ascii_digit());
-        let is_class = ["Error", "Exception", "Violation", "Killed"]
-            .iter()
-            .any(|ending| word.len() > ending.len() && word.ends_with(ending));
-        word.starts_with(|c: char| c.is_ascii_uppercase())
-            && (is_class || (is_capitals && (word.starts_with('E') || is_numbered)))
-            && !ORDINARY_CODES.contains(word)
-    };
-    text.split(|c: char| !c.is_ascii_alphanumeric() && c != '_').filter(is_code)
+/// The words of a text that could name one kind of failure.
+fn names(text: &str) -> impl Iterator<Item = &str> {
+    let words = text.split(|c: char| !c.is_ascii_alphanumeric() && c != '_');
+    words.filter(|word| {
+        word.starts_with(|c: char| c.is_ascii_uppercase()) && !ORDINARY_CODES.contains(word)
+    })
+}
+
+/// Whether a name is an error code, such as `EMFILE`, `ERR_OSSL_EVP` or `TS2322`.
+fn is_code(name: &str) -> bool {
+    let is_capitals = name.len() >= 5 && !name.contains(|c: char| c.is_ascii_lowercase());
+    is_capitals && (name.starts_with('E') || name.ends_with(|c: char| c.is_ascii_digit()))
+}
+
+/// Whether a name is that of an exception or its like, such as `ModuleNotFoundError`.
+fn is_class(name: &str) -> bool {
+    let endings = ["Error", "Exception", "Violation", "Killed"];
+    endings.iter().any(|ending| name.len() > ending.len() && name.ends_with(ending))
 }

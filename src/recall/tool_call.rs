@@ -8,8 +8,10 @@ use std::{
 
 use crate::{
     domain::trigger::{
-        Access, Action, CommandOutput, FileUse, FileWord, ShellLine, SimpleCommand, TouchedFile,
+        Access, Action, CommandOutput, CommandPattern, FileUse, FileWord, ShellLine, SimpleCommand,
+        TouchedFile,
     },
+    identity::are_worktrees_of_one_repository,
     limits,
     store::Store,
     vault::resolve,
@@ -23,6 +25,8 @@ const VIEWERS: [&str; 24] = [
     "cat", "bat", "head", "tail", "less", "nl", "sed", "awk", "grep", "rg", "ag", "find", "fd",
     "ls", "wc", "sort", "uniq", "cut", "jq", "diff", "echo", "printf", "cd", "pwd",
 ];
+const VIEWING_COMMANDS: [&str; 7] =
+    ["git diff", "git log", "git show", "git grep", "git blame", "git status", "gh * view"];
 /// How many entries of a folder a wildcard is tried on.
 const MOST_ENTRIES: usize = 2000;
 /// No file system takes a longer path.
@@ -128,9 +132,7 @@ impl ToolCall {
             return None;
         }
         let only_views = !commands.is_empty()
-            && commands
-                .iter()
-                .all(|command| is_own(command) || VIEWERS.contains(&command.program()));
+            && commands.iter().all(|command| is_own(command) || is_viewer(command));
         let has_failed = match self.has_failed {
             Some(true) => Some(true),
             _ if only_views => Some(false),
@@ -139,6 +141,12 @@ impl ToolCall {
         };
         Some(CommandOutput::new(printed, has_failed))
     }
+}
+
+fn is_viewer(command: &SimpleCommand) -> bool {
+    let is_it =
+        |text: &&str| CommandPattern::parse(text).is_ok_and(|pattern| pattern.matches(command));
+    VIEWERS.contains(&command.program()) || VIEWING_COMMANDS.iter().any(is_it)
 }
 
 fn is_own(command: &SimpleCommand) -> bool {
@@ -169,7 +177,12 @@ impl FileList<'_> {
         }
         let mut folder = start.to_owned();
         for step in &command.folders {
-            let next = self.absolute(&folder, step);
+            // Only the shell knows where `cd $DIR` leads, so relative paths are left out after it.
+            let next = if step.contains('$') {
+                self.root.with_file_name("$")
+            } else {
+                self.absolute(&folder, step)
+            };
             // After the call, a host may report the folder that the line's `cd` has led to.
             if next.is_dir() || !folder.ends_with(step) {
                 folder = next;
@@ -255,6 +268,16 @@ impl FileList<'_> {
         plain
     }
 
+    /// The root from which globs see `path`: that of the worktree which holds it, if that is
+    /// another of the same repository.
+    fn root_for<'a>(&'a self, path: &'a Path) -> &'a Path {
+        let mut folders = path.ancestors().skip(1).take_while(|folder| *folder != self.root);
+        match folders.find(|folder| folder.join(".git").exists()) {
+            Some(other) if are_worktrees_of_one_repository(self.root, other) => other,
+            _ => self.root,
+        }
+    }
+
     /// Adds a file under the name that was used and, if that leads through a link, under its own.
     fn add(&mut self, path: &Path, access: Access) {
         if self.is_full() || path.as_os_str().len() > LONGEST_PATH {
@@ -262,7 +285,7 @@ impl FileList<'_> {
         }
         let is_folder = path.is_dir();
         for name in [path, &resolve(path)] {
-            let Ok(inside) = name.strip_prefix(self.root) else { continue };
+            let Ok(inside) = name.strip_prefix(self.root_for(name)) else { continue };
             let parts: Vec<_> = inside.iter().map(|part| part.to_string_lossy()).collect();
             let file = TouchedFile { path: parts.join("/"), access, is_folder };
             // What is gone already may have been a folder.

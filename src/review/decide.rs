@@ -2,7 +2,7 @@
 
 use super::{
     Saved, change_each, each, guard,
-    inherit::inherit,
+    inherit::{guard_losses, inherit},
     verdict::{self, points_to},
 };
 use crate::{
@@ -96,7 +96,12 @@ pub fn confirm(store: &Store, names: &[&str], terms: &Confirmation) -> Result<Ve
                 note.id
             ));
         }
-        Ok(Saved::of(plan, record, status).among(plan.view, &alike))
+        let saved = Saved::of(plan, record, status).among(plan.view, &alike);
+        let named = plan.view.snapshot.replaced_by(note)?.into_iter().map(|(old, _)| old);
+        for loss in guard_losses(&saved.triggers, &named.chain(replaced).collect::<Vec<_>>()) {
+            plan.notice(loss);
+        }
+        Ok(saved)
     })
 }
 

@@ -72,6 +72,9 @@ pub fn edit(store: &Store, names: &[&str], edit: &Edit) -> Result<Vec<Saved>> {
         edit.revision.iter().try_for_each(|revision| record.check_revision(revision))?;
         let mut keys = keys(plan, record, edit)?;
         let trigger_keys = triggers::edited_keys(&store.caller, note, &plan.bytes(record)?, edit)?;
+        for doubt in triggers::doubts(&store.caller, &edit.paths, &edit.commands) {
+            plan.notice(doubt);
+        }
         let changes_triggers = !trigger_keys.is_empty();
         keys.extend(trigger_keys);
         if let Some(body) = &body {

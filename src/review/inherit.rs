@@ -109,3 +109,14 @@ pub fn inherit(plan: &mut Plan, heir: &Record, replaced: &[&Note]) -> Result<()>
     }
     if keys.is_empty() { Ok(()) } else { plan.set_keys(heir, &keys) }
 }
+
+/// A sentence for each of the `replaced` notes whose guard stops something that `heir` would not.
+pub fn guard_losses(heir: &Triggers, replaced: &[Record]) -> Vec<String> {
+    let mut losses = Vec::new();
+    for Record { note, .. } in replaced.iter().filter(|old| old.note.is_guarding()) {
+        if let Some(loss) = note.triggers.guard_lost_in(heir) {
+            losses.push(format!("in place of {}, {loss}", note.short_id()));
+        }
+    }
+    losses
+}

@@ -4,8 +4,8 @@ use super::{
     Draft, Flag, Saved, Verdict,
     decide::{CONFIRMED_SOURCE, activate, link, retire_replaced},
     guard,
-    inherit::{inherit, inherited_keys},
-    triggers::{check_whole, checked_triggers},
+    inherit::{guard_losses, inherit, inherited_keys},
+    triggers::{check_whole, checked_triggers, doubts},
     verdict::{self, Alike, points_to},
 };
 use crate::{
@@ -247,6 +247,11 @@ fn save(store: &Store, action: &str, draft: &Draft, status: Status) -> Result<Sa
             return Ok(existing);
         }
         plan.add(change);
+        let mut warnings = doubts(&store.caller, &draft.paths, &draft.commands);
+        warnings.extend(guard_losses(&parsed.note.triggers, &replaced));
+        for warning in warnings {
+            plan.notice(warning);
+        }
         if status == Status::Active {
             let replaced = plan.view.snapshot.replaced_by(&parsed.note)?;
             retire_replaced(plan, &parsed.note.note_path(), &saved.id, replaced, Some(time))?;

@@ -5,7 +5,7 @@ use serde::Serialize;
 use super::{
     Flag, Inherited, Related, Verdict,
     decide::is_due,
-    inherit::inherited_by_file,
+    inherit::{guard_losses, inherited_by_file},
     verdict::{self, Alike},
 };
 use crate::{
@@ -160,15 +160,22 @@ fn reason(view: &View, record: &Record) -> Attempt<Option<Waiting>> {
 }
 
 /// A note as confirming it would leave it, if it is to replace the notes named in `also_replaced`
-/// too: with all that it inherits.
-pub fn as_confirmed(store: &Store, name: &str, also_replaced: &[String]) -> Result<Note> {
+/// too: with all that it inherits. Beside it is a sentence for each guard that would be weakened.
+pub fn as_confirmed(
+    store: &Store,
+    name: &str,
+    also_replaced: &[String],
+) -> Result<(Note, Vec<String>)> {
     store.read(|view| {
-        let others = also_replaced.iter().map(|name| view.find(name)).collect::<Attempt<_>>()?;
-        let (mut note, _) = with_inherited(view, &view.find(name)?, others)?;
+        let mut replaced: Vec<Record> =
+            also_replaced.iter().map(|name| view.find(name)).collect::<Attempt<_>>()?;
+        let (mut note, _) = with_inherited(view, &view.find(name)?, replaced.clone())?;
+        replaced.extend(view.snapshot.replaced_by(&note)?.into_iter().map(|(old, _)| old));
+        let losses = guard_losses(&note.triggers_to_review(), &replaced);
         if !store.caller.reads_cues() {
             note.cues.clear();
         }
-        Ok(note)
+        Ok((note, losses))
     })
 }
 

@@ -1,6 +1,6 @@
 //! The triggers that someone submits: checking them, and changing those of a note.
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use super::Edit;
 use crate::{
@@ -13,6 +13,8 @@ use crate::{
     vault::resolve,
     yaml::{Assignment, NewValue},
 };
+
+const SHORTEST_ERROR_BYTES: usize = 3;
 
 /// The lists as they are stored, without a guard. A trigger that could never match is refused.
 pub fn checked_triggers(
@@ -36,7 +38,12 @@ pub fn checked_triggers(
         triggers.commands.push(command);
     }
     for error in errors {
-        triggers.errors.push(one_trigger("error", &console::strip_ansi_codes(error))?);
+        let error = one_trigger("error", &console::strip_ansi_codes(error))?;
+        if error.len() < SHORTEST_ERROR_BYTES {
+            return Err(Error::invalid(format!("the error `{error}` is in almost any output"))
+                .with_hint("give more of the message"));
+        }
+        triggers.errors.push(error);
     }
     Ok(triggers)
 }
@@ -74,6 +81,39 @@ fn checked_glob(caller: &Caller, typed: &str) -> Result<String> {
             .with_hint("write it from the checkout's root, such as 'src/**/*.{ts,tsx}'"));
     }
     Ok(glob)
+}
+
+/// A sentence for each submitted trigger that may well match less than its writer expects.
+pub fn doubts(caller: &Caller, paths: &[String], commands: &[String]) -> Vec<String> {
+    let mut doubts = Vec::new();
+    for glob in paths {
+        let top: PathBuf = Path::new(glob).components().take(2).collect();
+        let root = caller.project.root.as_deref();
+        let is_in_checkout = root.is_some_and(|root| {
+            resolve(Path::new(glob)).starts_with(root)
+                || top.iter().nth(1).is_some_and(|name| root.join(name).exists())
+        });
+        if top.is_absolute() && top.is_dir() && !is_in_checkout {
+            doubts.push(format!(
+                "`{glob}` starts at the checkout's root, and never matches a file outside it"
+            ));
+        }
+    }
+    for command in commands {
+        let Ok(pattern) = CommandPattern::parse(command) else { continue };
+        if command.contains(", ") {
+            doubts.push(format!("`{command}` is one command; give each of several on its own"));
+        } else if let Some(wider) = pattern.with_option_anywhere() {
+            doubts.push(format!(
+                "`{command}` misses that option after an argument; `{wider}` finds it anywhere"
+            ));
+        } else if command.split(' ').next() == Some("mam") {
+            doubts.push(format!(
+                "`{command}` never matches, as `mam` itself brings no note and is never stopped"
+            ));
+        }
+    }
+    doubts
 }
 
 /// Refuses triggers that make no sense together.
@@ -165,15 +205,12 @@ fn edited_list(
 /// The keys that give `target`, whose file has these bytes, the triggers and guard of `source` too.
 pub fn merged_keys(source: &Note, target: &Note, bytes: &[u8]) -> Result<Vec<Assignment>> {
     let (theirs, ours) = (&source.triggers, &target.triggers);
-    if theirs.can_guard() && ours.can_guard() && theirs.guard != ours.guard {
-        let unguarded = if theirs.guard < ours.guard { theirs } else { ours };
-        let guarded = if theirs.guard < ours.guard { ours } else { theirs };
-        if !guarded.cover(unguarded) {
-            return Err(Error::invalid(
-                "the notes have different guards, and one would spread to the other's triggers",
-            )
-            .with_hint("keep them as two notes, or give both the same guard first"));
-        }
+    if !ours.can_merge_with(theirs) {
+        return Err(Error::invalid(format!(
+            "{} and {} have different guards, and one would spread to the other's triggers",
+            source.id, target.id
+        ))
+        .with_hint("keep them as two notes, or give both the same guard first"));
     }
     let mut keys = Vec::new();
     for (key, added) in theirs.lists() {

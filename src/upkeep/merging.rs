@@ -89,7 +89,9 @@ fn repeats(pairs: &[Pair], notes: &[&Held]) -> BTreeMap<usize, Vec<usize>> {
                 }
                 false => continue,
             };
-            covered_by.entry(other).or_insert(kept);
+            if notes[kept].note().triggers.can_merge_with(&notes[other].note().triggers) {
+                covered_by.entry(other).or_insert(kept);
+            }
         }
     }
     let mut groups: BTreeMap<usize, Vec<usize>> = BTreeMap::new();

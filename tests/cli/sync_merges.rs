@@ -266,7 +266,7 @@ fn a_changed_trigger_is_like_changed_text() {
     after_both(
         |home| home.id(&["remember", "--path", "db/**", "Builds run in the container"]),
         run(&["edit", "--path", "web/**"]),
-        run(&["edit", "--path", "api/**"]),
+        run(&["edit", "--guard", "always"]),
         |home| assert_eq!(statuses(home), ["active", "candidate"]),
     );
 }

@@ -341,3 +341,18 @@ fn the_brief_stays_whole_until_the_tool_hooks_are_installed_and_trusted() {
     );
     assert!(!is_whole("claude"));
 }
+
+#[test]
+fn a_guard_holds_in_another_worktree_of_the_project_and_not_in_an_unknown_folder() {
+    let home = shop();
+    home.git(&["worktree", "add", ".claude/worktrees/w"]);
+    home.ok(&["remember", "--path", "db/seeds.sql,*.lock", "--guard", "always", "Generated."]);
+    let chat = Chat(home, "claude", "s1");
+    for (line, is_stopped) in [
+        ("echo > .claude/worktrees/w/db/seeds.sql", true),
+        ("echo > $HOME/shop/db/seeds.sql", true),
+        ("cd $(mktemp -d) && echo > Cargo.lock", false),
+    ] {
+        assert_eq!(refusal(&chat, line).contains("Generated."), is_stopped, "{line}");
+    }
+}

@@ -105,6 +105,7 @@ fn edit_adds_and_removes_them_and_what_could_never_work_is_refused() {
         (&["--path", "!x"], "no file could match"),
         (&["--command", "make && ls"], "cannot match"),
         (&["--error", " "], "is empty"),
+        (&["--error", "e"], "almost any output"),
         (&["--error", &"x".repeat(1001)], "limit"),
         (&["--error", "boom", "--guard", "once"], "a guard needs"),
         (&["--command", "make", "--guard", "often"], "once, always"),
@@ -130,6 +131,15 @@ fn they_are_read_as_people_type_them_and_doctor_names_what_cannot_work() {
         (
             "errors:\n  - error: no space\n  - 429",
             json!([null, null, ["error: no space", "429"], null]),
+        ),
+        (
+            "paths: [src/**, !src/gen/**]\nerrors: 0",
+            json!([["src/**", "!src/gen/**"], null, null, null]),
+        ),
+        ("commands: |\n  git push\n  npm ci", json!([null, ["git push", "npm ci"], null, null])),
+        (
+            "paths:\n  - \"a/**\" # all\n  - !a/b/** # but",
+            json!([["a/**", "!a/b/**"], null, null, null]),
         ),
         ("paths: []\ncommands:\nguard:", json!([null, null, null, null])),
     ] {
@@ -381,4 +391,45 @@ fn eval_replays_tasks_through_the_hook() {
     assert_eq!(report["misses"][0]["missed"], json!(["log"]));
     write(&home.root.join("set/tasks.jsonl"), r#"{"relevant": ["other"]}"#);
     assert_has(&home.refused(&["eval", "set"]), &["line 1", "no note has the id other"]);
+}
+
+#[test]
+fn a_trigger_that_matches_less_than_it_seems_and_a_weakened_guard_are_warned_of() {
+    let home = Home::new().checkout("shop", None);
+    let warnings = |arguments: &[&str]| text(&home.run(arguments).stderr);
+    assert_has(
+        &warnings(&["propose", "One", "--command", "git push --force"]),
+        &["`git push * --force`"],
+    );
+    assert_has(
+        &warnings(&["propose", "Two", "--command", "git push, npm ci"]),
+        &["is one command"],
+    );
+    assert_lacks(
+        &warnings(&["propose", "Three", "--command", "rm -rf", "--path", "/Makefile"]),
+        &["warning"],
+    );
+
+    let old = home.id(&["remember", "--command", "make deploy", "--guard", "once", "CI deploys"]);
+    let other = ["propose", "--supersedes", &old, "--command", "just deploy", "Only CI may deploy"];
+    assert_has(&warnings(&other), &["the guard no longer names commands `make deploy`"]);
+    let new = home.id(&["propose", "--supersedes", &old, "The pipeline does each release"]);
+    home.ok(&["edit", &old, "--guard", "always"]);
+    assert_has(&warnings(&["confirm", &new]), &["the guard goes from always to once"]);
+}
+
+#[test]
+fn rules_contradict_each_other_only_where_their_triggers_can_overlap() {
+    for (flag, ours, theirs, expected) in [
+        ("--command", "git push", "git push origin", "conflict"),
+        ("--command", "git push", "jj push", "new"),
+        ("--path", "src/**", "src/**/*.rs", "conflict"),
+        ("--path", "api/**", "web/**", "new"),
+        ("--path", "*.py", "Makefile", "new"),
+    ] {
+        let home = Home::new();
+        home.ok(&["remember", flag, ours, "Always squash commits before pushing"]);
+        let saved = home.json(&["propose", flag, theirs, "Never squash commits before pushing"]);
+        assert_eq!(saved["verdict"], expected, "{ours} {theirs}");
+    }
 }

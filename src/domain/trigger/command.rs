@@ -52,6 +52,23 @@ impl CommandPattern {
         !places.is_empty()
     }
 
+    /// Says whether some command could begin with both patterns.
+    pub fn may_overlap(&self, other: &Self) -> bool {
+        let pairs = self.words.iter().zip(&other.words);
+        let mut literal =
+            pairs.take_while(|(ours, theirs)| !ours.contains('*') && !theirs.contains('*'));
+        literal.all(|(ours, theirs)| ours == theirs)
+    }
+
+    /// Gives the pattern with a `*` before its last word, if that is an option after a subcommand.
+    /// As typed, `git push --force` misses `git push origin --force`.
+    pub fn with_option_anywhere(&self) -> Option<String> {
+        let (last, before) = self.words.split_last()?;
+        let is_literal = |word: &String| !word.contains('*') && !word.starts_with('-');
+        let is_tight = last.starts_with('-') && before.len() >= 2 && before.iter().all(is_literal);
+        is_tight.then(|| format!("{} * {last}", before.join(" ")))
+    }
+
     /// Counts the words that are more than a `*`. A pattern with more is more specific.
     pub fn literal_words(&self) -> usize {
         self.words.iter().filter(|word| word.contains(|character| character != '*')).count()

@@ -103,6 +103,29 @@ impl<'a> PathGlob<'a> {
         self.is_anchored && !self.is_exclusion && starts_with_folder && parts.next().is_some()
     }
 
+    /// Whether some file could match both. Different folders or different endings rule that out.
+    pub fn may_overlap(&self, other: &Self) -> bool {
+        if self.is_exclusion || other.is_exclusion {
+            return false;
+        }
+        let parts = self.pattern.split('/').zip(other.pattern.split('/'));
+        let mut literal = parts.take_while(|(ours, theirs)| is_literal(ours) && is_literal(theirs));
+        let are_in_other_folders =
+            self.is_anchored && other.is_anchored && literal.any(|(ours, theirs)| ours != theirs);
+        let have_other_endings =
+            matches!((self.ending(), other.ending()), (Some(ours), Some(theirs)) if ours != theirs);
+        !are_in_other_folders && !have_other_endings
+    }
+
+    /// The extension that all its files have, or their whole name if that has none: `rs`, `Makefile`.
+    fn ending(&self) -> Option<&str> {
+        let name = self.pattern.rsplit('/').next()?;
+        let is_file = name.contains('.') || name.starts_with(char::is_uppercase);
+        name.rsplit('.')
+            .next()
+            .filter(|ending| is_file && ending.chars().all(char::is_alphanumeric))
+    }
+
     /// Whether it is for a named file or a deep folder, and so for few files.
     fn is_narrow(&self) -> bool {
         let leading_folders = self.pattern.split('/').take_while(|part| is_literal(part)).count();

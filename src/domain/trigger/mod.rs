@@ -15,7 +15,7 @@ pub use self::{
     action::{Access, Action, TouchedFile},
     command::CommandPattern,
     glob::{PathGlob, split_globs},
-    output::CommandOutput,
+    output::{CommandOutput, FailureLine},
     shell::{FileUse, FileWord, ShellLine, SimpleCommand},
 };
 use crate::words::word_enum;
@@ -166,12 +166,42 @@ impl Triggers {
             && pairs.all(|((_, ours), (_, theirs))| theirs.iter().all(|item| ours.contains(item)))
     }
 
-    /// Whether both are for certain files or commands, and have none in common.
+    /// Whether both are for certain files or commands, and no file or command could be for both.
     pub(crate) fn are_apart_from(&self, other: &Self) -> bool {
-        self.can_guard()
-            && other.can_guard()
-            && !self.paths.iter().any(|glob| other.paths.contains(glob))
-            && !self.commands.iter().any(|command| other.commands.contains(command))
+        let sorts = |triggers: &Self| (triggers.has_path(), triggers.has_command());
+        let share_a_file =
+            self.globs().any(|ours| other.globs().any(|theirs| ours.may_overlap(&theirs)));
+        let share_a_command = self
+            .command_patterns()
+            .any(|ours| other.command_patterns().any(|theirs| ours.may_overlap(&theirs)));
+        self.can_guard() && sorts(self) == sorts(other) && !share_a_file && !share_a_command
+    }
+
+    /// Whether one note can have the triggers of both, without a guard spreading to files or
+    /// commands that it was not set for.
+    pub(crate) fn can_merge_with(&self, other: &Self) -> bool {
+        let (stricter, laxer) =
+            if self.guard < other.guard { (other, self) } else { (self, other) };
+        self.guard == other.guard || stricter.unshared_places(laxer).is_none()
+    }
+
+    /// What this guard stops and `successor` would not, as a sentence; `None` if nothing is lost.
+    pub(crate) fn guard_lost_in(&self, successor: &Self) -> Option<String> {
+        if self.guard.is_off() {
+            return None;
+        }
+        if successor.guard < self.guard {
+            return Some(format!("the guard goes from {} to {}", self.guard, successor.guard));
+        }
+        successor.unshared_places(self).map(|places| format!("the guard no longer names {places}"))
+    }
+
+    /// The paths and commands of `other` that these lack, in words.
+    fn unshared_places(&self, other: &Self) -> Option<String> {
+        let mut rest = other.clone();
+        rest.paths.retain(|glob| !self.paths.contains(glob));
+        rest.commands.retain(|command| !self.commands.contains(command));
+        rest.applies_to()
     }
 
     /// Each list under its key.

@@ -7,17 +7,17 @@ use crate::limits;
 
 /// How much of the end is read for the cause of a failure, and how many of its lines are kept.
 const TAIL_BYTES: usize = 4000;
-const MOST_LINES: usize = 4;
+const MOST_LINES: usize = 8;
 const MOST_LINE_CHARACTERS: usize = 300;
 
 /// Words with which programs report that something went wrong.
 #[rustfmt::skip]
-const FAILURE_SIGNS: [&str; 40] = [
+const FAILURE_SIGNS: [&str; 42] = [
     "error", "err!", "err_", "fatal", "fail", "panic", "exception", "cannot", "can't", "could not",
     "couldn't", "unable to", "denied", "refused", "not found", "no such", "no space", "timed out",
     "too many", "out of memory", "already in use", "segmentation fault", "killed", "abort",
     "invalid", "unsupported", "not permitted", "rejected", "exceeded", "undefined reference",
-    "错误", "失败", "异常", "无法", "拒绝", "超时", "找不到", "不存在", "不允许", "不足",
+    "missing", "*** ", "错误", "失败", "异常", "无法", "拒绝", "超时", "找不到", "不存在", "不允许", "不足",
 ];
 /// Words that mark a line of a test report. Such a line names the code under test, and so shares
 /// words with notes that say nothing about the failure.
@@ -32,6 +32,15 @@ const CONTEXT_STARTS: [&str; 20] = [
     "at ", "file \"", "from ", "--> ", "traceback", "failed ", "fail ", "fail:", "fail\t", "not ok",
     "left:", "right:", "thread '", "●", "✕", "✗", "×", ">", "___", "===",
 ];
+
+/// One line that may say why a command failed.
+pub struct FailureLine<'a> {
+    pub text: &'a str,
+    /// Whether it has a word such as "error". If not, it is only among the last lines.
+    pub has_sign: bool,
+    /// Whether it stands in the report of a test run.
+    pub is_in_test_report: bool,
+}
 
 /// The output of one shell line, without colours.
 pub struct CommandOutput {
@@ -62,7 +71,7 @@ impl CommandOutput {
 
     /// The last lines that say what went wrong, the latest first. A command that succeeded has
     /// none, and a test that only got the wrong value has none either.
-    pub fn failure_lines(&self) -> Vec<&str> {
+    pub fn failure_lines(&self) -> Vec<FailureLine<'_>> {
         if self.has_failed == Some(false) {
             return Vec::new();
         }
@@ -85,12 +94,21 @@ impl CommandOutput {
                 with_sign.push(line);
             }
         }
-        // A program that is known to have failed may say why in any words.
-        if self.has_failed == Some(true) && !is_test_report {
-            with_sign.extend(without_sign.into_iter().take(2));
+        // Many programs name the cause first, and go on for lines about its consequences.
+        if with_sign.len() > MOST_LINES {
+            with_sign.drain(MOST_LINES / 2..with_sign.len() - MOST_LINES / 2);
         }
-        with_sign.truncate(MOST_LINES);
-        with_sign
+        // A program that is known to have failed may say why in any words.
+        without_sign.truncate(if self.has_failed == Some(true) && !is_test_report { 2 } else { 0 });
+        let mut lines = Vec::new();
+        for (texts, has_sign) in [(with_sign, true), (without_sign, false)] {
+            lines.extend(texts.into_iter().map(|text| FailureLine {
+                text,
+                has_sign,
+                is_in_test_report: is_test_report,
+            }));
+        }
+        lines
     }
 }
 
@@ -98,6 +116,7 @@ fn is_context(lower: &str) -> bool {
     let after_number = lower.trim_start_matches(|c: char| c.is_ascii_digit() || c == ' ');
     CONTEXT_STARTS.iter().any(|start| lower.starts_with(start))
         || after_number.starts_with('|')
+        || lower.split_whitespace().take(2).any(|word| word.starts_with("0x"))
         || lower.starts_with("exit code")
 }
 

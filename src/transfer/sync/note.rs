@@ -20,9 +20,12 @@ const DECISION: [&str; 8] = [
     "retired",
     "superseded_by",
 ];
+/// The keys that say when a note comes and what it stops. One side's guard must not spread to the
+/// other side's paths, so they are taken together.
+const TRIGGERS: [&str; 5] = ["paths", "commands", "errors", "guard", "guard_confirmed"];
 /// The later of two times is right.
 const TIMES: [&str; 4] = ["created", "updated", "confirmed", "retired"];
-/// Both sides' items are wanted. Triggers are not among these: like the text, they clash.
+/// Both sides' items are wanted.
 const LISTS: [&str; 8] = [
     "tags",
     "aliases",
@@ -138,12 +141,20 @@ pub fn combine(
         Some(base) => merge_lines(base.body(), first.body(), second.body()),
         None => (first.body().to_owned(), first.body().trim() != second.body().trim()),
     };
+    let triggers = |side: &Version| side.note.triggers_to_review();
+    let is_changed = |side: &Version| base.is_none_or(|base| triggers(base) != triggers(side));
+    let triggers_clash =
+        is_changed(first) && is_changed(second) && triggers(first) != triggers(second);
+    has_clash |= triggers_clash;
     let mut yaml = String::new();
     for (key, _) in
         first.keys.iter().chain(second.keys.iter().filter(|(key, _)| first.lines(key).is_none()))
     {
         let lines = match decider.filter(|_| DECISION.contains(&key.as_str())) {
             Some(decider) => Some(decider.lines(key).unwrap_or_default().to_owned()),
+            None if triggers_clash && TRIGGERS.contains(&key.as_str()) => {
+                Some(first.lines(key).unwrap_or_default().to_owned())
+            }
             None => merge_key(key, base, first, second),
         };
         has_clash |= lines.is_none();

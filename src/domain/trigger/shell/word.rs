@@ -177,10 +177,13 @@ impl Reader<'_> {
         }
     }
 
-    /// Reads what follows a `$`. The current folder becomes `.`, and all else stays unknown.
+    /// Reads what follows a `$`. The current folder becomes `.`, the home folder `~`, and all else
+    /// stays unknown.
     fn read_expansion(&mut self, word: &mut Word) -> Option<()> {
-        if self.eat_current_folder() {
+        if self.eat_folder(&["PWD", "{PWD}", "(pwd)"]) {
             word.text.push('.');
+        } else if self.eat_folder(&["HOME", "{HOME}"]) {
+            word.text.push('~');
         } else if self.read_arithmetic() {
             word.push_expansion(UNKNOWN_OUTPUT);
         } else if self.eat("(") {
@@ -200,8 +203,8 @@ impl Reader<'_> {
         Some(())
     }
 
-    fn eat_current_folder(&mut self) -> bool {
-        for spelling in ["PWD", "{PWD}", "(pwd)"] {
+    fn eat_folder(&mut self, spellings: &[&str]) -> bool {
+        for spelling in spellings {
             if let Some(rest) = self.rest.strip_prefix(spelling)
                 && rest.chars().next().is_none_or(|next| ends_word(next) || "/\"".contains(next))
             {

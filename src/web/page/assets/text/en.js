@@ -140,7 +140,7 @@ export default {
   "editor.scopeName": "Name",
   "editor.placeholder": "What should your agents know? Markdown and [[links]] work.",
   "editor.triggers":
-    "Files, commands and errors bring this note when an agent meets them. Write one per line.",
+    "Files, commands and errors bring this note when an agent meets them. One per line.",
   "editor.whole": "Edit the whole file",
   "editor.fields": "Edit as fields",
   "editor.hidden": "This file holds text that agents do not get, so it is edited whole.",
