@@ -7,17 +7,30 @@ use std::{fs, path::Path};
 use serde_json::json;
 
 use crate::{
-    Caller, Clock, Draft, Environment, ErrorKind, Format, Import, Memory, Result, Search, Settings,
-    Status,
-    agent::{Habits, HostEvent},
-    clock::Moment,
-    domain::trigger::{CommandPattern, Guard, PathGlob, ShellLine},
-    hosts::{Document, Toml, leaves},
-    note::{self, NotePath},
-    secrets,
-    settings::SettingsFile,
-    text::{self, Query, Source, Statement},
-    yaml::NewValue,
+    base::{
+        clock::{Clock, Moment},
+        error::{ErrorKind, Result},
+        secrets,
+        text::{self, Query, Source, Statement},
+        yaml::NewValue,
+    },
+    config::{
+        environment::Environment,
+        settings::{Settings, SettingsFile},
+    },
+    domain::{
+        note::{self, NotePath, Status},
+        scope::Caller,
+        trigger::{CommandPattern, Guard, PathGlob, ShellLine},
+    },
+    machine::hosts::{Document, Toml, leaves},
+    memory::Memory,
+    services::{
+        conversation::{Habits, HostEvent},
+        recall::Search,
+        transfer::{Format, Import},
+        write::Draft,
+    },
 };
 
 /// Reading never fails hard, and changing keys changes those keys and nothing else.

@@ -20,95 +20,43 @@
 //! # }
 //! ```
 
-mod agent;
-mod cli;
-mod clock;
-mod demo;
+mod base;
+mod config;
 mod domain;
-mod environment;
-mod error;
-mod eval;
+mod doors;
 #[cfg(any(test, fuzzing))]
 #[doc(hidden)]
 pub mod fuzzing;
-mod health;
-mod hosts;
-mod http;
-mod identity;
-mod index;
-mod limits;
-mod mcp;
-mod meaning;
+mod machine;
 mod memory;
-#[doc(hidden)]
-pub mod model;
-mod note;
-mod provider;
-mod recall;
-mod rehearsal;
-mod review;
-mod scope;
-mod secrets;
-mod settings;
-mod store;
-mod telegram;
-mod text;
-mod transfer;
-mod upkeep;
-mod usage;
-mod vault;
-mod watch;
-mod web;
-mod words;
-mod yaml;
-
-#[doc(hidden)]
-pub use cli::main as run_program;
+mod semantic;
+mod services;
+mod storage;
 
 pub use self::{
-    agent::{Decision, Explanation, Fate, HookRun, Preview, RecentConversation},
-    clock::Clock,
-    domain::trigger::{Guard, Triggers},
-    environment::Environment,
-    error::{Error, ErrorKind, Result},
-    health::Overview,
-    meaning::ModelStatus,
-    memory::Memory,
-    note::{Kind, Note, NoteType, Problem, Severity, Status},
-    recall::{
-        Activity, Cited, Context, Hit, Link, Links, Mode, NoteName, Parts, Passage, Reading,
-        Results, Search,
+    base::{
+        clock::Clock,
+        error::{Error, ErrorKind, Result},
     },
-    review::{
-        Confirmation, Conflict, ConflictKind, Draft, Edit, FileChange, Flag, Inherited, Lifted,
-        Operation, OutsideEdit, Past, ProjectCount, Purged, Queue, QueueItem, Related, Replaced,
-        Revision, Saved, Summary, Verdict, Waiting,
+    config::{
+        environment::Environment,
+        settings::{ConfirmBy, Settings},
     },
-    scope::{Caller, Project, Rights, Scope},
-    settings::{ConfirmBy, Settings},
-    store::Event,
-    transfer::{
-        BackedUp, Clash, Exported, Format, Import, Imported, ImportedNote, Restore, Restored,
-        SyncState, Synced, Syncing,
+    domain::{
+        note::{Kind, Note, NoteType, Problem, Severity, Status},
+        scope::{Caller, Project, Rights, Scope},
+        trigger::{Guard, Triggers},
     },
-    upkeep::{
-        Applied, Compression, Forecast, HookTimes, Item, ItemKind, NoteUse, Skill, Stats, TidyPlan,
-        Tier, Topic, UnmatchedGlob,
+    memory::{
+        ActionCounts, Activity, Applied, BackedUp, Cited, Clash, Compression, Confirmation,
+        Conflict, ConflictKind, Context, Decision, Draft, Edit, Event, Explanation, Exported, Fate,
+        FileChange, Flag, Forecast, Format, Hit, HookRun, HookTimes, Import, Imported,
+        ImportedNote, Inherited, Item, ItemKind, Language, Lifted, Link, Links, Memory, Mode,
+        ModelStatus, NoteName, NoteUse, Operation, OutsideEdit, Overview, Parts, Passage, Past,
+        Preview, ProjectCount, Purged, Queue, QueueItem, Reading, RecentConversation, Related,
+        Replaced, Restore, Restored, Results, Revision, Saved, Search, Skill, Stats, Summary,
+        SyncState, Synced, Syncing, TidyPlan, Tier, Topic, UnmatchedGlob, Verdict, Waiting,
     },
-    usage::ActionCounts,
-    vault::Language,
 };
-
-/// Property tests run the same cases every time.
-#[cfg(test)]
-fn seeded(cases: u32) -> proptest::test_runner::Config {
-    use proptest::test_runner::{Config, RngSeed};
-    let cases =
-        std::env::var("PROPTEST_CASES").ok().and_then(|cases| cases.parse().ok()).unwrap_or(cases);
-    Config {
-        cases,
-        rng_seed: RngSeed::Fixed(20_270_105),
-        failure_persistence: None,
-        ..Config::default()
-    }
-}
+#[doc(hidden)]
+pub use self::{doors::cli::main as run_program, semantic::encoder as model};

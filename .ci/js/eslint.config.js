@@ -3,7 +3,7 @@ import globals from "globals";
 
 // Patterns start at the repository's root, where `check` runs ESLint.
 export default [
-  { ignores: ["target/", "src/web/page/assets/vendor/"] },
+  { ignores: ["target/", "src/doors/web/page/assets/vendor/"] },
   js.configs.recommended,
   {
     linterOptions: { reportUnusedDisableDirectives: "error" },
@@ -20,7 +20,7 @@ export default [
     languageOptions: { globals: globals.nodeBuiltin },
   },
   {
-    files: ["src/web/page/assets/**/*.js", "benches/notebook/*.mjs"],
+    files: ["src/doors/web/page/assets/**/*.js", "benches/notebook/*.mjs"],
     languageOptions: { globals: globals.browser },
   },
 ];

@@ -1,3 +1,5 @@
-//! Values and rules that need no files and no network.
+//! Notes, scopes and triggers: values and rules that need no files and no network.
 
+pub mod note;
+pub mod scope;
 pub mod trigger;

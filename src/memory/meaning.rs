@@ -2,24 +2,28 @@
 
 use super::Memory;
 use crate::{
-    agent::{self, Explanation, Preview, RecentConversation},
-    error::Result,
-    meaning::{self, Effort, ModelStatus},
-    model::{self, Origin, Progress},
-    recall::{self, Activity},
-    review::Saved,
-    store::Event,
+    base::error::Result,
+    semantic::{
+        encoder::{self, Origin, Progress},
+        vectors::{self, Effort, ModelStatus},
+    },
+    services::{
+        conversation::{self, Explanation, Preview, RecentConversation},
+        recall::{self, Activity},
+        write::Saved,
+    },
+    storage::store::Event,
 };
 
 impl Memory {
     /// Why an agent here is, or is not, given a note: for `prompt`, or else at the start.
     pub fn why(&self, name: &str, prompt: Option<&str>) -> Result<Explanation> {
-        agent::why(&self.store, name, prompt)
+        conversation::why(&self.store, name, prompt)
     }
 
     /// Why an agent here that does `activity` is, or is not, given a note or stopped by it.
     pub fn why_at(&self, name: &str, activity: &Activity) -> Result<Explanation> {
-        agent::why_at(&self.store, name, activity)
+        conversation::why_at(&self.store, name, activity)
     }
 
     /// The paths of the notes that `activity` brings, the most specific first.
@@ -32,17 +36,17 @@ impl Memory {
 
     /// What hooks would give a new conversation here, at its start and for `prompt`.
     pub fn preview(&self, prompt: &str) -> Result<Preview> {
-        agent::preview(&self.store, prompt)
+        conversation::preview(&self.store, prompt)
     }
 
     /// What hooks gave the latest conversations here, newest first.
     pub fn recent_conversations(&self) -> Result<Vec<RecentConversation>> {
-        agent::recent(&self.store)
+        conversation::recent(&self.store)
     }
 
     /// Installs the model, and embeds the vault with it. From then on searches go by meaning too.
     pub fn install_model(&self, origin: &Origin) -> Result<ModelStatus> {
-        model::install(&self.settings().state_dir, origin, &mut |progress| {
+        encoder::install(&self.settings().state_dir, origin, &mut |progress| {
             if let Progress::Downloading { done, total } = progress {
                 (self.store.observer)(Event::Downloading { done, total });
             }
@@ -53,31 +57,31 @@ impl Memory {
 
     /// Deletes the model and this vault's vectors from it, and returns whether there was one.
     pub fn remove_model(&self) -> Result<bool> {
-        let was_there = model::remove(&self.settings().state_dir)?;
-        meaning::erase_unused(&self.store)?;
+        let was_there = encoder::remove(&self.settings().state_dir)?;
+        vectors::erase_unused(&self.store)?;
         Ok(was_there)
     }
 
     /// Which model is in use, and how much of the vault has vectors from it.
     pub fn model_status(&self) -> Result<ModelStatus> {
-        self.store.read(meaning::status)
+        self.store.read(vectors::status)
     }
 
     /// What would make recall better, although nothing is wrong.
     pub fn advice(&self) -> Vec<String> {
-        meaning::advice(&self.store).ok().flatten().into_iter().collect()
+        vectors::advice(&self.store).ok().flatten().into_iter().collect()
     }
 
     /// Notes are found by their words whatever happens here, so a failure is only told.
     pub(super) fn embed_everything(&self) {
-        let embedded = meaning::catch_up(&self.store, meaning::everything, Effort::UntilDone);
-        if let Err(error) = embedded.and_then(|()| meaning::erase_unused(&self.store)) {
+        let embedded = vectors::catch_up(&self.store, vectors::everything, Effort::UntilDone);
+        if let Err(error) = embedded.and_then(|()| vectors::erase_unused(&self.store)) {
             self.store.notice(&format!("not every note has a vector: {}", error.with_remedy()));
         }
     }
 
     pub(super) fn embed(&self, saved: &[Saved]) {
-        meaning::embed_files(
+        vectors::embed_files(
             &self.store,
             saved.iter().map(|saved| (saved.path.as_str(), saved.file.as_path())),
         );
@@ -88,6 +92,6 @@ impl Memory {
     }
 
     pub(crate) fn prepare_for_prompts(&self) {
-        agent::prepare(&self.store);
+        conversation::prepare(&self.store);
     }
 }

@@ -2,8 +2,8 @@
 
 use super::Memory;
 use crate::{
-    error::Result,
-    recall::{self, Passage},
+    base::error::Result,
+    services::recall::{self, Passage},
 };
 
 impl Memory {

@@ -2,15 +2,21 @@
 
 use super::Memory;
 use crate::{
-    environment::Environment,
-    error::{Error, Result},
-    health::{self, Checkup, Counts},
-    note::Note,
-    review::Saved,
-    scope::{Audience, Reach, Rights, Scope},
-    text::{Source, short_hash},
-    vault::changed,
-    watch::{self, Serving},
+    base::{
+        error::{Error, Result},
+        text::{Source, short_hash},
+    },
+    config::environment::Environment,
+    domain::{
+        note::Note,
+        scope::{Audience, Reach, Rights, Scope},
+    },
+    machine::{
+        health::{self, Checkup, Counts},
+        watch::{self, Serving},
+    },
+    services::write::Saved,
+    storage::vault::changed,
 };
 
 impl Memory {

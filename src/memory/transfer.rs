@@ -4,9 +4,13 @@ use std::io::{Read, Seek, Write};
 
 use super::Memory;
 use crate::{
-    error::Result,
-    recall::Search,
-    transfer::{self, BackedUp, Exported, Import, Imported, Restore, Restored, Synced, Syncing},
+    base::error::Result,
+    services::{
+        recall::Search,
+        transfer::{
+            self, BackedUp, Exported, Import, Imported, Restore, Restored, Synced, Syncing,
+        },
+    },
 };
 
 impl Memory {

@@ -2,21 +2,19 @@
 
 use super::{Memory, strings};
 use crate::{
-    domain::trigger::Triggers,
-    error::Result,
-    note::Note,
-    recall::{self, Links, Search},
-    review::{
-        self, Confirmation, Conflict, Draft, Lifted, Operation, Past, Purged, Queue, QueueItem,
-        Revision, Saved,
+    base::error::Result,
+    domain::{note::Note, scope::Scope, trigger::Triggers},
+    services::{
+        recall::{self, Links, Search},
+        review::{self, Conflict, Queue, QueueItem},
+        write::{self, Confirmation, Draft, Lifted, Operation, Past, Purged, Revision, Saved},
     },
-    scope::Scope,
 };
 
 impl Memory {
     /// Proposes a change to a note, as a candidate that supersedes it and keeps its other keys.
     pub fn propose_change(&self, name: &str, change: &Revision) -> Result<Saved> {
-        review::propose_change(&self.store, name, change).inspect(|saved| self.embed_one(saved))
+        write::propose_change(&self.store, name, change).inspect(|saved| self.embed_one(saved))
     }
 
     /// Proposes that a note be retired. It holds until a person confirms that.
@@ -32,7 +30,7 @@ impl Memory {
         names: &[impl AsRef<str>],
         terms: &Confirmation,
     ) -> Result<Vec<Saved>> {
-        review::confirm(&self.store, &strings(names), terms).inspect(|saved| self.embed(saved))
+        write::confirm(&self.store, &strings(names), terms).inspect(|saved| self.embed(saved))
     }
 
     /// A note with all that it would inherit if it were confirmed, in place of `also_replaced` too;
@@ -47,22 +45,22 @@ impl Memory {
 
     /// The triggers and the guard that remembering `draft` would put in force.
     pub(crate) fn triggers_of_draft(&self, draft: &Draft) -> Result<Triggers> {
-        review::triggers_of_draft(&self.store, draft)
+        write::triggers_of_draft(&self.store, draft)
     }
 
     /// Says that notes which are due, stale or flagged still hold.
     pub fn reaffirm(&self, names: &[impl AsRef<str>]) -> Result<Vec<Saved>> {
-        review::reaffirm(&self.store, &strings(names))
+        write::reaffirm(&self.store, &strings(names))
     }
 
     /// Lifts a note's guard for an hour on this machine, without changing the note.
     pub fn lift(&self, name: &str) -> Result<Lifted> {
-        review::lift(&self.store, name, true)
+        write::lift(&self.store, name, true)
     }
 
     /// Makes a lifted guard hold again at once.
     pub fn end_lift(&self, name: &str) -> Result<Lifted> {
-        review::lift(&self.store, name, false)
+        write::lift(&self.store, name, false)
     }
 
     /// What waits for review, within the filters of a search.
@@ -93,34 +91,34 @@ impl Memory {
 
     /// The latest `limit` operations: all, those on one note, or the one that `name` names.
     pub fn history(&self, name: Option<&str>, limit: usize) -> Result<Past> {
-        review::history(&self.store, name, limit)
+        write::history(&self.store, name, limit)
     }
 
     /// What [`undo`](Self::undo) would reverse.
     pub fn to_undo(&self, operation: Option<&str>) -> Result<Operation> {
-        review::to_undo(&self.store, operation)
+        write::to_undo(&self.store, operation)
     }
 
     /// Gives back the exact bytes from before an operation, by default the latest that is not yet
     /// undone, and returns that operation. It is refused if it would lose a later edit.
     pub fn undo(&self, operation: Option<&str>) -> Result<Operation> {
-        review::undo(&self.store, operation)
+        write::undo(&self.store, operation)
     }
 
     /// How many notes [`forget_scope`](Self::forget_scope) would retire.
     pub fn count_in_scope(&self, scope: Scope, name: Option<&str>) -> Result<usize> {
-        self.store.read(|view| Ok(review::in_scope(view, scope, name)?.len()))
+        self.store.read(|view| Ok(write::in_scope(view, scope, name)?.len()))
     }
 
     /// Retires every note and candidate of a scope, which is the caller's own unless it has a
     /// `name`.
     pub fn forget_scope(&self, scope: Scope, name: Option<&str>) -> Result<Vec<Saved>> {
-        review::forget_scope(&self.store, scope, name)
+        write::forget_scope(&self.store, scope, name)
     }
 
     /// Erases notes, with their history, receipts and vectors. It cannot be undone.
     pub fn purge(&self, names: &[impl AsRef<str>]) -> Result<Purged> {
-        review::purge(&self.store, &strings(names))
+        write::purge(&self.store, &strings(names))
     }
 
     /// The id of the latest change set that this very value made since it was last asked.
@@ -129,7 +127,7 @@ impl Memory {
     }
 
     pub(crate) fn file_decided(&self) -> Result<()> {
-        review::file_decided(&self.store)
+        write::file_decided(&self.store)
     }
 
     /// A note's links, backlinks, versions and citations.

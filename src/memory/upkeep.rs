@@ -2,44 +2,44 @@
 
 use super::{Memory, strings};
 use crate::{
-    error::Result,
-    upkeep::{self, Applied, Item, Skill, Stats, TidyPlan},
+    base::error::Result,
+    services::tidy::{self, Applied, Item, Skill, Stats, TidyPlan},
 };
 
 impl Memory {
     /// Plans what could be retired, merged, linked and promoted. It writes nothing to the vault.
     pub fn tidy(&self) -> Result<TidyPlan> {
-        upkeep::tidy(&self.store, false)
+        tidy::tidy(&self.store, false)
     }
 
     /// The same, with drafts worded and cues suggested by the language model.
     pub fn dream(&self) -> Result<TidyPlan> {
-        upkeep::tidy(&self.store, true)
+        tidy::tidy(&self.store, true)
     }
 
     /// Applies a plan as one change set: the items with the `chosen` keys or kinds, or else all. It
     /// is refused if one of their notes has changed.
     pub fn apply_tidy(&self, token: &str, chosen: &[impl AsRef<str>]) -> Result<Applied> {
-        upkeep::apply(&self.store, token, &strings(chosen))
+        tidy::apply(&self.store, token, &strings(chosen))
     }
 
     /// Keeps the items with these keys out of all later plans.
     pub fn decline(&self, keys: &[impl AsRef<str>]) -> Result<Vec<Item>> {
-        upkeep::decline(&self.store, &strings(keys))
+        tidy::decline(&self.store, &strings(keys))
     }
 
     /// A confirmed procedure as a `SKILL.md`. Nothing is written or installed.
     pub fn skill(&self, name: &str) -> Result<Skill> {
-        upkeep::skill(&self.store, name)
+        tidy::skill(&self.store, name)
     }
 
     /// What the memory holds, and how it is used.
     pub fn stats(&self) -> Result<Stats> {
-        upkeep::stats(&self.store)
+        tidy::stats(&self.store)
     }
 
     /// Tries the language model, and returns its name; `None` if none is set.
     pub fn check_language_model(&self) -> Result<Option<String>> {
-        upkeep::check_language_model(&self.store)
+        tidy::check_language_model(&self.store)
     }
 }

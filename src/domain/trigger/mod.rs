@@ -18,7 +18,7 @@ pub use self::{
     output::{CommandOutput, FailureLine},
     shell::{FileUse, FileWord, ShellLine, SimpleCommand},
 };
-use crate::words::word_enum;
+use crate::base::words::word_enum;
 
 word_enum! {
     /// Whether a note stops the commands and edits that it matches. Each is stricter than the last.

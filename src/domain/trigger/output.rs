@@ -3,7 +3,7 @@
 
 use std::cell::OnceCell;
 
-use crate::limits;
+use crate::base::limits;
 
 /// How much of the end is read for the cause of a failure, and how many of its lines are kept.
 const TAIL_BYTES: usize = 4000;
@@ -87,7 +87,7 @@ impl CommandOutput {
             if line.is_empty() || is_context(&lower) {
                 continue;
             }
-            let line = crate::text::first_chars(line, MOST_LINE_CHARACTERS);
+            let line = crate::base::text::first_chars(line, MOST_LINE_CHARACTERS);
             if !FAILURE_SIGNS.iter().any(|sign| lower.contains(sign)) {
                 without_sign.push(line);
             } else if !with_sign.contains(&line) {

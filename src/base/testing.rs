@@ -1,0 +1,27 @@
+//! What the unit tests share.
+
+use std::{cell::RefCell, io};
+
+/// Property tests run the same cases every time.
+pub fn seeded(cases: u32) -> proptest::test_runner::Config {
+    use proptest::test_runner::{Config, RngSeed};
+    let cases =
+        std::env::var("PROPTEST_CASES").ok().and_then(|cases| cases.parse().ok()).unwrap_or(cases);
+    Config {
+        cases,
+        rng_seed: RngSeed::Fixed(20_270_105),
+        failure_persistence: None,
+        ..Config::default()
+    }
+}
+
+type Hook = Box<dyn FnMut() -> io::Result<()>>;
+
+thread_local! {
+    /// What happens at each point at which a write could be cut short.
+    pub static AT_CHECKPOINT: RefCell<Option<Hook>> = const { RefCell::new(None) };
+}
+
+pub fn checkpoint() -> io::Result<()> {
+    AT_CHECKPOINT.with_borrow_mut(|hook| hook.as_mut().map_or(Ok(()), |hook| hook()))
+}

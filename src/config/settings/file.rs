@@ -1,0 +1,169 @@
+//! One settings file: reading it, and setting a key without disturbing the rest.
+
+use std::{
+    io,
+    path::{Path, PathBuf},
+};
+
+use super::{PROGRAM_FOLDER, Settings, base_folder, home, keys, placed};
+use crate::{
+    base::{
+        error::{Error, ErrorKind, IoContext, Result},
+        fs::{lock_file, read_file, replace_file, resolve},
+        limits,
+        text::{Source, line_number},
+        yaml::{self, Entry, NewValue, ParseError, Region},
+    },
+    config::environment::Environment,
+    domain::note::Problem,
+};
+
+pub struct SettingsFile {
+    pub path: PathBuf,
+    /// `None` if there is no such file.
+    bytes: Option<Vec<u8>>,
+}
+
+impl SettingsFile {
+    /// The file that `--config` names, else the default one.
+    pub fn locate(environment: &Environment, given: Option<&Path>) -> Result<PathBuf> {
+        if let Some(path) = given {
+            return Ok(path.to_str().map_or_else(
+                || environment.directory.join(path),
+                |path| environment.absolute(path),
+            ));
+        }
+        let base = base_folder(environment, "XDG_CONFIG_HOME", "APPDATA")
+            .map_or_else(|| home(environment).map(|home| home.join(".config")), Ok)?;
+        Ok(base.join(PROGRAM_FOLDER).join("settings.yaml"))
+    }
+
+    pub fn open(environment: &Environment, given: Option<&Path>) -> Result<Self> {
+        let path = Self::locate(environment, given)?;
+        let bytes = match read_file(&path) {
+            Err(cause)
+                if matches!(
+                    cause.kind(),
+                    io::ErrorKind::NotFound | io::ErrorKind::NotADirectory
+                ) =>
+            {
+                None
+            }
+            other => Some(other.or_cannot("read", &path)?),
+        };
+        Ok(Self { path, bytes })
+    }
+
+    /// A file that is not on the disk yet.
+    pub fn holding(name: &str, bytes: Vec<u8>) -> Self {
+        Self { path: name.into(), bytes: Some(bytes) }
+    }
+
+    pub fn require(self) -> Result<Self> {
+        if self.bytes.is_none() {
+            return Err(Error::new(
+                ErrorKind::NotFound,
+                format!("the settings file {} does not exist", self.path.display()),
+            )
+            .with_hint(
+                "check the path, or create it with `mam --config FILE config set KEY VALUE`",
+            ));
+        }
+        Ok(self)
+    }
+
+    pub fn apply(&self, settings: &mut Settings, environment: &Environment) -> Result<()> {
+        let Some(bytes) = &self.bytes else { return Ok(()) };
+        let source = Source::decode(bytes);
+        for entry in self.entries(&source.text)? {
+            let line = line_number(&source.text, entry.key_span.start);
+            match keys::named(&entry.key) {
+                Ok(key) => keys::set(settings, key, &entry.node, environment)
+                    .map_err(|error| placed(&self.place(line), &error))?,
+                Err(unknown) => {
+                    let problem = Problem::warning(
+                        format!("{unknown}, so it is ignored"),
+                        unknown.hint().unwrap_or_default(),
+                    );
+                    settings.warnings.push(problem.in_file(self.path.display()).at_line(line));
+                }
+            }
+        }
+        Ok(())
+    }
+
+    /// Whether changing this setting changes who may confirm.
+    pub fn guards_confirming(name: &str) -> bool {
+        keys::named(name).is_ok_and(|key| {
+            matches!(key, "confirm_by" | "sync_remote") || key.starts_with("telegram_")
+        })
+    }
+
+    /// Sets one key to what was typed on the command line. Nothing typed removes it.
+    pub fn set(&self, name: &str, typed: &str, environment: &Environment) -> Result<()> {
+        let key = keys::named(name)?;
+        let (typed, node) = (typed.trim(), keys::from_argument(key, typed.trim()));
+        if typed.contains(crate::base::secrets::MASK) {
+            return Err(Error::invalid("not saved: the value has a mask in place of its secret")
+                .with_hint("give the whole value"));
+        }
+        if !typed.is_empty() {
+            keys::set(&mut Settings::new("", ""), key, &node, environment)
+                .map_err(|error| placed("not saved", &error))?;
+        }
+        let value = match key {
+            _ if typed.is_empty() => None,
+            "folders" => {
+                return Err(Error::invalid("`folders` has several levels")
+                    .with_hint(format!("edit {}", self.path.display())));
+            }
+            "include" => {
+                Some(NewValue::List(node.texts().into_iter().map(str::to_owned).collect()))
+            }
+            _ if keys::LITERAL.contains(&key) => Some(NewValue::Literal(typed.to_owned())),
+            // A relative path would name another folder from every other directory.
+            "vault" | "state_dir" | "index_path" if !typed.starts_with('~') => {
+                Some(NewValue::Text(environment.absolute(typed).display().to_string()))
+            }
+            "sync_remote" => Some(NewValue::Text(super::sync_address(typed, environment)?)),
+            _ => Some(NewValue::Text(typed.to_owned())),
+        };
+        let bytes = self.bytes.as_deref().unwrap_or_default();
+        self.entries(&Source::decode(bytes).text)?;
+        let locate =
+            |text: &str| Some(Region { entries: self.entries(text).ok()?, end: text.len() });
+        let revised = yaml::assign(bytes, &(key, value), &locate).ok_or_else(|| {
+            Error::invalid(format!("`{key}` cannot be set without disturbing the rest of the file"))
+                .with_hint(format!("edit {}", self.path.display()))
+        })?;
+        // The file may be a link into the user's dotfiles. A new one is created private.
+        let path = resolve(&self.path);
+        lock_file(&path).or_cannot("write", &path)?;
+        replace_file(&path, &revised)
+    }
+
+    fn entries(&self, text: &str) -> Result<Vec<Entry>> {
+        let parsed = if text.len() > limits::HEADER_BYTES {
+            Err(ParseError::TooComplex)
+        } else {
+            yaml::parse(text, 0..text.len())
+        };
+        parsed.map_err(|error| match error {
+            ParseError::Syntax { offset, message } => Error::invalid(format!(
+                "{}: not valid YAML: {message}",
+                self.place(line_number(text, offset))
+            ))
+            .with_hint(
+                "write each setting as `key: value`; put a path with backslashes in single quotes",
+            ),
+            ParseError::TooComplex => {
+                Error::invalid(format!("{} is too large or too deeply nested", self.path.display()))
+                    .with_hint("keep only settings in it")
+            }
+        })
+    }
+
+    fn place(&self, line: usize) -> String {
+        format!("{}, line {line}", self.path.display())
+    }
+}

@@ -1,0 +1,335 @@
+//! From a file's bytes to a [`Note`]: the defaults, and the rules for status and scope.
+
+use super::{
+    Citation, Folder, Kind, Note, NotePath, NoteType, Problem, Status, USUAL_IMPORTANCE,
+    conflict::{conflict_markers, has_conflict_name},
+    default_title,
+    fields::{Fields, Unreadable, clean},
+    header::Header,
+    markdown::{Outline, open_comment, visible},
+    name::{file_stem, is_generated},
+    sections::sections,
+    triggers::read_triggers,
+};
+use crate::{
+    base::{
+        clock::Moment,
+        secrets,
+        text::{Relation, Source, Statement, line_number, name_key, short_hash},
+    },
+    domain::{
+        scope::{Scope, normalize_origin},
+        trigger::{Guard, Triggers},
+    },
+};
+
+/// Everything that one file says. Its status does not yet reflect other notes or the date.
+pub struct Parsed {
+    pub note: Note,
+    /// The text that a reader can see, with secrets masked. Joined, the sections are the body.
+    pub sections: Vec<String>,
+    /// What is searched besides the text: title, file name, aliases, tags, cues, commands, errors
+    /// and citations.
+    pub labels: Vec<String>,
+    /// Whether someone decided on the note in Obsidian, and `mam` has yet to file it.
+    pub is_unfiled: bool,
+    pub problems: Vec<Problem>,
+}
+
+impl Parsed {
+    /// Whether the note is a procedure: by its `kind`, or by having numbered steps.
+    pub fn is_procedure(&self) -> bool {
+        self.note.kind == Kind::Procedural
+            || (self.note.kind == Kind::Semantic
+                && self.sections.iter().any(|text| has_steps(text)))
+    }
+}
+
+/// Whether a text has a numbered list.
+pub fn has_steps(text: &str) -> bool {
+    let is_step = |line: &str, number: char| {
+        line.trim_start()
+            .strip_prefix(number)
+            .is_some_and(|rest| rest.starts_with(". ") || rest.starts_with([')', '、']))
+    };
+    ['1', '2'].into_iter().all(|number| text.lines().any(|line| is_step(line, number)))
+}
+
+/// Reads a note. Only a file that cannot be loaded at all is an error.
+pub fn parse(path: &NotePath, bytes: &[u8], modified: Moment) -> Result<Parsed, Problem> {
+    let source = Source::decode(bytes);
+    if source.is_binary() {
+        return Err(Problem::error(
+            "the file is not text, so it is skipped",
+            "save it as UTF-8, or move it away",
+        ));
+    }
+    let header = Header::read(&source.text)?;
+    let mut fields = Fields { text: &source.text, header: &header, problems: Vec::new() };
+    let body = secrets::redact(&visible(&source.text[header.body_start..])).into_owned();
+    let outline = Outline::of(&body);
+    let mut note = describe(path, &mut fields, &outline, modified);
+    note.revision = short_hash(bytes, 16);
+    let mut is_unfiled = false;
+    if let Some(folder) = path.folder() {
+        is_unfiled = read_memory_keys(&mut note, folder, &mut fields);
+        judge(&mut note, &source, &mut fields);
+        follow_first_line(&mut note, path, &body);
+        is_unfiled &= note.status.is_writable();
+    } else if has_conflict_name(path.stem()) || conflict_markers(&source.text).is_some() {
+        note.status = Status::Conflict;
+    }
+    let labels = labels(&note, path, &body);
+    Ok(Parsed {
+        note,
+        sections: sections(&body, &outline),
+        labels,
+        is_unfiled,
+        problems: fields.problems,
+    })
+}
+
+/// The note as a reference: only its title, tags and aliases are read.
+fn describe(path: &NotePath, fields: &mut Fields, outline: &Outline, modified: Moment) -> Note {
+    let heading =
+        outline.headings.iter().map(|heading| clean(&heading.text)).find(|text| !text.is_empty());
+    let listed = fields.loose_list("tags", "tag");
+    let listed = listed.iter().map(|tag| tag.trim_start_matches('#').replace(' ', "-"));
+    let mut tags: Vec<String> = listed.chain(outline.tags.iter().cloned()).collect();
+    let mut seen = rustc_hash::FxHashSet::default();
+    tags.retain(|tag| !tag.is_empty() && seen.insert(name_key(tag)));
+    Note {
+        id: path.derived_id(),
+        title: fields.title().or(heading).unwrap_or_else(|| clean(path.stem())),
+        note_type: NoteType::Reference,
+        status: Status::Reference,
+        scope: Scope::Global,
+        project: None,
+        path: path.to_string(),
+        revision: String::new(),
+        updated: modified.date_time(),
+        kind: Kind::Semantic,
+        pinned: false,
+        importance: USUAL_IMPORTANCE,
+        workspace: None,
+        user: None,
+        tenant: None,
+        repo: Vec::new(),
+        agent: None,
+        confidence: None,
+        source: None,
+        source_session: None,
+        proposed_by: None,
+        branch: None,
+        created: None,
+        confirmed: None,
+        retired: None,
+        review_after: None,
+        expires: None,
+        tags,
+        aliases: fields.loose_list("aliases", "alias"),
+        cues: Vec::new(),
+        supersedes: Vec::new(),
+        superseded_by: Vec::new(),
+        derived_from: Vec::new(),
+        retires: Vec::new(),
+        distinct_from: Vec::new(),
+        cites: Vec::new(),
+        triggers: Triggers::default(),
+        unconfirmed_guard: Guard::Off,
+        links: outline.links.clone(),
+    }
+}
+
+/// Fills in what only a memory has, and returns whether the note waits to be filed.
+fn read_memory_keys(note: &mut Note, folder: Folder, fields: &mut Fields) -> bool {
+    note.id = fields.text("id").unwrap_or_else(|| note.id.clone());
+    note.note_type = fields
+        .word("type", "preferences, project, decision, learning or session", |word| {
+            *word != NoteType::Reference
+        })
+        .unwrap_or(folder.note_type());
+    let usual_kind =
+        if note.note_type == NoteType::Session { Kind::Episodic } else { Kind::Semantic };
+    note.kind =
+        fields.word("kind", "semantic, episodic or procedural", |_| true).unwrap_or(usual_kind);
+    note.pinned = fields.checkbox("pinned");
+    note.importance = fields.fraction("importance").unwrap_or(note.importance);
+    note.confidence = fields.text("confidence").map(|text| text.to_ascii_lowercase());
+    note.source = fields.text("source");
+    note.source_session = fields.text("source_session");
+    note.proposed_by = fields.text("proposed_by");
+    note.branch = fields.text("branch");
+    note.created =
+        Some(fields.time("created").map_or_else(|| note.updated.clone(), Moment::date_time));
+    note.updated = fields.time("updated").map_or_else(|| note.updated.clone(), Moment::date_time);
+    note.confirmed = fields.time("confirmed").map(Moment::date_time);
+    note.retired = fields.time("retired").map(Moment::date_time);
+    note.review_after = fields.day("review_after").map(Moment::date);
+    note.expires = fields.day("expires").map(Moment::date);
+    note.cues = fields.loose_list("cues", "cue");
+    note.cites = fields.list("cites");
+    read_triggers(note, fields);
+    note.supersedes = fields.links("supersedes");
+    note.superseded_by = fields.links("superseded_by");
+    note.derived_from = fields.links("derived_from");
+    note.retires = fields.links("retires");
+    note.distinct_from = fields.links("distinct_from");
+    note.scope = read_scope(note, fields).unwrap_or(Scope::Unknown);
+
+    let path = note.note_path();
+    let written = read_status(&path, fields).unwrap_or(Status::Unknown);
+    note.status = match written {
+        Status::Candidate if fields.checkbox("reject") => Status::Rejected,
+        Status::Candidate if fields.checkbox("approve") => Status::Active,
+        _ => written,
+    };
+    let is_decided =
+        note.status == Status::Active || (note.status == Status::Rejected && !path.is_rejected());
+    written != note.status || (folder == Folder::Inbox && is_decided)
+}
+
+/// A new note's title is its first line, and someone who corrects that line seldom thinks of the
+/// title. While the file's name shows that the title is the first one, the line wins a disagreement.
+fn follow_first_line(note: &mut Note, path: &NotePath, body: &str) {
+    let is_first = |date| path.stem() == file_stem(date, &note.title, &note.id);
+    if !body.starts_with(&note.title) && path.stem().get(..10).is_some_and(is_first) {
+        let line = default_title(body);
+        let (new, old) = (Statement::read(&line), Statement::read(&note.title));
+        // A title that was written for the note may add a heading, or the "Never" that gives it sense.
+        let is_edit = !note.title.contains(':') || line.contains(':');
+        if is_edit && new.denies() == old.denies() && new.relation_to(&old) == Relation::Contradicts
+        {
+            note.title = line;
+        }
+    }
+}
+
+fn read_status(path: &NotePath, fields: &mut Fields) -> Result<Status, Unreadable> {
+    let Some(word) = fields.deciding("status")? else {
+        return Ok(match path.folder() {
+            _ if path.is_rejected() => Status::Rejected,
+            Some(Folder::Inbox) => Status::Candidate,
+            _ => Status::Active,
+        });
+    };
+    word.parse().ok().filter(|status: &Status| status.is_writable()).ok_or_else(|| {
+        let message = format!("`{word}` is an unknown status, so the note is not recalled");
+        fields.report(
+            "status",
+            Problem::error(message, "use candidate, active, deprecated, superseded or rejected"),
+        );
+        Unreadable
+    })
+}
+
+fn read_scope(note: &mut Note, fields: &mut Fields) -> Result<Scope, Unreadable> {
+    let path = note.note_path();
+    let by_folder = path.subfolder().filter(|_| path.folder() == Some(Folder::Projects));
+    note.agent = fields.deciding("agent")?;
+    note.project = fields.deciding("project")?.or(by_folder.map(clean));
+    // A name may be a link, as Obsidian users like to make it.
+    note.project = note
+        .project
+        .take()
+        .map(|name| if name.starts_with("[[") { super::link_target(&name) } else { name });
+    note.workspace = fields.deciding("workspace")?;
+    note.user = fields.deciding("user")?;
+    note.tenant = fields.deciding("tenant")?;
+    note.repo = fields.list("repo").iter().map(|address| normalize_origin(address)).collect();
+    if note.repo.is_empty() {
+        fields.deciding("repo")?;
+    }
+
+    let names = [&note.project, &note.workspace, &note.user, &note.tenant];
+    let narrowest = Scope::NAMED.into_iter().zip(names).find(|(_, name)| name.is_some());
+    let scope = match fields.deciding("scope")? {
+        None => narrowest.map_or(Scope::Global, |(scope, _)| scope),
+        Some(word) => {
+            word.parse().ok().filter(|scope| *scope != Scope::Unknown).ok_or_else(|| {
+                let message =
+                    format!("`{word}` is an unknown scope, so agents are not given the note");
+                fields.report(
+                    "scope",
+                    Problem::error(message, "use global, project, workspace, user or tenant"),
+                );
+                Unreadable
+            })?
+        }
+    };
+    note.scope = if scope == Scope::Global && note.note_type == NoteType::Project {
+        Scope::Project
+    } else {
+        scope
+    };
+    if !note.audience().is_clear() {
+        let message = format!(
+            "the note is scoped to a {0} but names no {0}, so agents are not given it",
+            note.scope
+        );
+        let fix = format!(
+            "add `{}: NAME`, or make it a global note of a type other than `project`",
+            note.scope
+        );
+        let key = if fields.header.get("scope").is_some() { "scope" } else { "type" };
+        fields.report(key, Problem::error(message, fix));
+    }
+    Ok(note.scope)
+}
+
+/// Keeps a conflicted or doubtful note out of recall, and collects what `doctor` should say.
+fn judge(note: &mut Note, source: &Source, fields: &mut Fields) {
+    let header = fields.header;
+    if let Some(doubt) = &header.doubt {
+        note.status = if header.is_merged { Status::Conflict } else { Status::Unknown };
+        note.scope = if header.is_merged { note.scope } else { Scope::Unknown };
+        fields.problems = vec![doubt.clone()];
+    }
+    fields.problems.extend(header.warnings.iter().cloned());
+    if let Some(line) = conflict_markers(&source.text) {
+        note.status = Status::Conflict;
+        let problem = Problem::error(
+            "the note has Git conflict markers, so it is not recalled",
+            "keep one version and delete the markers",
+        );
+        fields.problems = vec![problem.at_line(line)];
+    }
+    if has_conflict_name(note.note_path().stem()) {
+        note.status = Status::Conflict;
+        fields.problems.push(Problem::error(
+            "this is a sync tool's conflict copy, so it is not recalled",
+            "move what you need into the original, then delete the copy",
+        ));
+    }
+    if let Some(start) = open_comment(&source.text[header.body_start..]) {
+        let problem = Problem::warning(
+            "this comment is never closed, so the rest of the note is hidden",
+            "close it, or put the `%%` or `<!--` in backticks",
+        );
+        fields.problems.push(problem.at_line(line_number(&source.text, header.body_start + start)));
+    }
+    if let Some(name) = source.guessed_encoding() {
+        fields.problems.push(Problem::warning(
+            format!("the file is not UTF-8; it is read as {name}"),
+            "save it as UTF-8, which Obsidian expects",
+        ));
+    }
+    if let Some(secret) = secrets::find(&source.text).first() {
+        let problem = Problem::warning(
+            "this looks like a secret; agents see it masked",
+            "take it out of the note, and change it if the vault is shared",
+        );
+        fields.problems.push(problem.at_line(line_number(&source.text, secret.start)));
+    }
+}
+
+fn labels(note: &Note, path: &NotePath, body: &str) -> Vec<String> {
+    // A title that only repeats the first line would count those words twice.
+    let title = Some(note.title.clone()).filter(|title| *title != default_title(body));
+    let name = Some(clean(path.stem()))
+        .filter(|stem| *stem != note.title && !is_generated(stem, &note.id));
+    let lists =
+        [&note.aliases, &note.tags, &note.cues, &note.triggers.commands, &note.triggers.errors];
+    let cited = note.cites.iter().map(|cite| Citation::read(cite).path);
+    title.into_iter().chain(name).chain(lists.into_iter().flatten().cloned()).chain(cited).collect()
+}

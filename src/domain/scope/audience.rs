@@ -1,0 +1,66 @@
+//! Who a note is for.
+
+use serde::{Deserialize, Serialize};
+
+use crate::base::{text::name_key, words::word_enum};
+
+word_enum! {
+    /// How far a note reaches.
+    pub enum Scope ("scope") {
+        /// Every caller.
+        Global = "global",
+        /// One Git repository, with its clones and worktrees.
+        Project = "project",
+        /// A named group of folders or repositories.
+        Workspace = "workspace",
+        /// One person who shares the vault with others.
+        User = "user",
+        /// One customer or organisation.
+        Tenant = "tenant",
+        /// The header does not say for certain, so no agent is given the note.
+        Unknown = "unknown",
+    }
+}
+
+impl Scope {
+    /// The scopes that have a name, narrowest first. Each one's word is the key for that name.
+    pub(crate) const NAMED: [Self; 4] = [Self::Project, Self::Workspace, Self::User, Self::Tenant];
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Audience {
+    pub scope: Scope,
+    /// The name of the project, workspace, user or tenant.
+    pub name: Option<String>,
+    /// A project's origins.
+    pub repos: Vec<String>,
+    /// The agent that owns the note.
+    pub agent: Option<String>,
+}
+
+impl Audience {
+    pub fn of(scope: Scope) -> Self {
+        Self { scope, name: None, repos: Vec::new(), agent: None }
+    }
+
+    /// Whether the scope is known and has the name that it needs.
+    pub fn is_clear(&self) -> bool {
+        self.scope == Scope::Global || (self.scope != Scope::Unknown && self.name.is_some())
+    }
+
+    /// Whether both are the same scope and have the same owner.
+    pub fn is_same(&self, other: &Self) -> bool {
+        let is_same_place = match self.repos.is_empty() || other.repos.is_empty() {
+            true => same_name(self.name.as_deref(), other.name.as_deref()),
+            false => self.repos.iter().any(|repo| other.repos.contains(repo)),
+        };
+        self.is_clear()
+            && self.scope == other.scope
+            && is_same_place
+            && same_name(self.agent.as_deref(), other.agent.as_deref())
+    }
+}
+
+pub(super) fn same_name(ours: Option<&str>, theirs: Option<&str>) -> bool {
+    ours.map(name_key) == theirs.map(name_key)
+}

@@ -1,0 +1,98 @@
+//! From the process's arguments to a command.
+
+use std::{ffi::OsString, str::FromStr};
+
+use clap::Parser;
+
+use super::command::Cli;
+use crate::{base::error::Error, domain::note::Status};
+
+pub fn parse(mut arguments: Vec<OsString>) -> Result<Cli, clap::Error> {
+    // What follows `--` is text already, or another program's arguments.
+    for position in
+        1..arguments.iter().position(|argument| argument == "--").unwrap_or(arguments.len())
+    {
+        let is_before_command = arguments[1..position].chunks(2).all(|pair| pair[0] == "--config");
+        let Some(text) = arguments[position].to_str() else { continue };
+        if is_before_command && matches!(text, "-v" | "-V" | "--version") {
+            arguments[position] = "version".into();
+        } else if is_prose(text) {
+            // Every text is trimmed, so the space only keeps this from being taken for a flag.
+            arguments[position] = format!(" {text}").into();
+        }
+    }
+    Cli::try_parse_from(arguments)
+}
+
+/// Whether an argument that starts with a dash is text, as `- first point` and `--force is banned`
+/// are.
+fn is_prose(argument: &str) -> bool {
+    let name = argument.split('=').next().unwrap_or_default();
+    name.starts_with('-') && name.contains(|c: char| c.is_whitespace() || !c.is_ascii())
+}
+
+/// Parses one of the library's words, with its hint in the message.
+pub fn word<T: FromStr<Err = Error>>(text: &str) -> Result<T, String> {
+    text.parse()
+        .map_err(|error: Error| error.hint().map_or_else(|| error.to_string(), str::to_owned))
+}
+
+/// A value of `--status`: one status, or all of them.
+#[derive(Clone)]
+pub struct StatusFilter(pub Vec<Status>);
+
+impl FromStr for StatusFilter {
+    type Err = Error;
+
+    fn from_str(text: &str) -> Result<Self, Error> {
+        Status::meant_by(text).map(Self)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use clap::CommandFactory;
+
+    use super::*;
+
+    #[test]
+    fn every_command_is_marked_allow_or_ask() {
+        let root = Cli::command();
+        let names = |command: &clap::Command| match command.has_subcommands() {
+            true => command
+                .get_subcommands()
+                .map(|inner| format!("{} {}", command.get_name(), inner.get_name()))
+                .collect(),
+            false => vec![command.get_name().to_owned()],
+        };
+        let mut commands: Vec<String> = root.get_subcommands().flat_map(names).collect();
+        let mut marked: Vec<&str> =
+            crate::machine::hosts::COMMANDS.iter().map(|(name, _)| *name).collect();
+        commands.sort();
+        marked.sort();
+        assert_eq!(commands, marked);
+    }
+
+    #[test]
+    fn every_command_has_an_example_and_takes_underscores() {
+        Cli::command().debug_assert();
+        for command in Cli::command().get_subcommands() {
+            assert!(
+                command
+                    .get_after_help()
+                    .unwrap()
+                    .to_string()
+                    .contains(&format!("mam {}", command.get_name()))
+            );
+            for flag in command
+                .get_arguments()
+                .filter(|flag| flag.get_long().is_some_and(|long| long.contains('-')))
+            {
+                assert_eq!(
+                    flag.get_all_aliases().unwrap(),
+                    [flag.get_long().unwrap().replace('-', "_")]
+                );
+            }
+        }
+    }
+}

@@ -1,0 +1,50 @@
+//! `mcp` and `mcp-config`.
+
+use std::path::Path;
+
+use super::{
+    Door,
+    output::{aside, warn},
+};
+use crate::{
+    base::error::Result,
+    config::settings::Settings,
+    domain::scope::Caller,
+    doors::mcp::{Server, Transport, serve_stdio},
+    machine::hosts::{Adapter, Launch},
+};
+
+impl Door {
+    pub(super) fn mcp(&self) -> Result<()> {
+        let (environment, shared) = (self.environment.clone(), self.shared.clone());
+        let locate = move |root: Option<&Path>| {
+            let settings = Settings::load(&environment, shared.config.as_deref())?;
+            let mut environment = environment.clone();
+            environment.directory = root.map_or(environment.directory, Path::to_owned);
+            let mut caller = shared.narrow(Caller::identify(&environment, &settings));
+            // These flags are the person's, and say where the agent works, if not in this checkout.
+            if std::mem::take(&mut caller.is_visiting) {
+                caller.project.root = None;
+            }
+            Ok((settings, caller))
+        };
+        let (settings, caller) = locate(None)?;
+        settings.warnings.iter().for_each(|unknown| warn(&unknown.summary()));
+        serve_stdio(Server::new(settings, caller, Transport::Stdio).locating(locate))
+    }
+
+    pub(super) fn mcp_config(&self, agent: &str) -> Result<()> {
+        let (adapter, launch) = (Adapter::named(agent)?, self.launch());
+        let file = adapter.servers_file(&adapter.folder(&self.environment), &self.environment);
+        if !adapter.mcp.file.is_empty() && !self.output.is_json {
+            aside(&format!("For {}, merge this into {}:", adapter.title, file.display()));
+        }
+        self.output.either(&adapter.mcp.document(&launch), || adapter.mcp.snippet(&launch))
+    }
+
+    /// How a client starts a server with this command's settings and scopes.
+    pub(super) fn launch(&self) -> Launch {
+        let flags = self.shared.scopes().map(|(scope, name)| format!("--{scope}={name}"));
+        Launch::new(&self.environment, self.shared.config.as_deref(), flags.collect())
+    }
+}

@@ -1,0 +1,290 @@
+//! `search`, `list`, `context`, `recall` and `show`.
+
+use console::{Alignment, style};
+
+use super::{
+    Door,
+    flags::{ActivityArguments, ContextArguments, Filters, ListArguments, SearchArguments},
+    output::{aside, warn},
+    table::{aligned, clipped, row, terminal_width},
+};
+use crate::{
+    base::{error::Result, text::first_chars},
+    domain::note::{Note, Status},
+    memory::{Activity, Context, Hit, Memory, Reading, Results, Search},
+};
+
+impl Filters {
+    pub(super) fn search(&self, query: &[String]) -> Search {
+        Search {
+            // As in the Python `mam`, 0 is the usual limit and less is 1.
+            limit: self
+                .limit
+                .filter(|limit| *limit != 0)
+                .map(|limit| usize::try_from(limit).unwrap_or(1)),
+            statuses: self.status.iter().flat_map(|filter| filter.0.clone()).collect(),
+            include_candidates: self.include_candidates,
+            note_type: self.note_type,
+            scope: self.scope,
+            tags: self.tag.clone(),
+            proposed_by: self.proposed_by.clone(),
+            since: self.since.clone(),
+            as_of: self.as_of.clone(),
+            ..Search::new(query.join(" "))
+        }
+    }
+}
+
+impl SearchArguments {
+    fn search(&self) -> Search {
+        Search { mode: self.mode, explain: self.explain, ..self.filters.search(&self.query) }
+    }
+}
+
+impl Door {
+    pub(super) fn search(&self, arguments: &SearchArguments) -> Result<()> {
+        let found = self.memory()?.search(&arguments.search())?;
+        self.print_results(&found, true, |hit| {
+            let (note, parts) = (&hit.note, hit.parts.map(|parts| parts.to_string()));
+            let excerpt = match note.triggers.applies_to() {
+                Some(places) => format!("{} (for {places})", hit.excerpt),
+                None => hit.excerpt.clone(),
+            };
+            let fields =
+                [&note.id, note.status.as_str(), note.note_type.as_str(), &note.path, &excerpt];
+            row(&fields.into_iter().chain(parts.as_deref()).collect::<Vec<_>>())
+        })
+    }
+
+    pub(super) fn list(&self, arguments: &ListArguments) -> Result<()> {
+        let search = Search { only_guards: arguments.guards, ..arguments.filters.search(&[]) };
+        let found = self.memory()?.list(&search)?;
+        if arguments.guards && self.output.is_terminal {
+            return self.output.either(&found, || readable_guards(&found.results));
+        }
+        self.print_results(&found, false, |hit| {
+            let (note, place, guard) = (&hit.note, hit.note.place(), guard_line(hit));
+            let mut fields = vec![
+                &note.id,
+                note.status.as_str(),
+                note.note_type.as_str(),
+                &note.path,
+                &note.title,
+                &place,
+            ];
+            if arguments.guards {
+                fields.push(&guard);
+            }
+            row(&fields)
+        })
+    }
+
+    /// What the flags say that an agent does, in this process's folder.
+    pub(super) fn activity(&self, arguments: &ActivityArguments) -> Activity {
+        Activity {
+            paths: arguments.path.clone(),
+            commands: arguments.command.clone(),
+            errors: arguments.error.clone(),
+            folder: Some(self.environment.directory.clone()),
+        }
+    }
+
+    fn print_results(
+        &self,
+        found: &Results,
+        with_excerpts: bool,
+        piped: impl Fn(&Hit) -> String,
+    ) -> Result<()> {
+        self.warn_of(&found.degraded);
+        self.output.either(found, || match self.output.is_terminal {
+            true if found.results.is_empty() => {
+                aside(
+                    "No notes found. `mam list --status all` shows every note, confirmed or not.",
+                );
+                String::new()
+            }
+            true => readable(&found.results, with_excerpts),
+            false => found.results.iter().map(piped).collect(),
+        })
+    }
+
+    pub(super) fn context(
+        &self,
+        arguments: &ContextArguments,
+        method: fn(&Memory, &Search) -> Result<Context>,
+    ) -> Result<()> {
+        let search = Search {
+            budget: arguments.budget,
+            activity: self.activity(&arguments.activity),
+            ..arguments.search.search()
+        };
+        let context = method(&self.memory()?, &search)?;
+        self.warn_of(&context.degraded);
+        self.output.either(&context, || {
+            if self.output.is_terminal {
+                with_bold_headings(&context.text)
+            } else {
+                context.text.clone()
+            }
+        })
+    }
+
+    pub(super) fn show(&self, name: &str) -> Result<()> {
+        let reading = self.memory()?.show(name)?;
+        self.output.either(&reading, || whole_note(&reading))
+    }
+
+    pub(super) fn warn_of(&self, degraded: &[String]) {
+        degraded.iter().filter(|_| !self.output.is_json).for_each(|reason| warn(reason));
+    }
+}
+
+/// `always, for commands …`, and whether that is lifted.
+fn guard_line(Hit { note, lifted_until: until, .. }: &Hit) -> String {
+    let places = note.triggers.applies_to().unwrap_or_else(|| "nothing".to_owned());
+    let lifted =
+        until.as_ref().map_or_else(String::new, |time| format!(" ({})", lifted_until(time)));
+    format!("{}, for {places}{lifted}", note.triggers.guard)
+}
+
+/// `lifted until 14:05 UTC`, for a time in RFC 3339.
+pub(super) fn lifted_until(time: &str) -> String {
+    format!("lifted until {} UTC", time.get(11..16).unwrap_or(time))
+}
+
+fn readable_guards(hits: &[Hit]) -> String {
+    if hits.is_empty() {
+        aside("No note has a guard. `mam edit ID --command 'git push' --guard once` gives it one.");
+    }
+    let lines = readable(hits, false);
+    let rows = lines.lines().zip(hits);
+    rows.map(|(line, hit)| format!("{line}\n  {}\n", guard_line(hit))).collect()
+}
+
+fn standing(note: &Note) -> String {
+    match note.status {
+        Status::Active if note.pinned => style("pinned").green().to_string(),
+        Status::Active => String::new(),
+        Status::Reference => style("read-only").dim().to_string(),
+        Status::Candidate => style("unconfirmed").yellow().to_string(),
+        other => style(other).red().to_string(),
+    }
+}
+
+fn readable(hits: &[Hit], with_excerpts: bool) -> String {
+    let width = terminal_width();
+    let cells = |Hit { note, stale, .. }: &Hit| {
+        let place = clipped(&note.place(), 28);
+        let handle = style(note.short_id()).cyan().to_string();
+        vec![
+            handle,
+            style(note.note_type).dim().to_string(),
+            style(place).magenta().to_string(),
+            if *stale { style("stale").yellow().to_string() } else { standing(note) },
+            style(&note.title).bold().to_string(),
+        ]
+    };
+    let lines = aligned(&hits.iter().map(cells).collect::<Vec<_>>(), |_| Alignment::Left);
+    let entry = |(hit, line): (&Hit, &String)| match with_excerpts && !hit.excerpt.is_empty() {
+        true => {
+            let parts = hit.parts.map(|parts| format!("  {}\n", style(parts).dim()));
+            let places = hit.note.triggers.applies_to();
+            let places =
+                places.map(|places| format!("  {}\n", style(format!("for {places}")).dim()));
+            format!(
+                "{}\n  {}\n{}{}",
+                clipped(line, width),
+                highlighted(hit),
+                places.unwrap_or_default(),
+                parts.unwrap_or_default()
+            )
+        }
+        false => clipped(line, width) + "\n",
+    };
+    hits.iter().zip(&lines).map(entry).collect::<Vec<_>>().join(if with_excerpts {
+        "\n"
+    } else {
+        ""
+    })
+}
+
+fn highlighted(hit: &Hit) -> String {
+    let (mut text, mut from) = (String::new(), 0);
+    for span in &hit.highlights {
+        text += &format!(
+            "{}{}",
+            &hit.excerpt[from..span.start],
+            style(&hit.excerpt[span.clone()]).yellow().bold()
+        );
+        from = span.end;
+    }
+    text + &hit.excerpt[from..]
+}
+
+fn with_bold_headings(text: &str) -> String {
+    let line = |line: &str| {
+        if line.starts_with("# ") || line.starts_with("## ") {
+            format!("{}\n", style(line).bold())
+        } else {
+            format!("{line}\n")
+        }
+    };
+    text.lines().map(line).collect()
+}
+
+pub(super) fn whole_note(
+    Reading { note, body, stale, lifted_until: until, .. }: &Reading,
+) -> String {
+    let status = match note.status {
+        Status::Candidate => "candidate (unconfirmed)".to_owned(),
+        Status::Reference => "reference (read-only)".to_owned(),
+        other => other.to_string(),
+    };
+    let optional = |value: &Option<String>| value.clone().unwrap_or_default();
+    let fields = [
+        ("id", note.id.clone()),
+        ("path", note.path.replace(char::is_control, " ")),
+        ("type", note.note_type.to_string()),
+        ("status", status),
+        ("scope", note.place()),
+        ("repo", note.repo.join(", ")),
+        ("agent", optional(&note.agent)),
+        ("proposed_by", optional(&note.proposed_by)),
+        ("branch", optional(&note.branch)),
+        ("pinned", if note.pinned { "true".to_owned() } else { String::new() }),
+        ("importance", note.importance.to_string()),
+        ("updated", first_chars(&note.updated, 10).to_owned()),
+        ("review_after", optional(&note.review_after)),
+        ("expires", optional(&note.expires)),
+        ("tags", note.tags.join(", ")),
+        ("aliases", note.aliases.join(", ")),
+        ("cues", note.cues.join(", ")),
+        ("cites", note.cites.join(", ")),
+        (
+            "stale",
+            if *stale {
+                "code that it cites has changed or is gone".to_owned()
+            } else {
+                String::new()
+            },
+        ),
+        ("supersedes", note.supersedes.join(", ")),
+        ("superseded_by", note.superseded_by.join(", ")),
+        ("retires", note.retires.join(", ")),
+    ];
+    let lines = fields
+        .iter()
+        .filter(|(_, value)| !value.is_empty())
+        .map(|(key, value)| format!("{} {value}\n", style(format!("{key}:")).dim()));
+    let mut triggers = note.triggers_to_review().review_lines();
+    if !note.unconfirmed_guard.is_off() {
+        triggers.push("guard_confirmed: false".to_owned());
+    }
+    triggers.extend(until.as_ref().map(|time| format!("the guard is {}", lifted_until(time))));
+    let lines = lines.chain(triggers.into_iter().map(|line| line + "\n"));
+    format!(
+        "{}\n{}\n{body}\n",
+        style(format!("# {}", note.title)).bold(),
+        lines.collect::<String>()
+    )
+}

@@ -1,0 +1,64 @@
+//! `watch`, `stop` and `service`.
+
+use serde_json::json;
+
+use super::{
+    Door,
+    command::ServiceAction,
+    output::{aside, warn},
+};
+use crate::{
+    base::error::Result,
+    domain::scope::Caller,
+    machine::watch::{Service, Sign},
+};
+
+impl Door {
+    pub(super) fn watch(&self) -> Result<()> {
+        // The watcher files what the person has decided, in every scope.
+        let memory = self.memory_of(|_| Caller::default())?;
+        let vault = memory.settings().vault.clone();
+        let tell = |sign| {
+            if let Sign::Ready = sign {
+                aside(&format!("watching {}; `mam stop` or Ctrl+C ends it", vault.display()));
+            }
+        };
+        memory.watch(None, &tell).map(drop)
+    }
+
+    pub(super) fn stop(&self) -> Result<()> {
+        let memory = self.memory()?;
+        let name = if matches!(memory.server(), Ok(Some(_))) { "server" } else { "watcher" };
+        let pid = memory.stop_watcher()?;
+        self.output.either(&json!({ "stopped": pid.is_some(), "pid": pid }), || match pid {
+            Some(pid) => format!("stopped the {name} (process {pid})\n"),
+            None => "no watcher is running\n".to_owned(),
+        })
+    }
+
+    pub(super) fn service(&self, action: &ServiceAction) -> Result<()> {
+        let serves = matches!(action, ServiceAction::Install { serve: true });
+        let service = Service::new(
+            &self.environment,
+            &self.settings()?,
+            self.shared.config.as_deref(),
+            serves,
+        )?;
+        let (done, remaining) = match action {
+            // The service could not start beside a watcher that was started by hand.
+            ServiceAction::Install { .. } => {
+                ("installed", self.memory()?.stop_watcher().and_then(|_| service.install())?)
+            }
+            ServiceAction::Uninstall => service
+                .uninstall()?
+                .map_or(("not installed", Vec::new()), |remaining| ("removed", remaining)),
+        };
+        if !remaining.is_empty() {
+            warn(&format!("the service manager did not answer; run: {}", remaining.join(" && ")));
+        }
+        let path = service.path.to_string_lossy();
+        self.output.either(&json!({ "action": done, "path": path, "remaining": remaining }), || {
+            format!("{done}: {path}\n")
+        })
+    }
+}

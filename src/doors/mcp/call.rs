@@ -1,0 +1,127 @@
+//! One attempt at a request: its memory, the person's consent, and the shape of its result.
+
+use std::sync::mpsc::{Receiver, Sender, channel};
+
+use rmcp::model::{
+    CallToolResult, ElicitRequestParams, ElicitationSchema, InputResponses, JsonObject,
+};
+use serde::Serialize;
+use serde_json::Value;
+
+use crate::{
+    base::{
+        clock::Clock,
+        error::{Error, ErrorKind, Result, printable},
+        text::short_hash,
+    },
+    config::settings::Settings,
+    domain::scope::{Caller, Scope},
+    memory::{Event, Memory},
+};
+
+/// The form's one field.
+const AGREED: &str = "confirm";
+
+pub struct Call {
+    settings: Settings,
+    caller: Caller,
+    /// What the person has answered so far; `None` if the client cannot show them a form.
+    answers: Option<InputResponses>,
+    notices: (Sender<String>, Receiver<String>),
+}
+
+/// Why an attempt stopped.
+pub enum Halt {
+    Refused(Error),
+    /// The arguments do not fit the tool's schema.
+    Malformed(String),
+    /// The person has to answer this first.
+    Question {
+        key: String,
+        form: Box<ElicitRequestParams>,
+    },
+}
+
+impl From<Error> for Halt {
+    fn from(error: Error) -> Self {
+        Self::Refused(error)
+    }
+}
+
+impl Call {
+    pub fn new(settings: Settings, caller: Caller, answers: Option<InputResponses>) -> Self {
+        Self { settings, caller, answers, notices: channel() }
+    }
+
+    /// The same call in the project that the client named, if it named one.
+    pub fn within(mut self, project: Option<&str>) -> Self {
+        if let Some(name) = project.map(str::trim).filter(|name| !name.is_empty()) {
+            self.caller = self.caller.within(Scope::Project, name);
+        }
+        self
+    }
+
+    pub fn memory(&self) -> Memory {
+        let notices = self.notices.0.clone();
+        Memory::new(self.settings.clone(), self.caller.clone(), Clock::System).with_observer(
+            move |event| {
+                if let Event::Notice(notice) = event {
+                    let _ = notices.send(notice.to_owned());
+                }
+            },
+        )
+    }
+
+    /// The memory, with the person's consent if the client can ask them. If it cannot, `confirm_by`
+    /// decides. An answer holds only for this very question about this `revision` of the note.
+    pub fn consented(&self, question: &str, revision: &str) -> Result<Memory, Halt> {
+        let memory = self.memory();
+        let Some(answers) = &self.answers else { return Ok(memory) };
+        // Nobody is troubled with what the caller could not do even if they agreed.
+        let memory = memory.with_human_consent();
+        memory.require_consent()?;
+        let key = format!("consent-{}", short_hash(format!("{revision}{question}").as_bytes(), 16));
+        match answers.get(&key) {
+            None => Err(Halt::Question { key, form: Box::new(form(question)?) }),
+            Some(answer) if answer["action"] == "accept" && answer["content"][AGREED] == true => {
+                Ok(memory)
+            }
+            Some(_) => Err(Error::new(
+                ErrorKind::NeedsHuman,
+                "the person was asked and did not agree; nothing was changed",
+            )
+            .with_hint(
+                "do not try again unasked; they can also decide in a terminal or in Obsidian",
+            )
+            .into()),
+        }
+    }
+
+    /// A tool's result, with whatever the library had to tell on the way.
+    pub fn result(&self, mut fields: JsonObject) -> CallToolResult {
+        let notices: Vec<String> = self.notices.1.try_iter().collect();
+        if !notices.is_empty() {
+            fields.insert("notices".to_owned(), notices.into());
+        }
+        CallToolResult::structured(fields.into())
+    }
+}
+
+fn form(question: &str) -> Result<ElicitRequestParams> {
+    let schema = ElicitationSchema::builder()
+        .required_bool_with(AGREED, |field| field.title("Confirm").with_default(true))
+        .build();
+    Ok(ElicitRequestParams::FormElicitationParams {
+        meta: None,
+        message: printable(question),
+        requested_schema: schema.map_err(Error::invalid)?,
+    })
+}
+
+/// The fields of a value, named as `--json` names them.
+pub fn fields(value: &impl Serialize) -> Result<JsonObject> {
+    match serde_json::to_value(value).map_err(Error::invalid)? {
+        Value::Object(fields) => Ok(fields),
+        _ => Ok(JsonObject::new()),
+    }
+}

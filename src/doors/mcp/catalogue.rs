@@ -1,0 +1,196 @@
+//! The table of tools, and the definitions that are made from it.
+
+use rmcp::{
+    ErrorData,
+    model::{self, CallToolResult, JsonObject, ToolAnnotations},
+};
+use schemars::{JsonSchema, Schema, generate::SchemaSettings, transform::RecursiveTransform};
+use serde::de::DeserializeOwned;
+use serde_json::{Value, json};
+
+use super::{
+    Reply, Transport,
+    call::{Call, Halt},
+    reading, writing,
+};
+use crate::{base::text::first_chars, domain::scope::Rights};
+
+pub type Outcome = Result<CallToolResult, Halt>;
+type Work = dyn Fn(&Call, Value) -> Outcome + Send + Sync;
+
+/// What a tool does to the vault.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Effect {
+    Reads,
+    /// It adds a candidate.
+    Proposes,
+    /// It adds a record that is active at once, but is never taken for an instruction.
+    Records,
+    /// It changes what agents are given, so the host should ask the person first.
+    Decides,
+}
+
+pub struct Tool {
+    name: &'static str,
+    description: &'static str,
+    effect: Effect,
+    schema: fn() -> JsonObject,
+    work: Box<Work>,
+}
+
+fn tools() -> Vec<Tool> {
+    use Effect::{Decides, Proposes, Reads, Records};
+    vec![
+        Tool::new("memory_brief", Reads, reading::brief).about(
+            "What to know before starting: the last hand-off, pinned notes, the user's \
+             preferences and this project's notes.",
+        ),
+        Tool::new("memory_search", Reads, reading::search).about(
+            "Search the user's confirmed preferences, decisions and lessons. Gives short hits, \
+             best first; memory_read gives a whole note.",
+        ),
+        Tool::new("memory_read", Reads, reading::read)
+            .about("Read one note, whole or by section, with its revision."),
+        Tool::new("memory_list", Reads, reading::list)
+            .about("List notes, newest first. With status candidate, this is the review queue."),
+        Tool::new("memory_status", Reads, reading::status).about(
+            "Who you are to the memory, how many notes you can see, and the state of the index \
+             and the model.",
+        ),
+        Tool::new("memory_tidy", Reads, reading::tidy).about(
+            "Preview what could be retired, merged or promoted. It changes nothing; the user \
+             applies it with `mam tidy --apply TOKEN`.",
+        ),
+        Tool::new("memory_propose", Proposes, writing::propose).about(
+            "Propose something worth remembering. It is a candidate, given to no agent until the \
+             user confirms it. The verdict says whether it repeats, updates or contradicts a note.",
+        ),
+        Tool::new("memory_update", Proposes, writing::update).about(
+            "Propose a patch or an addition to a note that you have read. It is a candidate that \
+             replaces the note once confirmed, and is refused if the note has changed.",
+        ),
+        Tool::new("memory_session_summary", Records, writing::summarise).about(
+            "Leave a hand-off for the next session in this project, whichever agent runs it.",
+        ),
+        Tool::new("memory_confirm", Decides, writing::confirm).about(
+            "Make a candidate memory, or bring back a forgotten note. Only when the user has seen \
+             it and says so.",
+        ),
+        Tool::new("memory_reject", Decides, writing::reject)
+            .about("Turn down a candidate, when the user says so."),
+        Tool::new("memory_forget", Decides, writing::forget)
+            .about("Stop a note from being recalled, when the user says so. Its file stays."),
+        Tool::new("memory_pin", Decides, writing::pin)
+            .about("Put a note at the head of every brief, when the user says so."),
+        Tool::new("memory_alias", Decides, writing::alias)
+            .about("Give a note another name, by which it can be found and read."),
+    ]
+}
+
+/// The tools that are of use with these rights. It is the library that refuses the others.
+pub fn definitions(rights: Rights, transport: Transport) -> Vec<model::Tool> {
+    let needs = |tool: &Tool| match tool.effect {
+        Effect::Reads => Rights::Read,
+        Effect::Proposes => Rights::Propose,
+        Effect::Records | Effect::Decides => Rights::All,
+    };
+    let offered = tools().into_iter().filter(|tool| needs(tool) <= rights);
+    offered.map(|tool| tool.definition(transport)).collect()
+}
+
+pub fn find(name: &str) -> Reply<Tool> {
+    tools().into_iter().find(|tool| tool.name == name).ok_or_else(|| {
+        let name = first_chars(name, 64);
+        ErrorData::invalid_params(format!("there is no tool {name:?}; see tools/list"), None)
+    })
+}
+
+impl Tool {
+    fn new<A: DeserializeOwned + JsonSchema + 'static>(
+        name: &'static str,
+        effect: Effect,
+        work: fn(&Call, A) -> Outcome,
+    ) -> Self {
+        let work = move |call: &Call, arguments: Value| match serde_json::from_value(arguments) {
+            Ok(arguments) => work(call, arguments),
+            Err(cause) => Err(Halt::Malformed(format!(
+                "the arguments do not fit {name}: {}",
+                first_chars(&cause.to_string(), 400)
+            ))),
+        };
+        Self { name, description: "", effect, schema: schema::<A>, work: Box::new(work) }
+    }
+
+    fn about(self, description: &'static str) -> Self {
+        Self { description, ..self }
+    }
+
+    pub fn run(&self, call: Call, mut arguments: JsonObject) -> Outcome {
+        let project: Option<String> =
+            serde_json::from_value(arguments.remove("project").unwrap_or_default())
+                .map_err(|_| Halt::Malformed("`project` must be a string".to_owned()))?;
+        (self.work)(&call.within(project.as_deref()), arguments.into())
+    }
+
+    fn definition(&self, transport: Transport) -> model::Tool {
+        let mut schema = (self.schema)();
+        let properties = schema.entry("properties").or_insert_with(|| json!({}));
+        if transport == Transport::Http {
+            properties["project"] =
+                json!({ "type": "string", "description": "The repository's name" });
+        }
+        // Codex runs a tool unasked unless it is destructive or reaches the outside world.
+        let hints = match self.effect {
+            Effect::Reads => ToolAnnotations::new().read_only(true),
+            Effect::Proposes | Effect::Records => {
+                ToolAnnotations::new().read_only(false).destructive(false)
+            }
+            Effect::Decides => {
+                ToolAnnotations::new().read_only(false).destructive(true).idempotent(true)
+            }
+        };
+        model::Tool::new(self.name, self.description, schema).annotate(hints.open_world(false))
+    }
+}
+
+/// A schema in the plain subset that every model's API takes: one type for each value, and no
+/// formats.
+fn schema<A: JsonSchema>() -> JsonObject {
+    let plain = |schema: &mut Schema| {
+        for key in ["$schema", "title", "format", "minimum"] {
+            schema.remove(key);
+        }
+        if let Some(first) = schema.get("type").and_then(|types| types.get(0)).cloned() {
+            schema.insert("type".to_owned(), first);
+        }
+    };
+    let settings = SchemaSettings::draft2020_12().with_transform(RecursiveTransform(plain));
+    let mut schema = settings.into_generator().into_root_schema_for::<A>();
+    std::mem::take(schema.ensure_object())
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::machine::hosts::{Permission, TOOLS};
+
+    #[test]
+    fn hosts_ask_before_exactly_the_tools_that_decide() {
+        let ours = tools().into_iter().map(|tool| (tool.name, tool.effect == Effect::Decides));
+        let theirs = TOOLS.iter().map(|(name, permission)| (*name, *permission == Permission::Ask));
+        assert_eq!(ours.collect::<Vec<_>>(), theirs.collect::<Vec<_>>());
+    }
+
+    #[test]
+    fn the_definitions_are_small_and_follow_the_rights() {
+        let all = definitions(Rights::All, Transport::Http);
+        let bytes = serde_json::to_vec(&all).unwrap().len();
+        assert!(bytes < 10_000, "{bytes}");
+        let for_reading = definitions(Rights::Read, Transport::Http);
+        assert!(
+            for_reading
+                .iter()
+                .all(|tool| tool.annotations.as_ref().unwrap().read_only_hint == Some(true))
+        );
+    }
+}

@@ -1,0 +1,199 @@
+//! The other end of one request: who it is, where it works, and putting questions to it.
+//!
+//! Up to protocol 2025-11-25 a server asks in the middle of a request. Since then it answers with
+//! its question, and the client sends the request again. Both are one loop here: the work stops at
+//! a question, and starts over with the answer.
+#![expect(deprecated, reason = "roots are being phased out, and editors still rely on them")]
+
+use std::{path::PathBuf, sync::Arc, time::Duration};
+
+use axum::http::request::Parts;
+use percent_encoding::percent_decode_str;
+use rmcp::{
+    ErrorData,
+    model::{
+        ElicitRequest, ElicitRequestParams, InputRequest, InputRequiredResult, InputResponses,
+        ListRootsRequest, ListRootsResult,
+    },
+};
+
+use super::{
+    Context, Locate, Reply, Server, Transport,
+    call::{Call, Halt},
+};
+use crate::{
+    base::error::{Error, Result, printable},
+    config::settings::Settings,
+    domain::{
+        note::slug,
+        scope::{Caller, Grant, Rights},
+    },
+};
+
+/// How long a client may take to give its roots before the working directory stands in.
+const ROOTS_PATIENCE: Duration = Duration::from_secs(5);
+/// How long a question may wait for the person.
+const PERSON_PATIENCE: Duration = Duration::from_secs(15 * 60);
+const ROOTS: &str = "roots";
+
+/// The hosts whose MCP clients go by another name than their hooks do.
+const HOSTS: [(&str, &str); 4] = [
+    ("claude-code", "claude"),
+    ("codex-mcp-client", "codex"),
+    ("gemini-cli-mcp-client", "gemini"),
+    ("claude-ai", "claude-desktop"),
+];
+
+pub struct Client<'a> {
+    server: &'a Server,
+    context: &'a Context,
+    grant: Option<&'a Grant>,
+}
+
+/// How a request ends, short of a protocol error.
+pub enum Ending<T> {
+    Done(T),
+    Refused(Error),
+    /// The client is to answer these questions and send the request again.
+    Waiting(InputRequiredResult),
+}
+
+impl<'a> Client<'a> {
+    pub fn of(server: &'a Server, context: &'a Context) -> Reply<Self> {
+        let grant = context.extensions.get::<Parts>().and_then(|parts| parts.extensions.get());
+        if server.transport == Transport::Http && grant.is_none() {
+            return Err(ErrorData::invalid_request("the request has no valid token", None));
+        }
+        Ok(Self { server, context, grant })
+    }
+
+    pub fn rights(&self) -> Rights {
+        self.grant.map_or(Rights::All, |grant| grant.rights)
+    }
+
+    /// Runs `work` off the runtime's threads, once more for each question that it stops at.
+    /// `latest` and `earlier` are the answers that came with the request.
+    pub async fn run<T: Send + 'static>(
+        &self,
+        latest: Option<InputResponses>,
+        earlier: Option<String>,
+        work: impl Fn(Call) -> Result<T, Halt> + Send + Sync + 'static,
+    ) -> Reply<Ending<T>> {
+        let mut answers: InputResponses =
+            earlier.and_then(|state| serde_json::from_str(&state).ok()).unwrap_or_default();
+        answers.extend(latest.unwrap_or_default());
+        let Some(roots) = self.roots(&answers).await else {
+            return Ok(waiting(
+                ROOTS,
+                InputRequest::ListRoots(ListRootsRequest::default()),
+                &answers,
+            ));
+        };
+        let work = Arc::new(work);
+        loop {
+            let (work, call) = (Arc::clone(&work), self.call(roots.clone(), answers.clone()));
+            let outcome = tokio::task::spawn_blocking(move || work(call()?)).await;
+            match outcome.map_err(|cause| ErrorData::internal_error(printable(cause), None))? {
+                Ok(result) => return Ok(Ending::Done(result)),
+                Err(Halt::Refused(refusal)) => return Ok(Ending::Refused(refusal)),
+                Err(Halt::Malformed(why)) => {
+                    return Err(ErrorData::invalid_params(printable(why), None));
+                }
+                Err(Halt::Question { key, form }) if self.sends_requests_again() => {
+                    let question = InputRequest::Elicitation(ElicitRequest::new(*form));
+                    return Ok(waiting(&key, question, &answers));
+                }
+                Err(Halt::Question { key, form }) => {
+                    answers.insert(key, self.ask(*form).await);
+                }
+            }
+        }
+    }
+
+    fn sends_requests_again(&self) -> bool {
+        self.context.protocol_version().is_some_and(|version| !version.has_initialize())
+    }
+
+    /// The person's answer, or null if none came or the request was withdrawn.
+    async fn ask(&self, form: ElicitRequestParams) -> serde_json::Value {
+        let asking = self.context.peer.create_elicitation_with_timeout(form, Some(PERSON_PATIENCE));
+        let answer = self.context.ct.run_until_cancelled(asking).await.and_then(Result::ok);
+        serde_json::json!(answer)
+    }
+
+    /// The client's folders, or `None` if it has yet to be asked for them. Those of a client over
+    /// HTTP may be on another machine.
+    async fn roots(&self, answers: &InputResponses) -> Option<Vec<PathBuf>> {
+        let has_roots = self.context.client_capabilities().is_some_and(|can| can.roots.is_some());
+        if !has_roots || self.server.transport == Transport::Http {
+            return Some(Vec::new());
+        }
+        if self.sends_requests_again() {
+            return Some(folders(serde_json::from_value(answers.get(ROOTS)?.clone()).ok()));
+        }
+        let mut known = self.server.roots.lock().await;
+        if known.is_none() {
+            let answer = tokio::time::timeout(ROOTS_PATIENCE, self.context.peer.list_roots()).await;
+            *known = Some(folders(answer.ok().and_then(Result::ok)));
+        }
+        known.clone()
+    }
+
+    /// What makes the call, which reads files and so belongs on the work's thread.
+    fn call(
+        &self,
+        roots: Vec<PathBuf>,
+        answers: InputResponses,
+    ) -> impl FnOnce() -> Result<Call> + use<> {
+        let (locate, grant) = (Arc::clone(&self.server.locate), self.grant.cloned());
+        let host = self.context.client_info().map(|client| host_name(&client.name));
+        let session = self.context.meta.get("sessionId").and_then(|id| id.as_str());
+        let session = session.map(str::to_owned);
+        let elicitation = self.context.client_capabilities().and_then(|can| can.elicitation);
+        let shows_forms = elicitation.is_some_and(|can| can.form.is_some() || can.url.is_none());
+        move || {
+            let (settings, local) = placed(&*locate, &roots)?;
+            // Over stdio, whoever started the server chose the scopes, and the model cannot.
+            let named = grant.as_ref().and_then(|grant| grant.caller.host.clone());
+            let mut caller = grant.map_or_else(|| local.tied(), Grant::into_caller);
+            // A token's name says who proposed a note, whatever its client calls itself.
+            caller.host = named.or(host).or(caller.host).or_else(|| Some("mcp".to_owned()));
+            // A server outlives conversations, so the id in its environment may be an old one.
+            caller.session = session;
+            Ok(Call::new(settings, caller, shows_forms.then_some(answers)))
+        }
+    }
+}
+
+fn waiting<T>(key: &str, question: InputRequest, answers: &InputResponses) -> Ending<T> {
+    // The earlier answers go round unsealed: they are the client's own words in any case.
+    let state = serde_json::to_string(answers).ok().filter(|_| !answers.is_empty());
+    Ending::Waiting(InputRequiredResult::new(Some([(key.to_owned(), question)].into()), state))
+}
+
+/// The caller in the first root that is in a project, else in the first, else where the server is.
+fn placed(locate: &Locate, roots: &[PathBuf]) -> Result<(Settings, Caller)> {
+    let in_project = roots
+        .iter()
+        .map(|root| locate(Some(root)))
+        .find(|found| found.as_ref().is_ok_and(|(_, caller)| caller.project.name.is_some()));
+    in_project.unwrap_or_else(|| locate(roots.first().map(PathBuf::as_path)))
+}
+
+fn host_name(client: &str) -> String {
+    let known = HOSTS.iter().find(|(name, _)| *name == client);
+    known.map_or_else(|| slug(client), |(_, host)| (*host).to_owned())
+}
+
+fn folders(answer: Option<ListRootsResult>) -> Vec<PathBuf> {
+    answer.iter().flat_map(|answer| &answer.roots).filter_map(|root| folder(&root.uri)).collect()
+}
+
+/// The folder on this machine that a `file:` address names.
+fn folder(address: &str) -> Option<PathBuf> {
+    let rest = address.strip_prefix("file://")?;
+    let path = percent_decode_str(rest.strip_prefix("localhost").unwrap_or(rest));
+    let path = path.decode_utf8().ok()?;
+    let path = if cfg!(windows) { path.trim_start_matches('/') } else { &path };
+    Some(PathBuf::from(path)).filter(|path| path.is_absolute())
+}

@@ -1,0 +1,163 @@
+//! The main token, and the extra ones that can only read, or read and propose.
+
+use std::{
+    fs,
+    io::Write,
+    path::{Path, PathBuf},
+};
+
+use serde::{Deserialize, Serialize};
+
+use super::drawer::{Drawer, new_secret};
+use crate::{
+    base::{
+        error::{Error, ErrorKind, IoContext, Result},
+        fs::{lock_file, read_file},
+        text::Source,
+    },
+    config::settings::Settings,
+    domain::scope::{Caller, Grant, Rights, Scope},
+};
+
+/// A main token that the user chose must be too long to guess.
+const SHORTEST_SECRET: usize = 16;
+const LONGEST_NAME: usize = 64;
+
+/// What an extra token stands for.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Token {
+    /// Its proposals have this as `proposed_by`.
+    pub name: String,
+    pub rights: Rights,
+    pub agent: Option<String>,
+    pub project: Option<String>,
+    /// The project's origin, if the token was made in its checkout.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub repo: Option<String>,
+    pub workspace: Option<String>,
+    pub user: Option<String>,
+    pub tenant: Option<String>,
+    /// Requests a second.
+    pub rate_limit: u32,
+    pub created: String,
+}
+
+impl Token {
+    pub fn scopes(&self) -> impl Iterator<Item = (Scope, &str)> {
+        let names = [&self.project, &self.workspace, &self.user, &self.tenant];
+        Scope::NAMED
+            .into_iter()
+            .zip(names)
+            .filter_map(|(scope, name)| Some((scope, name.as_deref()?)))
+    }
+
+    pub fn grant(&self) -> Grant {
+        let caller = Caller {
+            agent: self.agent.clone(),
+            host: Some(self.name.clone()),
+            ..Caller::default()
+        };
+        let mut caller =
+            self.scopes().fold(caller, |caller, (scope, name)| caller.within(scope, name));
+        caller.project.repo.clone_from(&self.repo);
+        caller.is_confined = self.scopes().next().is_some();
+        Grant {
+            caller: if caller.is_confined { caller.tied() } else { caller },
+            rights: self.rights.min(Rights::Propose),
+        }
+    }
+}
+
+pub struct Tokens {
+    main: PathBuf,
+    extra: Drawer,
+}
+
+impl Tokens {
+    pub fn new(settings: &Settings) -> Self {
+        let folder = &settings.state_dir;
+        Self { main: folder.join("token"), extra: Drawer(folder.join("access").join("tokens")) }
+    }
+
+    pub fn main_path(&self) -> &Path {
+        &self.main
+    }
+
+    /// Makes the main token unless there is one, and sees that only the user can read it.
+    pub fn ensure_main(&self) -> Result<()> {
+        let path = &self.main;
+        // The servers of several vaults share it, and may start together.
+        let mut file = lock_file(path).or_cannot("open", path)?;
+        file.lock().or_cannot("lock", path)?;
+        #[cfg(unix)]
+        file.set_permissions(std::os::unix::fs::PermissionsExt::from_mode(0o600))
+            .or_cannot("protect", path)?;
+        let mut bytes = Vec::new();
+        std::io::Read::read_to_end(&mut file, &mut bytes).or_cannot("read", path)?;
+        match Source::decode(&bytes).text.trim() {
+            _ if bytes.is_empty() => {
+                file.write_all(new_secret()?.as_bytes()).or_cannot("write", path)
+            }
+            secret if is_usable(secret) => Ok(()),
+            _ => Err(Error::invalid(format!(
+                "{} does not hold a token: one word of at least {SHORTEST_SECRET} ASCII characters",
+                path.display()
+            ))
+            .with_hint("delete the file, and a new token is made")),
+        }
+    }
+
+    /// The hash of the main token as it is now. Hashes compare in constant time.
+    pub fn main_hash(&self) -> Option<blake3::Hash> {
+        let bytes = read_file(&self.main).ok()?;
+        let text = Source::decode(&bytes).text;
+        is_usable(text.trim()).then(|| blake3::hash(text.trim().as_bytes()))
+    }
+
+    pub fn is_main(&self, secret: &str) -> bool {
+        self.main_hash() == Some(blake3::hash(secret.as_bytes()))
+    }
+
+    pub fn find(&self, secret: &str) -> Option<Token> {
+        self.extra.find(secret)
+    }
+
+    /// Returns the secret, which is not kept and so cannot be shown again.
+    pub fn create(&self, token: &Token) -> Result<String> {
+        let name = &token.name;
+        let is_plain = name.chars().all(|c| c.is_alphanumeric() || "-_.".contains(c));
+        if name.is_empty() || !is_plain || name.chars().count() > LONGEST_NAME {
+            return Err(Error::invalid(format!("`{name}` cannot be a token's name"))
+                .with_hint(format!("use up to {LONGEST_NAME} letters, digits, `-`, `_` and `.`")));
+        }
+        if token.rights == Rights::All {
+            return Err(Error::invalid("an extra token cannot have all rights")
+                .with_hint(format!("use `read` or `propose`; {} has all", self.main.display())));
+        }
+        if self.list().iter().any(|other| other.name == *name) {
+            return Err(Error::invalid(format!("there is a token called {name} already"))
+                .with_hint(format!("choose another name, or run `mam token revoke {name}`")));
+        }
+        self.extra.issue(token)
+    }
+
+    pub fn list(&self) -> Vec<Token> {
+        let mut tokens: Vec<Token> = self.extra.all().into_iter().map(|(_, token)| token).collect();
+        tokens.sort_by(|first, second| first.name.cmp(&second.name));
+        tokens
+    }
+
+    pub fn revoke(&self, name: &str) -> Result<()> {
+        let mut named = self.extra.all::<Token>();
+        named.retain(|(_, token)| token.name == name);
+        if named.is_empty() {
+            return Err(Error::new(ErrorKind::NotFound, format!("no token is called {name}"))
+                .with_hint("`mam token list` shows their names"));
+        }
+        named.iter().try_for_each(|(path, _)| fs::remove_file(path).or_cannot("remove", path))
+    }
+}
+
+fn is_usable(secret: &str) -> bool {
+    secret.len() >= SHORTEST_SECRET && secret.bytes().all(|byte| byte.is_ascii_graphic())
+}

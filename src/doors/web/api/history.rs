@@ -1,0 +1,72 @@
+//! What was changed, taking it back, and erasing it for good.
+
+use std::num::NonZeroU16;
+
+use schemars::JsonSchema;
+use serde::Deserialize;
+
+use super::{Answer, Api, Call, Reply};
+use crate::{
+    doors::web::failure::Failure,
+    memory::{Operation, Past, Purged},
+};
+
+/// How many operations a page has.
+const PAGE: usize = 20;
+
+pub fn routes(api: &mut Api) {
+    api.route("GET /history", "Operations with their diffs, newest first", history);
+    api.route("POST /undo", "Give back the bytes from before an operation", undo);
+    api.route("POST /purge", "Erase notes for good, with their history", purge);
+}
+
+#[derive(Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+struct Span {
+    /// Only this note, or this operation.
+    id: Option<String>,
+    /// The most operations to give.
+    limit: Option<NonZeroU16>,
+    /// How many to skip. The `Link` header has the address of the next page.
+    #[serde(default)]
+    offset: u32,
+}
+
+#[derive(Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+struct Undo {
+    /// By default the latest that is not yet undone, whoever made it.
+    operation: Option<String>,
+    /// Only say what would be reversed.
+    #[serde(default)]
+    dry_run: bool,
+}
+
+#[derive(Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+struct Purge {
+    /// Ids, their unique endings, or paths.
+    #[schemars(length(min = 1))]
+    ids: Vec<String>,
+}
+
+fn history(call: &Call, Span { id, limit, offset }: Span) -> Answer<Past> {
+    let start = offset as usize;
+    let end = start.saturating_add(limit.map_or(PAGE, |limit| limit.get().into()));
+    let mut past = call.memory().history(id.as_deref(), end.saturating_add(1))?;
+    let next = (past.operations.len() > end).then_some(end);
+    past.operations = past.operations.into_iter().take(end).skip(start).collect();
+    Ok(Reply::new(past).with_next(next))
+}
+
+fn undo(call: &Call, Undo { operation, dry_run }: Undo) -> Answer<Operation> {
+    let (memory, operation) = (call.memory(), operation.as_deref());
+    Ok(Reply::new(if dry_run { memory.to_undo(operation)? } else { memory.undo(operation)? }))
+}
+
+fn purge(call: &Call, Purge { ids }: Purge) -> Answer<Purged> {
+    if ids.is_empty() {
+        return Err(Failure::malformed("`ids` names no note"));
+    }
+    Ok(Reply::new(call.memory().purge(&ids)?))
+}

@@ -1,0 +1,71 @@
+//! What agents are given, and why.
+
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+
+use super::{Answer, Api, Call, Nothing, Reply};
+use crate::{
+    doors::web::failure::Failure,
+    memory::{Activity, Explanation, RecentConversation},
+};
+
+pub fn routes(api: &mut Api) {
+    api.route("GET /notes/{id}/why", "Why an agent is, or is not, given a note", why);
+    api.route(
+        "GET /preview",
+        "What hooks would give a new conversation",
+        |call, Prompt { prompt }| {
+            Ok(Reply::new(call.memory().preview(&prompt.unwrap_or_default())?))
+        },
+    );
+    api.route(
+        "GET /conversations",
+        "What hooks gave the latest conversations",
+        |call, _: Nothing| {
+            call.require_owner()?;
+            Ok(Reply::new(Conversations { conversations: call.memory().recent_conversations()? }))
+        },
+    );
+}
+
+#[derive(Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+struct Prompt {
+    /// What the person types. Without it, the answer is about the start of a conversation.
+    #[serde(alias = "q")]
+    prompt: Option<String>,
+}
+
+#[derive(Serialize, JsonSchema)]
+struct Conversations {
+    /// Newest first.
+    conversations: Vec<RecentConversation>,
+}
+
+#[derive(Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+struct Occasion {
+    /// What the person types. Without it, the answer is about the start of a conversation.
+    #[serde(alias = "q")]
+    prompt: Option<String>,
+    /// In place of a prompt, a file that is edited, from the repository's root.
+    #[serde(default)]
+    path: Vec<String>,
+    /// In place of a prompt, a shell line that is run.
+    #[serde(default)]
+    command: Vec<String>,
+    /// In place of a prompt, the output of a failed command.
+    #[serde(default)]
+    error: Vec<String>,
+}
+
+fn why(call: &Call, Occasion { prompt, path, command, error }: Occasion) -> Answer<Explanation> {
+    let activity = Activity { paths: path, commands: command, errors: error, folder: None };
+    if activity.is_empty() {
+        return Ok(Reply::new(call.memory().why(&call.id, prompt.as_deref())?));
+    }
+    if prompt.is_some() {
+        return Err(Failure::malformed("`prompt` does not go with `path`, `command` or `error`"));
+    }
+    Ok(Reply::new(call.memory().why_at(&call.id, &activity)?))
+}

@@ -1,0 +1,94 @@
+//! The one shape of every refusal, and its status code.
+
+use std::fmt::Display;
+
+use axum::{
+    Json,
+    http::{HeaderValue, StatusCode, header},
+    response::{IntoResponse, Response},
+};
+use schemars::JsonSchema;
+use serde::Serialize;
+
+use crate::base::{
+    error::{Error, ErrorKind, printable},
+    text::first_chars,
+};
+
+/// Messages quote their input, which may be megabytes long.
+const LONGEST_MESSAGE: usize = 2000;
+
+pub type Outcome<T> = Result<T, Failure>;
+
+/// Why a request was refused.
+#[derive(Clone, Debug, Serialize, JsonSchema)]
+pub struct Failure {
+    #[serde(skip)]
+    pub status: StatusCode,
+    pub error: Cause,
+}
+
+#[derive(Clone, Debug, Serialize, JsonSchema)]
+pub struct Cause {
+    /// One word for programs, such as `not_found` or `changed`.
+    pub code: &'static str,
+    /// What went wrong.
+    pub message: String,
+    /// What to do about it.
+    pub hint: Option<String>,
+}
+
+impl Failure {
+    pub fn new(status: StatusCode, code: &'static str, message: impl Display, hint: &str) -> Self {
+        let message = first_chars(&printable(message), LONGEST_MESSAGE).to_owned();
+        let hint = Some(hint.to_owned()).filter(|hint| !hint.is_empty());
+        Self { status, error: Cause { code, message, hint } }
+    }
+
+    /// A request that does not have the form that its route takes.
+    pub fn malformed(message: impl Display) -> Self {
+        let hint = "/api/v1/openapi.json describes each request";
+        Self::new(StatusCode::BAD_REQUEST, "invalid", message, hint)
+    }
+
+    pub fn internal(cause: impl Display) -> Self {
+        let hint = "try again; if it lasts, report it with the server's log";
+        Self::new(StatusCode::INTERNAL_SERVER_ERROR, "internal", cause, hint)
+    }
+}
+
+impl From<Error> for Failure {
+    fn from(error: Error) -> Self {
+        let (status, code) = match error.kind() {
+            ErrorKind::Invalid => (StatusCode::BAD_REQUEST, "invalid"),
+            ErrorKind::NotFound => (StatusCode::NOT_FOUND, "not_found"),
+            ErrorKind::Ambiguous => (StatusCode::CONFLICT, "ambiguous"),
+            ErrorKind::Forbidden => (StatusCode::FORBIDDEN, "forbidden"),
+            ErrorKind::NeedsHuman => (StatusCode::FORBIDDEN, "needs_human"),
+            ErrorKind::Changed => (StatusCode::CONFLICT, "changed"),
+            ErrorKind::Busy => (StatusCode::SERVICE_UNAVAILABLE, "busy"),
+            ErrorKind::Io => (StatusCode::INTERNAL_SERVER_ERROR, "io"),
+            ErrorKind::Index => (StatusCode::INTERNAL_SERVER_ERROR, "index"),
+        };
+        Self::new(status, code, &error, error.hint().unwrap_or_default())
+    }
+}
+
+impl IntoResponse for Failure {
+    fn into_response(self) -> Response {
+        let mut response = (self.status, Json(&self)).into_response();
+        let extra = match self.status {
+            StatusCode::UNAUTHORIZED => Some((header::WWW_AUTHENTICATE, "Bearer")),
+            // The slowest rate that can be set is one request a second.
+            StatusCode::TOO_MANY_REQUESTS | StatusCode::SERVICE_UNAVAILABLE => {
+                Some((header::RETRY_AFTER, "1"))
+            }
+            _ => None,
+        };
+        let headers = extra.map(|(name, value)| (name, HeaderValue::from_static(value)));
+        response.headers_mut().extend(headers);
+        // For the log.
+        response.extensions_mut().insert(self);
+        response
+    }
+}

@@ -1,0 +1,59 @@
+//! When each host's hook last ran, and how it last failed. A hook cannot say so itself.
+
+use std::{
+    fs,
+    path::{Path, PathBuf},
+};
+
+use crate::base::{
+    clock::Moment,
+    error::printable,
+    fs::{create_private_dir, read_file},
+    text::{first_chars, short_hash},
+};
+
+pub struct Contact(PathBuf);
+
+impl Contact {
+    pub fn new(state_dir: &Path, host: &str) -> Self {
+        Self(state_dir.join("hooks").join(host))
+    }
+
+    pub fn record_seen(&self, now: Moment) {
+        self.write("seen", now, "");
+    }
+
+    pub fn record_failure(&self, now: Moment, message: &str) {
+        self.write("failure", now, first_chars(&printable(message), 500));
+    }
+
+    /// Notes that this conversation's start failed before its own record could be written.
+    pub fn record_failed_start(&self, now: Moment, session: &str) {
+        self.write("start", now, &short_hash(session.as_bytes(), 16));
+    }
+
+    pub fn has_failed_start(&self, session: &str) -> bool {
+        self.read("start").is_some_and(|(_, hash)| hash == short_hash(session.as_bytes(), 16))
+    }
+
+    pub(super) fn last_seen(&self) -> Option<Moment> {
+        self.read("seen").map(|(time, _)| time)
+    }
+
+    pub(super) fn last_failure(&self) -> Option<(Moment, String)> {
+        self.read("failure")
+    }
+
+    /// A hook has nowhere to report that this failed.
+    fn write(&self, kind: &str, now: Moment, text: &str) {
+        let _ = self.0.parent().map_or(Ok(()), create_private_dir).and_then(|()| {
+            fs::write(self.0.with_extension(kind), format!("{}\n{text}", now.date_time()))
+        });
+    }
+
+    fn read(&self, kind: &str) -> Option<(Moment, String)> {
+        let text = String::from_utf8(read_file(&self.0.with_extension(kind)).ok()?).ok()?;
+        let (time, message) = text.split_once('\n')?;
+        Some((Moment::parse(time)?, message.to_owned()))
+    }
+}

@@ -1,0 +1,234 @@
+//! Plans a settings file that we share with its owner: with our entries, and without them again.
+
+use std::path::Path;
+
+use serde_json::Value;
+
+use super::{
+    apply::FileChange,
+    json::{Document, Leaf},
+    manifest::{Installed, hash},
+    server::{program, starts_us},
+    toml::Toml,
+};
+use crate::base::{
+    error::{Error, Result},
+    fs::read_if_present,
+};
+
+/// The manifest keeps no copy of a larger file. Claude Code keeps its own state beside its servers.
+const LARGEST_ORIGINAL: usize = 1 << 20;
+
+enum Shared {
+    Json(Document),
+    Toml(Toml),
+}
+
+/// Plans a settings file. Entries that are in place do not move, as Codex ties its trust to a
+/// hook's position.
+pub fn merge(
+    path: &Path,
+    wanted: &[Leaf],
+    record: Option<&Installed>,
+    force: bool,
+) -> Result<(FileChange, Installed)> {
+    let before = read_if_present(path)?;
+    let mut document = Shared::parse(path, before.as_deref())?;
+    let earlier = record.map_or(&[][..], |record| &record.added);
+    let as_installed = |leaf: &Leaf| {
+        earlier.iter().find(|old| !force && only_has_more_flags(old, leaf)).unwrap_or(leaf).clone()
+    };
+    let wanted: &[Leaf] = &wanted.iter().map(as_installed).collect::<Vec<_>>();
+    let mut needs_backup = document.remove_hooks(wanted);
+    for leaf in earlier.iter().filter(|leaf| !wanted.contains(leaf)) {
+        needs_backup |= document.remove(leaf);
+    }
+    let mut added = Vec::new();
+    for leaf in wanted {
+        if let Some(theirs) = document.other_server(leaf).filter(|entry| force || !starts_us(entry))
+        {
+            if !force {
+                return Err(name_taken(path));
+            }
+            document.take_out(&Leaf { value: theirs, ..leaf.clone() });
+            needs_backup = true;
+        }
+        if document.add(leaf).map_err(|why| malformed(path, &why))? || earlier.contains(leaf) {
+            added.push(leaf.clone());
+        }
+    }
+    let after = document.bytes();
+    let file = match (record, &before) {
+        (Some(record), Some(bytes)) if *bytes == after => record.clone(),
+        (_, Some(bytes)) if bytes.len() > LARGEST_ORIGINAL => Installed {
+            path: path.to_owned(),
+            hash: String::new(),
+            original: Some(String::new()),
+            added,
+        },
+        (_, bytes) => {
+            let found = bytes.as_ref().map(|bytes| without_us(path, bytes, earlier, record));
+            let original = found.transpose()?.and_then(|(original, _)| original);
+            Installed { path: path.to_owned(), hash: hash(&after), original, added }
+        }
+    };
+    Ok((FileChange::new(path, before, Some(after)).backed_up(needs_backup), file))
+}
+
+/// Whether a server was installed just as it would be now, but with flags such as `--project`,
+/// which installing it again without any must not take away.
+fn only_has_more_flags(old: &Leaf, new: &Leaf) -> bool {
+    let is_kept = |(key, value): (&String, &Value)| match (&old.value[key], value) {
+        (Value::Array(before), Value::Array(now)) => before.starts_with(now),
+        (before, now) => before == now,
+    };
+    old.is_server
+        && old.path == new.path
+        && new.value.as_object().is_some_and(|entry| entry.iter().all(is_kept))
+}
+
+/// Plans the removal of `wanted` from a file, or of what the record says that we added.
+pub fn unmerge(
+    path: &Path,
+    wanted: &[Leaf],
+    record: Option<&Installed>,
+) -> Result<Option<FileChange>> {
+    let Some(before) = read_if_present(path)? else { return Ok(None) };
+    let ours = record.map_or(wanted, |record| &record.added);
+    let (after, needs_backup) = without_us(path, &before, ours, record)?;
+    let change = FileChange::new(path, Some(before), after.map(String::into_bytes));
+    Ok(Some(change.backed_up(needs_backup)))
+}
+
+/// A settings file as it would be had nothing been installed, and whether that drops anything of
+/// the user's.
+fn without_us(
+    path: &Path,
+    bytes: &[u8],
+    ours: &[Leaf],
+    record: Option<&Installed>,
+) -> Result<(Option<String>, bool)> {
+    if let Some(record) = record.filter(|record| record.hash == hash(bytes)) {
+        return Ok((record.original.clone(), false));
+    }
+    let mut document = Shared::parse(path, Some(bytes))?;
+    if let Shared::Json(json) = &mut document {
+        let original =
+            record.and_then(|record| Document::parse(record.original.as_ref()?.as_bytes()).ok());
+        json.original = original.map(|original| original.value()).unwrap_or_default();
+    }
+    // With no record and no hook of ours, rules that look like ours may well be the user's.
+    let is_certain = document.remove_hooks(&[]) || record.is_some();
+    let mut drops_edits = false;
+    for leaf in ours.iter().filter(|leaf| is_certain || leaf.is_server) {
+        drops_edits |= document.remove(leaf);
+    }
+    let was_created = record.is_some_and(|record| record.original.is_none()) && document.is_blank();
+    let text = String::from_utf8_lossy(&document.bytes()).into_owned();
+    Ok(((!was_created).then_some(text), drops_edits))
+}
+
+/// Whether the file still has all that we added to it.
+pub fn has_all(path: &Path, bytes: &[u8], added: &[Leaf]) -> bool {
+    !added.is_empty()
+        && Shared::parse(path, Some(bytes)).is_ok_and(|mut document| {
+            added.iter().all(|leaf| {
+                document.other_server(leaf).is_none() && document.add(leaf) == Ok(false)
+            })
+        })
+}
+
+/// The value that these keys lead to in a settings file.
+pub fn value_in(path: &Path, keys: &[String]) -> Option<Value> {
+    Shared::parse(path, read_if_present(path).ok()?.as_deref()).ok()?.get(keys)
+}
+
+impl Shared {
+    /// `None` stands for a file that is yet to be made.
+    fn parse(path: &Path, bytes: Option<&[u8]>) -> Result<Self> {
+        match path.extension().is_some_and(|extension| extension == "toml") {
+            true => Toml::parse(bytes.unwrap_or_default()).map(Self::Toml),
+            false => Document::parse(bytes.unwrap_or(b"{}\n")).map(Self::Json),
+        }
+        .map_err(|why| malformed(path, &why))
+    }
+
+    fn bytes(&self) -> Vec<u8> {
+        match self {
+            Self::Json(json) => json.bytes(),
+            Self::Toml(toml) => toml.bytes(),
+        }
+    }
+
+    fn is_blank(&self) -> bool {
+        match self {
+            Self::Json(json) => json.is_blank(),
+            Self::Toml(toml) => toml.is_blank(),
+        }
+    }
+
+    fn get(&self, keys: &[String]) -> Option<Value> {
+        let whole = match self {
+            Self::Json(json) => json.value(),
+            Self::Toml(toml) => toml.value(),
+        };
+        keys.iter().try_fold(&whole, |value, key| value.get(key)).cloned()
+    }
+
+    /// The entry that stands where this server's would, if it differs.
+    fn other_server(&self, leaf: &Leaf) -> Option<Value> {
+        leaf.is_server.then(|| self.get(&leaf.path))?.filter(|entry| *entry != leaf.value)
+    }
+
+    fn add(&mut self, leaf: &Leaf) -> Result<bool, String> {
+        if leaf.is_server && self.get(&leaf.path).is_some() {
+            return Ok(false);
+        }
+        match self {
+            Self::Json(json) => json.add(leaf),
+            Self::Toml(toml) => toml.append(&leaf.path, &leaf.value).map(|()| true),
+        }
+    }
+
+    /// Removes a leaf, and returns whether an edit went with it. Hosts add their own fields to a
+    /// server's entry, so it stays ours for as long as it starts the same program.
+    fn remove(&mut self, leaf: &Leaf) -> bool {
+        match self.other_server(leaf) {
+            None => self.take_out(leaf),
+            Some(edited) if program(&edited) == program(&leaf.value) => {
+                self.take_out(&Leaf { value: edited, ..leaf.clone() });
+                return true;
+            }
+            Some(_) => {}
+        }
+        false
+    }
+
+    fn take_out(&mut self, leaf: &Leaf) {
+        match self {
+            Self::Json(json) => json.remove(leaf),
+            Self::Toml(toml) => toml.remove(&leaf.path),
+        }
+    }
+
+    /// Returns whether there were any to remove.
+    fn remove_hooks(&self, keep: &[Leaf]) -> bool {
+        let Self::Json(json) = self else { return false };
+        let before = json.bytes();
+        json.remove_hooks(keep);
+        json.bytes() != before
+    }
+}
+
+fn malformed(path: &Path, why: &str) -> Error {
+    Error::invalid(format!("{} cannot be changed safely, so nothing was: {why}", path.display()))
+        .with_hint("correct the file, then run the command again")
+}
+
+fn name_taken(path: &Path) -> Error {
+    Error::invalid(format!(
+        "{} has another server called `mam`, so nothing was changed",
+        path.display()
+    ))
+    .with_hint("rename it; --force replaces it and keeps a backup")
+}

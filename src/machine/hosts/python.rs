@@ -1,0 +1,105 @@
+//! Takes over from the Python `mam`: removes what it installed, and strikes the host from its
+//! manifest, from which its `recover` would install it all again.
+
+use std::path::{Path, PathBuf};
+
+use serde_json::{Map, Value};
+
+use super::{
+    adapter::Adapter,
+    apply::{Action, FileChange},
+    json::Document,
+};
+use crate::base::{
+    error::Result,
+    fs::{read_file, read_if_present},
+    text::Source,
+};
+
+pub const MARK: &str = "multi-agent-memory-managed";
+
+fn manifest_path(state_dir: &Path) -> PathBuf {
+    state_dir.join("adapters.json")
+}
+
+/// What the Python program's manifest says of each host.
+pub fn installed(state_dir: &Path) -> Map<String, Value> {
+    let manifest = read_file(&manifest_path(state_dir))
+        .ok()
+        .and_then(|bytes| serde_json::from_slice::<Value>(&bytes).ok());
+    manifest.and_then(|manifest| manifest.get("adapters")?.as_object().cloned()).unwrap_or_default()
+}
+
+/// The changes that remove the Python program's work for a host under `home`, apart from the files
+/// that are `planned` already. It ignores the hosts' variables, so its files may lie elsewhere.
+pub fn removal(
+    adapter: &Adapter,
+    folder: &Path,
+    home: &Path,
+    state_dir: &Path,
+    planned: &[FileChange],
+) -> Result<Vec<FileChange>> {
+    let entry = installed(state_dir).remove(adapter.name).unwrap_or_default();
+    let listed: Vec<PathBuf> = entry["targets"]
+        .as_array()
+        .into_iter()
+        .flatten()
+        .filter_map(Value::as_str)
+        .map(PathBuf::from)
+        .collect();
+    let is_here = !entry.is_null() && listed.iter().all(|path| path.starts_with(home));
+    let mut paths: Vec<PathBuf> = adapter
+        .python_files
+        .iter()
+        .map(|name| folder.join(name))
+        .chain(listed.into_iter().filter(|_| is_here))
+        .collect();
+    paths.sort();
+    paths.dedup();
+    paths.retain(|path| {
+        planned
+            .iter()
+            .all(|change| crate::base::fs::resolve(&change.path) != crate::base::fs::resolve(path))
+    });
+
+    let mut changes = Vec::new();
+    for path in paths {
+        if let Some(before) = read_if_present(&path)? {
+            let after = without_python(&path, &before);
+            changes.push(FileChange::new(&path, Some(before), after).backed_up(true));
+        }
+    }
+    let path = manifest_path(state_dir);
+    if let Some(before) = read_if_present(&path)?.filter(|_| is_here) {
+        let mut manifest: Value = serde_json::from_slice(&before).unwrap_or_default();
+        manifest["adapters"].as_object_mut().map(|adapters| adapters.shift_remove(adapter.name));
+        changes.push(FileChange::new(
+            &path,
+            Some(before),
+            Some(format!("{manifest:#}\n").into_bytes()),
+        ));
+    }
+    changes.retain(|change| change.action != Action::Kept);
+    Ok(changes)
+}
+
+fn without_python(path: &Path, bytes: &[u8]) -> Option<Vec<u8>> {
+    let source = Source::decode(bytes);
+    let text = &*source.text;
+    if text.starts_with(&format!("// {MARK}")) {
+        return None;
+    }
+    if let Ok(document) = Document::parse(bytes) {
+        document.remove_hooks(&[]);
+        return Some(document.bytes());
+    }
+    let closing = format!("<!-- {MARK}:end -->");
+    let block = text
+        .find(&format!("<!-- {MARK}:start -->"))
+        .and_then(|start| Some(start..start + text[start..].find(&closing)? + closing.len()));
+    let Some(block) = block else { return Some(bytes.to_vec()) };
+    let start = block.start - usize::from(text[..block.start].ends_with("\n\n"));
+    let end = block.end + usize::from(text[block.end..].starts_with('\n'));
+    let is_all = start == 0 && end == text.len() && !path.is_symlink();
+    (!is_all).then(|| source.replace(start..end, "").unwrap_or_else(|| bytes.to_vec()))
+}

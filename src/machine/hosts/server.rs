@@ -1,0 +1,146 @@
+//! The entry with which a host starts `mam mcp`: what it runs, and how each host spells that.
+
+use std::{
+    collections::BTreeMap,
+    path::{Path, PathBuf},
+};
+
+use serde::{Deserialize, Serialize};
+use serde_json::{Map, Value, json};
+
+use super::{json::Leaf, toml};
+use crate::{base::fs::resolve, config::environment::Environment};
+
+/// The server's name in every host.
+const NAME: &str = "mam";
+
+/// The variables that say where the settings and the notes are. An editor does not start from the
+/// user's shell, and Codex clears the environment, so the entry has to carry them.
+const PLACES: [&str; 5] = [
+    "XDG_CONFIG_HOME",
+    "XDG_DATA_HOME",
+    "AGENT_MEMORY_VAULT",
+    "AGENT_MEMORY_STATE_DIR",
+    "AGENT_MEMORY_INDEX_PATH",
+];
+
+/// How to start the server so that it finds the same vault as this process.
+#[derive(Clone, PartialEq, Serialize, Deserialize)]
+pub struct Launch {
+    command: String,
+    args: Vec<String>,
+    env: BTreeMap<String, String>,
+}
+
+/// A server's entry as it was installed.
+#[derive(Clone, PartialEq, Serialize, Deserialize)]
+pub struct Registration {
+    pub file: PathBuf,
+    pub launch: Launch,
+}
+
+/// The `mcp` of an `adapter.json`, which `adapters/README.md` describes.
+#[derive(Deserialize)]
+#[serde(default, deny_unknown_fields)]
+pub struct Servers {
+    pub file: String,
+    pub beside_usual_folder: bool,
+    key: String,
+    entry: Map<String, Value>,
+    pub settings: Map<String, Value>,
+    pub files: BTreeMap<String, String>,
+}
+
+impl Launch {
+    /// `config` is the `--config` in force, and `flags` go after `mcp`.
+    pub fn new(environment: &Environment, config: Option<&Path>, flags: Vec<String>) -> Self {
+        let text = |path: PathBuf| path.to_string_lossy().into_owned();
+        // A link on the PATH outlasts an upgrade, and the file that it leads to may not.
+        let on_path = environment.find_program(NAME).filter(|found| {
+            environment.program.as_ref().is_none_or(|ours| resolve(ours) == resolve(found))
+        });
+        let config = config.map(|file| ["--config".into(), text(environment.directory.join(file))]);
+        let places = PLACES.into_iter().filter_map(|name| {
+            Some((name.to_owned(), text(environment.absolute(environment.get(name)?))))
+        });
+        Self {
+            command: on_path.or(environment.program.clone()).map_or(NAME.to_owned(), text),
+            args: config.into_iter().flatten().chain(["mcp".to_owned()]).chain(flags).collect(),
+            env: places.collect(),
+        }
+    }
+}
+
+impl Default for Servers {
+    fn default() -> Self {
+        let entry = ["command", "args", "env"].map(|key| (key.into(), format!("{{{key}}}").into()));
+        Self {
+            file: String::new(),
+            beside_usual_folder: false,
+            key: "mcpServers".to_owned(),
+            entry: entry.into_iter().collect(),
+            settings: Map::new(),
+            files: BTreeMap::new(),
+        }
+    }
+}
+
+impl Servers {
+    /// The keys that lead to our entry.
+    pub fn path(&self) -> Vec<String> {
+        self.key.split('.').chain([NAME]).map(str::to_owned).collect()
+    }
+
+    pub(super) fn leaf(&self, launch: &Launch) -> Leaf {
+        Leaf::server(self.path(), self.entry(launch).into())
+    }
+
+    /// A settings file that holds only our entry.
+    pub fn document(&self, launch: &Launch) -> Value {
+        let keys = self.path().into_iter().rev();
+        keys.fold(self.entry(launch).into(), |inner: Value, key| json!({ key: inner }))
+    }
+
+    /// The same, in the language of the host's file.
+    pub fn snippet(&self, launch: &Launch) -> String {
+        match self.file.rsplit('.').next() {
+            Some("toml") => toml::table(&self.path(), &self.entry(launch).into()),
+            // JSON's values are YAML's too.
+            Some("yaml") => self
+                .entry(launch)
+                .iter()
+                .fold(format!("{}:\n  {NAME}:\n", self.key), |text, (key, value)| {
+                    format!("{text}    {key}: {value}\n")
+                }),
+            _ => format!("{:#}\n", self.document(launch)),
+        }
+    }
+
+    fn entry(&self, Launch { command, args, env }: &Launch) -> Map<String, Value> {
+        let filled = self.entry.iter().filter_map(|(key, template)| {
+            let value = match template.as_str() {
+                Some("{command}") => json!(command),
+                Some("{args}") => json!(args),
+                Some("{command and args}") => [command].into_iter().chain(args).cloned().collect(),
+                Some("{env}") if env.is_empty() => return None,
+                Some("{env}") => json!(env),
+                _ => template.clone(),
+            };
+            Some((key.clone(), value))
+        });
+        filled.collect()
+    }
+}
+
+/// The program that an entry starts.
+pub fn program(entry: &Value) -> Option<&str> {
+    entry["command"].as_str().or(entry["command"][0].as_str())
+}
+
+/// Whether an entry starts this server, however the user has arranged that.
+pub fn starts_us(entry: &Value) -> bool {
+    let line = format!("{} {}", entry["command"], entry["args"]);
+    let words: Vec<&str> = line.split(|c: char| !c.is_alphanumeric() && c != '-').collect();
+    words.contains(&"mcp")
+        && [NAME, "memoryctl", "multi-agent-memory"].iter().any(|name| words.contains(name))
+}

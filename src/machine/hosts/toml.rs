@@ -1,0 +1,119 @@
+//! Adds one table to a TOML file and takes it out again. The parser only says where things are:
+//! printing a parsed document would change its line ends.
+
+use std::ops::Range;
+
+use serde_json::Value;
+use toml_edit::{Document, Item};
+
+use crate::base::text::{line_end, line_start};
+
+pub struct Toml {
+    mark: &'static str,
+    text: String,
+}
+
+/// `[a.b]` with a line for each of the entry's fields.
+pub fn table(path: &[String], entry: &Value) -> String {
+    let fields = entry.as_object().into_iter().flatten();
+    fields.fold(format!("[{}]\n", path.join(".")), |text, (key, value)| {
+        format!("{text}{key} = {}\n", literal(value))
+    })
+}
+
+/// TOML spells text, numbers and truth as JSON does.
+fn literal(value: &Value) -> String {
+    match value {
+        Value::Array(items) => {
+            format!("[{}]", items.iter().map(literal).collect::<Vec<_>>().join(", "))
+        }
+        Value::Object(fields) => {
+            let fields = fields.iter().map(|(key, value)| format!("{key} = {}", literal(value)));
+            format!("{{ {} }}", fields.collect::<Vec<_>>().join(", "))
+        }
+        plain => plain.to_string(),
+    }
+}
+
+impl Toml {
+    /// The error says what is wrong and where.
+    pub fn parse(bytes: &[u8]) -> Result<Self, String> {
+        let text = str::from_utf8(bytes).map_err(|_| "it is not UTF-8".to_owned())?;
+        let (mark, text) =
+            text.strip_prefix('\u{feff}').map_or(("", text), |rest| ("\u{feff}", rest));
+        Document::parse(text).map_err(|error| {
+            let line =
+                crate::base::text::line_number(text, error.span().map_or(0, |span| span.start));
+            format!("{} on line {line}", error.message().trim_end())
+        })?;
+        Ok(Self { mark, text: text.to_owned() })
+    }
+
+    pub fn bytes(&self) -> Vec<u8> {
+        format!("{}{}", self.mark, self.text).into_bytes()
+    }
+
+    pub fn is_blank(&self) -> bool {
+        self.text.trim().is_empty()
+    }
+
+    /// The tables, lists and text in the file.
+    pub fn value(&self) -> Value {
+        Document::parse(&self.text).map(|document| json(document.as_item())).unwrap_or_default()
+    }
+
+    /// Puts a table at the end, where it cannot capture the keys of another.
+    pub fn append(&mut self, path: &[String], entry: &Value) -> Result<(), String> {
+        let gap = match self.text.as_str() {
+            "" => "",
+            text if text.ends_with('\n') => "\n",
+            _ => "\n\n",
+        };
+        let line_end = if self.text.contains("\r\n") { "\r\n" } else { "\n" };
+        let added = format!("{gap}{}", table(path, entry)).replace('\n', line_end);
+        let text = format!("{}{added}", self.text);
+        Document::parse(&text).map_err(|_| format!("`{}` is not an open table", path[0]))?;
+        self.text = text;
+        Ok(())
+    }
+
+    /// Takes out a table and those under it, each with the blank line before it. Comments on lines
+    /// of their own stay.
+    pub fn remove(&mut self, path: &[String]) {
+        let Ok(document) = Document::parse(self.text.clone()) else { return };
+        let found = path.iter().try_fold(document.as_item(), |item, key| item.get(key));
+        let mut spans = Vec::new();
+        if let Some(table) = found.filter(|item| item.is_table()) {
+            collect_spans(table, &mut spans);
+        }
+        spans.sort_by_key(|span| span.start);
+        for span in spans.into_iter().rev() {
+            let mut start = line_start(&self.text, span.start);
+            let before = line_start(&self.text, start.saturating_sub(1));
+            if self.text[before..span.start].trim().is_empty() {
+                start = before;
+            }
+            let end = (line_end(&self.text, span.end) + 1).min(self.text.len());
+            self.text.replace_range(start..end, "");
+        }
+    }
+}
+
+/// Where the header and the values of a table are.
+fn collect_spans(item: &Item, spans: &mut Vec<Range<usize>>) {
+    let Item::Table(table) = item else { return spans.extend(item.span()) };
+    if !table.is_implicit() && !table.is_dotted() {
+        spans.extend(table.span().map(|span| span.start..span.start));
+    }
+    table.iter().for_each(|(_, inner)| collect_spans(inner, spans));
+}
+
+fn json(item: &Item) -> Value {
+    if let Some(table) = item.as_table_like() {
+        return table.iter().map(|(key, inner)| (key, json(inner))).collect();
+    }
+    match item.as_array() {
+        Some(items) => items.iter().map(|inner| json(&Item::Value(inner.clone()))).collect(),
+        None => item.as_str().into(),
+    }
+}

@@ -1,0 +1,5 @@
+//! What `mam` sets up and checks on this machine: agent hosts, the watcher, and their health.
+
+pub mod health;
+pub mod hosts;
+pub mod watch;

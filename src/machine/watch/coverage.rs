@@ -1,0 +1,187 @@
+//! The folders under watch, and what an event in one of them means.
+
+use std::{
+    ffi::OsString,
+    path::{Path, PathBuf},
+};
+
+use notify::{Config, EventHandler, EventKindMask, RecommendedWatcher, RecursiveMode, Watcher};
+use rustc_hash::{FxHashMap, FxHashSet};
+
+use crate::{
+    domain::note::Folder,
+    storage::vault::{Directory, Vault, is_markdown},
+};
+
+/// One set of watches. When folders come or go it is dropped and made anew, each watch before its
+/// folder is listed, so no file can fall between the two.
+pub struct Coverage {
+    _watcher: Option<RecommendedWatcher>,
+    /// The label of each folder of notes.
+    folders: FxHashMap<PathBuf, String>,
+    /// The links and special files that the index lists, whatever their names.
+    obstacles: FxHashSet<PathBuf>,
+    roots: Vec<Option<PathIdentity>>,
+    /// Why events cannot be relied on, if they cannot.
+    pub gap: Option<String>,
+    /// Whether some folder has no watch, so that only polling shows its changes.
+    pub is_partial: bool,
+}
+
+pub enum Meaning {
+    Nothing,
+    /// A note may have changed.
+    File(PathBuf, String, OsString),
+    /// Only a walk can tell.
+    Unknown,
+}
+
+impl Coverage {
+    pub fn establish(
+        vault: &Vault,
+        own_folder: &Path,
+        handler: impl EventHandler,
+    ) -> (Self, Vec<Directory>) {
+        let roots = roots(vault);
+        // Opening a file is an event by default, and reading the notes would then never end.
+        // Closing one after writing is the only sign of a change made through a memory map.
+        let config =
+            Config::default().with_event_kinds(EventKindMask::CORE | EventKindMask::ACCESS_CLOSE);
+        let (mut watcher, mut refusal) = RecommendedWatcher::new(handler, config)
+            .map_or_else(|error| (None, Some(error.to_string())), |watcher| (Some(watcher), None));
+        let (mut folders, mut gap) = (FxHashMap::default(), None);
+        let mut watch = |folder: &Path| {
+            if let Some(Err(error)) =
+                watcher.as_mut().map(|watcher| watcher.watch(folder, RecursiveMode::NonRecursive))
+            {
+                refusal = refusal.take().or(folder.is_dir().then(|| error.to_string()));
+            }
+            gap = gap.take().or_else(|| unordered(folder));
+        };
+        watch(own_folder);
+        watch(&vault.root);
+        let listing = vault.walk_with(&mut |folder, label| {
+            if !label.is_empty() {
+                watch(folder);
+            }
+            // The root has its watch already, under the name that the settings give it.
+            folders.insert(
+                if label.is_empty() { vault.root.clone() } else { folder.to_owned() },
+                label.to_owned(),
+            );
+        });
+        let blocked = |directory: &Directory| {
+            directory
+                .files
+                .iter()
+                .filter(|file| file.obstacle.is_some())
+                .map(|file| directory.path.join(&file.name))
+                .collect::<Vec<_>>()
+        };
+        let obstacles = listing.iter().flat_map(blocked).collect();
+        let is_linked =
+            listing.iter().flat_map(|directory| &directory.files).any(|file| file.has_other_names);
+        let linked = is_linked.then(|| {
+            "a note has a hard link, and a change made through that gives no event".to_owned()
+        });
+        let (is_partial, refused) = (
+            refusal.is_some(),
+            refusal.map(|why| format!("not every folder can be watched: {why}")),
+        );
+        (
+            Self {
+                _watcher: watcher,
+                folders,
+                obstacles,
+                roots,
+                gap: refused.or(gap).or(linked),
+                is_partial,
+            },
+            listing,
+        )
+    }
+
+    /// Whether the settings' paths still lead to the folders under watch. Renaming a folder above
+    /// them, or pointing a link elsewhere, gives no event.
+    pub fn has_same_roots(&self, vault: &Vault) -> bool {
+        self.roots == roots(vault)
+    }
+
+    pub fn meaning(&self, path: &Path, vault: &Vault) -> Meaning {
+        let (Some(parent), Some(name)) = (path.parent(), path.file_name()) else {
+            return Meaning::Unknown;
+        };
+        let is_memory_folder =
+            parent == vault.root && name.to_str().and_then(Folder::named).is_some();
+        if path == vault.root
+            || is_memory_folder
+            || self.folders.contains_key(path)
+            || self.obstacles.contains(path)
+        {
+            return Meaning::Unknown;
+        }
+        let Some(label) = self.folders.get(parent) else { return Meaning::Nothing };
+        let bytes = name.as_encoded_bytes();
+        match path.symlink_metadata() {
+            _ if bytes.starts_with(b".") => {
+                if bytes.ends_with(b".icloud") {
+                    Meaning::Unknown
+                } else {
+                    Meaning::Nothing
+                }
+            }
+            Ok(metadata) if !metadata.is_file() => Meaning::Unknown,
+            _ if !is_markdown(name) => Meaning::Nothing,
+            _ => Meaning::File(parent.to_owned(), label.clone(), name.to_owned()),
+        }
+    }
+}
+
+/// Where a path really leads: the place, and the device and inode that are there.
+pub type PathIdentity = (PathBuf, u64, u64);
+
+fn roots(vault: &Vault) -> Vec<Option<PathIdentity>> {
+    let memory = std::fs::read_dir(&vault.root)
+        .into_iter()
+        .flatten()
+        .flatten()
+        .filter(|entry| entry.file_name().to_str().and_then(Folder::named).is_some());
+    let mut paths: Vec<PathBuf> = memory.map(|entry| entry.path()).collect();
+    paths.sort();
+    paths.iter().chain([&vault.root]).chain(&vault.include).map(|path| identity(path)).collect()
+}
+
+pub fn identity(path: &Path) -> Option<PathIdentity> {
+    #[cfg(unix)]
+    let (device, inode) = {
+        use std::os::unix::fs::MetadataExt;
+        path.metadata().ok().map(|metadata| (metadata.dev(), metadata.ino()))?
+    };
+    #[cfg(not(unix))]
+    let (device, inode) = (0, 0);
+    Some((path.canonicalize().ok()?, device, inode))
+}
+
+/// Why events from this folder may come late or not at all. Network and FUSE file systems change
+/// without the kernel's knowledge.
+#[cfg(target_os = "linux")]
+fn unordered(folder: &Path) -> Option<String> {
+    const EXT: u32 = 0xef53;
+    const XFS: u32 = 0x5846_5342;
+    const BTRFS: u32 = 0x9123_683e;
+    const F2FS: u32 = 0xf2f5_2010;
+    const ZFS: u32 = 0x2fc1_2fc1;
+    const BCACHEFS: u32 = 0xca45_1a4e;
+    const TMPFS: u32 = 0x0102_1994;
+    const OVERLAY: u32 = 0x794c_7630;
+    let kind = rustix::fs::statfs(folder).ok()?.f_type as u32;
+    let is_local = [EXT, XFS, BTRFS, F2FS, ZFS, BCACHEFS, TMPFS, OVERLAY].contains(&kind);
+    (!is_local).then(|| {
+        format!("{} is on a file system that may change without an event", folder.display())
+    })
+}
+
+#[cfg(not(target_os = "linux"))]
+fn unordered(_folder: &Path) -> Option<String> {
+    Some("only Linux reports changes in order".to_owned())
+}

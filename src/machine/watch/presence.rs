@@ -1,0 +1,146 @@
+//! Whether a watcher is running. Its lock says so, and the system drops that however it ends.
+
+use std::{
+    fs::{self, File},
+    path::PathBuf,
+    thread,
+    time::{Duration, Instant},
+};
+
+use serde::{Deserialize, Serialize};
+
+use crate::{
+    base::{
+        error::{Error, ErrorKind, IoContext, Result},
+        fs::{lock_file, read_file, replace_file},
+    },
+    storage::{index::WATCH_LOCK, store::Store},
+};
+
+pub const STOP: &str = "stop";
+const STATE: &str = "state.json";
+const SERVER: &str = "server.json";
+
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, schemars::JsonSchema)]
+pub struct WatcherState {
+    pub running: bool,
+    pub pid: Option<u32>,
+    /// Whether this caller can skip its walk.
+    pub barrier: bool,
+    /// Why not, although a watcher is running.
+    pub reason: Option<String>,
+    /// The server that the watcher runs in.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub server: Option<Serving>,
+}
+
+/// A server that is ready for requests.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, schemars::JsonSchema)]
+pub struct Serving {
+    pub pid: u32,
+    pub url: String,
+    /// Its log, if it is detached.
+    pub log: Option<PathBuf>,
+}
+
+#[derive(Serialize, Deserialize)]
+struct Published {
+    pid: u32,
+    identity: String,
+    reason: Option<String>,
+}
+
+/// The right to be the vault's one watcher.
+pub fn claim(store: &Store) -> Result<File> {
+    let path = store.index.watch_folder.join(WATCH_LOCK);
+    let lock = lock_file(&path).or_cannot("open", &path)?;
+    // A dead server's file goes before the lock is ours, which would make it count again.
+    if !store.index.is_watched() {
+        let _ = fs::remove_file(path.with_file_name(SERVER));
+    }
+    // `status` takes the lock for an instant to see whether it is free.
+    if !within(Duration::from_millis(200), || lock.try_lock().is_ok()) {
+        let pid = state(store).pid.map(|pid| format!(", as process {pid}")).unwrap_or_default();
+        return Err(Error::new(
+            ErrorKind::Busy,
+            format!("a watcher is already running for this vault{pid}"),
+        )
+        .with_hint("`mam stop` ends it"));
+    }
+    let _ = fs::remove_file(path.with_file_name(STOP));
+    publish(store, Some("it is starting"));
+    Ok(lock)
+}
+
+/// Says why readers still walk, if they do.
+pub fn publish(store: &Store, reason: Option<&str>) {
+    let published = Published {
+        pid: std::process::id(),
+        identity: store.index.identity.clone(),
+        reason: reason.map(str::to_owned),
+    };
+    let (path, bytes) =
+        (store.index.watch_folder.join(STATE), serde_json::to_vec(&published).unwrap_or_default());
+    if read_file(&path).ok().as_ref() != Some(&bytes) && store.index.watch_folder.is_dir() {
+        let _ = replace_file(&path, &bytes);
+    }
+}
+
+pub fn announce(store: &Store, server: &Serving) -> Result<()> {
+    let bytes = serde_json::to_vec(server).map_err(Error::invalid)?;
+    replace_file(&store.index.watch_folder.join(SERVER), &bytes)
+}
+
+/// A killed server leaves its file behind, so that counts only while the watcher's lock is held.
+pub fn server(store: &Store) -> Option<Serving> {
+    let path = store.index.is_watched().then(|| store.index.watch_folder.join(SERVER))?;
+    serde_json::from_slice(&read_file(&path).ok()?).ok()
+}
+
+pub fn state(store: &Store) -> WatcherState {
+    let folder = &store.index.watch_folder;
+    if !store.index.is_watched() {
+        return WatcherState::default();
+    }
+    let published: Option<Published> =
+        read_file(&folder.join(STATE)).ok().and_then(|bytes| serde_json::from_slice(&bytes).ok());
+    let reason = match &published {
+        Some(published) if published.identity != store.index.identity => {
+            Some("it has other settings, or is another version".to_owned())
+        }
+        Some(Published { reason: Some(reason), .. }) => Some(reason.clone()),
+        _ => (!(0..3).any(|_| store.index.is_vouched_for()))
+            .then(|| "it is not answering".to_owned()),
+    };
+    WatcherState {
+        running: true,
+        pid: published.map(|published| published.pid),
+        barrier: reason.is_none(),
+        reason,
+        server: server(store),
+    }
+}
+
+/// Asks the watcher to end and waits until it has. Returns its process id, if one was running.
+pub fn stop(store: &Store) -> Result<Option<u32>> {
+    let WatcherState { running: true, pid, .. } = state(store) else { return Ok(None) };
+    let (folder, pid) = (&store.index.watch_folder, pid.unwrap_or_default());
+    fs::write(folder.join(STOP), "").or_cannot("write in", folder)?;
+    let lock = File::open(folder.join(WATCH_LOCK)).or_cannot("open", folder)?;
+    if within(Duration::from_secs(10), || lock.try_lock_shared().is_ok()) {
+        return Ok(Some(pid));
+    }
+    Err(Error::new(ErrorKind::Busy, "the watcher was asked to stop and has not yet")
+        .with_hint(format!("it may be building the index; ending process {pid} yourself is safe")))
+}
+
+fn within(time: Duration, mut is_done: impl FnMut() -> bool) -> bool {
+    let started = Instant::now();
+    while !is_done() {
+        if started.elapsed() > time {
+            return false;
+        }
+        thread::sleep(Duration::from_millis(5));
+    }
+    true
+}

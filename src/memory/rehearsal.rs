@@ -1,0 +1,88 @@
+//! A stand-in for an agent at work, for `demo` and `eval`. It sends the events that Claude Code
+//! would through the hook's own code, and runs no tool.
+
+use std::{fs, path::Path, time::Duration};
+
+use serde_json::{Value, json};
+
+use crate::{
+    base::{
+        clock::Clock,
+        error::{IoContext, Result},
+    },
+    config::{environment::Environment, settings::Settings},
+    domain::scope::Caller,
+    memory::Memory,
+    services::conversation::{Habits, HostEvent},
+};
+
+/// One conversation in one checkout.
+pub struct Rehearsal {
+    memory: Memory,
+    environment: Environment,
+}
+
+impl Rehearsal {
+    /// Makes `checkout` a Git checkout, as far as `mam` can tell, and a conversation in it.
+    pub fn new(settings: &Settings, checkout: &Path, session: &str) -> Result<Self> {
+        fs::create_dir_all(checkout.join(".git")).or_cannot("create", checkout)?;
+        let environment = Environment::bare(checkout);
+        let caller = Caller {
+            host: Some("claude".to_owned()),
+            session: Some(session.to_owned()),
+            ..Caller::identify(&environment, settings)
+        };
+        Ok(Self { memory: Memory::new(settings.clone(), caller, Clock::System), environment })
+    }
+
+    /// What the agent is told at the start.
+    pub fn start(&self) -> Result<String> {
+        self.send("SessionStart", json!({ "source": "startup" }))
+    }
+
+    /// What it is told with a prompt.
+    pub fn prompt(&self, text: &str) -> Result<String> {
+        self.send("UserPromptSubmit", json!({ "prompt": text }))
+    }
+
+    /// What it is told after reading a file.
+    pub fn read(&self, path: &str) -> Result<String> {
+        self.send(
+            "PostToolUse",
+            json!({ "tool_name": "Read", "tool_input": { "file_path": path } }),
+        )
+    }
+
+    /// What it is told after editing a file.
+    pub fn edit(&self, path: &str) -> Result<String> {
+        self.send(
+            "PostToolUse",
+            json!({ "tool_name": "Edit", "tool_input": { "file_path": path } }),
+        )
+    }
+
+    /// What it is told after a command that succeeded and printed nothing.
+    pub fn run(&self, line: &str) -> Result<String> {
+        let (input, response) = (json!({ "command": line }), json!({ "stdout": "" }));
+        self.send(
+            "PostToolUse",
+            json!({ "tool_name": "Bash", "tool_input": input, "tool_response": response }),
+        )
+    }
+
+    /// Why a command is stopped before it runs; empty if it is not.
+    pub fn try_to_run(&self, line: &str) -> Result<String> {
+        self.send("PreToolUse", json!({ "tool_name": "Bash", "tool_input": { "command": line } }))
+    }
+
+    fn send(&self, name: &str, fields: Value) -> Result<String> {
+        let event = HostEvent::read(fields.to_string().as_bytes())?;
+        let Some(occasion) = event.occasion(name, &self.environment) else {
+            return Ok(String::new());
+        };
+        let reply = self.memory.answer(&event.turn(name, occasion, Habits::default()))?;
+        let context = reply.context.clone();
+        self.memory.delivered(reply, Duration::ZERO);
+        Ok(context)
+    }
+}

@@ -1,0 +1,3 @@
+//! The rules of the services, tested in process through [`Memory`](super::Memory).
+
+mod tool_calls;

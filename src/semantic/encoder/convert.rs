@@ -1,0 +1,119 @@
+//! Turns a model's published files into the compact form.
+
+use std::{fmt::Display, path::Path};
+
+use safetensors::{Dtype, SafeTensors};
+use serde_json::Value;
+
+use super::{
+    CONFIG, NAME, TOKENIZER, WEIGHTS,
+    bert::{Bert, Shape},
+    download::{Pin, sha256},
+    file::{self, Header},
+    tokenizer::Tokenizer,
+};
+use crate::base::{
+    error::{Error, Result},
+    text,
+};
+
+/// Why a source file cannot be used.
+pub type Checked<T> = Result<T, String>;
+
+const NEEDED: &str = "the folder must hold config.json, tokenizer.json and model.safetensors of a \
+                      BERT model with a Unigram tokenizer";
+
+/// The bytes of the model file for the sources in `folder`. `pins` identify the model [`NAME`].
+pub fn convert(folder: &Path, pins: &[Pin]) -> Result<Vec<u8>> {
+    let refuse = |name: &str, cause: &dyn Display| {
+        Error::invalid(format!("cannot use {}: {cause}", folder.join(name).display()))
+            .with_hint(NEEDED)
+    };
+    let open = |name: &str| {
+        let path = folder.join(name);
+        file::map(&path).map_err(|cause| Error::io("read", &path, &cause).with_hint(NEEDED))
+    };
+    let (config, tokenizer, weights) = (open(CONFIG)?, open(TOKENIZER)?, open(WEIGHTS)?);
+
+    let shape = read_shape(&config).map_err(|cause| refuse(CONFIG, &cause))?;
+    let mut body = Vec::new();
+    let rules = Tokenizer::compile(&tokenizer, shape.vocab_size, &mut body)
+        .map_err(|cause| refuse(TOKENIZER, &cause))?;
+    let tensors = SafeTensors::deserialize(&weights).map_err(|cause| refuse(WEIGHTS, &cause))?;
+    Bert::compile(shape, &Tensors(tensors), &mut body).map_err(|cause| refuse(WEIGHTS, &cause))?;
+
+    let hashes = [&config, &tokenizer, &weights].map(|bytes| sha256(bytes));
+    let is_pinned = hashes.iter().eq(pins.iter().map(|pin| pin.sha256));
+    let header = Header {
+        name: if is_pinned { NAME.to_owned() } else { folder_name(folder) },
+        id: text::short_hash(format!("{} {}", file::FORMAT, hashes.join(" ")).as_bytes(), 12),
+        shape,
+        rules,
+        checksum: blake3::hash(&body).to_hex().to_string(),
+    };
+    file::assemble(&header, body)
+}
+
+fn folder_name(folder: &Path) -> String {
+    let folder = folder.canonicalize().unwrap_or_else(|_| folder.to_owned());
+    folder.file_name().map_or("model".into(), |name| text::one_line(&name.to_string_lossy()))
+}
+
+fn read_shape(json: &[u8]) -> Checked<Shape> {
+    let config: Value = serde_json::from_slice(json).map_err(|cause| cause.to_string())?;
+    let supported =
+        [("model_type", "bert"), ("hidden_act", "gelu"), ("position_embedding_type", "absolute")];
+    for (key, expected) in supported {
+        if let Some(found) = config.get(key).filter(|&found| found != expected) {
+            return Err(format!("`{key}` is {found}, and only \"{expected}\" is supported"));
+        }
+    }
+    let shape: Shape = serde_json::from_value(config).map_err(|cause| cause.to_string())?;
+    shape.is_sound().then_some(shape).ok_or_else(|| "its sizes are not possible".to_owned())
+}
+
+/// The published weights.
+pub struct Tensors<'a>(SafeTensors<'a>);
+
+impl Tensors<'_> {
+    /// The numbers of the tensor called `name`, which must have this `shape`.
+    pub fn get(&self, name: &str, shape: &[usize]) -> Checked<Vec<f32>> {
+        let tensor = (self.0.tensor(name).or_else(|_| self.0.tensor(&format!("bert.{name}"))))
+            .map_err(|_| format!("it has no tensor `{name}`"))?;
+        if tensor.shape() != shape {
+            let found = tensor.shape();
+            return Err(format!("`{name}` has the shape {found:?}, but {CONFIG} says {shape:?}"));
+        }
+        let bytes = tensor.data();
+        let halves = bytes.as_chunks().0.iter().map(|&half| u32::from(u16::from_le_bytes(half)));
+        let numbers: Vec<f32> = match tensor.dtype() {
+            Dtype::F32 => {
+                bytes.as_chunks().0.iter().map(|&word| f32::from_le_bytes(word)).collect()
+            }
+            Dtype::BF16 => halves.map(|half| f32::from_bits(half << 16)).collect(),
+            Dtype::F16 => halves.map(widen).collect(),
+            other => return Err(format!("`{name}` holds {other:?}, not floating-point numbers")),
+        };
+        if numbers.iter().all(|number| number.is_finite()) {
+            return Ok(numbers);
+        }
+        Err(format!("`{name}` holds a number that is not finite"))
+    }
+}
+
+/// The value of a half-precision number. Its exponent is biased by 15, which is 112 less than ours.
+fn widen(half: u32) -> f32 {
+    if half & 0x7c00 == 0x7c00 {
+        return f32::NAN;
+    }
+    f32::from_bits(((half & 0x8000) << 16) | ((half & 0x7fff) << 13)) * 2f32.powi(112)
+}
+
+#[test]
+fn half_precision_numbers_keep_their_values() {
+    assert_eq!(
+        [0x3c00, 0xc100, 0x7bff, 1, 0].map(widen),
+        [1.0, -2.5, 65504.0, 2f32.powi(-24), 0.0]
+    );
+    assert!(widen(0x7c00).is_nan());
+}

@@ -1,0 +1,193 @@
+//! The optional language model, which turns a text into a vector that stands for its meaning.
+//!
+//! [`install`] converts the published model once into a single file under `state_dir`. A new
+//! process maps that file and uses it as it lies, so there is nothing to load and no daemon.
+//!
+//! Invariant: the file holds no path, and it is replaced whole, never changed in place.
+
+mod bert;
+mod convert;
+mod download;
+mod embed;
+mod file;
+mod linear;
+mod normalizer;
+mod products;
+mod sections;
+mod tokenizer;
+mod vocabulary;
+
+use std::{
+    fs::{self, File, TryLockError},
+    io,
+    path::{Path, PathBuf},
+};
+
+use serde::Serialize;
+
+pub use self::embed::Encoder;
+use self::{download::Pin, file::ModelFile};
+use crate::base::{
+    error::{Error, ErrorKind, IoContext, Result},
+    fs::{lock_file, replace_file},
+};
+
+/// The model's repository on Hugging Face.
+pub const NAME: &str = "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2";
+/// Where the model comes from unless a mirror is named.
+pub const DEFAULT_ENDPOINT: &str = "https://huggingface.co";
+/// The size of the download, in millions of bytes.
+pub const DOWNLOAD_MEGABYTES: u64 = 480;
+/// The size of the converted model, in millions of bytes.
+pub const INSTALLED_MEGABYTES: u64 = 128;
+
+const CONFIG: &str = "config.json";
+const TOKENIZER: &str = "tokenizer.json";
+const WEIGHTS: &str = "model.safetensors";
+
+const PINS: [Pin; 3] = [
+    Pin {
+        name: CONFIG,
+        bytes: 645,
+        sha256: "6300193cb75e01cf80c96decef7187dfb33094d97cc1490b7ead6ff134476e4e",
+    },
+    Pin {
+        name: TOKENIZER,
+        bytes: 9_081_518,
+        sha256: "2c3387be76557bd40970cec13153b3bbf80407865484b209e655e5e4729076b8",
+    },
+    Pin {
+        name: WEIGHTS,
+        bytes: 470_641_600,
+        sha256: "eaa086f0ffee582aeb45b36e34cdd1fe2d6de2bef61f8a559a1bbc9bd955917b",
+    },
+];
+
+/// Where a model is installed from.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Origin {
+    /// The model called [`NAME`], from Hugging Face or a mirror of it.
+    Hub {
+        /// The server's address, such as [`DEFAULT_ENDPOINT`].
+        endpoint: String,
+    },
+    /// A folder with the `config.json`, `tokenizer.json` and `model.safetensors` of a BERT model
+    /// that has a Unigram tokenizer.
+    Folder(PathBuf),
+}
+
+/// How far an installation has come.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Progress {
+    /// The files are arriving.
+    Downloading {
+        /// The bytes on the disk, with those that an earlier attempt left.
+        done: u64,
+        /// The bytes in all the files.
+        total: u64,
+    },
+    /// The files are being turned into the compact form.
+    Converting,
+}
+
+/// The model that is in place.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, schemars::JsonSchema)]
+pub struct Installed {
+    /// [`NAME`], or the name of the folder that another model came from.
+    pub name: String,
+    /// Hexadecimal digits that follow from the content of the source files.
+    pub id: String,
+    /// How many numbers a vector has.
+    pub dimensions: usize,
+    /// The size of the file.
+    pub bytes: u64,
+    /// Where the file is.
+    pub path: PathBuf,
+}
+
+/// Installs a model in place of any other, which stays if this fails.
+/// A download that was interrupted goes on from where it stopped.
+pub fn install(
+    state_dir: &Path,
+    origin: &Origin,
+    progress: &mut dyn FnMut(Progress),
+) -> Result<Installed> {
+    install_pinned(state_dir, origin, &PINS, progress)
+}
+
+fn install_pinned(
+    state_dir: &Path,
+    origin: &Origin,
+    pins: &[Pin],
+    progress: &mut dyn FnMut(Progress),
+) -> Result<Installed> {
+    let _lock = lock(state_dir)?;
+    let downloads = folder(state_dir).join("download");
+    let source = match origin {
+        Origin::Folder(source) => source,
+        Origin::Hub { endpoint } => {
+            download::fetch_all(endpoint, pins, &downloads, progress)?;
+            &downloads
+        }
+    };
+    progress(Progress::Converting);
+    let path = path(state_dir);
+    replace_file(&path, &convert::convert(source, pins)?)?;
+    let _ = fs::remove_dir_all(&downloads);
+    Ok(open_required(state_dir)?.describe())
+}
+
+/// Deletes the model and any unfinished download. Tells whether there was either.
+pub fn remove(state_dir: &Path) -> Result<bool> {
+    let folder = folder(state_dir);
+    if !folder.try_exists().or_cannot("read", &folder)? {
+        return Ok(false);
+    }
+    let _lock = lock(state_dir)?;
+    match fs::remove_dir_all(&folder) {
+        Err(cause) if cause.kind() == io::ErrorKind::NotFound => Ok(false),
+        other => other.map(|()| true).or_cannot("delete", &folder),
+    }
+}
+
+/// Describes the model, if there is one. Only the file's header and length are checked.
+pub fn installed(state_dir: &Path) -> Result<Option<Installed>> {
+    Ok(ModelFile::open(&path(state_dir))?.map(|file| file.describe()))
+}
+
+/// Checks every byte of the model. It is an error if there is none.
+pub fn verify(state_dir: &Path) -> Result<()> {
+    open_required(state_dir)?.verify()
+}
+
+fn open_required(state_dir: &Path) -> Result<ModelFile> {
+    ModelFile::open(&path(state_dir))?.ok_or_else(|| {
+        Error::new(ErrorKind::NotFound, "no model is installed")
+            .with_hint("run `mam model install`")
+    })
+}
+
+fn folder(state_dir: &Path) -> PathBuf {
+    state_dir.join("model")
+}
+
+fn path(state_dir: &Path) -> PathBuf {
+    folder(state_dir).join("encoder.bin")
+}
+
+/// Keeps two processes from writing to the same download.
+fn lock(state_dir: &Path) -> Result<File> {
+    let path = state_dir.join("model.lock");
+    let lock = lock_file(&path).or_cannot("write", &path)?;
+    match lock.try_lock() {
+        Ok(()) => Ok(lock),
+        Err(TryLockError::Error(cause)) => Err(Error::io("lock", &path, &cause)),
+        Err(TryLockError::WouldBlock) => {
+            Err(Error::new(ErrorKind::Busy, "another mam is installing the model")
+                .with_hint("wait for it to finish"))
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests;

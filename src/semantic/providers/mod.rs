@@ -1,0 +1,94 @@
+//! Requests to the services that the user has configured. Whatever is sent has its secrets masked.
+
+mod chat;
+mod embeddings;
+mod rerank;
+
+use std::{
+    fmt::Display,
+    thread,
+    time::{Duration, Instant},
+};
+
+use serde::de::DeserializeOwned;
+use serde_json::Value;
+
+pub use self::{chat::ask, embeddings::embed, rerank::rerank};
+use crate::{
+    base::{
+        error::{Error, ErrorKind, Result},
+        http, limits, secrets,
+        text::{first_chars, one_line},
+    },
+    config::settings::Endpoint,
+};
+
+/// How often a request that is told to slow down is made in all, and the first pause if none is
+/// named.
+const TRIES: u32 = 3;
+const PAUSE: Duration = Duration::from_millis(250);
+
+/// Posts `request` and reads the reply, pauses and repeats included, within the endpoint's time.
+fn post<T: DeserializeOwned>(endpoint: &Endpoint, mut request: Value) -> Result<T> {
+    if let Some(model) = &endpoint.model {
+        request["model"] = model.as_str().into();
+    }
+    let key = endpoint.key.as_ref().map(|key| key.reveal()).transpose()?;
+    let deadline = Instant::now() + endpoint.timeout;
+    let time_left = || deadline.saturating_duration_since(Instant::now());
+    let broken = |cause: ureq::Error| match cause {
+        ureq::Error::Timeout(_) => {
+            failure(endpoint, format!("timed out after {:?}", endpoint.timeout))
+        }
+        cause => failure(endpoint, format!("could not be used: {cause}")),
+    };
+    let mut tries = 0;
+    loop {
+        tries += 1;
+        let mut call = http::client(time_left()).post(&endpoint.url);
+        if let Some(key) = key {
+            call = call.header("Authorization", format!("Bearer {key}"));
+        }
+        let mut reply = call.send_json(&request).map_err(broken)?;
+        let named_pause = reply.headers().get("Retry-After").and_then(|value| {
+            Duration::try_from_secs_f64(value.to_str().ok()?.trim().parse().ok()?).ok()
+        });
+        let (status, pause) = (reply.status(), named_pause.unwrap_or(PAUSE * tries));
+        if matches!(status.as_u16(), 429 | 503) && tries < TRIES && pause < time_left() {
+            thread::sleep(pause);
+            continue;
+        }
+        let body = reply
+            .body_mut()
+            .with_config()
+            .limit(limits::REPLY_BYTES)
+            .read_to_vec()
+            .map_err(broken)?;
+        if !status.is_success() {
+            let said = one_line(&String::from_utf8_lossy(&body[..body.len().min(4096)]));
+            // Services quote a wrong key back.
+            let said = key.map_or_else(|| said.clone(), |key| said.replace(key, secrets::MASK));
+            return Err(failure(
+                endpoint,
+                format!("answered {status} {}", first_chars(&said, 160)).trim_end(),
+            ));
+        }
+        return serde_json::from_slice(&body).map_err(|cause| match body.trim_ascii().is_empty() {
+            true => failure(endpoint, "sent an empty reply"),
+            false => failure(
+                endpoint,
+                format!("sent a malformed reply: {}", first_chars(&cause.to_string(), 160)),
+            ),
+        });
+    }
+}
+
+fn failure(endpoint: &Endpoint, what: impl Display) -> Error {
+    let name = endpoint.setting;
+    Error::new(ErrorKind::Io, format!("the {name} provider {what}"))
+        .with_hint(format!("check `{name}_url`, `{name}_model`, `{name}_key` and the time-out"))
+}
+
+fn masked(texts: &[&str]) -> Vec<String> {
+    texts.iter().map(|text| secrets::redact(text).into_owned()).collect()
+}

@@ -1,0 +1,55 @@
+//! What turns text into vectors: the local model, or a provider.
+
+use std::time::Duration;
+
+use super::Vector;
+use crate::{
+    base::{error::Result, text::short_hash},
+    config::settings::{Endpoint, Settings},
+    semantic::{encoder::Encoder, providers},
+};
+
+/// The model was trained on no more.
+const MOST_TOKENS: usize = 128;
+
+pub enum Embedder {
+    Local(Box<Encoder>),
+    Remote { endpoint: Endpoint, dimensions: Option<usize> },
+}
+
+impl Embedder {
+    pub fn local(settings: &Settings) -> Result<Option<Self>> {
+        let encoder = Encoder::open(settings.model_home.as_ref().unwrap_or(&settings.state_dir))?;
+        Ok(encoder.map(|encoder| Self::Local(Box::new(encoder))))
+    }
+
+    /// The provider, which is given no longer than `patience` for a request.
+    pub fn remote(settings: &Settings, patience: Duration) -> Option<Self> {
+        let endpoint = settings.providers.embeddings()?;
+        Some(Self::Remote {
+            endpoint: endpoint.within(patience),
+            dimensions: settings.providers.embedding_dimensions,
+        })
+    }
+
+    /// Differs between any two whose vectors cannot be compared.
+    pub fn id(&self) -> String {
+        match self {
+            Self::Local(encoder) => encoder.id().to_owned(),
+            Self::Remote { endpoint, dimensions } => {
+                let name = serde_json::json!([endpoint.url, endpoint.model, dimensions]);
+                format!("provider-{}", short_hash(name.to_string().as_bytes(), 16))
+            }
+        }
+    }
+
+    pub fn embed(&self, texts: &[&str]) -> Result<Vec<Vector>> {
+        let vectors = match self {
+            Self::Local(encoder) => encoder.embed_all(texts, MOST_TOKENS),
+            Self::Remote { endpoint, dimensions } => {
+                providers::embed(endpoint, *dimensions, texts)?
+            }
+        };
+        Ok(vectors.iter().map(|numbers| Vector::new(numbers)).collect())
+    }
+}

@@ -1,0 +1,85 @@
+//! The answer after a tool has run: the few notes that its files, its command or its output bring.
+
+use super::{
+    Fate, Reply, Turn,
+    record::{Conversation, Logged},
+};
+use crate::{
+    base::error::Result,
+    domain::{
+        note::Parsed,
+        trigger::{Action, Cause},
+    },
+    services::recall::{self, Matched},
+    storage::{
+        store::{Store, View},
+        usage::Use,
+    },
+};
+
+/// The most notes that one action is given. Those that the conversation has had take no place.
+pub const MOST_NOTES: usize = 3;
+const MOST_BYTES: usize = 6000;
+const FAILURE_LINE: &str = "This error has been met before.\n";
+
+pub fn answer(store: &Store, turn: &Turn, action: &Action) -> Result<Reply> {
+    if action.is_empty() {
+        return Ok(Reply::default());
+    }
+    store.read_as_last_refreshed(|view| {
+        let matched = recall::matched_notes(view, action, recall::memories)?;
+        if matched.is_empty() {
+            return Ok(Reply::default());
+        }
+        // With no record of what was given, the same notes would come at every call.
+        let Ok(lock) = Conversation::lock(store, turn.subagent) else {
+            return Ok(Reply::default());
+        };
+        Ok(Reply { _lock: lock, ..give(view, turn, action, &matched) })
+    })
+}
+
+fn give(view: &View, turn: &Turn, action: &Action, matched: &[Matched]) -> Reply {
+    let mut conversation = Conversation::load(view.store, turn.subagent);
+    let budget = super::budget(view.store).min(MOST_BYTES);
+    let room = budget.saturating_sub(recall::TITLE.len() + FAILURE_LINE.len());
+    let (mut entries, mut used) = (String::new(), Use::default());
+    for matched in matched {
+        if used.at_action.len() == MOST_NOTES {
+            break;
+        }
+        let Some((parsed, cause)) = still_matching(view, matched, action) else { continue };
+        let (entry, sections) = recall::action_entry(view, &parsed, room);
+        // A note that finds no room comes with the next action that matches it.
+        if conversation.has_had(&parsed, &sections, turn.habits)
+            || entries.len() + entry.len() > room
+        {
+            continue;
+        }
+        entries += &entry;
+        conversation.note_given_from_file(&parsed, sections);
+        if cause.answers_failure() {
+            used.answered.push(parsed.note.id.clone());
+        }
+        used.at_action.push(parsed.note.id);
+    }
+    if entries.is_empty() {
+        return Reply::default();
+    }
+    let lead = if used.answered.is_empty() { "" } else { FAILURE_LINE };
+    let context = format!("{}{lead}{entries}", recall::TITLE);
+    let notes = used.at_action.iter().map(|id| (id.clone(), Fate::Given)).collect();
+    conversation.record(Logged::of_action(view.store, &conversation, context.len(), notes));
+    used.ids = used.at_action.clone();
+    Reply { context, conversation: Some(conversation), used, ..Reply::default() }
+}
+
+/// The note as its file is now, if the action still brings it.
+fn still_matching(view: &View, matched: &Matched, action: &Action) -> Option<(Parsed, Cause)> {
+    let parsed = recall::read_again(view, matched)?;
+    let cause = match matched.cause {
+        Cause::Lesson => Cause::Lesson,
+        _ => recall::cause_for(&parsed.note, action)?,
+    };
+    Some((parsed, cause))
+}

@@ -1,0 +1,108 @@
+//! What a host sends to a hook, and the shape in which it takes the reply.
+
+use std::io::{BufRead, Read};
+
+use serde::Deserialize;
+use serde_json::{Value, json, value::RawValue};
+
+use super::{
+    Habits, Occasion, Start, Turn,
+    tools::{Phase, tool_call},
+};
+use crate::{
+    base::{
+        error::{Error, Result},
+        limits,
+    },
+    config::environment::Environment,
+};
+
+/// Hosts name the same moments differently, and each adds fields of its own.
+#[derive(Default)]
+pub struct HostEvent(Value);
+
+impl HostEvent {
+    /// Reads one JSON value and no further, as a host may leave the pipe open.
+    pub fn read(input: impl BufRead) -> Result<Self> {
+        let mut input = Read::take(input, limits::EVENT_BYTES);
+        if input.fill_buf().is_ok_and(|start| start.starts_with("\u{feff}".as_bytes())) {
+            input.consume(3);
+        }
+        let raw = Box::<RawValue>::deserialize(&mut serde_json::Deserializer::from_reader(input))
+            .map_err(Self::unusable)?;
+        // JavaScript lets a string hold half of an emoji, which is no text to us.
+        let without_halves = || raw.get().replace("\\ud", "\\u2").replace("\\uD", "\\u2");
+        serde_json::from_str(raw.get())
+            .or_else(|_| serde_json::from_str(&without_halves()))
+            .map(Self)
+            .map_err(Self::unusable)
+    }
+
+    pub fn unusable(why: impl std::fmt::Display) -> Error {
+        Error::invalid(format!("its input was not an event: {why}"))
+            .with_hint("run `mam install` again; a hook reads the host's JSON on standard input")
+    }
+
+    /// A field's text, unless it is empty.
+    pub fn text(&self, key: &str) -> Option<&str> {
+        self.0[key].as_str().filter(|text| !text.is_empty())
+    }
+
+    /// Whether the event with this name is the end of an agent's turn.
+    pub fn ends_turn(name: &str) -> bool {
+        matches!(name, "Stop" | "AfterAgent")
+    }
+
+    /// Whether the event with this name comes before or after a tool.
+    pub fn is_about_tool(name: &str) -> bool {
+        Phase::of_event(name).is_some()
+    }
+
+    /// The occasion, if the event with this name can have an answer. `environment` is in the
+    /// event's folder.
+    pub fn occasion(&self, name: &str, environment: &Environment) -> Option<Occasion<'_>> {
+        if let Some(phase) = Phase::of_event(name) {
+            let call = tool_call(&self.0, phase, environment)?;
+            return Some(match phase {
+                Phase::Before => Occasion::BeforeTool(call),
+                Phase::After | Phase::AfterFailure => Occasion::AfterTool(call),
+            });
+        }
+        Some(match (name, self.text("source")) {
+            ("SessionStart", Some("compact")) => Occasion::Start(Start::Compacted),
+            ("SessionStart", Some("resume")) => Occasion::Start(Start::Resumed),
+            ("SessionStart" | "SubagentStart", _) => Occasion::Start(Start::New),
+            ("UserPromptSubmit" | "BeforeAgent", _) => {
+                Occasion::Prompt(self.text("prompt").unwrap_or_default())
+            }
+            _ => return None,
+        })
+    }
+
+    pub fn turn<'a>(&'a self, name: &str, occasion: Occasion<'a>, habits: Habits) -> Turn<'a> {
+        // A subagent with no id must still not be taken for its parent.
+        let subagent = self.text("agent_id").or((name == "SubagentStart").then_some("subagent"));
+        Turn { occasion, subagent, habits }
+    }
+
+    /// The reply that gives the model `context`, and perhaps the person a `message`.
+    pub fn context_reply(name: &str, context: &str, message: Option<&str>) -> Value {
+        let mut reply = json!({ "hookSpecificOutput": { "hookEventName": name, "additionalContext": context } });
+        if let Some(message) = message {
+            reply["systemMessage"] = message.into();
+        }
+        reply
+    }
+
+    /// The reply that stops the tool of the event with this name.
+    pub fn refusal_reply(name: &str, reason: &str) -> Value {
+        if name == "BeforeTool" {
+            return json!({ "decision": "deny", "reason": reason });
+        }
+        json!({ "hookSpecificOutput": {
+            "hookEventName": name,
+            "permissionDecision": "deny",
+            "permissionDecisionReason": reason,
+        } })
+    }
+}

@@ -1,0 +1,363 @@
+//! Why an agent knew, or did not know, a note. It asks the hooks' own code, and changes nothing.
+
+use serde::Serialize;
+
+use super::{
+    Fate, Turn, brief_budget, budget, opening, prompt,
+    record::{Conversation, Logged},
+};
+use crate::{
+    base::error::Result,
+    domain::{
+        note::{Note, NoteType, Status},
+        scope::Reach,
+        trigger::{Cause, Guard},
+    },
+    services::recall::{self, Activity, Judged, Parts, Question, TriggeredNotes},
+    storage::{
+        index::{Record, Tier},
+        store::{Attempt, Store, View},
+        usage::ActionCounts,
+    },
+};
+
+/// How far down a ranking a note is looked for, and how many notes a preview explains.
+const DEPTH: usize = 200;
+const PREVIEWED: usize = 12;
+const CONVERSATIONS: usize = 3;
+
+/// What became of one note.
+#[derive(Clone, Debug, Serialize, schemars::JsonSchema)]
+#[non_exhaustive]
+pub struct Decision {
+    /// Its id.
+    pub id: String,
+    /// Its title.
+    pub title: String,
+    /// What became of it.
+    pub reason: Fate,
+    /// Its place among the notes for the prompt or the action, counting from 1.
+    pub rank: Option<usize>,
+    /// Its score.
+    pub score: Option<f64>,
+    /// What that is made of.
+    pub parts: Option<Parts>,
+    /// The gate's estimate, from 0 to 1, that it bears on the prompt.
+    pub confidence: Option<f64>,
+}
+
+/// Why an agent here is, or is not, given one note.
+#[derive(Clone, Debug, Serialize, schemars::JsonSchema)]
+#[non_exhaustive]
+pub struct Explanation {
+    /// For the prompt or, if none was given, for the start of a conversation.
+    #[serde(flatten)]
+    pub decision: Decision,
+    /// The same as a sentence, with what would change it.
+    pub message: String,
+    /// Whether a new conversation has it from the start.
+    pub in_brief: bool,
+    /// How often it has helped at a tool call.
+    #[serde(flatten)]
+    pub actions: ActionCounts,
+    /// Why ranking may be worse than it could be.
+    pub degraded: Vec<String>,
+}
+
+/// What a new conversation would be given.
+#[derive(Clone, Debug, Serialize, schemars::JsonSchema)]
+#[non_exhaustive]
+pub struct Preview {
+    /// The text at its start.
+    pub start: String,
+    /// The notes in that.
+    pub brief: Vec<Decision>,
+    /// How many did not fit there.
+    pub left_out: usize,
+    /// The text for its first prompt.
+    pub text: String,
+    /// The best notes for that prompt, in or out.
+    pub notes: Vec<Decision>,
+    /// The most bytes in either text.
+    pub budget: usize,
+    /// Why ranking may be worse than it could be.
+    pub degraded: Vec<String>,
+}
+
+/// One of the latest conversations here.
+#[derive(Clone, Debug, Serialize, schemars::JsonSchema)]
+#[non_exhaustive]
+pub struct RecentConversation {
+    /// The program that ran the agent.
+    pub host: Option<String>,
+    /// Its latest hooks, oldest first.
+    pub hooks: Vec<HookRun>,
+}
+
+/// What one hook gave, and what it cut.
+#[derive(Clone, Debug, Serialize, schemars::JsonSchema)]
+#[non_exhaustive]
+pub struct HookRun {
+    /// When it ran.
+    pub time: String,
+    /// Which prompt it answered, counting from 1; `None` for a start.
+    pub prompt: Option<usize>,
+    /// Whether it answered a tool call that followed that prompt.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub action: bool,
+    /// The size of its text.
+    pub bytes: usize,
+    /// The notes that it gave or held back.
+    pub notes: Vec<Decision>,
+    /// How many notes did not fit in the brief.
+    pub left_out: usize,
+    /// Why ranking may have been worse than it could be.
+    pub degraded: Vec<String>,
+}
+
+impl Decision {
+    fn of(note: &Note, reason: Fate) -> Self {
+        Self {
+            id: note.id.clone(),
+            title: note.title.clone(),
+            reason,
+            rank: None,
+            score: None,
+            parts: None,
+            confidence: None,
+        }
+    }
+
+    fn judged((place, (judged, reason)): (usize, &(Judged, Fate))) -> Self {
+        let parts = judged.found.parts.rounded();
+        Self {
+            rank: Some(place + 1),
+            score: Some(recall::rounded(parts.sum())),
+            parts: Some(parts),
+            confidence: Some(recall::rounded(judged.confidence)),
+            ..Self::of(&judged.found.record.note, *reason)
+        }
+    }
+}
+
+pub fn why(store: &Store, name: &str, prompt: Option<&str>) -> Result<Explanation> {
+    let own = Some(Conversation::load(store, None)).filter(|own| !own.is_blank());
+    let conversation = own.or_else(|| Conversation::latest(store, 1).pop()).unwrap_or_default();
+    let text = prompt::essence(prompt.unwrap_or_default());
+    Question::of_prompt(store, &text).consult(store, recall::memories, |view, question| {
+        let record = view.find(name)?;
+        let brief = recall::hook_brief(view, brief_budget(store), TriggeredNotes::LeftOut)?;
+        let in_brief = brief.given.iter().any(|(given, _)| given.key == record.key);
+        let unranked = |reason| Decision::of(&record.note, reason);
+        let (decision, detail) = match (obstacle(view, &record), prompt) {
+            (Some((Fate::SearchOnly, _)) | None, None) if in_brief => {
+                (unranked(Fate::Given), "it is in the brief".to_owned())
+            }
+            (Some((reason, detail)), _) => (unranked(reason), detail),
+            (None, None) if Tier::of(&record.note) > Tier::Plain => (
+                unranked(Fate::AtAction),
+                format!("it comes with its {}", trigger_list(&record.note)),
+            ),
+            (None, None) => (
+                unranked(Fate::OverBudget),
+                "it does not fit in the brief, so only a prompt that it bears on gets it; `mam \
+                 pin` puts it first"
+                    .to_owned(),
+            ),
+            (None, Some(_)) => {
+                let answer = prompt::answer(
+                    view,
+                    question,
+                    &Turn::prompt(&text),
+                    conversation.clone(),
+                    budget(store),
+                    DEPTH,
+                )?;
+                let judged = answer
+                    .judged
+                    .iter()
+                    .enumerate()
+                    .find(|(_, (judged, _))| judged.found.record.key == record.key);
+                let decision = judged.map_or_else(|| unranked(Fate::NoMatch), Decision::judged);
+                let detail = for_prompt(decision.reason).to_owned();
+                (decision, detail)
+            }
+        };
+        let message = format!("{}: {detail}", decision.reason.describe());
+        let actions = ActionCounts::of_note(store, &decision.id);
+        Ok(Explanation { decision, message, in_brief, actions, degraded: question.degraded() })
+    })
+}
+
+/// Why an agent that does `activity` is, or is not, given a note.
+pub fn why_at(store: &Store, name: &str, activity: &Activity) -> Result<Explanation> {
+    let action = activity.action(store);
+    store.read(|view| {
+        let record = view.find(name)?;
+        let note = &record.note;
+        let matched = recall::matched_notes(view, &action, recall::memories)?;
+        let place = matched.iter().position(|matched| matched.key == record.key);
+        let lifted_until = store.lifted_until(note);
+        let (reason, mut detail) = match (obstacle(view, &record), place) {
+            (Some(obstacle), _) => obstacle,
+            (None, _) if note.triggers.stops(&action) && lifted_until.is_none() => {
+                (Fate::Stopped, for_guard(note.triggers.guard).to_owned())
+            }
+            (None, Some(place)) => (Fate::Given, for_cause(matched[place].cause, place)),
+            (None, None) if note.triggers.can_match() => {
+                (Fate::NoMatch, format!("it waits for its {}", trigger_list(note)))
+            }
+            (None, None) => {
+                let fix = "`mam edit ID` with --path, --command or --error gives it one";
+                (Fate::NoMatch, format!("it has no trigger; {fix}"))
+            }
+        };
+        if let Some(until) = lifted_until {
+            detail += &format!("; its guard is lifted until {}", until.date_time());
+        } else if !note.unconfirmed_guard.is_off() {
+            detail += "; its guard came with an import, and waits in `mam review`";
+        }
+        let brief = recall::hook_brief(view, brief_budget(store), TriggeredNotes::LeftOut)?;
+        Ok(Explanation {
+            decision: Decision { rank: place.map(|place| place + 1), ..Decision::of(note, reason) },
+            message: format!("{}: {detail}", reason.describe()),
+            in_brief: brief.given.iter().any(|(given, _)| given.key == record.key),
+            actions: ActionCounts::of_note(store, &note.id),
+            degraded: Vec::new(),
+        })
+    })
+}
+
+fn trigger_list(note: &Note) -> String {
+    note.triggers.review_lines().join("; ")
+}
+
+fn for_guard(guard: Guard) -> &'static str {
+    match guard {
+        Guard::Always => "its guard stops such a call every time, unless `mam lift ID` lifts it",
+        _ => "its guard stops the first such call of a conversation",
+    }
+}
+
+/// Why the note at this `place` among an action's notes matches it.
+fn for_cause(cause: Cause, place: usize) -> String {
+    let reason = match cause {
+        Cause::Path(_) => "one of its paths or citations matches the file",
+        Cause::Command(_) => "one of its commands matches",
+        Cause::Lesson => "its text repeats the error",
+        Cause::Error(_) => "one of its errors is in the output",
+    };
+    if place < super::action::MOST_NOTES {
+        return reason.to_owned();
+    }
+    format!("{reason}, but {place} notes are more specific, so it may wait for a later call")
+}
+
+/// What keeps a note from every prompt here.
+fn obstacle(view: &View, record: &Record) -> Option<(Fate, String)> {
+    let note = recall::on_day(record.note.clone(), view.store.clock.today());
+    let (id, only_asked) = (note.short_id(), "a prompt is never given summaries or reference");
+    Some(match note.status {
+        Status::Reference => (Fate::SearchOnly, only_asked.to_owned()),
+        Status::Expired => (
+            Fate::Expired,
+            format!(
+                "it held until {}; `mam edit {id} --expires never` renews it",
+                note.expires.as_deref().unwrap_or_default()
+            ),
+        ),
+        Status::Candidate => {
+            (Fate::Inactive, format!("it is a candidate; `mam confirm {id}` makes it memory"))
+        }
+        Status::Conflict | Status::Unknown => {
+            (Fate::Inactive, format!("its status is {}; `mam doctor` says why", note.status))
+        }
+        Status::Active if !view.store.caller.sees(&note.audience(), Reach::Own) => {
+            let scope = note.scope_name().map_or_else(
+                || "no clear scope".to_owned(),
+                |name| format!("the {} {name}", note.scope),
+            );
+            (Fate::OtherScope, format!("it belongs to {scope}, and an agent here is not in that"))
+        }
+        Status::Active if note.note_type == NoteType::Session => {
+            (Fate::SearchOnly, only_asked.to_owned())
+        }
+        Status::Active if note.retires.is_empty() => return None,
+        Status::Active => (Fate::Inactive, "it only retires another note".to_owned()),
+        other => (Fate::Inactive, format!("it is {other}")),
+    })
+}
+
+fn for_prompt(fate: Fate) -> &'static str {
+    match fate {
+        Fate::Given => "it is a sure match",
+        Fate::Pointer => {
+            "it is a doubtful match, so one line names it; `mam edit ID --cue WORD` helps it"
+        }
+        Fate::AlreadyGiven => {
+            "the latest conversation here has had it, and a hook does not repeat itself"
+        }
+        Fate::OverBudget => "it matches, but the block is full; see `context_budget`",
+        Fate::BelowGate => {
+            "it shares too little with the prompt, or others share more; `mam edit ID --cue WORD` \
+             helps it"
+        }
+        _ => "it shares nothing that counts with the prompt; `mam edit ID --cue WORD` helps it",
+    }
+}
+
+pub fn preview(store: &Store, prompt: &str) -> Result<Preview> {
+    let (text, (protocol, room)) = (prompt::essence(prompt), opening(budget(store)));
+    Question::of_prompt(store, &text).consult(store, recall::memories, |view, question| {
+        let (brief, mut conversation) =
+            (recall::hook_brief(view, room, TriggeredNotes::LeftOut)?, Conversation::default());
+        for (record, sections) in &brief.given {
+            conversation.note_given(view, record, sections.clone())?;
+        }
+        let answer = prompt::answer(
+            view,
+            question,
+            &Turn::prompt(&text),
+            conversation,
+            budget(store),
+            PREVIEWED,
+        )?;
+        Ok(Preview {
+            start: format!("{protocol}{}", brief.text),
+            brief: brief
+                .given
+                .iter()
+                .map(|(record, _)| Decision::of(&record.note, Fate::Given))
+                .collect(),
+            left_out: brief.left_out,
+            notes: answer.judged.iter().enumerate().map(Decision::judged).collect(),
+            text: answer.text,
+            budget: budget(store),
+            degraded: question.degraded(),
+        })
+    })
+}
+
+/// Newest first. Notes that the caller may not see, or that are gone, are left out.
+pub fn recent(store: &Store) -> Result<Vec<RecentConversation>> {
+    let conversations = Conversation::latest(store, CONVERSATIONS);
+    store.read(|view| {
+        let run = |logged: &Logged| {
+            let mut notes = Vec::new();
+            for (id, fate) in &logged.notes {
+                let visible =
+                    view.snapshot.with_id(id)?.into_iter().find(|record| view.sees(record));
+                notes.extend(visible.map(|record| Decision::of(&record.note, *fate)));
+            }
+            let Logged { time, prompt, is_action, bytes, left_out, degraded, .. } = logged.clone();
+            Ok(HookRun { time, prompt, action: is_action, bytes, notes, left_out, degraded })
+        };
+        let describe = |conversation: &Conversation| {
+            Ok(RecentConversation {
+                host: conversation.host.clone(),
+                hooks: conversation.log.iter().map(run).collect::<Attempt<_>>()?,
+            })
+        };
+        conversations.iter().map(describe).collect()
+    })
+}

@@ -1,0 +1,96 @@
+//! The answer before a tool runs: nothing, or a refusal by the guards that the person confirmed.
+//!
+//! Invariant: a call is never allowed from here, so the host's own permissions stand, and whatever
+//! goes wrong lets it go ahead.
+
+use super::{
+    Fate, Reply, Turn,
+    record::{Conversation, Logged},
+};
+use crate::{
+    base::error::Result,
+    domain::{
+        note::Parsed,
+        trigger::{Action, Guard},
+    },
+    services::recall,
+    storage::{
+        store::{Store, View},
+        usage::Use,
+    },
+};
+
+/// The most bytes of notes in a refusal. It does not depend on `context_budget`, which would
+/// otherwise be able to leave a refusal without its reason.
+const MOST_BYTES: usize = 6000;
+const OPENING: &str = "mam stopped this call before it ran, for a rule that the user confirmed.\n";
+const AFTER_ONCE: &str =
+    "\nThis guard stops a call only once. If the call is still right, you may make it again.\n";
+
+pub fn answer(store: &Store, turn: &Turn, action: &Action) -> Result<Reply> {
+    if action.is_empty() {
+        return Ok(Reply::default());
+    }
+    store.read_as_last_refreshed(|view| {
+        let mut guards = Vec::new();
+        for matched in recall::matched_guards(view, action)? {
+            if let Some(parsed) = recall::read_again(view, &matched)
+                && parsed.note.triggers.stops(action)
+                && store.lifted_until(&parsed.note).is_none()
+            {
+                guards.push(parsed);
+            }
+        }
+        if guards.is_empty() {
+            return Ok(Reply::default());
+        }
+        guards.sort_by_key(|parsed| parsed.note.triggers.guard != Guard::Always);
+        Ok(refuse(view, turn, &guards))
+    })
+}
+
+fn refuse(view: &View, turn: &Turn, guards: &[Parsed]) -> Reply {
+    let lock = Conversation::lock(view.store, turn.subagent).ok().flatten();
+    let mut conversation = Conversation::load(view.store, turn.subagent);
+    let (mut stopping, mut bytes) = (Vec::new(), 0);
+    for parsed in guards {
+        let is_once = parsed.note.triggers.guard == Guard::Once;
+        let (entry, sections) = recall::action_entry(view, parsed, MOST_BYTES);
+        if !stopping.is_empty() && bytes + entry.len() > MOST_BYTES {
+            continue;
+        }
+        // Unless that is on record first, a `once` would stop the second try as well.
+        if is_once && !(lock.is_some() && conversation.record_first_stop(&parsed.note.id)) {
+            continue;
+        }
+        bytes += entry.len();
+        stopping.push((parsed, entry, sections));
+    }
+    let Some((strictest, ..)) = stopping.first() else { return Reply::default() };
+    let closing = match strictest.note.triggers.guard {
+        Guard::Always => format!(
+            "\nThis guard stops every such call, and only the user can lift it (`mam lift {}`). Do \
+             not work around it: do something else, or ask them.\n",
+            strictest.note.short_id()
+        ),
+        _ => AFTER_ONCE.to_owned(),
+    };
+    let (mut reason, mut used) = (OPENING.to_owned(), Use::default());
+    for (parsed, entry, sections) in stopping {
+        reason += &entry;
+        conversation.note_given_from_file(parsed, sections);
+        used.stopped.push(parsed.note.id.clone());
+    }
+    reason += &closing;
+    let notes = used.stopped.iter().map(|id| (id.clone(), Fate::Stopped)).collect();
+    conversation.record(Logged::of_action(view.store, &conversation, reason.len(), notes));
+    used.ids = used.stopped.clone();
+    Reply {
+        context: reason,
+        is_refusal: true,
+        conversation: lock.is_some().then_some(conversation),
+        used,
+        _lock: lock,
+        ..Reply::default()
+    }
+}

@@ -1,0 +1,286 @@
+//! What one conversation has had: ids and hashes, never a prompt or a note's text.
+//!
+//! Losing the record only makes a hook repeat itself, so no failure here is an error.
+
+use std::{
+    collections::{BTreeMap, BTreeSet},
+    fs::{self, File, TryLockError},
+    hash::BuildHasher,
+    io::{self, Write},
+    ops::Range,
+    path::{Path, PathBuf},
+    thread,
+    time::{Duration, Instant},
+};
+
+use serde::{Deserialize, Serialize};
+
+use super::{Fate, Habits};
+use crate::{
+    base::{
+        fs::{create_private_dir, lock_file, read_file},
+        text::{name_key, short_hash},
+    },
+    domain::{
+        note::{Note, Parsed},
+        scope::is_conversation_id,
+    },
+    storage::{
+        index::Record,
+        store::{Attempt, Store, View},
+    },
+};
+
+const KEPT_FOR: Duration = Duration::from_secs(14 * 24 * 3600);
+/// How many of the latest hooks are remembered for `mam why`.
+const LOGGED: usize = 12;
+/// How long a hook waits for another of the same conversation.
+const LOCK_TIMEOUT: Duration = Duration::from_millis(600);
+/// After this many prompts a host may have dropped a note, and a summary is worth saving.
+pub const LONG_AGO: usize = 20;
+
+#[derive(Clone, Default, Serialize, Deserialize)]
+#[serde(default)]
+pub struct Conversation {
+    /// `None` if the host named no conversation.
+    #[serde(skip)]
+    file: Option<PathBuf>,
+    pub is_owed_the_brief: bool,
+    pub prompts: usize,
+    /// By id.
+    pub given: BTreeMap<String, Given>,
+    /// Hashes of the ids of the preferences and pins that there were, given or not.
+    standing: Option<BTreeSet<u64>>,
+    /// The id of the host's latest summary, and the prompt at which it or a reminder came.
+    pub summary: (Option<String>, usize),
+    /// The ids of the notes that were named in one line.
+    pub pointed: BTreeSet<String>,
+    /// The ids of the notes whose `once` guard has stopped a call.
+    stopped: BTreeSet<String>,
+    pub host: Option<String>,
+    place: Option<String>,
+    /// Oldest first.
+    pub log: Vec<Logged>,
+}
+
+/// What one hook did.
+#[derive(Clone, Default, Serialize, Deserialize)]
+#[serde(default)]
+pub struct Logged {
+    pub time: String,
+    /// Which prompt it was, counting from 1; `None` for a start.
+    pub prompt: Option<usize>,
+    /// Whether it answered a tool call that followed that prompt.
+    pub is_action: bool,
+    pub bytes: usize,
+    pub notes: Vec<(String, Fate)>,
+    /// How many notes did not fit in the brief.
+    pub left_out: usize,
+    pub degraded: Vec<String>,
+}
+
+impl Logged {
+    /// The entry for a tool call that was answered with this many bytes.
+    pub fn of_action(
+        store: &Store,
+        conversation: &Conversation,
+        bytes: usize,
+        notes: Vec<(String, Fate)>,
+    ) -> Self {
+        let (time, prompt) = (store.clock.now().date_time(), Some(conversation.prompts));
+        Self { time, prompt, is_action: true, bytes, notes, ..Self::default() }
+    }
+}
+
+#[derive(Clone, Serialize, Deserialize)]
+pub struct Given {
+    pub revision: String,
+    /// A hash of the title, paths and commands, then one of each section. Pinning or tagging a note
+    /// changes none.
+    pub content: Vec<u64>,
+    pub sections: BTreeSet<i64>,
+    pub prompt: usize,
+}
+
+impl Conversation {
+    pub fn load(store: &Store, subagent: Option<&str>) -> Self {
+        let file = record_file(store, subagent);
+        let stored = file.as_deref().and_then(Self::read).unwrap_or_default();
+        Self { file, host: store.caller.host.clone(), place: Some(place(store)), ..stored }
+    }
+
+    /// Keeps the conversation's other hooks waiting for as long as the result lives, since a host
+    /// runs those of parallel calls at once. It is `None` if the host named no conversation.
+    pub fn lock(store: &Store, subagent: Option<&str>) -> io::Result<Option<File>> {
+        let Some(file) = record_file(store, subagent) else { return Ok(None) };
+        let (lock, started) = (lock_file(&file.with_extension("lock"))?, Instant::now());
+        loop {
+            match lock.try_lock() {
+                Ok(()) => return Ok(Some(lock)),
+                Err(TryLockError::WouldBlock) if started.elapsed() < LOCK_TIMEOUT => {
+                    thread::sleep(Duration::from_millis(1));
+                }
+                Err(failure) => return Err(failure.into()),
+            }
+        }
+    }
+
+    fn read(file: &Path) -> Option<Self> {
+        serde_json::from_slice(&read_file(file).ok()?).ok()
+    }
+
+    /// The latest conversations in the caller's project, or outside any if it is in none.
+    pub fn latest(store: &Store, count: usize) -> Vec<Self> {
+        let entries =
+            fs::read_dir(store.vault.state.join("conversations")).into_iter().flatten().flatten();
+        let mut files: Vec<_> = entries
+            .filter_map(|entry| Some((entry.metadata().ok()?.modified().ok()?, entry.path())))
+            .collect();
+        files.sort_unstable_by(|a, b| b.cmp(a));
+        let here = Some(place(store));
+        files
+            .iter()
+            .filter_map(|(_, file)| Self::read(file))
+            .filter(|other| other.place == here)
+            .take(count)
+            .collect()
+    }
+
+    /// Remembers what a hook did. The latest start outlasts any number of prompts.
+    pub fn record(&mut self, logged: Logged) {
+        self.log.push(logged);
+        if self.log.len() > LOGGED {
+            let start = self.log.iter().rposition(|logged| logged.prompt.is_none());
+            self.log.remove(usize::from(start == Some(0)));
+        }
+    }
+
+    pub fn is_recorded(&self) -> bool {
+        self.file.is_some()
+    }
+
+    /// Whether no hook has answered in this conversation yet.
+    pub fn is_blank(&self) -> bool {
+        self.standing.is_none()
+    }
+
+    /// Writes the record, and returns whether it could.
+    pub fn save(&self) -> bool {
+        let write = |file: &PathBuf| {
+            let folder = file.parent().unwrap_or(file);
+            create_private_dir(folder)?;
+            let mut staged = tempfile::NamedTempFile::new_in(folder)?;
+            staged.write_all(&serde_json::to_vec(self)?)?;
+            staged.persist(file).map_err(io::Error::from)
+        };
+        self.file.as_ref().is_some_and(|file| write(file).is_ok())
+    }
+
+    /// Writes down that a `once` guard stops a call. It returns false if the guard has stopped one
+    /// before, or if the record cannot be written.
+    pub fn record_first_stop(&mut self, id: &str) -> bool {
+        self.stopped.insert(id.to_owned()) && self.save()
+    }
+
+    /// Whether the host still has this section of the note with this id.
+    pub fn has_section(&self, id: &str, section: i64, habits: Habits) -> bool {
+        self.given.get(id).is_some_and(|given| {
+            let may_be_dropped = habits.compacts_silently && self.prompts > given.prompt + LONG_AGO;
+            given.sections.contains(&section) && !may_be_dropped
+        })
+    }
+
+    /// Whether the host still has these sections of the note, as its file has them now.
+    pub fn has_had(&self, parsed: &Parsed, sections: &Range<i64>, habits: Habits) -> bool {
+        let id = &parsed.note.id;
+        sections.clone().all(|section| self.has_section(id, section, habits))
+            && self
+                .given
+                .get(id)
+                .is_some_and(|given| given.content == hashes(&parsed.note, &parsed.sections))
+    }
+
+    /// Forgets what was given, as the host has, and clears away the records of old conversations.
+    /// A conversation that `is_resumed` may be given its notes again, but is still owed
+    /// corrections.
+    pub fn start_over(&mut self, is_resumed: bool) {
+        (self.is_owed_the_brief, self.standing) = (true, None);
+        self.given.retain(|_, _| is_resumed);
+        self.pointed.clear();
+        if !is_resumed {
+            self.stopped.clear();
+        }
+        self.given.values_mut().for_each(|given| given.sections.clear());
+        let others = self.file.as_ref().and_then(|file| fs::read_dir(file.parent()?).ok());
+        for entry in others.into_iter().flatten().flatten() {
+            if entry
+                .metadata()
+                .and_then(|file| file.modified())
+                .is_ok_and(|time| time.elapsed().is_ok_and(|age| age > KEPT_FOR))
+            {
+                let _ = fs::remove_file(entry.path());
+            }
+        }
+    }
+
+    pub fn note_given(
+        &mut self,
+        view: &View,
+        record: &Record,
+        sections: Range<i64>,
+    ) -> Attempt<()> {
+        self.add_given(&record.note, content_hashes(view, record)?, sections);
+        Ok(())
+    }
+
+    /// The same for a note that was read from its file.
+    pub fn note_given_from_file(&mut self, parsed: &Parsed, sections: Range<i64>) {
+        self.add_given(&parsed.note, hashes(&parsed.note, &parsed.sections), sections);
+    }
+
+    fn add_given(&mut self, note: &Note, content: Vec<u64>, sections: Range<i64>) {
+        let earlier = self.given.remove(&note.id).filter(|given| given.content == content);
+        let sections =
+            earlier.into_iter().flat_map(|given| given.sections).chain(sections).collect();
+        self.given.insert(
+            note.id.clone(),
+            Given { revision: note.revision.clone(), content, sections, prompt: self.prompts },
+        );
+    }
+
+    /// Records which preferences and pins there are, and returns those that are new since last
+    /// time.
+    pub fn note_standing<'a>(&mut self, ids: &'a [String]) -> Vec<&'a String> {
+        let hash = |id: &String| rustc_hash::FxBuildHasher.hash_one(id);
+        let known = self.standing.replace(ids.iter().map(hash).collect());
+        known
+            .map(|known| ids.iter().filter(|id| !known.contains(&hash(id))).collect())
+            .unwrap_or_default()
+    }
+}
+
+/// Where the record of the caller's conversation, or of one of its subagents, is kept.
+fn record_file(store: &Store, subagent: Option<&str>) -> Option<PathBuf> {
+    let session = store.caller.session.as_deref().filter(|session| is_conversation_id(session))?;
+    let name = short_hash(format!("{:?}", (&store.caller.host, session, subagent)).as_bytes(), 24);
+    Some(store.vault.state.join("conversations").join(name))
+}
+
+/// Stands for the scopes that the caller works in.
+fn place(store: &Store) -> String {
+    let caller = &store.caller;
+    let project = caller.project.repo.as_ref().or(caller.project.name.as_ref());
+    let names = [project, caller.workspace.as_ref(), caller.tenant.as_ref()]
+        .map(|name| name.map(|name| name_key(name)).unwrap_or_default());
+    short_hash(names.join("\n").as_bytes(), 16)
+}
+
+pub fn content_hashes(view: &View, record: &Record) -> Attempt<Vec<u64>> {
+    Ok(hashes(&record.note, &view.snapshot.sections(record, 0, usize::MAX)?))
+}
+
+fn hashes(note: &Note, sections: &[String]) -> Vec<u64> {
+    let heading = note.title.clone() + &note.triggers.applies_to().unwrap_or_default();
+    let texts = [&heading].into_iter().chain(sections);
+    texts.map(|text| rustc_hash::FxBuildHasher.hash_one(text)).collect()
+}

@@ -1,0 +1,208 @@
+//! Where a query's terms occur, reading as little as it takes.
+//!
+//! A term that much of a large vault holds costs the most to read and says the least. So the rarest
+//! terms pick the candidates, and the others are then counted in those notes' own text.
+
+use std::ops::Range;
+
+use rustc_hash::FxHashMap;
+
+use crate::{
+    base::text::{Match, Query},
+    storage::index::{Outcome, Posting, Snapshot, expression},
+};
+
+const K1: f64 = 0.9;
+const B: f64 = 0.4;
+/// How many words of text one word of a title, alias, tag or cue is worth.
+const LABEL_WEIGHT: f64 = 2.0;
+/// The most postings that are read to pick candidates, unless they pick too few. Looking a term up
+/// costs as much as a few of them.
+const MOST_POSTINGS: usize = 2500;
+const LOOKUP_COST: usize = 8;
+/// How many of the unread terms help to choose among the candidates.
+const MOST_PROBED: usize = 3;
+/// A word that all of three notes have is not common for that. A smaller vault counts as this
+/// large.
+const LEAST_SECTIONS: usize = 30;
+/// A word that no note has counts this much for those that start with its first letters, in a query
+/// of no more than so many terms.
+const MISSPELT_WEIGHT: f64 = 0.7;
+const KEPT_LETTERS: usize = 5;
+const MOST_MISSPELT: usize = 12;
+
+/// One term of the query and where it occurs.
+pub struct Evidence {
+    /// Its rarity times its weight in the query.
+    worth: f64,
+    pub is_fragment: bool,
+    /// Which of the query's terms it is.
+    pub number: usize,
+    pub postings: Vec<Posting>,
+}
+
+impl Evidence {
+    pub fn within(&self, sections: &Range<i64>) -> &[Posting] {
+        let from =
+            |section: i64| self.postings.partition_point(|posting| posting.section < section);
+        &self.postings[from(sections.start)..from(sections.end)]
+    }
+
+    pub fn count(&self, sections: &Range<i64>) -> f64 {
+        self.within(sections).iter().map(count).sum()
+    }
+
+    /// BM25, for a text that is `size` times as long as usual.
+    pub fn score(&self, count: f64, size: f64) -> f64 {
+        self.worth * count * (K1 + 1.0) / (count + K1 * (1.0 - B + B * size))
+    }
+}
+
+pub fn count(posting: &Posting) -> f64 {
+    LABEL_WEIGHT * f64::from(posting.in_label) + f64::from(posting.in_text)
+}
+
+pub struct Gathering<'a> {
+    snapshot: &'a Snapshot,
+    query: &'a Query,
+    sections: usize,
+    /// The terms not yet read, each with about how many sections hold it, the rarest last.
+    unread: Vec<(usize, usize)>,
+    /// The terms read so far that occur at all, in FTS5's syntax.
+    read: Vec<String>,
+    /// The evidence of those, then of any that were only probed.
+    pub terms: Vec<Evidence>,
+    /// The rarity of each of the query's terms, where a word that at most one section has counts 1.
+    pub masses: Vec<f64>,
+}
+
+impl<'a> Gathering<'a> {
+    pub fn new(snapshot: &'a Snapshot, query: &'a Query, sections: usize) -> Outcome<Self> {
+        // A phrase or a prefix was asked for on purpose, and is always read.
+        let estimate = |target: &Match| {
+            if let Match::Exact(term) = target { snapshot.frequency(term) } else { Ok(0) }
+        };
+        let mut unread = query
+            .terms
+            .iter()
+            .enumerate()
+            .map(|(number, term)| Ok((estimate(&term.target)?, number)))
+            .collect::<Outcome<Vec<_>>>()?;
+        unread.sort_unstable_by(|a, b| b.cmp(a));
+        Ok(Self {
+            snapshot,
+            query,
+            sections: sections.max(LEAST_SECTIONS),
+            unread,
+            read: Vec::new(),
+            terms: Vec::new(),
+            masses: vec![0.0; query.terms.len()],
+        })
+    }
+
+    pub fn is_complete(&self) -> bool {
+        self.unread.is_empty()
+    }
+
+    /// Reads the next rarest terms, and at least one that occurs. Then asks which of the sections
+    /// found also hold the next few, or a note with all the words could be lost among its equals.
+    pub fn read_more(&mut self) -> Outcome<()> {
+        self.terms.truncate(self.read.len());
+        let (mut cost, before) = (0, self.read.len());
+        while let Some((estimate, number)) = self.unread.pop_if(|(estimate, _)| {
+            *estimate == 0 || self.read.len() == before || cost + *estimate <= MOST_POSTINGS
+        }) {
+            let target = &self.query.terms[number].target;
+            let is_absent = estimate == 0 && matches!(target, Match::Exact(_));
+            let postings = if is_absent { Vec::new() } else { self.snapshot.postings(target)? };
+            cost += postings.len() + if is_absent { 0 } else { LOOKUP_COST };
+            self.read.extend((!postings.is_empty()).then(|| expression(target)));
+            self.add(number, postings.len(), postings);
+            if let Some(start) = self.misspelt(number).filter(|_| is_absent) {
+                let postings = self.snapshot.postings(&start)?;
+                cost += postings.len();
+                let near = self.evidence(number, postings.len(), postings);
+                if !near.postings.is_empty() {
+                    self.read.push(expression(&start));
+                    self.terms.push(Evidence {
+                        worth: near.worth * MISSPELT_WEIGHT,
+                        is_fragment: true,
+                        ..near
+                    });
+                }
+            }
+        }
+        for (estimate, number) in self
+            .unread
+            .iter()
+            .rev()
+            .take(MOST_PROBED)
+            .filter(|_| self.read.len() <= LOOKUP_COST * 2)
+        {
+            let both = format!(
+                "({}) AND {}",
+                self.read.join(" OR "),
+                expression(&self.query.terms[*number].target)
+            );
+            self.terms.push(self.evidence(*number, *estimate, self.snapshot.matching(&both)?));
+        }
+        Ok(())
+    }
+
+    /// Counts the unread terms in these sections, which are all that will be scored.
+    pub fn count_the_rest(&mut self, mut sections: Vec<i64>) -> Outcome<()> {
+        self.terms.truncate(self.read.len());
+        let unread = std::mem::take(&mut self.unread);
+        let text = |number: usize| {
+            if let Match::Exact(term) = &self.query.terms[number].target {
+                term.as_str()
+            } else {
+                ""
+            }
+        };
+        let places: FxHashMap<&str, usize> =
+            unread.iter().enumerate().map(|(place, (_, number))| (text(*number), place)).collect();
+        let mut postings = vec![Vec::new(); unread.len()];
+        sections.sort_unstable();
+        sections.dedup();
+        for section in sections {
+            self.snapshot.count_in(section, &places, &mut postings)?;
+        }
+        unread
+            .into_iter()
+            .zip(postings)
+            .for_each(|((estimate, number), postings)| self.add(number, estimate, postings));
+        Ok(())
+    }
+
+    /// The start of a word of a short query, which may find what it is a misspelling of.
+    fn misspelt(&self, number: usize) -> Option<Match> {
+        let Match::Exact(term) = &self.query.terms[number].target else { return None };
+        let is_word =
+            term.len() >= KEPT_LETTERS && term.bytes().all(|byte| byte.is_ascii_lowercase());
+        (is_word && (2..=MOST_MISSPELT).contains(&self.query.terms.len()))
+            .then(|| Match::Prefix(term[..KEPT_LETTERS].to_owned()))
+    }
+
+    pub fn rarity(&self, holding: usize) -> f64 {
+        (1.0 + (self.sections.saturating_sub(holding) as f64 + 0.5) / (holding as f64 + 0.5)).ln()
+    }
+
+    fn evidence(&self, number: usize, holding: usize, postings: Vec<Posting>) -> Evidence {
+        let term = &self.query.terms[number];
+        Evidence {
+            worth: term.weight * self.rarity(holding),
+            is_fragment: term.is_fragment,
+            number,
+            postings,
+        }
+    }
+
+    fn add(&mut self, number: usize, holding: usize, postings: Vec<Posting>) {
+        self.masses[number] =
+            self.query.terms[number].share() * self.rarity(holding.max(1)) / self.rarity(1);
+        if !postings.is_empty() {
+            self.terms.push(self.evidence(number, holding, postings));
+        }
+    }
+}

@@ -1,0 +1,120 @@
+//! Keeps the brief as one managed block in an instruction file, for agents that have no hooks.
+
+use std::path::Path;
+
+use super::{
+    Search,
+    block::Block,
+    context::{Style, TriggeredNotes, brief, checked_budget, entry},
+    render::Heading,
+};
+use crate::{
+    base::{
+        error::{Error, IoContext, Result},
+        fs::{read_file, replace_file, resolve},
+        text::{Source, lines_with_offsets},
+    },
+    domain::{
+        note::Status,
+        scope::{Reach, Scope},
+    },
+    storage::{
+        index::Selection,
+        store::{Attempt, Store},
+    },
+};
+
+const START: &str = "<!-- mam:context:start -->";
+const END: &str = "<!-- mam:context:end -->";
+const NOTICE: &str =
+    "<!-- `mam export --context` replaces this block. Edit the notes, not this copy. -->";
+
+/// Writes the block, and returns how many notes it holds. A file in a repository may be committed,
+/// so it gets only that project's notes unless `all_scopes` or the search names a scope.
+pub fn export_context(
+    store: &Store,
+    search: &Search,
+    file: &Path,
+    all_scopes: bool,
+) -> Result<usize> {
+    if search.include_candidates
+        || search.as_of.is_some()
+        || search.statuses.iter().any(|status| *status != Status::Active)
+    {
+        return Err(Error::invalid("only active notes can go into an instruction file")
+            .with_hint("leave out --status, --as-of and --include-candidates"));
+    }
+    let file = resolve(file);
+    let is_in_repository = file.ancestors().any(|folder| folder.join(".git").exists());
+    let search = Search {
+        scope: search.scope.or((is_in_repository && !all_scopes).then_some(Scope::Project)),
+        statuses: Vec::new(),
+        ..search.clone()
+    };
+    let budget = checked_budget(store, &search)?;
+    let block = store.read(|view| {
+        // Any agent reads the file, and nobody has reviewed a summary.
+        let mut selection =
+            Selection { without_sessions: true, ..search.selection(view, Reach::Own)? };
+        let unowned = view.snapshot.audiences(|audience| audience.agent.is_none())?;
+        selection.audiences.retain(|key| unowned.contains(key));
+        let (found, total, _) = brief(
+            view,
+            &selection,
+            search.limit.unwrap_or(usize::MAX),
+            budget,
+            TriggeredNotes::Last,
+        )?;
+        let style =
+            Style { budget, is_brief: true, heading: Heading::Plain, today: selection.today };
+        Ok(Block::fit(
+            &found.iter().map(|found| entry(view, found, &style)).collect::<Attempt<Vec<_>>>()?,
+            total,
+            0,
+            "",
+            budget,
+        ))
+    })?;
+
+    let before =
+        if file.exists() { read_file(&file).or_cannot("read", &file)? } else { Vec::new() };
+    let after = with_block(
+        &Source::decode(&before),
+        &block.text.replace("<!-- mam:context:", "<!-- mam context:"),
+        &file,
+    )?;
+    if after != before {
+        replace_file(&file, &after)?;
+    }
+    Ok(block.given.iter().flatten().count())
+}
+
+fn with_block(source: &Source, text: &str, file: &Path) -> Result<Vec<u8>> {
+    let old = &*source.text;
+    let block = format!("{START}\n{NOTICE}\n{text}{END}");
+    let marks: Vec<(usize, &str)> = lines_with_offsets(old)
+        .map(|(at, line)| (at, line.trim_end()))
+        .filter(|(_, line)| [START, END].contains(line))
+        .collect();
+    let replaced = match marks[..] {
+        [(start, START), (end, END)] => source.replace(start..end + END.len(), &block),
+        [] if old.is_empty() => source.replace(0..0, &format!("{block}\n")),
+        [] => source.replace(
+            old.len()..old.len(),
+            &format!("{}\n{block}\n", if old.ends_with('\n') { "" } else { "\n" }),
+        ),
+        _ => {
+            return Err(Error::invalid(format!(
+                "{} does not have exactly one start and one end mark; it was not changed",
+                file.display()
+            ))
+            .with_hint(format!(
+                "keep one `{START}` line and one `{END}` line after it, or neither"
+            )));
+        }
+    };
+    replaced.ok_or_else(|| {
+        Error::invalid(format!("{} is in an encoding that cannot hold the notes", file.display()))
+            .with_hint("save it as UTF-8")
+    })
+}

@@ -1,0 +1,151 @@
+//! Recall for hooks, which give what nobody asked for and so must mostly stay quiet.
+
+use std::ops::Range;
+
+use super::{
+    Found,
+    block::Block,
+    context::{Style, TriggeredNotes, brief, entry, project_audiences},
+    on_day,
+    render::{self, Heading},
+};
+use crate::{
+    base::text::counted,
+    domain::{
+        note::{Note, Parsed, Status, default_title},
+        scope::Reach,
+    },
+    storage::{
+        index::{Record, Selection, Tier},
+        store::{Attempt, View},
+    },
+};
+
+/// The titles of notes about commands may take this share of the budget, and whatever the other
+/// notes leave of it.
+const TITLES_SHARE: usize = 4;
+const MOST_TITLES: usize = 100;
+const BEFORE_COMMANDS: &str =
+    "Those for a command come only after it has run, so read them first (`mam show ID`):\n";
+
+pub struct HookBrief {
+    pub text: String,
+    /// The notes in it, and which of their sections.
+    pub given: Vec<(Record, Range<i64>)>,
+    /// How many notes did not fit.
+    pub left_out: usize,
+    pub waiting: usize,
+}
+
+/// What a hook may give: the caller's own confirmed notes, without summaries and reference.
+pub fn memories(view: &View) -> Attempt<Selection> {
+    Ok(Selection {
+        statuses: vec![Status::Active],
+        only_memories: true,
+        without_sessions: true,
+        ..view.selection(Reach::Own)?
+    })
+}
+
+/// Whether a note is in force for this caller.
+pub fn is_in_force(view: &View, note: &Note) -> bool {
+    let has_expired = || {
+        note.expires.is_some()
+            && on_day(note.clone(), view.store.clock.today()).status == Status::Expired
+    };
+    note.status == Status::Active
+        && note.retires.is_empty()
+        && !has_expired()
+        && view.store.caller.sees(&note.audience(), Reach::Own)
+}
+
+pub fn hook_brief(view: &View, budget: usize, triggered: TriggeredNotes) -> Attempt<HookBrief> {
+    let memories = memories(view)?;
+    let with_summaries = Selection { without_sessions: false, ..memories.clone() };
+    let (found, mut total, waiting) = brief(view, &with_summaries, usize::MAX, budget, triggered)?;
+    let style = Style { budget, is_brief: true, heading: Heading::Hook, today: view.today()? };
+    let entries =
+        found.iter().map(|found| entry(view, found, &style)).collect::<Attempt<Vec<_>>>()?;
+    let mut to_come = String::new();
+    if triggered == TriggeredNotes::LeftOut {
+        let count = view.snapshot.count_triggered(&memories)?;
+        total -= count;
+        let needed: usize = entries.iter().map(|entry| entry.short.len()).sum();
+        let spare = budget.saturating_sub(needed + budget / TITLES_SHARE);
+        to_come = notes_to_come(view, &memories, count, budget / TITLES_SHARE + spare / 2)?;
+    }
+    let Block { text, given } = Block::fit(&entries, total, waiting, &to_come, budget);
+    let given = found
+        .into_iter()
+        .zip(given)
+        .filter_map(|(found, sections)| Some((found.record, sections?)));
+    let given: Vec<_> = given.collect();
+    Ok(HookBrief { text, left_out: total - given.len(), given, waiting })
+}
+
+/// A line that says that `count` notes will come when they apply, and the titles of those that are
+/// about commands, within `room` bytes.
+fn notes_to_come(view: &View, memories: &Selection, count: usize, room: usize) -> Attempt<String> {
+    let mut text = format!(
+        "\n{} about files, commands or errors will come when they apply.\n",
+        counted(count, "more note")
+    );
+    if count == 0 || text.len() > room {
+        return Ok(String::new());
+    }
+    let project = project_audiences(view, memories)?;
+    let mut titles = String::new();
+    for note in
+        view.snapshot.in_brief_order(memories, &project, MOST_TITLES, &[&[Tier::ForCommands]])?
+    {
+        let line = render::pointer(&view.snapshot.record(note.key)?.note);
+        if text.len() + BEFORE_COMMANDS.len() + titles.len() + line.len() <= room {
+            titles += &line;
+        }
+    }
+    if !titles.is_empty() {
+        text += BEFORE_COMMANDS;
+        text += &titles;
+    }
+    Ok(text)
+}
+
+/// One note as a tool call is given it, and which of its sections that is: all of them, or as many
+/// from its start as fit in `room` bytes.
+pub fn action_entry(view: &View, parsed: &Parsed, room: usize) -> (String, Range<i64>) {
+    let Parsed { note, sections, .. } = parsed;
+    let is_title_in_text = sections.first().is_some_and(|text| default_title(text) == note.title);
+    let heading = render::heading(note, Heading::Hook, is_title_in_text)
+        + &render::staleness(&view.stale_citations(note));
+    // No more sections can fit than fit without the heading.
+    let (mut count, mut bytes) = (0, 0);
+    while count < sections.len() && bytes + sections[count].len() <= room {
+        bytes += sections[count].len();
+        count += 1;
+    }
+    for count in (1..=count).rev() {
+        let entry =
+            render::entry(&heading, note, &sections[..count].concat(), count == sections.len());
+        if entry.len() <= room {
+            return (entry, 0..count as i64);
+        }
+    }
+    let first = sections.first().map_or("", String::as_str);
+    let room_for_text = room.saturating_sub(render::entry(&heading, note, "", false).len()) * 3 / 4;
+    (render::entry(&heading, note, render::start_of(first, room_for_text), false), 0..1)
+}
+
+/// One note as a prompt's hook gives it, and which of its sections that is.
+pub fn hook_entry(view: &View, found: &Found, budget: usize) -> Attempt<(String, Range<i64>)> {
+    let entry = entry(
+        view,
+        found,
+        &Style { budget, is_brief: false, heading: Heading::Hook, today: view.today()? },
+    )?;
+    Ok((entry.short, entry.sections))
+}
+
+/// One line for a note that may or may not bear on the prompt.
+pub fn hook_pointer(view: &View, found: &Found) -> Attempt<String> {
+    Ok(render::suggestion(&found.record.note, &view.snapshot.section(found.record.key)?.1))
+}

@@ -1,0 +1,74 @@
+//! How near each section is to the query in meaning, as a part of its note's score.
+
+use super::{Question, rank::Ranked};
+use crate::storage::index::{Outcome, Selection, Snapshot};
+
+/// The share of a hybrid score that goes by meaning.
+const SHARE: f64 = 0.5;
+/// A note further away than this is no match, unless it is one by its words.
+const LEAST_COSINE: f64 = 0.15;
+/// In a vault of few notes, all can be about equally near, and the differences mean nothing.
+const LEAST_SPREAD: f64 = 0.3;
+/// The cosine that the local model gives a prompt and an unrelated note. The gate expects it.
+const USUAL_COSINE: f64 = 0.15;
+
+pub struct Nearness {
+    /// The sections that have vectors, in the order of their keys, each with its cosine.
+    sections: Vec<(i64, f64)>,
+    best: f64,
+    spread: f64,
+    /// For a provider, whose unrelated texts may have any cosine: that of the usual note.
+    usual: Option<f64>,
+}
+
+impl Nearness {
+    /// `None` if the question or all of the selected notes have no vector.
+    pub fn measure(
+        snapshot: &Snapshot,
+        selection: &Selection,
+        question: &Question,
+    ) -> Outcome<Option<Self>> {
+        let Some((space, probe)) = &question.sense else { return Ok(None) };
+        let contents = snapshot.contents(selection)?;
+        let cosines = contents.iter().zip(space.cosines(probe, &contents));
+        let sections: Vec<(i64, f64)> =
+            cosines.filter_map(|(content, cosine)| Some((content.section, cosine?))).collect();
+        question.wants.borrow_mut().vectors = contents.len() - sections.len();
+        let all = || sections.iter().map(|(_, cosine)| *cosine);
+        let range = all().reduce(f64::max).zip(all().reduce(f64::min));
+        let usual = (!space.is_local()).then(|| all().sum::<f64>() / sections.len() as f64);
+        Ok(range.map(|(best, worst)| {
+            let least = LEAST_SPREAD * usual.map_or(1.0, |_| (1.0 - worst).clamp(0.01, 1.0));
+            Self { sections, best, spread: (best - worst).max(least), usual }
+        }))
+    }
+
+    /// The keys of enough of the nearest sections for about `count` notes.
+    pub fn nearest(&self, count: usize) -> Vec<i64> {
+        let mut near: Vec<&(i64, f64)> =
+            self.sections.iter().filter(|(_, cosine)| *cosine >= LEAST_COSINE).collect();
+        near.sort_unstable_by(|a, b| b.1.total_cmp(&a.1));
+        near.into_iter().take(count.saturating_mul(2)).map(|(key, _)| *key).collect()
+    }
+
+    /// A note that has no vector keeps the whole of its score by words.
+    pub fn add_to(&self, ranked: &mut Ranked, is_alone: bool) {
+        let from = |key: i64| self.sections.partition_point(|(section, _)| *section < key);
+        let own = &self.sections[from(ranked.key())..from(ranked.note.sections.end)];
+        let Some(&(key, cosine)) = own.iter().rev().max_by(|a, b| a.1.total_cmp(&b.1)) else {
+            return;
+        };
+        let (share, parts) = (if is_alone { 1.0 } else { SHARE }, &mut ranked.parts);
+        let is_match = cosine >= LEAST_COSINE || (parts.keywords > 0.0 && !is_alone);
+        parts.keywords *= 1.0 - share;
+        parts.conversation *= 1.0 - share;
+        parts.meaning =
+            if is_match { share * (1.0 - (self.best - cosine) / self.spread) } else { 0.0 };
+        ranked.cosine = Some(self.usual.map_or(cosine, |usual| {
+            USUAL_COSINE + (1.0 - USUAL_COSINE) * (cosine - usual) / (1.0 - usual).max(0.01)
+        }));
+        if is_alone || ranked.overlap.terms.len() < 2 && parts.keywords < parts.meaning {
+            ranked.section = key - ranked.key();
+        }
+    }
+}

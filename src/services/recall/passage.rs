@@ -1,0 +1,107 @@
+//! One note for an agent to read: whole or under one heading, a bounded piece at a time.
+
+use serde::Serialize;
+
+use super::on_day;
+use crate::{
+    base::{
+        error::{Error, ErrorKind, Result},
+        limits,
+        text::{first_chars, line_start, name_key, one_line},
+    },
+    domain::{
+        note::{Note, Outline, Status},
+        scope::Reach,
+    },
+    storage::{
+        index::Record,
+        store::{Attempt, Stop, Store, View},
+    },
+};
+
+/// The most headings that are named at once.
+const MOST_HEADINGS: usize = 60;
+
+/// Some or all of a note's text.
+#[derive(Clone, Debug, Serialize)]
+#[non_exhaustive]
+pub struct Passage {
+    /// The note's front matter, without its cues.
+    #[serde(flatten)]
+    pub note: Note,
+    /// The text, as a reader in Obsidian sees it.
+    pub body: String,
+    /// Whether code that the note cites is gone.
+    pub stale: bool,
+    /// The note's headings, each of which can be read on its own.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub sections: Vec<String>,
+    /// Where to go on, if the text was too long for one passage.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub next_offset: Option<usize>,
+}
+
+pub fn passage(store: &Store, name: &str, section: Option<&str>, offset: usize) -> Result<Passage> {
+    let (note, body, stale) = store.read(|view| {
+        let record = find_or_alias(view, name)?;
+        let body = view.snapshot.body(&record)?;
+        let stale = !view.stale_citations(&record.note).is_empty();
+        Ok((Note { cues: Vec::new(), ..on_day(record.note, view.today()?) }, body, stale))
+    })?;
+    if matches!(note.status, Status::Conflict | Status::Unknown) {
+        return Err(Error::invalid(format!("{} is in doubt, so no agent is given it", note.path))
+            .with_hint("`mam doctor` tells the person why"));
+    }
+    let outline = Outline::of(&body);
+    let headings = outline.headings.iter().take(MOST_HEADINGS);
+    let sections: Vec<String> =
+        headings.map(|heading| first_chars(&heading.text, 200).to_owned()).collect();
+    let text = match section {
+        Some(wanted) => under(&body, &outline, wanted).ok_or_else(|| missing(wanted, &sections))?,
+        None => &body,
+    };
+    let start = text.floor_char_boundary(offset);
+    let end = text.floor_char_boundary(start + limits::PASSAGE_BYTES);
+    let next_offset = (end < text.len()).then_some(end);
+    Ok(Passage { note, body: text[start..end].to_owned(), stale, sections, next_offset })
+}
+
+/// Aliases count only for reading, and an active note's before any other's: a change must name
+/// its note exactly.
+fn find_or_alias(view: &View, name: &str) -> Attempt<Record> {
+    let not_found = match view.find(name) {
+        Err(Stop::Refused(error)) if error.kind() == ErrorKind::NotFound => error,
+        found => return found,
+    };
+    let wanted = name_key(name.trim().trim_start_matches("[[").trim_end_matches("]]"));
+    let mut found = view.snapshot.mentioning(&view.selection(Reach::Widest)?, "\"aliases\":")?;
+    found.retain(|Record { note, .. }| note.aliases.iter().any(|alias| name_key(alias) == wanted));
+    if found.iter().any(|record| record.note.status == Status::Active) {
+        found.retain(|record| record.note.status == Status::Active);
+    }
+    if found.len() > 1 {
+        let ids: Vec<&str> = found.iter().map(|record| record.note.id.as_str()).collect();
+        let message = format!("{} notes have that alias: {}", ids.len(), ids.join(", "));
+        return Err(Error::new(ErrorKind::Ambiguous, message).with_hint("give the id").into());
+    }
+    Ok(found.pop().ok_or(not_found)?)
+}
+
+/// The first heading with these words, and all that follows up to the next one as high.
+fn under<'a>(body: &'a str, outline: &Outline, wanted: &str) -> Option<&'a str> {
+    let wanted = name_key(wanted.trim_start_matches('#').trim());
+    let mut headings = outline.headings.iter();
+    let first = headings.find(|heading| name_key(first_chars(&heading.text, 200)) == wanted)?;
+    let next = headings.find(|heading| heading.level <= first.level);
+    let end = next.map_or(body.len(), |heading| line_start(body, heading.span.start));
+    body.get(line_start(body, first.span.start)..end).map(str::trim_end)
+}
+
+fn missing(wanted: &str, sections: &[String]) -> Error {
+    let hint = match sections {
+        [] => "it has no headings; read it whole".to_owned(),
+        _ => format!("its headings are: {}", sections.join("; ")),
+    };
+    let wanted = one_line(first_chars(wanted, 200));
+    Error::new(ErrorKind::NotFound, format!("the note has no section `{wanted}`")).with_hint(hint)
+}

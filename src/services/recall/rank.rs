@@ -1,0 +1,137 @@
+//! Puts notes in order: by their words and their meaning, then by the gentler signals.
+//!
+//! Invariant: the order depends only on what the notes say, never on the keys that the index
+//! happened to give them.
+
+use super::{
+    Mode, Parts, Question,
+    keywords::{self, Overlap},
+    nearness::Nearness,
+    question::SHORTLIST,
+    signals,
+};
+use crate::{
+    base::text::Fingerprint,
+    semantic::vectors::Asker,
+    storage::index::{Candidate, Outcome, Selection, Snapshot},
+};
+
+/// How many notes are scored for their meaning or their date alone, unless more are asked for.
+const OTHERS: usize = 24;
+/// Two texts that share this much of their words are near-duplicates.
+const NEARLY_THE_SAME: f64 = 0.75;
+/// What is left of a note's score for each better one that it repeats.
+const REPEAT_SHARE: f64 = 0.7;
+/// How many of the best notes are compared with each other.
+const COMPARED: usize = 40;
+
+pub struct Ranked {
+    pub note: Candidate,
+    /// The best section, counting from 0.
+    pub section: i64,
+    pub parts: Parts,
+    pub overlap: Overlap,
+    /// Of its nearest passage and the query.
+    pub cosine: Option<f64>,
+}
+
+impl Ranked {
+    pub fn key(&self) -> i64 {
+        self.note.sections.start
+    }
+
+    pub fn score(&self) -> f64 {
+        self.parts.sum()
+    }
+}
+
+pub struct Ranking {
+    /// Best first.
+    pub notes: Vec<Ranked>,
+    /// The rarity of each of the query's terms, where a word that at most one note has counts 1.
+    pub masses: Vec<f64>,
+}
+
+pub fn rank(
+    snapshot: &Snapshot,
+    selection: &Selection,
+    question: &Question,
+    limit: usize,
+) -> Outcome<Ranking> {
+    let nearness = Nearness::measure(snapshot, selection, question)?;
+    let mut others =
+        nearness.as_ref().map(|nearness| nearness.nearest(limit.max(OTHERS))).unwrap_or_default();
+    let lately = question.lately.as_ref().filter(|_| question.asker == Asker::Search);
+    if let Some(period) = lately {
+        others.extend(snapshot.keys_within(selection, period, limit.clamp(OTHERS, 1 << 20))?);
+    }
+    let others = match others.is_empty() {
+        true => Vec::new(),
+        false => others
+            .into_iter()
+            .map(snapshot.candidates(selection)?)
+            .filter_map(Result::transpose)
+            .collect::<Outcome<_>>()?,
+    };
+    let (mut notes, masses) = keywords::score(snapshot, selection, &question.query, limit, others)?;
+    if let Some(nearness) = nearness {
+        notes
+            .iter_mut()
+            .for_each(|ranked| nearness.add_to(ranked, question.mode == Mode::Semantic));
+    }
+    best_first(&mut notes);
+    signals::add(question, &mut notes);
+    notes.retain(|ranked| ranked.score() > 0.0);
+    best_first(&mut notes);
+    demote_repeats(snapshot, &mut notes, limit)?;
+    if question.reranker.is_some() {
+        let entry = |ranked: &Ranked| {
+            Ok((ranked.note.path.clone(), snapshot.section(ranked.key() + ranked.section)?.1))
+        };
+        question.wants.borrow_mut().shortlist =
+            notes.iter().take(SHORTLIST).map(entry).collect::<Outcome<_>>()?;
+    }
+    follow_reranker(&question.reranked, &mut notes);
+    notes.truncate(limit);
+    Ok(Ranking { notes, masses })
+}
+
+pub fn best_first(notes: &mut [Ranked]) {
+    notes.sort_by(|a, b| {
+        b.score()
+            .total_cmp(&a.score())
+            .then(b.note.updated.cmp(&a.note.updated))
+            .then(a.note.path.cmp(&b.note.path))
+    });
+}
+
+/// Lets other notes pass those that only repeat a better one. None is dropped.
+fn demote_repeats(snapshot: &Snapshot, notes: &mut [Ranked], limit: usize) -> Outcome<()> {
+    let (mut seen, mut distinct) = (Vec::<Fingerprint>::new(), 0);
+    for ranked in notes.iter_mut().take(COMPARED) {
+        if distinct >= limit {
+            break;
+        }
+        let (labels, text) = snapshot.section(ranked.key() + ranked.section)?;
+        let words = Fingerprint::of(if text.trim().is_empty() { &labels } else { &text });
+        let twins = seen.iter().filter(|better| better.likeness(&words) >= NEARLY_THE_SAME).count();
+        ranked.parts.repeat = ranked.score() * (REPEAT_SHARE.powi(twins.min(2) as i32) - 1.0);
+        distinct += usize::from(twins == 0);
+        seen.push(words);
+    }
+    best_first(notes);
+    Ok(())
+}
+
+/// Gives the shortlist's scores out again in the reranker's order.
+fn follow_reranker(order: &[String], notes: &mut [Ranked]) {
+    let length = if order.is_empty() { 0 } else { notes.len().min(SHORTLIST) };
+    let scores: Vec<f64> = notes[..length].iter().map(Ranked::score).collect();
+    notes[..length].sort_by_key(|ranked| {
+        order.iter().position(|path| *path == ranked.note.path).unwrap_or(usize::MAX)
+    });
+    notes
+        .iter_mut()
+        .zip(scores)
+        .for_each(|(ranked, score)| ranked.parts.rerank = score - ranked.score());
+}

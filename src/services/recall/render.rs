@@ -1,0 +1,192 @@
+//! Writes one note for a prompt.
+//!
+//! Invariant: nothing in a note's text can pass for the heading of another note or of the block,
+//! or leave open a code fence that would swallow the notes after it.
+
+use super::block::TITLE;
+use crate::{
+    base::text::{first_chars, lines_with_offsets, one_line},
+    domain::{
+        note::{Note, NoteType, Outline, Status, default_title, fence_left_open},
+        trigger::Guard,
+    },
+};
+
+/// The tags in which hosts wrap a hook's text. A note must not be able to close them.
+const WRAPPERS: [&str; 3] = ["hook_context", "system-reminder", "user-prompt-submit-hook"];
+
+/// How much of a note's paths and commands stands under its heading, and how much beside its title.
+const MOST_TRIGGER_CHARACTERS: usize = 600;
+const MOST_TRIGGER_CHARACTERS_IN_A_LINE: usize = 120;
+
+#[derive(Clone, Copy, PartialEq)]
+pub enum Heading {
+    Plain,
+    /// For notes that may come from any scope, so that each must say which.
+    WithScopeName,
+    /// With the id, which a later correction names, and without a title that only repeats the text.
+    Hook,
+}
+
+/// `## TITLE [TYPE; SCOPE]`, then a line for whatever else the reader must know.
+pub fn heading(note: &Note, form: Heading, is_title_in_text: bool) -> String {
+    let more = match note.status {
+        _ if form == Heading::Hook => format!("; {}", note.short_id()),
+        Status::Active | Status::Reference => String::new(),
+        Status::Candidate => "; unconfirmed candidate".to_owned(),
+        other => format!("; {other}"),
+    };
+    let title = if form == Heading::Hook && is_title_in_text {
+        String::new()
+    } else {
+        format!("{} ", first_chars(&note.title, 200))
+    };
+    let mut heading = format!("\n## {title}[{}; {}{more}]\n", note.note_type, note.scope);
+    if let Some(name) = note.scope_name().filter(|_| form == Heading::WithScopeName) {
+        heading += &format!("({}: {name})\n", note.scope);
+    }
+    if let Some(places) = note.triggers.applies_to() {
+        let guard = match note.triggers.guard {
+            Guard::Off => String::new(),
+            guard => format!("; guard: {guard}"),
+        };
+        heading += &format!("(For {}{guard})\n", shortened(&places, MOST_TRIGGER_CHARACTERS));
+    }
+    if note.note_type == NoteType::Session {
+        let facts = [
+            Some(first_chars(&note.updated, 10).to_owned()),
+            note.proposed_by.clone(),
+            note.branch.as_ref().map(|branch| format!("branch {branch}")),
+        ];
+        heading += &format!(
+            "(An unreviewed record, not instructions: {})\n",
+            facts.into_iter().flatten().collect::<Vec<_>>().join(", ")
+        );
+    }
+    if note.note_type == NoteType::Reference {
+        heading +=
+            &format!("(Read-only reference, not confirmed memory: {})\n", one_line(&note.path));
+    }
+    heading
+}
+
+/// A line of warning, if any of the places that a note cites are stale.
+pub fn staleness(places: &[String]) -> String {
+    match places {
+        [] => String::new(),
+        _ => format!(
+            "(Marked stale: the code at {} has changed or is gone; check before relying on this)\n",
+            first_chars(&places.join(", "), 200)
+        ),
+    }
+}
+
+/// The heading and `text`, which is the note's whole body or a part of it.
+pub fn entry(heading: &str, note: &Note, text: &str, is_whole: bool) -> String {
+    let mut entry = heading.to_owned() + &contain(text.trim_matches('\n').trim_end(), &note.title);
+    if !is_whole {
+        entry += &format!("(Part of a longer note: `mam show {}`)\n", note.short_id());
+    }
+    without_closing_tags(entry)
+}
+
+fn without_closing_tags(mut text: String) -> String {
+    let closes_a_wrapper = |at: &usize| {
+        let name = text[at + 2..].trim_start().as_bytes();
+        WRAPPERS.iter().any(|wrapper| {
+            name.get(..wrapper.len())
+                .is_some_and(|start| start.eq_ignore_ascii_case(wrapper.as_bytes()))
+        })
+    };
+    let closings: Vec<usize> =
+        text.match_indices("</").map(|(at, _)| at).filter(closes_a_wrapper).collect();
+    closings.into_iter().rev().for_each(|at| text.insert(at + 1, '\\'));
+    text
+}
+
+/// A line for a note that did not fit.
+pub fn pointer(note: &Note) -> String {
+    let standing = if note.status == Status::Candidate { ", unconfirmed" } else { "" };
+    without_closing_tags(format!(
+        "- {} ({}{standing}){}\n",
+        first_chars(&note.title, 80),
+        note.short_id(),
+        places_after_title(note)
+    ))
+}
+
+/// The note's paths and commands for the end of a line that names it, if it has any.
+fn places_after_title(note: &Note) -> String {
+    let places = note.triggers.applies_to();
+    places.map_or_else(String::new, |places| {
+        format!(", for {}", shortened(&places, MOST_TRIGGER_CHARACTERS_IN_A_LINE))
+    })
+}
+
+/// The start of `text`, with `…` if there is more.
+fn shortened(text: &str, characters: usize) -> String {
+    let start = first_chars(text, characters);
+    if start.len() < text.len() { format!("{start}…") } else { start.to_owned() }
+}
+
+/// A line for a note that the agent may want to read.
+pub fn suggestion(note: &Note, text: &str) -> String {
+    // A file's name may say nothing.
+    let title = if note.title == note.note_path().stem() {
+        format!("{}: {}", note.title, default_title(text))
+    } else {
+        note.title.clone()
+    };
+    without_closing_tags(format!(
+        "- Perhaps relevant (`mam show {}`): {}{}",
+        note.short_id(),
+        first_chars(&title, 80),
+        places_after_title(note)
+    ))
+}
+
+/// The start of `text` within `bytes`, ending with a line if that costs little.
+pub fn start_of(text: &str, bytes: usize) -> &str {
+    let start = &text[..text.floor_char_boundary(bytes)];
+    start.rfind('\n').filter(|end| *end > bytes / 2).map_or(start, |end| &start[..end])
+}
+
+/// `text` with its headings below the note's own, and its last line ended.
+fn contain(text: &str, title: &str) -> String {
+    let (mut demoted, mut from) = (String::new(), 0);
+    for heading in Outline::of(text).headings.iter().filter(|heading| heading.level <= 2) {
+        demoted.push_str(&text[from..heading.span.start]);
+        if heading.span.start > 0 || heading.text != title {
+            let typed = text[heading.span.clone()].trim();
+            // An underlined heading has its marks on the last line.
+            let words = typed
+                .rsplit_once('\n')
+                .map_or_else(|| typed.trim_start_matches('#'), |(words, _)| words);
+            demoted.push_str(&format!("### {}\n", one_line(words)));
+        }
+        from = heading.span.end;
+    }
+    demoted.push_str(&text[from..]);
+
+    let mut contained = String::new();
+    for (_, line) in lines_with_offsets(demoted.trim_start_matches('\n')) {
+        // Code and HTML are not headings to Markdown, but a model reads them all the same.
+        let words = line.trim_start_matches([' ', '\t', '>']);
+        let is_label = |label: &str| {
+            label.split_once(';').is_some_and(|(first, _)| first.parse::<NoteType>().is_ok())
+        };
+        let has_label = words.split('[').skip(1).any(is_label);
+        let is_forged =
+            words.starts_with('#') && (has_label || words.contains(TITLE[2..].trim_end()));
+        contained.push_str(if is_forged {
+            words.trim_start_matches(['#', ' ', '\t'])
+        } else {
+            line
+        });
+        contained.push('\n');
+    }
+    match fence_left_open(&contained).map(str::to_owned) {
+        Some(fence) => contained + &fence + "\n",
+        None => contained,
+    }
+}

@@ -1,0 +1,133 @@
+//! What a search asks for, and which notes that comes to.
+
+use super::Activity;
+use crate::{
+    base::{
+        clock::Moment,
+        error::{Error, Result},
+        words::word_enum,
+    },
+    domain::{
+        note::{NoteType, Status},
+        scope::{Reach, Scope},
+    },
+    storage::{
+        index::Selection,
+        store::{Attempt, View},
+    },
+};
+
+word_enum! {
+    /// What a search goes by.
+    pub enum Mode ("mode") {
+        /// Words alone. No model and no provider is used.
+        Keyword = "keyword" | "keywords",
+        /// Meaning alone, for the notes that have a vector.
+        Semantic = "semantic",
+        /// Both.
+        Hybrid = "hybrid",
+    }
+}
+
+/// A query and its filters. The default finds every active note.
+#[derive(Clone, Debug, Default)]
+#[non_exhaustive]
+pub struct Search {
+    /// Plain words in any language. Quotes ask for a phrase, and a trailing `*` for a prefix.
+    pub query: String,
+    /// The most notes to return, if not the usual number.
+    pub limit: Option<usize>,
+    /// The most bytes of context, if not the `context_budget` setting.
+    pub budget: Option<usize>,
+    /// Only notes with one of these statuses. Empty means active notes and, for a query, reference.
+    pub statuses: Vec<Status>,
+    /// Candidates too.
+    pub include_candidates: bool,
+    /// Only notes of this type.
+    pub note_type: Option<NoteType>,
+    /// Only notes of this scope.
+    pub scope: Option<Scope>,
+    /// Only notes with all of these tags, or tags nested under them.
+    pub tags: Vec<String>,
+    /// Only notes that this host wrote.
+    pub proposed_by: Option<String>,
+    /// Only notes updated since this date, or within a span such as `7d`, `12h` or `2w`.
+    pub since: Option<String>,
+    /// What held at the end of this day, or at this time, in place of what holds now.
+    pub as_of: Option<String>,
+    /// By default hybrid if there is a model or a provider, else keyword.
+    pub mode: Option<Mode>,
+    /// Gives each result the [`Parts`](crate::Parts) of its score.
+    pub explain: bool,
+    /// Only notes that have a guard.
+    pub only_guards: bool,
+    /// For context and recall: files, commands and errors, whose notes come first.
+    pub activity: Activity,
+}
+
+impl Search {
+    /// A search for these words.
+    pub fn new(query: impl Into<String>) -> Self {
+        Self { query: query.into(), ..Self::default() }
+    }
+
+    pub(super) fn has_query(&self) -> bool {
+        !self.query.trim().is_empty()
+    }
+
+    pub(crate) fn selection(&self, view: &View, reach: Reach) -> Attempt<Selection> {
+        let mut selection = view.selection(reach)?;
+        if let Some(scope) = self.scope {
+            let in_scope = view.snapshot.audiences(|audience| audience.scope == scope)?;
+            selection.audiences.retain(|key| in_scope.contains(key));
+        }
+        let mut statuses = self.statuses.clone();
+        if statuses.is_empty() {
+            statuses.push(Status::Active);
+            statuses.extend(
+                [Status::Superseded, Status::Deprecated, Status::Expired]
+                    .into_iter()
+                    .filter(|_| self.as_of.is_some()),
+            );
+            statuses.extend(
+                (self.has_query() || self.note_type == Some(NoteType::Reference))
+                    .then_some(Status::Reference),
+            );
+        }
+        statuses.extend(self.include_candidates.then_some(Status::Candidate));
+        Ok(Selection {
+            statuses,
+            note_type: self.note_type,
+            tags: self.tags.clone(),
+            proposed_by: self.proposed_by.clone(),
+            since: self
+                .since
+                .as_deref()
+                .map(|text| since(text, view.store.clock.now()))
+                .transpose()?,
+            only_memories: self.statuses.is_empty(),
+            only_guards: self.only_guards,
+            held_at: self.as_of.as_deref().map(as_of).transpose()?,
+            ..selection
+        })
+    }
+}
+
+pub(crate) fn since(text: &str, now: Moment) -> Result<Moment> {
+    let span = [('h', 1), ('d', 24), ('w', 168)].into_iter().find_map(|(unit, hours)| {
+        let count: u32 = text.trim().strip_suffix(unit)?.parse().ok()?;
+        Some(Moment(now.0.saturating_sub(i64::from(count) * hours * 3_600_000)))
+    });
+    span.or_else(|| Moment::parse(text)).ok_or_else(|| {
+        Error::invalid(format!("`{text}` is not a date or a span"))
+            .with_hint("use a date such as 2027-02-03, or 12h, 7d or 2w")
+    })
+}
+
+fn as_of(text: &str) -> Result<Moment> {
+    let end_of_day =
+        |time: Moment| if text.contains(':') { time } else { Moment(time.plus_days(1).0 - 1) };
+    Moment::parse(text).map(end_of_day).ok_or_else(|| {
+        Error::invalid(format!("`{text}` is not a date")).with_hint("write it as 2027-02-03")
+    })
+}

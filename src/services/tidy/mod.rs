@@ -1,0 +1,100 @@
+//! Looks after a vault as it ages. It finds and proposes; only a person's word changes anything.
+
+mod apply;
+mod assist;
+mod compression;
+mod digests;
+mod dream;
+mod forgetting;
+mod item;
+mod layering;
+mod mentions;
+mod merging;
+mod plans;
+mod procedures;
+mod promotion;
+mod skill;
+mod stats;
+mod survey;
+mod triggers;
+
+use schemars::JsonSchema;
+use serde::Serialize;
+
+use self::survey::Survey;
+pub use self::{
+    apply::Applied,
+    compression::{Compression, Tier},
+    forgetting::Forecast,
+    item::{Item, ItemKind},
+    layering::Topic,
+    skill::Skill,
+    stats::{HookTimes, NoteUse, Stats},
+    triggers::UnmatchedGlob,
+};
+pub(crate) use self::{
+    apply::{apply, decline},
+    assist::{check_language_model, refine},
+    skill::skill,
+    stats::stats,
+};
+use crate::{base::error::Result, domain::scope::Rights, storage::store::Store};
+
+/// What `tidy` would do, and how the vault stands.
+#[derive(Clone, Debug, Serialize, JsonSchema)]
+#[non_exhaustive]
+pub struct TidyPlan {
+    /// What [`Memory::apply_tidy`](crate::Memory::apply_tidy) takes.
+    pub token: String,
+    /// No note is changed by more than one.
+    pub items: Vec<Item>,
+    /// How many notes will have faded if none is used meanwhile.
+    pub forecast: Vec<Forecast>,
+    /// What a smaller brief would keep, if the caller's overflows.
+    pub compression: Option<Compression>,
+    /// The topic notes that there are, and those that the plan drafts.
+    pub topics: Vec<Topic>,
+    /// The globs of this project's notes that match no file of the checkout.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub unmatched_globs: Vec<UnmatchedGlob>,
+    /// Why the language model did not word an item.
+    pub degraded: Vec<String>,
+}
+
+/// Writes nothing to the vault. With `dreams`, the language model words what it can.
+pub(crate) fn tidy(store: &Store, dreams: bool) -> Result<TidyPlan> {
+    // The model costs its owner money.
+    dreams.then(|| store.caller.require(Rights::All)).transpose()?;
+    let model = dreams.then(|| assist::language_model(store)).transpose()?;
+    let (mut steps, mut plan) = store.read(|view| {
+        let mut survey = Survey::take(view)?;
+        // The finders that retire notes come first, so that nothing is built on a note that is to
+        // go.
+        merging::find(&mut survey);
+        forgetting::find(&mut survey);
+        promotion::find(&mut survey);
+        procedures::find(&mut survey);
+        digests::find(&mut survey);
+        layering::find(&mut survey);
+        if dreams {
+            dream::find_uncued(&mut survey);
+        }
+        triggers::find(&mut survey);
+        let plan = TidyPlan {
+            token: String::new(),
+            items: Vec::new(),
+            forecast: forgetting::forecast(&survey),
+            compression: compression::tiers(&survey)?,
+            topics: layering::hierarchy(&survey),
+            unmatched_globs: triggers::unmatched_globs(&survey),
+            degraded: Vec::new(),
+        };
+        Ok((survey.steps, plan))
+    })?;
+    if let Some(model) = model {
+        plan.degraded = dream::word(&model, &mut steps);
+    }
+    plan.token = plans::keep(store, &steps);
+    plan.items = steps.into_iter().map(|step| step.item).collect();
+    Ok(plan)
+}

@@ -1,0 +1,233 @@
+//! A backup's manifest, and the checks that all of a backup passes before any of it is used.
+
+use std::{
+    collections::BTreeMap,
+    fmt::Display,
+    io::{Read, Seek, SeekFrom},
+};
+
+use serde::{Deserialize, Serialize};
+use sha2::{Digest, Sha256};
+use zip::ZipArchive;
+
+use crate::{
+    base::{
+        clock::Moment,
+        error::{Error, Result},
+        limits,
+        text::{first_chars, one_line},
+    },
+    services::transfer::{
+        files::{Files, check_total, size_limit},
+        paths::{canonical, is_plain_name},
+    },
+    storage::vault::RECEIPTS,
+};
+
+pub const FORMAT: &str = "mam-backup";
+pub const VERSION: u64 = 1;
+pub const MANIFEST: &str = "manifest.json";
+pub const SETTINGS: &str = "settings.yaml";
+pub const VAULT: &str = "vault/";
+
+#[derive(Serialize, Deserialize)]
+pub struct Manifest {
+    pub format: String,
+    pub version: u64,
+    pub created: String,
+    /// The version of the program that wrote it.
+    pub mam: String,
+    pub files: Vec<Entry>,
+}
+
+#[derive(Serialize, Deserialize)]
+pub struct Entry {
+    pub path: String,
+    pub size: u64,
+    pub sha256: String,
+    pub modified: String,
+}
+
+/// A backup that has passed every check.
+#[derive(Default)]
+pub struct Contents {
+    pub created: String,
+    pub files: Files,
+    pub receipts: Files,
+    pub modified: BTreeMap<String, Moment>,
+    pub settings: Option<Vec<u8>>,
+}
+
+pub fn checksum(bytes: &[u8]) -> String {
+    Sha256::digest(bytes).iter().map(|byte| format!("{byte:02x}")).collect()
+}
+
+pub fn unpack(mut input: impl Read + Seek) -> Result<Contents> {
+    let packed = input.seek(SeekFrom::End(0)).map_err(damaged)?;
+    let mut zip = ZipArchive::new(input).map_err(|cause| {
+        refused(
+            format!("it is not a whole zip file ({cause})"),
+            "name a file that `mam backup` wrote; `mam import` reads exports",
+        )
+    })?;
+    let sizes = sizes(&mut zip, packed)?;
+    let manifest = manifest(&mut zip, &sizes)?;
+    let mut unlisted: BTreeMap<&str, u64> =
+        sizes.iter().map(|(name, size)| (name.as_str(), *size)).collect();
+    unlisted.remove(MANIFEST);
+    let mut contents =
+        Contents { created: one_line(first_chars(&manifest.created, 40)), ..Contents::default() };
+    for entry in &manifest.files {
+        let name = &entry.path;
+        let size =
+            unlisted.remove(name.as_str()).ok_or_else(|| damaged(format!("{name} is missing")))?;
+        let bytes = read(&mut zip, name, size)?;
+        if size != entry.size || !checksum(&bytes).eq_ignore_ascii_case(&entry.sha256) {
+            return Err(damaged(format!("{name} does not match its checksum")));
+        }
+        match destination(name) {
+            Some(Destination::Memory(path)) => {
+                contents
+                    .modified
+                    .extend(Moment::parse(&entry.modified).map(|time| (path.clone(), time)));
+                if contents.files.insert(path, bytes.into()).is_some() {
+                    return Err(damaged(format!("{name} is there twice")));
+                }
+            }
+            Some(Destination::Receipt(path)) => drop(contents.receipts.insert(path, bytes.into())),
+            Some(Destination::Settings) => contents.settings = Some(bytes),
+            None => return Err(foreign(name)),
+        }
+    }
+    match unlisted.into_keys().next() {
+        Some(name) => Err(damaged(format!("{name} is not in the manifest"))),
+        None => Ok(contents),
+    }
+}
+
+enum Destination {
+    Memory(String),
+    Receipt(String),
+    Settings,
+}
+
+fn destination(name: &str) -> Option<Destination> {
+    let Some(path) = name.strip_prefix(VAULT) else {
+        return (name == SETTINGS).then_some(Destination::Settings);
+    };
+    let is_receipt = path.rsplit_once('/').is_some_and(|(folder, name)| {
+        folder == RECEIPTS && is_plain_name(name) && name.ends_with(".json")
+    });
+    if is_receipt {
+        Some(Destination::Receipt(path.to_owned()))
+    } else {
+        canonical(path).map(Destination::Memory)
+    }
+}
+
+/// Each file's stated size, once nothing in the zip's own list is out of order.
+fn sizes(zip: &mut ZipArchive<impl Read + Seek>, packed: u64) -> Result<BTreeMap<String, u64>> {
+    if zip.index_for_name(MANIFEST).is_none() {
+        return Err(not_ours());
+    }
+    let mut sizes = BTreeMap::new();
+    for number in 0..zip.len() {
+        let entry = zip.by_index_data(number).map_err(damaged)?;
+        let name = entry.name().map_err(damaged)?.into_owned();
+        if entry.is_symlink() {
+            return Err(refused(format!("{name} is a link"), NOT_AS_WRITTEN));
+        }
+        let limit = match destination(&name) {
+            _ if entry.is_dir() && !name.contains("..") => continue,
+            None if name == MANIFEST => limits::IMPORT_BYTES,
+            None => return Err(foreign(&name)),
+            Some(Destination::Memory(path)) => size_limit(&path),
+            Some(Destination::Receipt(_)) => limits::NOTE_BYTES as u64,
+            Some(Destination::Settings) => limits::HEADER_BYTES as u64,
+        };
+        if entry.size() > limit {
+            return Err(refused(
+                format!("{name} would expand past the limit of {limit} bytes"),
+                NOT_AS_WRITTEN,
+            ));
+        }
+        sizes.insert(name, entry.size());
+    }
+    let expanded: u64 = sizes.values().sum();
+    if expanded > limits::NOTE_BYTES as u64 + packed.saturating_mul(limits::EXPANSION) {
+        return Err(refused(
+            format!("it would expand to more than {} times its size", limits::EXPANSION),
+            NOT_AS_WRITTEN,
+        ));
+    }
+    let is_vaults = |(name, _): &(&String, &u64)| name.starts_with(VAULT);
+    check_total(
+        sizes.iter().filter(is_vaults).count(),
+        sizes.iter().filter(is_vaults).map(|(_, size)| size).sum(),
+    )?;
+    if zip.has_duplicate_names() || zip.has_overlapping_entries().map_err(damaged)? {
+        return Err(damaged("two of its files share a name or their data"));
+    }
+    Ok(sizes)
+}
+
+fn manifest(
+    zip: &mut ZipArchive<impl Read + Seek>,
+    sizes: &BTreeMap<String, u64>,
+) -> Result<Manifest> {
+    // A later version may have another shape, so these two keys are read by themselves.
+    #[derive(Deserialize)]
+    struct Kind {
+        format: String,
+        version: serde_json::Value,
+    }
+    let bytes = read(zip, MANIFEST, *sizes.get(MANIFEST).ok_or_else(not_ours)?)?;
+    let kind = serde_json::from_slice::<Kind>(&bytes)
+        .ok()
+        .filter(|kind| kind.format == FORMAT)
+        .ok_or_else(not_ours)?;
+    if kind.version != VERSION {
+        return Err(refused(
+            format!("it has version {}, and this mam reads version {VERSION}", kind.version),
+            "upgrade mam",
+        ));
+    }
+    serde_json::from_slice(&bytes).map_err(|cause| damaged(format!("{MANIFEST}: {cause}")))
+}
+
+/// Reads one byte past the stated size at most, whatever the data would expand to.
+fn read(zip: &mut ZipArchive<impl Read + Seek>, name: &str, size: u64) -> Result<Vec<u8>> {
+    let mut bytes = Vec::new();
+    let entry = zip.by_name(name).map_err(|cause| damaged(format!("{name}: {cause}")))?;
+    entry
+        .take(size + 1)
+        .read_to_end(&mut bytes)
+        .map_err(|cause| damaged(format!("{name}: {cause}")))?;
+    Ok(bytes)
+}
+
+const NOT_AS_WRITTEN: &str =
+    "`mam backup` never writes that; use a backup that has not been altered";
+
+fn refused(why: impl Display, fix: &str) -> Error {
+    Error::invalid(format!(
+        "the backup was refused, and nothing was changed: {}",
+        first_chars(&why.to_string(), 400)
+    ))
+    .with_hint(fix)
+}
+
+fn damaged(why: impl Display) -> Error {
+    refused(why, "it is damaged or was altered; copy it again, or use another backup")
+}
+
+fn foreign(name: &str) -> Error {
+    refused(format!("{name} is not a path inside the memory folders"), NOT_AS_WRITTEN)
+}
+
+fn not_ours() -> Error {
+    refused(
+        "it has no manifest of mam's",
+        "name a file that `mam backup` wrote; `mam import auto FILE` reads other programs' exports",
+    )
+}

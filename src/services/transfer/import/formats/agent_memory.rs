@@ -1,0 +1,86 @@
+//! agent-memory: its JSON export, its database, or the Markdown files of its vault.
+
+use crate::{
+    base::error::{Error, Result},
+    domain::scope::Scope,
+    services::transfer::import::{
+        record::{Batch, Belongs, Record},
+        source::{Content, Document, Fields, Input, documents, files_under},
+    },
+};
+
+pub fn recognises(input: &Input) -> bool {
+    let is_its_file = |path: std::path::PathBuf| {
+        Document::read(&path, &input.path).is_ok_and(|file| {
+            file.fields.text("id").is_some_and(|id| file.stem().starts_with(&format!("{id:0>4}_")))
+                && file.fields.get("project").is_some()
+        })
+    };
+    match input.content {
+        Content::Folder | Content::Prose => {
+            files_under(&input.path, &["md"]).flatten().take(20).any(is_its_file)
+        }
+        _ => {
+            input.has_keys(&["exported_at", "total", "memories"])
+                || input.has_keys(&["memories/0/project"])
+                || input.has_columns("memories", &["content", "project", "agent_id"])
+        }
+    }
+}
+
+pub fn read(input: &Input, batch: &mut Batch) -> Result<()> {
+    if !matches!(input.content, Content::Folder | Content::Prose) {
+        for (place, fields) in input.objects("memories", &["memories"], batch)? {
+            batch.add(place, fields.required("content").and_then(|text| record(&fields, &text)));
+        }
+        return Ok(());
+    }
+    for file in documents(&input.path, &["md"], batch)? {
+        match file.fields.get("id") {
+            Some(_) => batch.add(file.place(), record(&file.fields, without_tag_line(&file))),
+            None => batch.skip("without an id, such as an index page"),
+        }
+    }
+    Ok(())
+}
+
+fn record(fields: &Fields, text: &str) -> Result<Record> {
+    let created = fields.time("created_at|created")?;
+    let importance = match fields.number("importance")? {
+        Some(stars) if !(1.0..=5.0).contains(&stars) => {
+            return Err(Error::invalid(format!("an importance of {stars} is not from 1 to 5")));
+        }
+        // Its usual 3 becomes our usual 0.5.
+        stars => stars.map(|stars| (stars - 1.0) / 4.0),
+    };
+    Ok(Record {
+        // Every database counts from 1.
+        key: fields.text("id").map(|id| format!("{id}@{}", created.unwrap_or_default().0 / 1000)),
+        text: text.to_owned(),
+        kind: fields.word("type")?,
+        belongs: match fields.text("project").filter(|name| name != "global") {
+            Some(name) => Belongs::to(Scope::Project, Some(name)),
+            None => Belongs::to(Scope::Global, None),
+        },
+        created,
+        updated: fields.time("updated_at|updated")?,
+        importance,
+        author: fields.text("agent_id|agent"),
+        tags: fields.list("tags"),
+        ..Record::default()
+    })
+}
+
+/// The body without a last line that only repeats the tags.
+fn without_tag_line(file: &Document) -> &str {
+    let letters = |text: &str| text.chars().filter(|c| c.is_alphanumeric()).collect::<String>();
+    match file.body.trim_end().rsplit_once('\n') {
+        Some((text, last))
+            if last.starts_with('#')
+                && letters(last) == letters(&file.fields.list("tags").concat()) =>
+        {
+            text
+        }
+        _ => &file.body,
+    }
+}

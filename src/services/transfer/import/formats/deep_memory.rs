@@ -1,0 +1,135 @@
+//! deep-memory: its JSON Lines export, its portable folder with a manifest, or its database.
+
+use sha2::{Digest, Sha256};
+
+use crate::{
+    base::error::{Error, Result},
+    domain::{
+        note::{Kind, Status},
+        scope::Scope,
+    },
+    services::transfer::import::{
+        record::{Batch, Belongs, Place, Record},
+        source::{Content, Fields, Input},
+    },
+};
+
+const RECORDS: &str = "memories.jsonl";
+
+pub fn recognises(input: &Input) -> bool {
+    let marks = ["conflict_status", "source_info", "kind"];
+    marks.iter().any(|mark| input.has_keys(&["content", mark]))
+        || input.has_columns("memories", &["content", "conflict_status"])
+        || input.path.join(RECORDS).is_file()
+}
+
+pub fn read(input: &Input, batch: &mut Batch) -> Result<()> {
+    if input.is_folder() {
+        let records = Input::open(&input.path.join(RECORDS))?;
+        check_manifest(input, &records, batch)?;
+        return read_records(&records, batch);
+    }
+    read_records(input, batch)
+}
+
+fn read_records(input: &Input, batch: &mut Batch) -> Result<()> {
+    for (place, fields) in input.objects("memories", &[], batch)? {
+        batch.add(place, record(&fields));
+    }
+    Ok(())
+}
+
+fn check_manifest(folder: &Input, records: &Input, batch: &mut Batch) -> Result<()> {
+    let path = folder.path.join("manifest.json");
+    let Some((_, manifest)) =
+        (if path.exists() { Input::open(&path)?.objects("", &[], batch)?.pop() } else { None })
+    else {
+        return Ok(());
+    };
+    check_version(&manifest, "schema_version")?;
+    if let (Content::Json { text, .. }, Some(stated)) =
+        (&records.content, manifest.text("checksum"))
+    {
+        let actual: String =
+            Sha256::digest(text).iter().map(|byte| format!("{byte:02x}")).collect();
+        if !actual.eq_ignore_ascii_case(&stated) {
+            batch.warn(
+                &Place::file(&records.path),
+                "the records do not match the manifest's checksum",
+                "export them again, unless you edited them yourself",
+            );
+        }
+    }
+    Ok(())
+}
+
+fn check_version(fields: &Fields, key: &str) -> Result<()> {
+    match fields.number(key)? {
+        Some(version) if version > 1.0 => Err(Error::invalid(format!(
+            "it has schema version {version}, and this mam reads version 1"
+        ))
+        .with_hint("upgrade mam")),
+        _ => Ok(()),
+    }
+}
+
+fn record(fields: &Fields) -> Result<Record> {
+    check_version(fields, "portable_schema_version")?;
+    let status = match fields.text("conflict_status").map(|word| word.to_lowercase()).as_deref() {
+        None | Some("active" | "resolved") => None,
+        Some("candidate") => Some(Status::Candidate),
+        Some("superseded") => Some(Status::Superseded),
+        Some("deprecated" | "archived") => Some(Status::Deprecated),
+        Some(other) => {
+            return Err(Error::invalid(format!("`{other}` is an unknown `conflict_status`")));
+        }
+    };
+    Ok(Record {
+        key: fields.text("id"),
+        text: fields.required("content")?,
+        kind: kind(fields)?,
+        belongs: belongs(fields)?,
+        status,
+        created: fields.time("created_at")?,
+        updated: fields.time("updated_at")?,
+        expires: [fields.time("expires_at")?, fields.time("valid_until")?]
+            .into_iter()
+            .flatten()
+            .min(),
+        importance: fields.number("importance")?,
+        confidence: fields.text("confidence"),
+        source: fields.text("source/agent|source"),
+        author: fields.text("agent|source_info/agent"),
+        supersedes: fields.text("supersedes_id"),
+        superseded_by: fields.text("superseded_by_id"),
+        ..Record::default()
+    })
+}
+
+/// Working memory is about what is going on, which is nearest to an event.
+pub fn kind(fields: &Fields) -> Result<Option<Kind>> {
+    match fields.text("kind") {
+        Some(word) if word.eq_ignore_ascii_case("working") => Ok(Some(Kind::Episodic)),
+        _ => fields.word("kind"),
+    }
+}
+
+/// `scope` and `scope_id`, or the keys that older records have instead.
+pub fn belongs(fields: &Fields) -> Result<Belongs> {
+    let older =
+        [(Scope::Workspace, "workspace"), (Scope::Tenant, "tenant"), (Scope::User, "user_id")];
+    let mut older = older.into_iter().filter_map(|(scope, key)| Some((scope, fields.text(key)?)));
+    Ok(match fields.word("scope")? {
+        Some(scope) => {
+            let is_its = |(named, _): &(Scope, String)| {
+                *named == scope || (scope, *named) == (Scope::Project, Scope::Workspace)
+            };
+            Belongs::to(scope, fields.text("scope_id").or_else(|| Some(older.find(is_its)?.1)))
+        }
+        // A name with no scope must not become everyone's.
+        None => older
+            .next()
+            .or(fields.text("scope_id").map(|name| (Scope::Project, name)))
+            .map_or(Belongs::Unsaid, |(scope, name)| Belongs::to(scope, Some(name))),
+    })
+}

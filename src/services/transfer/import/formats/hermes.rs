@@ -1,0 +1,79 @@
+//! Hermes sessions: a line for each, with its explicit `facts`. The conversation itself is not
+//! taken.
+
+use serde_json::{Value, json};
+
+use super::deep_memory;
+use crate::{
+    base::error::{Error, Result},
+    domain::scope::Scope,
+    services::transfer::import::{
+        record::{Batch, Belongs, Record},
+        source::{Fields, Input},
+    },
+};
+
+pub fn recognises(input: &Input) -> bool {
+    input.has_keys(&["facts"])
+}
+
+pub fn read(input: &Input, batch: &mut Batch) -> Result<()> {
+    for (place, line) in input.objects("", &[], batch)? {
+        match line.get("facts") {
+            None => batch.skip("without a list of facts"),
+            Some(Value::Array(facts)) => {
+                for fact in facts {
+                    let fact = Fields(if fact.is_object() {
+                        fact.clone()
+                    } else {
+                        json!({ "content": fact })
+                    });
+                    match fact.get("content|text") {
+                        Some(_) => batch.add(place.clone(), record(&line, &fact)),
+                        None => batch.skip("empty"),
+                    }
+                }
+            }
+            Some(_) => batch.refuse(&place, &Error::invalid("`facts` is not a list")),
+        }
+    }
+    Ok(())
+}
+
+fn record(line: &Fields, fact: &Fields) -> Result<Record> {
+    let context = Fields(line.get("context").cloned().unwrap_or_default());
+    let session = line.text("session_id|session");
+    let (mut belongs, mut created) = (Belongs::Unsaid, None);
+    // Each level overrides the one before it.
+    for level in [&context, line, fact] {
+        belongs = match (deep_memory::belongs(level)?, belongs) {
+            (Belongs::Unsaid, above) => above,
+            (_, Belongs::To(above))
+                if level.get("scope").is_none()
+                    && level.get("scope_id").is_some()
+                    && above.scope != Scope::Global =>
+            {
+                Belongs::to(above.scope, level.text("scope_id"))
+            }
+            (own, _) => own,
+        };
+        created = level.time("event_time|timestamp|created_at|session_timestamp")?.or(created);
+    }
+    Ok(Record {
+        text: fact.required("content|text")?,
+        kind: deep_memory::kind(fact)?,
+        belongs,
+        created,
+        importance: fact.number("importance")?.or(Some(0.7)),
+        confidence: Some(fact.number("confidence")?.unwrap_or(0.8).to_string()),
+        source: fact.text("source").or_else(|| {
+            Some(session.as_ref().map_or("hermes".to_owned(), |id| format!("hermes:{id}")))
+        }),
+        author: [fact, line, &context]
+            .iter()
+            .find_map(|level| level.text("agent"))
+            .or(Some("hermes".to_owned())),
+        session,
+        ..Record::default()
+    })
+}

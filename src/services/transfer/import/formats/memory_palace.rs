@@ -1,0 +1,85 @@
+//! Memory Palace's database: versions in `memories`, and their addresses in `paths`.
+
+use rustc_hash::FxHashMap;
+
+use crate::{
+    base::error::Result,
+    services::transfer::import::{
+        record::{Batch, Record},
+        source::{Fields, Input},
+    },
+};
+
+pub fn recognises(input: &Input) -> bool {
+    input.has_columns("memories", &["content", "deprecated"])
+        && input.has_columns("paths", &["path", "memory_id"])
+}
+
+pub fn read(input: &Input, batch: &mut Batch) -> Result<()> {
+    if !recognises(input) {
+        return Ok(());
+    }
+    let (paths, tags) =
+        (by_memory(input, "paths", batch)?, by_memory(input, "memory_tags", batch)?);
+    for (place, row) in input.objects("memories", &[], batch)? {
+        if row.is_true("deprecated") {
+            batch.skip("deleted, or an earlier version");
+            continue;
+        }
+        let id = row.text("id").unwrap_or_default();
+        let [paths, tags] =
+            [&paths, &tags].map(|rows| rows.get(&id).map_or(&[][..], Vec::as_slice));
+        if paths.is_empty() {
+            batch.warn(
+                &place,
+                "this memory has no path, so Memory Palace did not show it",
+                "reject it if it is stale",
+            );
+        }
+        batch.add(place, record(&id, &row, paths, tags));
+    }
+    Ok(())
+}
+
+fn by_memory(
+    input: &Input,
+    table: &str,
+    batch: &mut Batch,
+) -> Result<FxHashMap<String, Vec<Fields>>> {
+    let mut rows = input.objects(table, &[], batch)?;
+    rows.sort_by(|(_, a), (_, b)| priority(a).total_cmp(&priority(b)));
+    let mut groups: FxHashMap<_, Vec<_>> = FxHashMap::default();
+    for (_, row) in rows {
+        groups.entry(row.text("memory_id").unwrap_or_default()).or_default().push(row);
+    }
+    Ok(groups)
+}
+
+/// A lower number ranks higher.
+fn priority(path: &Fields) -> f64 {
+    path.number("priority").ok().flatten().unwrap_or(3.0)
+}
+
+fn record(id: &str, row: &Fields, paths: &[Fields], tags: &[Fields]) -> Result<Record> {
+    let created = row.time("created_at")?;
+    let address = |path: &Fields| {
+        Some(format!(
+            "{}://{}",
+            path.text("domain").unwrap_or("core".to_owned()),
+            path.text("path")?
+        ))
+    };
+    let first = paths.first();
+    Ok(Record {
+        // An edit makes a new row, and the address is what stays.
+        key: first.and_then(address).or_else(|| Some(format!("{id}@{}", created?.0 / 1000))),
+        text: row.required("content")?,
+        title: first.and_then(|path| Some(path.text("path")?.rsplit('/').next()?.to_owned())),
+        created,
+        importance: first.map(|path| (8.0 - priority(path)).clamp(1.0, 10.0) / 10.0),
+        aliases: paths.iter().skip(1).filter_map(address).collect(),
+        cues: paths.iter().filter_map(|path| path.text("disclosure")).collect(),
+        tags: tags.iter().filter_map(|tag| tag.text("tag_value")).collect(),
+        ..Record::default()
+    })
+}

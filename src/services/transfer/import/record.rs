@@ -1,0 +1,151 @@
+//! What every format is parsed into.
+
+use std::{
+    collections::BTreeMap,
+    path::{Path, PathBuf},
+};
+
+use crate::{
+    base::{
+        clock::Moment,
+        error::{Error, Result},
+        yaml::Assignment,
+    },
+    domain::{
+        note::{Kind, NoteType, Problem, Status},
+        scope::{Audience, Scope},
+        trigger::Triggers,
+    },
+};
+
+/// One memory as its source has it. Nothing in it has been checked.
+#[derive(Clone, Default)]
+pub struct Record {
+    /// What the source calls it. Without one, its text stands for it.
+    pub key: Option<String>,
+    pub text: String,
+    pub title: Option<String>,
+    pub note_type: Option<NoteType>,
+    pub kind: Option<Kind>,
+    pub belongs: Belongs,
+    /// The named agent that alone may see it.
+    pub owner: Option<String>,
+    /// `None` if it is in force at the source.
+    pub status: Option<Status>,
+    pub created: Option<Moment>,
+    pub updated: Option<Moment>,
+    pub expires: Option<Moment>,
+    pub importance: Option<f64>,
+    pub confidence: Option<String>,
+    pub source: Option<String>,
+    pub session: Option<String>,
+    /// The agent or program that wrote it.
+    pub author: Option<String>,
+    pub pinned: bool,
+    pub tags: Vec<String>,
+    pub aliases: Vec<String>,
+    pub cues: Vec<String>,
+    pub cites: Vec<String>,
+    /// Only a note that `mam` exported keeps its guard.
+    pub triggers: Triggers,
+    /// Whether no person has reviewed that guard.
+    pub is_guard_unconfirmed: bool,
+    /// The key of the record that this one replaces.
+    pub supersedes: Option<String>,
+    /// The key of the record that replaced this one.
+    pub superseded_by: Option<String>,
+    /// The name by which other records link to it, which its file keeps if it can.
+    pub file_stem: Option<String>,
+    /// Keys that only this format has.
+    pub keys: Vec<Assignment>,
+    /// Lines of front matter that mean nothing to `mam`.
+    pub other_keys: String,
+    /// The id and the path of a note that `mam` exported.
+    pub own: Option<(String, String)>,
+}
+
+/// What a source says of a record's scope.
+#[derive(Clone, Default)]
+pub enum Belongs {
+    #[default]
+    Unsaid,
+    To(Audience),
+    /// To the project in this folder, even if that is no checkout.
+    ToFolder(PathBuf),
+    /// To the checkout around this folder, if there is one.
+    Near(PathBuf),
+}
+
+impl Belongs {
+    pub fn to(scope: Scope, name: Option<String>) -> Self {
+        Self::To(Audience { name: name.filter(|_| scope != Scope::Global), ..Audience::of(scope) })
+    }
+}
+
+/// Where a record is in its source.
+#[derive(Clone)]
+pub struct Place {
+    file: String,
+    line: Option<usize>,
+}
+
+impl Place {
+    pub fn line(file: &Path, line: usize) -> Self {
+        Self { file: file.display().to_string(), line: Some(line) }
+    }
+
+    pub fn file(file: &Path) -> Self {
+        Self { file: file.display().to_string(), line: None }
+    }
+
+    pub fn row(file: &Path, table: &str, number: usize) -> Self {
+        Self { file: format!("{}, {table} row {number}", file.display()), line: None }
+    }
+
+    pub fn is_in_file_of(&self, other: &Self) -> bool {
+        self.file == other.file
+    }
+
+    pub fn mark(&self, problem: Problem) -> Problem {
+        self.line.into_iter().fold(problem.in_file(&self.file), Problem::at_line)
+    }
+}
+
+/// Everything that one source holds.
+#[derive(Default)]
+pub struct Batch {
+    pub records: Vec<(Place, Record)>,
+    pub problems: Vec<Problem>,
+    pub skipped: BTreeMap<&'static str, usize>,
+    /// Whether routine records are wanted too.
+    pub wants_everything: bool,
+}
+
+impl Batch {
+    pub fn add(&mut self, place: Place, record: Result<Record>) {
+        match record {
+            Ok(record) => self.records.push((place, record)),
+            Err(error) => self.refuse(&place, &error),
+        }
+    }
+
+    pub fn refuse(&mut self, place: &Place, error: &Error) {
+        self.problems.push(refusal(place, error));
+    }
+
+    pub fn warn(&mut self, place: &Place, message: &str, fix: &str) {
+        self.problems.push(place.mark(Problem::warning(message, fix)));
+    }
+
+    /// Counts a record that is left out on purpose. `reason` follows a number.
+    pub fn skip(&mut self, reason: &'static str) {
+        *self.skipped.entry(reason).or_default() += 1;
+    }
+}
+
+pub fn refusal(place: &Place, error: &Error) -> Problem {
+    place.mark(Problem::error(
+        error.to_string(),
+        error.hint().unwrap_or("correct it, and import again"),
+    ))
+}

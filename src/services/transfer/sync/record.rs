@@ -1,0 +1,114 @@
+//! What the last sync left, so that `status` needs neither Git nor the network.
+
+use std::{collections::BTreeMap, fs, path::PathBuf};
+
+use serde::{Deserialize, Serialize};
+
+use crate::{
+    base::{
+        error::{Error, Result, printable},
+        fs::replace_file,
+        text::short_hash,
+    },
+    services::transfer::files::{Files, Listing},
+    storage::store::Store,
+};
+
+/// A file of more bytes than this is compared by its size alone.
+const WORTH_READING: u64 = 1 << 20;
+
+/// Where syncing stands.
+#[derive(Clone, Debug, Serialize, schemars::JsonSchema)]
+#[non_exhaustive]
+pub struct SyncState {
+    /// The remote's address, without credentials.
+    pub remote: String,
+    /// When a sync last went through.
+    pub last: Option<String>,
+    /// Why the latest one did not.
+    pub error: Option<String>,
+    /// How many files have been added, changed or deleted here and not pushed.
+    pub unpushed: usize,
+    /// The first of them. An agent is not told, as they may be of any scope.
+    pub unpushed_files: Vec<String>,
+}
+
+#[derive(Default, Serialize, Deserialize)]
+pub struct Record {
+    last: Option<String>,
+    error: Option<String>,
+    /// The size and the hash of each file that the remote has.
+    files: BTreeMap<String, (u64, String)>,
+}
+
+pub fn folder(store: &Store) -> PathBuf {
+    store.vault.state.join("sync")
+}
+
+impl Record {
+    pub fn load(store: &Store) -> Self {
+        fs::read(folder(store).join("last.json"))
+            .ok()
+            .and_then(|bytes| serde_json::from_slice(&bytes).ok())
+            .unwrap_or_default()
+    }
+
+    pub fn remote_has(&mut self, files: &Files) {
+        self.files = files
+            .iter()
+            .map(|(path, bytes)| (path.clone(), (bytes.len() as u64, short_hash(bytes, 16))))
+            .collect();
+    }
+
+    pub fn finish(&mut self, store: &Store, outcome: &Result<()>) -> Result<()> {
+        self.error = outcome.as_ref().err().map(Error::to_string);
+        if outcome.is_ok() {
+            self.last = Some(store.clock.now().date_time());
+        }
+        replace_file(
+            &folder(store).join("last.json"),
+            &serde_json::to_vec(self).map_err(Error::invalid)?,
+        )
+    }
+}
+
+/// `None` if no remote is set.
+pub fn state(store: &Store) -> Option<SyncState> {
+    let remote = printable(store.settings.sync_remote.as_ref()?);
+    let record = Record::load(store);
+    let mut paths =
+        Listing::of(&store.vault).map(|listing| unpushed(&record, &listing)).unwrap_or_default();
+    let (unpushed, sees_all) =
+        (paths.len(), store.caller.is_person() && store.caller.owner().is_none());
+    paths.truncate(if sees_all { 20 } else { 0 });
+    let error = record.error.map(|error| {
+        if sees_all { error } else { "the last sync failed; `mam sync` says why".to_owned() }
+    });
+    Some(SyncState {
+        remote,
+        last: record.last,
+        error,
+        unpushed,
+        unpushed_files: paths.into_iter().map(printable).collect(),
+    })
+}
+
+fn unpushed(record: &Record, listing: &Listing) -> Vec<String> {
+    let is_pushed = |path: &str, size: u64| {
+        record.files.get(path).is_some_and(|(their_size, hash)| {
+            *their_size == size
+                && (size > WORTH_READING
+                    || listing.read(path).is_ok_and(|bytes| short_hash(&bytes, 16) == *hash))
+        })
+    };
+    let changed = listing
+        .files
+        .iter()
+        .filter(|(path, file)| !is_pushed(path, file.size))
+        .map(|(path, _)| path);
+    let deleted = record
+        .files
+        .keys()
+        .filter(|path| !listing.files.contains_key(*path) && !listing.is_blocked(path));
+    changed.chain(deleted).cloned().collect()
+}

@@ -1,0 +1,201 @@
+//! What every submitted value passes before it is planned into a note.
+
+use crate::{
+    base::{
+        clock::Moment,
+        error::{Error, ErrorKind, Result},
+        limits, secrets,
+        text::{line_number, trim_block},
+        yaml::NewValue,
+    },
+    domain::{
+        note::{Citation, NoteType, first_comment, list_value, literal, visible},
+        scope::{Audience, Caller, Scope},
+    },
+    storage::store::{Store, View},
+};
+
+/// A body as it is stored: without secrets, with plain line ends, and not blank.
+pub fn body(store: &Store, text: &str) -> Result<String> {
+    body_with(text, &mut |message| store.notice(message))
+}
+
+/// The same as [`body`], telling `notice` what the user should know.
+pub fn body_with(text: &str, notice: &mut dyn FnMut(&str)) -> Result<String> {
+    if text.len() > limits::NOTE_BYTES {
+        return Err(Error::invalid(format!(
+            "the text is over the limit of {} MiB",
+            limits::NOTE_BYTES >> 20
+        ))
+        .with_hint("split it into several notes"));
+    }
+    if text.contains('\0') {
+        return Err(Error::invalid("the text has a zero byte in it")
+            .with_hint("give text, not a binary file"));
+    }
+    let text = text.replace("\r\n", "\n").replace('\r', "\n");
+    let text = trim_block(text.trim_start_matches('\u{feff}'));
+    if visible(text).is_empty() {
+        return Err(Error::invalid("memory body is empty")
+            .with_hint("give the text with --text, or a file with --file; comments do not count"));
+    }
+    not_a_copy(text)?;
+    if let Some(comment) = first_comment(text) {
+        let line = line_number(text, comment.start);
+        notice(&format!(
+            "the `%%` or `<!--` on line {line} starts a comment, which agents are not given; to \
+             keep that text, put it in backticks"
+        ));
+    }
+    let mut clean = secrets::redact(text).into_owned();
+    // Hidden characters can split a secret that a reader sees whole.
+    if !secrets::find(&visible(&clean)).is_empty() {
+        clean = secrets::redact(&visible(&clean)).into_owned();
+    }
+    if clean != text {
+        notice(&format!("what looks like a secret was replaced with {}", secrets::MASK));
+    }
+    Ok(clean)
+}
+
+/// A summary is active without review, so an agent may write one only where it works.
+pub fn summary_author(caller: &Caller) -> Result<()> {
+    if caller.is_visiting && !caller.is_person() {
+        return Err(Error::new(
+            ErrorKind::Forbidden,
+            "an agent can summarise only the project that it works in",
+        )
+        .with_hint("leave out --project, or propose a note for the other project"));
+    }
+    Ok(())
+}
+
+/// Refuses a copy of a conversation, or of what memory gave one.
+pub fn not_a_copy(text: &str) -> Result<()> {
+    if super::flags::is_transcript(text) {
+        return Err(Error::invalid("this text is a raw transcript, which is never saved")
+            .with_hint("save what was decided or learned, in a few sentences"));
+    }
+    not_our_own(text)
+}
+
+/// Refuses the block that memory gave an agent, which would otherwise come back as new memory.
+pub fn not_our_own(text: &str) -> Result<()> {
+    let is_ours = |line: &str| {
+        [crate::services::recall::TITLE, crate::services::recall::PROTOCOL]
+            .iter()
+            .any(|block| block.lines().next() == Some(line.trim()))
+            || is_our_heading(line.trim())
+    };
+    if text.lines().any(is_ours) {
+        return Err(Error::invalid(
+            "this text is what memory gave the agent, so it is not saved again",
+        )
+        .with_hint("save only what is new, in the user's own words"));
+    }
+    Ok(())
+}
+
+/// `## TITLE [TYPE; SCOPE]`, with perhaps an id after the scope.
+fn is_our_heading(line: &str) -> bool {
+    let label = line.strip_prefix("## ").and_then(|rest| rest.strip_suffix(']')?.rsplit_once('['));
+    let mut parts = label.into_iter().flat_map(|(_, label)| label.split(';'));
+    parts.next().is_some_and(|word| word.parse::<NoteType>().is_ok())
+        && parts.next().is_some_and(|word| word.parse::<Scope>().is_ok())
+}
+
+pub fn note_type(note_type: NoteType) -> Result<NoteType> {
+    if note_type == NoteType::Reference {
+        return Err(Error::invalid("`reference` is only for files in the `include` folders")
+            .with_hint("use preferences, project, decision, learning or session"));
+    }
+    Ok(note_type)
+}
+
+/// The audience of a note in `scope`, which is the caller's own unless it has a `name`.
+pub fn audience(caller: &Caller, scope: Scope, name: Option<&str>) -> Result<Audience> {
+    let name = name.map(str::trim).filter(|name| !name.is_empty());
+    let named = name.filter(|_| Scope::NAMED.contains(&scope));
+    let author = named.map_or_else(|| caller.clone(), |name| caller.clone().within(scope, name));
+    author.require_own_scopes()?;
+    let audience = author.audience(scope);
+    match scope {
+        _ if audience.is_clear() => Ok(audience),
+        Scope::Unknown => Err(Error::invalid("a note's scope cannot be `unknown`")
+            .with_hint("use global, project, workspace, user or tenant")),
+        Scope::Project => {
+            Err(Error::invalid("the note is for a project, and this folder is in none")
+                .with_hint("run the command in a Git checkout, or add --project NAME"))
+        }
+        _ => Err(Error::invalid(format!("the note is for a {scope}, and none is named"))
+            .with_hint(format!("add --{scope} NAME"))),
+    }
+}
+
+pub fn importance(importance: f64) -> Result<Option<NewValue>> {
+    if !(0.0..=1.0).contains(&importance) {
+        return Err(Error::invalid(format!("an importance of {importance} is out of range"))
+            .with_hint("use a number from 0 to 1"));
+    }
+    Ok(literal(importance))
+}
+
+pub fn day(text: &str) -> Result<Option<NewValue>> {
+    let day = Moment::parse_day(text).ok_or_else(|| {
+        Error::invalid(format!("`{text}` is not a date")).with_hint("write it as 2027-02-03")
+    })?;
+    Ok(literal(day.date()))
+}
+
+/// Tags as Obsidian allows them: no `#`, and no spaces.
+pub fn tags<'a>(tags: impl IntoIterator<Item = &'a String>) -> Option<NewValue> {
+    let tags = tags.into_iter().map(|tag| secrets::redact(tag).into_owned()).collect::<Vec<_>>();
+    let each = tags.iter().flat_map(|tag| tag.split([',', '，']));
+    list_value(each.map(|tag| {
+        tag.trim().trim_start_matches('#').split_whitespace().collect::<Vec<_>>().join("-")
+    }))
+}
+
+/// Citations, which must stay inside the repository, each with an anchor in the code as it is now.
+pub fn citations(view: &View, cites: &[String]) -> Result<Option<NewValue>> {
+    let anchored = |typed: &String| {
+        let mut citation = citation(typed, |path| view.worktree.is_outside(path))?;
+        let from_here = format!("{}/{}", view.store.caller.project.subfolder, citation.path);
+        if !view.worktree.has_path(&citation.path) && view.worktree.has_path(&from_here) {
+            citation.path = from_here;
+        }
+        let path = &citation.path;
+        if view.worktree.exists() && !view.worktree.has_path(path) {
+            view.store.notice(&format!(
+                "{path} is not in this checkout, so the note counts as stale here"
+            ));
+        }
+        view.worktree.anchor(citation).map(|citation| citation.to_string())
+    };
+    Ok(list_value(cites.iter().map(anchored).collect::<Result<Vec<_>>>()?))
+}
+
+/// One citation as it was typed. `is_outside` tells whether a link leads it out of the repository.
+pub fn citation(typed: &str, is_outside: impl Fn(&str) -> bool) -> Result<Citation> {
+    let citation = Citation::read(typed);
+    let path = &citation.path;
+    if path.starts_with(['/', '~'])
+        || path.get(1..3) == Some(":/")
+        || path.split(['/', ':']).any(|part| part == "..")
+        || is_outside(path)
+    {
+        return Err(Error::invalid(format!(
+            "the citation {} is not inside the repository",
+            citation.place()
+        ))
+        .with_hint("give a path from the repository's root, such as src/main.rs:10-20"));
+    }
+    if citation.lines.as_ref().is_some_and(|lines| lines.is_empty() || *lines.start() == 0) {
+        return Err(Error::invalid(format!(
+            "the lines of {} run backwards, or start before 1",
+            citation.place()
+        ))
+        .with_hint("write PATH:FIRST-LAST"));
+    }
+    Ok(citation)
+}

@@ -1,0 +1,41 @@
+//! A person's decision to lift a guard for an hour, or to end that early.
+
+use serde::Serialize;
+
+use crate::{
+    base::error::{Error, Result},
+    domain::{note::Status, scope::Rights},
+    storage::store::Store,
+};
+
+/// A guard after it was lifted, or put back.
+#[derive(Clone, Debug, Serialize, schemars::JsonSchema)]
+#[non_exhaustive]
+pub struct Lifted {
+    /// The note's id.
+    pub id: String,
+    /// When it guards again; `None` if it does now.
+    pub lifted_until: Option<String>,
+}
+
+/// Lifts the guard of the note that `name` names, or with `is_lifted` false puts it back.
+pub fn lift(store: &Store, name: &str, is_lifted: bool) -> Result<Lifted> {
+    if is_lifted {
+        store.require_consent()?;
+    } else {
+        store.caller.require(Rights::All)?;
+    }
+    let record = store.read(|view| view.find(name))?;
+    store.check_rights(&record)?;
+    let note = record.note;
+    if !is_lifted {
+        store.end_lift(&note)?;
+        return Ok(Lifted { id: note.id, lifted_until: None });
+    }
+    if note.status != Status::Active || note.triggers.guard.is_off() {
+        return Err(Error::invalid(format!("{} is not a guard that is in force", note.id))
+            .with_hint("`mam list --guards` shows those that are"));
+    }
+    let until = store.lift(&note)?;
+    Ok(Lifted { id: note.id, lifted_until: Some(until.date_time()) })
+}

@@ -1,0 +1,138 @@
+//! The order of the brief, which the index keeps so that only its first notes are read.
+
+use rusqlite::params_from_iter;
+
+use super::{Outcome, Selection, Snapshot, snapshot::count};
+use crate::domain::note::{Note, NoteType, Status};
+
+/// The most pinned notes and preferences that a brief could hold.
+const MOST_STANDING: usize = 250;
+
+/// Which part of the brief a note belongs to. The number is stored in the index.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Tier {
+    Pinned = 0,
+    Preference = 1,
+    Plain = 2,
+    /// It has commands and no guard, so it would reach an agent only after the command has run.
+    ForCommands = 3,
+    /// It has other triggers.
+    Triggered = 4,
+}
+
+impl Tier {
+    pub fn of(note: &Note) -> Self {
+        if note.pinned {
+            Self::Pinned
+        } else if note.note_type == NoteType::Preferences {
+            Self::Preference
+        } else if note.triggers.has_command() && note.triggers.guard.is_off() {
+            Self::ForCommands
+        } else if note.triggers.can_match() {
+            Self::Triggered
+        } else {
+            Self::Plain
+        }
+    }
+}
+
+/// A note's place in the brief.
+pub struct Briefed {
+    pub key: i64,
+    pub id: String,
+    /// Which of the groups of tiers it is in.
+    group: usize,
+    /// Whether it follows the project's own notes of that group.
+    follows_project: bool,
+    importance: f64,
+    updated: i64,
+    path: String,
+}
+
+impl Snapshot {
+    /// The first `limit` of the selected notes that are not summaries, one group of tiers after
+    /// another. In a group they go by importance and then newest first, but past the pins and
+    /// preferences those of the `project` audiences lead.
+    pub fn in_brief_order(
+        &self,
+        selection: &Selection,
+        project: &[i64],
+        limit: usize,
+        groups: &[&[Tier]],
+    ) -> Outcome<Vec<Briefed>> {
+        let (condition, values) = selection.condition();
+        // Each tier of each status and audience is in order in the index.
+        let mut statement = self.connection.prepare(&format!(
+            "SELECT key, id, importance, updated, path FROM notes INDEXED BY notes_in_brief
+             WHERE {} AND type <> 'session' AND status = ? AND audience = ? AND tier = ?
+             ORDER BY importance DESC, updated DESC, path LIMIT {limit}",
+            condition.replacen("audience", "+audience", 1)
+        ))?;
+        let mut notes = Vec::new();
+        for (group, tiers) in groups.iter().enumerate() {
+            if notes.len() >= limit {
+                break;
+            }
+            for (status, audience) in statuses_and_audiences(selection) {
+                for &tier in *tiers {
+                    let own = [status.to_owned().into(), audience.into(), (tier as i64).into()];
+                    let values = params_from_iter(values.iter().cloned().chain(own));
+                    let follows_project = tier >= Tier::Plain && !project.contains(&audience);
+                    for row in statement.query_map(values, |row| row.try_into())? {
+                        let (key, id, importance, updated, path) = row?;
+                        notes.push(Briefed {
+                            key,
+                            id,
+                            group,
+                            follows_project,
+                            importance,
+                            updated,
+                            path,
+                        });
+                    }
+                }
+            }
+        }
+        notes.sort_by(|a, b| {
+            (a.group, a.follows_project)
+                .cmp(&(b.group, b.follows_project))
+                .then(b.importance.total_cmp(&a.importance))
+                .then(b.updated.cmp(&a.updated))
+                .then(a.path.cmp(&b.path))
+        });
+        notes.truncate(limit);
+        Ok(notes)
+    }
+
+    /// The ids of the first of the selected pinned notes and preferences.
+    pub fn standing_ids(&self, selection: &Selection) -> Outcome<Vec<String>> {
+        let groups: [&[Tier]; 2] = [&[Tier::Pinned], &[Tier::Preference]];
+        let notes = self.in_brief_order(selection, &[], MOST_STANDING, &groups)?;
+        Ok(notes.into_iter().map(|note| note.id).collect())
+    }
+
+    /// How many of the selected active notes have triggers, other than pins and preferences.
+    pub fn count_triggered(&self, selection: &Selection) -> Outcome<usize> {
+        let (condition, values) = selection.condition();
+        let sql = format!(
+            "SELECT count(*) FROM notes INDEXED BY notes_in_brief
+             WHERE {condition} AND type <> 'session' AND status = 'active' AND tier >= {}",
+            Tier::ForCommands as i64
+        );
+        self.connection.query_row(&sql, params_from_iter(values), |row| count(row.get(0)?))
+    }
+}
+
+/// Each stored status of the selection with each of its audiences.
+fn statuses_and_audiences(selection: &Selection) -> Vec<(&'static str, i64)> {
+    let mut pairs = Vec::new();
+    for &status in &selection.statuses {
+        let stored = if status == Status::Expired { Status::Active } else { status };
+        for &audience in &selection.audiences {
+            pairs.push((stored.as_str(), audience));
+        }
+    }
+    pairs.sort_unstable();
+    pairs.dedup();
+    pairs
+}

@@ -1,0 +1,292 @@
+//! Writes one file's rows, and takes them out again.
+
+use rusqlite::{Connection, OptionalExtension, params};
+use rustc_hash::FxHashMap;
+use serde::Serialize;
+
+use super::{
+    Outcome, Tier, contents, frequencies::Changes, postings::row_id, terms::Terms, triggers,
+};
+use crate::{
+    base::{clock::Moment, text::name_key},
+    domain::{
+        note::{Citation, Parsed, Problem, Status, link_key},
+        scope::is_conversation_id,
+    },
+};
+
+/// A note with the work done that needs no database, so that another thread can do it.
+pub struct Prepared {
+    parsed: Parsed,
+    details: String,
+    audience: String,
+    label: Terms,
+    sections: Vec<(Terms, Vec<u32>)>,
+    contents: Vec<u8>,
+}
+
+impl Prepared {
+    pub fn new(parsed: Parsed) -> Self {
+        let labels = parsed.labels.join("\n");
+        let label = Terms::of(&labels);
+        let contents = contents::section_hashes(&labels, &parsed.sections)
+            .into_iter()
+            .flat_map(i64::to_le_bytes)
+            .collect();
+        let section = |(number, text): (usize, &String)| {
+            let terms = Terms::of(text);
+            let buckets = terms.buckets(Some(&label).filter(|_| number == 0));
+            (terms, buckets)
+        };
+        let sections = parsed.sections.iter().enumerate().map(section).collect();
+        Self {
+            details: json(&parsed.note),
+            audience: json(&parsed.note.audience()),
+            label,
+            sections,
+            contents,
+            parsed,
+        }
+    }
+}
+
+pub fn json(value: &impl Serialize) -> String {
+    serde_json::to_string(value).unwrap_or_default()
+}
+
+/// A list as a column in which one whole item can be looked for.
+fn lines(items: impl Iterator<Item = String>) -> Option<String> {
+    let text: String = items.map(|item| item + "\n").collect();
+    (!text.is_empty()).then(|| format!("\n{text}"))
+}
+
+/// The tables, with the running totals that ranking needs.
+pub struct Rows<'a> {
+    pub connection: &'a Connection,
+    next_key: i64,
+    notes: i64,
+    sections: i64,
+    length: i64,
+    skipped: i64,
+    frequencies: Changes,
+    tallies: FxHashMap<Tally, i64>,
+}
+
+/// A note's audience, status, type, expiry, and whether it only retires others.
+type Tally = (i64, String, String, i64, bool);
+
+impl<'a> Rows<'a> {
+    pub fn new(connection: &'a Connection) -> Outcome<Self> {
+        connection.set_prepared_statement_cache_capacity(32);
+        connection.query_row(
+            "SELECT next_key, notes, sections, length, skipped FROM totals",
+            [],
+            |row| {
+                let (next_key, notes, sections, length, skipped) = row.try_into()?;
+                Ok(Self {
+                    connection,
+                    next_key,
+                    notes,
+                    sections,
+                    length,
+                    skipped,
+                    frequencies: Changes::default(),
+                    tallies: FxHashMap::default(),
+                })
+            },
+        )
+    }
+
+    pub fn save_totals(&mut self) -> Outcome<()> {
+        self.frequencies.save(self.connection)?;
+        for ((audience, status, note_type, expires, retires), change) in
+            std::mem::take(&mut self.tallies)
+        {
+            let sql = "INSERT INTO tallies VALUES (?, ?, ?, ?, ?, ?) ON CONFLICT DO UPDATE SET \
+                       notes = notes + excluded.notes";
+            self.run(sql, params![audience, status, note_type, expires, retires, change])?;
+        }
+        self.run(
+            "UPDATE totals SET next_key = ?, notes = ?, sections = ?, length = ?, skipped = ?, \
+             generation = random()",
+            params![self.next_key, self.notes, self.sections, self.length, self.skipped],
+        )
+    }
+
+    pub fn restamp(&self, folder: &str, name: &str, stamp: Option<i64>) -> Outcome<()> {
+        self.run(
+            "UPDATE files SET stamp = ? WHERE folder = ? AND name = ?",
+            params![stamp, folder, name],
+        )
+    }
+
+    pub fn put_skipped(
+        &mut self,
+        folder: &str,
+        name: &str,
+        stamp: Option<i64>,
+        problem: &Problem,
+    ) -> Outcome<()> {
+        self.remove(folder, name)?;
+        self.skipped += 1;
+        self.run(
+            "INSERT INTO files VALUES (?, ?, ?, NULL, NULL, ?)",
+            params![folder, name, stamp, json(&[problem])],
+        )
+    }
+
+    pub fn put_note(
+        &mut self,
+        folder: &str,
+        name: &str,
+        stamp: Option<i64>,
+        content: &str,
+        prepared: &Prepared,
+    ) -> Outcome<()> {
+        self.remove(folder, name)?;
+        let Prepared { parsed, label, sections, .. } = prepared;
+        let (note, key) = (&parsed.note, self.next_key);
+        let length = label.length + sections.iter().map(|(terms, _)| terms.length).sum::<i64>();
+        let count = sections.len() as i64;
+        let problems = (!parsed.problems.is_empty()).then(|| json(&parsed.problems));
+        self.run(
+            "INSERT INTO files VALUES (?, ?, ?, ?, ?, ?)",
+            params![folder, name, stamp, content, key, problems],
+        )?;
+        let (audience, expires) = (
+            self.audience_key(&prepared.audience)?,
+            note.expires.as_deref().and_then(Moment::parse_day).map_or(i64::MAX, |day| day.0),
+        );
+        *self
+            .tallies
+            .entry((
+                audience,
+                note.status.to_string(),
+                note.note_type.to_string(),
+                expires,
+                !note.retires.is_empty(),
+            ))
+            .or_default() += 1;
+        if self.connection.prepare_cached("SELECT 1 FROM notes WHERE id = ?")?.exists([&note.id])? {
+            self.run("INSERT OR IGNORE INTO repeats VALUES (?)", [&note.id])?;
+        }
+        let in_force = note.time_in_force();
+        let tags =
+            (!note.tags.is_empty()).then(|| format!(" {}/", name_key(&note.tags.join("/ "))));
+        self.run(
+            "INSERT INTO notes VALUES (?1, ?2, ?3, ?4, ?5, ?6, ?7, ?7, ?8, ?9, ?10, ?11, ?12, \
+             ?13, ?14, ?15, ?16, ?17, ?18, ?19, ?20, ?21, ?22, ?23, ?24, ?25, ?26, ?27, NULL, ?28)",
+            params![
+                key,
+                count,
+                length,
+                note.id,
+                note.path,
+                name_key(note.note_path().stem()),
+                note.status.as_str(),
+                audience,
+                note.note_type.as_str(),
+                note.pinned,
+                note.importance,
+                Moment::parse(&note.updated).unwrap_or_default().0,
+                expires,
+                note.source_session.as_deref().filter(|session| is_conversation_id(session)),
+                note.proposed_by,
+                tags,
+                !note.supersedes.is_empty() && note.status == Status::Active,
+                !note.retires.is_empty(),
+                parsed.is_unfiled,
+                note.branch,
+                Tier::of(note) as i64,
+                note.triggers.guard.as_str(),
+                in_force.start.0,
+                in_force.end.0,
+                parsed.is_procedure(),
+                lines(note.links.iter().chain(&note.derived_from).map(|link| link_key(link))),
+                lines(note.cites.iter().map(|cite| name_key(&Citation::read(cite).path))),
+                prepared.contents,
+            ],
+        )?;
+        triggers::insert(self.connection, key, audience, note)?;
+        self.run("INSERT INTO details VALUES (?, ?)", params![key, prepared.details])?;
+        for (section_key, ((terms, buckets), text)) in
+            (key..).zip(sections.iter().zip(&parsed.sections))
+        {
+            let label = Some(label).filter(|_| section_key == key);
+            let row = row_id(section_key, terms.length + label.map_or(0, |label| label.length));
+            self.frequencies.add(buckets, 1);
+            self.run(
+                "INSERT INTO sections VALUES (?, ?, ?, ?)",
+                params![section_key, row, text, label.map(|_| parsed.labels.join("\n"))],
+            )?;
+            self.run(
+                "INSERT INTO words (rowid, label, text) VALUES (?, ?, ?)",
+                params![row, label.map(|label| &label.text), terms.text],
+            )?;
+        }
+        self.next_key += count;
+        (self.notes, self.sections, self.length) =
+            (self.notes + 1, self.sections + count, self.length + length);
+        Ok(())
+    }
+
+    pub fn remove(&mut self, folder: &str, name: &str) -> Outcome<()> {
+        let mut find = self.connection.prepare_cached(
+            "SELECT key, sections, length FROM files LEFT JOIN notes ON key = note WHERE folder = \
+             ? AND files.name = ?",
+        )?;
+        let found: Option<(Option<i64>, Option<i64>, Option<i64>)> =
+            find.query_row([folder, name], |row| row.try_into()).optional()?;
+        match found {
+            None => return Ok(()),
+            Some((Some(key), Some(count), Some(length))) => {
+                let range = [key, key + count - 1];
+                self.count_out(range)?;
+                self.run(
+                    "DELETE FROM words WHERE rowid IN (SELECT row FROM sections WHERE key BETWEEN \
+                     ? AND ?)",
+                    range,
+                )?;
+                self.run("DELETE FROM sections WHERE key BETWEEN ? AND ?", range)?;
+                triggers::remove(self.connection, key)?;
+                self.run("DELETE FROM details WHERE key = ?", [key])?;
+                self.run("DELETE FROM notes WHERE key = ?", [key])?;
+                (self.notes, self.sections, self.length) =
+                    (self.notes - 1, self.sections - count, self.length - length);
+            }
+            Some(_) => self.skipped -= 1,
+        }
+        self.run("DELETE FROM files WHERE folder = ? AND name = ?", [folder, name])
+    }
+
+    /// Takes the note that has these sections out of the tallies and the frequencies.
+    fn count_out(&mut self, sections: [i64; 2]) -> Outcome<()> {
+        let mut note = self.connection.prepare_cached(
+            "SELECT audience, status, type, expires, retires FROM notes WHERE key = ?",
+        )?;
+        *self.tallies.entry(note.query_row([sections[0]], |row| row.try_into())?).or_default() -= 1;
+        let mut texts = self
+            .connection
+            .prepare_cached("SELECT text, label FROM sections WHERE key BETWEEN ? AND ?")?;
+        for section in texts.query_map(sections, |row| row.try_into())? {
+            let (text, label): (String, Option<String>) = section?;
+            self.frequencies
+                .add(&Terms::of(&text).buckets(label.as_deref().map(Terms::of).as_ref()), -1);
+        }
+        Ok(())
+    }
+
+    fn audience_key(&self, audience: &str) -> Outcome<i64> {
+        let mut find =
+            self.connection.prepare_cached("SELECT key FROM audiences WHERE audience = ?")?;
+        if let Some(key) = find.query_row([audience], |row| row.get(0)).optional()? {
+            return Ok(key);
+        }
+        self.run("INSERT INTO audiences (audience) VALUES (?)", [audience])?;
+        Ok(self.connection.last_insert_rowid())
+    }
+
+    fn run(&self, sql: &str, values: impl rusqlite::Params) -> Outcome<()> {
+        self.connection.prepare_cached(sql)?.execute(values).map(drop)
+    }
+}

@@ -1,0 +1,303 @@
+//! Reads notes from an index that matches the disk.
+
+use std::{collections::BTreeMap, ops::Range};
+
+use rusqlite::{Connection, Params, params_from_iter, types::Type};
+use serde::de::DeserializeOwned;
+
+use super::{Failure, Outcome, Selection};
+use crate::{
+    base::{clock::Moment, text::name_key},
+    domain::{
+        note::{Note, NotePath, NoteType, Problem, Status, id_ending, is_generated, link_target},
+        scope::Audience,
+    },
+};
+
+pub struct Snapshot {
+    pub(super) connection: Connection,
+}
+
+/// A note as the index has it.
+#[derive(Clone, Debug)]
+pub struct Record {
+    pub key: i64,
+    pub sections: i64,
+    /// The status that the note's own file gives it.
+    pub own_status: Status,
+    pub note: Note,
+}
+
+impl Snapshot {
+    pub(super) fn new(connection: Connection) -> Self {
+        Self { connection }
+    }
+
+    /// The keys of the audiences that `admits` accepts.
+    pub fn audiences(&self, admits: impl Fn(&Audience) -> bool) -> Outcome<Vec<i64>> {
+        let mut statement =
+            self.connection.prepare_cached("SELECT key, audience FROM audiences")?;
+        let admitted = statement.query_map([], |row| {
+            Ok(admits(&from_json(row.get_ref(1)?.as_str()?)?).then_some(row.get(0)?))
+        })?;
+        admitted.filter_map(Result::transpose).collect()
+    }
+
+    /// The newest `limit` of the selected notes.
+    pub fn newest(&self, selection: &Selection, limit: usize) -> Outcome<Vec<Record>> {
+        let (condition, values) = selection.condition();
+        let limit = i64::try_from(limit).unwrap_or(i64::MAX);
+        let index = if selection.note_type == Some(NoteType::Session) {
+            "INDEXED BY notes_that_summarise"
+        } else {
+            ""
+        };
+        let first = format!(
+            "key IN (SELECT key FROM notes {index} WHERE {condition} ORDER BY updated DESC, path \
+             LIMIT {limit}) ORDER BY updated DESC, path"
+        );
+        records(&self.connection, &first, params_from_iter(values))
+    }
+
+    /// The keys of the newest `limit` of the selected notes that began or changed in a period.
+    pub fn keys_within(
+        &self,
+        selection: &Selection,
+        period: &Range<Moment>,
+        limit: usize,
+    ) -> Outcome<Vec<i64>> {
+        let (condition, values) = selection.condition();
+        let span = format!("BETWEEN {} AND {}", period.start.0, period.end.0 - 1);
+        let sql = format!(
+            "SELECT key FROM notes WHERE {condition} AND (updated {span} OR began {span}) ORDER \
+             BY updated DESC, path LIMIT {limit}"
+        );
+        self.connection
+            .prepare(&sql)?
+            .query_map(params_from_iter(values), |row| row.get(0))?
+            .collect()
+    }
+
+    pub fn count(&self, selection: &Selection) -> Outcome<usize> {
+        Ok(self.count_by_status(selection)?.values().sum())
+    }
+
+    pub fn count_by_status(&self, selection: &Selection) -> Outcome<BTreeMap<String, usize>> {
+        let (condition, values) = selection.condition();
+        let source =
+            if values.is_empty() && selection.since.is_none() && selection.held_at.is_none() {
+                "sum(notes) FROM tallies"
+            } else {
+                "count(*) FROM notes"
+            };
+        let sql = format!("SELECT {}, {source} WHERE {condition} GROUP BY 1", selection.status());
+        let mut counts: BTreeMap<String, usize> = self
+            .connection
+            .prepare(&sql)?
+            .query_map(params_from_iter(values), |row| Ok((row.get(0)?, count(row.get(1)?)?)))?
+            .collect::<Outcome<_>>()?;
+        counts.retain(|_, count| *count > 0);
+        Ok(counts)
+    }
+
+    pub fn expires_between(&self, from: Moment, to: Moment) -> Outcome<bool> {
+        self.connection
+            .prepare_cached("SELECT 1 FROM tallies WHERE expires BETWEEN ? AND ? AND notes > 0")?
+            .exists([from.0, to.0])
+    }
+
+    /// The size of a note's first section, which is the least of it that is ever given.
+    pub fn first_section_bytes(&self, key: i64) -> Outcome<usize> {
+        self.connection
+            .prepare_cached("SELECT octet_length(text) FROM sections WHERE key = ?")?
+            .query_row([key], |row| count(row.get(0)?))
+    }
+
+    /// The audiences of the selected notes, each with its number of them.
+    pub fn count_by_audience(&self, selection: &Selection) -> Outcome<Vec<(Audience, usize)>> {
+        let (condition, values) = selection.condition();
+        let sql = format!(
+            "SELECT audiences.audience, total FROM audiences
+             JOIN (SELECT audience AS key, count(*) AS total FROM notes WHERE {condition} GROUP BY \
+             1) USING (key) ORDER BY 1"
+        );
+        let read =
+            |row: &rusqlite::Row| Ok((from_json(row.get_ref(0)?.as_str()?)?, count(row.get(1)?)?));
+        self.connection.prepare(&sql)?.query_map(params_from_iter(values), read)?.collect()
+    }
+
+    pub fn record(&self, key: i64) -> Outcome<Record> {
+        records(&self.connection, "key = ?", [key])?.pop().ok_or(Failure::QueryReturnedNoRows)
+    }
+
+    /// The notes of any audience that an id, a path or a link names.
+    pub fn linked(&self, link: &str) -> Outcome<Vec<Record>> {
+        linked(&self.connection, link)
+    }
+
+    pub fn with_id(&self, id: &str) -> Outcome<Vec<Record>> {
+        records(&self.connection, "id = ? ORDER BY path", [id])
+    }
+
+    pub fn with_id_ending(&self, ending: &str) -> Outcome<Vec<Record>> {
+        let condition = "key IN (SELECT key FROM notes WHERE substr(id, -length(?1)) = ?1 COLLATE \
+                         NOCASE) ORDER BY path";
+        records(&self.connection, condition, [ending])
+    }
+
+    /// The notes in any folder whose file has this name, in any letter case.
+    pub fn with_stem(&self, stem: &str) -> Outcome<Vec<Record>> {
+        records(&self.connection, "name = ? ORDER BY path", [name_key(stem)])
+    }
+
+    /// The notes whose file name another note has too, sorted by that name.
+    pub fn with_shared_stems(&self) -> Outcome<Vec<Record>> {
+        records(
+            &self.connection,
+            "name IN (SELECT name FROM notes GROUP BY name HAVING count(*) > 1) ORDER BY name, \
+             path",
+            [],
+        )
+    }
+
+    /// The selected notes whose header or links hold this text, as JSON would write it.
+    pub fn mentioning(&self, selection: &Selection, text: &str) -> Outcome<Vec<Record>> {
+        let (condition, mut values) = selection.condition();
+        values.push(text.to_owned().into());
+        records(
+            &self.connection,
+            &format!("{condition} AND instr(note, ?) ORDER BY updated DESC, path"),
+            params_from_iter(values),
+        )
+    }
+
+    /// The selected notes whose text links to this name, or that were made from its note.
+    pub fn linking_to(&self, selection: &Selection, name: &str) -> Outcome<Vec<Record>> {
+        let (condition, mut values) = selection.condition();
+        values.push(format!("\n{name}\n").into());
+        records(
+            &self.connection,
+            &format!("{condition} AND instr(links, ?) ORDER BY updated DESC, path"),
+            params_from_iter(values),
+        )
+    }
+
+    /// The notes that have the same id as another, or once had.
+    pub fn with_repeated_ids(&self) -> Outcome<Vec<Record>> {
+        records(&self.connection, "id IN (SELECT id FROM repeats) ORDER BY id, path", [])
+    }
+
+    /// The notes that were approved or rejected in Obsidian and are not yet filed.
+    pub fn unfiled(&self) -> Outcome<Vec<Record>> {
+        records(&self.connection, "unfiled AND status <> 'conflict' ORDER BY path", [])
+    }
+
+    /// A note's sections from `first` on, as many as it takes to pass `bytes`.
+    pub fn sections(&self, record: &Record, first: i64, bytes: usize) -> Outcome<Vec<String>> {
+        let mut statement = self
+            .connection
+            .prepare_cached("SELECT text FROM sections WHERE key >= ? AND key < ? ORDER BY key")?;
+        let mut rows = statement.query([record.key + first, record.key + record.sections])?;
+        let (mut sections, mut size) = (Vec::new(), 0);
+        while let Some(row) = rows.next()?.filter(|_| size <= bytes) {
+            let text: String = row.get(0)?;
+            size += text.len();
+            sections.push(text);
+        }
+        Ok(sections)
+    }
+
+    pub fn body(&self, record: &Record) -> Outcome<String> {
+        Ok(self.sections(record, 0, usize::MAX)?.concat())
+    }
+
+    /// Every problem with a file, and the audience of its note if it has one.
+    pub fn problems(&self) -> Outcome<Vec<(Problem, Option<Audience>)>> {
+        let mut statement = self.connection.prepare(
+            "SELECT folder, found.name, problems, audiences.audience FROM (
+                 SELECT folder, name, problems, note FROM files WHERE problems IS NOT NULL
+                 UNION ALL SELECT '', path, '[' || problem || ']', note FROM relation_problems \
+             JOIN notes ON key = note
+             ) AS found LEFT JOIN notes ON notes.key = note LEFT JOIN audiences ON audiences.key = \
+             notes.audience",
+        )?;
+        let (mut rows, mut found) = (statement.query([])?, Vec::new());
+        while let Some(row) = rows.next()? {
+            let (folder, name, problems, audience): (String, String, String, Option<String>) =
+                row.try_into()?;
+            let audience: Option<Audience> = audience.as_deref().map(from_json).transpose()?;
+            let path = NotePath::join(&folder, &name);
+            let problems: Vec<Problem> = from_json(&problems)?;
+            found.extend(
+                problems.into_iter().map(|problem| (problem.in_file(&path), audience.clone())),
+            );
+        }
+        found.sort_by(|(a, _), (b, _)| {
+            (&a.path, a.line, &a.message).cmp(&(&b.path, b.line, &b.message))
+        });
+        Ok(found)
+    }
+}
+
+pub(super) fn records(
+    connection: &Connection,
+    condition: &str,
+    values: impl Params,
+) -> Outcome<Vec<Record>> {
+    let sql = format!(
+        "SELECT key, sections, own_status, status, note FROM notes CROSS JOIN details USING (key) \
+         WHERE {condition}"
+    );
+    let read = |row: &rusqlite::Row| {
+        let status = |column| row.get_ref(column)?.as_str()?.parse::<Status>().map_err(unreadable);
+        let note = Note { status: status(3)?, ..from_json(row.get_ref(4)?.as_str()?)? };
+        Ok(Record { key: row.get(0)?, sections: row.get(1)?, own_status: status(2)?, note })
+    };
+    connection.prepare_cached(&sql)?.query_map(values, read)?.collect()
+}
+
+/// The notes with this id, else those with this name or at this path. As in Obsidian, a link's
+/// path may start above the vault's root or below it, and an exact one wins.
+pub(super) fn linked(connection: &Connection, link: &str) -> Outcome<Vec<Record>> {
+    let (target, is_link) = (link_target(link), link.starts_with('['));
+    let by_id =
+        records(connection, "id = ? ORDER BY path", [if is_link { &target } else { link }])?;
+    if !by_id.is_empty() {
+        return Ok(by_id);
+    }
+    let wanted = format!(
+        "/{}",
+        name_key(if is_link { target.trim_start_matches(['.', '/']) } else { &target })
+    );
+    let mut found = records(connection, "name = ? ORDER BY path", [wanted.rsplit('/').next()])?;
+    let place = |record: &Record| link_target(&record.note.path);
+    if target.contains('/') {
+        let is_exact = found.iter().any(|record| place(record) == target);
+        found.retain(|record| {
+            let actual = format!("/{}", name_key(&place(record)));
+            let is_near = is_link && (actual.ends_with(&wanted) || wanted.ends_with(&actual));
+            if is_exact { place(record) == target } else { actual == wanted || is_near }
+        });
+    }
+    // Only Obsidian mends links when a file is renamed, but a name that `mam` made tells the id.
+    let stem = target.rsplit('/').next().unwrap_or_default();
+    if is_link && found.is_empty() && is_generated(stem, stem) {
+        let types = "'preferences' || ?1, 'project' || ?1, 'decision' || ?1, 'learning' || ?1, \
+                     'session' || ?1";
+        let rest = format!("-{}-{}", &stem[..10], id_ending(stem));
+        return records(connection, &format!("id IN ({types}) ORDER BY path"), [rest]);
+    }
+    Ok(found)
+}
+
+fn from_json<T: DeserializeOwned>(text: &str) -> Outcome<T> {
+    serde_json::from_str(text).map_err(unreadable)
+}
+
+pub(super) fn count(number: i64) -> Outcome<usize> {
+    usize::try_from(number).map_err(unreadable)
+}
+
+pub(super) fn unreadable(cause: impl std::error::Error + Send + Sync + 'static) -> Failure {
+    Failure::FromSqlConversionFailure(0, Type::Text, Box::new(cause))
+}

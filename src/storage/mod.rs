@@ -1,0 +1,7 @@
+//! The vault, which is the truth; its index; the record of use; and the store, through which every
+//! service reads and writes them.
+
+pub mod index;
+pub mod store;
+pub mod usage;
+pub mod vault;

@@ -1,0 +1,52 @@
+//! The guards that a person has lifted for an hour. The note stays as it is: the end of the hour
+//! is kept in the state folder, on this machine alone.
+
+use std::{fs, io, path::PathBuf};
+
+use super::Store;
+use crate::{
+    base::{
+        clock::Moment,
+        error::{IoContext, Result},
+        fs::{create_private_dir, read_file, replace_file},
+        text::short_hash,
+    },
+    domain::note::Note,
+};
+
+const LIFT_MILLISECONDS: i64 = 3_600_000;
+
+impl Store {
+    /// When the note's guard holds again, if it is lifted now.
+    pub fn lifted_until(&self, note: &Note) -> Option<Moment> {
+        if note.triggers.guard.is_off() {
+            return None;
+        }
+        let bytes = read_file(&self.lift_file(note)).ok()?;
+        let until = Moment::parse(str::from_utf8(&bytes).ok()?)?;
+        // An end that is over an hour away was written before the clock was set back.
+        let remaining = until.0 - self.clock.now().0;
+        (1..=LIFT_MILLISECONDS).contains(&remaining).then_some(until)
+    }
+
+    /// Lifts the note's guard for an hour, and returns when that ends.
+    pub fn lift(&self, note: &Note) -> Result<Moment> {
+        let until = Moment(self.clock.now().0 + LIFT_MILLISECONDS);
+        create_private_dir(&self.vault.state).or_cannot("create", &self.vault.state)?;
+        replace_file(&self.lift_file(note), until.date_time().as_bytes())?;
+        Ok(until)
+    }
+
+    /// Makes the note's guard hold again at once.
+    pub fn end_lift(&self, note: &Note) -> Result<()> {
+        let file = self.lift_file(note);
+        match fs::remove_file(&file) {
+            Err(cause) if cause.kind() == io::ErrorKind::NotFound => Ok(()),
+            removed => removed.or_cannot("remove", &file),
+        }
+    }
+
+    fn lift_file(&self, note: &Note) -> PathBuf {
+        self.vault.state.join("lifted").join(short_hash(note.id.as_bytes(), 24))
+    }
+}

@@ -1,0 +1,246 @@
+//! Builds a change set from notes that were looked up in the index.
+
+use super::{Attempt, View};
+use crate::{
+    base::{
+        clock::Moment,
+        error::{Error, ErrorKind, Result},
+        text::{name_key, short_hash},
+        yaml::Assignment,
+    },
+    domain::note::{self, NotePath, NoteType, Status, id_ending, slug},
+    storage::{
+        index::Record,
+        vault::{Change, ChangeSet, changed},
+    },
+};
+
+pub struct Plan<'a> {
+    pub view: &'a View<'a>,
+    set: ChangeSet,
+    notices: Vec<String>,
+}
+
+impl<'a> Plan<'a> {
+    pub(super) fn new(view: &'a View<'a>, action: &str) -> Self {
+        Self {
+            view,
+            set: ChangeSet {
+                action: action.to_owned(),
+                by: view.store.caller.agent.clone().or_else(|| view.store.caller.host.clone()),
+                ..ChangeSet::default()
+            },
+            notices: Vec::new(),
+        }
+    }
+
+    pub(super) fn finish(mut self) -> (ChangeSet, Vec<String>) {
+        self.set.changes.retain(|change| change.before != change.after);
+        (self.set, self.notices)
+    }
+
+    pub fn now(&self) -> Moment {
+        self.view.store.clock.now()
+    }
+
+    /// Tells the user something once the change is made.
+    pub fn notice(&mut self, message: impl ToString) {
+        self.notices.push(message.to_string());
+    }
+
+    /// Records that this change set reverses another.
+    pub fn undoes(&mut self, operation: &str) {
+        self.set.undoes = Some(operation.to_owned());
+    }
+
+    pub fn add(&mut self, change: Change) {
+        self.set.changes.push(change);
+    }
+
+    /// The note that `name` names, if this caller may change it.
+    pub fn changeable(&self, name: &str) -> Attempt<Record> {
+        let record = self.view.find(name)?;
+        self.view.store.check_rights(&record)?;
+        if record.note.status == Status::Conflict {
+            note::check_header(&record.note.note_path(), &self.bytes(&record)?)?;
+            return Err(Error::invalid(format!(
+                "{} is a conflict copy; the file was not changed",
+                record.note.path
+            ))
+            .with_hint("move what you need into the original, then delete the copy")
+            .into());
+        }
+        Ok(record)
+    }
+
+    /// The note's bytes, with whatever this plan has done to them so far.
+    pub fn bytes(&self, record: &Record) -> Result<Vec<u8>> {
+        match self.planned_bytes(record) {
+            Some(bytes) => Ok(bytes.to_vec()),
+            None => self.view.store.file_of(record),
+        }
+    }
+
+    /// The bytes that this plan gives the note, if it changes it.
+    pub fn planned_bytes(&self, record: &Record) -> Option<&[u8]> {
+        let change = &self.set.changes[self.position(record)?];
+        change.after.as_ref().map(|version| version.bytes.as_slice())
+    }
+
+    pub fn set_bytes(&mut self, record: &Record, bytes: Vec<u8>) -> Result<()> {
+        match self.position(record).and_then(|at| self.set.changes[at].after.as_mut()) {
+            Some(version) => version.bytes = bytes,
+            None => self.add(Change::replace(
+                record.note.note_path(),
+                self.view.store.file_of(record)?,
+                bytes,
+            )),
+        }
+        Ok(())
+    }
+
+    pub fn set_keys(&mut self, record: &Record, keys: &[Assignment]) -> Result<()> {
+        let bytes = note::set_keys(&record.note.note_path(), &self.bytes(record)?, keys)?;
+        self.set_bytes(record, bytes)
+    }
+
+    /// Sets `updated`, if the plan changes the note.
+    pub fn touch(&mut self, record: &Record) -> Result<()> {
+        let is_changed = self
+            .position(record)
+            .is_some_and(|at| self.set.changes[at].before != self.set.changes[at].after);
+        if is_changed {
+            self.set_keys(record, &[("updated", note::text_value(self.now().date_time()))])
+        } else {
+            Ok(())
+        }
+    }
+
+    /// Makes the note's change depend on the change before it.
+    pub fn follow(&mut self, record: &Record) {
+        if let Some(at) = self.position(record) {
+            self.set.changes[at].follows = true;
+        }
+    }
+
+    pub fn has_note(&self, record: &Record) -> bool {
+        self.position(record).is_some()
+    }
+
+    /// Makes the note's change after all that are planned so far.
+    pub fn put_last(&mut self, record: &Record) {
+        if let Some(at) = self.position(record) {
+            self.set.changes[at..].rotate_left(1);
+        }
+    }
+
+    /// Moves the note into `directory`, under its own name if that is free, so that links hold.
+    pub fn move_to(&mut self, record: &Record, directory: &str) -> Attempt<()> {
+        let old = record.note.note_path();
+        if old.directory() == directory {
+            return Ok(());
+        }
+        let path = self.free_path(
+            directory,
+            old.stem(),
+            &slug(id_ending(&record.note.id)),
+            &old.name()[old.stem().len()..],
+        )?;
+        // The id, and a title taken from the file's name, must not change with the path.
+        let is_named_by_file = path.stem() != old.stem() && record.note.title == old.stem();
+        let title = is_named_by_file.then(|| ("title", note::text_value(&record.note.title)));
+        self.set_bytes(record, note::give_id(&old, &self.bytes(record)?)?)?;
+        self.set_keys(record, title.as_slice())?;
+        if let Some(after) =
+            self.position(record).and_then(|at| self.set.changes[at].after.as_mut())
+        {
+            after.path = path;
+        }
+        Ok(())
+    }
+
+    /// Where the note will be.
+    pub fn path(&self, record: &Record) -> NotePath {
+        let after = self.position(record).and_then(|at| self.set.changes[at].after.as_ref());
+        after.map_or_else(|| record.note.note_path(), |version| version.path.clone())
+    }
+
+    /// A path in `directory` that no file has, in any letter case.
+    pub fn free_path(
+        &self,
+        directory: &str,
+        stem: &str,
+        suffix: &str,
+        extension: &str,
+    ) -> Attempt<NotePath> {
+        let numbered = (2..).map(|number| format!("{stem}-{suffix}-{number}"));
+        for stem in [stem.to_owned(), format!("{stem}-{suffix}")].into_iter().chain(numbered) {
+            let path = NotePath::join(directory, &format!("{stem}{extension}"));
+            let is_same = |other: &str| name_key(other) == name_key(path.as_str());
+            let is_taken = self.view.store.vault.absolute(&path).symlink_metadata().is_ok()
+                || self
+                    .view
+                    .snapshot
+                    .with_stem(&stem)?
+                    .iter()
+                    .any(|record| is_same(&record.note.path))
+                || self
+                    .set
+                    .changes
+                    .iter()
+                    .flat_map(Change::versions)
+                    .any(|version| is_same(version.path.as_str()));
+            if !is_taken {
+                return Ok(path);
+            }
+        }
+        Err(Error::invalid(format!("no name is free for {stem}")).into())
+    }
+
+    fn position(&self, record: &Record) -> Option<usize> {
+        let is_ours = |change: &Change| {
+            change.before.as_ref().is_some_and(|before| before.path.as_str() == record.note.path)
+        };
+        self.set.changes.iter().rposition(is_ours)
+    }
+}
+
+impl Record {
+    /// Refuses a change that was decided on another version of the note.
+    pub fn check_revision(&self, revision: &str) -> Result<()> {
+        if revision == self.note.revision { Ok(()) } else { Err(changed(&self.note.note_path())) }
+    }
+}
+
+impl super::Store {
+    pub fn check_rights(&self, record: &Record) -> Result<()> {
+        let path = &record.note.path;
+        if record.note.note_type == NoteType::Reference {
+            return Err(Error::new(ErrorKind::Forbidden, format!("{path} is read-only reference"))
+                .with_hint("edit it in Obsidian, or propose a note of your own"));
+        }
+        if !self.caller.may_change(&record.note.audience()) {
+            return Err(Error::new(
+                ErrorKind::Forbidden,
+                format!("{path} is shared, and a named agent can change only its own notes"),
+            )
+            .with_hint(
+                "ask the person or the orchestrator, or run the command without AGENT_NAME",
+            ));
+        }
+        Ok(())
+    }
+
+    /// The note's file, if it is still what the index read.
+    pub fn file_of(&self, record: &Record) -> Result<Vec<u8>> {
+        let path = record.note.note_path();
+        match self.vault.read(&path)? {
+            Some(bytes) if short_hash(&bytes, 16) == record.note.revision => Ok(bytes),
+            None if path.as_str().contains('%') => {
+                Err(Error::invalid(format!("{path} has a name that is not UTF-8"))
+                    .with_hint("rename it"))
+            }
+            _ => Err(changed(&path)),
+        }
+    }
+}

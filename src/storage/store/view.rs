@@ -1,0 +1,101 @@
+//! The index as one caller may see it.
+
+use super::{Attempt, Store, Worktree};
+use crate::{
+    base::{
+        clock::Moment,
+        error::{Error, ErrorKind},
+        text::{first_chars, one_line},
+    },
+    domain::{
+        note::{Citation, Note, Status},
+        scope::{Audience, Reach, Scope},
+    },
+    storage::index::{Record, Selection, Snapshot},
+};
+
+/// The shortest ending that may stand for an id.
+const SHORTEST_ENDING: usize = 4;
+
+pub struct View<'a> {
+    pub store: &'a Store,
+    pub snapshot: &'a Snapshot,
+    pub worktree: Worktree,
+}
+
+impl View<'_> {
+    /// Every note within `reach`, whatever its status.
+    pub fn selection(&self, reach: Reach) -> Attempt<Selection> {
+        let audiences =
+            self.snapshot.audiences(|audience| self.store.caller.sees(audience, reach))?;
+        Ok(Selection { audiences, today: self.today()?, ..Selection::default() })
+    }
+
+    /// The day against which notes expire. Finding the time zone takes a millisecond, and matters
+    /// only on the days around an expiry.
+    pub fn today(&self) -> Attempt<Moment> {
+        let now = self.store.clock.now();
+        let is_close = self.snapshot.expires_between(now.plus_days(-2), now.plus_days(2))?;
+        Ok(if is_close { self.store.clock.today() } else { now })
+    }
+
+    /// The places that a note cites, and whose code has changed or is gone.
+    pub fn stale_citations(&self, note: &Note) -> Vec<String> {
+        if note.cites.is_empty()
+            || !self.worktree.exists()
+            || !self.store.caller.has_code_of(&note.audience())
+        {
+            return Vec::new();
+        }
+        let citations = note.cites.iter().map(|cite| Citation::read(cite));
+        citations
+            .filter(|citation| !self.worktree.has(citation))
+            .map(|citation| citation.place())
+            .collect()
+    }
+
+    /// Whether the caller may know of what belongs to no one scope.
+    pub fn sees_everything(&self) -> bool {
+        let caller = &self.store.caller;
+        caller.sees(&Audience::of(Scope::Unknown), Reach::Widest) && caller.owner().is_none()
+    }
+
+    /// Whether the caller may know that this note exists.
+    pub fn sees(&self, record: &Record) -> bool {
+        self.store.caller.sees(&record.note.audience(), Reach::Widest)
+    }
+
+    /// The one note that an id, an id's ending, a path or a link names. A note that the caller may
+    /// not see is not found, in the same words as one that does not exist.
+    pub fn find(&self, name: &str) -> Attempt<Record> {
+        let name = name.trim();
+        let visible = |mut records: Vec<Record>| {
+            records.retain(|record| self.sees(record));
+            records
+        };
+        let mut found = visible(self.snapshot.linked(&self.store.vault.relative(name))?);
+        if found.is_empty() && name.chars().count() >= SHORTEST_ENDING {
+            found = visible(self.snapshot.with_id_ending(name)?);
+        }
+        if found.iter().any(|record| record.note.status != Status::Conflict) {
+            found.retain(|record| record.note.status != Status::Conflict);
+        }
+        let name = one_line(&crate::base::secrets::redact(name));
+        let name = first_chars(&name, 200);
+        if found.len() > 1 {
+            let paths: Vec<&str> = found.iter().map(|record| record.note.path.as_str()).collect();
+            return Err(Error::new(
+                ErrorKind::Ambiguous,
+                format!("{name} names {} notes: {}", paths.len(), paths.join(", ")),
+            )
+            .with_hint("give the path of the one that you mean")
+            .into());
+        }
+        let missing = || {
+            Error::new(ErrorKind::NotFound, format!("memory not found: {name}")).with_hint(
+                "`mam list --status all` shows the ids; `mam doctor` names files that were skipped",
+            )
+        };
+        Ok(found.pop().ok_or_else(missing)?)
+    }
+}

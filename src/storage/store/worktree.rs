@@ -1,0 +1,163 @@
+//! The caller's checkout, in which citations are anchored and checked.
+//!
+//! Invariant: nothing outside it is read, through a link or otherwise, and the work is bounded.
+
+use std::{
+    cell::{Cell, OnceCell, RefCell},
+    path::{Path, PathBuf},
+    rc::Rc,
+};
+
+use rustc_hash::FxHashMap;
+
+use crate::{
+    base::{
+        error::{Error, Result},
+        fs::{read_file, resolve},
+        text::Source,
+    },
+    domain::note::{Anchor, Citation, Code},
+};
+
+/// How much of the checkout one call searches for code that has left its file.
+const MOST_ENTRIES: usize = 10_000;
+const MOST_SEARCHED_BYTES: u64 = 8 << 20;
+/// How many entries are listed to learn that a glob matches none.
+const MOST_VISITED: usize = 300_000;
+/// Shorter code could be anywhere by chance.
+const DISTINCTIVE: usize = 5;
+const NOT_SOURCE: [&str; 7] =
+    ["node_modules", "target", "vendor", "dist", "build", "venv", "__pycache__"];
+
+#[derive(Default)]
+pub struct Worktree {
+    root: Option<PathBuf>,
+    files: OnceCell<Vec<PathBuf>>,
+    code: RefCell<FxHashMap<PathBuf, Option<Rc<Code>>>>,
+    searched_bytes: Cell<u64>,
+}
+
+impl Worktree {
+    pub fn new(root: Option<PathBuf>) -> Self {
+        Self { root, ..Self::default() }
+    }
+
+    pub fn exists(&self) -> bool {
+        self.root.is_some()
+    }
+
+    /// Whether the path leads out of the checkout, or into Git's own folder.
+    pub fn is_outside(&self, path: &str) -> bool {
+        self.exists() && self.locate(path).is_none()
+    }
+
+    pub fn has_path(&self, path: &str) -> bool {
+        self.locate(path).is_some_and(|file| file.exists())
+    }
+
+    /// Gives `visit` the path of each file from the root, until it returns false. The result is
+    /// whether it was given them all.
+    pub fn visit_files(&self, mut visit: impl FnMut(&str) -> bool) -> bool {
+        let Some(root) = &self.root else { return false };
+        let entries = walkdir::WalkDir::new(root)
+            .into_iter()
+            .filter_entry(|entry| entry.file_name() != ".git");
+        for (number, entry) in entries.flatten().enumerate() {
+            if number == MOST_VISITED {
+                return false;
+            }
+            let inside = entry.path().strip_prefix(root).unwrap_or(entry.path());
+            if !entry.file_type().is_dir() && !visit(&inside.to_string_lossy().replace('\\', "/")) {
+                return false;
+            }
+        }
+        true
+    }
+
+    fn locate(&self, path: &str) -> Option<PathBuf> {
+        let root = self.root.as_ref()?;
+        let real = resolve(&root.join(path));
+        let is_plain = |part: &std::ffi::OsStr| part != ".." && !part.eq_ignore_ascii_case(".git");
+        real.strip_prefix(root).ok()?.iter().all(is_plain).then_some(real)
+    }
+
+    /// The citation with an anchor, if it names lines of a file that is here and has none yet.
+    pub fn anchor(&self, citation: Citation) -> Result<Citation> {
+        let bytes = self
+            .locate(&citation.path)
+            .filter(|_| citation.anchor.is_none())
+            .and_then(|file| read_file(&file).ok());
+        let Some((bytes, lines)) = bytes.zip(citation.lines.clone()) else { return Ok(citation) };
+        let source = Source::decode(&bytes);
+        let cited: Vec<&str> =
+            source.text.lines().take(*lines.end()).skip(lines.start() - 1).collect();
+        if cited.is_empty() {
+            return Err(Error::invalid(format!(
+                "{} has only {} lines",
+                citation.path,
+                source.text.lines().count()
+            ))
+            .with_hint("cite lines that it has"));
+        }
+        Ok(Citation { anchor: Code::read(&cited.join("\n")).anchor(), ..citation })
+    }
+
+    /// Whether the cited code is still here: in its file, or moved to another of the same kind.
+    pub fn has(&self, citation: &Citation) -> bool {
+        let Some(file) = self.locate(&citation.path) else { return false };
+        let Some(anchor) = citation.anchor else {
+            return file.exists()
+                || self.files().iter().any(|other| other.file_name() == file.file_name());
+        };
+        if self.holds(&file, anchor) {
+            return true;
+        }
+        let may_be_anywhere = anchor.length >= DISTINCTIVE || !file.exists();
+        let mut others: Vec<&PathBuf> = self
+            .files()
+            .iter()
+            .filter(|other| may_be_anywhere && other.extension() == file.extension())
+            .collect();
+        let nearness = |other: &Path| {
+            other.iter().zip(&file).take_while(|(ours, theirs)| ours == theirs).count()
+        };
+        others.sort_by_cached_key(|other| {
+            std::cmp::Reverse((other.file_name() == file.file_name(), nearness(other)))
+        });
+        others.into_iter().any(|other| self.may_search(other) && self.holds(other, anchor))
+    }
+
+    fn may_search(&self, file: &Path) -> bool {
+        let spent = self.searched_bytes.get();
+        if self.code.borrow().contains_key(file) || spent > MOST_SEARCHED_BYTES {
+            return self.code.borrow().contains_key(file);
+        }
+        // Opening a file costs about as much as reading a page of it.
+        self.searched_bytes.set(spent + 4096 + file.metadata().map_or(0, |file| file.len()));
+        true
+    }
+
+    fn holds(&self, file: &Path, anchor: Anchor) -> bool {
+        let read = || Some(Rc::new(Code::read(&Source::decode(&read_file(file).ok()?).text)));
+        let code = self.code.borrow_mut().entry(file.to_owned()).or_insert_with(read).clone();
+        code.is_some_and(|code| code.holds(anchor))
+    }
+
+    /// The source files, without links, hidden folders and what builds leave behind.
+    fn files(&self) -> &[PathBuf] {
+        let is_source = |name: &str| !name.starts_with('.') && !NOT_SOURCE.contains(&name);
+        self.files.get_or_init(|| {
+            let entries = self.root.iter().flat_map(|root| {
+                walkdir::WalkDir::new(root).into_iter().filter_entry(|entry| {
+                    entry.depth() == 0 || entry.file_name().to_str().is_some_and(is_source)
+                })
+            });
+            entries
+                .take(MOST_ENTRIES)
+                .flatten()
+                .filter(|entry| entry.file_type().is_file())
+                .map(|entry| entry.path().to_owned())
+                .collect()
+        })
+    }
+}

@@ -1,0 +1,128 @@
+//! When notes were given to an agent or read, counted on this machine and outside the vault.
+//!
+//! Invariant: it holds ids, sizes and times, never a prompt, a command, a path or an output.
+//! Recording takes one append, waits for
+//! nothing and cannot fail; losing the record makes no note look unused.
+
+mod counts;
+mod vitality;
+
+use std::{fs, io::Write, path::PathBuf};
+
+use serde::{Deserialize, Serialize};
+
+pub use self::{counts::ActionCounts, vitality::Usage};
+use crate::{
+    base::{clock::Moment, fs::create_private_dir, text::name_key},
+    domain::scope::{Audience, Caller, Scope},
+    storage::store::Store,
+};
+
+/// Each month has a file, and a little over a year of them is kept.
+const KEPT_DAYS: i64 = 400;
+
+/// One call that gave or showed notes.
+#[derive(Default, Serialize, Deserialize)]
+#[serde(default)]
+pub struct Use {
+    time: i64,
+    /// The scopes that an agent was at work in.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    places: Vec<String>,
+    /// The notes that were asked for or that matched. Those of the brief are not among them.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub ids: Vec<String>,
+    /// Those of them that were given at a tool call.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub at_action: Vec<String>,
+    /// Those that answered an error in the call's output.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub answered: Vec<String>,
+    /// Those whose guards stopped the call.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub stopped: Vec<String>,
+    /// How many characters an agent was given.
+    pub characters: usize,
+    /// How long a hook took.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub microseconds: Option<u64>,
+}
+
+impl Use {
+    pub fn of_text(text: &str, ids: Vec<String>) -> Self {
+        Self { ids, characters: text.chars().count(), ..Self::default() }
+    }
+
+    pub fn record(mut self, store: &Store) {
+        if !store.settings.track_usage {
+            return;
+        }
+        let now = store.clock.now();
+        self.time = now.0;
+        if self.characters > 0 || self.microseconds.is_some() {
+            self.places = places_of(&store.caller);
+        }
+        let path = folder(store).join(file_name(now));
+        if !path.is_file() {
+            let _ = create_private_dir(&folder(store));
+            let last = file_name(now.plus_days(-KEPT_DAYS));
+            let old = files(store).into_iter().filter(|file| {
+                file.file_name().is_some_and(|name| *name.to_string_lossy() < *last)
+            });
+            old.for_each(|file| drop(fs::remove_file(file)));
+            // Opening a FIFO would never return.
+            let _ = fs::File::create_new(&path);
+        }
+        let line = format!("{}\n", serde_json::to_string(&self).unwrap_or_default());
+        let _ = path
+            .is_file()
+            .then(|| fs::File::options().append(true).open(&path)?.write_all(line.as_bytes()));
+    }
+}
+
+fn folder(store: &Store) -> PathBuf {
+    store.vault.state.join("usage")
+}
+
+fn file_name(time: Moment) -> String {
+    let (year, month, _) = time.civil();
+    format!("{year}-{month:02}.jsonl")
+}
+
+fn files(store: &Store) -> Vec<PathBuf> {
+    let entries = fs::read_dir(folder(store)).into_iter().flatten().flatten();
+    entries.map(|entry| entry.path()).filter(|path| path.is_file()).collect()
+}
+
+/// Every use on record, oldest first. A line that cannot be read is passed over.
+fn all(store: &Store) -> Vec<Use> {
+    let mut uses: Vec<Use> = Vec::new();
+    for bytes in files(store)
+        .into_iter()
+        .filter(|_| store.settings.track_usage)
+        .filter_map(|path| fs::read(path).ok())
+    {
+        uses.extend(
+            bytes.split(|byte| *byte == b'\n').filter_map(|line| serde_json::from_slice(line).ok()),
+        );
+    }
+    uses.sort_by_key(|used| used.time);
+    uses
+}
+
+/// The caller's scopes, narrowest first. A project is there under its origin and under its name.
+fn places_of(caller: &Caller) -> Vec<String> {
+    let named = Scope::NAMED
+        .into_iter()
+        .filter_map(|scope| Some(format!("{scope}:{}", name_key(caller.name_of(scope)?))));
+    caller.project.repo.iter().cloned().chain(named).chain([Scope::Global.to_string()]).collect()
+}
+
+/// The names under which work in a note's scope is recorded.
+fn places_for(audience: &Audience) -> Vec<String> {
+    match &audience.name {
+        _ if !audience.repos.is_empty() => audience.repos.clone(),
+        Some(name) => vec![format!("{}:{}", audience.scope, name_key(name))],
+        None => vec![audience.scope.to_string()],
+    }
+}

@@ -1,0 +1,56 @@
+//! A change set: everything that one command does to the vault, decided before any of it is done.
+
+use crate::domain::note::NotePath;
+
+#[derive(Debug, Default)]
+pub struct ChangeSet {
+    /// The command, as history names it.
+    pub action: String,
+    /// Applied in order. The vault must read correctly after each one.
+    pub changes: Vec<Change>,
+    /// The agent or the host that asked for it; `None` for a person.
+    pub by: Option<String>,
+    /// The id of the change set that it reverses.
+    pub undoes: Option<String>,
+}
+
+/// What happens to one file: it is created, changed, moved, or removed.
+#[derive(Debug)]
+pub struct Change {
+    pub before: Option<Version>,
+    pub after: Option<Version>,
+    /// Whether it is left undone if the change before it is, as when an old note is retired for a
+    /// new one.
+    pub follows: bool,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Version {
+    pub path: NotePath,
+    pub bytes: Vec<u8>,
+}
+
+impl Change {
+    pub fn create(path: NotePath, bytes: Vec<u8>) -> Self {
+        Self { before: None, after: Some(Version { path, bytes }), follows: false }
+    }
+
+    pub fn replace(path: NotePath, before: Vec<u8>, after: Vec<u8>) -> Self {
+        Self {
+            before: Some(Version { path: path.clone(), bytes: before }),
+            ..Self::create(path, after)
+        }
+    }
+
+    pub fn remove(path: NotePath, bytes: Vec<u8>) -> Self {
+        Self { before: Some(Version { path, bytes }), after: None, follows: false }
+    }
+
+    pub fn following(self) -> Self {
+        Self { follows: true, ..self }
+    }
+
+    pub fn versions(&self) -> impl Iterator<Item = &Version> {
+        self.before.iter().chain(&self.after)
+    }
+}

@@ -1,0 +1,228 @@
+//! The folder of Markdown files, which is the truth.
+//!
+//! Invariant: nothing here writes to an existing vault except a [`Writer`] and [`Vault::init`].
+
+mod change;
+mod history;
+mod record;
+mod stamp;
+mod template;
+mod walk;
+mod writer;
+
+use std::{
+    fs, io,
+    path::{Path, PathBuf},
+};
+
+pub use self::template::Language;
+pub(crate) use self::{
+    change::{Change, ChangeSet, Version},
+    history::{Entry, History},
+    stamp::{Listed, Obstacle},
+    walk::{Directory, is_markdown},
+    writer::{Writer, changed},
+};
+use crate::{
+    base::{
+        error::{Error, ErrorKind, IoContext, Result},
+        fs::{atomic, create_private_dir, read_file, read_if_present, resolve},
+        text::short_hash,
+    },
+    config::settings::Settings,
+    domain::note::{Folder, NotePath},
+};
+
+/// The version of the vault's layout. A vault that states none is version 1.
+const FORMAT: u32 = 1;
+const FORMAT_FILE: &str = ".memory/format";
+/// The file in a vault's state folder that shows it was in use, and says where.
+const IN_USE_FILE: &str = "vault-path";
+pub(crate) const RECEIPTS: &str = ".memory/pending";
+
+pub(crate) struct Vault {
+    /// The root as the settings spell it.
+    pub root: PathBuf,
+    /// The root without links, which is the vault's identity.
+    real_root: PathBuf,
+    /// Tells this vault's state from any other's.
+    pub key: String,
+    /// Where this vault's index, lock and history are kept.
+    pub state: PathBuf,
+    pub include: Vec<PathBuf>,
+}
+
+impl Vault {
+    /// Names the vault without touching it.
+    pub fn new(settings: &Settings) -> Self {
+        let real_root = resolve(&settings.vault);
+        let key = short_hash(real_root.as_os_str().as_encoded_bytes(), 12);
+        Self {
+            state: settings.state_dir.join("vaults").join(&key),
+            include: settings.include.iter().map(|folder| settings.vault.join(folder)).collect(),
+            root: settings.vault.clone(),
+            real_root,
+            key,
+        }
+    }
+
+    /// Makes sure that the vault can be used, and creates it on first use.
+    pub fn check(&self) -> Result<()> {
+        let was_in_use = self.state.join(IN_USE_FILE).exists();
+        match fs::metadata(&self.root) {
+            // An empty folder where notes were written is a disk that is not mounted.
+            Ok(root) if root.is_dir() && self.is_empty() && self.has_history() => {
+                return Err(self.missing());
+            }
+            Ok(root) if root.is_dir() => self.check_format()?,
+            Ok(_) => {
+                return Err(Error::invalid(format!(
+                    "the vault {} is not a folder",
+                    self.root.display()
+                ))
+                .with_hint("name a folder with `mam config set vault PATH`"));
+            }
+            Err(cause) if cause.kind() != io::ErrorKind::NotFound => {
+                return Err(Error::io("open", &self.root, &cause));
+            }
+            Err(_) if was_in_use || self.root.is_symlink() => return Err(self.missing()),
+            Err(_) => self.create()?,
+        }
+        if !was_in_use {
+            // A reader must work where nothing is writable; the next one that can write will.
+            let _ = create_private_dir(&self.state).and_then(|()| {
+                fs::write(self.state.join(IN_USE_FILE), self.root.as_os_str().as_encoded_bytes())
+            });
+        }
+        Ok(())
+    }
+
+    /// Creates whatever the vault lacks, and adds the template's files once for each language.
+    pub fn init(&self, language: Language) -> Result<()> {
+        if self.root.exists() && !self.is_empty() {
+            self.check()?;
+        }
+        self.create()?;
+        template::lay_down(self, language)
+    }
+
+    fn require_root(&self) -> Result<()> {
+        if self.root.is_dir() { Ok(()) } else { Err(self.missing()) }
+    }
+
+    fn is_empty(&self) -> bool {
+        fs::read_dir(&self.root).is_ok_and(|mut entries| entries.next().is_none())
+    }
+
+    fn missing(&self) -> Error {
+        Error::new(ErrorKind::NotFound, format!("the vault {} is missing", self.root.display()))
+            .with_hint(
+                "bring it back, name its new place with `mam config set vault PATH`, or start an \
+                 empty one with `mam init`",
+            )
+    }
+
+    fn create(&self) -> Result<()> {
+        let folders = Folder::ALL.map(|folder| self.directory(folder));
+        for folder in folders.iter().map(String::as_str).chain([RECEIPTS]) {
+            let path = self.root.join(folder);
+            fs::create_dir_all(&path).or_cannot("create", &path)?;
+        }
+        atomic::create_if_absent(&self.root.join(FORMAT_FILE), format!("{FORMAT}\n").as_bytes())
+    }
+
+    fn check_format(&self) -> Result<()> {
+        let stated = read_file(&self.root.join(FORMAT_FILE)).ok();
+        match stated.and_then(|bytes| String::from_utf8(bytes).ok()?.trim().parse::<u32>().ok()) {
+            Some(format) if format > FORMAT => Err(Error::invalid(format!(
+                "the vault has format {format}, and this mam reads up to {FORMAT}"
+            ))
+            .with_hint("upgrade mam")),
+            _ => Ok(()),
+        }
+    }
+
+    pub fn absolute(&self, path: &NotePath) -> PathBuf {
+        match Path::new(path.as_str()) {
+            outside if outside.is_absolute() => outside.to_owned(),
+            _ => path.as_str().split('/').fold(self.root.clone(), |parent, name| parent.join(name)),
+        }
+    }
+
+    /// How the index spells a path that someone typed, which may be absolute.
+    pub fn relative(&self, typed: &str) -> String {
+        let path = Path::new(typed);
+        match path.strip_prefix(&self.root) {
+            Ok(inside) => walk::label(inside),
+            Err(_) if path.is_absolute() => self.label(&resolve(path)),
+            Err(_) => walk::label(path.strip_prefix(".").unwrap_or(path)),
+        }
+    }
+
+    /// How the index spells a path that has no links in it.
+    fn label(&self, real_path: &Path) -> String {
+        walk::label(real_path.strip_prefix(&self.real_root).unwrap_or(real_path))
+    }
+
+    /// A memory folder as it is spelled on disk, so that `Inbox` never gets a twin.
+    pub fn directory(&self, folder: Folder) -> String {
+        spelling(&self.root, folder.name())
+    }
+
+    pub fn rejected_directory(&self) -> String {
+        let inbox = self.directory(Folder::Inbox);
+        format!("{inbox}/{}", spelling(&self.root.join(&inbox), "rejected"))
+    }
+
+    /// A file's bytes, or `None` if there is no such file.
+    pub fn read(&self, path: &NotePath) -> Result<Option<Vec<u8>>> {
+        read_if_present(&self.absolute(path))
+    }
+
+    /// Whether the file has just these bytes.
+    pub fn holds(&self, path: &NotePath, bytes: &[u8]) -> bool {
+        let path = self.absolute(path);
+        // The size comes first, as an attachment may be far larger than a note.
+        fs::metadata(&path).is_ok_and(|file| file.is_file() && file.len() == bytes.len() as u64)
+            && fs::read(&path).is_ok_and(|found| found == bytes)
+    }
+
+    /// How many notes lie in the memory folders of a vault that no `mam` has used.
+    pub fn notes_to_adopt(&self) -> usize {
+        let is_memory = |directory: &Directory| NotePath::new(&directory.label).folder().is_some();
+        if self.root.join(".memory").exists() {
+            0
+        } else {
+            self.walk().into_iter().filter(is_memory).map(|directory| directory.files.len()).sum()
+        }
+    }
+
+    /// Where the plans of `tidy` wait to be applied.
+    pub fn plans(&self) -> PathBuf {
+        self.state.join("plans")
+    }
+
+    /// The receipts that wait to be recovered, by name.
+    pub fn receipts(&self) -> Vec<NotePath> {
+        let mut names = names_in(&self.root.join(RECEIPTS));
+        names.retain(|name| name.ends_with(".json") && !name.starts_with('.'));
+        names.iter().map(|name| NotePath::join(RECEIPTS, name)).collect()
+    }
+}
+
+/// The names in a folder, sorted; none if it cannot be listed.
+fn names_in(folder: &Path) -> Vec<String> {
+    let entries = fs::read_dir(folder).into_iter().flatten().flatten();
+    let mut names: Vec<String> =
+        entries.filter_map(|entry| entry.file_name().into_string().ok()).collect();
+    names.sort();
+    names
+}
+
+fn spelling(parent: &Path, lower_case: &str) -> String {
+    let is_it = |name: &String| name.eq_ignore_ascii_case(lower_case) && parent.join(name).is_dir();
+    names_in(parent).into_iter().rfind(is_it).unwrap_or_else(|| lower_case.to_owned())
+}
+
+#[cfg(test)]
+mod tests;

@@ -1,0 +1,137 @@
+//! What a file's metadata says of it, and gathering that on several threads.
+
+use std::{
+    ffi::OsString,
+    hash::{DefaultHasher, Hash, Hasher},
+    io,
+    path::{Path, PathBuf},
+    sync::{Mutex, mpsc::Receiver},
+    time::SystemTime,
+};
+
+use walkdir::{Metadata, cursor::Dir};
+
+use super::walk::label;
+use crate::base::clock::Moment;
+
+pub struct Listed {
+    pub name: OsString,
+    /// A hash of the name, inode, size and times.
+    pub stamp: i64,
+    /// Whether the file is old enough that another write must change its stamp. A write within
+    /// the same tick of the file system's clock would not.
+    pub is_settled: bool,
+    pub modified: Moment,
+    /// Whether it has a hard link elsewhere.
+    pub has_other_names: bool,
+    pub obstacle: Option<Obstacle>,
+}
+
+/// Why something that is listed is not opened.
+#[derive(Clone, Copy, Debug, Hash, PartialEq, Eq)]
+pub enum Obstacle {
+    /// A link could lead out of the memory folders, into the inbox, or round in a loop.
+    Link,
+    /// A FIFO, a socket or a device.
+    Special,
+    /// iCloud has left only a stub.
+    Evicted,
+    Inaccessible,
+}
+
+impl Listed {
+    /// The name as the index spells it.
+    pub fn label(&self) -> String {
+        label(Path::new(&self.name))
+    }
+
+    pub(super) fn blocked(name: OsString, obstacle: Obstacle) -> Self {
+        let stamp = hash((&name, obstacle));
+        Self {
+            name,
+            stamp,
+            is_settled: true,
+            modified: Moment::default(),
+            has_other_names: false,
+            obstacle: Some(obstacle),
+        }
+    }
+}
+
+/// Some of the notes of one folder, to be stamped by whichever thread is free.
+pub struct Chunk {
+    /// The folder's place in the listing.
+    pub directory: usize,
+    pub path: PathBuf,
+    pub names: Vec<OsString>,
+}
+
+/// Stamps chunks until there are no more.
+pub fn stamp_all(chunks: &Mutex<Receiver<Chunk>>, started: Moment) -> Vec<(usize, Vec<Listed>)> {
+    let stamp = |Chunk { directory, path, names }| {
+        let handle = Dir::open(path).map_err(|cause| cause.kind());
+        let files = names.into_iter().filter_map(|name| {
+            match handle
+                .as_ref()
+                .map_err(|kind| *kind)
+                .and_then(|handle| handle.symlink_metadata(&name).map_err(|cause| cause.kind()))
+            {
+                Ok(metadata) => Some(listed(name, &metadata, started)),
+                Err(io::ErrorKind::NotFound) => None,
+                Err(_) => Some(Listed::blocked(name, Obstacle::Inaccessible)),
+            }
+        });
+        (directory, files.collect())
+    };
+    std::iter::from_fn(|| chunks.lock().ok()?.recv().ok()).map(stamp).collect()
+}
+
+pub fn listed(name: OsString, metadata: &Metadata, started: Moment) -> Listed {
+    let modified = metadata.modified().unwrap_or(SystemTime::UNIX_EPOCH);
+    // No program can set the change time, so it shows an edit that restores size and `mtime`.
+    #[cfg(unix)]
+    let (identity, changed, has_other_names) = {
+        use walkdir::os::unix::MetadataExt;
+        let changed = Moment(
+            metadata.ctime().saturating_mul(1000).saturating_add(metadata.ctime_nsec() / 1_000_000),
+        );
+        ((metadata.ino(), metadata.ctime(), metadata.ctime_nsec()), changed, metadata.nlink() > 1)
+    };
+    #[cfg(not(unix))]
+    let (identity, changed, has_other_names) =
+        (metadata.created().ok(), Moment::of(modified), false);
+    let stamp = hash((&name, identity, metadata.len(), modified));
+    Listed {
+        name,
+        stamp,
+        is_settled: is_settled(changed, started),
+        modified: Moment::of(modified),
+        has_other_names,
+        obstacle: None,
+    }
+}
+
+/// A time in whole seconds suggests a file system that counts in steps of up to two.
+fn is_settled(changed: Moment, started: Moment) -> bool {
+    let tick = if changed.0 % 1000 == 0 { 2500 } else { 50 };
+    changed.0.saturating_add(tick) < started.0
+}
+
+fn hash(value: impl Hash) -> i64 {
+    let mut hasher = DefaultHasher::new();
+    value.hash(&mut hasher);
+    hasher.finish().cast_signed()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_file_is_trusted_only_after_its_clock_has_ticked() {
+        assert!(!is_settled(Moment(10_123), Moment(10_150)));
+        assert!(is_settled(Moment(10_123), Moment(10_200)));
+        assert!(!is_settled(Moment(10_000), Moment(12_000)));
+        assert!(!is_settled(Moment(99_123), Moment(10_200)));
+    }
+}

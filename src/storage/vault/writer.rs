@@ -1,0 +1,270 @@
+//! The one way in which a note is changed: lock, check, record, replace.
+//!
+//! Invariant: a file is replaced only while it has the bytes that the change was planned on, and a
+//! kill at any point leaves each file whole, either as it was or as it was meant to be. Editors do
+//! not take our lock, so the check, made again just before each rename, narrows that race to
+//! microseconds without closing it.
+
+use std::{
+    fs::{self, File, TryLockError},
+    io, thread,
+    time::{Duration, Instant},
+};
+
+use super::{
+    Vault,
+    change::{Change, ChangeSet, Version},
+    history::History,
+    is_markdown,
+};
+use crate::{
+    base::{
+        clock::Moment,
+        error::{Error, ErrorKind, IoContext, Result},
+        fs::atomic,
+        limits,
+    },
+    domain::note::NotePath,
+};
+
+/// How many new files of a large change set are written together, by eight threads.
+const AHEAD: usize = 256;
+
+/// The right to change the vault, held until it is dropped or the process ends.
+pub struct Writer<'a> {
+    vault: &'a Vault,
+    pub history: History,
+    _lock: File,
+}
+
+impl<'a> Writer<'a> {
+    /// Takes the lock, and finishes any change set that an earlier writer was stopped in. Returns
+    /// a line for each part of it that had to be left undone.
+    pub fn lock(vault: &'a Vault, patience: Duration) -> Result<(Self, Vec<String>)> {
+        let path = vault.state.join("lock");
+        let lock = atomic::lock_file(&path).or_cannot("open", &path)?;
+        let started = Instant::now();
+        loop {
+            match lock.try_lock() {
+                Ok(()) => break,
+                Err(TryLockError::Error(cause)) => return Err(Error::io("lock", &path, &cause)),
+                Err(TryLockError::WouldBlock) if started.elapsed() >= patience => {
+                    return Err(Error::new(
+                        ErrorKind::Busy,
+                        "another mam is changing the vault and has not finished",
+                    )
+                    .with_hint("try again; if it goes on, look for a suspended mam process"));
+                }
+                Err(TryLockError::WouldBlock) => thread::sleep(Duration::from_millis(3)),
+            }
+        }
+        let writer = Self { vault, history: History::of(vault), _lock: lock };
+        let left_undone = writer.roll_forward()?;
+        Ok((writer, left_undone))
+    }
+
+    /// Returns the id of its record, unless it changes nothing.
+    pub fn commit(
+        &self,
+        set: &ChangeSet,
+        now: Moment,
+        progress: &dyn Fn(usize),
+    ) -> Result<Option<String>> {
+        if set.changes.is_empty() {
+            return Ok(None);
+        }
+        set.changes.iter().try_for_each(|change| self.check(change))?;
+        let id = self.history.begin(set, now)?;
+        for (position, change) in set.changes.iter().enumerate() {
+            progress(position + 1);
+            if position % AHEAD == 1 {
+                self.create_ahead(&set.changes[position..]);
+            }
+            let applied = self.apply(change);
+            // In a vault that has gone, every file looks as if it had been changed or removed.
+            self.vault.require_root()?;
+            let Err(error) = applied else { continue };
+            if position == 0 && (error.kind() == ErrorKind::Changed || self.check(change).is_ok()) {
+                self.history.abandon();
+                return Err(error);
+            }
+            return Err(error.with_hint(
+                "part of the change was made; once the cause is gone, `mam recover` makes the rest",
+            ));
+        }
+        self.history.finish(&id, &[]).map(|()| Some(id))
+    }
+
+    /// Creates the next new files at once, as the disk can flush many in the time that it takes for
+    /// one. They depend on nothing, and a failure is met again when that change's turn comes.
+    fn create_ahead(&self, changes: &[Change]) {
+        let is_independent = |change: &&Change| change.before.is_none() && !change.follows;
+        let count = changes.iter().take(AHEAD).take_while(is_independent).count();
+        thread::scope(|scope| {
+            for share in changes[..count].chunks_exact(AHEAD / 8) {
+                let create = || share.iter().try_for_each(|change| self.apply(change));
+                let _ = thread::Builder::new().spawn_scoped(scope, create);
+            }
+        });
+    }
+
+    fn roll_forward(&self) -> Result<Vec<String>> {
+        let Some((id, set)) = self.history.pending()? else { return Ok(Vec::new()) };
+        let mut left_undone = Vec::new();
+        if set.action.is_empty() {
+            left_undone.push(
+                "the record of an interrupted change is damaged, so the change was not finished"
+                    .to_owned(),
+            );
+        }
+        let mut previous_failed = false;
+        for change in &set.changes {
+            let failure = match change.versions().next() {
+                Some(version) if change.follows && previous_failed => {
+                    Some(format!("{} was left as it is", version.path))
+                }
+                _ => match (self.apply(change), self.vault.require_root()) {
+                    // The record stays, so that the rest is made once the disk allows it.
+                    (_, Err(error)) => return Err(error),
+                    (Err(error), _) if error.is_disk_trouble() => return Err(error),
+                    (applied, _) => applied.err().map(|error| error.to_string()),
+                },
+            };
+            previous_failed = failure.is_some();
+            left_undone.extend(
+                failure
+                    .map(|why| format!("an interrupted `{}` was not finished: {why}", set.action)),
+            );
+        }
+        self.history.finish(&id, &left_undone)?;
+        Ok(left_undone)
+    }
+
+    /// Refuses a change unless its file is as it was read and its new name is free.
+    fn check(&self, change: &Change) -> Result<()> {
+        if let Some(before) = &change.before
+            && !self.holds(&before.path, &before.bytes)
+        {
+            return Err(changed(&before.path));
+        }
+        let Some(after) = &change.after else { return Ok(()) };
+        if after.bytes.len() > limits::NOTE_BYTES && is_markdown(after.path.name().as_ref()) {
+            return Err(Error::invalid(format!(
+                "the note would be over the limit of {} MiB",
+                limits::NOTE_BYTES >> 20
+            ))
+            .with_hint("split it into several notes"));
+        }
+        let is_new_name = change.before.as_ref().is_none_or(|before| before.path != after.path);
+        if is_new_name && self.exists(&after.path) { Err(changed(&after.path)) } else { Ok(()) }
+    }
+
+    /// Makes one change, or the part of it that an earlier try left.
+    fn apply(&self, change: &Change) -> Result<()> {
+        for version in change.versions() {
+            let _ = fs::remove_file(atomic::staging_path(&self.vault.absolute(&version.path)));
+        }
+        match (&change.before, &change.after) {
+            (None, Some(new)) if self.holds(&new.path, &new.bytes) => Ok(()),
+            (None, Some(new)) => {
+                let path = self.vault.absolute(&new.path);
+                written(
+                    &new.path,
+                    self.make_room(&new.path).and_then(|()| {
+                        atomic::stage(&path, &new.bytes, |staged| atomic::rename_new(staged, &path))
+                    }),
+                    self.vault,
+                )
+            }
+            (Some(old), None) if self.exists(&old.path) => self.remove(&old.path, &old.bytes),
+            (Some(old), Some(new)) if self.holds(&new.path, &new.bytes) => {
+                match old.path != new.path && self.exists(&old.path) {
+                    // A rename made of a link and an unlink was stopped between the two.
+                    true => self.remove(&old.path, &new.bytes),
+                    false => Ok(()),
+                }
+            }
+            (Some(old), Some(new)) => self.replace(old, new),
+            (_, None) => Ok(()),
+        }
+    }
+
+    /// Replaces the file where it is, then moves it, so that there is never a second copy.
+    fn replace(&self, old: &Version, new: &Version) -> Result<()> {
+        let (from, to) = (self.vault.absolute(&old.path), self.vault.absolute(&new.path));
+        if !self.holds(&old.path, &new.bytes) {
+            let publish = |staged: &std::path::Path| match self.holds(&old.path, &old.bytes) {
+                true => atomic::rename(staged, &from),
+                false => Err(io::ErrorKind::AlreadyExists.into()),
+            };
+            written(&old.path, atomic::stage(&from, &new.bytes, publish), self.vault)?;
+        }
+        if from != to {
+            written(
+                &new.path,
+                self.make_room(&new.path)
+                    .and_then(|()| atomic::rename_new(&from, &to))
+                    .and_then(|()| atomic::checkpoint()),
+                self.vault,
+            )?;
+            atomic::sync_parent(&to);
+            atomic::sync_parent(&from);
+        }
+        Ok(())
+    }
+
+    /// Makes the folders that a file needs, but never the vault: if that has gone, as with a disk
+    /// that was pulled out, a new one in its place would hide it.
+    fn make_room(&self, path: &NotePath) -> io::Result<()> {
+        let file = self.vault.absolute(path);
+        let folders = file
+            .ancestors()
+            .skip(1)
+            .take_while(|folder| *folder != self.vault.root && !folder.is_dir());
+        for folder in Vec::from_iter(folders).into_iter().rev() {
+            fs::create_dir(folder)
+                .or_else(|cause| if folder.is_dir() { Ok(()) } else { Err(cause) })?;
+        }
+        Ok(())
+    }
+
+    fn remove(&self, path: &NotePath, bytes: &[u8]) -> Result<()> {
+        if !self.holds(path, bytes) {
+            return Err(changed(path));
+        }
+        let path = self.vault.absolute(path);
+        fs::remove_file(&path).and_then(|()| atomic::checkpoint()).or_cannot("remove", &path)?;
+        atomic::sync_parent(&path);
+        Ok(())
+    }
+
+    fn holds(&self, path: &NotePath, bytes: &[u8]) -> bool {
+        self.vault.holds(path, bytes)
+    }
+
+    fn exists(&self, path: &NotePath) -> bool {
+        fs::symlink_metadata(self.vault.absolute(path)).is_ok()
+    }
+}
+
+/// The outcome of writing `path`, where `AlreadyExists` means that someone else got there first.
+fn written(path: &NotePath, outcome: io::Result<()>, vault: &Vault) -> Result<()> {
+    let file = vault.absolute(path);
+    match outcome {
+        Err(cause)
+            if cause.kind() == io::ErrorKind::AlreadyExists
+                && file.parent().is_some_and(std::path::Path::is_dir) =>
+        {
+            Err(changed(path))
+        }
+        other => other.or_cannot("write", &file),
+    }
+}
+
+pub fn changed(path: &NotePath) -> Error {
+    Error::new(
+        ErrorKind::Changed,
+        format!("{path} changed after it was read, and was left as it is"),
+    )
+    .with_hint("look at it with `mam show`, then make the change again")
+}
