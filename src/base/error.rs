@@ -13,7 +13,10 @@ pub type Result<T, E = Error> = std::result::Result<T, E>;
 pub struct Error {
     kind: ErrorKind,
     message: String,
+    /// What to do, in words that hold at every door.
     hint: Option<String>,
+    /// The same with flags, for someone at the command line.
+    command_line_hint: Option<String>,
     cause: Option<io::ErrorKind>,
 }
 
@@ -43,7 +46,7 @@ pub enum ErrorKind {
 
 impl Error {
     pub(crate) fn new(kind: ErrorKind, message: impl Display) -> Self {
-        Self { kind, message: printable(message), hint: None, cause: None }
+        Self { kind, message: printable(message), hint: None, command_line_hint: None, cause: None }
     }
 
     pub(crate) fn invalid(message: impl Display) -> Self {
@@ -69,16 +72,26 @@ impl Error {
         matches!(self.cause, Some(StorageFull | QuotaExceeded | ReadOnlyFilesystem))
     }
 
+    /// Sets what to do next. The page and MCP clients are given it too, so it names no flag.
     pub(crate) fn with_hint(mut self, hint: impl Display) -> Self {
-        self.hint = Some(printable(hint));
+        (self.hint, self.command_line_hint) = (Some(printable(hint)), None);
         self
+    }
+
+    /// Adds the next step as the command line words it, which may name flags.
+    pub(crate) fn with_command_line_hint(mut self, hint: impl Display) -> Self {
+        self.command_line_hint = Some(printable(hint));
+        self
+    }
+
+    /// What to do, for a door other than the command line.
+    pub(crate) fn plain_hint(&self) -> Option<&str> {
+        self.hint.as_deref()
     }
 
     /// The cause and the next step on one line.
     pub(crate) fn with_remedy(&self) -> String {
-        self.hint
-            .as_ref()
-            .map_or_else(|| self.message.clone(), |hint| format!("{}; {hint}", self.message))
+        self.hint().map_or_else(|| self.message.clone(), |hint| format!("{}; {hint}", self.message))
     }
 
     /// What kind of failure this is.
@@ -88,7 +101,7 @@ impl Error {
 
     /// What the user can do about it.
     pub fn hint(&self) -> Option<&str> {
-        self.hint.as_deref()
+        self.command_line_hint.as_deref().or(self.plain_hint())
     }
 }
 

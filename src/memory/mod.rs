@@ -167,7 +167,7 @@ impl Memory {
     }
 
     /// The same for a look on the way to something else, which does not count as use.
-    pub(crate) fn glance(&self, name: &str) -> Result<Reading> {
+    pub(crate) fn show_untracked(&self, name: &str) -> Result<Reading> {
         recall::show(&self.store, name)
     }
 
@@ -283,8 +283,8 @@ impl Memory {
     }
 
     /// The same memory for a hook, which waits for no other process.
-    pub(crate) fn hurried(mut self) -> Self {
-        self.store.hurry();
+    pub(crate) fn with_hook_timeouts(mut self) -> Self {
+        self.store.use_hook_timeouts();
         self
     }
 

@@ -66,7 +66,7 @@ impl Memory {
 
     /// Saves what [`source`](Self::source) gave, once edited, unless the note has changed since.
     pub(crate) fn save_source(&self, name: &str, text: &str, revision: &str) -> Result<Saved> {
-        let path = self.glance(name)?.note.note_path();
+        let path = self.show_untracked(name)?.note.note_path();
         self.edit_file(name, |bytes| {
             if short_hash(bytes, 16) != revision {
                 return Err(changed(&path));

@@ -65,8 +65,8 @@ pub struct Endpoint {
 
 impl Endpoint {
     /// The same, given no longer than `patience` for a request.
-    pub fn within(self, patience: Duration) -> Self {
-        Self { timeout: self.timeout.min(patience), ..self }
+    pub fn within(self, timeout: Duration) -> Self {
+        Self { timeout: self.timeout.min(timeout), ..self }
     }
 }
 

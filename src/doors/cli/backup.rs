@@ -8,7 +8,7 @@ use std::{
 
 use clap::Args;
 
-use super::{Door, table::row, with_consent};
+use super::{CommandContext, table::row, with_consent};
 use crate::{
     base::{
         error::{Error, IoContext, Result, printable},
@@ -40,7 +40,7 @@ pub struct RestoreArguments {
     no_settings: bool,
 }
 
-impl Door {
+impl CommandContext {
     pub(super) fn backup(&self, arguments: &BackupArguments) -> Result<()> {
         let memory = self.memory()?;
         let place = resolve(

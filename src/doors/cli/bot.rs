@@ -2,7 +2,7 @@
 
 use clap::Subcommand;
 
-use super::{Door, is_interactive, output::aside, with_consent};
+use super::{CommandContext, is_interactive, output::aside, with_consent};
 use crate::{
     base::error::{Result, printable},
     domain::scope::{Caller, Project},
@@ -19,7 +19,7 @@ pub enum BotAction {
     },
 }
 
-impl Door {
+impl CommandContext {
     pub(super) fn bot(&self, BotAction::Telegram { once }: &BotAction) -> Result<()> {
         // The folder that the bot was started in says nothing about what comes from a phone.
         let mut memory = self.memory_of(|caller| {

@@ -5,7 +5,7 @@ use std::{fs::File, io, path::Path};
 use serde_json::json;
 
 use super::{
-    Door,
+    CommandContext,
     connect::describe,
     editor,
     flags::{DraftArguments, EditArguments, PendingArguments, TextArguments},
@@ -24,7 +24,7 @@ use crate::{
     memory::{Draft, Edit, Saved, Summary, Verdict},
 };
 
-impl Door {
+impl CommandContext {
     pub(super) fn propose(&self, arguments: DraftArguments) -> Result<()> {
         self.print_new(&self.memory()?.propose(&self.draft(arguments)?)?)
     }
@@ -120,7 +120,7 @@ impl Door {
         if obsidian {
             let addresses = ids
                 .iter()
-                .map(|id| editor::open_in_obsidian(&memory.glance(id)?.file))
+                .map(|id| editor::open_in_obsidian(&memory.show_untracked(id)?.file))
                 .collect::<Result<Vec<_>>>()?;
             return self
                 .output

@@ -2,13 +2,13 @@
 
 use serde_json::{Value, json};
 
-use super::{Door, command::ConfigAction, with_consent};
+use super::{CommandContext, command::ConfigAction, with_consent};
 use crate::{
     base::error::{Error, Result},
     config::settings::SettingsFile,
 };
 
-impl Door {
+impl CommandContext {
     pub(super) fn config(&self, action: ConfigAction) -> Result<()> {
         let path = SettingsFile::locate(&self.environment, self.shared.config.as_deref())?;
         match action {

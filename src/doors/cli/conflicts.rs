@@ -3,14 +3,14 @@
 use console::style;
 use serde_json::json;
 
-use super::{Door, table::coloured_diff, with_consent};
+use super::{CommandContext, table::coloured_diff, with_consent};
 use crate::{
     base::error::{Result, printable},
     domain::note::short_id,
     memory::{Conflict, ConflictKind, NoteName},
 };
 
-impl Door {
+impl CommandContext {
     pub(super) fn conflicts(&self) -> Result<()> {
         let conflicts = self.memory()?.conflicts()?;
         self.output.either(&json!({ "conflicts": conflicts }), || match conflicts.is_empty() {

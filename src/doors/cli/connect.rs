@@ -6,7 +6,7 @@ use console::style;
 use serde_json::json;
 
 use super::{
-    Door, answered,
+    CommandContext, answered,
     flags::InstallArguments,
     is_interactive,
     output::{self, aside},
@@ -23,7 +23,7 @@ pub(super) struct Outcome {
     pub changes: Result<Vec<FileChange>>,
 }
 
-impl Door {
+impl CommandContext {
     pub(super) fn install(
         &self,
         arguments: &InstallArguments,

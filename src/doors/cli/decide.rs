@@ -1,7 +1,7 @@
 //! `confirm`, `forget`, `lift` and `purge`, which may have to ask first.
 
 use super::{
-    Door, agreed,
+    CommandContext, agreed,
     flags::{ConfirmArguments, ForgetArguments},
     is_interactive,
     output::warn,
@@ -19,7 +19,7 @@ use crate::{
     memory::{Confirmation, Memory, Reading, Verdict},
 };
 
-impl Door {
+impl CommandContext {
     pub(super) fn confirm(&self, arguments: ConfirmArguments) -> Result<()> {
         let memory = self.memory()?;
         let ids = if arguments.last { vec![memory.last_candidate()?] } else { arguments.ids };
@@ -102,7 +102,7 @@ impl Door {
         let memory = self.memory()?;
         let name = |id: &String| {
             memory
-                .glance(id)
+                .show_untracked(id)
                 .map_or_else(|_| id.clone(), |reading| format!("\"{}\"", reading.note.title))
         };
         let question = format!(
@@ -123,7 +123,7 @@ fn shown(memory: &Memory, ids: &[String], replaced: &[String]) -> Result<String>
     let mut text = String::new();
     for id in ids {
         let (note, guard_losses) = memory.as_confirmed(id, replaced)?;
-        let reading = Reading { note, ..memory.glance(id)? };
+        let reading = Reading { note, ..memory.show_untracked(id)? };
         text += &console::strip_ansi_codes(&whole_note(&reading));
         text.push('\n');
         text.extend(guard_losses.iter().map(|loss| format!("! {loss}\n")));

@@ -3,7 +3,7 @@
 use console::{Alignment, style};
 
 use super::{
-    Door,
+    CommandContext,
     flags::EvalArguments,
     output::progress,
     table::{aligned, clipped, lines},
@@ -16,7 +16,7 @@ use crate::{
     doors::eval::{self, Delivery, Injection, Method, Report, RulesReport, Scores, Trial},
 };
 
-impl Door {
+impl CommandContext {
     pub(super) fn eval(&self, arguments: &EvalArguments) -> Result<()> {
         let rule_folders = eval::rule_folders(&arguments.folder);
         if !rule_folders.is_empty() {

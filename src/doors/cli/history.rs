@@ -2,7 +2,7 @@
 
 use console::style;
 
-use super::{Door, is_interactive, table::coloured_diff, with_agreement, with_consent};
+use super::{CommandContext, is_interactive, table::coloured_diff, with_agreement, with_consent};
 use crate::{
     base::{
         error::Result,
@@ -16,7 +16,7 @@ const USUAL_LIMIT: usize = 20;
 /// How many of an operation's files are named when its diffs are not shown.
 const FILES: usize = 5;
 
-impl Door {
+impl CommandContext {
     pub(super) fn history(
         &self,
         name: Option<&str>,

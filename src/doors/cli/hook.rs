@@ -204,7 +204,7 @@ fn answer(invocation: &Invocation, channel: &Channel) -> Result<()> {
     }
     let state_dir = settings.state_dir.clone();
 
-    let memory = Memory::new(settings, caller, Clock::System).hurried();
+    let memory = Memory::new(settings, caller, Clock::System).with_hook_timeouts();
     let Some(occasion) = occasion else { return save_receipt(&memory, &environment) };
     let mut turn = input.turn(event, occasion, habits);
     if memory.gives_brief(&turn) {

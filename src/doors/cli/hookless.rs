@@ -10,7 +10,7 @@ use std::{
 use serde_json::json;
 
 use super::{
-    Door,
+    CommandContext,
     flags::{ExportArguments, RunArguments},
     output::{aside, warn},
 };
@@ -29,7 +29,7 @@ use crate::{
 /// A variable or an argument cannot be much longer than this.
 const MOST_BYTES: usize = 100_000;
 
-impl Door {
+impl CommandContext {
     /// Runs the command with context, and ends with its exit status.
     pub(super) fn wrap(&self, arguments: &RunArguments) -> Result<ExitCode> {
         let memory = self.memory()?;

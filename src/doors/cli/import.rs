@@ -7,7 +7,7 @@ use console::style;
 use serde_json::json;
 
 use super::{
-    Door, answered,
+    CommandContext, answered,
     arguments::{StatusFilter, word},
     flags::ExportArguments,
     is_interactive,
@@ -83,7 +83,7 @@ pub struct ImportArguments {
     yes: bool,
 }
 
-impl Door {
+impl CommandContext {
     pub(super) fn import(&self, arguments: &ImportArguments) -> Result<()> {
         let (format, path) = match (arguments.format.as_deref(), arguments.path.clone()) {
             (None | Some("auto"), path) => (None, path),

@@ -4,7 +4,7 @@ use console::{Alignment, style};
 use serde_json::json;
 
 use super::{
-    Door,
+    CommandContext,
     command::ProjectAction,
     table::{aligned, lines, row},
     with_consent,
@@ -20,7 +20,7 @@ use crate::{
     memory::{Language, ProjectCount},
 };
 
-impl Door {
+impl CommandContext {
     pub(super) fn init(&self, language: Language) -> Result<()> {
         let memory = self.memory()?;
         let (count, vault) = (memory.init(language)?, memory.settings().vault.to_string_lossy());

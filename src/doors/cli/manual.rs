@@ -4,10 +4,10 @@ use std::{fs, path::Path};
 
 use clap::CommandFactory;
 
-use super::{Door, command::Cli};
+use super::{CommandContext, command::Cli};
 use crate::base::error::{IoContext, Result};
 
-impl Door {
+impl CommandContext {
     pub fn completions(&self, shell: clap_complete::Shell) -> Result<()> {
         let mut script = Vec::new();
         clap_complete::generate(shell, &mut Cli::command(), "mam", &mut script);

@@ -3,7 +3,7 @@
 use std::path::Path;
 
 use super::{
-    Door,
+    CommandContext,
     output::{aside, warn},
 };
 use crate::{
@@ -14,7 +14,7 @@ use crate::{
     machine::hosts::{Adapter, Launch},
 };
 
-impl Door {
+impl CommandContext {
     pub(super) fn mcp(&self) -> Result<()> {
         let (environment, shared) = (self.environment.clone(), self.shared.clone());
         let locate = move |root: Option<&Path>| {

@@ -58,7 +58,7 @@ pub fn main() -> ExitCode {
         Ok(cli) => cli,
         Err(usage) => return output::usage(&usage),
     };
-    let door = Door {
+    let door = CommandContext {
         environment: Environment::current(),
         output: Output::new(cli.shared.json),
         shared: cli.shared,
@@ -67,13 +67,13 @@ pub fn main() -> ExitCode {
 }
 
 /// What every command is given.
-struct Door {
+struct CommandContext {
     environment: Environment,
     shared: Shared,
     output: Output,
 }
 
-impl Door {
+impl CommandContext {
     fn run(&self, command: Command) -> Result<ExitCode> {
         let done = match command {
             Command::Run(arguments) => return self.wrap(&arguments),

@@ -2,13 +2,13 @@
 
 use serde_json::json;
 
-use super::{Door, command::ModelAction};
+use super::{CommandContext, command::ModelAction};
 use crate::{
     base::{error::Result, text::counted},
     memory::{ModelStatus, Origin, encoder},
 };
 
-impl Door {
+impl CommandContext {
     pub(super) fn model(&self, action: ModelAction) -> Result<()> {
         let memory = self.memory()?;
         let status = match action {

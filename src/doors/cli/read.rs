@@ -3,7 +3,7 @@
 use console::{Alignment, style};
 
 use super::{
-    Door,
+    CommandContext,
     flags::{ActivityArguments, ContextArguments, Filters, ListArguments, SearchArguments},
     output::{aside, warn},
     table::{aligned, clipped, row, terminal_width},
@@ -41,7 +41,7 @@ impl SearchArguments {
     }
 }
 
-impl Door {
+impl CommandContext {
     pub(super) fn search(&self, arguments: &SearchArguments) -> Result<()> {
         let found = self.memory()?.search(&arguments.search())?;
         self.print_results(&found, true, |hit| {

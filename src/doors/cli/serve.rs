@@ -10,7 +10,7 @@ use console::Alignment;
 use serde_json::json;
 
 use super::{
-    Door,
+    CommandContext,
     arguments::word,
     output::{aside, warn},
     table::{aligned, row},
@@ -78,7 +78,7 @@ pub enum TokenAction {
     },
 }
 
-impl Door {
+impl CommandContext {
     pub(super) fn serve(&self, arguments: ServeArguments) -> Result<()> {
         // Each request names its own scopes. A flag here would only seem to confine them.
         if let Some((scope, _)) = self.shared.scopes().next() {

@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use serde_json::json;
 
 use super::{
-    Door, answered,
+    CommandContext, answered,
     connect::{ask_for_hosts, describe, next_steps, split},
     is_interactive,
     maintain::finding,
@@ -30,7 +30,7 @@ use crate::{
 /// The folder that memory gets inside a vault of the user's.
 const SUBFOLDER: &str = "AgentMemory";
 
-impl Door {
+impl CommandContext {
     pub(super) fn setup(
         &self,
         yes: bool,

@@ -4,14 +4,14 @@ use std::collections::BTreeMap;
 
 use console::style;
 
-use super::Door;
+use super::CommandContext;
 use crate::{
     base::{error::Result, text::counted},
     domain::note::short_id,
     memory::{ActionCounts, NoteUse, Stats},
 };
 
-impl Door {
+impl CommandContext {
     pub(super) fn stats(&self) -> Result<()> {
         let stats = self.memory()?.stats()?;
         self.output.either(&stats, || described(&stats))

@@ -2,7 +2,7 @@
 
 use clap::Args;
 
-use super::{Door, is_interactive, with_consent};
+use super::{CommandContext, is_interactive, with_consent};
 use crate::{
     base::{
         error::{Result, printable},
@@ -28,7 +28,7 @@ pub struct SyncArguments {
     allow_secrets: bool,
 }
 
-impl Door {
+impl CommandContext {
     pub(super) fn sync(&self, arguments: &SyncArguments) -> Result<()> {
         let request = Syncing {
             rejoin: arguments.rejoin,

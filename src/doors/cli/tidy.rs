@@ -3,7 +3,7 @@
 use console::style;
 use serde_json::json;
 
-use super::{Door, flags::TidyArguments, with_consent};
+use super::{CommandContext, flags::TidyArguments, with_consent};
 use crate::{
     base::{
         error::{Error, Result},
@@ -18,7 +18,7 @@ use crate::{
 /// all.
 const SHOWN: usize = 6;
 
-impl Door {
+impl CommandContext {
     pub(super) fn tidy(&self, arguments: &TidyArguments) -> Result<()> {
         let memory = self.memory()?;
         if !arguments.decline.is_empty() {

@@ -3,7 +3,7 @@
 use serde_json::json;
 
 use super::{
-    Door,
+    CommandContext,
     command::ServiceAction,
     output::{aside, warn},
 };
@@ -13,7 +13,7 @@ use crate::{
     machine::watch::{Service, Sign},
 };
 
-impl Door {
+impl CommandContext {
     pub(super) fn watch(&self) -> Result<()> {
         // The watcher files what the person has decided, in every scope.
         let memory = self.memory_of(|_| Caller::default())?;

@@ -3,7 +3,7 @@
 use console::style;
 use serde_json::json;
 
-use super::{Door, flags::ActivityArguments, stats::action_counts};
+use super::{CommandContext, flags::ActivityArguments, stats::action_counts};
 use crate::{
     base::{
         error::Result,
@@ -13,7 +13,7 @@ use crate::{
     memory::{Activity, Decision, Explanation, Fate, HookRun, RecentConversation},
 };
 
-impl Door {
+impl CommandContext {
     pub(super) fn why(
         &self,
         id: Option<&str>,

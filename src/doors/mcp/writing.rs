@@ -29,7 +29,7 @@ pub fn summarise(call: &Call, arguments: Summarise) -> Outcome {
 
 pub fn confirm(call: &Call, Confirm { id, supersedes }: Confirm) -> Outcome {
     let memory = call.memory();
-    let passage = memory.passage(&memory.glance(&id)?.note.path, None, 0)?;
+    let passage = memory.passage(&memory.show_untracked(&id)?.note.path, None, 0)?;
     let terms = Confirmation {
         supersedes: given(supersedes).into_iter().collect(),
         revision: Some(passage.note.revision.clone()),
@@ -46,7 +46,7 @@ pub fn reject(call: &Call, Named { id }: Named) -> Outcome {
 
 pub fn forget(call: &Call, Named { id }: Named) -> Outcome {
     let mut memory = call.memory();
-    let note = memory.glance(&id)?.note;
+    let note = memory.show_untracked(&id)?.note;
     if note.is_guarding() {
         let question = format!(
             "Forget \"{}\", and end its guard?\n{}",
@@ -68,7 +68,7 @@ pub fn alias(call: &Call, Alias { id, alias }: Alias) -> Outcome {
         return Err(Error::invalid("the alias is empty").with_hint("give a short name").into());
     }
     if memory.settings().confirm_by == ConfirmBy::Human {
-        let note = memory.glance(&id)?.note;
+        let note = memory.show_untracked(&id)?.note;
         let question = format!("Give the note \"{}\" the alias \"{alias}\"?", note.title);
         memory = call.consented(&question, &note.revision)?;
     }
@@ -93,7 +93,7 @@ fn question(memory: &Memory, passage: &Passage, terms: &Confirmation) -> Result<
     lines.extend(guard_losses.iter().map(|loss| format!("Take care: {loss}.")));
     let ends = |title: &str| format!("It retires \"{title}\".");
     for name in &terms.supersedes {
-        lines.push(ends(&memory.glance(name)?.note.title));
+        lines.push(ends(&memory.show_untracked(name)?.note.title));
     }
     if let Some(item) = memory.queue_item(&note.path)? {
         for old in &item.replaces {

@@ -105,7 +105,7 @@ impl Chat<'_> {
     /// A note, with what `mam review` would warn of.
     fn card(&self, name: &str, introduction: &str) -> Result<Vec<Message>> {
         let (note, guard_losses) = self.0.as_confirmed(name, &[])?;
-        let reading = Reading { note, ..self.0.glance(name)? };
+        let reading = Reading { note, ..self.0.show_untracked(name)? };
         let warnings = self.0.queue_item(&reading.note.path)?.map(|item| warnings(&item));
         let mut warnings = warnings.unwrap_or_default();
         warnings.extend(guard_losses.iter().map(|loss| format!("\nTake care: {loss}")));

@@ -20,7 +20,7 @@ use crate::{
 };
 
 /// A first start reads the whole vault.
-const PATIENCE: Duration = Duration::from_secs(120);
+const TIMEOUT: Duration = Duration::from_secs(120);
 
 /// Returns the vault's server once it answers, and whether this call started it.
 pub fn detach(
@@ -45,7 +45,7 @@ pub fn detach(
         .stderr(Log::open(&log).or_cannot("write", &log)?);
     let mut child = command.spawn().or_cannot("start", command.get_program().as_ref())?;
     let started = Instant::now();
-    while started.elapsed() < PATIENCE {
+    while started.elapsed() < TIMEOUT {
         let has_ended = !matches!(child.try_wait(), Ok(None));
         match memory.server()? {
             Some(running) => {

@@ -13,7 +13,7 @@ use crate::{
     services::write::{Receipt, strays},
     storage::{
         index::Record,
-        store::{Attempt, Store, View},
+        store::{QueryResult, Store, View},
     },
 };
 
@@ -37,7 +37,7 @@ pub fn diagnose(store: &Store) -> Vec<Problem> {
     problems
 }
 
-fn in_files(view: &View) -> Attempt<Vec<Problem>> {
+fn in_files(view: &View) -> QueryResult<Vec<Problem>> {
     let (mut shown, mut withheld) = (Vec::new(), false);
     for (problem, audience) in view.snapshot.problems()? {
         // A file that could not be read might belong to any scope.
@@ -56,7 +56,7 @@ fn in_files(view: &View) -> Attempt<Vec<Problem>> {
 }
 
 /// Two names that differ only in letter case or Unicode form are one file on macOS and Windows.
-fn name_clashes(view: &View) -> Attempt<Vec<Problem>> {
+fn name_clashes(view: &View) -> QueryResult<Vec<Problem>> {
     let mut records = view.snapshot.with_shared_stems()?;
     records.retain(|record| view.sees(record));
     let key = |record: &Record| name_key(&record.note.path);
@@ -71,7 +71,7 @@ fn name_clashes(view: &View) -> Attempt<Vec<Problem>> {
     Ok(clashes.map(report).collect())
 }
 
-fn stray_projects(view: &View) -> Attempt<Vec<Problem>> {
+fn stray_projects(view: &View) -> QueryResult<Vec<Problem>> {
     let report = |stray: crate::services::write::ProjectCount| {
         let other = stray.repo.first().unwrap_or(&stray.name);
         let message = format!(

@@ -19,7 +19,7 @@ use crate::base::{
 };
 
 /// How long the server may be silent. The whole download has no limit, as a line may be slow.
-const PATIENCE: Duration = Duration::from_secs(30);
+const TIMEOUT: Duration = Duration::from_secs(30);
 const OTHER_SOURCES: &str = "name a mirror in HF_ENDPOINT, or install from a folder";
 
 /// A file as it must be.
@@ -46,7 +46,7 @@ pub fn fetch_all(
         return Err(Error::invalid(format!("`{endpoint}` is not the address of a server"))
             .with_hint("an endpoint starts with https://"));
     }
-    let client = http::client(PATIENCE);
+    let client = http::client(TIMEOUT);
     let total = pins.iter().map(|pin| pin.bytes).sum();
     let mut earlier = 0;
     for pin in pins {
@@ -118,10 +118,10 @@ fn request(client: &Agent, url: &str, from: u64) -> Result<Response<Body>> {
     let request = request
         .config()
         .timeout_global(None)
-        .timeout_resolve(Some(PATIENCE))
-        .timeout_connect(Some(PATIENCE))
-        .timeout_per_write(Some(PATIENCE))
-        .timeout_per_read(Some(PATIENCE))
+        .timeout_resolve(Some(TIMEOUT))
+        .timeout_connect(Some(TIMEOUT))
+        .timeout_per_write(Some(TIMEOUT))
+        .timeout_per_read(Some(TIMEOUT))
         .build();
     request.call().map_err(|cause| {
         failure(url, cause).with_hint(format!("check the connection, {OTHER_SOURCES}"))

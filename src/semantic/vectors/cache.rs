@@ -23,7 +23,7 @@ use crate::{
 
 /// Raise this whenever sections are cut into passages in another way.
 const VERSION: u32 = 1;
-const PATIENCE: Duration = Duration::from_millis(100);
+const TIMEOUT: Duration = Duration::from_millis(100);
 
 /// A section's hash, how many dimensions its vectors have, and the vectors.
 pub type Row = (i64, usize, Vec<u8>);
@@ -161,6 +161,6 @@ fn open(path: &Path, flags: OpenFlags) -> Outcome<Connection> {
         return Err(rusqlite::Error::InvalidPath(path.to_owned()));
     }
     let connection = Connection::open_with_flags(path, flags | OpenFlags::SQLITE_OPEN_NO_MUTEX)?;
-    connection.busy_timeout(PATIENCE)?;
+    connection.busy_timeout(TIMEOUT)?;
     Ok(connection)
 }

@@ -24,10 +24,10 @@ impl Embedder {
     }
 
     /// The provider, which is given no longer than `patience` for a request.
-    pub fn remote(settings: &Settings, patience: Duration) -> Option<Self> {
+    pub fn remote(settings: &Settings, timeout: Duration) -> Option<Self> {
         let endpoint = settings.providers.embeddings()?;
         Some(Self::Remote {
-            endpoint: endpoint.within(patience),
+            endpoint: endpoint.within(timeout),
             dimensions: settings.providers.embedding_dimensions,
         })
     }

@@ -7,7 +7,7 @@ use std::{
 
 use rustc_hash::FxHashSet;
 
-use super::{Space, Vector, cache::Cache, passages};
+use super::{Vector, VectorStore, cache::Cache, passages};
 use crate::{
     base::{
         clock::Moment,
@@ -17,7 +17,7 @@ use crate::{
     domain::note::{self, NotePath, Status},
     storage::{
         index::{Selection, section_hashes},
-        store::{Attempt, Event, Store, View},
+        store::{Event, QueryResult, Store, View},
     },
 };
 
@@ -42,7 +42,7 @@ struct Section {
 }
 
 /// Every note that a search is likely to ask for, in any scope.
-pub fn everything(view: &View) -> Attempt<Selection> {
+pub fn everything(view: &View) -> QueryResult<Selection> {
     Ok(Selection {
         audiences: view.snapshot.audiences(|_| true)?,
         statuses: vec![Status::Active, Status::Candidate, Status::Reference],
@@ -53,10 +53,10 @@ pub fn everything(view: &View) -> Attempt<Selection> {
 /// Embeds the selected notes with every model in use.
 pub fn catch_up(
     store: &Store,
-    select: impl Fn(&View) -> Attempt<Selection>,
+    select: impl Fn(&View) -> QueryResult<Selection>,
     effort: Effort,
 ) -> Result<()> {
-    Space::all(store, Duration::MAX)?
+    VectorStore::all(store, Duration::MAX)?
         .iter()
         .try_for_each(|space| space.fill(store, &select, None, effort))
 }
@@ -64,7 +64,7 @@ pub fn catch_up(
 /// Embeds notes that were just written. If that fails, the next search tries again and says why.
 pub fn embed_files<'a>(store: &Store, files: impl Iterator<Item = (&'a str, &'a Path)> + Clone) {
     let deadline = Instant::now() + AFTER_A_WRITE;
-    for space in Space::all(store, 3 * AFTER_A_WRITE).unwrap_or_default() {
+    for space in VectorStore::all(store, 3 * AFTER_A_WRITE).unwrap_or_default() {
         let read = |(path, file): (&str, &Path)| {
             note::parse(&NotePath::new(path), &read_file(file).ok()?, Moment::default()).ok()
         };
@@ -93,7 +93,7 @@ pub fn erase_unused(store: &Store) -> Result<()> {
     if caches.is_empty() {
         return Ok(());
     }
-    let in_use = Space::all(store, Duration::MAX).unwrap_or_default();
+    let in_use = VectorStore::all(store, Duration::MAX).unwrap_or_default();
     let sections = store.read(|view| {
         Ok(view.snapshot.contents(&Selection { statuses: Vec::new(), ..everything(view)? })?)
     })?;
@@ -106,12 +106,12 @@ pub fn erase_unused(store: &Store) -> Result<()> {
     Ok(())
 }
 
-impl Space {
+impl VectorStore {
     /// Embeds the selected sections that have no vectors, or none of these `dimensions`.
     pub fn fill(
         &self,
         store: &Store,
-        select: &impl Fn(&View) -> Attempt<Selection>,
+        select: &impl Fn(&View) -> QueryResult<Selection>,
         dimensions: Option<usize>,
         effort: Effort,
     ) -> Result<()> {
@@ -131,7 +131,7 @@ impl Space {
                     let (labels, text) = view.snapshot.section(content.section)?;
                     Ok(Section { hash: content.hash, labels, text })
                 });
-                Ok((loaded.collect::<Attempt<Vec<_>>>()?, lacking.len()))
+                Ok((loaded.collect::<QueryResult<Vec<_>>>()?, lacking.len()))
             })?;
             let total = done + lacking;
             let progress = |count| {

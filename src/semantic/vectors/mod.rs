@@ -37,15 +37,15 @@ pub(crate) enum Asker {
 }
 
 /// One model, and this vault's vectors from it.
-pub(crate) struct Space {
+pub(crate) struct VectorStore {
     embedder: Arc<Embedder>,
     cache: Cache,
 }
 
 /// The vectors of a query and of its clauses.
-pub(crate) struct Probe(Vec<Vector>);
+pub(crate) struct QueryVectors(Vec<Vector>);
 
-impl Space {
+impl VectorStore {
     /// The one to search with: the provider if it may be used, else the local model.
     pub fn open(store: &Store, asker: Asker) -> Result<Option<Self>> {
         let embedder = Self::remote(store, asker, Duration::MAX)
@@ -54,19 +54,19 @@ impl Space {
     }
 
     /// That one, and the local model too if it is what hooks use.
-    fn all(store: &Store, patience: Duration) -> Result<Vec<Self>> {
+    fn all(store: &Store, timeout: Duration) -> Result<Vec<Self>> {
         let remote = Self::remote(
             store,
             if store.deadline.is_some() { Asker::Hook } else { Asker::Search },
-            patience,
+            timeout,
         );
         let is_local_used = remote.is_none() || !store.settings.providers.providers_in_hooks;
         let local = is_local_used.then(|| Embedder::local(&store.settings)).transpose()?.flatten();
         Ok(local.into_iter().chain(remote).map(|embedder| Self::of(store, embedder)).collect())
     }
 
-    fn remote(store: &Store, asker: Asker, patience: Duration) -> Option<Embedder> {
-        Embedder::remote(&store.settings, asker.provider_patience(store)?.min(patience))
+    fn remote(store: &Store, asker: Asker, timeout: Duration) -> Option<Embedder> {
+        Embedder::remote(&store.settings, asker.provider_timeout(store)?.min(timeout))
     }
 
     fn of(store: &Store, embedder: Embedder) -> Self {
@@ -78,10 +78,10 @@ impl Space {
     }
 
     /// Embeds a bounded part of `query`. A hook does not wait for a slow disk or network.
-    pub fn probe(&self, store: &Store, query: &str) -> Result<Probe> {
+    pub fn probe(&self, store: &Store, query: &str) -> Result<QueryVectors> {
         let (embedder, texts) = (Arc::clone(&self.embedder), passages::of_query(query));
         let embed = move || {
-            embedder.embed(&texts.iter().map(String::as_str).collect::<Vec<_>>()).map(Probe)
+            embedder.embed(&texts.iter().map(String::as_str).collect::<Vec<_>>()).map(QueryVectors)
         };
         if store.deadline.is_none() {
             return embed();
@@ -94,7 +94,7 @@ impl Space {
     }
 
     /// For each section that has vectors, the cosine of its nearest passage.
-    pub fn cosines(&self, probe: &Probe, sections: &[Content]) -> Vec<Option<f64>> {
+    pub fn cosines(&self, probe: &QueryVectors, sections: &[Content]) -> Vec<Option<f64>> {
         let mut cosines = vec![None; sections.len()];
         self.visit(sections, probe.dimensions(), |position, stored| {
             cosines[position] = probe
@@ -132,7 +132,7 @@ impl Space {
     }
 }
 
-impl Probe {
+impl QueryVectors {
     pub fn dimensions(&self) -> Option<usize> {
         self.0.first().map(Vector::dimensions)
     }
@@ -140,7 +140,7 @@ impl Probe {
 
 impl Asker {
     /// How long to wait for a provider; `None` if none may be called.
-    pub fn provider_patience(self, store: &Store) -> Option<Duration> {
+    pub fn provider_timeout(self, store: &Store) -> Option<Duration> {
         (self == Self::Search || store.settings.providers.providers_in_hooks)
             .then_some(time_left(store))
     }

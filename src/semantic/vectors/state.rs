@@ -2,7 +2,7 @@
 
 use serde::Serialize;
 
-use super::{Asker, Space, cache::Cache, everything};
+use super::{Asker, VectorStore, cache::Cache, everything};
 use crate::{
     base::{
         error::Result,
@@ -16,7 +16,7 @@ use crate::{
     semantic::encoder::{self, Installed},
     storage::{
         index::Selection,
-        store::{Attempt, Store, View},
+        store::{QueryResult, Store, View},
     },
 };
 
@@ -43,7 +43,7 @@ pub struct ModelStatus {
     pub stale: usize,
 }
 
-pub fn status(view: &View) -> Attempt<ModelStatus> {
+pub fn status(view: &View) -> QueryResult<ModelStatus> {
     let store = view.store;
     let installed = encoder::installed(&store.settings.state_dir);
     let provider = store
@@ -58,7 +58,7 @@ pub fn status(view: &View) -> Attempt<ModelStatus> {
         provider: provider.map(|name| secrets::redact(&name).into_owned()),
         ..ModelStatus::default()
     };
-    let Ok(Some(space)) = Space::open(store, Asker::Search) else { return Ok(status) };
+    let Ok(Some(space)) = VectorStore::open(store, Asker::Search) else { return Ok(status) };
     let selection =
         Selection { statuses: everything(view)?.statuses, ..view.selection(Reach::Widest)? };
     let sections = view.snapshot.contents(&selection)?;
@@ -74,7 +74,7 @@ pub fn status(view: &View) -> Attempt<ModelStatus> {
     Ok(status)
 }
 
-pub fn problems(view: &View) -> Attempt<Vec<Problem>> {
+pub fn problems(view: &View) -> QueryResult<Vec<Problem>> {
     let damage = encoder::installed(&view.store.settings.state_dir).and_then(|installed| {
         installed.map_or(Ok(()), |_| encoder::verify(&view.store.settings.state_dir))
     });
@@ -92,7 +92,7 @@ pub fn problems(view: &View) -> Attempt<Vec<Problem>> {
 
 /// Recommends the model for a vault in which words alone cannot find every note.
 pub fn advice(store: &Store) -> Result<Option<String>> {
-    if !matches!(Space::open(store, Asker::Search), Ok(None)) {
+    if !matches!(VectorStore::open(store, Asker::Search), Ok(None)) {
         return Ok(None);
     }
     let (chinese, all) = store.read(|view| {

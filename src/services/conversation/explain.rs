@@ -16,7 +16,7 @@ use crate::{
     services::recall::{self, Activity, Judged, Parts, Question, TriggeredNotes},
     storage::{
         index::{Record, Tier},
-        store::{Attempt, Store, View},
+        store::{QueryResult, Store, View},
         usage::ActionCounts,
     },
 };
@@ -355,7 +355,7 @@ pub fn recent(store: &Store) -> Result<Vec<RecentConversation>> {
         let describe = |conversation: &Conversation| {
             Ok(RecentConversation {
                 host: conversation.host.clone(),
-                hooks: conversation.log.iter().map(run).collect::<Attempt<_>>()?,
+                hooks: conversation.log.iter().map(run).collect::<QueryResult<_>>()?,
             })
         };
         conversations.iter().map(describe).collect()

@@ -11,10 +11,10 @@ use crate::{
         note::{NoteType, Status, short_id},
         scope::Reach,
     },
-    services::recall::{self, Bearing, Found, Judged, Question},
+    services::recall::{self, Found, Judged, Question, Relevance},
     storage::{
         index::{Record, Selection},
-        store::{Attempt, View},
+        store::{QueryResult, View},
     },
 };
 
@@ -64,7 +64,7 @@ pub fn answer(
     mut conversation: Conversation,
     budget: usize,
     depth: usize,
-) -> Attempt<Answer> {
+) -> QueryResult<Answer> {
     conversation.prompts += 1;
     let mut items: Vec<Item> = protocol::lines_for(&question.text)
         .into_iter()
@@ -81,22 +81,22 @@ pub fn answer(
     let mut judged = Vec::new();
     for note in recall::judge(view, question, depth)? {
         let id = &note.found.record.note.id;
-        let fate = match note.bearing {
-            Bearing::Slight => Fate::BelowGate,
+        let fate = match note.relevance {
+            Relevance::Slight => Fate::BelowGate,
             _ if has_had(&note.found) => Fate::AlreadyGiven,
-            Bearing::Doubtful
+            Relevance::Doubtful
                 if conversation.pointed.contains(id) || conversation.given.contains_key(id) =>
             {
                 Fate::AlreadyGiven
             }
-            Bearing::Doubtful => {
+            Relevance::Doubtful => {
                 items.push(Item {
                     names: Some(id.clone()),
                     ..Item::line(recall::hook_pointer(view, &note.found)?)
                 });
                 Fate::OverBudget
             }
-            Bearing::Sure => {
+            Relevance::Sure => {
                 items.push(Item::note(note.found.clone()));
                 Fate::OverBudget
             }
@@ -131,7 +131,7 @@ fn fit(
     items: Vec<Item>,
     conversation: &mut Conversation,
     budget: usize,
-) -> Attempt<(String, Vec<(String, Fate)>)> {
+) -> QueryResult<(String, Vec<(String, Fate)>)> {
     // What does not fit is not recorded, so a correction that is left over comes with the next
     // prompt.
     let mut fates = Vec::new();
@@ -188,13 +188,13 @@ pub fn essence(prompt: &str) -> String {
 }
 
 /// The notes with this id that are still memory for this caller.
-fn in_force(view: &View, id: &str) -> Attempt<Vec<Record>> {
+fn in_force(view: &View, id: &str) -> QueryResult<Vec<Record>> {
     let mut records = view.snapshot.with_id(id)?;
     records.retain(|record| recall::is_in_force(view, &record.note));
     Ok(records)
 }
 
-fn corrections(view: &View, conversation: &mut Conversation) -> Attempt<Vec<Item>> {
+fn corrections(view: &View, conversation: &mut Conversation) -> QueryResult<Vec<Item>> {
     let mut items = Vec::new();
     for (id, given) in &mut conversation.given {
         let records = in_force(view, id)?;
@@ -247,7 +247,7 @@ fn corrections(view: &View, conversation: &mut Conversation) -> Attempt<Vec<Item
 
 /// The note in force that has taken the place of the one with this id, through however many
 /// versions.
-fn successor(view: &View, id: &str) -> Attempt<Option<Record>> {
+fn successor(view: &View, id: &str) -> QueryResult<Option<Record>> {
     let mut current = view
         .snapshot
         .with_id(id)?
@@ -264,7 +264,7 @@ fn successor(view: &View, id: &str) -> Attempt<Option<Record>> {
     Ok(current.filter(|record| recall::is_in_force(view, &record.note)))
 }
 
-fn new_standing(view: &View, conversation: &mut Conversation) -> Attempt<Vec<Item>> {
+fn new_standing(view: &View, conversation: &mut Conversation) -> QueryResult<Vec<Item>> {
     let ids = view.snapshot.standing_ids(&recall::memories(view)?)?;
     let mut new = conversation.note_standing(&ids);
     new.retain(|id| !conversation.given.contains_key(*id));
@@ -284,7 +284,7 @@ fn new_standing(view: &View, conversation: &mut Conversation) -> Attempt<Vec<Ite
     Ok(items)
 }
 
-fn summary_reminder(view: &View, conversation: &mut Conversation) -> Attempt<Option<Item>> {
+fn summary_reminder(view: &View, conversation: &mut Conversation) -> QueryResult<Option<Item>> {
     let caller = &view.store.caller;
     if caller.project.name.is_none() {
         return Ok(None);

@@ -27,7 +27,7 @@ use crate::{
     },
     storage::{
         index::Record,
-        store::{Attempt, Store, View},
+        store::{QueryResult, Store, View},
     },
 };
 
@@ -228,7 +228,7 @@ impl Conversation {
         view: &View,
         record: &Record,
         sections: Range<i64>,
-    ) -> Attempt<()> {
+    ) -> QueryResult<()> {
         self.add_given(&record.note, content_hashes(view, record)?, sections);
         Ok(())
     }
@@ -275,7 +275,7 @@ fn place(store: &Store) -> String {
     short_hash(names.join("\n").as_bytes(), 16)
 }
 
-pub fn content_hashes(view: &View, record: &Record) -> Attempt<Vec<u64>> {
+pub fn content_hashes(view: &View, record: &Record) -> QueryResult<Vec<u64>> {
     Ok(hashes(&record.note, &view.snapshot.sections(record, 0, usize::MAX)?))
 }
 

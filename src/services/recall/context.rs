@@ -21,7 +21,7 @@ use crate::{
     },
     storage::{
         index::{Record, Selection, Tier},
-        store::{Attempt, Store, View},
+        store::{QueryResult, Store, View},
     },
 };
 
@@ -104,13 +104,15 @@ pub fn context(store: &Store, search: &Search, reach: Reach) -> Result<Context> 
         };
         let heading = if reach == Reach::Widest { Heading::WithScopeName } else { Heading::Plain };
         let style = Style { budget, is_brief, heading, today: selection.today };
-        let entries =
-            found.iter().map(|found| entry(view, found, &style)).collect::<Attempt<Vec<_>>>()?;
+        let entries = found
+            .iter()
+            .map(|found| entry(view, found, &style))
+            .collect::<QueryResult<Vec<_>>>()?;
         let block = Block::fit(&entries, total, waiting, "", budget);
 
         let given = found.into_iter().zip(&block.given).filter(|(_, sections)| sections.is_some());
         let hits = given.map(|(found, _)| found.into_hit(view, search, question, selection.today));
-        let results: Vec<Hit> = hits.collect::<Attempt<_>>()?;
+        let results: Vec<Hit> = hits.collect::<QueryResult<_>>()?;
         Ok(Context {
             omitted: total - results.len(),
             results,
@@ -127,7 +129,7 @@ fn asked_for(
     selection: &Selection,
     action: &Action,
     question: Option<&Question>,
-) -> Attempt<Vec<Found>> {
+) -> QueryResult<Vec<Found>> {
     let mut found = Vec::new();
     if !action.is_empty() {
         for matched in matched_notes(view, action, |_| Ok(selection.clone()))? {
@@ -163,7 +165,7 @@ pub(super) fn brief(
     limit: usize,
     budget: usize,
     triggered: TriggeredNotes,
-) -> Attempt<(Vec<Found>, usize, usize)> {
+) -> QueryResult<(Vec<Found>, usize, usize)> {
     let project = project_audiences(view, selection)?;
     let mut records: Vec<Record> = hand_off(view, selection, &project)?.into_iter().collect();
 
@@ -189,14 +191,14 @@ pub(super) fn brief(
 }
 
 /// Those of the selection's audiences that are a project.
-pub(super) fn project_audiences(view: &View, selection: &Selection) -> Attempt<Vec<i64>> {
+pub(super) fn project_audiences(view: &View, selection: &Selection) -> QueryResult<Vec<i64>> {
     let mut project = view.snapshot.audiences(|audience| audience.scope == Scope::Project)?;
     project.retain(|key| selection.audiences.contains(key));
     Ok(project)
 }
 
 /// The project's latest summary on the caller's branch, else its latest on any.
-fn hand_off(view: &View, selection: &Selection, project: &[i64]) -> Attempt<Option<Record>> {
+fn hand_off(view: &View, selection: &Selection, project: &[i64]) -> QueryResult<Option<Record>> {
     if project.is_empty() || selection.note_type.is_some_and(|wanted| wanted != NoteType::Session) {
         return Ok(None);
     }
@@ -215,7 +217,7 @@ fn hand_off(view: &View, selection: &Selection, project: &[i64]) -> Attempt<Opti
 
 /// A short note whole. Of a long one, the section that answers the query or, in the brief, its
 /// start.
-pub(super) fn entry(view: &View, found: &Found, style: &Style) -> Attempt<Entry> {
+pub(super) fn entry(view: &View, found: &Found, style: &Style) -> QueryResult<Entry> {
     let (note, count) = (on_day(found.record.note.clone(), style.today), found.record.sections);
     let first = view.snapshot.sections(&found.record, 0, style.budget)?;
     let heading = render::heading(

@@ -73,7 +73,7 @@ pub struct Gathering<'a> {
     /// The evidence of those, then of any that were only probed.
     pub terms: Vec<Evidence>,
     /// The rarity of each of the query's terms, where a word that at most one section has counts 1.
-    pub masses: Vec<f64>,
+    pub idf: Vec<f64>,
 }
 
 impl<'a> Gathering<'a> {
@@ -96,7 +96,7 @@ impl<'a> Gathering<'a> {
             unread,
             read: Vec::new(),
             terms: Vec::new(),
-            masses: vec![0.0; query.terms.len()],
+            idf: vec![0.0; query.terms.len()],
         })
     }
 
@@ -199,7 +199,7 @@ impl<'a> Gathering<'a> {
     }
 
     fn add(&mut self, number: usize, holding: usize, postings: Vec<Posting>) {
-        self.masses[number] =
+        self.idf[number] =
             self.query.terms[number].share() * self.rarity(holding.max(1)) / self.rarity(1);
         if !postings.is_empty() {
             self.terms.push(self.evidence(number, holding, postings));

@@ -20,7 +20,7 @@ use crate::{
     },
     storage::{
         index::Selection,
-        store::{Attempt, Store},
+        store::{QueryResult, Store},
     },
 };
 
@@ -68,7 +68,10 @@ pub fn export_context(
         let style =
             Style { budget, is_brief: true, heading: Heading::Plain, today: selection.today };
         Ok(Block::fit(
-            &found.iter().map(|found| entry(view, found, &style)).collect::<Attempt<Vec<_>>>()?,
+            &found
+                .iter()
+                .map(|found| entry(view, found, &style))
+                .collect::<QueryResult<Vec<_>>>()?,
             total,
             0,
             "",

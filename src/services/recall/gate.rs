@@ -14,7 +14,7 @@ use super::{
 };
 use crate::{
     base::text::{Match, is_everyday, sentences},
-    storage::store::{Attempt, View},
+    storage::store::{QueryResult, View},
 };
 
 /// The most notes that pass, and how many are compared for the lead of each.
@@ -28,7 +28,7 @@ const EVERYDAY_SHARE: f64 = 0.25;
 /// Words that are this far past the bar need no help from the model.
 const BEYOND_DOUBT: f64 = 2.0;
 
-const BY_WORDS: Signs = Signs {
+const BY_WORDS: Features = Features {
     base: -5.1,
     strength: 4.17,
     in_sentence: 1.61,
@@ -40,7 +40,7 @@ const BY_WORDS: Signs = Signs {
     notes: -0.07,
     cosine: 0.0,
 };
-const WITH_MEANING: Signs = Signs {
+const WITH_MEANING: Features = Features {
     base: -6.2,
     strength: 3.91,
     in_sentence: 0.68,
@@ -54,7 +54,7 @@ const WITH_MEANING: Signs = Signs {
 };
 
 #[derive(Clone, Copy, PartialEq)]
-pub enum Bearing {
+pub enum Relevance {
     Sure,
     Doubtful,
     Slight,
@@ -62,13 +62,13 @@ pub enum Bearing {
 
 pub struct Judged {
     pub found: Found,
-    pub bearing: Bearing,
+    pub relevance: Relevance,
     /// From 0 to 1.
     pub confidence: f64,
 }
 
 /// What speaks for a note, or how much each of those things counts. A term's mass is its rarity.
-struct Signs {
+struct Features {
     base: f64,
     /// The shared mass over the root of the prompt's, as no note covers much of a long prompt.
     strength: f64,
@@ -89,20 +89,20 @@ struct Signs {
     cosine: f64,
 }
 
-impl Signs {
+impl Features {
     fn odds(&self, weights: &Self) -> f64 {
-        let all = |signs: &Self| {
+        let all = |features: &Self| {
             [
-                signs.base,
-                signs.strength,
-                signs.in_sentence,
-                signs.identifier,
-                signs.lead,
-                signs.weight,
-                signs.words,
-                signs.lone,
-                signs.notes,
-                signs.cosine,
+                features.base,
+                features.strength,
+                features.in_sentence,
+                features.identifier,
+                features.lead,
+                features.weight,
+                features.words,
+                features.lone,
+                features.notes,
+                features.cosine,
             ]
         };
         all(self).into_iter().zip(all(weights)).map(|(sign, weight)| sign * weight).sum()
@@ -110,35 +110,35 @@ impl Signs {
 }
 
 /// The best `depth` of the notes that a hook may give, best first.
-pub fn judge(view: &View, question: &Question, depth: usize) -> Attempt<Vec<Judged>> {
+pub fn judge(view: &View, question: &Question, depth: usize) -> QueryResult<Vec<Judged>> {
     if !question.query.is_telling {
         return Ok(Vec::new());
     }
     let selection = memories(view)?;
-    let Ranking { notes, masses } = rank(view.snapshot, &selection, question, depth)?;
+    let Ranking { notes, idf } = rank(view.snapshot, &selection, question, depth)?;
     if notes.is_empty() {
         return Ok(Vec::new());
     }
-    let (prompt, count) = (Prompt::read(question, masses), view.snapshot.count(&selection)?);
+    let (prompt, count) = (Prompt::read(question, idf), view.snapshot.count(&selection)?);
     let is_calibrated = question.sense.as_ref().is_some_and(|(space, _)| space.is_local());
     let judge = |(place, ranked): (usize, &Ranked)| {
         let rivals = notes.iter().take(RIVALS).filter(|other| other.key() != ranked.key());
-        let signs = prompt.signs(ranked, rivals, count);
-        let odds = match (signs.odds(&BY_WORDS), ranked.cosine) {
+        let features = prompt.features(ranked, rivals, count);
+        let odds = match (features.odds(&BY_WORDS), ranked.cosine) {
             (by_words, None) => by_words,
-            (by_words, Some(_)) => signs
+            (by_words, Some(_)) => features
                 .odds(&WITH_MEANING)
                 .max(by_words - if is_calibrated { BEYOND_DOUBT } else { 0.0 }),
         };
-        let bearing = match odds {
-            _ if place >= MOST_PASSED => Bearing::Slight,
-            SURE.. => Bearing::Sure,
-            DOUBTFUL.. => Bearing::Doubtful,
-            _ => Bearing::Slight,
+        let relevance = match odds {
+            _ if place >= MOST_PASSED => Relevance::Slight,
+            SURE.. => Relevance::Sure,
+            DOUBTFUL.. => Relevance::Doubtful,
+            _ => Relevance::Slight,
         };
         Ok(Judged {
             found: Found::of(view, ranked)?,
-            bearing,
+            relevance,
             confidence: 1.0 / (1.0 + (-odds).exp()),
         })
     };
@@ -148,15 +148,15 @@ pub fn judge(view: &View, question: &Question, depth: usize) -> Attempt<Vec<Judg
 /// A prompt's terms, by their numbers.
 struct Prompt<'a> {
     question: &'a Question,
-    masses: Vec<f64>,
+    idf: Vec<f64>,
     identifiers: FxHashSet<usize>,
     /// The terms of each sentence, and their mass.
     sentences: Vec<(FxHashSet<usize>, f64)>,
 }
 
 impl<'a> Prompt<'a> {
-    fn read(question: &'a Question, mut masses: Vec<f64>) -> Self {
-        for (mass, term) in masses.iter_mut().zip(&question.query.terms) {
+    fn read(question: &'a Question, mut idf: Vec<f64>) -> Self {
+        for (mass, term) in idf.iter_mut().zip(&question.query.terms) {
             if matches!(&term.target, Match::Exact(term) if is_everyday(term)) {
                 *mass *= EVERYDAY_SHARE;
             }
@@ -173,37 +173,36 @@ impl<'a> Prompt<'a> {
             let own: &[(Range<usize>, usize)];
             (own, rest) = rest.split_at(rest.partition_point(|(span, _)| span.start < end));
             let terms: FxHashSet<usize> = own.iter().map(|(_, term)| *term).collect();
-            let mass = terms.iter().map(|term| masses[*term]).sum();
+            let mass = terms.iter().map(|term| idf[*term]).sum();
             (terms, mass)
         };
         let sentences = sentences(&question.text).into_iter().map(terms_of).collect();
-        Self { question, masses, identifiers, sentences }
+        Self { question, idf, identifiers, sentences }
     }
 
-    fn signs<'b>(
+    fn features<'b>(
         &self,
         ranked: &Ranked,
         rivals: impl Iterator<Item = &'b Ranked>,
         notes: usize,
-    ) -> Signs {
-        let mass_of = |ranked: &Ranked| {
-            ranked.overlap.terms.iter().map(|term| self.masses[*term]).sum::<f64>()
-        };
+    ) -> Features {
+        let mass_of =
+            |ranked: &Ranked| ranked.overlap.terms.iter().map(|term| self.idf[*term]).sum::<f64>();
         let (shared, mass) = (&ranked.overlap.terms, mass_of(ranked));
         let in_sentence = |(terms, whole): &(FxHashSet<usize>, f64)| {
             shared
                 .iter()
                 .filter(|term| terms.contains(term))
-                .map(|term| self.masses[*term])
+                .map(|term| self.idf[*term])
                 .sum::<f64>()
                 / (1.0 + whole).sqrt()
         };
         let (whole, identifier) = (
-            self.masses.iter().sum::<f64>(),
+            self.idf.iter().sum::<f64>(),
             shared.iter().any(|term| self.identifiers.contains(term)),
         );
         let words: f64 = shared.iter().map(|term| self.question.query.terms[*term].share()).sum();
-        Signs {
+        Features {
             base: 1.0,
             strength: mass / (1.0 + whole).sqrt(),
             in_sentence: self.sentences.iter().map(in_sentence).fold(0.0, f64::max),

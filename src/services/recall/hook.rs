@@ -17,7 +17,7 @@ use crate::{
     },
     storage::{
         index::{Record, Selection, Tier},
-        store::{Attempt, View},
+        store::{QueryResult, View},
     },
 };
 
@@ -38,7 +38,7 @@ pub struct HookBrief {
 }
 
 /// What a hook may give: the caller's own confirmed notes, without summaries and reference.
-pub fn memories(view: &View) -> Attempt<Selection> {
+pub fn memories(view: &View) -> QueryResult<Selection> {
     Ok(Selection {
         statuses: vec![Status::Active],
         only_memories: true,
@@ -59,13 +59,13 @@ pub fn is_in_force(view: &View, note: &Note) -> bool {
         && view.store.caller.sees(&note.audience(), Reach::Own)
 }
 
-pub fn hook_brief(view: &View, budget: usize, triggered: TriggeredNotes) -> Attempt<HookBrief> {
+pub fn hook_brief(view: &View, budget: usize, triggered: TriggeredNotes) -> QueryResult<HookBrief> {
     let memories = memories(view)?;
     let with_summaries = Selection { without_sessions: false, ..memories.clone() };
     let (found, mut total, waiting) = brief(view, &with_summaries, usize::MAX, budget, triggered)?;
     let style = Style { budget, is_brief: true, heading: Heading::Hook, today: view.today()? };
     let entries =
-        found.iter().map(|found| entry(view, found, &style)).collect::<Attempt<Vec<_>>>()?;
+        found.iter().map(|found| entry(view, found, &style)).collect::<QueryResult<Vec<_>>>()?;
     let mut to_come = String::new();
     if triggered == TriggeredNotes::LeftOut {
         let count = view.snapshot.count_triggered(&memories)?;
@@ -85,7 +85,12 @@ pub fn hook_brief(view: &View, budget: usize, triggered: TriggeredNotes) -> Atte
 
 /// A line that says that `count` notes will come when they apply, and the titles of those that are
 /// about commands, within `room` bytes.
-fn notes_to_come(view: &View, memories: &Selection, count: usize, room: usize) -> Attempt<String> {
+fn notes_to_come(
+    view: &View,
+    memories: &Selection,
+    count: usize,
+    room: usize,
+) -> QueryResult<String> {
     let mut text = format!(
         "\n{} about files, commands or errors will come when they apply.\n",
         counted(count, "more note")
@@ -136,7 +141,7 @@ pub fn action_entry(view: &View, parsed: &Parsed, room: usize) -> (String, Range
 }
 
 /// One note as a prompt's hook gives it, and which of its sections that is.
-pub fn hook_entry(view: &View, found: &Found, budget: usize) -> Attempt<(String, Range<i64>)> {
+pub fn hook_entry(view: &View, found: &Found, budget: usize) -> QueryResult<(String, Range<i64>)> {
     let entry = entry(
         view,
         found,
@@ -146,6 +151,6 @@ pub fn hook_entry(view: &View, found: &Found, budget: usize) -> Attempt<(String,
 }
 
 /// One line for a note that may or may not bear on the prompt.
-pub fn hook_pointer(view: &View, found: &Found) -> Attempt<String> {
+pub fn hook_pointer(view: &View, found: &Found) -> QueryResult<String> {
     Ok(render::suggestion(&found.record.note, &view.snapshot.section(found.record.key)?.1))
 }

@@ -76,7 +76,7 @@ pub fn score(
             .for_each(|(ranked, session)| ranked.parts.conversation = SESSION_WEIGHT * session);
         normalize(&mut ranked);
     }
-    Ok((ranked, gathering.masses))
+    Ok((ranked, gathering.idf))
 }
 
 /// The keys of the selected notes that have most of a text's words, best first.

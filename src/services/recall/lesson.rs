@@ -5,11 +5,11 @@
 
 use rustc_hash::FxHashSet;
 
-use super::{Bearing, Question, judge};
+use super::{Question, Relevance, judge};
 use crate::{
     base::text::{Role, is_stop_word, tokens},
     domain::trigger::{CommandOutput, FailureLine},
-    storage::store::{Attempt, View},
+    storage::store::{QueryResult, View},
 };
 
 /// How many of the best notes for a line are compared with it.
@@ -43,7 +43,7 @@ const ORDINARY_CODES: [&str; 23] = [
 
 /// The key of the one note that explains the failure in `output`, if there is one. Of several, it
 /// is the one that repeats most of a line.
-pub fn lesson_for(view: &View, output: &CommandOutput) -> Attempt<Option<i64>> {
+pub fn lesson_for(view: &View, output: &CommandOutput) -> QueryResult<Option<i64>> {
     let mut best: Option<(f64, i64)> = None;
     for line in output.failure_lines() {
         let message = without_places(line.text);
@@ -54,7 +54,7 @@ pub fn lesson_for(view: &View, output: &CommandOutput) -> Attempt<Option<i64>> {
             let (_, text) = view.snapshot.section(record.key + judged.found.section)?;
             let likeness = Likeness::between(&message, &format!("{labels}\n{text}"));
             let strength = likeness.quoted_words + likeness.shared_words;
-            if likeness.explains(&line, judged.bearing)
+            if likeness.explains(&line, judged.relevance)
                 && best.is_none_or(|(most, _)| strength > most)
             {
                 best = Some((strength, record.key));
@@ -130,9 +130,9 @@ impl Likeness {
     }
 
     /// Whether the note is alike enough to be given for `line`, with what the gate made of it.
-    fn explains(&self, line: &FailureLine, bearing: Bearing) -> bool {
+    fn explains(&self, line: &FailureLine, relevance: Relevance) -> bool {
         if self.quoted_words >= LONG_QUOTATION_WORDS
-            || (self.has_code && bearing != Bearing::Slight)
+            || (self.has_code && relevance != Relevance::Slight)
         {
             return true;
         }
@@ -143,7 +143,7 @@ impl Likeness {
         let is_whole =
             self.shared_words >= QUOTATION_TELLING_WORDS && self.shared_words >= self.telling_words;
         let is_retold = line.has_sign && (names_the_class || is_reworded || is_whole);
-        bearing == Bearing::Sure && (self.quoted_words >= QUOTATION_WORDS || is_retold)
+        relevance == Relevance::Sure && (self.quoted_words >= QUOTATION_WORDS || is_retold)
     }
 }
 

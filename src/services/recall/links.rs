@@ -11,7 +11,7 @@ use crate::{
     },
     storage::{
         index::Record,
-        store::{Attempt, Store, View},
+        store::{QueryResult, Store, View},
     },
 };
 
@@ -82,7 +82,7 @@ pub fn links(store: &Store, name: &str) -> Result<Links> {
     store.read(|view| {
         let record = view.find(name)?;
         let note = &record.note;
-        let named = |link: &str| -> Attempt<_> {
+        let named = |link: &str| -> QueryResult<_> {
             Ok(view
                 .snapshot
                 .linked(link)?
@@ -91,7 +91,7 @@ pub fn links(store: &Store, name: &str) -> Result<Links> {
                 .map(|other| NoteName::of(view, other)))
         };
         let all = |links: &[String]| {
-            links.iter().filter_map(|link| named(link).transpose()).collect::<Attempt<Vec<_>>>()
+            links.iter().filter_map(|link| named(link).transpose()).collect::<QueryResult<Vec<_>>>()
         };
         let link = |target: &String| {
             Ok(Link { target: link_target(target), note: named(&format!("[[{target}]]"))? })
@@ -107,7 +107,7 @@ pub fn links(store: &Store, name: &str) -> Result<Links> {
         let stale = view.stale_citations(note);
         let places = note.cites.iter().map(|cite| Citation::read(cite).place());
         Ok(Links {
-            links: note.links.iter().map(link).collect::<Attempt<_>>()?,
+            links: note.links.iter().map(link).collect::<QueryResult<_>>()?,
             backlinks: linking
                 .iter()
                 .filter(|other| other.key != record.key)

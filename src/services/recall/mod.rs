@@ -28,7 +28,7 @@ pub(crate) use self::{
     block::{PROTOCOL, TITLE},
     context::{TriggeredNotes, context},
     export::export_context,
-    gate::{Bearing, Judged, judge},
+    gate::{Judged, Relevance, judge},
     hook::{action_entry, hook_brief, hook_entry, hook_pointer, is_in_force, memories},
     keywords::most_alike,
     links::links,
@@ -59,7 +59,7 @@ use crate::{
     },
     storage::{
         index::{Record, Selection},
-        store::{Attempt, Store, View},
+        store::{QueryResult, Store, View},
     },
 };
 
@@ -128,7 +128,7 @@ impl Found {
         Self { record, parts: Parts::default(), section: 0 }
     }
 
-    fn of(view: &View, ranked: &rank::Ranked) -> Attempt<Self> {
+    fn of(view: &View, ranked: &rank::Ranked) -> QueryResult<Self> {
         Ok(Self {
             record: view.snapshot.record(ranked.key())?,
             parts: ranked.parts,
@@ -142,7 +142,7 @@ impl Found {
         search: &Search,
         question: Option<&Question>,
         today: Moment,
-    ) -> Attempt<Hit> {
+    ) -> QueryResult<Hit> {
         let text = view.snapshot.sections(&self.record, self.section, 0)?.concat();
         let shown = excerpt(&text, question.map_or(&Query::default(), |question| &question.query));
         Ok(Hit {
@@ -163,7 +163,10 @@ pub(crate) fn search(store: &Store, search: &Search, default_limit: usize) -> Re
         let found = find(view, &selection, question, search.limit.unwrap_or(default_limit))?;
         let hits =
             found.into_iter().map(|found| found.into_hit(view, search, question, selection.today));
-        Ok(Results { results: hits.collect::<Attempt<_>>()?, degraded: degraded(view, question)? })
+        Ok(Results {
+            results: hits.collect::<QueryResult<_>>()?,
+            degraded: degraded(view, question)?,
+        })
     })
 }
 
@@ -172,7 +175,7 @@ fn answer<T>(
     store: &Store,
     search: &Search,
     reach: Reach,
-    answer: impl Fn(&View, Option<&Question>) -> Attempt<T>,
+    answer: impl Fn(&View, Option<&Question>) -> QueryResult<T>,
 ) -> Result<T> {
     match Question::of_search(store, search)? {
         Some(mut question) => question.consult(
@@ -207,7 +210,7 @@ fn find(
     selection: &Selection,
     question: Option<&Question>,
     limit: usize,
-) -> Attempt<Vec<Found>> {
+) -> QueryResult<Vec<Found>> {
     let Some(question) = question else {
         return Ok(view
             .snapshot
@@ -231,7 +234,7 @@ pub(crate) fn on_day(note: Note, today: Moment) -> Note {
     }
 }
 
-fn degraded(view: &View, question: Option<&Question>) -> Attempt<Vec<String>> {
+fn degraded(view: &View, question: Option<&Question>) -> QueryResult<Vec<String>> {
     let skipped = view.snapshot.totals()?.skipped;
     let warning =
         format!("{} could not be searched; `mam doctor` says why", counted(skipped, "file"));

@@ -15,7 +15,7 @@ use crate::{
     },
     storage::{
         index::Record,
-        store::{Attempt, Stop, Store, View},
+        store::{QueryError, QueryResult, Store, View},
     },
 };
 
@@ -68,9 +68,9 @@ pub fn passage(store: &Store, name: &str, section: Option<&str>, offset: usize) 
 
 /// Aliases count only for reading, and an active note's before any other's: a change must name
 /// its note exactly.
-fn find_or_alias(view: &View, name: &str) -> Attempt<Record> {
+fn find_or_alias(view: &View, name: &str) -> QueryResult<Record> {
     let not_found = match view.find(name) {
-        Err(Stop::Refused(error)) if error.kind() == ErrorKind::NotFound => error,
+        Err(QueryError::Refused(error)) if error.kind() == ErrorKind::NotFound => error,
         found => return found,
     };
     let wanted = name_key(name.trim().trim_start_matches("[[").trim_end_matches("]]"));

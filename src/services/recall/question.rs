@@ -13,11 +13,11 @@ use crate::{
     config::settings::Endpoint,
     semantic::{
         providers,
-        vectors::{Asker, Effort, Probe, Space},
+        vectors::{Asker, Effort, QueryVectors, VectorStore},
     },
     storage::{
         index::Selection,
-        store::{Attempt, Store, View},
+        store::{QueryResult, Store, View},
     },
 };
 
@@ -33,11 +33,11 @@ pub struct Question {
     pub asker: Asker,
     /// A time named from today, whose notes are an answer even if they share no word.
     pub lately: Option<Range<Moment>>,
-    pub drift: Option<Drift>,
+    pub intent: Option<Intent>,
     /// The words that could be paths, folded.
     pub paths: Vec<String>,
     pub mode: Mode,
-    pub sense: Option<(Space, Probe)>,
+    pub sense: Option<(VectorStore, QueryVectors)>,
     pub reranker: Option<Endpoint>,
     /// The paths of the shortlist, in the reranker's order.
     pub reranked: Vec<String>,
@@ -46,7 +46,7 @@ pub struct Question {
 }
 
 #[derive(Clone, Copy, PartialEq)]
-pub enum Drift {
+pub enum Intent {
     Why,
     How,
 }
@@ -95,7 +95,7 @@ impl Question {
             Mode::Keyword
         };
         let mut question = Self {
-            drift: drift(&text),
+            intent: intent(&text),
             paths: paths(&text),
             text,
             query,
@@ -111,19 +111,16 @@ impl Question {
         if question.mode == Mode::Keyword || typed.trim().is_empty() {
             return question;
         }
-        question.reranker = store
-            .settings
-            .providers
-            .reranker()
-            .filter(|_| asker.provider_patience(store).is_some());
-        let sense = |space: Option<Space>| match space {
+        question.reranker =
+            store.settings.providers.reranker().filter(|_| asker.provider_timeout(store).is_some());
+        let sense = |space: Option<VectorStore>| match space {
             Some(space) => space.probe(store, &typed).map(|probe| Some((space, probe))),
             None if mode.is_none() => Ok(None),
             None => {
                 Err(Error::invalid("no model is installed").with_hint("run `mam model install`"))
             }
         };
-        match Space::open(store, asker).and_then(sense) {
+        match VectorStore::open(store, asker).and_then(sense) {
             Ok(sense) => question.sense = sense,
             Err(error) => question.fall_back(&error),
         }
@@ -134,8 +131,8 @@ impl Question {
     pub fn consult<T>(
         &mut self,
         store: &Store,
-        select: impl Fn(&View) -> Attempt<Selection>,
-        answer: impl Fn(&View, &Self) -> Attempt<T>,
+        select: impl Fn(&View) -> QueryResult<Selection>,
+        answer: impl Fn(&View, &Self) -> QueryResult<T>,
     ) -> Result<T> {
         let mut answered = store.read(|view| answer(view, self))?;
         if let Some((space, probe)) = &self.sense
@@ -153,7 +150,7 @@ impl Question {
         if let Some(endpoint) = self.reranker.take().filter(|_| shortlist.len() > 1) {
             let texts: Vec<&str> = shortlist.iter().map(|(_, text)| text.as_str()).collect();
             match providers::rerank(
-                &endpoint.within(self.asker.provider_patience(store).unwrap_or_default()),
+                &endpoint.within(self.asker.provider_timeout(store).unwrap_or_default()),
                 &self.text,
                 &texts,
             ) {
@@ -207,7 +204,7 @@ fn timed(typed: &str, clock: Clock) -> (String, Query, Option<Range<Moment>>) {
     (text, query, Some(period))
 }
 
-fn drift(text: &str) -> Option<Drift> {
+fn intent(text: &str) -> Option<Intent> {
     let words: String = text.to_lowercase().replace(|c: char| !c.is_alphanumeric(), " ");
     let has = |marks: &[&str]| marks.iter().any(|mark| format!(" {words} ").contains(mark));
     let is_how = has(&[" how ", " steps ", "怎么", "怎麼", "怎样", "怎樣", "如何", "步骤", "步驟"])
@@ -223,8 +220,8 @@ fn drift(text: &str) -> Option<Drift> {
         "為何",
         "原因",
     ]) {
-        true => Some(Drift::Why),
-        false => is_how.then_some(Drift::How),
+        true => Some(Intent::Why),
+        false => is_how.then_some(Intent::How),
     }
 }
 

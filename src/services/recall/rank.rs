@@ -49,7 +49,7 @@ pub struct Ranking {
     /// Best first.
     pub notes: Vec<Ranked>,
     /// The rarity of each of the query's terms, where a word that at most one note has counts 1.
-    pub masses: Vec<f64>,
+    pub idf: Vec<f64>,
 }
 
 pub fn rank(
@@ -73,7 +73,7 @@ pub fn rank(
             .filter_map(Result::transpose)
             .collect::<Outcome<_>>()?,
     };
-    let (mut notes, masses) = keywords::score(snapshot, selection, &question.query, limit, others)?;
+    let (mut notes, idf) = keywords::score(snapshot, selection, &question.query, limit, others)?;
     if let Some(nearness) = nearness {
         notes
             .iter_mut()
@@ -93,7 +93,7 @@ pub fn rank(
     }
     follow_reranker(&question.reranked, &mut notes);
     notes.truncate(limit);
-    Ok(Ranking { notes, masses })
+    Ok(Ranking { notes, idf })
 }
 
 pub fn best_first(notes: &mut [Ranked]) {

@@ -13,7 +13,7 @@ use crate::{
     },
     storage::{
         index::Selection,
-        store::{Attempt, View},
+        store::{QueryResult, View},
     },
 };
 
@@ -75,7 +75,7 @@ impl Search {
         !self.query.trim().is_empty()
     }
 
-    pub(crate) fn selection(&self, view: &View, reach: Reach) -> Attempt<Selection> {
+    pub(crate) fn selection(&self, view: &View, reach: Reach) -> QueryResult<Selection> {
         let mut selection = view.selection(reach)?;
         if let Some(scope) = self.scope {
             let in_scope = view.snapshot.audiences(|audience| audience.scope == scope)?;

@@ -1,7 +1,7 @@
 //! What counts besides a note's text. But for a date or a path that the query names, each signal is
 //! a small share of the note's own score, so it orders near equals and makes no match of its own.
 
-use super::{Question, question::Drift, rank::Ranked};
+use super::{Question, question::Intent, rank::Ranked};
 use crate::{
     domain::note::{NoteType, link_key},
     storage::index::Candidate,
@@ -43,7 +43,7 @@ pub fn add(question: &Question, notes: &mut [Ranked]) {
         {
             parts.citation = CITATION;
         }
-        if question.drift.is_some_and(|drift| answers(drift, note)) {
+        if question.intent.is_some_and(|intent| answers(intent, note)) {
             parts.intent = score * INTENT;
         }
         parts.links = score * LINK * link;
@@ -54,12 +54,12 @@ pub fn add(question: &Question, notes: &mut [Ranked]) {
     }
 }
 
-fn answers(drift: Drift, note: &Candidate) -> bool {
-    match drift {
-        Drift::Why => {
+fn answers(intent: Intent, note: &Candidate) -> bool {
+    match intent {
+        Intent::Why => {
             matches!(note.note_type, NoteType::Decision | NoteType::Learning) && !note.is_procedure
         }
-        Drift::How => note.is_procedure,
+        Intent::How => note.is_procedure,
     }
 }
 

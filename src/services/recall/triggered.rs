@@ -15,7 +15,7 @@ use crate::{
     },
     storage::{
         index::Selection,
-        store::{Attempt, View},
+        store::{QueryResult, View},
     },
 };
 
@@ -35,8 +35,8 @@ pub struct Matched {
 pub fn matched_notes(
     view: &View,
     action: &Action,
-    select: impl Fn(&View) -> Attempt<Selection>,
-) -> Attempt<Vec<Matched>> {
+    select: impl Fn(&View) -> QueryResult<Selection>,
+) -> QueryResult<Vec<Matched>> {
     let audiences = own_audiences(view)?;
     let mut causes = BTreeMap::new();
     for (key, triggers) in view.snapshot.triggers(&audiences, action, false)? {
@@ -61,7 +61,7 @@ pub fn matched_notes(
 }
 
 /// The notes whose guards cover `action`, the most specific first.
-pub fn matched_guards(view: &View, action: &Action) -> Attempt<Vec<Matched>> {
+pub fn matched_guards(view: &View, action: &Action) -> QueryResult<Vec<Matched>> {
     let mut causes = BTreeMap::new();
     for (key, triggers) in view.snapshot.triggers(&own_audiences(view)?, action, true)? {
         if triggers.stops(action) {
@@ -96,7 +96,7 @@ pub fn cause_for(note: &Note, action: &Action) -> Option<Cause> {
     note.triggers.cause(action).max(by_citation)
 }
 
-fn own_audiences(view: &View) -> Attempt<Vec<i64>> {
+fn own_audiences(view: &View) -> QueryResult<Vec<i64>> {
     Ok(view.snapshot.audiences(|audience| view.store.caller.sees(audience, Reach::Own))?)
 }
 
@@ -115,8 +115,8 @@ fn citable_paths(action: &Action) -> Vec<&str> {
 fn in_order(
     view: &View,
     causes: BTreeMap<i64, Cause>,
-    select: impl Fn(&View) -> Attempt<Selection>,
-) -> Attempt<Vec<Matched>> {
+    select: impl Fn(&View) -> QueryResult<Selection>,
+) -> QueryResult<Vec<Matched>> {
     if causes.is_empty() {
         return Ok(Vec::new());
     }

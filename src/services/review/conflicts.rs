@@ -18,7 +18,7 @@ use crate::{
     },
     storage::{
         index::{Record, Selection},
-        store::{Attempt, Store, View},
+        store::{QueryResult, Store, View},
     },
 };
 
@@ -66,7 +66,7 @@ pub fn conflicts(store: &Store) -> Result<Vec<Conflict>> {
 }
 
 /// What a person compares of two notes: the text, then the triggers and the guard.
-fn compared_text(view: &View, record: Option<&Record>) -> Attempt<String> {
+fn compared_text(view: &View, record: Option<&Record>) -> QueryResult<String> {
     let Some(record) = record else { return Ok(String::new()) };
     let mut text = format!("{}\n", view.snapshot.body(record)?.trim());
     for line in record.note.triggers_to_review().review_lines() {
@@ -75,7 +75,7 @@ fn compared_text(view: &View, record: Option<&Record>) -> Attempt<String> {
     Ok(text)
 }
 
-pub fn in_files(view: &View) -> Attempt<Vec<Group>> {
+pub fn in_files(view: &View) -> QueryResult<Vec<Group>> {
     let mut groups: Vec<Group> = Vec::new();
     let mut conflicted = view.snapshot.newest(
         &Selection { statuses: vec![Status::Conflict], ..view.selection(Reach::Widest)? },
@@ -119,7 +119,7 @@ pub fn in_files(view: &View) -> Attempt<Vec<Group>> {
     Ok(groups)
 }
 
-pub fn contradictions(view: &View) -> Attempt<Vec<Group>> {
+pub fn contradictions(view: &View) -> QueryResult<Vec<Group>> {
     let selection = Selection {
         statuses: vec![Status::Active, Status::Candidate],
         without_sessions: true,

@@ -7,10 +7,10 @@ use crate::{
         text::{Relation, Statement},
     },
     domain::note::{self, Note, Status, list_value},
-    services::write::{Saved, decide::retire_replaced, guard, triggers},
+    services::write::{Saved, decide::retire_replaced, triggers, validate},
     storage::{
         index::Record,
-        store::{Attempt, Plan, Store},
+        store::{Plan, QueryResult, Store},
     },
 };
 
@@ -24,7 +24,7 @@ pub fn merge(store: &Store, name: &str, into: &str) -> Result<Saved> {
     })
 }
 
-fn fold(plan: &mut Plan, source: &Record, target: &Record) -> Attempt<()> {
+fn fold(plan: &mut Plan, source: &Record, target: &Record) -> QueryResult<()> {
     let (from, to) = (&source.note, &target.note);
     if source.key == target.key
         || !from.audience().is_same(&to.audience())
@@ -68,7 +68,7 @@ fn fold(plan: &mut Plan, source: &Record, target: &Record) -> Attempt<()> {
 /// Gives `target` whatever helped to find `from`.
 pub fn take_labels(plan: &mut Plan, from: &Note, target: &Record) -> Result<()> {
     let lists = [
-        ("tags", "tag", guard::tags(&from.tags)),
+        ("tags", "tag", validate::tags(&from.tags)),
         ("aliases", "alias", list_value(&from.aliases)),
         ("cues", "cue", list_value(&from.cues)),
         ("cites", "cite", list_value(&from.cites)),

@@ -20,7 +20,7 @@ use crate::{
     },
     storage::{
         index::{Record, Selection},
-        store::{Attempt, Store, View},
+        store::{QueryResult, Store, View},
     },
 };
 
@@ -132,7 +132,7 @@ pub fn queue(store: &Store, filters: &Search) -> Result<Queue> {
             .into_iter()
             .take(filters.limit.unwrap_or(USUAL_LIMIT))
             .map(|(record, reason)| item(view, record, reason));
-        Ok(Queue { results: items.collect::<Attempt<_>>()?, total })
+        Ok(Queue { results: items.collect::<QueryResult<_>>()?, total })
     })
 }
 
@@ -144,7 +144,7 @@ pub fn queue_item(store: &Store, name: &str) -> Result<Option<QueueItem>> {
     })
 }
 
-fn reason(view: &View, record: &Record) -> Attempt<Option<Waiting>> {
+fn reason(view: &View, record: &Record) -> QueryResult<Option<Waiting>> {
     let note = &record.note;
     Ok(match note.status {
         Status::Candidate => Some(Waiting::Candidate),
@@ -171,7 +171,7 @@ pub fn as_confirmed(
 ) -> Result<(Note, Vec<String>)> {
     store.read(|view| {
         let mut replaced: Vec<Record> =
-            also_replaced.iter().map(|name| view.find(name)).collect::<Attempt<_>>()?;
+            also_replaced.iter().map(|name| view.find(name)).collect::<QueryResult<_>>()?;
         let (mut note, _) = with_inherited(view, &view.find(name)?, replaced.clone())?;
         replaced.extend(view.snapshot.replaced_by(&note)?.into_iter().map(|(old, _)| old));
         let losses = guard_losses(&note.triggers_to_review(), &replaced);
@@ -188,7 +188,7 @@ fn with_inherited(
     view: &View,
     record: &Record,
     mut replaced: Vec<Record>,
-) -> Attempt<(Note, Vec<u8>)> {
+) -> QueryResult<(Note, Vec<u8>)> {
     let path = record.note.note_path();
     // A file that has changed this instant cannot be confirmed with this item's revision anyway.
     let bytes = view.store.file_of(record).unwrap_or_default();
@@ -229,7 +229,7 @@ fn with_inherited(
     Ok((record.note.clone(), bytes))
 }
 
-fn item(view: &View, record: Record, reason: Waiting) -> Attempt<QueueItem> {
+fn item(view: &View, record: Record, reason: Waiting) -> QueryResult<QueueItem> {
     let body = view.snapshot.body(&record)?;
     let (mut note, bytes) = if reason == Waiting::Candidate {
         with_inherited(view, &record, Vec::new())?

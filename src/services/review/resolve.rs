@@ -18,7 +18,7 @@ use crate::{
     },
     storage::{
         index::Record,
-        store::{Attempt, Plan, Store},
+        store::{Plan, QueryResult, Store},
         vault::{Change, Version},
     },
 };
@@ -78,7 +78,7 @@ pub fn resolve(store: &Store, keep: &str, other: Option<&str>, both: bool) -> Re
 }
 
 /// `notes` start with the original, unless it is gone.
-fn copies(plan: &mut Plan, kept: &Record, notes: &[Record], both: bool) -> Attempt<Vec<Saved>> {
+fn copies(plan: &mut Plan, kept: &Record, notes: &[Record], both: bool) -> QueryResult<Vec<Saved>> {
     let (original, mut saved) =
         (Some(&notes[0]).filter(|first| first.note.status != Status::Conflict), Vec::new());
     if let Some(original) = original {
@@ -112,7 +112,7 @@ fn copies(plan: &mut Plan, kept: &Record, notes: &[Record], both: bool) -> Attem
     Ok(saved)
 }
 
-fn renumber(plan: &mut Plan, record: &Record, stays: bool) -> Attempt<Saved> {
+fn renumber(plan: &mut Plan, record: &Record, stays: bool) -> QueryResult<Saved> {
     let id = new_id(record.note.note_type, plan.now(), &random_hex());
     plan.set_keys(record, &[("id", text_value(&id))])?;
     let status = match record.note.status {
@@ -123,7 +123,7 @@ fn renumber(plan: &mut Plan, record: &Record, stays: bool) -> Attempt<Saved> {
     Ok(Saved { id, ..Saved::of(plan, record, status) })
 }
 
-pub fn tell_apart(plan: &mut Plan, kept: &Record, others: &[Record]) -> Attempt<Vec<Saved>> {
+pub fn tell_apart(plan: &mut Plan, kept: &Record, others: &[Record]) -> QueryResult<Vec<Saved>> {
     let mut links = kept.note.distinct_from.clone();
     for other in others {
         let link = link(plan, &other.note.note_path(), &other.note.id)?;
@@ -133,7 +133,7 @@ pub fn tell_apart(plan: &mut Plan, kept: &Record, others: &[Record]) -> Attempt<
     Ok(vec![Saved::of(plan, kept, kept.note.status)])
 }
 
-pub fn prevail(plan: &mut Plan, kept: &Record, losers: &[Record]) -> Attempt<Vec<Saved>> {
+pub fn prevail(plan: &mut Plan, kept: &Record, losers: &[Record]) -> QueryResult<Vec<Saved>> {
     if !matches!(kept.note.status, Status::Active | Status::Candidate) {
         return Err(Error::invalid(format!(
             "{} is {}, so it cannot be the one that stays",

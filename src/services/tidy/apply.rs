@@ -6,8 +6,8 @@ use serde::Serialize;
 use super::{
     Item, ItemKind,
     item::{Action, Heading, Step},
-    layering::TOPIC_TAG,
     plans::{self, DECLINED},
+    topics::TOPIC_TAG,
 };
 use crate::{
     base::{
@@ -26,7 +26,7 @@ use crate::{
     },
     storage::{
         index::Record,
-        store::{Attempt, Plan, Store},
+        store::{Plan, QueryResult, Store},
         vault::Change,
     },
 };
@@ -57,7 +57,7 @@ pub fn apply(store: &Store, token: &str, chosen: &[&str]) -> Result<Applied> {
                 .sources
                 .iter()
                 .map(|(path, revision)| unchanged(plan, path, revision))
-                .collect::<Attempt<Vec<_>>>()?;
+                .collect::<QueryResult<Vec<_>>>()?;
             match (&step.action, notes.split_first()) {
                 (Action::Write(heading), _) => created.push(write(plan, step, heading, &notes)?),
                 (Action::AddTriggers(triggers), Some((record, _))) => {
@@ -140,7 +140,7 @@ fn outdated() -> Error {
     .with_hint("run `mam tidy` for a new one")
 }
 
-fn unchanged(plan: &Plan, path: &str, revision: &str) -> Attempt<Record> {
+fn unchanged(plan: &Plan, path: &str, revision: &str) -> QueryResult<Record> {
     let mut found = plan.view.snapshot.linked(path)?;
     found.retain(|record| {
         record.note.path == path
@@ -153,7 +153,12 @@ fn unchanged(plan: &Plan, path: &str, revision: &str) -> Attempt<Record> {
     Ok(record)
 }
 
-fn write(plan: &mut Plan, step: &Step, heading: &Heading, sources: &[Record]) -> Attempt<Saved> {
+fn write(
+    plan: &mut Plan,
+    step: &Step,
+    heading: &Heading,
+    sources: &[Record],
+) -> QueryResult<Saved> {
     if !plan.view.snapshot.with_id_ending(&step.item.key)?.is_empty() {
         return Err(outdated().into());
     }
@@ -161,7 +166,7 @@ fn write(plan: &mut Plan, step: &Step, heading: &Heading, sources: &[Record]) ->
     let links = sources
         .iter()
         .map(|source| link(plan, &source.note.note_path(), &source.note.id))
-        .collect::<Attempt<Vec<_>>>()?;
+        .collect::<QueryResult<Vec<_>>>()?;
     // A note that takes others' place is found as they were.
     let replaced = || sources.iter().filter(|_| heading.replaces).map(|source| &source.note);
     let inherited = |list: fn(&Note) -> &Vec<String>| replaced().flat_map(list).map(String::as_str);
@@ -219,7 +224,10 @@ fn write(plan: &mut Plan, step: &Step, heading: &Heading, sources: &[Record]) ->
         status: if active_since.is_some() { Status::Active } else { Status::Candidate },
         time,
         keys,
-        body: &write::guard::body(plan.view.store, step.item.draft.as_deref().unwrap_or_default())?,
+        body: &write::validate::body(
+            plan.view.store,
+            step.item.draft.as_deref().unwrap_or_default(),
+        )?,
     };
     let (saved, parsed) = match sources {
         [source] if step.item.kind == ItemKind::Cues => note.add_as_copy(plan, source)?,

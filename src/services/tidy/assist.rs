@@ -72,7 +72,7 @@ pub fn grounded(draft: String, sources: &[&str]) -> Result<String> {
         {
             Err(Error::invalid("the model's draft is not about its sources"))
         }
-        None => write::guard::not_a_copy(&draft).map(|()| draft.trim().to_owned()),
+        None => write::validate::not_a_copy(&draft).map(|()| draft.trim().to_owned()),
     }
 }
 
@@ -129,7 +129,7 @@ fn split(store: &Store, model: &Endpoint, saved: &Saved, body: &str) -> Result<S
     let parts = providers::ask::<Split>(model, task, &[body])?.notes;
     let texts = parts
         .iter()
-        .map(|part| write::guard::body(store, &grounded(part.text.clone(), &[body])?))
+        .map(|part| write::validate::body(store, &grounded(part.text.clone(), &[body])?))
         .collect::<Result<Vec<_>>>()?;
     if parts.len() > MOST_PARTS || !Statement::read(&texts.join("\n")).covers_each_sentence_of(body)
     {

@@ -6,7 +6,7 @@ use serde::Serialize;
 
 use super::{
     item::Action,
-    survey::{Held, Survey},
+    survey::{LoadedNote, Survey},
 };
 use crate::{
     domain::{note::NoteType, scope::Reach},
@@ -14,7 +14,7 @@ use crate::{
         conversation,
         recall::{self, TriggeredNotes},
     },
-    storage::{index::Tier as BriefTier, store::Attempt},
+    storage::{index::Tier as BriefTier, store::QueryResult},
 };
 
 /// About what a note's heading takes in a brief.
@@ -48,33 +48,34 @@ pub struct Tier {
     pub fits: bool,
 }
 
-pub fn tiers(survey: &Survey) -> Attempt<Option<Compression>> {
+pub fn tiers(survey: &Survey) -> QueryResult<Option<Compression>> {
     let (view, budget) = (survey.view, conversation::brief_budget(survey.view.store));
     if recall::hook_brief(view, budget, TriggeredNotes::LeftOut)?.left_out == 0 {
         return Ok(None);
     }
-    let notes: Vec<&Held> = survey
+    let notes: Vec<&LoadedNote> = survey
         .scopes
         .iter()
         .flatten()
-        .filter(|held| {
-            held.is_memory()
-                && BriefTier::of(held.note()) <= BriefTier::Plain
-                && view.store.caller.sees(&held.note().audience(), Reach::Own)
+        .filter(|loaded| {
+            loaded.is_memory()
+                && BriefTier::of(loaded.note()) <= BriefTier::Plain
+                && view.store.caller.sees(&loaded.note().audience(), Reach::Own)
         })
         .collect();
-    let size = |notes: &[&Held]| {
-        notes.iter().map(|held| held.body.len().min(budget / 3) + HEADING_BYTES).sum::<usize>()
+    let size = |notes: &[&LoadedNote]| {
+        notes.iter().map(|loaded| loaded.body.len().min(budget / 3) + HEADING_BYTES).sum::<usize>()
     };
-    let is_standing =
-        |held: &Held| held.note().pinned || held.note().note_type == NoteType::Preferences;
-    let tier = |name: &str, rule: &str, keeps: &dyn Fn(&Held) -> bool| {
-        let kept: Vec<&Held> =
-            notes.iter().copied().filter(|held| is_standing(held) || keeps(held)).collect();
+    let is_standing = |loaded: &LoadedNote| {
+        loaded.note().pinned || loaded.note().note_type == NoteType::Preferences
+    };
+    let tier = |name: &str, rule: &str, keeps: &dyn Fn(&LoadedNote) -> bool| {
+        let kept: Vec<&LoadedNote> =
+            notes.iter().copied().filter(|loaded| is_standing(loaded) || keeps(loaded)).collect();
         Tier {
             name: name.to_owned(),
             rule: rule.to_owned(),
-            ids: kept.iter().map(|held| held.note().id.clone()).collect(),
+            ids: kept.iter().map(|loaded| loaded.note().id.clone()).collect(),
             bytes: size(&kept),
             fits: size(&kept) <= budget,
         }
@@ -85,27 +86,27 @@ pub fn tiers(survey: &Survey) -> Attempt<Option<Compression>> {
         Action::Write(_) | Action::AddTriggers(_) => &[],
     });
     let retired: FxHashSet<&String> = retired.collect();
-    let is_going = |held: &Held| retired.contains(&held.note().id);
-    let worth = |held: &Held| {
-        let (note, usage) = (held.note(), &survey.usage);
+    let is_going = |loaded: &LoadedNote| retired.contains(&loaded.note().id);
+    let worth = |loaded: &LoadedNote| {
+        let (note, usage) = (loaded.note(), &survey.usage);
         note.importance * usage.vitality(note, 0.0) * (2.0 + usage.of(note).0 as f64).ln()
     };
-    let (standing, mut rest): (Vec<&Held>, Vec<&Held>) =
-        notes.iter().partition(|held| is_standing(held));
-    rest.retain(|held| !is_going(held));
-    rest.sort_by_cached_key(|held| (worth(held) * 1e6) as u64);
+    let (standing, mut rest): (Vec<&LoadedNote>, Vec<&LoadedNote>) =
+        notes.iter().partition(|loaded| is_standing(loaded));
+    rest.retain(|loaded| !is_going(loaded));
+    rest.sort_by_cached_key(|loaded| (worth(loaded) * 1e6) as u64);
     let mut room = budget.checked_sub(size(&standing));
-    let fitting = rest.into_iter().rev().take_while(|held| {
-        room = room.and_then(|room| room.checked_sub(size(&[held])));
+    let fitting = rest.into_iter().rev().take_while(|loaded| {
+        room = room.and_then(|room| room.checked_sub(size(&[loaded])));
         room.is_some()
     });
-    let best: FxHashSet<i64> = fitting.map(|held| held.record.key).collect();
+    let best: FxHashSet<i64> = fitting.map(|loaded| loaded.record.key).collect();
     let tiers = vec![
-        tier("mild", "all but what this plan retires", &|held| !is_going(held)),
+        tier("mild", "all but what this plan retires", &|loaded| !is_going(loaded)),
         tier(
             "strong",
             "pins, preferences, and the most important and most used that fit",
-            &|held| best.contains(&held.record.key),
+            &|loaded| best.contains(&loaded.record.key),
         ),
         tier("emergency", "pins and preferences", &|_| false),
     ];

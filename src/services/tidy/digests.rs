@@ -3,7 +3,7 @@
 use super::{
     ItemKind,
     item::{Action, Heading},
-    survey::{Held, Survey},
+    survey::{LoadedNote, Survey},
 };
 use crate::{
     base::{clock::Moment, text::first_chars},
@@ -19,7 +19,8 @@ const QUOTED_CHARACTERS: usize = 8000;
 pub fn find(survey: &mut Survey) {
     let now = survey.view.store.clock.now();
     for scope in survey.scopes.clone().iter() {
-        let mut summaries: Vec<&Held> = scope.iter().filter(|held| held.is_summary()).collect();
+        let mut summaries: Vec<&LoadedNote> =
+            scope.iter().filter(|loaded| loaded.is_summary()).collect();
         // The latest is the project's hand-off, however old it is.
         summaries.pop();
         for month in summaries
@@ -39,21 +40,21 @@ pub fn find(survey: &mut Survey) {
                 "{} summaries of {name} become one digest, and are superseded",
                 month.len()
             );
-            let draft = month.iter().map(|held| entry(held)).collect::<Vec<_>>().join("\n");
+            let draft = month.iter().map(|loaded| entry(loaded)).collect::<Vec<_>>().join("\n");
             survey.add(ItemKind::Digest, last, month, reason, Some(draft), Action::Write(heading));
         }
     }
 }
 
-fn month_of(held: &Held) -> &str {
-    first_chars(&held.note().updated, 7)
+fn month_of(loaded: &LoadedNote) -> &str {
+    first_chars(&loaded.note().updated, 7)
 }
 
 /// A section of its own, so that a search gives one day and not the month.
-fn entry(held: &Held) -> String {
-    let whole = held.body.trim();
+fn entry(loaded: &LoadedNote) -> String {
+    let whole = loaded.body.trim();
     let quoted = first_chars(whole, QUOTED_CHARACTERS);
     let cut = if quoted.len() < whole.len() { "…" } else { "" };
     let closing = fence_left_open(quoted).map(|fence| format!("\n{fence}")).unwrap_or_default();
-    format!("## {}\n\n{quoted}{cut}{closing}\n", first_chars(&held.note().updated, 10))
+    format!("## {}\n\n{quoted}{cut}{closing}\n", first_chars(&loaded.note().updated, 10))
 }

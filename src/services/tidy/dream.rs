@@ -37,22 +37,22 @@ struct Cued {
 
 pub fn find_uncued(survey: &mut Survey) {
     let limit = survey.steps.len() + MOST_UNCUED;
-    for held in survey.scopes.clone().iter().flat_map(|scope| scope.iter().rev()) {
-        let note = held.note();
+    for loaded in survey.scopes.clone().iter().flat_map(|scope| scope.iter().rev()) {
+        let note = loaded.note();
         if survey.steps.len() < limit
-            && held.is_memory()
+            && loaded.is_memory()
             && note.cues.is_empty()
             && note.derived_from.is_empty()
         {
             let title =
-                Some(note.title.clone()).filter(|title| *title != default_title(&held.body));
+                Some(note.title.clone()).filter(|title| *title != default_title(&loaded.body));
             let heading = Heading { replaces: true, ..Heading::candidate(note.note_type, title) };
             survey.add(
                 ItemKind::Cues,
                 &note.id,
-                &[held],
+                &[loaded],
                 String::new(),
-                Some(held.body.trim().to_owned()),
+                Some(loaded.body.trim().to_owned()),
                 Action::Write(heading),
             );
         }

@@ -6,7 +6,7 @@ use serde::Serialize;
 use super::{
     ItemKind,
     item::Action,
-    survey::{Held, Survey},
+    survey::{LoadedNote, Survey},
 };
 use crate::{base::clock::Moment, domain::note::Status};
 
@@ -27,15 +27,15 @@ pub struct Forecast {
 }
 
 pub fn find(survey: &mut Survey) {
-    for held in survey.scopes.clone().iter().flatten() {
-        if let Some((kind, reason)) = judge(survey, held) {
-            survey.offer(kind, &[held], reason, Action::Retire);
+    for loaded in survey.scopes.clone().iter().flatten() {
+        if let Some((kind, reason)) = judge(survey, loaded) {
+            survey.offer(kind, &[loaded], reason, Action::Retire);
         }
     }
 }
 
-fn judge(survey: &Survey, held: &Held) -> Option<(ItemKind, String)> {
-    let (note, stale) = (held.note(), survey.view.stale_citations(held.note()));
+fn judge(survey: &Survey, loaded: &LoadedNote) -> Option<(ItemKind, String)> {
+    let (note, stale) = (loaded.note(), survey.view.stale_citations(loaded.note()));
     let age = survey.view.store.clock.now().days_since(Moment::parse(&note.updated)?);
     Some(match note.status {
         Status::Expired => {
@@ -44,7 +44,7 @@ fn judge(survey: &Survey, held: &Held) -> Option<(ItemKind, String)> {
         Status::Candidate if age >= IGNORED_DAYS => {
             (ItemKind::Ignored, format!("it has waited for review for {age:.0} days"))
         }
-        _ if !held.is_memory() || note.pinned || note.is_guarding() => return None,
+        _ if !loaded.is_memory() || note.pinned || note.is_guarding() => return None,
         _ if !stale.is_empty() && stale.len() == note.cites.len() => {
             (ItemKind::Stale, format!("the code at {} has changed or is gone", stale.join(", ")))
         }
@@ -60,12 +60,13 @@ fn judge(survey: &Survey, held: &Held) -> Option<(ItemKind, String)> {
 }
 
 pub fn forecast(survey: &Survey) -> Vec<Forecast> {
-    let notes: Vec<&Held> =
-        survey.scopes.iter().flatten().filter(|held| held.is_memory()).collect();
+    let notes: Vec<&LoadedNote> =
+        survey.scopes.iter().flatten().filter(|loaded| loaded.is_memory()).collect();
     let today = survey.view.store.clock.today();
     let on = |days: usize| {
-        let has_expired = |held: &Held| {
-            held.note()
+        let has_expired = |loaded: &LoadedNote| {
+            loaded
+                .note()
                 .expires
                 .as_deref()
                 .and_then(Moment::parse_day)
@@ -73,7 +74,9 @@ pub fn forecast(survey: &Survey) -> Vec<Forecast> {
         };
         let faded = notes
             .iter()
-            .filter(|held| survey.usage.has_faded(held.note(), days as f64) || has_expired(held))
+            .filter(|loaded| {
+                survey.usage.has_faded(loaded.note(), days as f64) || has_expired(loaded)
+            })
             .count();
         Forecast { days, faded, kept: notes.len() - faded }
     };

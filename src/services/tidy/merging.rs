@@ -7,7 +7,7 @@ use rustc_hash::FxHashSet;
 use super::{
     ItemKind,
     item::Action,
-    survey::{Held, Survey},
+    survey::{LoadedNote, Survey},
 };
 use crate::{
     base::text::{Relation, Statement, first_chars, is_chinese, keywords, tokens},
@@ -22,12 +22,12 @@ const SHORT: f64 = 4.0;
 
 pub fn find(survey: &mut Survey) {
     for scope in survey.scopes.clone().iter() {
-        let notes: Vec<&Held> = scope.iter().filter(|held| held.is_memory()).collect();
+        let notes: Vec<&LoadedNote> = scope.iter().filter(|loaded| loaded.is_memory()).collect();
         let pairs = related_pairs(
-            &notes.iter().map(|held| (held.note(), held.body.as_str())).collect::<Vec<_>>(),
+            &notes.iter().map(|loaded| (loaded.note(), loaded.body.as_str())).collect::<Vec<_>>(),
         );
         for (kept, repeats) in repeats(&pairs, &notes) {
-            let group: Vec<&Held> =
+            let group: Vec<&LoadedNote> =
                 [kept].into_iter().chain(repeats).map(|position| notes[position]).collect();
             let mut reason = "they say nearly the same; the first stays, and takes the others' \
                               labels"
@@ -47,7 +47,7 @@ pub fn find(survey: &mut Survey) {
             pairs.iter().filter(is_contradiction).filter(|pair| !is_one_of_a_series(pair, &pairs))
         {
             let (older, newer) = (notes[pair.older], notes[pair.newer]);
-            let [then, now] = [older, newer].map(|held| first_chars(&held.note().updated, 10));
+            let [then, now] = [older, newer].map(|loaded| first_chars(&loaded.note().updated, 10));
             // Two notes of one day were meant to stand side by side, or else nothing says which is
             // right.
             if then != now {
@@ -66,7 +66,7 @@ pub fn find(survey: &mut Survey) {
 }
 
 /// For each note that stays, the notes that it covers.
-fn repeats(pairs: &[Pair], notes: &[&Held]) -> BTreeMap<usize, Vec<usize>> {
+fn repeats(pairs: &[Pair], notes: &[&LoadedNote]) -> BTreeMap<usize, Vec<usize>> {
     let mut covered_by: BTreeMap<usize, usize> = BTreeMap::new();
     for pair in pairs.iter().filter(|pair| {
         pair.relation == Relation::Same || (pair.relation == Relation::Updates && !pair.is_change)
@@ -108,7 +108,7 @@ fn repeats(pairs: &[Pair], notes: &[&Held]) -> BTreeMap<usize, Vec<usize>> {
 }
 
 /// Whether nothing would be lost but wording: no sentence, no time, and not who does what to whom.
-fn can_stand_for(kept: &Held, other: &Held) -> bool {
+fn can_stand_for(kept: &LoadedNote, other: &LoadedNote) -> bool {
     let (ours, theirs) = (particulars(&kept.body), particulars(&other.body));
     let shared = |one: &[&str], two: &[&str]| {
         one.iter()
@@ -123,7 +123,7 @@ fn can_stand_for(kept: &Held, other: &Held) -> bool {
 }
 
 /// In a long sentence, another plain word is more often a synonym than another fact.
-fn may_be_a_rewording(older: &Held, newer: &Held) -> bool {
+fn may_be_a_rewording(older: &LoadedNote, newer: &LoadedNote) -> bool {
     let (old, new) = (Statement::read(&older.body), Statement::read(&newer.body));
     !is_chinese(&older.body)
         && old.weight().min(new.weight()) > SHORT
@@ -144,7 +144,7 @@ fn particulars(text: &str) -> Vec<&str> {
 }
 
 /// The first few keywords that only `others` have.
-fn words_beyond<'a>(others: &[&'a Held], kept: &Held) -> Vec<&'a str> {
+fn words_beyond<'a>(others: &[&'a LoadedNote], kept: &LoadedNote) -> Vec<&'a str> {
     let mut known: FxHashSet<String> =
         tokens(&kept.body).into_iter().map(|token| token.term).collect();
     let words = others.iter().flat_map(|other| keywords(&other.body));

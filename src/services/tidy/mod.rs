@@ -7,7 +7,6 @@ mod digests;
 mod dream;
 mod forgetting;
 mod item;
-mod layering;
 mod mentions;
 mod merging;
 mod plans;
@@ -16,6 +15,7 @@ mod promotion;
 mod skill;
 mod stats;
 mod survey;
+mod topics;
 mod triggers;
 
 use schemars::JsonSchema;
@@ -27,9 +27,9 @@ pub use self::{
     compression::{Compression, Tier},
     forgetting::Forecast,
     item::{Item, ItemKind},
-    layering::Topic,
     skill::Skill,
     stats::{HookTimes, NoteUse, Stats},
+    topics::Topic,
     triggers::UnmatchedGlob,
 };
 pub(crate) use self::{
@@ -75,7 +75,7 @@ pub(crate) fn tidy(store: &Store, dreams: bool) -> Result<TidyPlan> {
         promotion::find(&mut survey);
         procedures::find(&mut survey);
         digests::find(&mut survey);
-        layering::find(&mut survey);
+        topics::find(&mut survey);
         if dreams {
             dream::find_uncued(&mut survey);
         }
@@ -85,7 +85,7 @@ pub(crate) fn tidy(store: &Store, dreams: bool) -> Result<TidyPlan> {
             items: Vec::new(),
             forecast: forgetting::forecast(&survey),
             compression: compression::tiers(&survey)?,
-            topics: layering::hierarchy(&survey),
+            topics: topics::hierarchy(&survey),
             unmatched_globs: triggers::unmatched_globs(&survey),
             degraded: Vec::new(),
         };

@@ -5,7 +5,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use super::{
     ItemKind,
     item::{Action, Heading},
-    survey::{Held, Survey},
+    survey::{LoadedNote, Survey},
 };
 use crate::{
     base::text::{first_chars, name_key, sentences},
@@ -19,11 +19,11 @@ const MOST_SOURCES: usize = 10;
 
 pub fn find(survey: &mut Survey) {
     for scope in survey.scopes.clone().iter() {
-        let summaries: Vec<(&Held, Vec<String>)> = scope
+        let summaries: Vec<(&LoadedNote, Vec<String>)> = scope
             .iter()
             .rev()
-            .filter(|held| held.is_summary())
-            .map(|held| (held, steps_in(&held.body)))
+            .filter(|loaded| loaded.is_summary())
+            .map(|loaded| (loaded, steps_in(&loaded.body)))
             .collect();
         let mut runs: BTreeMap<Vec<String>, (&[String], BTreeSet<usize>)> = BTreeMap::new();
         for (position, (_, steps)) in summaries.iter().enumerate() {
@@ -48,14 +48,14 @@ pub fn find(survey: &mut Survey) {
                 continue;
             }
             used.extend(keys);
-            let says_it = |held: &Held| {
-                held.note().note_type != NoteType::Session
-                    && steps.iter().all(|step| held.body.contains(step.trim_matches('`')))
+            let says_it = |loaded: &LoadedNote| {
+                loaded.note().note_type != NoteType::Session
+                    && steps.iter().all(|step| loaded.body.contains(step.trim_matches('`')))
             };
             if scope.iter().any(says_it) {
                 continue;
             }
-            let sources: Vec<&Held> =
+            let sources: Vec<&LoadedNote> =
                 holders.iter().take(MOST_SOURCES).map(|position| summaries[*position].0).collect();
             let title = first_chars(&steps.join(" → ").replace('`', ""), 80).to_owned();
             let draft = (1..)

@@ -3,7 +3,7 @@
 use super::{
     ItemKind,
     item::{Action, Heading},
-    survey::{Held, Survey},
+    survey::{LoadedNote, Survey},
 };
 use crate::{
     base::text::{Relation, Statement, first_chars, sentences},
@@ -41,14 +41,17 @@ const OPENINGS: [(NoteType, &[&str]); 2] = [
 const NOTHING: [&str; 7] = ["none", "nothing", "no new ", "n/a", "无。", "无，", "暂无"];
 
 pub fn find(survey: &mut Survey) {
-    for scope in survey.scopes.clone().iter().filter(|scope| scope.iter().any(Held::is_summary)) {
-        let notes = scope.iter().filter(|held| held.note().note_type != NoteType::Session);
+    for scope in
+        survey.scopes.clone().iter().filter(|scope| scope.iter().any(LoadedNote::is_summary))
+    {
+        let notes = scope.iter().filter(|loaded| loaded.note().note_type != NoteType::Session);
         let mut known: Vec<Statement> =
-            notes.map(|held| Statement::read(first_chars(&held.body, 1000))).collect();
+            notes.map(|loaded| Statement::read(first_chars(&loaded.body, 1000))).collect();
         let limit = survey.steps.len() + MOST_PER_SCOPE;
-        let facts = scope.iter().rev().filter(|held| held.is_summary()).flat_map(|held| {
-            let text = unwrapped(&held.body);
-            let owned = |(note_type, fact): (NoteType, &str)| (held, (note_type, fact.to_owned()));
+        let facts = scope.iter().rev().filter(|loaded| loaded.is_summary()).flat_map(|loaded| {
+            let text = unwrapped(&loaded.body);
+            let owned =
+                |(note_type, fact): (NoteType, &str)| (loaded, (note_type, fact.to_owned()));
             facts_in(&text).into_iter().map(owned).collect::<Vec<_>>()
         });
         for (summary, (note_type, fact)) in facts.take(10 * MOST_PER_SCOPE) {

@@ -19,13 +19,13 @@ use crate::{
     services::{compare::by_scope, recall::on_day},
     storage::{
         index::{Record, Selection},
-        store::{Attempt, View},
+        store::{QueryResult, View},
         usage::Usage,
     },
 };
 
 /// A note with the status that it has today, and its text.
-pub struct Held {
+pub struct LoadedNote {
     pub record: Record,
     pub body: String,
 }
@@ -34,7 +34,7 @@ pub struct Survey<'a> {
     pub view: &'a View<'a>,
     pub usage: Usage<'a>,
     /// The notes of each scope and owner, oldest first.
-    pub scopes: Rc<[Vec<Held>]>,
+    pub scopes: Rc<[Vec<LoadedNote>]>,
     pub steps: Vec<Step>,
     /// The keys of the items that were declined, or whose drafts were written.
     settled: FxHashSet<String>,
@@ -42,7 +42,7 @@ pub struct Survey<'a> {
     claimed: FxHashSet<i64>,
 }
 
-impl Held {
+impl LoadedNote {
     pub fn note(&self) -> &Note {
         &self.record.note
     }
@@ -64,7 +64,7 @@ impl Held {
 }
 
 impl<'a> Survey<'a> {
-    pub fn take(view: &'a View<'a>) -> Attempt<Self> {
+    pub fn take(view: &'a View<'a>) -> QueryResult<Self> {
         let (store, today) = (view.store, view.store.clock.today());
         let changeable = view
             .snapshot
@@ -79,13 +79,13 @@ impl<'a> Survey<'a> {
             );
             if matches!(record.note.status, Status::Active | Status::Candidate) {
                 let body = view.snapshot.body(&record)?;
-                notes.push(Held {
+                notes.push(LoadedNote {
                     record: Record { note: on_day(record.note, today), ..record },
                     body,
                 });
             }
         }
-        let scopes = by_scope(notes, |held| held.note()).into();
+        let scopes = by_scope(notes, |loaded| loaded.note()).into();
         Ok(Self {
             view,
             usage: Usage::read(store, false),
@@ -96,13 +96,13 @@ impl<'a> Survey<'a> {
         })
     }
 
-    pub fn is_free(&self, held: &Held) -> bool {
-        !self.claimed.contains(&held.record.key)
+    pub fn is_free(&self, loaded: &LoadedNote) -> bool {
+        !self.claimed.contains(&loaded.record.key)
     }
 
     /// Proposes something for `notes`, unless it was declined or another step changes one of them.
-    pub fn offer(&mut self, kind: ItemKind, notes: &[&Held], reason: String, action: Action) {
-        let mut ids: Vec<&str> = notes.iter().map(|held| held.note().id.as_str()).collect();
+    pub fn offer(&mut self, kind: ItemKind, notes: &[&LoadedNote], reason: String, action: Action) {
+        let mut ids: Vec<&str> = notes.iter().map(|loaded| loaded.note().id.as_str()).collect();
         ids.sort_unstable();
         self.add(kind, &ids.join(" "), notes, reason, None, action);
     }
@@ -112,22 +112,22 @@ impl<'a> Survey<'a> {
         &mut self,
         kind: ItemKind,
         subject: &str,
-        notes: &[&Held],
+        notes: &[&LoadedNote],
         reason: String,
         draft: Option<String>,
         action: Action,
     ) {
-        let Some(first) = notes.first().map(|held| held.note()) else { return };
+        let Some(first) = notes.first().map(|loaded| loaded.note()) else { return };
         let key = short_hash(format!("{kind} {} {subject}", first.place()).as_bytes(), 8);
         let changes_them = !matches!(&action, Action::Write(heading) if !heading.replaces);
-        if (changes_them && !notes.iter().all(|held| self.is_free(held)))
+        if (changes_them && !notes.iter().all(|loaded| self.is_free(loaded)))
             || !self.settled.insert(key.clone())
         {
             return;
         }
-        self.claimed.extend(notes.iter().filter(|_| changes_them).map(|held| held.record.key));
+        self.claimed.extend(notes.iter().filter(|_| changes_them).map(|loaded| loaded.record.key));
         let each = |field: fn(&Note) -> &String| {
-            notes.iter().map(|held| field(held.note()).clone()).collect()
+            notes.iter().map(|loaded| field(loaded.note()).clone()).collect()
         };
         let triggers = match &action {
             Action::AddTriggers(triggers) => triggers.clone(),
@@ -146,12 +146,12 @@ impl<'a> Survey<'a> {
             },
             sources: notes
                 .iter()
-                .map(|held| (held.note().path.clone(), held.note().revision.clone()))
+                .map(|loaded| (loaded.note().path.clone(), loaded.note().revision.clone()))
                 .collect(),
             audience: first.audience(),
             note_type: first.note_type,
             action,
-            texts: notes.iter().map(|held| held.body.trim().to_owned()).collect(),
+            texts: notes.iter().map(|loaded| loaded.body.trim().to_owned()).collect(),
         });
     }
 }

@@ -29,23 +29,23 @@ pub struct UnmatchedGlob {
 
 pub fn find(survey: &mut Survey) {
     let view = survey.view;
-    for held in survey.scopes.clone().iter().flatten() {
-        let note = held.note();
-        if !held.is_memory() || !note.triggers.is_empty() || !note.derived_from.is_empty() {
+    for loaded in survey.scopes.clone().iter().flatten() {
+        let note = loaded.note();
+        if !loaded.is_memory() || !note.triggers.is_empty() || !note.derived_from.is_empty() {
             continue;
         }
         let is_about_checkout = view.store.caller.has_code_of(&note.audience());
         let exists = |path: &str| is_about_checkout && view.worktree.has_path(path);
         let triggers = Triggers {
-            paths: mentioned_paths(&held.body, exists),
-            commands: mentioned_commands(&held.body),
+            paths: mentioned_paths(&loaded.body, exists),
+            commands: mentioned_commands(&loaded.body),
             ..Triggers::default()
         };
         let Some(places) = triggers.applies_to() else { continue };
         if triggers.paths.len() <= MOST_OFFERED && triggers.commands.len() <= MOST_OFFERED {
             let reason =
                 format!("its text names {places}; as triggers they bring it when it applies");
-            survey.offer(ItemKind::Triggers, &[held], reason, Action::AddTriggers(triggers));
+            survey.offer(ItemKind::Triggers, &[loaded], reason, Action::AddTriggers(triggers));
         }
     }
 }
@@ -54,9 +54,9 @@ pub fn find(survey: &mut Survey) {
 /// none.
 pub fn unmatched_globs(survey: &Survey) -> Vec<UnmatchedGlob> {
     let mut unmatched = Vec::new();
-    for held in survey.scopes.iter().flatten() {
-        let note = held.note();
-        if !held.is_memory() || !survey.view.store.caller.has_code_of(&note.audience()) {
+    for loaded in survey.scopes.iter().flatten() {
+        let note = loaded.note();
+        if !loaded.is_memory() || !survey.view.store.caller.has_code_of(&note.audience()) {
             continue;
         }
         for text in &note.triggers.paths {

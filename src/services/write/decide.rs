@@ -1,9 +1,9 @@
 //! A person's decisions about notes: confirm, reject, forget and pin.
 
 use super::{
-    Saved, change_each, each, guard,
+    Saved, change_each, each,
     inherit::{guard_losses, inherit},
-    verdict,
+    validate, verdict,
 };
 use crate::{
     base::{
@@ -21,7 +21,7 @@ use crate::{
     services::compare::points_to,
     storage::{
         index::{Record, Selection},
-        store::{Attempt, Plan, Store, View},
+        store::{Plan, QueryResult, Store, View},
     },
 };
 
@@ -52,7 +52,7 @@ pub fn confirm(store: &Store, names: &[&str], terms: &Confirmation) -> Result<Ve
             .supersedes
             .iter()
             .map(|name| plan.changeable(name))
-            .collect::<Attempt<Vec<_>>>()?;
+            .collect::<QueryResult<Vec<_>>>()?;
         let note = &record.note;
         if note.note_type == NoteType::Session
             && note.status == Status::Candidate
@@ -198,7 +198,7 @@ pub fn retire(plan: &mut Plan, record: &Record) -> Result<()> {
 }
 
 /// Retires a note without bringing back those that it supersedes only by saying so.
-pub fn retire_for_good(plan: &mut Plan, record: &Record) -> Attempt<()> {
+pub fn retire_for_good(plan: &mut Plan, record: &Record) -> QueryResult<()> {
     let mut older = plan.view.snapshot.replaced_by(&record.note)?;
     older.retain(|(old, status)| {
         record.own_status == Status::Active
@@ -210,9 +210,9 @@ pub fn retire_for_good(plan: &mut Plan, record: &Record) -> Attempt<()> {
 }
 
 /// The notes that forgetting a whole scope would retire.
-pub fn in_scope(view: &View, scope: Scope, name: Option<&str>) -> Attempt<Vec<Record>> {
+pub fn in_scope(view: &View, scope: Scope, name: Option<&str>) -> QueryResult<Vec<Record>> {
     let caller = &view.store.caller;
-    let wanted = guard::audience(caller, scope, name)?;
+    let wanted = validate::audience(caller, scope, name)?;
     let mut selection = Selection {
         statuses: vec![Status::Active, Status::Expired, Status::Candidate],
         ..view.selection(Reach::Widest)?
@@ -291,7 +291,7 @@ pub fn activate(
     record: &Record,
     time: Option<Moment>,
     others: &[Record],
-) -> Attempt<Status> {
+) -> QueryResult<Status> {
     let note = &record.note;
     let mut replaced = plan.view.snapshot.replaced_by(note)?;
     // For a note that is active already, the index has found which links hold and which are a
@@ -353,7 +353,7 @@ pub fn activate(
 }
 
 /// Writes down that a candidate is rejected, and moves it out of the queue.
-pub fn turn_down(plan: &mut Plan, record: &Record) -> Attempt<()> {
+pub fn turn_down(plan: &mut Plan, record: &Record) -> QueryResult<()> {
     plan.set_keys(record, &retirement(record, Status::Rejected, None))?;
     let path = record.note.note_path();
     // Elsewhere a note's folder may be what gives it its type and its project.
@@ -370,7 +370,7 @@ pub fn retire_replaced(
     id: &str,
     replaced: Vec<(Record, Status)>,
     time: Option<Moment>,
-) -> Attempt<()> {
+) -> QueryResult<()> {
     for (old, status) in replaced {
         // Once it is no longer active, the old note stops retiring what it replaced in its turn.
         if old.own_status == Status::Active && !plan.has_note(&old) {
@@ -404,7 +404,7 @@ pub fn retire_replaced(
 }
 
 /// A link to the note with this id that is, or will be, at `path`.
-pub fn link(plan: &Plan, path: &NotePath, id: &str) -> Attempt<String> {
+pub fn link(plan: &Plan, path: &NotePath, id: &str) -> QueryResult<String> {
     let is_name_unique =
         plan.view.snapshot.with_stem(path.stem())?.iter().all(|other| other.note.id == id);
     Ok(link_to(path, id, is_name_unique))

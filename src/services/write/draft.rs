@@ -108,7 +108,7 @@ impl Draft {
     /// Reads a list of facts: a JSON list, alone or under `facts`, or else one fact on each line.
     /// A fact is text, or an object as in [`from_file_text`](Self::from_file_text).
     pub(crate) fn several_from_file_text(text: &str) -> Result<Vec<Result<Self>>> {
-        super::guard::not_our_own(text)?;
+        super::validate::not_our_own(text)?;
         let of_value = |value: &Value| {
             value.as_str().map_or_else(
                 || Self::from_file_text(&value.to_string()),

@@ -1,6 +1,6 @@
 //! Changes to a note's text and keys.
 
-use super::{Saved, change_each, guard, triggers};
+use super::{Saved, change_each, triggers, validate};
 use crate::{
     base::{
         clock::Moment,
@@ -18,7 +18,7 @@ use crate::{
     },
     storage::{
         index::Record,
-        store::{Attempt, Plan, Store},
+        store::{Plan, QueryResult, Store},
         vault::changed,
     },
 };
@@ -73,7 +73,7 @@ pub struct Edit {
 
 pub fn edit(store: &Store, names: &[&str], edit: &Edit) -> Result<Vec<Saved>> {
     store.require_consent()?;
-    let body = edit.text.as_deref().map(|text| guard::body(store, text)).transpose()?;
+    let body = edit.text.as_deref().map(|text| validate::body(store, text)).transpose()?;
     change_each(store, "edit", names, |plan, record| {
         let (note, path) = (&record.note, record.note.note_path());
         edit.revision.iter().try_for_each(|revision| record.check_revision(revision))?;
@@ -108,7 +108,7 @@ pub fn edit(store: &Store, names: &[&str], edit: &Edit) -> Result<Vec<Saved>> {
     })
 }
 
-fn keys(plan: &Plan, record: &Record, edit: &Edit) -> Attempt<Vec<Assignment>> {
+fn keys(plan: &Plan, record: &Record, edit: &Edit) -> QueryResult<Vec<Assignment>> {
     let mut keys = placement(plan, record, edit)?;
     if let Some(title) = &edit.title {
         keys.push((
@@ -123,7 +123,7 @@ fn keys(plan: &Plan, record: &Record, edit: &Edit) -> Attempt<Vec<Assignment>> {
         let plain = |tag: &str| name_key(tag.trim_start_matches('#'));
         let mut tags = note::written_list(&bytes, "tags", "tag");
         tags.retain(|tag| !edit.remove_tags.iter().any(|removed| plain(removed) == plain(tag)));
-        let tags = note::extended(tags, guard::tags(&edit.tags));
+        let tags = note::extended(tags, validate::tags(&edit.tags));
         if tags.is_none() && record.note.may_inherit() {
             keys.push(("tags", Some(NewValue::List(Vec::new()))));
         } else {
@@ -140,17 +140,17 @@ fn keys(plan: &Plan, record: &Record, edit: &Edit) -> Attempt<Vec<Assignment>> {
         }
     }
     if let Some(importance) = edit.importance {
-        keys.push(("importance", guard::importance(importance)?));
+        keys.push(("importance", validate::importance(importance)?));
     }
     for (key, day) in [("expires", &edit.expires), ("review_after", &edit.review_after)] {
         match day.as_deref().map(str::trim) {
             Some("never" | "") => keys.push((key, None)),
-            Some(day) => keys.push((key, guard::day(day)?)),
+            Some(day) => keys.push((key, validate::day(day)?)),
             None => {}
         }
     }
     if let Some(cites) = &edit.cites {
-        keys.push(("cites", guard::citations(plan.view, cites)?));
+        keys.push(("cites", validate::citations(plan.view, cites)?));
     }
     Ok(keys)
 }
@@ -158,7 +158,7 @@ fn keys(plan: &Plan, record: &Record, edit: &Edit) -> Attempt<Vec<Assignment>> {
 /// The keys for a new type or scope, which depend on each other: a project's fact is never global.
 fn placement(plan: &Plan, record: &Record, edit: &Edit) -> Result<Vec<Assignment>> {
     let note = &record.note;
-    let note_type = guard::note_type(edit.note_type.unwrap_or(note.note_type))?;
+    let note_type = validate::note_type(edit.note_type.unwrap_or(note.note_type))?;
     let mut keys: Vec<Assignment> =
         edit.note_type.map(|_| ("type", text_value(note_type.as_str()))).into_iter().collect();
     let scope = match (edit.scope, note_type) {
@@ -173,7 +173,7 @@ fn placement(plan: &Plan, record: &Record, edit: &Edit) -> Result<Vec<Assignment
         Some(scope)
             if scope != note.scope || edit.scope_name.is_some() || !note.audience().is_clear() =>
         {
-            keys.extend(scope_keys(&guard::audience(
+            keys.extend(scope_keys(&validate::audience(
                 &plan.view.store.caller,
                 scope,
                 edit.scope_name.as_deref(),
@@ -209,7 +209,8 @@ pub fn edit_file(
     let was = note::parse(&path, &original, Moment::default())
         .map(|old| old.sections.concat())
         .unwrap_or_default();
-    guard::not_a_copy(&was).map_or(Ok(()), |()| guard::not_a_copy(&parsed.sections.concat()))?;
+    validate::not_a_copy(&was)
+        .map_or(Ok(()), |()| validate::not_a_copy(&parsed.sections.concat()))?;
     let fault = parsed.problems.iter().find(|problem| problem.severity == Severity::Error);
     if let Some(fault) = fault.filter(|_| {
         edited != original && matches!(parsed.note.status, Status::Unknown | Status::Conflict)

@@ -15,7 +15,7 @@ use crate::{
     },
     services::recall::NoteName,
     storage::{
-        store::{Attempt, Stop, Store, View},
+        store::{QueryError, QueryResult, Store, View},
         vault::{Change, Entry, History, Version},
     },
 };
@@ -119,7 +119,7 @@ impl<'a> Seen<'a> {
     }
 
     /// Whether the caller may see the note as it was, as it became and as it is today.
-    pub fn is_visible(&self, view: &View) -> Attempt<bool> {
+    pub fn is_visible(&self, view: &View) -> QueryResult<bool> {
         let today = self
             .latest()
             .map(|parsed| view.snapshot.with_id(&parsed.note.id))
@@ -210,7 +210,7 @@ pub fn history(store: &Store, name: Option<&str>, limit: usize) -> Result<Past> 
         let (id, missing) = match name.map(|name| view.find(name)).transpose() {
             Ok(record) => (record.map(|record| record.note.id), None),
             // The note may be gone, and its history still here.
-            Err(Stop::Refused(error)) if error.kind() == ErrorKind::NotFound => {
+            Err(QueryError::Refused(error)) if error.kind() == ErrorKind::NotFound => {
                 (name.map(str::to_owned), Some(error))
             }
             Err(other) => return Err(other),
@@ -250,7 +250,7 @@ pub fn history(store: &Store, name: Option<&str>, limit: usize) -> Result<Past> 
 }
 
 /// A change of layout, or of the header alone, is no edit.
-fn outside_edit(view: &View, approved: &Parsed) -> Attempt<Option<OutsideEdit>> {
+fn outside_edit(view: &View, approved: &Parsed) -> QueryResult<Option<OutsideEdit>> {
     let today = view
         .snapshot
         .with_id(&approved.note.id)?

@@ -5,7 +5,6 @@ mod draft;
 mod edit;
 mod file;
 mod flags;
-pub(crate) mod guard;
 mod history;
 pub(super) mod inherit;
 mod lift;
@@ -17,6 +16,7 @@ mod revision;
 mod summary;
 pub(super) mod triggers;
 mod undo;
+pub(crate) mod validate;
 pub(super) mod verdict;
 
 use std::path::PathBuf;
@@ -64,7 +64,7 @@ use crate::{
     },
     storage::{
         index::Record,
-        store::{Attempt, Plan, Store, View},
+        store::{Plan, QueryResult, Store, View},
     },
 };
 
@@ -150,7 +150,7 @@ fn change_each(
     store: &Store,
     action: &str,
     names: &[&str],
-    change: impl Fn(&mut Plan, &Record) -> Attempt<Status>,
+    change: impl Fn(&mut Plan, &Record) -> QueryResult<Status>,
 ) -> Result<Vec<Saved>> {
     each(store, action, names, |plan, record| {
         change(plan, record).map(|status| Saved::of(plan, record, status))
@@ -161,7 +161,7 @@ fn each(
     store: &Store,
     action: &str,
     names: &[&str],
-    change: impl Fn(&mut Plan, &Record) -> Attempt<Saved>,
+    change: impl Fn(&mut Plan, &Record) -> QueryResult<Saved>,
 ) -> Result<Vec<Saved>> {
     store.write(action, |plan| {
         let (mut saved, mut seen) = (Vec::new(), rustc_hash::FxHashSet::default());

@@ -15,7 +15,7 @@ use crate::{
     },
     storage::{
         index::{Record, Selection},
-        store::{Attempt, Plan, Store, View},
+        store::{Plan, QueryResult, Store, View},
     },
 };
 
@@ -39,7 +39,7 @@ pub fn projects(store: &Store) -> Result<Vec<ProjectCount>> {
 
 /// The projects that look like the caller's but are not: a fork's source, a renamed repository,
 /// or the same one under an SSH alias.
-pub fn strays(view: &View) -> Attempt<Vec<ProjectCount>> {
+pub fn strays(view: &View) -> QueryResult<Vec<ProjectCount>> {
     counts(view, |audience| is_stray(&view.store.caller, audience))
 }
 
@@ -62,7 +62,7 @@ fn is_stray(caller: &Caller, audience: &Audience) -> bool {
             || audience.repos.iter().any(|origin| project.remotes.contains(origin)))
 }
 
-fn selection(view: &View, wanted: impl Fn(&Audience) -> bool) -> Attempt<Selection> {
+fn selection(view: &View, wanted: impl Fn(&Audience) -> bool) -> QueryResult<Selection> {
     let mut selection = view.selection(Reach::Widest)?;
     let keys = view.snapshot.audiences(|audience| {
         audience.scope == Scope::Project && audience.is_clear() && wanted(audience)
@@ -71,7 +71,7 @@ fn selection(view: &View, wanted: impl Fn(&Audience) -> bool) -> Attempt<Selecti
     Ok(selection)
 }
 
-fn counts(view: &View, wanted: impl Fn(&Audience) -> bool) -> Attempt<Vec<ProjectCount>> {
+fn counts(view: &View, wanted: impl Fn(&Audience) -> bool) -> QueryResult<Vec<ProjectCount>> {
     let mut projects: Vec<ProjectCount> = Vec::new();
     for (audience, notes) in view.snapshot.count_by_audience(&selection(view, wanted)?)? {
         let current = view.store.caller.sees(&audience, Reach::Own);
@@ -86,7 +86,7 @@ fn counts(view: &View, wanted: impl Fn(&Audience) -> bool) -> Attempt<Vec<Projec
 }
 
 /// Every note of the wanted projects that this caller may change.
-fn notes(plan: &Plan, wanted: impl Fn(&Audience) -> bool) -> Attempt<Vec<Record>> {
+fn notes(plan: &Plan, wanted: impl Fn(&Audience) -> bool) -> QueryResult<Vec<Record>> {
     let selection = selection(plan.view, |audience| {
         wanted(audience) && plan.view.store.caller.may_change(audience)
     })?;
@@ -175,7 +175,7 @@ pub fn rename_project(store: &Store, project: &str, new_name: &str) -> Result<Ve
 fn apply(
     plan: &mut Plan,
     changes: impl Iterator<Item = (Assignment, Record)>,
-) -> Attempt<Vec<Saved>> {
+) -> QueryResult<Vec<Saved>> {
     let mut saved = Vec::new();
     for (key, record) in changes {
         match plan.set_keys(&record, &[key]) {

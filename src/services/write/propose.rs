@@ -3,9 +3,9 @@
 use super::{
     Draft, Flag, Saved, Verdict,
     decide::{CONFIRMED_SOURCE, activate, link, retire_replaced},
-    guard,
     inherit::{guard_losses, inherit, inherited_keys},
     triggers::{check_whole, checked_triggers, doubts},
+    validate,
     verdict::{self, Alike},
 };
 use crate::{
@@ -28,7 +28,7 @@ use crate::{
     services::compare::points_to,
     storage::{
         index::Record,
-        store::{Attempt, Plan, Store, View},
+        store::{Plan, QueryResult, Store, View},
         vault::Change,
     },
 };
@@ -48,7 +48,7 @@ pub struct NewNote<'a> {
 
 impl NewNote<'_> {
     /// Plans the file. The same note always gets the same path and bytes.
-    pub fn add_to(self, plan: &mut Plan) -> Attempt<(Saved, Parsed)> {
+    pub fn add_to(self, plan: &mut Plan) -> QueryResult<(Saved, Parsed)> {
         let (saved, parsed, change) = self.compose(plan)?;
         plan.add(change);
         Ok((saved, parsed))
@@ -56,7 +56,7 @@ impl NewNote<'_> {
 
     /// Plans it with the text of `source` as that was typed, comments included, and the owner's own
     /// keys.
-    pub fn add_as_copy(self, plan: &mut Plan, source: &Record) -> Attempt<(Saved, Parsed)> {
+    pub fn add_as_copy(self, plan: &mut Plan, source: &Record) -> QueryResult<(Saved, Parsed)> {
         let bytes = plan.bytes(source)?;
         let text = secrets::redact(&Source::decode(&bytes).text).into_owned();
         let header = Header::read(&text).map_err(|problem| problem.refusal(&source.note.path))?;
@@ -70,7 +70,7 @@ impl NewNote<'_> {
         Ok((saved, parsed))
     }
 
-    fn compose(self, plan: &Plan) -> Attempt<(Saved, Parsed, Change)> {
+    fn compose(self, plan: &Plan) -> QueryResult<(Saved, Parsed, Change)> {
         let title = match self.title.and_then(text_value) {
             Some(NewValue::Text(title)) => title,
             _ => default_title(self.body),
@@ -144,7 +144,7 @@ pub fn remember(store: &Store, draft: &Draft) -> Result<Saved> {
 pub fn triggers_of_draft(store: &Store, draft: &Draft) -> Result<Triggers> {
     let own = own_triggers(store, draft)?;
     let replaced = store.read(|view| {
-        draft.supersedes.iter().map(|name| view.find(name)).collect::<Attempt<Vec<_>>>()
+        draft.supersedes.iter().map(|name| view.find(name)).collect::<QueryResult<Vec<_>>>()
     })?;
     let mut keys = own_trigger_keys(draft, &own);
     add_inherited(&mut keys, &own, &replaced, Status::Active);
@@ -168,8 +168,10 @@ fn own_trigger_keys(draft: &Draft, own: &Triggers) -> Vec<Assignment> {
 
 fn save(store: &Store, action: &str, draft: &Draft, status: Status) -> Result<Saved> {
     let has_no_reason = !draft.retires.is_empty() && draft.text.trim().is_empty();
-    let body =
-        guard::body(store, if has_no_reason { "This note no longer holds." } else { &draft.text })?;
+    let body = validate::body(
+        store,
+        if has_no_reason { "This note no longer holds." } else { &draft.text },
+    )?;
     if !draft.retires.is_empty() && !draft.supersedes.is_empty() {
         return Err(Error::invalid("a proposal either replaces notes or only retires them")
             .with_hint("leave out --retires or --supersedes"));
@@ -181,12 +183,12 @@ fn save(store: &Store, action: &str, draft: &Draft, status: Status) -> Result<Sa
             .iter()
             .chain(&draft.retires)
             .map(|name| plan.changeable(name))
-            .collect::<Attempt<Vec<_>>>()?;
+            .collect::<QueryResult<Vec<_>>>()?;
         if let Some(revision) = &draft.extras.revision {
             replaced.iter().try_for_each(|old| old.check_revision(revision))?;
         }
         let usual_type = replaced.first().map_or(NoteType::Learning, |old| old.note.note_type);
-        let note_type = guard::note_type(draft.note_type.unwrap_or(usual_type))?;
+        let note_type = validate::note_type(draft.note_type.unwrap_or(usual_type))?;
         let time = plan.now();
         let mut ignored = draft.extras.ignored.clone();
         let id = match &draft.extras.id {
@@ -205,7 +207,7 @@ fn save(store: &Store, action: &str, draft: &Draft, status: Status) -> Result<Sa
         let links = replaced
             .iter()
             .map(|old| link(plan, &old.note.note_path(), &old.note.id))
-            .collect::<Attempt<Vec<_>>>()?;
+            .collect::<QueryResult<Vec<_>>>()?;
         let mut keys = keys(plan.view, draft, &triggers, status, time, &links)?;
         if draft.retires.is_empty() {
             add_inherited(&mut keys, &triggers, &replaced, status);
@@ -288,7 +290,7 @@ fn instead(
     alike: &[Alike],
     replaced: &[Record],
     links: &[String],
-) -> Attempt<Option<Saved>> {
+) -> QueryResult<Option<Saved>> {
     for Alike { record, verdict, .. } in alike.iter().filter(|alike| alike.is_same()) {
         let note = &record.note;
         let replaces_the_same = replaced.iter().all(|old| {
@@ -339,7 +341,7 @@ fn audience(
     note_type: NoteType,
     replaced: &[Record],
 ) -> Result<Audience> {
-    let chosen = |scope| guard::audience(&store.caller, scope, draft.scope_name.as_deref());
+    let chosen = |scope| validate::audience(&store.caller, scope, draft.scope_name.as_deref());
     if let Some(first) = replaced.first() {
         let audience = first.note.audience();
         let is_contradicted = draft.scope.is_some_and(|scope| scope != audience.scope)
@@ -393,13 +395,13 @@ fn keys(
             "pinned",
             extras.pinned.filter(|pinned| *pinned || !replaced.is_empty()).and_then(literal),
         ),
-        ("importance", draft.importance.map_or(Ok(None), guard::importance)?),
-        ("review_after", draft.review_after.as_deref().map_or(Ok(None), guard::day)?),
-        ("expires", draft.expires.as_deref().map_or(Ok(None), guard::day)?),
-        ("tags", guard::tags(&draft.tags)),
+        ("importance", draft.importance.map_or(Ok(None), validate::importance)?),
+        ("review_after", draft.review_after.as_deref().map_or(Ok(None), validate::day)?),
+        ("expires", draft.expires.as_deref().map_or(Ok(None), validate::day)?),
+        ("tags", validate::tags(&draft.tags)),
         ("aliases", list_value(&draft.aliases)),
         ("cues", list_value(&draft.cues)),
-        ("cites", guard::citations(view, &draft.cites)?),
+        ("cites", validate::citations(view, &draft.cites)?),
         (if draft.retires.is_empty() { "supersedes" } else { "retires" }, list_value(replaced)),
         ("derived_from", list_value(&extras.derived_from)),
     ]);

@@ -22,7 +22,7 @@ use crate::{
     services::compare::points_to,
     storage::{
         index::{Record, Selection},
-        store::{Attempt, Plan, Stop, Store, View},
+        store::{Plan, QueryError, QueryResult, Store, View},
         vault::{Change, ChangeSet, History, Version},
     },
 };
@@ -129,7 +129,7 @@ pub fn purge(store: &Store, names: &[&str]) -> Result<Purged> {
 
 /// The note that `name` names, in the vault or else in the history. Adds its file and its copies to
 /// `files`.
-fn find(view: &View, name: &str, files: &mut Vec<Record>) -> Attempt<Note> {
+fn find(view: &View, name: &str, files: &mut Vec<Record>) -> QueryResult<Note> {
     let missing = match view.find(name) {
         Ok(record) => {
             let copies = view.snapshot.with_id(&record.note.id)?.into_iter();
@@ -141,7 +141,7 @@ fn find(view: &View, name: &str, files: &mut Vec<Record>) -> Attempt<Note> {
             files.push(record.clone());
             return Ok(record.note);
         }
-        Err(Stop::Refused(error)) if error.kind() == ErrorKind::NotFound => error,
+        Err(QueryError::Refused(error)) if error.kind() == ErrorKind::NotFound => error,
         Err(other) => return Err(other),
     };
     let caller = &view.store.caller;
@@ -167,7 +167,7 @@ fn stored_versions(view: &View) -> impl Iterator<Item = note::Parsed> {
 }
 
 /// Only a summary has a receipt, which is known by its text.
-fn bodies(view: &View, note: &Note, files: &[Record]) -> Attempt<Vec<String>> {
+fn bodies(view: &View, note: &Note, files: &[Record]) -> QueryResult<Vec<String>> {
     let mut bodies = Vec::new();
     if note.note_type == NoteType::Session {
         bodies.extend(
@@ -184,7 +184,7 @@ fn bodies(view: &View, note: &Note, files: &[Record]) -> Attempt<Vec<String>> {
 
 /// Takes the links that `mam` wrote to these files out of other headers, as a file's name holds its
 /// title. Returns a line for each note that still speaks of one.
-fn unlink(plan: &mut Plan, files: &[Record]) -> Attempt<Vec<String>> {
+fn unlink(plan: &mut Plan, files: &[Record]) -> QueryResult<Vec<String>> {
     let (view, mut remaining) = (plan.view, Vec::new());
     let is_doomed =
         |link: &String| files.iter().any(|file| points_to(std::slice::from_ref(link), &file.note));

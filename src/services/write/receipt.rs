@@ -8,9 +8,9 @@ use std::path::PathBuf;
 use serde::{Deserialize, Serialize};
 
 use super::{
-    Summary, guard,
+    Summary,
     propose::{NewNote, new_id},
-    summary,
+    summary, validate,
 };
 use crate::{
     base::{
@@ -24,7 +24,7 @@ use crate::{
         scope::{Caller, Project, is_conversation_id},
     },
     storage::{
-        store::{Attempt, Plan, Stop, Store},
+        store::{Plan, QueryError, QueryResult, Store},
         vault::{Change, RECEIPTS, Vault},
     },
 };
@@ -132,7 +132,7 @@ pub fn save_receipt(store: &Store, summary: &Summary) -> Result<Option<PathBuf>>
     if visible(&summary.text).is_empty() {
         return Ok(None);
     }
-    guard::summary_author(&store.caller)?;
+    validate::summary_author(&store.caller)?;
     let (caller, now) = (&store.caller, store.clock.now());
     let clean = |text: &Option<String>| {
         text.as_deref()
@@ -143,7 +143,7 @@ pub fn save_receipt(store: &Store, summary: &Summary) -> Result<Option<PathBuf>>
     let receipt = Receipt {
         schema: 1.into(),
         created: Some(now.date_time()),
-        summary: guard::body(store, &summary.text)?,
+        summary: validate::body(store, &summary.text)?,
         title: clean(&summary.title),
         status: WAITING.to_owned(),
         author: Author {
@@ -210,7 +210,7 @@ pub fn recover_receipts(store: &Store) -> Result<usize> {
         for path in store.vault.receipts() {
             match recover(plan, &path, &mut planned) {
                 Ok(was_there) => recovered += usize::from(was_there),
-                Err(Stop::Refused(refusal)) => plan.notice(refusal),
+                Err(QueryError::Refused(refusal)) => plan.notice(refusal),
                 Err(failure) => return Err(failure),
             }
         }
@@ -219,10 +219,10 @@ pub fn recover_receipts(store: &Store) -> Result<usize> {
 }
 
 /// Plans a receipt's note, unless it exists or is among the `planned` ids, and then its removal.
-fn recover(plan: &mut Plan, path: &NotePath, planned: &mut Vec<String>) -> Attempt<bool> {
+fn recover(plan: &mut Plan, path: &NotePath, planned: &mut Vec<String>) -> QueryResult<bool> {
     let store = plan.view.store;
     let Some((receipt, bytes)) = Receipt::read(&store.vault, path)? else { return Ok(false) };
-    let body = guard::body(store, &receipt.summary)?;
+    let body = validate::body(store, &receipt.summary)?;
     let time = receipt.created.as_deref().and_then(Moment::parse).unwrap_or_default();
     let words =
         format!("{}\n{:?}\n{:?}\n{body}", receipt.identity(), receipt.session_id, receipt.title);

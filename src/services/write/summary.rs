@@ -3,8 +3,8 @@
 use super::{
     Saved,
     decide::{link, retire_replaced},
-    guard,
     propose::{NewNote, new_id},
+    validate,
 };
 use crate::{
     base::{clock::Moment, error::Result, text::random_hex, yaml::Assignment},
@@ -14,7 +14,7 @@ use crate::{
     },
     storage::{
         index::Selection,
-        store::{Attempt, Plan, Store},
+        store::{Plan, QueryResult, Store},
     },
 };
 
@@ -38,8 +38,8 @@ impl Summary {
 }
 
 pub fn save_summary(store: &Store, summary: &Summary) -> Result<Saved> {
-    guard::summary_author(&store.caller)?;
-    let (caller, body) = (&store.caller, guard::body(store, &summary.text)?);
+    validate::summary_author(&store.caller)?;
+    let (caller, body) = (&store.caller, validate::body(store, &summary.text)?);
     let session = summary.session.as_deref().or(caller.session.as_deref()).unwrap_or("unknown");
     store.write("session-summary", |plan| {
         let time = plan.now();
@@ -64,7 +64,11 @@ pub fn save_summary(store: &Store, summary: &Summary) -> Result<Saved> {
 
 /// Plans a summary. It supersedes the earlier ones of its own project and conversation, and no
 /// others.
-pub fn add_summary(plan: &mut Plan, mut note: NewNote, session: Option<&str>) -> Attempt<Saved> {
+pub fn add_summary(
+    plan: &mut Plan,
+    mut note: NewNote,
+    session: Option<&str>,
+) -> QueryResult<Saved> {
     let mut earlier = Vec::new();
     if let Some(session) = session.filter(|session| is_conversation_id(session)) {
         let audiences = plan.view.snapshot.audiences(|audience| {
@@ -83,7 +87,7 @@ pub fn add_summary(plan: &mut Plan, mut note: NewNote, session: Option<&str>) ->
     let links = earlier
         .iter()
         .map(|old| link(plan, &old.note.note_path(), &old.note.id))
-        .collect::<Attempt<Vec<_>>>()?;
+        .collect::<QueryResult<Vec<_>>>()?;
     note.keys.push(("supersedes", list_value(links)));
     let time = note.time;
     let (saved, parsed) = note.add_to(plan)?;

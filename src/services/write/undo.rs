@@ -10,7 +10,7 @@ use crate::{
     base::error::{Error, ErrorKind, Result},
     domain::note::id_ending,
     storage::{
-        store::{Attempt, Store, View},
+        store::{QueryResult, Store, View},
         vault::{Change, Entry, History, Version},
     },
 };
@@ -66,7 +66,7 @@ pub fn undo(store: &Store, name: Option<&str>) -> Result<Operation> {
 
 /// The named operation, or else the latest that is neither an undo nor undone. For an agent
 /// that is the latest of its own.
-fn chosen(view: &View, name: Option<&str>) -> Attempt<(Entry, Operation)> {
+fn chosen(view: &View, name: Option<&str>) -> QueryResult<(Entry, Operation)> {
     for (entry, undone) in entries(&History::of(&view.store.vault)) {
         let caller = &view.store.caller;
         let is_own = caller.is_person()
@@ -77,7 +77,8 @@ fn chosen(view: &View, name: Option<&str>) -> Attempt<(Entry, Operation)> {
             continue;
         }
         let seen: Vec<Seen> = entry.set.changes.iter().map(Seen::of).collect();
-        let visible = seen.iter().map(|seen| seen.is_visible(view)).collect::<Attempt<Vec<_>>>()?;
+        let visible =
+            seen.iter().map(|seen| seen.is_visible(view)).collect::<QueryResult<Vec<_>>>()?;
         if visible.contains(&false) || (seen.is_empty() && !view.sees_everything()) {
             continue;
         }

@@ -19,7 +19,7 @@ use crate::{
     },
     storage::{
         index::{Record, Selection},
-        store::{Attempt, View},
+        store::{QueryResult, View},
     },
 };
 
@@ -87,7 +87,7 @@ impl Alike {
 }
 
 /// The notes of the same scope and owner that are like `note` with this `body`, the closest first.
-pub fn alike(view: &View, note: &Note, body: &str) -> Attempt<Vec<Alike>> {
+pub fn alike(view: &View, note: &Note, body: &str) -> QueryResult<Vec<Alike>> {
     let audience = note.audience();
     let selection = Selection {
         audiences: view.snapshot.audiences(|other: &Audience| other.is_same(&audience))?,

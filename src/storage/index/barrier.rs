@@ -17,7 +17,7 @@ use rustix::net::{AddressFamily, SocketAddrUnix, SocketFlags, SocketType};
 
 use super::WORKING;
 
-const PATIENCE: Duration = Duration::from_millis(8);
+const TIMEOUT: Duration = Duration::from_millis(8);
 const PATIENCE_WHILE_WORKING: Duration = Duration::from_millis(100);
 /// A socket's address holds no more than about this.
 const LONGEST_ADDRESS: usize = 100;
@@ -54,8 +54,8 @@ pub fn ask(mut stream: &UnixStream, identity: &str, generation: i64) -> Option<i
     stream.write_all(format!("{identity} {generation}\n").as_bytes()).ok()?;
     let mut lines = BufReader::new(stream).lines();
     let mut next =
-        |patience| stream.set_read_timeout(Some(patience)).ok().and_then(|()| lines.next()?.ok());
-    match next(PATIENCE)? {
+        |timeout| stream.set_read_timeout(Some(timeout)).ok().and_then(|()| lines.next()?.ok());
+    match next(TIMEOUT)? {
         line if line == WORKING => next(PATIENCE_WHILE_WORKING)?,
         line => line,
     }

@@ -48,9 +48,9 @@ use crate::{
     storage::vault::{Directory, Vault},
 };
 
-const PATIENCE: Duration = Duration::from_millis(1500);
+const TIMEOUT: Duration = Duration::from_millis(1500);
 /// How long a reader waits for a commit before it joins the queue of writers.
-const READ_PATIENCE: Duration = Duration::from_millis(200);
+const READ_TIMEOUT: Duration = Duration::from_millis(200);
 
 /// The watcher's sign to a reader that it is alive and is reading changed files.
 pub const WORKING: &str = "working";
@@ -72,7 +72,7 @@ pub struct Index {
     pub path: PathBuf,
     lock_path: PathBuf,
     /// How long to wait for a process that holds the index and shows no progress.
-    pub patience: Duration,
+    pub timeout: Duration,
     /// Where a watcher keeps its lock and its socket.
     pub watch_folder: PathBuf,
     /// Differs between two programs that would not fill the same index with the same rows.
@@ -98,7 +98,7 @@ impl Index {
         Self {
             lock_path: path.with_extension("lock"),
             path,
-            patience: PATIENCE,
+            timeout: TIMEOUT,
             watch_folder: vault.state.join("watch"),
             identity,
             asks_watcher: true,
@@ -155,7 +155,7 @@ impl Index {
         question: impl Fn(&Snapshot) -> Outcome<T>,
     ) -> Result<Option<T>> {
         let ask = || {
-            let connection = self.open(OpenFlags::SQLITE_OPEN_READ_ONLY, READ_PATIENCE)?;
+            let connection = self.open(OpenFlags::SQLITE_OPEN_READ_ONLY, READ_TIMEOUT)?;
             connection.execute_batch("BEGIN")?;
             if !schema::is_filled(&connection)? {
                 return Ok(None);
@@ -221,7 +221,7 @@ impl Index {
     }
 
     pub fn generation(&self) -> Option<i64> {
-        schema::generation(&self.open(OpenFlags::SQLITE_OPEN_READ_ONLY, READ_PATIENCE).ok()?).ok()
+        schema::generation(&self.open(OpenFlags::SQLITE_OPEN_READ_ONLY, READ_TIMEOUT).ok()?).ok()
     }
 
     pub fn is_vouched_for(&self) -> bool {
@@ -233,7 +233,7 @@ impl Index {
     #[cfg(target_os = "linux")]
     fn open_if_vouched_for(&self) -> Option<Connection> {
         let watcher = self.asks_watcher.then(|| barrier::connect(&self.watch_folder))??;
-        let connection = self.open(OpenFlags::SQLITE_OPEN_READ_ONLY, READ_PATIENCE).ok()?;
+        let connection = self.open(OpenFlags::SQLITE_OPEN_READ_ONLY, READ_TIMEOUT).ok()?;
         let vouched =
             barrier::ask(&watcher, &self.identity, schema::generation(&connection).ok()?)?;
         connection.execute_batch("BEGIN").ok()?;
@@ -246,7 +246,7 @@ impl Index {
     }
 
     fn open_for_writing(&self) -> Outcome<Connection> {
-        let connection = self.open(OpenFlags::SQLITE_OPEN_READ_WRITE, self.patience)?;
+        let connection = self.open(OpenFlags::SQLITE_OPEN_READ_WRITE, self.timeout)?;
         connection.execute_batch("PRAGMA synchronous = NORMAL; PRAGMA cache_size = -32000")?;
         Ok(connection)
     }
@@ -269,20 +269,20 @@ impl Index {
         lock_file(&self.lock_path).and_then(|_| lock_file(&self.path)).is_ok()
     }
 
-    fn open(&self, flags: OpenFlags, patience: Duration) -> Outcome<Connection> {
+    fn open(&self, flags: OpenFlags, timeout: Duration) -> Outcome<Connection> {
         // Opening a FIFO would never return.
         if !self.path.is_file() {
             return Err(Failure::InvalidPath(self.path.clone()));
         }
         let connection =
             Connection::open_with_flags(&self.path, flags | OpenFlags::SQLITE_OPEN_NO_MUTEX)?;
-        connection.busy_timeout(patience.min(self.patience))?;
+        connection.busy_timeout(timeout.min(self.timeout))?;
         Ok(connection)
     }
 
     /// The index, inside a transaction that keeps it as it is, if it matches the listing.
     fn open_if_current(&self, listing: &[Directory]) -> Outcome<Option<Connection>> {
-        let connection = self.open(OpenFlags::SQLITE_OPEN_READ_ONLY, READ_PATIENCE)?;
+        let connection = self.open(OpenFlags::SQLITE_OPEN_READ_ONLY, READ_TIMEOUT)?;
         connection.execute_batch("BEGIN")?;
         let is_current =
             schema::is_ours(&connection)? && refresh::is_current(&connection, listing)?;
@@ -319,7 +319,7 @@ impl Index {
         loop {
             match lock.try_lock() {
                 Ok(()) => return Some(lock),
-                Err(TryLockError::WouldBlock) if since.elapsed() < self.patience => {
+                Err(TryLockError::WouldBlock) if since.elapsed() < self.timeout => {
                     thread::sleep(Duration::from_millis(2))
                 }
                 Err(_) => return None,
@@ -331,7 +331,7 @@ impl Index {
     }
 
     fn copy_to_memory(&self) -> Outcome<Connection> {
-        let file = self.open(OpenFlags::SQLITE_OPEN_READ_ONLY, READ_PATIENCE)?;
+        let file = self.open(OpenFlags::SQLITE_OPEN_READ_ONLY, READ_TIMEOUT)?;
         let mut copy = Connection::open_in_memory()?;
         // A copy that finds the file locked stays empty, and the refresh fills it.
         Backup::new(&file, &mut copy)?.step(-1)?;

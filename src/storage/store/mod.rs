@@ -84,24 +84,24 @@ pub(crate) struct Store {
     pub deadline: Option<Instant>,
     /// The id of the latest change set that was made through this store.
     pub latest_operation: Mutex<Option<String>>,
-    lock_patience: Duration,
+    lock_timeout: Duration,
 }
 
 /// Why a service stopped: the index failed, which is retried, or the request was refused.
-pub(crate) enum Stop {
+pub(crate) enum QueryError {
     Index(Failure),
     Refused(Error),
 }
 
-pub(crate) type Attempt<T> = std::result::Result<T, Stop>;
+pub(crate) type QueryResult<T> = std::result::Result<T, QueryError>;
 
-impl From<Failure> for Stop {
+impl From<Failure> for QueryError {
     fn from(failure: Failure) -> Self {
         Self::Index(failure)
     }
 }
 
-impl From<Error> for Stop {
+impl From<Error> for QueryError {
     fn from(error: Error) -> Self {
         Self::Refused(error)
     }
@@ -121,14 +121,14 @@ impl Store {
             has_consent: false,
             deadline: None,
             latest_operation: Mutex::default(),
-            lock_patience: Duration::from_secs(30),
+            lock_timeout: Duration::from_secs(30),
         }
     }
 
     /// Makes this store give up on other processes at once, as a hook must.
-    pub fn hurry(&mut self) {
+    pub fn use_hook_timeouts(&mut self) {
         self.deadline = Some(Instant::now() + Duration::from_millis(450));
-        (self.lock_patience, self.index.patience) =
+        (self.lock_timeout, self.index.timeout) =
             (Duration::from_millis(50), Duration::from_millis(120));
     }
 
@@ -145,7 +145,7 @@ impl Store {
     }
 
     /// Answers from the vault as it is now. `question` may run more than once.
-    pub fn read<T>(&self, question: impl Fn(&View) -> Attempt<T>) -> Result<T> {
+    pub fn read<T>(&self, question: impl Fn(&View) -> QueryResult<T>) -> Result<T> {
         self.caller.require_own_scopes()?;
         self.vault.check()?;
         self.index.read(&self.vault, &|done, total| self.progress(done, total), |snapshot| {
@@ -155,7 +155,10 @@ impl Store {
 
     /// Answers from the index as the last call left it, which takes no longer in a large vault.
     /// Only if there is no usable index is the vault read.
-    pub fn read_as_last_refreshed<T>(&self, question: impl Fn(&View) -> Attempt<T>) -> Result<T> {
+    pub fn read_as_last_refreshed<T>(
+        &self,
+        question: impl Fn(&View) -> QueryResult<T>,
+    ) -> Result<T> {
         self.caller.require_own_scopes()?;
         match self.index.read_as_last_refreshed(|snapshot| self.ask(snapshot, &question))? {
             Some(answer) => answer,
@@ -167,21 +170,25 @@ impl Store {
     fn ask<T>(
         &self,
         snapshot: &Snapshot,
-        question: impl Fn(&View) -> Attempt<T>,
+        question: impl Fn(&View) -> QueryResult<T>,
     ) -> Outcome<Result<T>> {
         let root = if self.caller.is_visiting { None } else { self.caller.project.root.clone() };
         match question(&View { store: self, snapshot, worktree: Worktree::new(root) }) {
             Ok(answer) => Ok(Ok(answer)),
-            Err(Stop::Refused(error)) => Ok(Err(error)),
-            Err(Stop::Index(failure)) => Err(failure),
+            Err(QueryError::Refused(error)) => Ok(Err(error)),
+            Err(QueryError::Index(failure)) => Err(failure),
         }
     }
 
     /// Makes one change set. It is planned under the lock, so writers queue up instead of refusing
     /// each other, and an interrupted change is finished before this one looks at the vault.
-    pub fn write<T>(&self, action: &str, planner: impl Fn(&mut Plan) -> Attempt<T>) -> Result<T> {
+    pub fn write<T>(
+        &self,
+        action: &str,
+        planner: impl Fn(&mut Plan) -> QueryResult<T>,
+    ) -> Result<T> {
         self.caller.require(Rights::Propose)?;
-        let writer = self.hold_still()?;
+        let writer = self.lock_for_write()?;
         let (answer, (set, notices)) = self.read(|view| {
             let mut plan = Plan::new(view, action);
             Ok((planner(&mut plan)?, plan.finish()))
@@ -216,16 +223,16 @@ impl Store {
     }
 
     /// Keeps other writers out for as long as the result lives.
-    pub fn hold_still(&self) -> Result<Writer<'_>> {
+    pub fn lock_for_write(&self) -> Result<Writer<'_>> {
         self.vault.check()?;
-        let (writer, left_undone) = Writer::lock(&self.vault, self.lock_patience)?;
+        let (writer, left_undone) = Writer::lock(&self.vault, self.lock_timeout)?;
         left_undone.iter().for_each(|line| self.notice(line));
         Ok(writer)
     }
 
     /// Works on the history while no change can be made.
     pub fn with_history<T>(&self, work: impl FnOnce(&History) -> Result<T>) -> Result<T> {
-        work(&Writer::lock(&self.vault, self.lock_patience)?.0.history)
+        work(&Writer::lock(&self.vault, self.lock_timeout)?.0.history)
     }
 
     pub fn sync_index(&self, listing: &[Directory]) -> Result<Synced> {

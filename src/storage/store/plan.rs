@@ -1,6 +1,6 @@
 //! Builds a change set from notes that were looked up in the index.
 
-use super::{Attempt, View};
+use super::{QueryResult, View};
 use crate::{
     base::{
         clock::Moment,
@@ -58,7 +58,7 @@ impl<'a> Plan<'a> {
     }
 
     /// The note that `name` names, if this caller may change it.
-    pub fn changeable(&self, name: &str) -> Attempt<Record> {
+    pub fn changeable(&self, name: &str) -> QueryResult<Record> {
         let record = self.view.find(name)?;
         self.view.store.check_rights(&record)?;
         if record.note.status == Status::Conflict {
@@ -135,7 +135,7 @@ impl<'a> Plan<'a> {
     }
 
     /// Moves the note into `directory`, under its own name if that is free, so that links hold.
-    pub fn move_to(&mut self, record: &Record, directory: &str) -> Attempt<()> {
+    pub fn move_to(&mut self, record: &Record, directory: &str) -> QueryResult<()> {
         let old = record.note.note_path();
         if old.directory() == directory {
             return Ok(());
@@ -172,7 +172,7 @@ impl<'a> Plan<'a> {
         stem: &str,
         suffix: &str,
         extension: &str,
-    ) -> Attempt<NotePath> {
+    ) -> QueryResult<NotePath> {
         let numbered = (2..).map(|number| format!("{stem}-{suffix}-{number}"));
         for stem in [stem.to_owned(), format!("{stem}-{suffix}")].into_iter().chain(numbered) {
             let path = NotePath::join(directory, &format!("{stem}{extension}"));

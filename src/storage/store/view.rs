@@ -1,6 +1,6 @@
 //! The index as one caller may see it.
 
-use super::{Attempt, Store, Worktree};
+use super::{QueryResult, Store, Worktree};
 use crate::{
     base::{
         clock::Moment,
@@ -25,7 +25,7 @@ pub struct View<'a> {
 
 impl View<'_> {
     /// Every note within `reach`, whatever its status.
-    pub fn selection(&self, reach: Reach) -> Attempt<Selection> {
+    pub fn selection(&self, reach: Reach) -> QueryResult<Selection> {
         let audiences =
             self.snapshot.audiences(|audience| self.store.caller.sees(audience, reach))?;
         Ok(Selection { audiences, today: self.today()?, ..Selection::default() })
@@ -33,7 +33,7 @@ impl View<'_> {
 
     /// The day against which notes expire. Finding the time zone takes a millisecond, and matters
     /// only on the days around an expiry.
-    pub fn today(&self) -> Attempt<Moment> {
+    pub fn today(&self) -> QueryResult<Moment> {
         let now = self.store.clock.now();
         let is_close = self.snapshot.expires_between(now.plus_days(-2), now.plus_days(2))?;
         Ok(if is_close { self.store.clock.today() } else { now })
@@ -67,7 +67,7 @@ impl View<'_> {
 
     /// The one note that an id, an id's ending, a path or a link names. A note that the caller may
     /// not see is not found, in the same words as one that does not exist.
-    pub fn find(&self, name: &str) -> Attempt<Record> {
+    pub fn find(&self, name: &str) -> QueryResult<Record> {
         let name = name.trim();
         let visible = |mut records: Vec<Record>| {
             records.retain(|record| self.sees(record));

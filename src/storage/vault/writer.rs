@@ -40,7 +40,7 @@ pub struct Writer<'a> {
 impl<'a> Writer<'a> {
     /// Takes the lock, and finishes any change set that an earlier writer was stopped in. Returns
     /// a line for each part of it that had to be left undone.
-    pub fn lock(vault: &'a Vault, patience: Duration) -> Result<(Self, Vec<String>)> {
+    pub fn lock(vault: &'a Vault, timeout: Duration) -> Result<(Self, Vec<String>)> {
         let path = vault.state.join("lock");
         let lock = atomic::lock_file(&path).or_cannot("open", &path)?;
         let started = Instant::now();
@@ -48,7 +48,7 @@ impl<'a> Writer<'a> {
             match lock.try_lock() {
                 Ok(()) => break,
                 Err(TryLockError::Error(cause)) => return Err(Error::io("lock", &path, &cause)),
-                Err(TryLockError::WouldBlock) if started.elapsed() >= patience => {
+                Err(TryLockError::WouldBlock) if started.elapsed() >= timeout => {
                     return Err(Error::new(
                         ErrorKind::Busy,
                         "another mam is changing the vault and has not finished",

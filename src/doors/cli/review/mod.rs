@@ -9,7 +9,7 @@ use console::Term;
 
 pub(super) use self::card::inherited_lines;
 use self::keys::Action;
-use super::{Door, answered, editor, flags::Filters, is_interactive, table::row};
+use super::{CommandContext, answered, editor, flags::Filters, is_interactive, table::row};
 use crate::{
     base::{
         error::{Error, IoContext, Result},
@@ -23,7 +23,7 @@ use crate::{
 };
 
 struct Session<'a> {
-    door: &'a Door,
+    door: &'a CommandContext,
     memory: Memory,
     term: Term,
     waiting: VecDeque<QueueItem>,
@@ -39,7 +39,7 @@ struct Step {
     is_final: bool,
 }
 
-impl Door {
+impl CommandContext {
     pub(super) fn review(&self, filters: &Filters) -> Result<()> {
         let memory = self.memory()?;
         let queue = memory.queue(&filters.search(&[]))?;

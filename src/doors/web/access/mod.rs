@@ -1,8 +1,8 @@
 //! Who is asking: the main token, the extra tokens and the browsers that have signed in.
 
-mod drawer;
 mod limiter;
 mod sign_in;
+mod token_store;
 mod tokens;
 
 use axum::http::{HeaderMap, StatusCode, header};

@@ -12,7 +12,7 @@ use axum::{
 };
 use serde::{Deserialize, Serialize};
 
-use super::{Tokens, drawer::Drawer};
+use super::{Tokens, token_store::TokenStore};
 use crate::{
     base::{
         clock::Clock,
@@ -44,12 +44,12 @@ struct Pass {
 
 impl Pass {
     fn issue(settings: &Settings, kind: &str, seconds: i64) -> Result<String> {
-        let (drawer, now) = (drawer(settings, kind), Clock::System.now().0);
-        for (path, _) in drawer.all::<Self>().iter().filter(|(_, pass)| pass.expires <= now) {
+        let (token_store, now) = (token_store(settings, kind), Clock::System.now().0);
+        for (path, _) in token_store.all::<Self>().iter().filter(|(_, pass)| pass.expires <= now) {
             let _ = fs::remove_file(path);
         }
         let expires = now + seconds * 1000;
-        drawer.issue(&Self { number: random_hex(), expires, issuer: issuer(settings) })
+        token_store.issue(&Self { number: random_hex(), expires, issuer: issuer(settings) })
     }
 
     fn holds(&self, settings: &Settings) -> bool {
@@ -57,8 +57,8 @@ impl Pass {
     }
 }
 
-fn drawer(settings: &Settings, kind: &str) -> Drawer {
-    Drawer(settings.state_dir.join("access").join(kind))
+fn token_store(settings: &Settings, kind: &str) -> TokenStore {
+    TokenStore(settings.state_dir.join("access").join(kind))
 }
 
 fn issuer(settings: &Settings) -> String {
@@ -79,7 +79,7 @@ pub async fn sign_in(
 ) -> Outcome<Response> {
     let settings = &app.first_settings;
     let code = query.as_deref().and_then(|query| query.strip_prefix("code=")).unwrap_or_default();
-    if drawer(settings, "links").take::<Pass>(code).is_some_and(|pass| pass.holds(settings)) {
+    if token_store(settings, "links").take::<Pass>(code).is_some_and(|pass| pass.holds(settings)) {
         let secret = Pass::issue(settings, "browsers", SESSION_SECONDS)?;
         let cookie = cookie(&app, &headers, &secret, SESSION_SECONDS);
         return Ok(([(header::SET_COOKIE, cookie)], Redirect::to("/")).into_response());
@@ -97,7 +97,7 @@ pub async fn sign_in(
 
 pub async fn sign_out(State(app): State<Arc<App>>, headers: HeaderMap) -> Response {
     for secret in cookies(&app, &headers) {
-        drawer(&app.first_settings, "browsers").take::<Pass>(secret);
+        token_store(&app.first_settings, "browsers").take::<Pass>(secret);
     }
     (StatusCode::NO_CONTENT, [(header::SET_COOKIE, cookie(&app, &headers, "", 0))]).into_response()
 }
@@ -106,7 +106,7 @@ pub async fn sign_out(State(app): State<Arc<App>>, headers: HeaderMap) -> Respon
 pub fn session(app: &App, headers: &HeaderMap) -> Option<String> {
     let settings = &app.first_settings;
     cookies(app, headers)
-        .filter_map(|secret| drawer(settings, "browsers").find::<Pass>(secret))
+        .filter_map(|secret| token_store(settings, "browsers").find::<Pass>(secret))
         .find_map(|pass| pass.holds(settings).then_some(pass.number))
 }
 

@@ -8,7 +8,7 @@ use std::{
 
 use serde::{Deserialize, Serialize};
 
-use super::drawer::{Drawer, new_secret};
+use super::token_store::{TokenStore, new_secret};
 use crate::{
     base::{
         error::{Error, ErrorKind, IoContext, Result},
@@ -70,13 +70,13 @@ impl Token {
 
 pub struct Tokens {
     main: PathBuf,
-    extra: Drawer,
+    extra: TokenStore,
 }
 
 impl Tokens {
     pub fn new(settings: &Settings) -> Self {
         let folder = &settings.state_dir;
-        Self { main: folder.join("token"), extra: Drawer(folder.join("access").join("tokens")) }
+        Self { main: folder.join("token"), extra: TokenStore(folder.join("access").join("tokens")) }
     }
 
     pub fn main_path(&self) -> &Path {

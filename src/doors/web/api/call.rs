@@ -131,7 +131,7 @@ impl Call {
     /// The revision of the note in the path, if `If-Match` names it; a refusal if it names another.
     pub fn revision(&self) -> Outcome<Option<String>> {
         let Some(expected) = &self.expected else { return Ok(None) };
-        let note = self.memory().glance(&self.id)?.note;
+        let note = self.memory().show_untracked(&self.id)?.note;
         if !expected.contains(&note.revision) {
             return Err(changed(&note.note_path()).into());
         }

@@ -207,8 +207,11 @@ fn remember(call: &Call, note: NewNote) -> Answer<Saved> {
 
 fn read(call: &Call, _: Nothing) -> Answer<Reading> {
     // The page reads a note whenever it draws or edits one.
-    let read =
-        if matches!(call.access, Access::Browser(_)) { Memory::glance } else { Memory::show };
+    let read = if matches!(call.access, Access::Browser(_)) {
+        Memory::show_untracked
+    } else {
+        Memory::show
+    };
     let reading = read(&call.memory(), &call.id)?;
     let revision = reading.note.revision.clone();
     Ok(Reply::new(reading).with_revision(&revision))

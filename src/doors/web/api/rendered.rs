@@ -30,6 +30,6 @@ struct Rendered {
 }
 
 fn read(call: &Call, Marked { q }: Marked) -> Answer<Rendered> {
-    let reading = call.memory().glance(&call.id)?;
+    let reading = call.memory().show_untracked(&call.id)?;
     Ok(Reply::new(Rendered { content: render(&reading.body, &q), reading }))
 }

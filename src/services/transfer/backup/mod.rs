@@ -45,7 +45,7 @@ pub struct BackedUp {
 pub fn backup(store: &Store, output: impl Write + Seek, with_keys: bool) -> Result<BackedUp> {
     super::require_whole_vault(store)?;
     // No change of ours may fall between two files, or a note that is being moved could be missed.
-    let _lock = store.hold_still()?;
+    let _lock = store.lock_for_write()?;
     let listing = Listing::of(&store.vault)?;
     listing.check_total()?;
     let now = store.clock.now();

@@ -20,7 +20,7 @@ use crate::{
         scope::{Audience, Scope},
         trigger::Guard,
     },
-    services::{recall, write::guard},
+    services::{recall, write::validate},
     storage::store::{Store, View},
 };
 
@@ -108,7 +108,7 @@ fn check(
             }
             match audiences
                 .of(&record.belongs)
-                .and_then(|audience| Ok((audience, guard::body_with(&record.text, &mut warn)?)))
+                .and_then(|audience| Ok((audience, validate::body_with(&record.text, &mut warn)?)))
             {
                 Ok((mut audience, text)) => {
                     audience.agent = audience.agent.or(record.owner.take());

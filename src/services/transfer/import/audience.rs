@@ -9,7 +9,7 @@ use crate::{
     base::error::{Error, Result},
     config::environment::Environment,
     domain::scope::{Audience, Caller, Scope},
-    services::write::guard,
+    services::write::validate,
     storage::store::Store,
 };
 
@@ -23,7 +23,7 @@ pub struct Audiences<'a> {
 impl<'a> Audiences<'a> {
     pub fn new(store: &'a Store, request: &Import) -> Result<Self> {
         let named = |scope: Option<Scope>| {
-            scope.map(|scope| guard::audience(&store.caller, scope, None)).transpose()
+            scope.map(|scope| validate::audience(&store.caller, scope, None)).transpose()
         };
         Ok(Self {
             store,

@@ -15,7 +15,7 @@ use crate::{
         },
         scope::Audience,
     },
-    services::write::guard,
+    services::write::validate,
 };
 
 /// A record, and everything that has been decided about it.
@@ -62,7 +62,7 @@ impl Arrival<'_> {
         };
         // They are about the source's repository, so they get no anchor in the caller's.
         let cites =
-            record.cites.iter().map(|cite| Ok(guard::citation(cite, |_| false)?.to_string()));
+            record.cites.iter().map(|cite| Ok(validate::citation(cite, |_| false)?.to_string()));
         let mut keys = vec![
             ("id", text_value(&self.id)),
             ("title", text_value(&self.title)),
@@ -80,9 +80,9 @@ impl Arrival<'_> {
             ("proposed_by", text(&record.author)),
             ("kind", record.kind.and_then(|kind| text_value(kind.as_str()))),
             ("pinned", literal(true).filter(|_| record.pinned)),
-            ("importance", record.importance.map_or(Ok(None), guard::importance)?),
+            ("importance", record.importance.map_or(Ok(None), validate::importance)?),
             ("expires", record.expires.and_then(|day| literal(day.date()))),
-            ("tags", guard::tags(&record.tags)),
+            ("tags", validate::tags(&record.tags)),
             ("aliases", list_value(&record.aliases)),
             ("cues", list_value(&record.cues)),
             ("cites", list_value(cites.collect::<Result<Vec<_>>>()?)),

@@ -12,7 +12,7 @@ use crate::{
     services::compare::says_same,
     storage::{
         index::Selection,
-        store::{Attempt, View},
+        store::{QueryResult, View},
     },
 };
 
@@ -72,7 +72,7 @@ impl Identity {
 }
 
 impl Known {
-    pub fn read(view: &View) -> Attempt<Self> {
+    pub fn read(view: &View) -> QueryResult<Self> {
         let everything =
             Selection { audiences: view.snapshot.audiences(|_| true)?, ..Selection::default() };
         let mut known = Self::default();

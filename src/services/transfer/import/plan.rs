@@ -28,7 +28,7 @@ use crate::{
         write::new_id,
     },
     storage::{
-        store::{Attempt, View},
+        store::{QueryResult, View},
         vault::Change,
     },
 };
@@ -48,7 +48,7 @@ pub struct Planner<'a> {
 }
 
 impl<'a> Planner<'a> {
-    pub fn new(view: &'a View<'a>, request: &Import, report: Imported) -> Attempt<Self> {
+    pub fn new(view: &'a View<'a>, request: &Import, report: Imported) -> QueryResult<Self> {
         let directories = Folder::ALL.map(|folder| view.store.vault.directory(folder));
         Ok(Self {
             view,
@@ -62,7 +62,7 @@ impl<'a> Planner<'a> {
         })
     }
 
-    pub fn plan(mut self, records: &'a [Checked]) -> Attempt<(Imported, Vec<Change>)> {
+    pub fn plan(mut self, records: &'a [Checked]) -> QueryResult<(Imported, Vec<Change>)> {
         for checked in records {
             match self.take(checked) {
                 Ok(note) => self.by_key.extend(checked.record.key.as_deref().zip(note)),

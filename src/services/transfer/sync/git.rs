@@ -22,7 +22,7 @@ use crate::{
 };
 
 /// How long a fetch or a push may take.
-const PATIENCE: Duration = Duration::from_secs(600);
+const TIMEOUT: Duration = Duration::from_secs(600);
 /// A Git hook that runs `mam` has these set for the user's own repository.
 const FOREIGN_VARIABLES: [&str; 8] = [
     "GIT_DIR",
@@ -179,7 +179,7 @@ impl Git {
             let status = loop {
                 match child.try_wait()? {
                     Some(status) => break status,
-                    None if started.elapsed() < PATIENCE => thread::sleep(Duration::from_millis(5)),
+                    None if started.elapsed() < TIMEOUT => thread::sleep(Duration::from_millis(5)),
                     None => {
                         return child
                             .kill()

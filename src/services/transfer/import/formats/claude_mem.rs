@@ -11,7 +11,7 @@ use crate::{
             record::{Batch, Belongs, Record},
             source::{Fields, Input},
         },
-        write::guard,
+        write::validate,
     },
 };
 
@@ -73,7 +73,7 @@ fn record(row: &Fields, its_type: &str) -> Result<Record> {
 /// A file's path from the repository's root. An absolute one shows that root only by the project's
 /// name.
 fn citation(file: &str, project: Option<&str>) -> Option<String> {
-    let is_relative = |path: &String| guard::citation(path, |_| false).is_ok();
+    let is_relative = |path: &String| validate::citation(path, |_| false).is_ok();
     let file = file.replace('\\', "/");
     let inside = || Some(file.split_once(&format!("/{}/", project?))?.1.to_owned());
     Some(file.clone()).filter(is_relative).or_else(inside).filter(is_relative)

@@ -13,7 +13,7 @@ use crate::{
             record::{Batch, Belongs, Record},
             source::{Content, Document, Input, documents, files_under},
         },
-        write::guard,
+        write::validate,
     },
 };
 
@@ -67,7 +67,7 @@ pub fn record(file: &Document) -> Result<Record> {
     let (fields, whole) = (&file.fields, file.whole());
     let folder = file.relative.split_once('/').and_then(|(name, _)| Folder::named(name));
     let belongs = belongs(file, folder);
-    let is_cite = |cite: &String| guard::citation(cite, |_| false).is_ok();
+    let is_cite = |cite: &String| validate::citation(cite, |_| false).is_ok();
     Ok(Record {
         title: whole
             .title

@@ -8,7 +8,7 @@ use serde::Serialize;
 use super::{
     ItemKind,
     item::{Action, Heading},
-    survey::{Held, Survey},
+    survey::{LoadedNote, Survey},
 };
 use crate::{
     base::text::{counted, is_chinese, keywords, name_key},
@@ -36,15 +36,15 @@ pub struct Topic {
     pub children: Vec<Topic>,
 }
 
-fn is_topic(held: &Held) -> bool {
-    !held.note().derived_from.is_empty() && held.note().tags.iter().any(|tag| tag == TOPIC_TAG)
+fn is_topic(loaded: &LoadedNote) -> bool {
+    !loaded.note().derived_from.is_empty() && loaded.note().tags.iter().any(|tag| tag == TOPIC_TAG)
 }
 
-fn under_topics(scope: &[Held]) -> FxHashSet<String> {
+fn under_topics(scope: &[LoadedNote]) -> FxHashSet<String> {
     scope
         .iter()
-        .filter(|held| is_topic(held))
-        .flat_map(|held| &held.note().derived_from)
+        .filter(|loaded| is_topic(loaded))
+        .flat_map(|loaded| &loaded.note().derived_from)
         .map(|link| link_key(link))
         .collect()
 }
@@ -52,12 +52,13 @@ fn under_topics(scope: &[Held]) -> FxHashSet<String> {
 pub fn find(survey: &mut Survey) {
     for scope in survey.scopes.clone().iter() {
         let placed = under_topics(scope);
-        let loose = scope.iter().filter(|held| {
-            held.is_memory()
-                && survey.is_free(held)
-                && !placed.contains(&link_key(&held.note().path))
+        let loose = scope.iter().filter(|loaded| {
+            loaded.is_memory()
+                && survey.is_free(loaded)
+                && !placed.contains(&link_key(&loaded.note().path))
         });
-        let (topics, notes): (Vec<&Held>, Vec<&Held>) = loose.partition(|held| is_topic(held));
+        let (topics, notes): (Vec<&LoadedNote>, Vec<&LoadedNote>) =
+            loose.partition(|loaded| is_topic(loaded));
         let limit = survey.steps.len() + MOST_PER_SCOPE;
         for (words, members) in
             clusters(&topics, LEAST_TOPICS).into_iter().chain(clusters(&notes, LEAST_NOTES))
@@ -65,8 +66,8 @@ pub fn find(survey: &mut Survey) {
             if survey.steps.len() == limit {
                 break;
             }
-            let is_chinese =
-                2 * members.iter().filter(|held| is_chinese(&held.body)).count() > members.len();
+            let is_chinese = 2 * members.iter().filter(|loaded| is_chinese(&loaded.body)).count()
+                > members.len();
             let (title, opening) = match is_chinese {
                 true => {
                     (format!("主题：{}", words[0]), format!("关于{}的笔记：", words.join("、")))
@@ -84,7 +85,7 @@ pub fn find(survey: &mut Survey) {
                 }
             };
             let lines: String =
-                members.iter().map(|held| format!("\n- {}", titled_link(held))).collect();
+                members.iter().map(|loaded| format!("\n- {}", titled_link(loaded))).collect();
             let reason =
                 format!("{} are about {}", counted(members.len(), "note"), words.join(", "));
             let (subject, heading) = (
@@ -103,29 +104,30 @@ pub fn find(survey: &mut Survey) {
     }
 }
 
-fn titled_link(held: &Held) -> String {
-    let title = held.note().title.replace(['[', ']', '|', '%', '<'], " ");
-    held.link().strip_suffix("]]").map_or_else(
-        || format!("{title} ({})", held.note().short_id()),
+fn titled_link(loaded: &LoadedNote) -> String {
+    let title = loaded.note().title.replace(['[', ']', '|', '%', '<'], " ");
+    loaded.link().strip_suffix("]]").map_or_else(
+        || format!("{title} ({})", loaded.note().short_id()),
         |start| format!("{start}|{}]]", title.trim()),
     )
 }
 
 /// The best clusters, each with its keywords. A cluster is the notes that have one keyword, if most
 /// of them share others too.
-fn clusters<'a>(notes: &[&'a Held], least: usize) -> Vec<(Vec<String>, Vec<&'a Held>)> {
+fn clusters<'a>(notes: &[&'a LoadedNote], least: usize) -> Vec<(Vec<String>, Vec<&'a LoadedNote>)> {
     let (mut holders, mut spellings) =
         (FxHashMap::<String, Vec<usize>>::default(), FxHashMap::<String, String>::default());
     let mut words: Vec<Vec<String>> = Vec::new();
-    for (position, held) in notes.iter().enumerate().filter(|_| notes.len() >= least) {
-        let own = if is_topic(held) {
-            held.body.lines().next().unwrap_or_default()
+    for (position, loaded) in notes.iter().enumerate().filter(|_| notes.len() >= least) {
+        let own = if is_topic(loaded) {
+            loaded.body.lines().next().unwrap_or_default()
         } else {
-            &held.body[..held.body.floor_char_boundary(READ_BYTES)]
+            &loaded.body[..loaded.body.floor_char_boundary(READ_BYTES)]
         };
         let text = format!(
             "{} {own}",
-            held.note()
+            loaded
+                .note()
                 .tags
                 .iter()
                 .filter(|tag| *tag != TOPIC_TAG)
@@ -207,13 +209,13 @@ fn clusters<'a>(notes: &[&'a Held], least: usize) -> Vec<(Vec<String>, Vec<&'a H
 pub fn hierarchy(survey: &Survey) -> Vec<Topic> {
     let mut topics = Vec::new();
     for scope in survey.scopes.iter() {
-        let by_name: FxHashMap<String, &Held> =
-            scope.iter().map(|held| (link_key(&held.note().path), held)).collect();
+        let by_name: FxHashMap<String, &LoadedNote> =
+            scope.iter().map(|loaded| (link_key(&loaded.note().path), loaded)).collect();
         let placed = under_topics(scope);
         let roots = scope
             .iter()
-            .filter(|held| is_topic(held) && !placed.contains(&link_key(&held.note().path)));
-        topics.extend(roots.map(|held| branch(held, &by_name, 2)));
+            .filter(|loaded| is_topic(loaded) && !placed.contains(&link_key(&loaded.note().path)));
+        topics.extend(roots.map(|loaded| branch(loaded, &by_name, 2)));
     }
     for step in survey.steps.iter().filter(|step| step.item.kind == ItemKind::Topic) {
         let Action::Write(Heading { title: Some(title), .. }) = &step.action else { continue };
@@ -231,16 +233,16 @@ pub fn hierarchy(survey: &Survey) -> Vec<Topic> {
     topics
 }
 
-fn branch(held: &Held, by_name: &FxHashMap<String, &Held>, depth: usize) -> Topic {
-    let sources = held
+fn branch(loaded: &LoadedNote, by_name: &FxHashMap<String, &LoadedNote>, depth: usize) -> Topic {
+    let sources = loaded
         .note()
         .derived_from
         .iter()
-        .filter(|_| depth > 0 && is_topic(held))
+        .filter(|_| depth > 0 && is_topic(loaded))
         .filter_map(|link| by_name.get(&link_key(link)));
     Topic {
-        id: Some(held.note().id.clone()),
-        title: held.note().title.clone(),
+        id: Some(loaded.note().id.clone()),
+        title: loaded.note().title.clone(),
         children: sources.map(|source| branch(source, by_name, depth - 1)).collect(),
     }
 }

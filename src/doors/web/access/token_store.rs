@@ -13,9 +13,9 @@ use crate::base::{
     text::short_hash,
 };
 
-pub struct Drawer(pub PathBuf);
+pub struct TokenStore(pub PathBuf);
 
-impl Drawer {
+impl TokenStore {
     /// Stores `record`, and returns the new secret that finds it.
     pub fn issue(&self, record: &impl Serialize) -> Result<String> {
         let secret = new_secret()?;
