@@ -1,6 +1,7 @@
 //! Tools that know nothing of notes: errors, limits, time, files, HTTP, text, YAML and secrets.
 
 pub mod clock;
+pub mod day;
 pub mod error;
 pub mod fs;
 pub mod http;

@@ -5,6 +5,7 @@ use std::str::FromStr;
 use super::{Problem, header::Header, link::split_links};
 use crate::base::{
     clock::Moment,
+    day::Day,
     error::Error,
     secrets,
     text::{line_number, one_line},
@@ -121,7 +122,7 @@ impl<'a> Fields<'a> {
         self.typed(key, "a date such as 2027-02-03, with or without a time", Moment::parse)
     }
 
-    pub fn day(&mut self, key: &str) -> Option<Moment> {
-        self.typed(key, "a date such as 2027-02-03", Moment::parse_day)
+    pub fn day(&mut self, key: &str) -> Option<Day> {
+        self.typed(key, "a date such as 2027-02-03", Day::parse)
     }
 }

@@ -9,7 +9,7 @@ const OUR_KEYS: &[&str] = &[
     "proposed_by", "branch", "kind", "pinned", "importance", "review_after", "expires", "tags",
     "tag", "aliases", "alias", "cues", "cue", "cites", "supersedes", "superseded_by",
     "derived_from", "retires", "distinct_from", "confirmed", "retired", "created", "updated", "<<",
-    "guard_confirmed",
+    "guard_confirmed", "title_hash",
 ];
 
 /// The lines of a header whose keys `mam` does not write. A key such as `errors` is among them if

@@ -1,21 +1,23 @@
-//! From a file's bytes to a [`Note`]: the defaults, and the rules for status and scope.
+//! From a file's bytes to a [`StoredNote`]: the defaults, and the rules for status and scope.
 
 use super::{
-    Citation, Folder, Kind, Note, NotePath, NoteType, Problem, Status, USUAL_IMPORTANCE,
+    Citation, ContentHash, Folder, Kind, NoteId, NotePath, NoteType, Problem, Status, StoredNote,
+    TITLE_HASH, USUAL_IMPORTANCE,
     conflict::{conflict_markers, has_conflict_name},
     default_title,
     fields::{Fields, Unreadable, clean},
     header::Header,
     markdown::{Outline, open_comment, visible},
-    name::{file_stem, is_generated},
+    name::is_generated,
     sections::sections,
+    title::title_hash,
     triggers::read_triggers,
 };
 use crate::{
     base::{
         clock::Moment,
         secrets,
-        text::{Relation, Source, Statement, line_number, name_key, short_hash},
+        text::{Source, line_number, name_key},
     },
     domain::{
         scope::{Scope, normalize_origin},
@@ -25,7 +27,7 @@ use crate::{
 
 /// Everything that one file says. Its status does not yet reflect other notes or the date.
 pub struct Parsed {
-    pub note: Note,
+    pub note: StoredNote,
     /// The text that a reader can see, with secrets masked. Joined, the sections are the body.
     pub sections: Vec<String>,
     /// What is searched besides the text: title, file name, aliases, tags, cues, commands, errors
@@ -69,17 +71,17 @@ pub fn parse(path: &NotePath, bytes: &[u8], modified: Moment) -> Result<Parsed, 
     let body = secrets::redact(&visible(&source.text[header.body_start..])).into_owned();
     let outline = Outline::of(&body);
     let mut note = describe(path, &mut fields, &outline, modified);
-    note.revision = short_hash(bytes, 16);
+    note.revision = ContentHash::of(bytes);
     let mut is_unfiled = false;
     if let Some(folder) = path.folder() {
         is_unfiled = read_memory_keys(&mut note, folder, &mut fields);
         judge(&mut note, &source, &mut fields);
-        follow_first_line(&mut note, path, &body);
         is_unfiled &= note.status.is_writable();
     } else if has_conflict_name(path.stem()) || conflict_markers(&source.text).is_some() {
         note.status = Status::Conflict;
     }
-    let labels = labels(&note, path, &body);
+    derive_title(&mut note, &fields, &body);
+    let labels = labels(&note, path);
     Ok(Parsed {
         note,
         sections: sections(&body, &outline),
@@ -90,7 +92,12 @@ pub fn parse(path: &NotePath, bytes: &[u8], modified: Moment) -> Result<Parsed, 
 }
 
 /// The note as a reference: only its title, tags and aliases are read.
-fn describe(path: &NotePath, fields: &mut Fields, outline: &Outline, modified: Moment) -> Note {
+fn describe(
+    path: &NotePath,
+    fields: &mut Fields,
+    outline: &Outline,
+    modified: Moment,
+) -> StoredNote {
     let heading =
         outline.headings.iter().map(|heading| clean(&heading.text)).find(|text| !text.is_empty());
     let listed = fields.loose_list("tags", "tag");
@@ -98,16 +105,18 @@ fn describe(path: &NotePath, fields: &mut Fields, outline: &Outline, modified: M
     let mut tags: Vec<String> = listed.chain(outline.tags.iter().cloned()).collect();
     let mut seen = rustc_hash::FxHashSet::default();
     tags.retain(|tag| !tag.is_empty() && seen.insert(name_key(tag)));
-    Note {
-        id: path.derived_id(),
+    StoredNote {
+        id: NoteId::new(path.derived_id()),
         title: fields.title().or(heading).unwrap_or_else(|| clean(path.stem())),
         note_type: NoteType::Reference,
         status: Status::Reference,
         scope: Scope::Global,
         project: None,
         path: path.to_string(),
-        revision: String::new(),
-        updated: modified.date_time(),
+        revision: ContentHash::default(),
+        updated: modified,
+        is_title_derived: false,
+        has_invalid_text: false,
         kind: Kind::Semantic,
         pinned: false,
         importance: USUAL_IMPORTANCE,
@@ -142,8 +151,8 @@ fn describe(path: &NotePath, fields: &mut Fields, outline: &Outline, modified: M
 }
 
 /// Fills in what only a memory has, and returns whether the note waits to be filed.
-fn read_memory_keys(note: &mut Note, folder: Folder, fields: &mut Fields) -> bool {
-    note.id = fields.text("id").unwrap_or_else(|| note.id.clone());
+fn read_memory_keys(note: &mut StoredNote, folder: Folder, fields: &mut Fields) -> bool {
+    note.id = fields.text("id").map_or_else(|| note.id.clone(), NoteId::new);
     note.note_type = fields
         .word("type", "preferences, project, decision, learning or session", |word| {
             *word != NoteType::Reference
@@ -160,13 +169,12 @@ fn read_memory_keys(note: &mut Note, folder: Folder, fields: &mut Fields) -> boo
     note.source_session = fields.text("source_session");
     note.proposed_by = fields.text("proposed_by");
     note.branch = fields.text("branch");
-    note.created =
-        Some(fields.time("created").map_or_else(|| note.updated.clone(), Moment::date_time));
-    note.updated = fields.time("updated").map_or_else(|| note.updated.clone(), Moment::date_time);
-    note.confirmed = fields.time("confirmed").map(Moment::date_time);
-    note.retired = fields.time("retired").map(Moment::date_time);
-    note.review_after = fields.day("review_after").map(Moment::date);
-    note.expires = fields.day("expires").map(Moment::date);
+    note.created = Some(fields.time("created").unwrap_or(note.updated));
+    note.updated = fields.time("updated").unwrap_or(note.updated);
+    note.confirmed = fields.time("confirmed");
+    note.retired = fields.time("retired");
+    note.review_after = fields.day("review_after");
+    note.expires = fields.day("expires");
     note.cues = fields.loose_list("cues", "cue");
     note.cites = fields.list("cites");
     read_triggers(note, fields);
@@ -189,20 +197,14 @@ fn read_memory_keys(note: &mut Note, folder: Folder, fields: &mut Fields) -> boo
     written != note.status || (folder == Folder::Inbox && is_decided)
 }
 
-/// A new note's title is its first line, and someone who corrects that line seldom thinks of the
-/// title. While the file's name shows that the title is the first one, the line wins a disagreement.
-fn follow_first_line(note: &mut Note, path: &NotePath, body: &str) {
-    let is_first = |date| path.stem() == file_stem(date, &note.title, &note.id);
-    if !body.starts_with(&note.title) && path.stem().get(..10).is_some_and(is_first) {
-        let line = default_title(body);
-        let (new, old) = (Statement::read(&line), Statement::read(&note.title));
-        // A title that was written for the note may add a heading, or the "Never" that gives it sense.
-        let is_edit = !note.title.contains(':') || line.contains(':');
-        if is_edit && new.denies() == old.denies() && new.relation_to(&old) == Relation::Contradicts
-        {
-            note.title = line;
-        }
+/// Calls the note by its first line if its title was derived from that, and nobody has changed it.
+fn derive_title(note: &mut StoredNote, fields: &Fields, body: &str) {
+    let first_line = default_title(body);
+    let was_derived = fields.text(TITLE_HASH) == Some(title_hash(&note.title));
+    if was_derived && !first_line.is_empty() {
+        note.title.clone_from(&first_line);
     }
+    note.is_title_derived = note.title == first_line;
 }
 
 fn read_status(path: &NotePath, fields: &mut Fields) -> Result<Status, Unreadable> {
@@ -223,7 +225,7 @@ fn read_status(path: &NotePath, fields: &mut Fields) -> Result<Status, Unreadabl
     })
 }
 
-fn read_scope(note: &mut Note, fields: &mut Fields) -> Result<Scope, Unreadable> {
+fn read_scope(note: &mut StoredNote, fields: &mut Fields) -> Result<Scope, Unreadable> {
     let path = note.note_path();
     let by_folder = path.subfolder().filter(|_| path.folder() == Some(Folder::Projects));
     note.agent = fields.deciding("agent")?;
@@ -278,7 +280,7 @@ fn read_scope(note: &mut Note, fields: &mut Fields) -> Result<Scope, Unreadable>
 }
 
 /// Keeps a conflicted or doubtful note out of recall, and collects what `doctor` should say.
-fn judge(note: &mut Note, source: &Source, fields: &mut Fields) {
+fn judge(note: &mut StoredNote, source: &Source, fields: &mut Fields) {
     let header = fields.header;
     if let Some(doubt) = &header.doubt {
         note.status = if header.is_merged { Status::Conflict } else { Status::Unknown };
@@ -323,9 +325,9 @@ fn judge(note: &mut Note, source: &Source, fields: &mut Fields) {
     }
 }
 
-fn labels(note: &Note, path: &NotePath, body: &str) -> Vec<String> {
+fn labels(note: &StoredNote, path: &NotePath) -> Vec<String> {
     // A title that only repeats the first line would count those words twice.
-    let title = Some(note.title.clone()).filter(|title| *title != default_title(body));
+    let title = if note.is_title_derived { None } else { Some(note.title.clone()) };
     let name = Some(clean(path.stem()))
         .filter(|stem| *stem != note.title && !is_generated(stem, &note.id));
     let lists =

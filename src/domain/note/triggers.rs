@@ -2,7 +2,7 @@
 //! and writing them.
 
 use super::{
-    Note, Problem,
+    Problem, StoredNote,
     fields::{Fields, clean},
     header::Header,
     list_value, literal, text_value,
@@ -31,7 +31,7 @@ pub fn stated_triggers(text: &str, header: &Header) -> Triggers {
 }
 
 /// Fills in a note's triggers, and reports each one that can never match.
-pub(super) fn read_triggers(note: &mut Note, fields: &mut Fields) {
+pub(super) fn read_triggers(note: &mut StoredNote, fields: &mut Fields) {
     let (text, header) = (fields.text, fields.header);
     let mut triggers = stated_triggers(text, header);
     for key in LIST_KEYS {

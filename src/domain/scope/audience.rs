@@ -25,6 +25,17 @@ word_enum! {
 impl Scope {
     /// The scopes that have a name, narrowest first. Each one's word is the key for that name.
     pub(crate) const NAMED: [Self; 4] = [Self::Project, Self::Workspace, Self::User, Self::Tenant];
+
+    /// This scope's own name, of the `names` that a note has in the order of [`NAMED`](Self::NAMED).
+    pub(crate) fn name_among(self, names: [&Option<String>; 4]) -> Option<&str> {
+        let position = Self::NAMED.iter().position(|scope| *scope == self)?;
+        names[position].as_deref()
+    }
+
+    /// `global`, or `project:NAME` and the like.
+    pub(crate) fn label(self, name: Option<&str>) -> String {
+        name.map_or_else(|| self.to_string(), |name| format!("{self}:{name}"))
+    }
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]

@@ -204,6 +204,11 @@ impl Triggers {
         rest.applies_to()
     }
 
+    /// The same triggers with `guard`, unless their own is stricter.
+    pub(crate) fn with_guard_at_least(&self, guard: Guard) -> Self {
+        Self { guard: self.guard.max(guard), ..self.clone() }
+    }
+
     /// Each list under its key.
     pub(crate) fn lists(&self) -> [(&'static str, &Vec<String>); 3] {
         [("paths", &self.paths), ("commands", &self.commands), ("errors", &self.errors)]

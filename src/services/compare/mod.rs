@@ -5,7 +5,7 @@ mod pairs;
 pub use self::pairs::{Pair, by_scope, related_pairs};
 use crate::{
     base::text::{Relation, Statement},
-    domain::note::{Note, default_title, link_key},
+    domain::note::{StoredNote, default_title, link_key},
 };
 
 /// A text with fewer words needs its title to mean anything.
@@ -30,12 +30,12 @@ pub fn says_same((title, body): (&str, &str), (old_title, old_body): (&str, &str
     ours.relation_to(&theirs) == Relation::Same
 }
 
-pub fn points_to(links: &[String], note: &Note) -> bool {
+pub fn points_to(links: &[String], note: &StoredNote) -> bool {
     links.iter().any(|link| *link == note.id || link_key(link) == link_key(&note.path))
 }
 
 /// Whether both stand, because a person has said so or because each is for other files and commands.
-pub fn are_told_apart(one: &Note, other: &Note) -> bool {
+pub fn are_told_apart(one: &StoredNote, other: &StoredNote) -> bool {
     points_to(&one.distinct_from, other)
         || points_to(&other.distinct_from, one)
         || one.triggers.are_apart_from(&other.triggers)

@@ -5,7 +5,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use super::{are_told_apart, points_to, statement};
 use crate::{
     base::text::{Relation, Statement},
-    domain::{note::Note, scope::Audience},
+    domain::{note::StoredNote, scope::Audience},
 };
 
 /// Two notes are compared if they share one of the rarest words of the later one.
@@ -32,7 +32,7 @@ pub struct Pair {
 }
 
 /// The items of each scope and owner, in their order.
-pub fn by_scope<T>(items: Vec<T>, note: impl Fn(&T) -> &Note) -> Vec<Vec<T>> {
+pub fn by_scope<T>(items: Vec<T>, note: impl Fn(&T) -> &StoredNote) -> Vec<Vec<T>> {
     let mut scopes: Vec<(Audience, Vec<T>)> = Vec::new();
     for item in items {
         let audience = note(&item).audience();
@@ -54,8 +54,8 @@ pub fn by_scope<T>(items: Vec<T>, note: impl Fn(&T) -> &Note) -> Vec<Vec<T>> {
 /// The related pairs among the notes of one scope, which come with their bodies and oldest first.
 /// Nobody has just written these, so it takes more to call a contradiction than it does for a
 /// proposal.
-pub fn related_pairs(notes: &[(&Note, &str)]) -> Vec<Pair> {
-    let read = |(note, body): &(&Note, &str)| {
+pub fn related_pairs(notes: &[(&StoredNote, &str)]) -> Vec<Pair> {
+    let read = |(note, body): &(&StoredNote, &str)| {
         if body.len() <= MOST_BYTES && note.retires.is_empty() {
             statement(&note.title, body)
         } else {
@@ -102,7 +102,7 @@ pub fn related_pairs(notes: &[(&Note, &str)]) -> Vec<Pair> {
                 Relation::Unrelated => continue,
                 relation => relation,
             };
-            let is_linked = |from: &Note, to: &Note| {
+            let is_linked = |from: &StoredNote, to: &StoredNote| {
                 points_to(&from.supersedes, to) || points_to(&from.derived_from, to)
             };
             if !are_told_apart(one, two) && !is_linked(one, two) && !is_linked(two, one) {

@@ -9,7 +9,7 @@ use super::{
 use crate::{
     base::error::Result,
     domain::{
-        note::{Note, NoteType, Status},
+        note::{NoteType, Status, StoredNote},
         scope::Reach,
         trigger::{Cause, Guard},
     },
@@ -116,7 +116,7 @@ pub struct HookRun {
 }
 
 impl Decision {
-    fn of(note: &Note, reason: Fate) -> Self {
+    fn of(note: &StoredNote, reason: Fate) -> Self {
         Self {
             id: note.id.clone(),
             title: note.title.clone(),
@@ -228,7 +228,7 @@ pub fn why_at(store: &Store, name: &str, activity: &Activity) -> Result<Explanat
     })
 }
 
-fn trigger_list(note: &Note) -> String {
+fn trigger_list(note: &StoredNote) -> String {
     note.triggers.review_lines().join("; ")
 }
 

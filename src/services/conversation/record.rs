@@ -22,7 +22,7 @@ use crate::{
         text::{name_key, short_hash},
     },
     domain::{
-        note::{Note, Parsed},
+        note::{Parsed, StoredNote},
         scope::is_conversation_id,
     },
     storage::{
@@ -238,7 +238,7 @@ impl Conversation {
         self.add_given(&parsed.note, hashes(&parsed.note, &parsed.sections), sections);
     }
 
-    fn add_given(&mut self, note: &Note, content: Vec<u64>, sections: Range<i64>) {
+    fn add_given(&mut self, note: &StoredNote, content: Vec<u64>, sections: Range<i64>) {
         let earlier = self.given.remove(&note.id).filter(|given| given.content == content);
         let sections =
             earlier.into_iter().flat_map(|given| given.sections).chain(sections).collect();
@@ -279,7 +279,7 @@ pub fn content_hashes(view: &View, record: &Record) -> QueryResult<Vec<u64>> {
     Ok(hashes(&record.note, &view.snapshot.sections(record, 0, usize::MAX)?))
 }
 
-fn hashes(note: &Note, sections: &[String]) -> Vec<u64> {
+fn hashes(note: &StoredNote, sections: &[String]) -> Vec<u64> {
     let heading = note.title.clone() + &note.triggers.applies_to().unwrap_or_default();
     let texts = [&heading].into_iter().chain(sections);
     texts.map(|text| rustc_hash::FxBuildHasher.hash_one(text)).collect()

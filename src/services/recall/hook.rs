@@ -12,7 +12,7 @@ use super::{
 use crate::{
     base::text::counted,
     domain::{
-        note::{Note, Parsed, Status, default_title},
+        note::{Parsed, Status, StoredNote, default_title},
         scope::Reach,
     },
     storage::{
@@ -48,7 +48,7 @@ pub fn memories(view: &View) -> QueryResult<Selection> {
 }
 
 /// Whether a note is in force for this caller.
-pub fn is_in_force(view: &View, note: &Note) -> bool {
+pub fn is_in_force(view: &View, note: &StoredNote) -> bool {
     let has_expired = || {
         note.expires.is_some()
             && on_day(note.clone(), view.store.clock.today()).status == Status::Expired

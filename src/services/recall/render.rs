@@ -7,7 +7,7 @@ use super::block::TITLE;
 use crate::{
     base::text::{first_chars, lines_with_offsets, one_line},
     domain::{
-        note::{Note, NoteType, Outline, Status, default_title, fence_left_open},
+        note::{NoteType, Outline, Status, StoredNote, default_title, fence_left_open},
         trigger::Guard,
     },
 };
@@ -29,7 +29,7 @@ pub enum Heading {
 }
 
 /// `## TITLE [TYPE; SCOPE]`, then a line for whatever else the reader must know.
-pub fn heading(note: &Note, form: Heading, is_title_in_text: bool) -> String {
+pub fn heading(note: &StoredNote, form: Heading, is_title_in_text: bool) -> String {
     let more = match note.status {
         _ if form == Heading::Hook => format!("; {}", note.short_id()),
         Status::Active | Status::Reference => String::new(),
@@ -82,7 +82,7 @@ pub fn staleness(places: &[String]) -> String {
 }
 
 /// The heading and `text`, which is the note's whole body or a part of it.
-pub fn entry(heading: &str, note: &Note, text: &str, is_whole: bool) -> String {
+pub fn entry(heading: &str, note: &StoredNote, text: &str, is_whole: bool) -> String {
     let mut entry = heading.to_owned() + &contain(text.trim_matches('\n').trim_end(), &note.title);
     if !is_whole {
         entry += &format!("(Part of a longer note: `mam show {}`)\n", note.short_id());
@@ -105,7 +105,7 @@ fn without_closing_tags(mut text: String) -> String {
 }
 
 /// A line for a note that did not fit.
-pub fn pointer(note: &Note) -> String {
+pub fn pointer(note: &StoredNote) -> String {
     let standing = if note.status == Status::Candidate { ", unconfirmed" } else { "" };
     without_closing_tags(format!(
         "- {} ({}{standing}){}\n",
@@ -116,7 +116,7 @@ pub fn pointer(note: &Note) -> String {
 }
 
 /// The note's paths and commands for the end of a line that names it, if it has any.
-fn places_after_title(note: &Note) -> String {
+fn places_after_title(note: &StoredNote) -> String {
     let places = note.triggers.applies_to();
     places.map_or_else(String::new, |places| {
         format!(", for {}", shortened(&places, MOST_TRIGGER_CHARACTERS_IN_A_LINE))
@@ -130,7 +130,7 @@ fn shortened(text: &str, characters: usize) -> String {
 }
 
 /// A line for a note that the agent may want to read.
-pub fn suggestion(note: &Note, text: &str) -> String {
+pub fn suggestion(note: &StoredNote, text: &str) -> String {
     // A file's name may say nothing.
     let title = if note.title == note.note_path().stem() {
         format!("{}: {}", note.title, default_title(text))

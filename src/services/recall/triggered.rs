@@ -9,7 +9,7 @@ use super::{is_in_force, lesson::lesson_for};
 use crate::{
     base::clock::Moment,
     domain::{
-        note::{self, Note, NotePath, NoteType, Parsed},
+        note::{self, NotePath, NoteType, Parsed, StoredNote},
         scope::Reach,
         trigger::{Action, Cause, PathGlob},
     },
@@ -86,7 +86,7 @@ pub fn read_again(view: &View, matched: &Matched) -> Option<Parsed> {
 }
 
 /// Why `action` brings this note by its triggers or citations, if it does.
-pub fn cause_for(note: &Note, action: &Action) -> Option<Cause> {
+pub fn cause_for(note: &StoredNote, action: &Action) -> Option<Cause> {
     let cited = note.cited_paths();
     let by_citation = citable_paths(action)
         .into_iter()

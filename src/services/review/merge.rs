@@ -6,7 +6,7 @@ use crate::{
         error::{Error, Result},
         text::{Relation, Statement},
     },
-    domain::note::{self, Note, Status, list_value},
+    domain::note::{self, Status, StoredNote, list_value},
     services::write::{Saved, decide::retire_replaced, triggers, validate},
     storage::{
         index::Record,
@@ -66,7 +66,7 @@ fn fold(plan: &mut Plan, source: &Record, target: &Record) -> QueryResult<()> {
 }
 
 /// Gives `target` whatever helped to find `from`.
-pub fn take_labels(plan: &mut Plan, from: &Note, target: &Record) -> Result<()> {
+pub fn take_labels(plan: &mut Plan, from: &StoredNote, target: &Record) -> Result<()> {
     let lists = [
         ("tags", "tag", validate::tags(&from.tags)),
         ("aliases", "alias", list_value(&from.aliases)),
@@ -90,7 +90,7 @@ pub fn take_labels(plan: &mut Plan, from: &Note, target: &Record) -> Result<()> 
 }
 
 /// Gives `target` the pin and the importance that a person gave `from`.
-pub fn take_standing(plan: &mut Plan, from: &Note, target: &Record) -> Result<()> {
+pub fn take_standing(plan: &mut Plan, from: &StoredNote, target: &Record) -> Result<()> {
     let (path, bytes) = (target.note.note_path(), plan.bytes(target)?);
     let so_far =
         note::parse(&path, &bytes, Moment::default()).map_err(|problem| problem.refusal(&path))?;

@@ -16,7 +16,7 @@ use crate::{
         text::Source,
     },
     domain::{
-        note::{Note, NotePath, Status, list_value, literal, text_value},
+        note::{NotePath, Status, StoredNote, list_value, literal, text_value},
         scope::Reach,
         trigger::Triggers,
     },
@@ -169,7 +169,8 @@ fn write(
         .collect::<QueryResult<Vec<_>>>()?;
     // A note that takes others' place is found as they were.
     let replaced = || sources.iter().filter(|_| heading.replaces).map(|source| &source.note);
-    let inherited = |list: fn(&Note) -> &Vec<String>| replaced().flat_map(list).map(String::as_str);
+    let inherited =
+        |list: fn(&StoredNote) -> &Vec<String>| replaced().flat_map(list).map(String::as_str);
     let is_topic = step.item.kind == ItemKind::Topic;
     let mut keys = active_since
         .map_or_else(|| candidate_keys(None, "tidy"), |_| vec![("source", text_value("tidy"))]);

@@ -8,7 +8,7 @@ use serde::Serialize;
 use crate::{
     base::{clock::Moment, error::Result},
     domain::{
-        note::{Note, NoteType, Status},
+        note::{NoteType, Status, StoredNote},
         scope::Reach,
     },
     services::recall::{on_day, rounded},
@@ -90,17 +90,18 @@ pub fn stats(store: &Store) -> Result<Stats> {
             Usage::read(store, view.sees_everything()),
         ))
     })?;
-    let notes: Vec<Note> = records.into_iter().map(|record| on_day(record.note, today)).collect();
-    let tally = |key: fn(&Note) -> String| {
+    let notes: Vec<StoredNote> =
+        records.into_iter().map(|record| on_day(record.note, today)).collect();
+    let tally = |key: fn(&StoredNote) -> String| {
         notes.iter().fold(BTreeMap::new(), |mut counts, note| {
             *counts.entry(key(note)).or_default() += 1;
             counts
         })
     };
-    let waiting: Vec<&Note> =
+    let waiting: Vec<&StoredNote> =
         notes.iter().filter(|note| note.status == Status::Candidate).collect();
     let oldest = waiting.iter().map(|note| note.written()).min();
-    let describe = |note: &Note| {
+    let describe = |note: &StoredNote| {
         let (uses, last) = usage.of(note);
         NoteUse {
             id: note.id.clone(),
@@ -129,7 +130,7 @@ pub fn stats(store: &Store) -> Result<Stats> {
     Ok(Stats {
         notes: notes.len(),
         by_type: tally(|note| note.note_type.to_string()),
-        by_scope: tally(Note::place),
+        by_scope: tally(StoredNote::place),
         by_status: tally(|note| note.status.to_string()),
         queue: waiting.len(),
         queue_age_days: oldest.map(|oldest| now.days_since(oldest) as usize),

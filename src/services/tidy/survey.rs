@@ -12,7 +12,7 @@ use super::{
 use crate::{
     base::text::short_hash,
     domain::{
-        note::{Note, NoteType, Status, link_to},
+        note::{NoteType, Status, StoredNote, link_to},
         scope::Reach,
         trigger::Triggers,
     },
@@ -43,7 +43,7 @@ pub struct Survey<'a> {
 }
 
 impl LoadedNote {
-    pub fn note(&self) -> &Note {
+    pub fn note(&self) -> &StoredNote {
         &self.record.note
     }
 
@@ -126,7 +126,7 @@ impl<'a> Survey<'a> {
             return;
         }
         self.claimed.extend(notes.iter().filter(|_| changes_them).map(|loaded| loaded.record.key));
-        let each = |field: fn(&Note) -> &String| {
+        let each = |field: fn(&StoredNote) -> &String| {
             notes.iter().map(|loaded| field(loaded.note()).clone()).collect()
         };
         let triggers = match &action {

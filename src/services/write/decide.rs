@@ -152,7 +152,7 @@ pub fn reaffirm(store: &Store, names: &[&str]) -> Result<Vec<Saved>> {
     })
 }
 
-pub fn is_due(note: &note::Note, today: Moment) -> bool {
+pub fn is_due(note: &note::StoredNote, today: Moment) -> bool {
     note.review_after.as_deref().and_then(Moment::parse_day).is_some_and(|day| day <= today)
 }
 

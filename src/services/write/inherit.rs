@@ -14,7 +14,7 @@ use crate::{
         yaml::{Assignment, NewValue, Value},
     },
     domain::{
-        note::{self, Header, Note, USUAL_IMPORTANCE, list_value, literal, text_value},
+        note::{self, Header, StoredNote, USUAL_IMPORTANCE, list_value, literal, text_value},
         trigger::Triggers,
     },
     storage::{index::Record, store::Plan},
@@ -51,10 +51,11 @@ impl Inherited {
 pub fn inherited_keys(
     own: &Triggers,
     has_key: impl Fn(&str) -> bool,
-    replaced: &[&Note],
+    replaced: &[&StoredNote],
 ) -> Vec<Assignment> {
-    let union =
-        |list: fn(&Note) -> &Vec<String>| list_value(replaced.iter().flat_map(|note| list(note)));
+    let union = |list: fn(&StoredNote) -> &Vec<String>| {
+        list_value(replaced.iter().flat_map(|note| list(note)))
+    };
     let mut keys = Vec::new();
     if replaced.iter().any(|note| note.pinned) {
         keys.push(("pinned", literal(true)));
@@ -84,7 +85,11 @@ pub fn inherited_keys(
 }
 
 /// The same for the note that has these bytes.
-pub fn inherited_by_file(note: &Note, bytes: &[u8], replaced: &[&Note]) -> Vec<Assignment> {
+pub fn inherited_by_file(
+    note: &StoredNote,
+    bytes: &[u8],
+    replaced: &[&StoredNote],
+) -> Vec<Assignment> {
     let source = Source::decode(bytes);
     let header = Header::read(&source.text).unwrap_or_default();
     let has_key = |key: &str| {
@@ -103,7 +108,7 @@ pub fn inherited_by_file(note: &Note, bytes: &[u8], replaced: &[&Note]) -> Vec<A
 }
 
 /// Writes into `heir` what it takes over from the `replaced` notes.
-pub fn inherit(plan: &mut Plan, heir: &Record, replaced: &[&Note]) -> Result<()> {
+pub fn inherit(plan: &mut Plan, heir: &Record, replaced: &[&StoredNote]) -> Result<()> {
     let bytes = plan.bytes(heir)?;
     let mut keys = inherited_by_file(&heir.note, &bytes, replaced);
     if keys.pop_if(|(key, _)| *key == "guard").is_some() {

@@ -18,7 +18,7 @@ use crate::{
     },
     domain::{
         note::{
-            self, Folder, Header, Note, NoteType, Parsed, Status, compose, default_title,
+            self, Folder, Header, NoteType, Parsed, Status, StoredNote, compose, default_title,
             file_stem, foreign_keys, list_value, literal, scope_keys, text_value, trigger_keys,
             with_lines,
         },
@@ -273,7 +273,7 @@ fn save(store: &Store, action: &str, draft: &Draft, status: Status) -> Result<Sa
 /// Adds what a new note takes over from the `replaced` ones. A note that is active at once takes
 /// nothing from a candidate, which nobody has reviewed.
 fn add_inherited(keys: &mut Vec<Assignment>, own: &Triggers, replaced: &[Record], status: Status) {
-    let sources: Vec<&Note> = replaced
+    let sources: Vec<&StoredNote> = replaced
         .iter()
         .filter(|old| status == Status::Candidate || old.own_status == Status::Active)
         .map(|old| &old.note)
@@ -286,7 +286,7 @@ fn add_inherited(keys: &mut Vec<Assignment>, own: &Triggers, replaced: &[Record]
 /// The note that makes the `new` one needless, if there is one.
 fn instead(
     plan: &mut Plan,
-    new: &Note,
+    new: &StoredNote,
     alike: &[Alike],
     replaced: &[Record],
     links: &[String],

@@ -15,7 +15,7 @@ use crate::{
         text::{Source, one_line},
     },
     domain::{
-        note::{self, Note, NotePath, NoteType, Status, is_generated, link_key, list_value},
+        note::{self, NotePath, NoteType, Status, StoredNote, is_generated, link_key, list_value},
         scope::Reach,
     },
     semantic::vectors,
@@ -41,7 +41,7 @@ pub struct Purged {
 
 /// A note that is being erased, and each text that it has had.
 struct Doomed {
-    note: Note,
+    note: StoredNote,
     bodies: Vec<String>,
     /// Whether a note that stays has the same id, so that only its path tells this one apart.
     has_twin: bool,
@@ -129,7 +129,7 @@ pub fn purge(store: &Store, names: &[&str]) -> Result<Purged> {
 
 /// The note that `name` names, in the vault or else in the history. Adds its file and its copies to
 /// `files`.
-fn find(view: &View, name: &str, files: &mut Vec<Record>) -> QueryResult<Note> {
+fn find(view: &View, name: &str, files: &mut Vec<Record>) -> QueryResult<StoredNote> {
     let missing = match view.find(name) {
         Ok(record) => {
             let copies = view.snapshot.with_id(&record.note.id)?.into_iter();
@@ -145,7 +145,7 @@ fn find(view: &View, name: &str, files: &mut Vec<Record>) -> QueryResult<Note> {
         Err(other) => return Err(other),
     };
     let caller = &view.store.caller;
-    let is_it = |note: &Note| {
+    let is_it = |note: &StoredNote| {
         (note.id == name || note.short_id() == name)
             && caller.sees(&note.audience(), Reach::Widest)
             && caller.may_change(&note.audience())
@@ -167,7 +167,7 @@ fn stored_versions(view: &View) -> impl Iterator<Item = note::Parsed> {
 }
 
 /// Only a summary has a receipt, which is known by its text.
-fn bodies(view: &View, note: &Note, files: &[Record]) -> QueryResult<Vec<String>> {
+fn bodies(view: &View, note: &StoredNote, files: &[Record]) -> QueryResult<Vec<String>> {
     let mut bodies = Vec::new();
     if note.note_type == NoteType::Session {
         bodies.extend(

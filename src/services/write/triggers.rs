@@ -12,7 +12,7 @@ use crate::{
         yaml::{Assignment, NewValue},
     },
     domain::{
-        note::{self, Note, list_value, text_value},
+        note::{self, StoredNote, list_value, text_value},
         scope::Caller,
         trigger::{CommandPattern, Guard, PathGlob, Triggers, split_globs},
     },
@@ -143,7 +143,7 @@ pub fn check_whole(triggers: &Triggers) -> Result<()> {
 /// The keys with which `edit` changes the triggers of `note`, whose file has these bytes.
 pub fn edited_keys(
     caller: &Caller,
-    note: &Note,
+    note: &StoredNote,
     bytes: &[u8],
     edit: &Edit,
 ) -> Result<Vec<Assignment>> {
@@ -175,7 +175,7 @@ pub fn edited_keys(
 }
 
 fn edited_list(
-    note: &Note,
+    note: &StoredNote,
     bytes: &[u8],
     key: &str,
     added: &[String],
@@ -207,7 +207,11 @@ fn edited_list(
 }
 
 /// The keys that give `target`, whose file has these bytes, the triggers and guard of `source` too.
-pub fn merged_keys(source: &Note, target: &Note, bytes: &[u8]) -> Result<Vec<Assignment>> {
+pub fn merged_keys(
+    source: &StoredNote,
+    target: &StoredNote,
+    bytes: &[u8],
+) -> Result<Vec<Assignment>> {
     let (theirs, ours) = (&source.triggers, &target.triggers);
     if !ours.can_merge_with(theirs) {
         return Err(Error::invalid(format!(

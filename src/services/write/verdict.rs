@@ -9,7 +9,7 @@ use crate::{
         words::word_enum,
     },
     domain::{
-        note::{Note, Status, default_title, short_id},
+        note::{Status, StoredNote, default_title, short_id},
         scope::Audience,
         trigger::Triggers,
     },
@@ -87,7 +87,7 @@ impl Alike {
 }
 
 /// The notes of the same scope and owner that are like `note` with this `body`, the closest first.
-pub fn alike(view: &View, note: &Note, body: &str) -> QueryResult<Vec<Alike>> {
+pub fn alike(view: &View, note: &StoredNote, body: &str) -> QueryResult<Vec<Alike>> {
     let audience = note.audience();
     let selection = Selection {
         audiences: view.snapshot.audiences(|other: &Audience| other.is_same(&audience))?,

@@ -3,7 +3,7 @@
 use rusqlite::params_from_iter;
 
 use super::{Outcome, Selection, Snapshot, snapshot::count};
-use crate::domain::note::{Note, NoteType, Status};
+use crate::domain::note::{NoteType, Status, StoredNote};
 
 /// The most pinned notes and preferences that a brief could hold.
 const MOST_STANDING: usize = 250;
@@ -21,7 +21,7 @@ pub enum Tier {
 }
 
 impl Tier {
-    pub fn of(note: &Note) -> Self {
+    pub fn of(note: &StoredNote) -> Self {
         if note.pinned {
             Self::Pinned
         } else if note.note_type == NoteType::Preferences {

@@ -11,7 +11,7 @@ use super::{
 };
 use crate::{
     base::text::name_key,
-    domain::note::{Folder, Note, Problem, Status, is_copy_of},
+    domain::note::{Folder, Problem, Status, StoredNote, is_copy_of},
 };
 
 pub fn work_out(connection: &Connection) -> Outcome<()> {
@@ -137,7 +137,7 @@ impl Relations<'_> {
 
 impl Snapshot {
     /// The notes that `note` retires while it is active, each with the status that it gives them.
-    pub fn replaced_by(&self, note: &Note) -> Outcome<Vec<(Record, Status)>> {
+    pub fn replaced_by(&self, note: &StoredNote) -> Outcome<Vec<(Record, Status)>> {
         let found = replacements(&self.connection, note)?.into_iter();
         Ok(found.filter_map(|(_, target, status)| Some((target?, status))).collect())
     }
@@ -172,7 +172,7 @@ fn sources(connection: &Connection) -> Outcome<Vec<Record>> {
 /// status.
 fn replacements<'a>(
     connection: &Connection,
-    note: &'a Note,
+    note: &'a StoredNote,
 ) -> Outcome<Vec<(&'a str, Option<Record>, Status)>> {
     let superseded = note.supersedes.iter().map(|link| (link, Status::Superseded));
     let links = superseded.chain(note.retires.iter().map(|link| (link, Status::Deprecated)));

@@ -9,7 +9,9 @@ use super::{Failure, Outcome, Selection};
 use crate::{
     base::{clock::Moment, text::name_key},
     domain::{
-        note::{Note, NotePath, NoteType, Problem, Status, id_ending, is_generated, link_target},
+        note::{
+            NotePath, NoteType, Problem, Status, StoredNote, id_ending, is_generated, link_target,
+        },
         scope::Audience,
     },
 };
@@ -25,7 +27,7 @@ pub struct Record {
     pub sections: i64,
     /// The status that the note's own file gives it.
     pub own_status: Status,
-    pub note: Note,
+    pub note: StoredNote,
 }
 
 impl Snapshot {
@@ -250,7 +252,7 @@ pub(super) fn records(
     );
     let read = |row: &rusqlite::Row| {
         let status = |column| row.get_ref(column)?.as_str()?.parse::<Status>().map_err(unreadable);
-        let note = Note { status: status(3)?, ..from_json(row.get_ref(4)?.as_str()?)? };
+        let note = StoredNote { status: status(3)?, ..from_json(row.get_ref(4)?.as_str()?)? };
         Ok(Record { key: row.get(0)?, sections: row.get(1)?, own_status: status(2)?, note })
     };
     connection.prepare_cached(&sql)?.query_map(values, read)?.collect()

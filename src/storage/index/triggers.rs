@@ -5,7 +5,7 @@ use rusqlite::{Connection, OptionalExtension, params, params_from_iter};
 
 use super::{Outcome, Selection, Snapshot, selection::numbers};
 use crate::domain::{
-    note::{Note, NoteType, Status},
+    note::{NoteType, Status, StoredNote},
     trigger::{Action, Guard, Triggers},
 };
 
@@ -16,7 +16,12 @@ pub struct Located {
 }
 
 /// Stores the triggers and the cited paths of a note whose own file says that it is memory.
-pub(super) fn insert(connection: &Connection, key: i64, audience: i64, note: &Note) -> Outcome<()> {
+pub(super) fn insert(
+    connection: &Connection,
+    key: i64,
+    audience: i64,
+    note: &StoredNote,
+) -> Outcome<()> {
     if note.status != Status::Active || note.note_type == NoteType::Session {
         return Ok(());
     }

@@ -11,14 +11,14 @@ use crate::{
         fs::{create_private_dir, read_file, replace_file},
         text::short_hash,
     },
-    domain::note::Note,
+    domain::note::StoredNote,
 };
 
 const LIFT_MILLISECONDS: i64 = 3_600_000;
 
 impl Store {
     /// When the note's guard holds again, if it is lifted now.
-    pub fn lifted_until(&self, note: &Note) -> Option<Moment> {
+    pub fn lifted_until(&self, note: &StoredNote) -> Option<Moment> {
         if note.triggers.guard.is_off() {
             return None;
         }
@@ -30,7 +30,7 @@ impl Store {
     }
 
     /// Lifts the note's guard for an hour, and returns when that ends.
-    pub fn lift(&self, note: &Note) -> Result<Moment> {
+    pub fn lift(&self, note: &StoredNote) -> Result<Moment> {
         let until = Moment(self.clock.now().0 + LIFT_MILLISECONDS);
         create_private_dir(&self.vault.state).or_cannot("create", &self.vault.state)?;
         replace_file(&self.lift_file(note), until.date_time().as_bytes())?;
@@ -38,7 +38,7 @@ impl Store {
     }
 
     /// Makes the note's guard hold again at once.
-    pub fn end_lift(&self, note: &Note) -> Result<()> {
+    pub fn end_lift(&self, note: &StoredNote) -> Result<()> {
         let file = self.lift_file(note);
         match fs::remove_file(&file) {
             Err(cause) if cause.kind() == io::ErrorKind::NotFound => Ok(()),
@@ -46,7 +46,7 @@ impl Store {
         }
     }
 
-    fn lift_file(&self, note: &Note) -> PathBuf {
+    fn lift_file(&self, note: &StoredNote) -> PathBuf {
         self.vault.state.join("lifted").join(short_hash(note.id.as_bytes(), 24))
     }
 }

@@ -2,6 +2,7 @@
 
 mod lifts;
 mod plan;
+mod present;
 mod view;
 mod worktree;
 

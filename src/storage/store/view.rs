@@ -8,7 +8,7 @@ use crate::{
         text::{first_chars, one_line},
     },
     domain::{
-        note::{Citation, Note, Status},
+        note::{Citation, Status, StoredNote},
         scope::{Audience, Reach, Scope},
     },
     storage::index::{Record, Selection, Snapshot},
@@ -40,7 +40,7 @@ impl View<'_> {
     }
 
     /// The places that a note cites, and whose code has changed or is gone.
-    pub fn stale_citations(&self, note: &Note) -> Vec<String> {
+    pub fn stale_citations(&self, note: &StoredNote) -> Vec<String> {
         if note.cites.is_empty()
             || !self.worktree.exists()
             || !self.store.caller.has_code_of(&note.audience())

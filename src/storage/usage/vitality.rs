@@ -6,7 +6,7 @@ use rustc_hash::FxHashMap;
 use super::{Use, all, places_for, places_of};
 use crate::{
     base::clock::Moment,
-    domain::note::{Note, NoteType},
+    domain::note::{NoteType, StoredNote},
     storage::{store::Store, vault::Vault},
 };
 
@@ -55,13 +55,13 @@ impl<'a> Usage<'a> {
     }
 
     /// How often the note was used, and when last.
-    pub fn of(&self, note: &Note) -> (usize, Option<Moment>) {
+    pub fn of(&self, note: &StoredNote) -> (usize, Option<Moment>) {
         self.notes.get(&note.id).map_or((0, None), |(count, last)| (*count, Some(*last)))
     }
 
     /// For how many days the note has gone unused while its scope was worked in. `None` if it never
     /// fades, or if that scope is not worked in here.
-    pub fn idle_days(&self, note: &Note) -> Option<f64> {
+    pub fn idle_days(&self, note: &StoredNote) -> Option<f64> {
         // A guard that stops nothing for a year has still done its job.
         if note.pinned
             || !note.triggers.guard.is_off()
@@ -96,11 +96,11 @@ impl<'a> Usage<'a> {
     }
 
     /// What it will be after `ahead` more days of work in which the note is not used.
-    pub fn vitality(&self, note: &Note, ahead: f64) -> f64 {
+    pub fn vitality(&self, note: &StoredNote, ahead: f64) -> f64 {
         self.idle_days(note).map_or(1.0, |days| (-(days + ahead) / self.half_life).exp2())
     }
 
-    pub fn has_faded(&self, note: &Note, ahead: f64) -> bool {
+    pub fn has_faded(&self, note: &StoredNote, ahead: f64) -> bool {
         self.vitality(note, ahead) <= FADED
     }
 }

@@ -6,7 +6,7 @@ use super::arrive::Checked;
 use crate::{
     base::text::{Source, Statement, name_key, short_hash},
     domain::{
-        note::{Header, IMPORTED_FROM, Note, NotePath, Status, id_ending},
+        note::{Header, IMPORTED_FROM, NotePath, Status, StoredNote, id_ending},
         scope::Audience,
     },
     services::compare::says_same,
@@ -95,7 +95,7 @@ impl Known {
         Ok(known)
     }
 
-    pub fn add(&mut self, note: &Note, words: Words) -> Earlier {
+    pub fn add(&mut self, note: &StoredNote, words: Words) -> Earlier {
         self.ids.insert(note.id.clone());
         self.endings.insert(id_ending(&note.id).to_owned());
         self.stems.insert(name_key(note.note_path().stem()));
@@ -173,7 +173,7 @@ impl Known {
 }
 
 impl Earlier {
-    fn of(note: &Note) -> Self {
+    fn of(note: &StoredNote) -> Self {
         Self {
             id: note.id.clone(),
             path: note.note_path(),

@@ -7,7 +7,7 @@ use crate::{
         text::Source,
         yaml::{NewValue, entry_text},
     },
-    domain::note::{self, Header, Note, Status},
+    domain::note::{self, Header, Status, StoredNote},
     services::transfer::pairs::File,
 };
 
@@ -42,7 +42,7 @@ const LISTS: [&str; 8] = [
 /// One version of a note, taken apart.
 pub struct Version<'a> {
     pub file: &'a File,
-    pub note: Note,
+    pub note: StoredNote,
     source: Source<'a>,
     header: Header,
     /// The lines of each key, in order.
