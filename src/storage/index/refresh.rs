@@ -19,8 +19,8 @@ use super::{
     rows::{Prepared, Rows},
 };
 use crate::{
-    base::{fs::read_file, text::short_hash},
-    domain::note::{self, NotePath, Problem},
+    base::fs::read_file,
+    domain::note::{self, ContentHash, NotePath, Problem},
     storage::vault::{Directory, Listed, Obstacle},
 };
 
@@ -269,7 +269,7 @@ fn read(job: &Job) -> Found {
             return Found::Skipped { problem, may_pass: true };
         }
     };
-    let content = format!("{}{:x}", short_hash(&bytes, 16), job.file.modified.0);
+    let content = format!("{}{:x}", ContentHash::of(&bytes), job.file.modified.0);
     if job.content.as_ref() == Some(&content) {
         return Found::Same;
     }

@@ -8,7 +8,7 @@ use super::{
     Outcome, Tier, contents, frequencies::Changes, postings::row_id, terms::Terms, triggers,
 };
 use crate::{
-    base::{clock::Moment, text::name_key},
+    base::text::name_key,
     domain::{
         note::{Citation, Parsed, Problem, Status, link_key},
         scope::is_conversation_id,
@@ -155,7 +155,7 @@ impl<'a> Rows<'a> {
         )?;
         let (audience, expires) = (
             self.audience_key(&prepared.audience)?,
-            note.expires.as_deref().and_then(Moment::parse_day).map_or(i64::MAX, |day| day.0),
+            note.expires.map_or(i64::MAX, |day| day.start().0),
         );
         *self
             .tallies
@@ -167,20 +167,25 @@ impl<'a> Rows<'a> {
                 !note.retires.is_empty(),
             ))
             .or_default() += 1;
-        if self.connection.prepare_cached("SELECT 1 FROM notes WHERE id = ?")?.exists([&note.id])? {
-            self.run("INSERT OR IGNORE INTO repeats VALUES (?)", [&note.id])?;
+        if self
+            .connection
+            .prepare_cached("SELECT 1 FROM notes WHERE id = ?")?
+            .exists([note.id.as_str()])?
+        {
+            self.run("INSERT OR IGNORE INTO repeats VALUES (?)", [note.id.as_str()])?;
         }
         let in_force = note.time_in_force();
         let tags =
             (!note.tags.is_empty()).then(|| format!(" {}/", name_key(&note.tags.join("/ "))));
         self.run(
             "INSERT INTO notes VALUES (?1, ?2, ?3, ?4, ?5, ?6, ?7, ?7, ?8, ?9, ?10, ?11, ?12, \
-             ?13, ?14, ?15, ?16, ?17, ?18, ?19, ?20, ?21, ?22, ?23, ?24, ?25, ?26, ?27, NULL, ?28)",
+             ?13, ?14, ?15, ?16, ?17, ?18, ?19, ?20, ?21, ?22, ?23, ?24, ?25, ?26, ?27, NULL, \
+             ?28, ?29, ?30)",
             params![
                 key,
                 count,
                 length,
-                note.id,
+                note.id.as_str(),
                 note.path,
                 name_key(note.note_path().stem()),
                 note.status.as_str(),
@@ -188,7 +193,7 @@ impl<'a> Rows<'a> {
                 note.note_type.as_str(),
                 note.pinned,
                 note.importance,
-                Moment::parse(&note.updated).unwrap_or_default().0,
+                note.updated.0,
                 expires,
                 note.source_session.as_deref().filter(|session| is_conversation_id(session)),
                 note.proposed_by,
@@ -204,6 +209,10 @@ impl<'a> Rows<'a> {
                 parsed.is_procedure(),
                 lines(note.links.iter().chain(&note.derived_from).map(|link| link_key(link))),
                 lines(note.cites.iter().map(|cite| name_key(&Citation::read(cite).path))),
+                note.review_after.is_some()
+                    || !note.unconfirmed_guard.is_off()
+                    || !note.cites.is_empty(),
+                note.has_invalid_text,
                 prepared.contents,
             ],
         )?;

@@ -27,31 +27,33 @@ CREATE TABLE audiences (key INTEGER PRIMARY KEY, audience TEXT NOT NULL UNIQUE);
 CREATE TABLE notes (
     key INTEGER PRIMARY KEY, sections INTEGER NOT NULL, length INTEGER NOT NULL,
     id TEXT NOT NULL COLLATE NOCASE, path TEXT NOT NULL, name TEXT NOT NULL,
-    own_status TEXT NOT NULL,  -- what the file says
-    status TEXT NOT NULL,      -- the same, after other notes have had their say
-    audience INTEGER NOT NULL, type TEXT NOT NULL, pinned INTEGER NOT NULL, importance REAL NOT \
-                      NULL,
-    updated INTEGER NOT NULL, expires INTEGER NOT NULL, session TEXT, proposed_by TEXT COLLATE \
-                      NOCASE, tags TEXT,
+    own_status TEXT NOT NULL,       -- what the file says
+    status TEXT NOT NULL,           -- the same, unless another note overrules it
+    audience INTEGER NOT NULL, type TEXT NOT NULL, pinned INTEGER NOT NULL,
+    importance REAL NOT NULL, updated INTEGER NOT NULL, expires INTEGER NOT NULL,
+    session TEXT, proposed_by TEXT COLLATE NOCASE, tags TEXT,
     supersedes INTEGER NOT NULL, retires INTEGER NOT NULL, unfiled INTEGER NOT NULL, branch TEXT,
-    tier INTEGER NOT NULL,     -- its part of the brief
+    tier INTEGER NOT NULL,          -- its part of the brief
     guard TEXT NOT NULL,
-        began INTEGER NOT NULL, ended INTEGER NOT NULL,  -- when it was in force, as far as its \
-                      header tells
-        procedure INTEGER NOT NULL, links TEXT, cites TEXT,
-        replaced INTEGER,          -- when the note that overrules it began
-    contents BLOB NOT NULL      -- a hash of each section, under which its vectors are kept
+    began INTEGER NOT NULL,         -- when it came into force, as far as its header tells
+    ended INTEGER NOT NULL,
+    procedure INTEGER NOT NULL, links TEXT, cites TEXT,
+    replaced INTEGER,               -- when the note that overrules it began
+    reviewable INTEGER NOT NULL,    -- it has `review_after`, an unconfirmed guard or citations
+    invalid_text INTEGER NOT NULL,  -- some of its bytes are not text
+    contents BLOB NOT NULL          -- a hash of each section, under which its vectors are kept
 );
 CREATE INDEX notes_by_id ON notes (id);
 CREATE INDEX notes_by_name ON notes (name);
 CREATE INDEX notes_by_session ON notes (session, length) WHERE session IS NOT NULL;
-CREATE INDEX notes_in_brief ON notes (status, audience, tier, importance DESC, updated DESC, path) \
-                      WHERE type <> 'session';
+CREATE INDEX notes_in_brief ON notes (status, audience, tier, importance DESC, updated DESC, path)
+    WHERE type <> 'session';
 CREATE INDEX notes_that_summarise ON notes (updated) WHERE type = 'session';
 CREATE INDEX notes_that_replace ON notes (key) WHERE supersedes OR retires;
 CREATE INDEX notes_overruled ON notes (key) WHERE status <> own_status;
 CREATE INDEX notes_replaced ON notes (key) WHERE replaced IS NOT NULL;
-    CREATE INDEX notes_unfiled ON notes (key) WHERE unfiled;
+CREATE INDEX notes_unfiled ON notes (key) WHERE unfiled;
+CREATE INDEX notes_with_invalid_text ON notes (key) WHERE invalid_text;
 
 -- What a tool call is matched against, for the notes whose own status is active. Each list has an
 -- item on a line.
@@ -70,32 +72,36 @@ CREATE TABLE repeats (id TEXT PRIMARY KEY COLLATE NOCASE) WITHOUT ROWID;
 -- How many notes have each combination, so that counting takes no longer in a large vault. Rows
 -- are counted in and out by the program, as a trigger on every insert would make FTS5 flush.
 CREATE TABLE tallies (
-    audience INTEGER, status TEXT, type TEXT, expires INTEGER, retires INTEGER, notes INTEGER NOT \
-                      NULL,
+    audience INTEGER, status TEXT, type TEXT, expires INTEGER, retires INTEGER,
+    notes INTEGER NOT NULL,
     PRIMARY KEY (audience, status, type, expires, retires)
 ) WITHOUT ROWID;
 CREATE TRIGGER recount AFTER UPDATE OF status ON notes BEGIN
-    INSERT INTO tallies VALUES (old.audience, old.status, old.type, old.expires, old.retires, -1), \
-                      (new.audience, new.status, new.type, new.expires, new.retires, 1)
+    INSERT INTO tallies VALUES
+        (old.audience, old.status, old.type, old.expires, old.retires, -1),
+        (new.audience, new.status, new.type, new.expires, new.retires, 1)
     ON CONFLICT DO UPDATE SET notes = notes + excluded.notes;
 END;
 
 CREATE TABLE frequencies (key INTEGER PRIMARY KEY, counts BLOB NOT NULL);
 CREATE TABLE details (key INTEGER PRIMARY KEY, note TEXT NOT NULL);
-CREATE TABLE sections (key INTEGER PRIMARY KEY, row INTEGER NOT NULL, text TEXT NOT NULL, label \
-                      TEXT);
+CREATE TABLE sections (
+    key INTEGER PRIMARY KEY, row INTEGER NOT NULL, text TEXT NOT NULL, label TEXT
+);
 CREATE TABLE relation_problems (note INTEGER NOT NULL, problem TEXT NOT NULL);
 
 -- One row. Keys are never used twice, as FTS5 keeps marks for deleted rows. The generation is
 -- drawn anew with every change, and is how the watcher names the index that it vouches for.
-CREATE TABLE totals (next_key INTEGER NOT NULL, notes INTEGER NOT NULL, sections INTEGER NOT NULL, \
-                      length INTEGER NOT NULL, skipped INTEGER NOT NULL, generation INTEGER NOT \
-                      NULL);
+CREATE TABLE totals (
+    next_key INTEGER NOT NULL, notes INTEGER NOT NULL, sections INTEGER NOT NULL,
+    length INTEGER NOT NULL, skipped INTEGER NOT NULL, generation INTEGER NOT NULL
+);
 INSERT INTO totals VALUES (1, 0, 0, 0, 0, random());
 
 -- The terms are cut beforehand and joined by spaces; this tokenizer only splits them again.
-CREATE VIRTUAL TABLE words USING fts5 (label, text, content = '', contentless_delete = 1, tokenize \
-                      = \"ascii tokenchars '.+#'\");
+CREATE VIRTUAL TABLE words USING fts5 (
+    label, text, content = '', contentless_delete = 1, tokenize = \"ascii tokenchars '.+#'\"
+);
 INSERT INTO words (words, rank) VALUES ('hashsize', 4000000);
 CREATE VIRTUAL TABLE occurrences USING fts5vocab (words, instance);
 ";

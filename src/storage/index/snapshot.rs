@@ -173,6 +173,26 @@ impl Snapshot {
         )
     }
 
+    /// Returns, by path, the selected notes that may be due for review: those that have
+    /// `review_after`, an unconfirmed guard or citations.
+    pub fn needing_review(&self, selection: &Selection) -> Outcome<Vec<Record>> {
+        let (condition, values) = selection.condition();
+        let condition = format!("reviewable AND {condition} ORDER BY path");
+        records(&self.connection, &condition, params_from_iter(values))
+    }
+
+    /// Returns, by path, the selected notes whose files are not valid text. Every start hook asks
+    /// this, so it reads an index that holds only such notes.
+    pub fn with_invalid_text(&self, selection: &Selection) -> Outcome<Vec<Record>> {
+        let (condition, values) = selection.condition();
+        let condition = format!(
+            "key IN (SELECT key FROM notes INDEXED BY notes_with_invalid_text
+                     WHERE invalid_text AND {condition})
+             ORDER BY path"
+        );
+        records(&self.connection, &condition, params_from_iter(values))
+    }
+
     /// The selected notes whose text links to this name, or that were made from its note.
     pub fn linking_to(&self, selection: &Selection, name: &str) -> Outcome<Vec<Record>> {
         let (condition, mut values) = selection.condition();

@@ -133,6 +133,11 @@ impl Store {
             (Duration::from_millis(50), Duration::from_millis(120));
     }
 
+    /// Whether this store serves a hook, which must answer in time and so waits for nothing slow.
+    pub fn is_in_hook(&self) -> bool {
+        self.deadline.is_some()
+    }
+
     /// Deletes what is kept beside the vaults. Whatever else `state_dir` holds stays, as it could
     /// be a vault.
     pub fn purge_state(&self) -> Result<()> {

@@ -5,10 +5,10 @@ use crate::{
     base::{
         clock::Moment,
         error::{Error, ErrorKind, Result},
-        text::{name_key, short_hash},
+        text::name_key,
         yaml::Assignment,
     },
-    domain::note::{self, NotePath, NoteType, Status, id_ending, slug},
+    domain::note::{self, ContentHash, NotePath, NoteType, Status, id_ending, slug},
     storage::{
         index::Record,
         vault::{Change, ChangeSet, changed},
@@ -208,7 +208,7 @@ impl<'a> Plan<'a> {
 impl Record {
     /// Refuses a change that was decided on another version of the note.
     pub fn check_revision(&self, revision: &str) -> Result<()> {
-        if revision == self.note.revision { Ok(()) } else { Err(changed(&self.note.note_path())) }
+        if self.note.revision.is(revision) { Ok(()) } else { Err(changed(&self.note.note_path())) }
     }
 }
 
@@ -235,7 +235,7 @@ impl super::Store {
     pub fn file_of(&self, record: &Record) -> Result<Vec<u8>> {
         let path = record.note.note_path();
         match self.vault.read(&path)? {
-            Some(bytes) if short_hash(&bytes, 16) == record.note.revision => Ok(bytes),
+            Some(bytes) if ContentHash::of(&bytes) == record.note.revision => Ok(bytes),
             None if path.as_str().contains('%') => {
                 Err(Error::invalid(format!("{path} has a name that is not UTF-8"))
                     .with_hint("rename it"))

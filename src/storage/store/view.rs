@@ -92,7 +92,7 @@ impl View<'_> {
             .into());
         }
         let missing = || {
-            Error::new(ErrorKind::NotFound, format!("memory not found: {name}")).with_hint(
+            Error::new(ErrorKind::NotFound, format!("memory not found: {name}")).with_hint("list the notes of every status to see the ids; `mam doctor` names files that were skipped").with_command_line_hint(
                 "`mam list --status all` shows the ids; `mam doctor` names files that were skipped",
             )
         };

@@ -56,7 +56,7 @@ impl<'a> Usage<'a> {
 
     /// How often the note was used, and when last.
     pub fn of(&self, note: &StoredNote) -> (usize, Option<Moment>) {
-        self.notes.get(&note.id).map_or((0, None), |(count, last)| (*count, Some(*last)))
+        self.notes.get(note.id.as_str()).map_or((0, None), |(count, last)| (*count, Some(*last)))
     }
 
     /// For how many days the note has gone unused while its scope was worked in. `None` if it never
@@ -72,10 +72,7 @@ impl<'a> Usage<'a> {
         {
             return None;
         }
-        let stated = [Some(&note.updated), note.confirmed.as_ref()]
-            .into_iter()
-            .flatten()
-            .filter_map(|time| Moment::parse(time));
+        let stated = std::iter::once(note.updated).chain(note.confirmed);
         // An editor leaves `updated` as it is.
         let saved =
             || self.vault.absolute(&note.note_path()).metadata()?.modified().map(Moment::of);

@@ -143,7 +143,7 @@ impl<'a> Writer<'a> {
     /// Refuses a change unless its file is as it was read and its new name is free.
     fn check(&self, change: &Change) -> Result<()> {
         if let Some(before) = &change.before
-            && !self.holds(&before.path, &before.bytes)
+            && !self.vault.holds(&before.path, &before.bytes)
         {
             return Err(changed(&before.path));
         }
@@ -165,7 +165,7 @@ impl<'a> Writer<'a> {
             let _ = fs::remove_file(atomic::staging_path(&self.vault.absolute(&version.path)));
         }
         match (&change.before, &change.after) {
-            (None, Some(new)) if self.holds(&new.path, &new.bytes) => Ok(()),
+            (None, Some(new)) if self.vault.holds(&new.path, &new.bytes) => Ok(()),
             (None, Some(new)) => {
                 let path = self.vault.absolute(&new.path);
                 written(
@@ -177,7 +177,7 @@ impl<'a> Writer<'a> {
                 )
             }
             (Some(old), None) if self.exists(&old.path) => self.remove(&old.path, &old.bytes),
-            (Some(old), Some(new)) if self.holds(&new.path, &new.bytes) => {
+            (Some(old), Some(new)) if self.vault.holds(&new.path, &new.bytes) => {
                 match old.path != new.path && self.exists(&old.path) {
                     // A rename made of a link and an unlink was stopped between the two.
                     true => self.remove(&old.path, &new.bytes),
@@ -192,8 +192,8 @@ impl<'a> Writer<'a> {
     /// Replaces the file where it is, then moves it, so that there is never a second copy.
     fn replace(&self, old: &Version, new: &Version) -> Result<()> {
         let (from, to) = (self.vault.absolute(&old.path), self.vault.absolute(&new.path));
-        if !self.holds(&old.path, &new.bytes) {
-            let publish = |staged: &std::path::Path| match self.holds(&old.path, &old.bytes) {
+        if !self.vault.holds(&old.path, &new.bytes) {
+            let publish = |staged: &std::path::Path| match self.vault.holds(&old.path, &old.bytes) {
                 true => atomic::rename(staged, &from),
                 false => Err(io::ErrorKind::AlreadyExists.into()),
             };
@@ -229,17 +229,13 @@ impl<'a> Writer<'a> {
     }
 
     fn remove(&self, path: &NotePath, bytes: &[u8]) -> Result<()> {
-        if !self.holds(path, bytes) {
+        if !self.vault.holds(path, bytes) {
             return Err(changed(path));
         }
         let path = self.vault.absolute(path);
         fs::remove_file(&path).and_then(|()| atomic::checkpoint()).or_cannot("remove", &path)?;
         atomic::sync_parent(&path);
         Ok(())
-    }
-
-    fn holds(&self, path: &NotePath, bytes: &[u8]) -> bool {
-        self.vault.holds(path, bytes)
     }
 
     fn exists(&self, path: &NotePath) -> bool {
