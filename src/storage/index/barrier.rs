@@ -1,5 +1,4 @@
-//! The reader's side of the barrier: asks a running watcher to vouch for the index, which saves the
-//! walk.
+//! Asks a running watcher whether the index matches the disk, which saves walking the vault.
 //!
 //! The reader sends its identity and the index's generation. The watcher answers, once it has
 //! handled every change made before the request, with the generation that it vouches for. Anything
@@ -17,9 +16,11 @@ use rustix::net::{AddressFamily, SocketAddrUnix, SocketFlags, SocketType};
 
 use super::WORKING;
 
+/// How long a reader waits for the watcher's first line.
 const TIMEOUT: Duration = Duration::from_millis(8);
-const PATIENCE_WHILE_WORKING: Duration = Duration::from_millis(100);
-/// A socket's address holds no more than about this.
+/// How much longer it waits once the watcher has said that it is reading changed files.
+const TIMEOUT_WHILE_WORKING: Duration = Duration::from_millis(100);
+/// The longest path that fits in a socket's address on every system, in bytes.
 const LONGEST_ADDRESS: usize = 100;
 
 /// Calls `use_it` with an address for the socket in `folder`, however long that folder's path is.
@@ -34,8 +35,8 @@ pub fn with_address<T>(
     use_it(format!("/proc/self/fd/{}/socket", handle.as_raw_fd()).into())
 }
 
-/// A connection to the watcher, if one is listening. A stopped watcher's queue fills up, and a
-/// blocking connect would then wait for ever.
+/// Connects to the watcher, if one is listening. It does not block, because a stopped watcher's
+/// queue fills up and a blocking connect would then wait for ever.
 pub fn connect(folder: &Path) -> Option<UnixStream> {
     let connected = with_address(folder, |address| {
         let socket = rustix::net::socket_with(
@@ -47,18 +48,23 @@ pub fn connect(folder: &Path) -> Option<UnixStream> {
         rustix::net::connect(&socket, &SocketAddrUnix::new(address)?)?;
         Ok(UnixStream::from(socket))
     });
-    connected.ok().filter(|stream| stream.set_nonblocking(false).is_ok())
+    let stream = connected.ok()?;
+    stream.set_nonblocking(false).ok()?;
+    Some(stream)
 }
 
+/// Returns the generation of the index that the watcher says is current, or `None` if it does not
+/// answer with one in time.
 pub fn ask(mut stream: &UnixStream, identity: &str, generation: i64) -> Option<i64> {
     stream.write_all(format!("{identity} {generation}\n").as_bytes()).ok()?;
     let mut lines = BufReader::new(stream).lines();
-    let mut next =
-        |timeout| stream.set_read_timeout(Some(timeout)).ok().and_then(|()| lines.next()?.ok());
-    match next(TIMEOUT)? {
-        line if line == WORKING => next(PATIENCE_WHILE_WORKING)?,
-        line => line,
+    let mut next_line = |timeout| {
+        stream.set_read_timeout(Some(timeout)).ok()?;
+        lines.next()?.ok()
+    };
+    let mut answer = next_line(TIMEOUT)?;
+    if answer == WORKING {
+        answer = next_line(TIMEOUT_WHILE_WORKING)?;
     }
-    .parse()
-    .ok()
+    answer.parse().ok()
 }

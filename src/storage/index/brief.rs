@@ -21,6 +21,7 @@ pub enum Tier {
 }
 
 impl Tier {
+    /// Returns the tier that a note belongs to.
     pub fn of(note: &StoredNote) -> Self {
         if note.pinned {
             Self::Pinned
@@ -37,7 +38,7 @@ impl Tier {
 }
 
 /// A note's place in the brief.
-pub struct Briefed {
+pub struct BriefEntry {
     pub key: i64,
     pub id: String,
     /// Which of the groups of tiers it is in.
@@ -50,18 +51,22 @@ pub struct Briefed {
 }
 
 impl Snapshot {
-    /// The first `limit` of the selected notes that are not summaries, one group of tiers after
-    /// another. In a group they go by importance and then newest first, but past the pins and
-    /// preferences those of the `project` audiences lead.
+    /// Returns the first `limit` of the selected notes that are not summaries, in the brief's
+    /// order.
+    ///
+    /// The `groups` of tiers follow one another. Within a group the notes go by importance, then
+    /// newest first. After the pins and preferences, the notes of the `project` audiences come
+    /// first in their group.
     pub fn in_brief_order(
         &self,
         selection: &Selection,
         project: &[i64],
         limit: usize,
         groups: &[&[Tier]],
-    ) -> Outcome<Vec<Briefed>> {
+    ) -> Outcome<Vec<BriefEntry>> {
         let (condition, values) = selection.condition();
-        // Each tier of each status and audience is in order in the index.
+        // The index holds the notes of each status, audience and tier in order already. The `+`
+        // keeps SQLite from using the selection's whole list of audiences to search it.
         let mut statement = self.connection.prepare(&format!(
             "SELECT key, id, importance, updated, path FROM notes INDEXED BY notes_in_brief
              WHERE {} AND type <> 'session' AND status = ? AND audience = ? AND tier = ?
@@ -75,12 +80,12 @@ impl Snapshot {
             }
             for (status, audience) in statuses_and_audiences(selection) {
                 for &tier in *tiers {
-                    let own = [status.to_owned().into(), audience.into(), (tier as i64).into()];
-                    let values = params_from_iter(values.iter().cloned().chain(own));
+                    let bucket = [status.to_owned().into(), audience.into(), (tier as i64).into()];
+                    let values = params_from_iter(values.iter().cloned().chain(bucket));
                     let follows_project = tier >= Tier::Plain && !project.contains(&audience);
                     for row in statement.query_map(values, |row| row.try_into())? {
                         let (key, id, importance, updated, path) = row?;
-                        notes.push(Briefed {
+                        notes.push(BriefEntry {
                             key,
                             id,
                             group,
@@ -104,14 +109,14 @@ impl Snapshot {
         Ok(notes)
     }
 
-    /// The ids of the first of the selected pinned notes and preferences.
+    /// Returns the ids of the selected pinned notes and preferences that a brief could hold.
     pub fn standing_ids(&self, selection: &Selection) -> Outcome<Vec<String>> {
         let groups: [&[Tier]; 2] = [&[Tier::Pinned], &[Tier::Preference]];
         let notes = self.in_brief_order(selection, &[], MOST_STANDING, &groups)?;
         Ok(notes.into_iter().map(|note| note.id).collect())
     }
 
-    /// How many of the selected active notes have triggers, other than pins and preferences.
+    /// Counts the selected active notes that have triggers, other than pins and preferences.
     pub fn count_triggered(&self, selection: &Selection) -> Outcome<usize> {
         let (condition, values) = selection.condition();
         let sql = format!(
@@ -123,7 +128,7 @@ impl Snapshot {
     }
 }
 
-/// Each stored status of the selection with each of its audiences.
+/// Pairs each status of the selection, as the index stores it, with each of its audiences.
 fn statuses_and_audiences(selection: &Selection) -> Vec<(&'static str, i64)> {
     let mut pairs = Vec::new();
     for &status in &selection.statuses {

@@ -8,10 +8,13 @@ use rustc_hash::FxHashMap;
 
 use super::Outcome;
 
+/// The number of buckets, as a power of two.
 const BUCKET_BITS: u32 = 18;
+/// How many buckets' counts share one row of the table.
 const BUCKETS_PER_ROW: u32 = 128;
 
-/// FNV-1a, which is written out here because the buckets are stored and must never change.
+/// Returns the bucket in which a term is counted. The hash is FNV-1a, written out here because
+/// buckets are stored and so must never change.
 pub fn bucket(term: &str) -> u32 {
     let hash = term.bytes().fold(0xcbf2_9ce4_8422_2325_u64, |hash, byte| {
         (hash ^ u64::from(byte)).wrapping_mul(0x100_0000_01b3)
@@ -19,6 +22,7 @@ pub fn bucket(term: &str) -> u32 {
     (hash ^ hash >> 32) as u32 & ((1 << BUCKET_BITS) - 1)
 }
 
+/// Returns the count in a term's bucket, which is at least the number of sections that hold it.
 pub fn estimate(connection: &Connection, term: &str) -> Outcome<usize> {
     let bucket = bucket(term);
     let mut statement =
@@ -32,26 +36,30 @@ pub fn estimate(connection: &Connection, term: &str) -> Outcome<usize> {
     Ok(count.optional()?.unwrap_or(0) as usize)
 }
 
-/// Changes to the counts that are not yet stored.
+/// FrequencyChanges to the counts that are not yet stored.
 #[derive(Default)]
-pub struct Changes(FxHashMap<u32, [i32; BUCKETS_PER_ROW as usize]>);
+pub struct FrequencyChanges(FxHashMap<u32, [i32; BUCKETS_PER_ROW as usize]>);
 
-impl Changes {
+impl FrequencyChanges {
+    /// Adds `change` to the count of each of these buckets.
     pub fn add(&mut self, buckets: &[u32], change: i32) {
         for bucket in buckets {
-            self.0.entry(bucket / BUCKETS_PER_ROW).or_insert([0; BUCKETS_PER_ROW as usize])
-                [(bucket % BUCKETS_PER_ROW) as usize] += change;
+            let row =
+                self.0.entry(bucket / BUCKETS_PER_ROW).or_insert([0; BUCKETS_PER_ROW as usize]);
+            row[(bucket % BUCKETS_PER_ROW) as usize] += change;
         }
     }
 
+    /// Applies the changes to the table, and forgets them.
     pub fn save(&mut self, connection: &Connection) -> Outcome<()> {
         let mut read = connection.prepare_cached("SELECT counts FROM frequencies WHERE key = ?")?;
         let mut write =
             connection.prepare_cached("INSERT OR REPLACE INTO frequencies VALUES (?, ?)")?;
-        // An edit takes a note's terms out and puts most of them back.
-        for (key, changes) in
-            self.0.drain().filter(|(_, changes)| changes.iter().any(|change| *change != 0))
-        {
+        for (key, changes) in self.0.drain() {
+            // An edit takes a note's terms out and puts most of them back.
+            if changes.iter().all(|change| *change == 0) {
+                continue;
+            }
             let mut counts: Vec<u8> =
                 read.query_row([key], |row| row.get(0)).optional()?.unwrap_or_default();
             counts.resize(4 * changes.len(), 0);

@@ -48,26 +48,33 @@ use crate::{
     storage::vault::{Directory, Vault},
 };
 
+/// How long to wait, outside a hook, for a process that holds the index and shows no progress.
 const TIMEOUT: Duration = Duration::from_millis(1500);
 /// How long a reader waits for a commit before it joins the queue of writers.
 const READ_TIMEOUT: Duration = Duration::from_millis(200);
 
-/// The watcher's sign to a reader that it is alive and is reading changed files.
+/// The line with which the watcher tells a reader that it is alive and is reading changed files.
 pub const WORKING: &str = "working";
 
+/// The name of the file that a watcher keeps locked for as long as it runs.
 pub const WATCH_LOCK: &str = "lock";
 
-/// The index as the watcher has left it.
+/// The state of the index after it was brought up to date.
 pub struct Synced {
+    /// A random number that is drawn anew whenever the index changes.
     pub generation: i64,
+    /// Whether a note was approved or rejected in Obsidian, and has yet to be moved.
     pub has_unfiled: bool,
 }
 
-/// Told how many of the changed files have been read, and how many there are.
-pub type Progress<'a> = &'a dyn Fn(usize, usize);
-pub type Failure = rusqlite::Error;
-pub type Outcome<T> = std::result::Result<T, Failure>;
+/// A callback that is told how many of the changed files have been read, and how many there are.
+pub type OnProgress<'a> = &'a dyn Fn(usize, usize);
+/// What SQLite reports when a query fails.
+pub type SqlError = rusqlite::Error;
+/// The result of a query on the index.
+pub type Outcome<T> = std::result::Result<T, SqlError>;
 
+/// The SQLite file that caches one vault. It is opened anew for each question.
 pub struct Index {
     pub path: PathBuf,
     lock_path: PathBuf,
@@ -75,13 +82,14 @@ pub struct Index {
     pub timeout: Duration,
     /// Where a watcher keeps its lock and its socket.
     pub watch_folder: PathBuf,
-    /// Differs between two programs that would not fill the same index with the same rows.
+    /// A hash that differs between two programs that would not fill the index with the same rows.
     pub identity: String,
-    /// False in the watcher itself.
+    /// Whether a reader asks a watcher before it walks the vault. The watcher itself does not.
     pub asks_watcher: bool,
 }
 
 impl Index {
+    /// Works out where the vault's index is kept, without opening it.
     pub fn new(settings: &Settings, vault: &Vault) -> Self {
         let ending = format!("v{}.sqlite3", schema::VERSION);
         let path = match &settings.index_path {
@@ -110,11 +118,13 @@ impl Index {
     pub fn read<T>(
         &self,
         vault: &Vault,
-        progress: Progress,
+        progress: OnProgress,
         question: impl Fn(&Snapshot) -> Outcome<T>,
     ) -> Result<T> {
         let ask = |connection: Connection| question(&Snapshot::new(connection));
-        if let Some(Ok(answer)) = self.open_if_vouched_for().map(ask) {
+        if let Some(connection) = self.open_if_vouched_for()
+            && let Ok(answer) = ask(connection)
+        {
             return Ok(answer);
         }
         let listing = vault.walk();
@@ -137,14 +147,15 @@ impl Index {
                 Err(failure) => is_damaged = shows_damage(&failure),
             }
         }
-        let in_memory = |copy: Outcome<Connection>| {
+        // The file cannot be written, so a copy of it is refreshed, or else an empty database.
+        let ask_in_memory = |copy: Outcome<Connection>| {
             let mut connection = copy?;
             schema::ensure(&mut connection)?;
             refresh::refresh(&mut connection, &listing, progress)?;
             ask(connection)
         };
-        in_memory(self.copy_to_memory())
-            .or_else(|_| in_memory(Connection::open_in_memory()))
+        ask_in_memory(self.copy_to_memory())
+            .or_else(|_| ask_in_memory(Connection::open_in_memory()))
             .map_err(|failure| self.error(&failure))
     }
 
@@ -155,7 +166,7 @@ impl Index {
         question: impl Fn(&Snapshot) -> Outcome<T>,
     ) -> Result<Option<T>> {
         let ask = || {
-            let connection = self.open(OpenFlags::SQLITE_OPEN_READ_ONLY, READ_TIMEOUT)?;
+            let connection = self.open_for_reading()?;
             connection.execute_batch("BEGIN")?;
             if !schema::is_filled(&connection)? {
                 return Ok(None);
@@ -171,78 +182,98 @@ impl Index {
     }
 
     /// Makes the index anew from every note.
-    pub fn rebuild(&self, vault: &Vault, progress: Progress) -> Result<()> {
+    pub fn rebuild(&self, vault: &Vault, progress: OnProgress) -> Result<()> {
         lock_file(&self.lock_path).map_err(|cause| Error::io("write", &self.path, &cause))?;
         let _lock = self.lock().ok_or_else(|| {
             Error::new(ErrorKind::Busy, "another mam is holding the index").with_hint("try again")
         })?;
-        self.update(&vault.walk(), progress, true).map(drop).map_err(|failure| self.error(&failure))
+        self.update(&vault.walk(), progress, true).map_err(|failure| self.error(&failure))?;
+        Ok(())
     }
 
-    /// For the watcher: brings the file into line with a whole listing.
-    pub fn sync(&self, listing: &[Directory], progress: Progress) -> Result<Synced> {
+    /// Brings the index into line with a listing of the whole vault that the watcher has made.
+    pub fn sync(&self, listing: &[Directory], progress: OnProgress) -> Result<Synced> {
         let _lock = self.lock().ok_or_else(|| {
             Error::new(ErrorKind::Busy, "the index is read-only, or another mam is holding it")
         })?;
         let update = |start_over| {
-            self.update(listing, progress, start_over).and_then(|connection| synced(&connection))
+            self.update(listing, progress, start_over)
+                .and_then(|connection| sync_state(&connection))
         };
-        update(false)
-            .or_else(|failure| if shows_damage(&failure) { update(true) } else { Err(failure) })
-            .map_err(|failure| self.error(&failure))
+        let synced = match update(false) {
+            Err(failure) if shows_damage(&failure) => update(true),
+            first_try => first_try,
+        };
+        synced.map_err(|failure| self.error(&failure))
     }
 
-    /// For the watcher: reads a few changed files into an index that still has this generation.
+    /// Reads a few changed files into the index. Returns `None` if that fails, or if the index no
+    /// longer has this generation.
     pub fn sync_files(
         &self,
         changes: &[(Directory, Vec<String>)],
         generation: i64,
     ) -> Option<Synced> {
         let _lock = self.lock()?;
-        let connection = self
-            .open_for_writing()
-            .ok()
-            .filter(|connection| schema::generation(connection) == Ok(generation))?;
-        refresh::refresh_files(&connection, changes).and_then(|()| synced(&connection)).ok()
+        let connection = self.open_for_writing().ok()?;
+        if schema::generation(&connection) != Ok(generation) {
+            return None;
+        }
+        refresh::refresh_files(&connection, changes).ok()?;
+        sync_state(&connection).ok()
     }
 
     /// Reads the files of a change that was just made, unless a watcher will. If that cannot be
     /// done now, the next reader sees to it.
     pub fn follow(&self, changes: &[(Directory, Vec<String>)]) {
-        if !changes.is_empty() && !self.is_watched() {
-            self.generation().and_then(|generation| self.sync_files(changes, generation));
+        if !changes.is_empty()
+            && !self.is_watched()
+            && let Some(generation) = self.generation()
+        {
+            self.sync_files(changes, generation);
         }
     }
 
-    /// A watcher holds its lock for as long as it runs.
+    /// Whether a watcher is running, which is so while its lock is held.
     pub fn is_watched(&self) -> bool {
         File::open(self.watch_folder.join(WATCH_LOCK))
             .is_ok_and(|lock| lock.try_lock_shared().is_err())
     }
 
+    /// Returns the number that tells this state of the index from any other, if it can be read.
     pub fn generation(&self) -> Option<i64> {
-        schema::generation(&self.open(OpenFlags::SQLITE_OPEN_READ_ONLY, READ_TIMEOUT).ok()?).ok()
+        schema::generation(&self.open_for_reading().ok()?).ok()
     }
 
+    /// Whether a watcher answers, and says that the index is current.
     pub fn is_vouched_for(&self) -> bool {
         self.open_if_vouched_for().is_some()
     }
 
-    /// The index, inside a transaction that keeps it as it is, if a watcher says that it is
-    /// current.
+    /// Opens the index in a transaction that keeps it as it is, if a watcher says that it is current.
     #[cfg(target_os = "linux")]
     fn open_if_vouched_for(&self) -> Option<Connection> {
-        let watcher = self.asks_watcher.then(|| barrier::connect(&self.watch_folder))??;
-        let connection = self.open(OpenFlags::SQLITE_OPEN_READ_ONLY, READ_TIMEOUT).ok()?;
+        if !self.asks_watcher {
+            return None;
+        }
+        let watcher = barrier::connect(&self.watch_folder)?;
+        let connection = self.open_for_reading().ok()?;
         let vouched =
             barrier::ask(&watcher, &self.identity, schema::generation(&connection).ok()?)?;
         connection.execute_batch("BEGIN").ok()?;
-        (schema::generation(&connection) == Ok(vouched)).then_some(connection)
+        if schema::generation(&connection) != Ok(vouched) {
+            return None;
+        }
+        Some(connection)
     }
 
     #[cfg(not(target_os = "linux"))]
     fn open_if_vouched_for(&self) -> Option<Connection> {
         None
+    }
+
+    fn open_for_reading(&self) -> Outcome<Connection> {
+        self.open(OpenFlags::SQLITE_OPEN_READ_ONLY, READ_TIMEOUT)
     }
 
     fn open_for_writing(&self) -> Outcome<Connection> {
@@ -272,7 +303,7 @@ impl Index {
     fn open(&self, flags: OpenFlags, timeout: Duration) -> Outcome<Connection> {
         // Opening a FIFO would never return.
         if !self.path.is_file() {
-            return Err(Failure::InvalidPath(self.path.clone()));
+            return Err(SqlError::InvalidPath(self.path.clone()));
         }
         let connection =
             Connection::open_with_flags(&self.path, flags | OpenFlags::SQLITE_OPEN_NO_MUTEX)?;
@@ -280,13 +311,14 @@ impl Index {
         Ok(connection)
     }
 
-    /// The index, inside a transaction that keeps it as it is, if it matches the listing.
+    /// Opens the index in a transaction that keeps it as it is, if it matches the listing.
     fn open_if_current(&self, listing: &[Directory]) -> Outcome<Option<Connection>> {
-        let connection = self.open(OpenFlags::SQLITE_OPEN_READ_ONLY, READ_TIMEOUT)?;
+        let connection = self.open_for_reading()?;
         connection.execute_batch("BEGIN")?;
-        let is_current =
-            schema::is_ours(&connection)? && refresh::is_current(&connection, listing)?;
-        Ok(is_current.then_some(connection))
+        if !schema::is_ours(&connection)? || !refresh::is_current(&connection, listing)? {
+            return Ok(None);
+        }
+        Ok(Some(connection))
     }
 
     /// Brings the file up to date, under the lock. The transaction that is left open keeps a
@@ -294,7 +326,7 @@ impl Index {
     fn update(
         &self,
         listing: &[Directory],
-        progress: Progress,
+        progress: OnProgress,
         start_over: bool,
     ) -> Outcome<Connection> {
         if start_over || !self.path.is_file() {
@@ -306,16 +338,19 @@ impl Index {
         schema::ensure(&mut connection)?;
         refresh::refresh(&mut connection, listing, progress)?;
         connection.execute_batch("BEGIN")?;
+        // A transaction takes its lock only with its first read.
         schema::is_ours(&connection)?;
         Ok(connection)
     }
 
-    /// The right to write the index; `None` if it is read-only or its holder is stuck. A holder
-    /// that keeps changing the file is building it, and waiting is quicker than doing the same.
+    /// Takes the lock for writing the index. Returns `None` if the index is read-only or the lock's
+    /// holder is stuck. A holder that keeps changing the file is building it, and waiting is
+    /// quicker than doing the same work.
     fn lock(&self) -> Option<File> {
         let lock = lock_file(&self.lock_path).ok()?;
         let state = || fs::metadata(&self.path).ok().map(|file| (file.len(), file.modified().ok()));
-        let (mut last_state, mut since) = (None, Instant::now());
+        let mut last_state = None;
+        let mut since = Instant::now();
         loop {
             match lock.try_lock() {
                 Ok(()) => return Some(lock),
@@ -325,20 +360,22 @@ impl Index {
                 Err(_) => return None,
             }
             if state() != last_state {
-                (last_state, since) = (state(), Instant::now());
+                last_state = state();
+                since = Instant::now();
             }
         }
     }
 
+    /// Copies the index into memory, where a caller that may not write the file can refresh it.
     fn copy_to_memory(&self) -> Outcome<Connection> {
-        let file = self.open(OpenFlags::SQLITE_OPEN_READ_ONLY, READ_TIMEOUT)?;
+        let file = self.open_for_reading()?;
         let mut copy = Connection::open_in_memory()?;
         // A copy that finds the file locked stays empty, and the refresh fills it.
         Backup::new(&file, &mut copy)?.step(-1)?;
         Ok(copy)
     }
 
-    fn error(&self, failure: &Failure) -> Error {
+    fn error(&self, failure: &SqlError) -> Error {
         Error::new(
             ErrorKind::Index,
             format!("cannot use the index {}: {failure}", self.path.display()),
@@ -347,13 +384,14 @@ impl Index {
     }
 }
 
-fn synced(connection: &Connection) -> Outcome<Synced> {
+/// Reads what the watcher needs to know after a refresh.
+fn sync_state(connection: &Connection) -> Outcome<Synced> {
     let has_unfiled = connection.prepare("SELECT 1 FROM notes WHERE unfiled")?.exists([])?;
     Ok(Synced { generation: schema::generation(connection)?, has_unfiled })
 }
 
 /// Whether the file's content is at fault, and not its lock, its permissions or the disk.
-pub fn shows_damage(failure: &Failure) -> bool {
+pub fn shows_damage(failure: &SqlError) -> bool {
     use ErrorCode::{
         CannotOpen, DatabaseBusy, DatabaseLocked, DiskFull, PermissionDenied, ReadOnly,
     };

@@ -5,15 +5,14 @@
 
 use std::ops::Range;
 
-use rusqlite::{OptionalExtension, params_from_iter, types::Value};
-
+use rusqlite::{OptionalExtension, Row, params_from_iter, types::Value};
 use rustc_hash::FxHashMap;
 
 use super::{
     Outcome, frequencies,
     selection::Selection,
     snapshot::{Snapshot, count, unreadable},
-    terms::Terms,
+    terms::SectionTerms,
 };
 use crate::{
     base::{clock::Moment, text::Match},
@@ -25,12 +24,14 @@ use crate::{
 const LENGTH_BITS: u32 = 7;
 const STEPS_PER_DOUBLING: f64 = 11.0;
 
+/// Packs a section's key and its rough length into the id of its row in the full-text table.
 pub(super) fn row_id(section: i64, length: i64) -> i64 {
     let step = ((length as f64 + 1.0).log2() * STEPS_PER_DOUBLING).round() as i64;
     section << LENGTH_BITS | step.min((1 << LENGTH_BITS) - 1)
 }
 
-/// A term in FTS5's syntax. The tokenizer lets no quote into a term.
+/// Writes a term in FTS5's query syntax. Nothing needs escaping, as the tokenizer lets no quote
+/// into a term.
 pub fn expression(target: &Match) -> String {
     match target {
         Match::Exact(term) => format!("\"{term}\""),
@@ -53,7 +54,8 @@ pub struct Posting {
 }
 
 impl Posting {
-    fn none_in(row: i64) -> Self {
+    /// Makes a posting with no occurrences for the section that has this row id.
+    fn empty(row: i64) -> Self {
         let step = (row & ((1 << LENGTH_BITS) - 1)) as f32;
         Self {
             section: row >> LENGTH_BITS,
@@ -93,7 +95,31 @@ pub struct Candidate {
     pub cites: String,
 }
 
+impl Candidate {
+    /// Reads a row of the query in [`Snapshot::candidates`].
+    fn from_row(row: &Row) -> Outcome<Self> {
+        let key: i64 = row.get(0)?;
+        let sections: i64 = row.get(1)?;
+        let list = |column| row.get::<_, Option<String>>(column).map(Option::unwrap_or_default);
+        Ok(Self {
+            sections: key..key + sections,
+            length: row.get(2)?,
+            updated: Moment(row.get(3)?),
+            session: row.get(4)?,
+            path: row.get(5)?,
+            began: Moment(row.get(6)?),
+            note_type: row.get_ref(7)?.as_str()?.parse().map_err(unreadable)?,
+            is_procedure: row.get(8)?,
+            pinned: row.get(9)?,
+            importance: row.get(10)?,
+            links: list(11)?,
+            cites: list(12)?,
+        })
+    }
+}
+
 impl Snapshot {
+    /// Returns the size of the whole index, whoever asks.
     pub fn totals(&self) -> Outcome<Totals> {
         self.connection.query_row(
             "SELECT notes, sections, length, skipped FROM totals",
@@ -110,7 +136,7 @@ impl Snapshot {
         )
     }
 
-    /// The sections that hold a term, in the order of their keys.
+    /// Returns the sections that hold a term, in the order of their keys.
     pub fn postings(&self, target: &Match) -> Outcome<Vec<Posting>> {
         let (sql, value) = match target {
             Match::Exact(term) => {
@@ -126,33 +152,36 @@ impl Snapshot {
         self.count_occurrences(sql, &value)
     }
 
-    /// The sections that an FTS5 expression matches, as if it occurred once in each.
+    /// Returns the sections that an FTS5 expression matches, as if it occurred once in each.
     pub fn matching(&self, expression: &str) -> Outcome<Vec<Posting>> {
         self.count_occurrences("SELECT rowid, false FROM words WHERE words MATCH ?", expression)
     }
 
+    /// Runs a query that gives a row for each occurrence, and adds the rows up by section.
     fn count_occurrences(&self, sql: &str, value: &str) -> Outcome<Vec<Posting>> {
         let mut statement = self.connection.prepare_cached(sql)?;
         let mut occurrences: Vec<(i64, bool)> =
             statement.query_map([value], |row| row.try_into())?.collect::<Outcome<_>>()?;
         occurrences.sort();
-        let posting = |run: &[(i64, bool)]| {
-            let (row, in_label) = (run[0].0, run.iter().filter(|(_, is_label)| *is_label).count());
-            Posting {
+        let mut postings = Vec::new();
+        for in_section in occurrences.chunk_by(|a, b| a.0 == b.0) {
+            let in_label = in_section.iter().filter(|(_, is_label)| *is_label).count();
+            postings.push(Posting {
                 in_label: in_label as f32,
-                in_text: (run.len() - in_label) as f32,
-                ..Posting::none_in(row)
-            }
-        };
-        Ok(occurrences.chunk_by(|a, b| a.0 == b.0).map(posting).collect())
+                in_text: (in_section.len() - in_label) as f32,
+                ..Posting::empty(in_section[0].0)
+            });
+        }
+        Ok(postings)
     }
 
-    /// About how many sections hold a term; never too few.
+    /// Estimates how many sections hold a term. The estimate is never too low.
     pub fn frequency(&self, term: &str) -> Outcome<usize> {
         frequencies::estimate(&self.connection, term)
     }
 
-    /// Adds one section to the postings of each term that it holds. `places` says which are whose.
+    /// Counts terms in the text of one section, and adds the section to the postings of each that
+    /// it holds. `places` gives each term's position in `postings`.
     pub fn count_in(
         &self,
         section: i64,
@@ -165,19 +194,24 @@ impl Snapshot {
         let (row, text, label): (i64, String, Option<String>) =
             statement.query_row([section], |row| row.try_into())?;
         for (text, is_label) in [(text, false), (label.unwrap_or_default(), true)] {
-            for place in Terms::of(&text).iter().filter_map(|term| places.get(term)) {
+            for place in SectionTerms::of(&text).iter().filter_map(|term| places.get(term)) {
                 let list = &mut postings[*place];
                 let mut posting = list
                     .pop_if(|last| last.section == section)
-                    .unwrap_or_else(|| Posting::none_in(row));
-                *(if is_label { &mut posting.in_label } else { &mut posting.in_text }) += 1.0;
+                    .unwrap_or_else(|| Posting::empty(row));
+                if is_label {
+                    posting.in_label += 1.0;
+                } else {
+                    posting.in_text += 1.0;
+                }
                 list.push(posting);
             }
         }
         Ok(())
     }
 
-    /// A function from a section to its note, if that note is selected.
+    /// Returns a function that looks up the note of a section, and gives `None` unless that note is
+    /// selected.
     pub fn candidates(
         &self,
         selection: &Selection,
@@ -190,31 +224,13 @@ impl Snapshot {
         ))?;
         Ok(move |section: i64| {
             values.push(Value::Integer(section));
-            let candidate = statement.query_row(params_from_iter(&values), |row| {
-                let (key, sections): (i64, i64) = (row.get(0)?, row.get(1)?);
-                let list =
-                    |column| row.get::<_, Option<String>>(column).map(Option::unwrap_or_default);
-                Ok(Candidate {
-                    sections: key..key + sections,
-                    length: row.get(2)?,
-                    updated: Moment(row.get(3)?),
-                    session: row.get(4)?,
-                    path: row.get(5)?,
-                    began: Moment(row.get(6)?),
-                    note_type: row.get_ref(7)?.as_str()?.parse().map_err(unreadable)?,
-                    is_procedure: row.get(8)?,
-                    pinned: row.get(9)?,
-                    importance: row.get(10)?,
-                    links: list(11)?,
-                    cites: list(12)?,
-                })
-            });
+            let candidate = statement.query_row(params_from_iter(&values), Candidate::from_row);
             values.pop();
             candidate.optional()
         })
     }
 
-    /// The length of all that one conversation wrote.
+    /// Returns the number of words in all the notes that one conversation wrote.
     pub fn session_length(&self, session: &str) -> Outcome<f64> {
         self.connection
             .prepare_cached("SELECT total(length) FROM notes WHERE session = ?")?

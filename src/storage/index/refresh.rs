@@ -15,13 +15,13 @@ use rusqlite::{Connection, OptionalExtension, params};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::{
-    Outcome, Progress, relations,
-    rows::{Prepared, Rows},
+    OnProgress, Outcome, relations,
+    rows::{PreparedNote, Rows},
 };
 use crate::{
     base::fs::read_file,
     domain::note::{self, ContentHash, NotePath, Problem},
-    storage::vault::{Directory, Listed, Obstacle},
+    storage::vault::{Directory, ListedFile, Obstacle},
 };
 
 /// The most files in one transaction, and the most time, so that even a hook gets some of it done.
@@ -30,6 +30,7 @@ const BATCH_TIME: Duration = Duration::from_millis(250);
 /// How many files a reading thread takes at a time.
 const CHUNK: usize = 50;
 
+/// Whether the index has just the folders of the listing, each with the same digest.
 pub fn is_current(connection: &Connection, listing: &[Directory]) -> Outcome<bool> {
     let digests = digests(connection)?;
     let matches =
@@ -37,6 +38,7 @@ pub fn is_current(connection: &Connection, listing: &[Directory]) -> Outcome<boo
     Ok(digests.len() == listing.len() && listing.iter().all(matches))
 }
 
+/// Returns the stored digest of each folder, which is `None` until the folder is wholly indexed.
 fn digests(connection: &Connection) -> Outcome<FxHashMap<String, Option<i64>>> {
     connection
         .prepare("SELECT path, digest FROM folders")?
@@ -45,30 +47,40 @@ fn digests(connection: &Connection) -> Outcome<FxHashMap<String, Option<i64>>> {
 }
 
 /// A file whose stamp is not the stored one.
-struct Job<'a> {
+struct FileToRead<'a> {
     directory: &'a Directory,
-    file: &'a Listed,
-    /// What the index holds for it.
+    file: &'a ListedFile,
+    /// The hash of its bytes and its time, as the index has it.
     content: Option<String>,
 }
 
-enum Found {
+/// What a file turned out to be when it was read.
+enum ReadResult {
+    /// It has the bytes and the time that the index holds for it.
     Same,
     Gone,
-    Note(String, Box<Prepared>),
-    Skipped { problem: Problem, may_pass: bool },
+    /// It is a note, given with the hash of its bytes and time.
+    Note(String, Box<PreparedNote>),
+    /// It cannot be loaded. If the cause is temporary, the next refresh tries again.
+    Skipped {
+        problem: Problem,
+        is_temporary: bool,
+    },
 }
 
+/// Reads the files that differ from the listing into the index, and drops those that are gone.
 pub fn refresh(
     connection: &mut Connection,
     listing: &[Directory],
-    progress: Progress,
+    progress: OnProgress,
 ) -> Outcome<()> {
     let mut vanished = digests(connection)?;
-    let stale: Vec<&Directory> = listing
-        .iter()
-        .filter(|directory| vanished.remove(&directory.label) != Some(Some(directory.digest())))
-        .collect();
+    let mut stale = Vec::new();
+    for directory in listing {
+        if vanished.remove(&directory.label) != Some(Some(directory.digest())) {
+            stale.push(directory);
+        }
+    }
     if stale.is_empty() && vanished.is_empty() {
         return Ok(());
     }
@@ -76,10 +88,10 @@ pub fn refresh(
     let mut rows = Rows::new(connection)?;
     let mut jobs = Vec::new();
     for label in vanished.keys() {
-        compare(&mut rows, label, None)?;
+        find_changes(&mut rows, label, None)?;
     }
     for directory in &stale {
-        jobs.extend(compare(&mut rows, &directory.label, Some(directory))?);
+        jobs.extend(find_changes(&mut rows, &directory.label, Some(directory))?);
     }
 
     let unsettled = read_and_store(&mut rows, &jobs, progress)?;
@@ -96,53 +108,66 @@ pub fn refresh(
     connection.execute_batch("COMMIT")
 }
 
-/// The same for a few files whose folders are otherwise as the index has them. Each folder comes
-/// with the names of its files that are gone.
+/// Refreshes a few files whose folders are otherwise as the index has them. Each folder comes with
+/// the names of its files that are gone.
 pub fn refresh_files(connection: &Connection, changes: &[(Directory, Vec<String>)]) -> Outcome<()> {
     connection.execute_batch("BEGIN IMMEDIATE")?;
-    let (mut rows, mut jobs) = (Rows::new(connection)?, Vec::new());
+    let mut rows = Rows::new(connection)?;
+    let mut jobs = Vec::new();
     let mut stored =
         connection.prepare("SELECT content FROM files WHERE folder = ? AND name = ?")?;
     for (directory, gone) in changes {
         connection
             .execute("INSERT OR REPLACE INTO folders VALUES (?, NULL)", [&directory.label])?;
-        gone.iter().try_for_each(|name| rows.remove(&directory.label, name))?;
+        for name in gone {
+            rows.remove(&directory.label, name)?;
+        }
         for file in &directory.files {
             let content = stored
                 .query_row([&directory.label, &file.label()], |row| row.get(0))
                 .optional()?
                 .flatten();
-            jobs.push(Job { directory, file, content });
+            jobs.push(FileToRead { directory, file, content });
         }
     }
     let unsettled = read_and_store(&mut rows, &jobs, &|_, _| {})?;
-    // Readers that walk compare digests, so each is worked out again from the stored stamps.
-    let mut stamps = connection.prepare("SELECT stamp FROM files WHERE folder = ?")?;
-    for label in changes
-        .iter()
-        .map(|(directory, _)| &directory.label)
-        .filter(|label| !unsettled.contains(label.as_str()))
-    {
-        let stamps: Vec<Option<i64>> =
-            stamps.query_map([label], |row| row.get(0))?.collect::<Outcome<_>>()?;
-        let digest = stamps.iter().try_fold(0_i64, |sum, stamp| Some(sum.wrapping_add((*stamp)?)));
-        match stamps.is_empty() {
-            true => connection.execute("DELETE FROM folders WHERE path = ?", [label])?,
-            false => connection
-                .execute("UPDATE folders SET digest = ? WHERE path = ?", params![digest, label])?,
-        };
+    for (directory, _) in changes {
+        if !unsettled.contains(directory.label.as_str()) {
+            restore_digest(connection, &directory.label)?;
+        }
     }
     connection.execute_batch("COMMIT")
 }
 
-/// Does the jobs, and returns the folders in which a file must be read again.
+/// Works a folder's digest out again from its stored stamps, since readers that walk compare it.
+/// A folder that has no files left is dropped.
+fn restore_digest(connection: &Connection, label: &str) -> Outcome<()> {
+    let stamps: Vec<Option<i64>> = connection
+        .prepare_cached("SELECT stamp FROM files WHERE folder = ?")?
+        .query_map([label], |row| row.get(0))?
+        .collect::<Outcome<_>>()?;
+    if stamps.is_empty() {
+        connection.execute("DELETE FROM folders WHERE path = ?", [label])?;
+    } else {
+        // There is no digest while any file lacks its stamp.
+        let digest = stamps.iter().try_fold(0_i64, |sum, stamp| Some(sum.wrapping_add((*stamp)?)));
+        connection
+            .execute("UPDATE folders SET digest = ? WHERE path = ?", params![digest, label])?;
+    }
+    Ok(())
+}
+
+/// Reads the files and stores them in batches. Returns the folders in which a file must be read
+/// again next time.
 fn read_and_store<'a>(
     rows: &mut Rows,
-    jobs: &'a [Job<'a>],
-    progress: Progress,
+    jobs: &'a [FileToRead<'a>],
+    progress: OnProgress,
 ) -> Outcome<FxHashSet<&'a str>> {
-    let (connection, mut unsettled) = (rows.connection, FxHashSet::default());
-    let (mut done, mut committed) = (0, Instant::now());
+    let connection = rows.connection;
+    let mut unsettled = FxHashSet::default();
+    let mut done = 0;
+    let mut committed = Instant::now();
     read_all(jobs, |job, found| {
         if !store(rows, job, found)? {
             unsettled.insert(job.directory.label.as_str());
@@ -157,16 +182,16 @@ fn read_and_store<'a>(
         Ok(())
     })?;
     rows.save_totals()?;
-    relations::work_out(connection)?;
+    relations::update(connection)?;
     Ok(unsettled)
 }
 
 /// Drops a folder's files that are gone, and returns those that must be read.
-fn compare<'a>(
+fn find_changes<'a>(
     rows: &mut Rows,
     label: &str,
     directory: Option<&'a Directory>,
-) -> Outcome<Vec<Job<'a>>> {
+) -> Outcome<Vec<FileToRead<'a>>> {
     let connection = rows.connection;
     connection
         .prepare_cached("INSERT OR REPLACE INTO folders VALUES (?, NULL)")?
@@ -179,46 +204,53 @@ fn compare<'a>(
         connection.prepare_cached("SELECT stamp, name, content FROM files WHERE folder = ?")?;
     let mut stored = statement.query([label])?;
     while let Some(row) = stored.next()? {
-        if !row.get::<_, Option<i64>>(0)?.is_some_and(|stamp| unknown.remove(&stamp)) {
+        let stamp: Option<i64> = row.get(0)?;
+        let is_unchanged = stamp.is_some_and(|stamp| unknown.remove(&stamp));
+        if !is_unchanged {
             outdated.insert(row.get(1)?, row.get(2)?);
         }
     }
-    let changed = files.iter().filter(|file| unknown.contains(&file.stamp));
-    let jobs = changed
-        .filter_map(|file| {
-            Some(Job {
-                directory: directory?,
-                file,
-                content: outdated.remove(&file.label()).flatten(),
-            })
-        })
-        .collect();
-    outdated.keys().try_for_each(|name| rows.remove(label, name))?;
+    let mut jobs = Vec::new();
+    if let Some(directory) = directory {
+        for file in files.iter().filter(|file| unknown.contains(&file.stamp)) {
+            let content = outdated.remove(&file.label()).flatten();
+            jobs.push(FileToRead { directory, file, content });
+        }
+    }
+    for name in outdated.keys() {
+        rows.remove(label, name)?;
+    }
     Ok(jobs)
 }
 
 /// Stores what was found, and returns whether the file's stamp can be trusted from now on.
-fn store(rows: &mut Rows, job: &Job, found: &Found) -> Outcome<bool> {
-    let (folder, name) = (&job.directory.label, &job.file.label());
+fn store(rows: &mut Rows, job: &FileToRead, found: &ReadResult) -> Outcome<bool> {
+    let folder = &job.directory.label;
+    let name = &job.file.label();
     let is_settled = job.file.is_settled
-        && !matches!(found, Found::Gone | Found::Skipped { may_pass: true, .. });
-    let stamp = is_settled.then_some(job.file.stamp);
+        && !matches!(found, ReadResult::Gone | ReadResult::Skipped { is_temporary: true, .. });
+    let stamp = if is_settled { Some(job.file.stamp) } else { None };
     match found {
-        Found::Same => rows.restamp(folder, name, stamp)?,
-        Found::Gone => rows.remove(folder, name)?,
-        Found::Note(content, prepared) => rows.put_note(folder, name, stamp, content, prepared)?,
-        Found::Skipped { problem, .. } => rows.put_skipped(folder, name, stamp, problem)?,
+        ReadResult::Same => rows.restamp(folder, name, stamp)?,
+        ReadResult::Gone => rows.remove(folder, name)?,
+        ReadResult::Note(content, prepared) => {
+            rows.put_note(folder, name, stamp, content, prepared)?
+        }
+        ReadResult::Skipped { problem, .. } => rows.put_skipped(folder, name, stamp, problem)?,
     }
     Ok(is_settled)
 }
 
 /// Reads and parses on other threads while this one stores, when there is enough to share.
 fn read_all<'a>(
-    jobs: &'a [Job<'a>],
-    mut store: impl FnMut(&'a Job<'a>, &Found) -> Outcome<()>,
+    jobs: &'a [FileToRead<'a>],
+    mut store: impl FnMut(&'a FileToRead<'a>, &ReadResult) -> Outcome<()>,
 ) -> Outcome<()> {
     if jobs.len() <= CHUNK {
-        return jobs.iter().try_for_each(|job| store(job, &read(job)));
+        for job in jobs {
+            store(job, &read(job))?;
+        }
+        return Ok(());
     }
     let threads =
         thread::available_parallelism().map_or(1, |threads| threads.get() - 1).clamp(1, 4);
@@ -226,35 +258,42 @@ fn read_all<'a>(
         let (sender, receiver) = mpsc::sync_channel(8);
         for first in 0..threads {
             let sender = sender.clone();
-            let mut share = jobs.chunks(CHUNK).skip(first).step_by(threads);
+            let share = jobs.chunks(CHUNK).skip(first).step_by(threads);
             // Each chunk goes back to the thread that allocated it. Freed by another, it would
             // make the two contend for the allocator's lock and run no faster than one.
             let (give_back, stored) = mpsc::channel();
             scope.spawn(move || {
-                share.try_for_each(|chunk| {
-                    stored.try_iter().for_each(drop);
-                    let found: Vec<_> = chunk.iter().map(|job| (job, read(job))).collect();
-                    sender.send((found, give_back.clone())).ok()
-                })
+                for chunk in share {
+                    while let Ok(finished) = stored.try_recv() {
+                        drop(finished);
+                    }
+                    let results: Vec<_> = chunk.iter().map(|job| (job, read(job))).collect();
+                    if sender.send((results, give_back.clone())).is_err() {
+                        break;
+                    }
+                }
             });
         }
         drop(sender);
-        receiver.into_iter().try_for_each(|(found, give_back)| {
-            found.iter().try_for_each(|(job, found)| store(job, found))?;
-            let _ = give_back.send(found);
-            Ok(())
-        })
+        for (results, give_back) in receiver {
+            for (job, result) in &results {
+                store(job, result)?;
+            }
+            let _ = give_back.send(results);
+        }
+        Ok(())
     })
 }
 
-fn read(job: &Job) -> Found {
-    let skipped = |problem: Problem| Found::Skipped { problem, may_pass: false };
+/// Reads and parses one file, without touching the database.
+fn read(job: &FileToRead) -> ReadResult {
+    let skipped = |problem: Problem| ReadResult::Skipped { problem, is_temporary: false };
     if let Some(obstacle) = job.file.obstacle {
         return skipped(explain(obstacle));
     }
     let bytes = match read_file(&job.directory.path.join(&job.file.name)) {
         Ok(bytes) => bytes,
-        Err(cause) if cause.kind() == io::ErrorKind::NotFound => return Found::Gone,
+        Err(cause) if cause.kind() == io::ErrorKind::NotFound => return ReadResult::Gone,
         Err(cause) if cause.kind() == io::ErrorKind::FileTooLarge => {
             return skipped(Problem::error(
                 format!("the file is skipped: {cause}"),
@@ -266,18 +305,21 @@ fn read(job: &Job) -> Found {
                 format!("the file is unavailable: {cause}"),
                 "check its permissions, and that it is downloaded",
             );
-            return Found::Skipped { problem, may_pass: true };
+            return ReadResult::Skipped { problem, is_temporary: true };
         }
     };
     let content = format!("{}{:x}", ContentHash::of(&bytes), job.file.modified.0);
     if job.content.as_ref() == Some(&content) {
-        return Found::Same;
+        return ReadResult::Same;
     }
     let path = NotePath::join(&job.directory.label, &job.file.label());
-    note::parse(&path, &bytes, job.file.modified)
-        .map_or_else(skipped, |parsed| Found::Note(content, Box::new(Prepared::new(parsed))))
+    match note::parse(&path, &bytes, job.file.modified) {
+        Ok(parsed) => ReadResult::Note(content, Box::new(PreparedNote::new(parsed))),
+        Err(problem) => skipped(problem),
+    }
 }
 
+/// Describes why a listed file is not opened, and what to do about it.
 fn explain(obstacle: Obstacle) -> Problem {
     match obstacle {
         Obstacle::Link => Problem::error(

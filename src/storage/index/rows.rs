@@ -5,40 +5,45 @@ use rustc_hash::FxHashMap;
 use serde::Serialize;
 
 use super::{
-    Outcome, Tier, contents, frequencies::Changes, postings::row_id, terms::Terms, triggers,
+    Outcome, Tier, contents, frequencies::FrequencyChanges, postings::row_id, terms::SectionTerms,
+    triggers,
 };
 use crate::{
     base::text::name_key,
     domain::{
-        note::{Citation, Parsed, Problem, Status, link_key},
+        note::{Citation, Parsed, Problem, Status, StoredNote, link_key},
         scope::is_conversation_id,
     },
 };
 
 /// A note with the work done that needs no database, so that another thread can do it.
-pub struct Prepared {
+pub struct PreparedNote {
     parsed: Parsed,
+    /// The whole note as JSON.
     details: String,
+    /// Its audience as JSON.
     audience: String,
-    label: Terms,
-    sections: Vec<(Terms, Vec<u32>)>,
+    label: SectionTerms,
+    /// The terms of each section, with the buckets in which their frequencies are counted.
+    sections: Vec<(SectionTerms, Vec<u32>)>,
+    /// The hashes of the sections, one after another.
     contents: Vec<u8>,
 }
 
-impl Prepared {
+impl PreparedNote {
     pub fn new(parsed: Parsed) -> Self {
         let labels = parsed.labels.join("\n");
-        let label = Terms::of(&labels);
+        let label = SectionTerms::of(&labels);
         let contents = contents::section_hashes(&labels, &parsed.sections)
             .into_iter()
             .flat_map(i64::to_le_bytes)
             .collect();
-        let section = |(number, text): (usize, &String)| {
-            let terms = Terms::of(text);
-            let buckets = terms.buckets(Some(&label).filter(|_| number == 0));
-            (terms, buckets)
-        };
-        let sections = parsed.sections.iter().enumerate().map(section).collect();
+        let mut sections = Vec::with_capacity(parsed.sections.len());
+        for (number, text) in parsed.sections.iter().enumerate() {
+            let terms = SectionTerms::of(text);
+            let buckets = terms.buckets(if number == 0 { Some(&label) } else { None });
+            sections.push((terms, buckets));
+        }
         Self {
             details: json(&parsed.note),
             audience: json(&parsed.note.audience()),
@@ -48,19 +53,31 @@ impl Prepared {
             parsed,
         }
     }
+
+    /// Returns the number of words in the note's labels and text.
+    fn length(&self) -> i64 {
+        self.label.length + self.sections.iter().map(|(terms, _)| terms.length).sum::<i64>()
+    }
 }
 
+/// Returns the time at which a note expires, which is the greatest there is if it never does.
+fn expiry(note: &StoredNote) -> i64 {
+    note.expires.map_or(i64::MAX, |day| day.start().0)
+}
+
+/// Writes a value as the JSON that a column holds.
 pub fn json(value: &impl Serialize) -> String {
     serde_json::to_string(value).unwrap_or_default()
 }
 
-/// A list as a column in which one whole item can be looked for.
+/// Writes a list as a column in which one whole item can be looked for, or `None` if it is empty.
 fn lines(items: impl Iterator<Item = String>) -> Option<String> {
     let text: String = items.map(|item| item + "\n").collect();
-    (!text.is_empty()).then(|| format!("\n{text}"))
+    if text.is_empty() { None } else { Some(format!("\n{text}")) }
 }
 
-/// The tables, with the running totals that ranking needs.
+/// Adds and removes files' rows, and keeps the running totals that ranking needs until
+/// [`save_totals`](Self::save_totals) stores them.
 pub struct Rows<'a> {
     pub connection: &'a Connection,
     next_key: i64,
@@ -68,14 +85,15 @@ pub struct Rows<'a> {
     sections: i64,
     length: i64,
     skipped: i64,
-    frequencies: Changes,
-    tallies: FxHashMap<Tally, i64>,
+    frequencies: FrequencyChanges,
+    tallies: FxHashMap<TallyKey, i64>,
 }
 
-/// A note's audience, status, type, expiry, and whether it only retires others.
-type Tally = (i64, String, String, i64, bool);
+/// What notes are counted by: audience, status, type, expiry, and whether they only retire others.
+type TallyKey = (i64, String, String, i64, bool);
 
 impl<'a> Rows<'a> {
+    /// Starts from the totals that the index has stored.
     pub fn new(connection: &'a Connection) -> Outcome<Self> {
         connection.set_prepared_statement_cache_capacity(32);
         connection.query_row(
@@ -90,13 +108,14 @@ impl<'a> Rows<'a> {
                     sections,
                     length,
                     skipped,
-                    frequencies: Changes::default(),
+                    frequencies: FrequencyChanges::default(),
                     tallies: FxHashMap::default(),
                 })
             },
         )
     }
 
+    /// Stores the frequencies, tallies and totals, and gives the index a new generation.
     pub fn save_totals(&mut self) -> Outcome<()> {
         self.frequencies.save(self.connection)?;
         for ((audience, status, note_type, expires, retires), change) in
@@ -113,6 +132,7 @@ impl<'a> Rows<'a> {
         )
     }
 
+    /// Stores a new stamp for a file whose content has not changed.
     pub fn restamp(&self, folder: &str, name: &str, stamp: Option<i64>) -> Outcome<()> {
         self.run(
             "UPDATE files SET stamp = ? WHERE folder = ? AND name = ?",
@@ -120,6 +140,7 @@ impl<'a> Rows<'a> {
         )
     }
 
+    /// Records that a file could not be loaded and why, in place of any rows that it had.
     pub fn put_skipped(
         &mut self,
         folder: &str,
@@ -135,56 +156,70 @@ impl<'a> Rows<'a> {
         )
     }
 
+    /// Stores a note, in place of any rows that its file had.
     pub fn put_note(
         &mut self,
         folder: &str,
         name: &str,
         stamp: Option<i64>,
         content: &str,
-        prepared: &Prepared,
+        prepared: &PreparedNote,
     ) -> Outcome<()> {
         self.remove(folder, name)?;
-        let Prepared { parsed, label, sections, .. } = prepared;
-        let (note, key) = (&parsed.note, self.next_key);
-        let length = label.length + sections.iter().map(|(terms, _)| terms.length).sum::<i64>();
-        let count = sections.len() as i64;
-        let problems = (!parsed.problems.is_empty()).then(|| json(&parsed.problems));
+        let PreparedNote { parsed, sections, .. } = prepared;
+        let note = &parsed.note;
+        let key = self.next_key;
+        let problems = if parsed.problems.is_empty() { None } else { Some(json(&parsed.problems)) };
         self.run(
             "INSERT INTO files VALUES (?, ?, ?, ?, ?, ?)",
             params![folder, name, stamp, content, key, problems],
         )?;
-        let (audience, expires) = (
-            self.audience_key(&prepared.audience)?,
-            note.expires.map_or(i64::MAX, |day| day.start().0),
+        let audience = self.audience_key(&prepared.audience)?;
+        let tally = (
+            audience,
+            note.status.to_string(),
+            note.note_type.to_string(),
+            expiry(note),
+            !note.retires.is_empty(),
         );
-        *self
-            .tallies
-            .entry((
-                audience,
-                note.status.to_string(),
-                note.note_type.to_string(),
-                expires,
-                !note.retires.is_empty(),
-            ))
-            .or_default() += 1;
-        if self
-            .connection
-            .prepare_cached("SELECT 1 FROM notes WHERE id = ?")?
-            .exists([note.id.as_str()])?
-        {
-            self.run("INSERT OR IGNORE INTO repeats VALUES (?)", [note.id.as_str()])?;
+        *self.tallies.entry(tally).or_default() += 1;
+        let id = note.id.as_str();
+        if self.connection.prepare_cached("SELECT 1 FROM notes WHERE id = ?")?.exists([id])? {
+            self.run("INSERT OR IGNORE INTO repeats VALUES (?)", [id])?;
         }
+        self.insert_note_row(key, audience, prepared)?;
+        triggers::insert(self.connection, key, audience, note)?;
+        self.run("INSERT INTO details VALUES (?, ?)", params![key, prepared.details])?;
+        self.insert_sections(key, prepared)?;
+
+        self.next_key += sections.len() as i64;
+        self.notes += 1;
+        self.sections += sections.len() as i64;
+        self.length += prepared.length();
+        Ok(())
+    }
+
+    /// Inserts the columns on which a note is filtered and sorted, in the order of the schema.
+    fn insert_note_row(&self, key: i64, audience: i64, prepared: &PreparedNote) -> Outcome<()> {
+        let parsed = &prepared.parsed;
+        let note = &parsed.note;
         let in_force = note.time_in_force();
-        let tags =
-            (!note.tags.is_empty()).then(|| format!(" {}/", name_key(&note.tags.join("/ "))));
+        let tags = if note.tags.is_empty() {
+            None
+        } else {
+            Some(format!(" {}/", name_key(&note.tags.join("/ "))))
+        };
+        let is_reviewable = note.review_after.is_some()
+            || !note.unconfirmed_guard.is_off()
+            || !note.cites.is_empty();
         self.run(
             "INSERT INTO notes VALUES (?1, ?2, ?3, ?4, ?5, ?6, ?7, ?7, ?8, ?9, ?10, ?11, ?12, \
              ?13, ?14, ?15, ?16, ?17, ?18, ?19, ?20, ?21, ?22, ?23, ?24, ?25, ?26, ?27, NULL, \
              ?28, ?29, ?30)",
             params![
                 key,
-                count,
-                length,
+                prepared.sections.len() as i64,
+                prepared.length(),
                 note.id.as_str(),
                 note.path,
                 name_key(note.note_path().stem()),
@@ -194,7 +229,7 @@ impl<'a> Rows<'a> {
                 note.pinned,
                 note.importance,
                 note.updated.0,
-                expires,
+                expiry(note),
                 note.source_session.as_deref().filter(|session| is_conversation_id(session)),
                 note.proposed_by,
                 tags,
@@ -209,19 +244,20 @@ impl<'a> Rows<'a> {
                 parsed.is_procedure(),
                 lines(note.links.iter().chain(&note.derived_from).map(|link| link_key(link))),
                 lines(note.cites.iter().map(|cite| name_key(&Citation::read(cite).path))),
-                note.review_after.is_some()
-                    || !note.unconfirmed_guard.is_off()
-                    || !note.cites.is_empty(),
+                is_reviewable,
                 note.has_invalid_text,
                 prepared.contents,
             ],
-        )?;
-        triggers::insert(self.connection, key, audience, note)?;
-        self.run("INSERT INTO details VALUES (?, ?)", params![key, prepared.details])?;
+        )
+    }
+
+    /// Inserts a note's sections, under keys from its own upwards, with their terms.
+    fn insert_sections(&mut self, key: i64, prepared: &PreparedNote) -> Outcome<()> {
+        let PreparedNote { parsed, label, sections, .. } = prepared;
         for (section_key, ((terms, buckets), text)) in
             (key..).zip(sections.iter().zip(&parsed.sections))
         {
-            let label = Some(label).filter(|_| section_key == key);
+            let label = if section_key == key { Some(label) } else { None };
             let row = row_id(section_key, terms.length + label.map_or(0, |label| label.length));
             self.frequencies.add(buckets, 1);
             self.run(
@@ -233,12 +269,10 @@ impl<'a> Rows<'a> {
                 params![row, label.map(|label| &label.text), terms.text],
             )?;
         }
-        self.next_key += count;
-        (self.notes, self.sections, self.length) =
-            (self.notes + 1, self.sections + count, self.length + length);
         Ok(())
     }
 
+    /// Deletes every row of a file, if the index has it.
     pub fn remove(&mut self, folder: &str, name: &str) -> Outcome<()> {
         let mut find = self.connection.prepare_cached(
             "SELECT key, sections, length FROM files LEFT JOIN notes ON key = note WHERE folder = \
@@ -260,8 +294,9 @@ impl<'a> Rows<'a> {
                 triggers::remove(self.connection, key)?;
                 self.run("DELETE FROM details WHERE key = ?", [key])?;
                 self.run("DELETE FROM notes WHERE key = ?", [key])?;
-                (self.notes, self.sections, self.length) =
-                    (self.notes - 1, self.sections - count, self.length - length);
+                self.notes -= 1;
+                self.sections -= count;
+                self.length -= length;
             }
             Some(_) => self.skipped -= 1,
         }
@@ -273,18 +308,20 @@ impl<'a> Rows<'a> {
         let mut note = self.connection.prepare_cached(
             "SELECT audience, status, type, expires, retires FROM notes WHERE key = ?",
         )?;
-        *self.tallies.entry(note.query_row([sections[0]], |row| row.try_into())?).or_default() -= 1;
+        let tally = note.query_row([sections[0]], |row| row.try_into())?;
+        *self.tallies.entry(tally).or_default() -= 1;
         let mut texts = self
             .connection
             .prepare_cached("SELECT text, label FROM sections WHERE key BETWEEN ? AND ?")?;
         for section in texts.query_map(sections, |row| row.try_into())? {
             let (text, label): (String, Option<String>) = section?;
-            self.frequencies
-                .add(&Terms::of(&text).buckets(label.as_deref().map(Terms::of).as_ref()), -1);
+            let label = label.as_deref().map(SectionTerms::of);
+            self.frequencies.add(&SectionTerms::of(&text).buckets(label.as_ref()), -1);
         }
         Ok(())
     }
 
+    /// Returns the key of an audience, and adds the audience if it is new.
     fn audience_key(&self, audience: &str) -> Outcome<i64> {
         let mut find =
             self.connection.prepare_cached("SELECT key FROM audiences WHERE audience = ?")?;
@@ -296,6 +333,7 @@ impl<'a> Rows<'a> {
     }
 
     fn run(&self, sql: &str, values: impl rusqlite::Params) -> Outcome<()> {
-        self.connection.prepare_cached(sql)?.execute(values).map(drop)
+        self.connection.prepare_cached(sql)?.execute(values)?;
+        Ok(())
     }
 }

@@ -2,9 +2,10 @@
 
 use rusqlite::Connection;
 
-use super::{Failure, Outcome};
+use super::{Outcome, SqlError};
 
-/// Raise this whenever the tables change, or what the parser or the tokenizer makes of a note.
+/// The version of the index's format. Raise it whenever the tables change, or what the parser or
+/// the tokenizer makes of a note.
 pub const VERSION: i32 = 3;
 
 const TABLES: &str = "
@@ -106,6 +107,7 @@ INSERT INTO words (words, rank) VALUES ('hashsize', 4000000);
 CREATE VIRTUAL TABLE occurrences USING fts5vocab (words, instance);
 ";
 
+/// Whether the database has the tables of this version.
 pub fn is_ours(connection: &Connection) -> Outcome<bool> {
     Ok(connection.pragma_query_value(None, "user_version", |row| row.get::<_, i32>(0))? == VERSION)
 }
@@ -117,7 +119,7 @@ pub fn ensure(connection: &mut Connection) -> Outcome<()> {
     }
     let transaction = connection.transaction()?;
     if transaction.prepare("SELECT 1 FROM sqlite_schema")?.exists([])? {
-        return Err(Failure::InvalidQuery);
+        return Err(SqlError::InvalidQuery);
     }
     transaction.execute_batch(TABLES)?;
     transaction.pragma_update(None, "user_version", VERSION)?;
@@ -130,6 +132,7 @@ pub fn is_filled(connection: &Connection) -> Outcome<bool> {
         && connection.prepare("SELECT 1 FROM totals WHERE next_key > 1")?.exists([])?)
 }
 
+/// Returns the random number that is drawn anew whenever the index changes.
 pub fn generation(connection: &Connection) -> Outcome<i64> {
     connection.prepare_cached("SELECT generation FROM totals")?.query_row([], |row| row.get(0))
 }

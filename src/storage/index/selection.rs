@@ -10,21 +10,24 @@ use crate::{
     },
 };
 
-/// It is applied before any limit.
+/// The filters that choose notes in a query. They are applied before any limit.
 #[derive(Clone, Default)]
 pub struct Selection {
-    /// From [`Snapshot::audiences`](super::Snapshot::audiences). There is no way to select without
-    /// them.
+    /// The keys from [`Snapshot::audiences`](super::Snapshot::audiences). With none, nothing is
+    /// selected, so no query can forget who is asking.
     pub audiences: Vec<i64>,
+    /// Whether session summaries are left out.
     pub without_sessions: bool,
+    /// The day against which notes expire.
     pub today: Moment,
-    /// Empty for any.
+    /// The statuses that are wanted, or none for any.
     pub statuses: Vec<Status>,
     pub note_type: Option<NoteType>,
     pub tags: Vec<String>,
     pub proposed_by: Option<String>,
     pub session: Option<String>,
     pub branch: Option<String>,
+    /// Only notes that were updated at this time or later.
     pub since: Option<Moment>,
     /// Only notes that were in force at this time.
     pub held_at: Option<Moment>,
@@ -34,12 +37,13 @@ pub struct Selection {
 }
 
 impl Selection {
-    /// The status on the selection's day.
+    /// Returns the SQL expression for a note's status on the selection's day.
     pub(super) fn status(&self) -> String {
         format!("iif(expires <= {} AND status = 'active', 'expired', status)", self.today.0)
     }
 
-    /// The SQL condition and its values. Only numbers and our own words are written into it.
+    /// Returns the SQL condition and the values for its parameters. Only numbers and our own words
+    /// are written into the condition itself.
     pub(super) fn condition(&self) -> (String, Vec<Value>) {
         let mut parts = vec![format!("audience IN ({})", numbers(&self.audiences))];
         let mut values: Vec<Value> = Vec::new();
@@ -47,40 +51,49 @@ impl Selection {
             let words: Vec<&str> = self.statuses.iter().map(|status| status.as_str()).collect();
             parts.push(format!("{} IN ('{}')", self.status(), words.join("', '")));
         }
-        parts.extend(self.without_sessions.then(|| "type <> 'session'".to_owned()));
-        parts.extend(self.note_type.map(|note_type| format!("type = '{note_type}'")));
-        parts.extend(self.since.map(|since| format!("updated >= {}", since.0)));
-        parts.extend(self.held_at.map(|Moment(time)| {
-            format!(
+        if self.without_sessions {
+            parts.push("type <> 'session'".to_owned());
+        }
+        if let Some(note_type) = self.note_type {
+            parts.push(format!("type = '{note_type}'"));
+        }
+        if let Some(Moment(time)) = self.since {
+            parts.push(format!("updated >= {time}"));
+        }
+        if let Some(Moment(time)) = self.held_at {
+            parts.push(format!(
                 "began <= {time} AND coalesce(replaced, ended) > {time} AND expires > {time} AND \
                  NOT retires"
-            )
-        }));
-        parts.extend(self.only_memories.then(|| "NOT (retires AND status = 'active')".to_owned()));
+            ));
+        }
+        if self.only_memories {
+            parts.push("NOT (retires AND status = 'active')".to_owned());
+        }
         if self.only_guards {
             parts.push("guard <> ?".to_owned());
             values.push(Guard::Off.as_str().to_owned().into());
         }
-        let tags = self
-            .tags
-            .iter()
-            .map(|tag| ("instr(tags, ?)", format!(" {}/", name_key(tag.trim_start_matches('#')))));
+        for tag in &self.tags {
+            parts.push("instr(tags, ?)".to_owned());
+            values.push(format!(" {}/", name_key(tag.trim_start_matches('#'))).into());
+        }
         let names = [
             ("proposed_by = ?", &self.proposed_by),
             ("session = ?", &self.session),
             ("branch = ?", &self.branch),
         ];
-        for (part, value) in
-            tags.chain(names.into_iter().filter_map(|(part, name)| Some((part, name.clone()?))))
-        {
-            parts.push(part.to_owned());
-            values.push(value.into());
+        for (part, name) in names {
+            if let Some(name) = name {
+                parts.push(part.to_owned());
+                values.push(name.clone().into());
+            }
         }
         (parts.join(" AND "), values)
     }
 }
 
-/// Never an empty list, from which SQLite would fold away the terms that choose an index.
+/// Writes keys as a list for `IN (…)`. It starts with 0, which is no key, because SQLite would fold
+/// an empty list away together with the terms that choose an index.
 pub(super) fn numbers(keys: &[i64]) -> String {
     keys.iter().fold("0".to_owned(), |list, key| format!("{list},{key}"))
 }

@@ -5,7 +5,7 @@ use std::{collections::BTreeMap, ops::Range};
 use rusqlite::{Connection, Params, params_from_iter, types::Type};
 use serde::de::DeserializeOwned;
 
-use super::{Failure, Outcome, Selection};
+use super::{Outcome, Selection, SqlError};
 use crate::{
     base::{clock::Moment, text::name_key},
     domain::{
@@ -16,6 +16,7 @@ use crate::{
     },
 };
 
+/// The index at one moment. Every query on it sees the same notes.
 pub struct Snapshot {
     pub(super) connection: Connection,
 }
@@ -23,7 +24,9 @@ pub struct Snapshot {
 /// A note as the index has it.
 #[derive(Clone, Debug)]
 pub struct Record {
+    /// The key of its row, which is also that of its first section.
     pub key: i64,
+    /// How many sections it has.
     pub sections: i64,
     /// The status that the note's own file gives it.
     pub own_status: Status,
@@ -35,17 +38,21 @@ impl Snapshot {
         Self { connection }
     }
 
-    /// The keys of the audiences that `admits` accepts.
+    /// Returns the keys of the audiences that `admits` accepts.
     pub fn audiences(&self, admits: impl Fn(&Audience) -> bool) -> Outcome<Vec<i64>> {
         let mut statement =
             self.connection.prepare_cached("SELECT key, audience FROM audiences")?;
-        let admitted = statement.query_map([], |row| {
-            Ok(admits(&from_json(row.get_ref(1)?.as_str()?)?).then_some(row.get(0)?))
-        })?;
-        admitted.filter_map(Result::transpose).collect()
+        let mut rows = statement.query([])?;
+        let mut keys = Vec::new();
+        while let Some(row) = rows.next()? {
+            if admits(&from_json(row.get_ref(1)?.as_str()?)?) {
+                keys.push(row.get(0)?);
+            }
+        }
+        Ok(keys)
     }
 
-    /// The newest `limit` of the selected notes.
+    /// Returns the newest `limit` of the selected notes.
     pub fn newest(&self, selection: &Selection, limit: usize) -> Outcome<Vec<Record>> {
         let (condition, values) = selection.condition();
         let limit = i64::try_from(limit).unwrap_or(i64::MAX);
@@ -61,7 +68,8 @@ impl Snapshot {
         records(&self.connection, &first, params_from_iter(values))
     }
 
-    /// The keys of the newest `limit` of the selected notes that began or changed in a period.
+    /// Returns the keys of the newest `limit` of the selected notes that began or changed in a
+    /// period.
     pub fn keys_within(
         &self,
         selection: &Selection,
@@ -80,18 +88,18 @@ impl Snapshot {
             .collect()
     }
 
+    /// Counts the selected notes.
     pub fn count(&self, selection: &Selection) -> Outcome<usize> {
         Ok(self.count_by_status(selection)?.values().sum())
     }
 
+    /// Counts the selected notes of each status that any of them has.
     pub fn count_by_status(&self, selection: &Selection) -> Outcome<BTreeMap<String, usize>> {
         let (condition, values) = selection.condition();
-        let source =
-            if values.is_empty() && selection.since.is_none() && selection.held_at.is_none() {
-                "sum(notes) FROM tallies"
-            } else {
-                "count(*) FROM notes"
-            };
+        // The tallies are quicker, but have columns for only some of the filters.
+        let is_tallied =
+            values.is_empty() && selection.since.is_none() && selection.held_at.is_none();
+        let source = if is_tallied { "sum(notes) FROM tallies" } else { "count(*) FROM notes" };
         let sql = format!("SELECT {}, {source} WHERE {condition} GROUP BY 1", selection.status());
         let mut counts: BTreeMap<String, usize> = self
             .connection
@@ -102,20 +110,21 @@ impl Snapshot {
         Ok(counts)
     }
 
+    /// Whether any note, of any audience, expires in this period.
     pub fn expires_between(&self, from: Moment, to: Moment) -> Outcome<bool> {
         self.connection
             .prepare_cached("SELECT 1 FROM tallies WHERE expires BETWEEN ? AND ? AND notes > 0")?
             .exists([from.0, to.0])
     }
 
-    /// The size of a note's first section, which is the least of it that is ever given.
+    /// Returns the size of a note's first section, which is the least of it that is ever given.
     pub fn first_section_bytes(&self, key: i64) -> Outcome<usize> {
         self.connection
             .prepare_cached("SELECT octet_length(text) FROM sections WHERE key = ?")?
             .query_row([key], |row| count(row.get(0)?))
     }
 
-    /// The audiences of the selected notes, each with its number of them.
+    /// Counts the selected notes of each audience.
     pub fn count_by_audience(&self, selection: &Selection) -> Outcome<Vec<(Audience, usize)>> {
         let (condition, values) = selection.condition();
         let sql = format!(
@@ -128,31 +137,34 @@ impl Snapshot {
         self.connection.prepare(&sql)?.query_map(params_from_iter(values), read)?.collect()
     }
 
+    /// Returns the note that has this key. It is a failure if there is none.
     pub fn record(&self, key: i64) -> Outcome<Record> {
-        records(&self.connection, "key = ?", [key])?.pop().ok_or(Failure::QueryReturnedNoRows)
+        records(&self.connection, "key = ?", [key])?.pop().ok_or(SqlError::QueryReturnedNoRows)
     }
 
-    /// The notes of any audience that an id, a path or a link names.
+    /// Returns the notes of any audience that an id, a path or a link names.
     pub fn linked(&self, link: &str) -> Outcome<Vec<Record>> {
         linked(&self.connection, link)
     }
 
+    /// Returns the notes of any audience that have this id, in any letter case.
     pub fn with_id(&self, id: &str) -> Outcome<Vec<Record>> {
         records(&self.connection, "id = ? ORDER BY path", [id])
     }
 
+    /// Returns the notes of any audience whose id ends in this text, in any letter case.
     pub fn with_id_ending(&self, ending: &str) -> Outcome<Vec<Record>> {
         let condition = "key IN (SELECT key FROM notes WHERE substr(id, -length(?1)) = ?1 COLLATE \
                          NOCASE) ORDER BY path";
         records(&self.connection, condition, [ending])
     }
 
-    /// The notes in any folder whose file has this name, in any letter case.
+    /// Returns the notes in any folder whose file has this name, in any letter case.
     pub fn with_stem(&self, stem: &str) -> Outcome<Vec<Record>> {
         records(&self.connection, "name = ? ORDER BY path", [name_key(stem)])
     }
 
-    /// The notes whose file name another note has too, sorted by that name.
+    /// Returns the notes whose file name another note has too, sorted by that name.
     pub fn with_shared_stems(&self) -> Outcome<Vec<Record>> {
         records(
             &self.connection,
@@ -162,7 +174,7 @@ impl Snapshot {
         )
     }
 
-    /// The selected notes whose header or links hold this text, as JSON would write it.
+    /// Returns the selected notes whose header or links hold this text, as JSON would write it.
     pub fn mentioning(&self, selection: &Selection, text: &str) -> Outcome<Vec<Record>> {
         let (condition, mut values) = selection.condition();
         values.push(text.to_owned().into());
@@ -193,7 +205,7 @@ impl Snapshot {
         records(&self.connection, &condition, params_from_iter(values))
     }
 
-    /// The selected notes whose text links to this name, or that were made from its note.
+    /// Returns the selected notes whose text links to this name, or that were made from its note.
     pub fn linking_to(&self, selection: &Selection, name: &str) -> Outcome<Vec<Record>> {
         let (condition, mut values) = selection.condition();
         values.push(format!("\n{name}\n").into());
@@ -204,24 +216,29 @@ impl Snapshot {
         )
     }
 
-    /// The notes that have the same id as another, or once had.
+    /// Returns the notes that have the same id as another, or once had.
     pub fn with_repeated_ids(&self) -> Outcome<Vec<Record>> {
         records(&self.connection, "id IN (SELECT id FROM repeats) ORDER BY id, path", [])
     }
 
-    /// The notes that were approved or rejected in Obsidian and are not yet filed.
+    /// Returns the notes that were approved or rejected in Obsidian, and are not yet moved to their
+    /// folders.
     pub fn unfiled(&self) -> Outcome<Vec<Record>> {
         records(&self.connection, "unfiled AND status <> 'conflict' ORDER BY path", [])
     }
 
-    /// A note's sections from `first` on, as many as it takes to pass `bytes`.
+    /// Returns a note's sections from number `first` on, as many as it takes to pass `bytes`.
     pub fn sections(&self, record: &Record, first: i64, bytes: usize) -> Outcome<Vec<String>> {
         let mut statement = self
             .connection
             .prepare_cached("SELECT text FROM sections WHERE key >= ? AND key < ? ORDER BY key")?;
         let mut rows = statement.query([record.key + first, record.key + record.sections])?;
-        let (mut sections, mut size) = (Vec::new(), 0);
-        while let Some(row) = rows.next()?.filter(|_| size <= bytes) {
+        let mut sections = Vec::new();
+        let mut size = 0;
+        while let Some(row) = rows.next()? {
+            if size > bytes {
+                break;
+            }
             let text: String = row.get(0)?;
             size += text.len();
             sections.push(text);
@@ -229,11 +246,12 @@ impl Snapshot {
         Ok(sections)
     }
 
+    /// Returns a note's whole text, without hidden parts and with secrets masked.
     pub fn body(&self, record: &Record) -> Outcome<String> {
         Ok(self.sections(record, 0, usize::MAX)?.concat())
     }
 
-    /// Every problem with a file, and the audience of its note if it has one.
+    /// Returns every problem with a file, and the audience of the file's note if it has one.
     pub fn problems(&self) -> Outcome<Vec<(Problem, Option<Audience>)>> {
         let mut statement = self.connection.prepare(
             "SELECT folder, found.name, problems, audiences.audience FROM (
@@ -243,16 +261,17 @@ impl Snapshot {
              ) AS found LEFT JOIN notes ON notes.key = note LEFT JOIN audiences ON audiences.key = \
              notes.audience",
         )?;
-        let (mut rows, mut found) = (statement.query([])?, Vec::new());
+        let mut rows = statement.query([])?;
+        let mut found = Vec::new();
         while let Some(row) = rows.next()? {
             let (folder, name, problems, audience): (String, String, String, Option<String>) =
                 row.try_into()?;
             let audience: Option<Audience> = audience.as_deref().map(from_json).transpose()?;
             let path = NotePath::join(&folder, &name);
             let problems: Vec<Problem> = from_json(&problems)?;
-            found.extend(
-                problems.into_iter().map(|problem| (problem.in_file(&path), audience.clone())),
-            );
+            for problem in problems {
+                found.push((problem.in_file(&path), audience.clone()));
+            }
         }
         found.sort_by(|(a, _), (b, _)| {
             (&a.path, a.line, &a.message).cmp(&(&b.path, b.line, &b.message))
@@ -261,6 +280,7 @@ impl Snapshot {
     }
 }
 
+/// Loads the notes that meet an SQL condition, which may end in an `ORDER BY`.
 pub(super) fn records(
     connection: &Connection,
     condition: &str,
@@ -278,10 +298,11 @@ pub(super) fn records(
     connection.prepare_cached(&sql)?.query_map(values, read)?.collect()
 }
 
-/// The notes with this id, else those with this name or at this path. As in Obsidian, a link's
-/// path may start above the vault's root or below it, and an exact one wins.
+/// Returns the notes with this id, or else those with this name or at this path. As in Obsidian, a
+/// link's path may start above the vault's root or below it, and an exact one wins.
 pub(super) fn linked(connection: &Connection, link: &str) -> Outcome<Vec<Record>> {
-    let (target, is_link) = (link_target(link), link.starts_with('['));
+    let target = link_target(link);
+    let is_link = link.starts_with('[');
     let by_id =
         records(connection, "id = ? ORDER BY path", [if is_link { &target } else { link }])?;
     if !by_id.is_empty() {
@@ -316,10 +337,12 @@ fn from_json<T: DeserializeOwned>(text: &str) -> Outcome<T> {
     serde_json::from_str(text).map_err(unreadable)
 }
 
+/// Converts a count that SQLite gave. A negative one means that the index is damaged.
 pub(super) fn count(number: i64) -> Outcome<usize> {
     usize::try_from(number).map_err(unreadable)
 }
 
-pub(super) fn unreadable(cause: impl std::error::Error + Send + Sync + 'static) -> Failure {
-    Failure::FromSqlConversionFailure(0, Type::Text, Box::new(cause))
+/// Reports a stored value that cannot be read as damage, so that the index is rebuilt.
+pub(super) fn unreadable(cause: impl std::error::Error + Send + Sync + 'static) -> SqlError {
+    SqlError::FromSqlConversionFailure(0, Type::Text, Box::new(cause))
 }

@@ -39,7 +39,7 @@ const HEADERS: &[&str] = &[
 const WORDS: &[&str] = &["apple ", "mango ", "melon ", "数据库", "\n\n# Part\n", "getUser ", "\0"];
 
 #[derive(Clone, Debug)]
-enum Edit {
+enum FileEdit {
     Write(&'static str, String),
     /// The same size, and the old modification time.
     Swap(&'static str),
@@ -49,7 +49,7 @@ enum Edit {
     Settle,
 }
 
-fn edit() -> impl Strategy<Value = Edit> {
+fn edit() -> impl Strategy<Value = FileEdit> {
     let path = || prop::sample::select(PATHS);
     let body = prop::collection::vec(
         (prop::sample::select(WORDS), prop::sample::select(&[1, 1, 2, 200][..])),
@@ -62,22 +62,22 @@ fn edit() -> impl Strategy<Value = Edit> {
         )
     });
     prop_oneof![
-        12 => (path(), text).prop_map(|(path, text)| Edit::Write(path, text)),
-        4 => path().prop_map(Edit::Swap),
-        4 => (path(), path()).prop_map(|(from, to)| Edit::Move(from, to)),
-        2 => path().prop_map(Edit::Remove),
-        1 => path().prop_map(Edit::RemoveFolder),
-        2 => Just(Edit::Settle),
+        12 => (path(), text).prop_map(|(path, text)| FileEdit::Write(path, text)),
+        4 => path().prop_map(FileEdit::Swap),
+        4 => (path(), path()).prop_map(|(from, to)| FileEdit::Move(from, to)),
+        2 => path().prop_map(FileEdit::Remove),
+        1 => path().prop_map(FileEdit::RemoveFolder),
+        2 => Just(FileEdit::Settle),
     ]
 }
 
-fn apply(vault: &Path, edit: &Edit) -> std::io::Result<()> {
+fn apply(vault: &Path, edit: &FileEdit) -> std::io::Result<()> {
     let prepared = |path: &str| {
         fs::create_dir_all(vault.join(path).parent().unwrap()).map(|()| vault.join(path))
     };
     match edit {
-        Edit::Write(path, text) => fs::write(prepared(path)?, text),
-        Edit::Swap(path) => {
+        FileEdit::Write(path, text) => fs::write(prepared(path)?, text),
+        FileEdit::Swap(path) => {
             let (path, time) = (vault.join(path), vault.join(path).metadata()?.modified()?);
             fs::write(
                 &path,
@@ -85,10 +85,10 @@ fn apply(vault: &Path, edit: &Edit) -> std::io::Result<()> {
             )?;
             File::options().write(true).open(path)?.set_modified(time)
         }
-        Edit::Move(from, to) => fs::rename(vault.join(from), prepared(to)?),
-        Edit::Remove(path) => fs::remove_file(vault.join(path)),
-        Edit::RemoveFolder(path) => fs::remove_dir_all(vault.join(path).parent().unwrap()),
-        Edit::Settle => {
+        FileEdit::Move(from, to) => fs::rename(vault.join(from), prepared(to)?),
+        FileEdit::Remove(path) => fs::remove_file(vault.join(path)),
+        FileEdit::RemoveFolder(path) => fs::remove_dir_all(vault.join(path).parent().unwrap()),
+        FileEdit::Settle => {
             thread::sleep(Duration::from_millis(60));
             Ok(())
         }
@@ -116,7 +116,9 @@ proptest! {
         fs::create_dir(&vault).unwrap();
         for (round, edits) in rounds.iter().enumerate() {
             // An edit of a file that is not there is no edit.
-            edits.iter().for_each(|edit| drop(apply(&vault, edit)));
+            for edit in edits {
+                let _ = apply(&vault, edit);
+            }
             prop_assert_eq!(answers(&open("kept")), answers(&open(&format!("fresh-{round}"))));
         }
     }
@@ -128,7 +130,9 @@ fn a_build_goes_on_where_it_stopped_and_then_reads_only_what_changed() {
     let settings = Settings::new(home.path().join("vault"), home.path().join("state"));
     let folder = settings.vault.join("30-learnings");
     fs::create_dir_all(&folder).unwrap();
-    (0..2300).for_each(|number| fs::write(folder.join(format!("{number}.md")), "text").unwrap());
+    for number in 0..2300 {
+        fs::write(folder.join(format!("{number}.md")), "text").unwrap();
+    }
     let vault = Vault::new(&settings);
     let index = Index::new(&settings, &vault);
     let settle = || while !vault.walk()[0].files.iter().all(|file| file.is_settled) {};

@@ -15,7 +15,8 @@ pub struct Located {
     pub importance: f64,
 }
 
-/// Stores the triggers and the cited paths of a note whose own file says that it is memory.
+/// Stores the triggers and the cited paths of a note, if its own file says that it is active and it
+/// is not a session summary.
 pub(super) fn insert(
     connection: &Connection,
     key: i64,
@@ -40,6 +41,7 @@ pub(super) fn insert(
     Ok(())
 }
 
+/// Deletes the triggers and the cited paths of a note.
 pub(super) fn remove(connection: &Connection, key: i64) -> Outcome<()> {
     connection.prepare_cached("DELETE FROM triggers WHERE note = ?")?.execute([key])?;
     connection.prepare_cached("DELETE FROM citations WHERE note = ?")?.execute([key])?;
@@ -47,8 +49,8 @@ pub(super) fn remove(connection: &Connection, key: i64) -> Outcome<()> {
 }
 
 impl Snapshot {
-    /// The key and the triggers of each note of these audiences, or of each that has a guard. The
-    /// lists that `action` cannot match are left empty, and any guard reads as `always`.
+    /// Returns the key and the triggers of each note of these audiences, or of each that has a
+    /// guard. The lists that `action` cannot match are left empty, and any guard reads as `always`.
     pub fn triggers(
         &self,
         audiences: &[i64],
@@ -64,8 +66,10 @@ impl Snapshot {
         let mut found = Vec::new();
         while let Some(row) = rows.next()? {
             let list = |column: usize, is_needed: bool| -> Outcome<Vec<String>> {
-                let text = if is_needed { row.get_ref(column)?.as_str()? } else { "" };
-                Ok(text.lines().map(str::to_owned).collect())
+                if !is_needed {
+                    return Ok(Vec::new());
+                }
+                Ok(row.get_ref(column)?.as_str()?.lines().map(str::to_owned).collect())
             };
             let triggers = Triggers {
                 paths: list(2, !action.files.is_empty())?,
@@ -78,7 +82,7 @@ impl Snapshot {
         Ok(found)
     }
 
-    /// The keys of the notes of these audiences that cite just this path.
+    /// Returns the keys of the notes of these audiences that cite exactly this path.
     pub fn citing(&self, audiences: &[i64], path: &str) -> Outcome<Vec<i64>> {
         let sql = format!(
             "SELECT note FROM citations WHERE path = ? AND audience IN ({})",
@@ -87,7 +91,7 @@ impl Snapshot {
         self.connection.prepare_cached(&sql)?.query_map([path], |row| row.get(0))?.collect()
     }
 
-    /// The note with this key, if it is among the selected ones.
+    /// Returns the path and importance of the note with this key, if it is among the selected ones.
     pub fn locate(&self, selection: &Selection, key: i64) -> Outcome<Option<Located>> {
         let (condition, mut values) = selection.condition();
         values.push(key.into());

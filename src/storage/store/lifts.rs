@@ -17,7 +17,7 @@ use crate::{
 const LIFT_MILLISECONDS: i64 = 3_600_000;
 
 impl Store {
-    /// When the note's guard holds again, if it is lifted now.
+    /// Returns the time at which the note's guard holds again, if it is lifted now.
     pub fn lifted_until(&self, note: &StoredNote) -> Option<Moment> {
         if note.triggers.guard.is_off() {
             return None;
@@ -26,7 +26,7 @@ impl Store {
         let until = Moment::parse(str::from_utf8(&bytes).ok()?)?;
         // An end that is over an hour away was written before the clock was set back.
         let remaining = until.0 - self.clock.now().0;
-        (1..=LIFT_MILLISECONDS).contains(&remaining).then_some(until)
+        if (1..=LIFT_MILLISECONDS).contains(&remaining) { Some(until) } else { None }
     }
 
     /// Lifts the note's guard for an hour, and returns when that ends.
@@ -46,6 +46,7 @@ impl Store {
         }
     }
 
+    /// Returns the path of the file that holds the end of a note's lift.
     fn lift_file(&self, note: &StoredNote) -> PathBuf {
         self.vault.state.join("lifted").join(short_hash(note.id.as_bytes(), 24))
     }

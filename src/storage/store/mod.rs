@@ -7,6 +7,7 @@ mod view;
 mod worktree;
 
 use std::{
+    collections::BTreeSet,
     sync::Mutex,
     time::{Duration, Instant},
 };
@@ -24,8 +25,8 @@ use crate::{
         scope::{Caller, Rights},
     },
     storage::{
-        index::{Failure, Index, Outcome, Snapshot, Synced},
-        vault::{Change, Directory, History, Vault, Writer},
+        index::{Index, Outcome, Snapshot, SqlError, Synced},
+        vault::{Change, ChangeSet, Directory, History, Vault, Version, Writer},
     },
 };
 
@@ -69,6 +70,7 @@ pub enum Event<'a> {
     Notice(&'a str),
 }
 
+/// A callback that is given each [`Event`].
 pub(crate) type Observer = Box<dyn Fn(Event<'_>) + Send + Sync>;
 
 /// A vault and its index, as one caller uses them.
@@ -90,14 +92,15 @@ pub(crate) struct Store {
 
 /// Why a service stopped: the index failed, which is retried, or the request was refused.
 pub(crate) enum QueryError {
-    Index(Failure),
+    Index(SqlError),
     Refused(Error),
 }
 
+/// The result of a question or a plan that runs on a [`View`].
 pub(crate) type QueryResult<T> = std::result::Result<T, QueryError>;
 
-impl From<Failure> for QueryError {
-    fn from(failure: Failure) -> Self {
+impl From<SqlError> for QueryError {
+    fn from(failure: SqlError) -> Self {
         Self::Index(failure)
     }
 }
@@ -109,6 +112,7 @@ impl From<Error> for QueryError {
 }
 
 impl Store {
+    /// Makes a store without touching the disk beyond resolving the vault's path.
     pub fn new(settings: Settings, caller: Caller, clock: Clock) -> Self {
         let vault = Vault::new(&settings);
         let index = Index::new(&settings, &vault);
@@ -126,11 +130,11 @@ impl Store {
         }
     }
 
-    /// Makes this store give up on other processes at once, as a hook must.
+    /// Shortens every wait for another process, and starts the clock for a hook's deadline.
     pub fn use_hook_timeouts(&mut self) {
         self.deadline = Some(Instant::now() + Duration::from_millis(450));
-        (self.lock_timeout, self.index.timeout) =
-            (Duration::from_millis(50), Duration::from_millis(120));
+        self.lock_timeout = Duration::from_millis(50);
+        self.index.timeout = Duration::from_millis(120);
     }
 
     /// Whether this store serves a hook, which must answer in time and so waits for nothing slow.
@@ -138,8 +142,8 @@ impl Store {
         self.deadline.is_some()
     }
 
-    /// Deletes what is kept beside the vaults. Whatever else `state_dir` holds stays, as it could
-    /// be a vault.
+    /// Deletes the index, history, hook state and model of every vault. Whatever else `state_dir`
+    /// holds stays, as it could be a vault.
     pub fn purge_state(&self) -> Result<()> {
         self.index.delete();
         for path in ["vaults", "hooks", "model"].map(|name| self.settings.state_dir.join(name)) {
@@ -154,9 +158,11 @@ impl Store {
     pub fn read<T>(&self, question: impl Fn(&View) -> QueryResult<T>) -> Result<T> {
         self.caller.require_own_scopes()?;
         self.vault.check()?;
-        self.index.read(&self.vault, &|done, total| self.progress(done, total), |snapshot| {
-            self.ask(snapshot, &question)
-        })?
+        self.index.read(
+            &self.vault,
+            &|done, total| self.report_indexing(done, total),
+            |snapshot| self.ask(snapshot, &question),
+        )?
     }
 
     /// Answers from the index as the last call left it, which takes no longer in a large vault.
@@ -207,47 +213,56 @@ impl Store {
         let progress = |done| (self.observer)(Event::Writing { done, total });
         if let Some(id) = writer.commit(&set, self.clock.now(), &progress)? {
             writer.history.prune(self.clock.now(), &self.settings);
-            let _ = self.latest_operation.lock().map(|mut latest| latest.replace(id));
+            if let Ok(mut latest) = self.latest_operation.lock() {
+                *latest = Some(id);
+            }
         }
         drop(writer);
-        notices.iter().for_each(|line| self.notice(line));
-        let notes = set
-            .changes
-            .iter()
-            .flat_map(Change::versions)
-            .map(|version| &version.path)
-            .filter(|path| path.folder().is_some());
-        let file = |path: &NotePath| {
-            (
-                self.vault.absolute(&NotePath::new(path.directory())),
-                path.directory().to_owned(),
-                path.name().into(),
-            )
-        };
-        self.index.follow(&self.vault.look_at(&notes.map(file).collect()));
+        for line in &notices {
+            self.notice(line);
+        }
+        self.index_changed_notes(&set);
         Ok(answer)
     }
 
-    /// Keeps other writers out for as long as the result lives.
+    /// Reads the notes that a change set has just touched into the index.
+    fn index_changed_notes(&self, set: &ChangeSet) {
+        let mut files = BTreeSet::new();
+        for Version { path, .. } in set.changes.iter().flat_map(Change::versions) {
+            if path.folder().is_some() {
+                let folder = self.vault.absolute(&NotePath::new(path.directory()));
+                files.insert((folder, path.directory().to_owned(), path.name().into()));
+            }
+        }
+        self.index.follow(&self.vault.look_at(&files));
+    }
+
+    /// Takes the vault's lock, which keeps other writers out for as long as the result lives. Any
+    /// change that was interrupted is finished first.
     pub fn lock_for_write(&self) -> Result<Writer<'_>> {
         self.vault.check()?;
         let (writer, left_undone) = Writer::lock(&self.vault, self.lock_timeout)?;
-        left_undone.iter().for_each(|line| self.notice(line));
+        for line in &left_undone {
+            self.notice(line);
+        }
         Ok(writer)
     }
 
     /// Works on the history while no change can be made.
     pub fn with_history<T>(&self, work: impl FnOnce(&History) -> Result<T>) -> Result<T> {
-        work(&Writer::lock(&self.vault, self.lock_timeout)?.0.history)
+        let (writer, _) = Writer::lock(&self.vault, self.lock_timeout)?;
+        work(&writer.history)
     }
 
+    /// Brings the index into line with a listing that the watcher has made.
     pub fn sync_index(&self, listing: &[Directory]) -> Result<Synced> {
-        self.index.sync(listing, &|done, total| self.progress(done, total))
+        self.index.sync(listing, &|done, total| self.report_indexing(done, total))
     }
 
+    /// Deletes the index and makes it anew from every note.
     pub fn rebuild_index(&self) -> Result<()> {
         self.vault.check()?;
-        self.index.rebuild(&self.vault, &|done, total| self.progress(done, total))
+        self.index.rebuild(&self.vault, &|done, total| self.report_indexing(done, total))
     }
 
     /// Refuses to put anything into memory without a person, if the settings ask for one.
@@ -266,16 +281,18 @@ impl Store {
         Ok(())
     }
 
+    /// Tells the observer something, without secrets or terminal escapes.
     pub fn notice(&self, message: &str) {
         (self.observer)(Event::Notice(&printable(message)));
     }
 
-    fn progress(&self, done: usize, total: usize) {
+    fn report_indexing(&self, done: usize, total: usize) {
         (self.observer)(Event::Indexing { done, total });
     }
 }
 
-/// Rights are judged by what a change does to the files, so no new command can get round them.
+/// Whether all that a change does is to create a candidate. Rights are judged by what a change does
+/// to the files, so that no new command can get round them.
 fn adds_a_candidate(change: &Change) -> bool {
     let (None, Some(new)) = (&change.before, &change.after) else { return false };
     note::parse(&new.path, &new.bytes, Moment::default())

@@ -11,10 +11,11 @@ use crate::{
     domain::note::{self, ContentHash, NotePath, NoteType, Status, id_ending, slug},
     storage::{
         index::Record,
-        vault::{Change, ChangeSet, changed},
+        vault::{Change, ChangeSet, Version, changed},
     },
 };
 
+/// The changes that one command has decided on so far. Nothing is written until it is finished.
 pub struct Plan<'a> {
     pub view: &'a View<'a>,
     set: ChangeSet,
@@ -34,6 +35,7 @@ impl<'a> Plan<'a> {
         }
     }
 
+    /// Returns the change set, without the changes that alter nothing, and the notices to show.
     pub(super) fn finish(mut self) -> (ChangeSet, Vec<String>) {
         self.set.changes.retain(|change| change.before != change.after);
         (self.set, self.notices)
@@ -53,11 +55,12 @@ impl<'a> Plan<'a> {
         self.set.undoes = Some(operation.to_owned());
     }
 
+    /// Adds a change after those that are planned so far.
     pub fn add(&mut self, change: Change) {
         self.set.changes.push(change);
     }
 
-    /// The note that `name` names, if this caller may change it.
+    /// Finds the note that `name` names, and refuses unless this caller may change it.
     pub fn changeable(&self, name: &str) -> QueryResult<Record> {
         let record = self.view.find(name)?;
         self.view.store.check_rights(&record)?;
@@ -73,7 +76,7 @@ impl<'a> Plan<'a> {
         Ok(record)
     }
 
-    /// The note's bytes, with whatever this plan has done to them so far.
+    /// Returns the note's bytes, with whatever this plan has done to them so far.
     pub fn bytes(&self, record: &Record) -> Result<Vec<u8>> {
         match self.planned_bytes(record) {
             Some(bytes) => Ok(bytes.to_vec()),
@@ -81,24 +84,24 @@ impl<'a> Plan<'a> {
         }
     }
 
-    /// The bytes that this plan gives the note, if it changes it.
+    /// Returns the bytes that this plan gives the note, if it changes it.
     pub fn planned_bytes(&self, record: &Record) -> Option<&[u8]> {
         let change = &self.set.changes[self.position(record)?];
         change.after.as_ref().map(|version| version.bytes.as_slice())
     }
 
+    /// Plans to replace the note's file with these bytes.
     pub fn set_bytes(&mut self, record: &Record, bytes: Vec<u8>) -> Result<()> {
-        match self.position(record).and_then(|at| self.set.changes[at].after.as_mut()) {
-            Some(version) => version.bytes = bytes,
-            None => self.add(Change::replace(
-                record.note.note_path(),
-                self.view.store.file_of(record)?,
-                bytes,
-            )),
+        if let Some(version) = self.planned_version_mut(record) {
+            version.bytes = bytes;
+        } else {
+            let before = self.view.store.file_of(record)?;
+            self.add(Change::replace(record.note.note_path(), before, bytes));
         }
         Ok(())
     }
 
+    /// Plans to set or remove keys in the note's header, leaving the rest of the file as it is.
     pub fn set_keys(&mut self, record: &Record, keys: &[Assignment]) -> Result<()> {
         let bytes = note::set_keys(&record.note.note_path(), &self.bytes(record)?, keys)?;
         self.set_bytes(record, bytes)
@@ -106,28 +109,27 @@ impl<'a> Plan<'a> {
 
     /// Sets `updated`, if the plan changes the note.
     pub fn touch(&mut self, record: &Record) -> Result<()> {
-        let is_changed = self
-            .position(record)
-            .is_some_and(|at| self.set.changes[at].before != self.set.changes[at].after);
-        if is_changed {
-            self.set_keys(record, &[("updated", note::text_value(self.now().date_time()))])
-        } else {
-            Ok(())
+        let Some(at) = self.position(record) else { return Ok(()) };
+        let change = &self.set.changes[at];
+        if change.before == change.after {
+            return Ok(());
         }
+        self.set_keys(record, &[("updated", note::text_value(self.now().date_time()))])
     }
 
-    /// Makes the note's change depend on the change before it.
+    /// Marks the note's change as one to leave undone if the change before it fails.
     pub fn follow(&mut self, record: &Record) {
         if let Some(at) = self.position(record) {
             self.set.changes[at].follows = true;
         }
     }
 
+    /// Whether this plan has a change to the note.
     pub fn has_note(&self, record: &Record) -> bool {
         self.position(record).is_some()
     }
 
-    /// Makes the note's change after all that are planned so far.
+    /// Moves the note's change to the end, after all that are planned so far.
     pub fn put_last(&mut self, record: &Record) {
         if let Some(at) = self.position(record) {
             self.set.changes[at..].rotate_left(1);
@@ -140,32 +142,30 @@ impl<'a> Plan<'a> {
         if old.directory() == directory {
             return Ok(());
         }
-        let path = self.free_path(
-            directory,
-            old.stem(),
-            &slug(id_ending(&record.note.id)),
-            &old.name()[old.stem().len()..],
-        )?;
+        let suffix = slug(id_ending(&record.note.id));
+        let extension = &old.name()[old.stem().len()..];
+        let path = self.free_path(directory, old.stem(), &suffix, extension)?;
         // The id, and a title taken from the file's name, must not change with the path.
-        let is_named_by_file = path.stem() != old.stem() && record.note.title == old.stem();
-        let title = is_named_by_file.then(|| ("title", note::text_value(&record.note.title)));
+        let mut keys = Vec::new();
+        if path.stem() != old.stem() && record.note.title == old.stem() {
+            keys.push(("title", note::text_value(&record.note.title)));
+        }
         self.set_bytes(record, note::give_id(&old, &self.bytes(record)?)?)?;
-        self.set_keys(record, title.as_slice())?;
-        if let Some(after) =
-            self.position(record).and_then(|at| self.set.changes[at].after.as_mut())
-        {
+        self.set_keys(record, &keys)?;
+        if let Some(after) = self.planned_version_mut(record) {
             after.path = path;
         }
         Ok(())
     }
 
-    /// Where the note will be.
+    /// Returns the path that the note will have once the plan is made.
     pub fn path(&self, record: &Record) -> NotePath {
         let after = self.position(record).and_then(|at| self.set.changes[at].after.as_ref());
         after.map_or_else(|| record.note.note_path(), |version| version.path.clone())
     }
 
-    /// A path in `directory` that no file has, in any letter case.
+    /// Finds a path in `directory` that no file has, in any letter case. It tries `stem`, then
+    /// `stem-suffix`, then that with a number.
     pub fn free_path(
         &self,
         directory: &str,
@@ -176,27 +176,33 @@ impl<'a> Plan<'a> {
         let numbered = (2..).map(|number| format!("{stem}-{suffix}-{number}"));
         for stem in [stem.to_owned(), format!("{stem}-{suffix}")].into_iter().chain(numbered) {
             let path = NotePath::join(directory, &format!("{stem}{extension}"));
-            let is_same = |other: &str| name_key(other) == name_key(path.as_str());
-            let is_taken = self.view.store.vault.absolute(&path).symlink_metadata().is_ok()
-                || self
-                    .view
-                    .snapshot
-                    .with_stem(&stem)?
-                    .iter()
-                    .any(|record| is_same(&record.note.path))
-                || self
-                    .set
-                    .changes
-                    .iter()
-                    .flat_map(Change::versions)
-                    .any(|version| is_same(version.path.as_str()));
-            if !is_taken {
+            if !self.is_taken(&path, &stem)? {
                 return Ok(path);
             }
         }
         Err(Error::invalid(format!("no name is free for {stem}")).into())
     }
 
+    /// Whether a file has this path, or a note or a planned change has it in any letter case.
+    fn is_taken(&self, path: &NotePath, stem: &str) -> QueryResult<bool> {
+        if self.view.store.vault.absolute(path).symlink_metadata().is_ok() {
+            return Ok(true);
+        }
+        let is_same = |other: &str| name_key(other) == name_key(path.as_str());
+        if self.view.snapshot.with_stem(stem)?.iter().any(|record| is_same(&record.note.path)) {
+            return Ok(true);
+        }
+        let mut planned = self.set.changes.iter().flat_map(Change::versions);
+        Ok(planned.any(|version| is_same(version.path.as_str())))
+    }
+
+    /// Returns what the note's file is to become, if this plan changes it and does not remove it.
+    fn planned_version_mut(&mut self, record: &Record) -> Option<&mut Version> {
+        let at = self.position(record)?;
+        self.set.changes[at].after.as_mut()
+    }
+
+    /// Finds the last planned change to the note's file.
     fn position(&self, record: &Record) -> Option<usize> {
         let is_ours = |change: &Change| {
             change.before.as_ref().is_some_and(|before| before.path.as_str() == record.note.path)
@@ -213,6 +219,7 @@ impl Record {
 }
 
 impl super::Store {
+    /// Refuses unless the caller may change this note.
     pub fn check_rights(&self, record: &Record) -> Result<()> {
         let path = &record.note.path;
         if record.note.note_type == NoteType::Reference {
@@ -231,7 +238,7 @@ impl super::Store {
         Ok(())
     }
 
-    /// The note's file, if it is still what the index read.
+    /// Reads the note's file, and refuses unless it is still what the index read.
     pub fn file_of(&self, record: &Record) -> Result<Vec<u8>> {
         let path = record.note.note_path();
         match self.vault.read(&path)? {

@@ -4,12 +4,14 @@ use super::Store;
 use crate::domain::note::{Note, StoredNote};
 
 impl Store {
-    /// The note as any caller may have it: with the status that it has today, and without its cues.
+    /// Makes the note that any caller may have: with the status that it has today, and without its
+    /// cues.
     pub fn present(&self, note: StoredNote) -> Note {
         Note { cues: Vec::new(), ..self.present_for_review(note) }
     }
 
-    /// The same, but a person gets its cues too.
+    /// Makes the note for someone who is to check it. A person gets its cues too; an agent does
+    /// not.
     pub fn present_for_review(&self, mut note: StoredNote) -> Note {
         // Finding the time zone takes a millisecond, so it is done only for a note that expires.
         if note.expires.is_some() {

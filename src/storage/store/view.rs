@@ -5,6 +5,7 @@ use crate::{
     base::{
         clock::Moment,
         error::{Error, ErrorKind},
+        secrets,
         text::{first_chars, one_line},
     },
     domain::{
@@ -17,6 +18,7 @@ use crate::{
 /// The shortest ending that may stand for an id.
 const SHORTEST_ENDING: usize = 4;
 
+/// What a service reads from: the index at one moment, the caller, and the caller's checkout.
 pub struct View<'a> {
     pub store: &'a Store,
     pub snapshot: &'a Snapshot,
@@ -24,22 +26,22 @@ pub struct View<'a> {
 }
 
 impl View<'_> {
-    /// Every note within `reach`, whatever its status.
+    /// Selects every note within `reach` of the caller, whatever its status.
     pub fn selection(&self, reach: Reach) -> QueryResult<Selection> {
         let audiences =
             self.snapshot.audiences(|audience| self.store.caller.sees(audience, reach))?;
         Ok(Selection { audiences, today: self.today()?, ..Selection::default() })
     }
 
-    /// The day against which notes expire. Finding the time zone takes a millisecond, and matters
-    /// only on the days around an expiry.
+    /// Returns the day against which notes expire. Finding the time zone takes a millisecond, so
+    /// that is done only on the days around an expiry.
     pub fn today(&self) -> QueryResult<Moment> {
         let now = self.store.clock.now();
         let is_close = self.snapshot.expires_between(now.plus_days(-2), now.plus_days(2))?;
         Ok(if is_close { self.store.clock.today() } else { now })
     }
 
-    /// The places that a note cites, and whose code has changed or is gone.
+    /// Returns the places that a note cites, and whose code has changed or is gone.
     pub fn stale_citations(&self, note: &StoredNote) -> Vec<String> {
         if note.cites.is_empty()
             || !self.worktree.exists()
@@ -54,7 +56,8 @@ impl View<'_> {
             .collect()
     }
 
-    /// Whether the caller may know of what belongs to no one scope.
+    /// Whether the caller sees every scope, and so may be told of things that belong to none, such
+    /// as a file that could not be loaded.
     pub fn sees_everything(&self) -> bool {
         let caller = &self.store.caller;
         caller.sees(&Audience::of(Scope::Unknown), Reach::Widest) && caller.owner().is_none()
@@ -65,8 +68,8 @@ impl View<'_> {
         self.store.caller.sees(&record.note.audience(), Reach::Widest)
     }
 
-    /// The one note that an id, an id's ending, a path or a link names. A note that the caller may
-    /// not see is not found, in the same words as one that does not exist.
+    /// Finds the one note that an id, an id's ending, a path or a link names. A note that the
+    /// caller may not see is not found, in the same words as one that does not exist.
     pub fn find(&self, name: &str) -> QueryResult<Record> {
         let name = name.trim();
         let visible = |mut records: Vec<Record>| {
@@ -80,7 +83,7 @@ impl View<'_> {
         if found.iter().any(|record| record.note.status != Status::Conflict) {
             found.retain(|record| record.note.status != Status::Conflict);
         }
-        let name = one_line(&crate::base::secrets::redact(name));
+        let name = one_line(&secrets::redact(name));
         let name = first_chars(&name, 200);
         if found.len() > 1 {
             let paths: Vec<&str> = found.iter().map(|record| record.note.path.as_str()).collect();

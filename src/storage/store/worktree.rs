@@ -24,11 +24,14 @@ const MOST_ENTRIES: usize = 10_000;
 const MOST_SEARCHED_BYTES: u64 = 8 << 20;
 /// How many entries are listed to learn that a glob matches none.
 const MOST_VISITED: usize = 300_000;
+/// The length from which cited code is looked for in other files while its own is still there.
 /// Shorter code could be anywhere by chance.
 const DISTINCTIVE: usize = 5;
+/// The folders that hold dependencies or build output.
 const NOT_SOURCE: [&str; 7] =
     ["node_modules", "target", "vendor", "dist", "build", "venv", "__pycache__"];
 
+/// The checkout that the caller is in, if any, with the files that one call has read from it.
 #[derive(Default)]
 pub struct Worktree {
     root: Option<PathBuf>,
@@ -42,6 +45,7 @@ impl Worktree {
         Self { root, ..Self::default() }
     }
 
+    /// Whether the caller is in a checkout.
     pub fn exists(&self) -> bool {
         self.root.is_some()
     }
@@ -51,6 +55,7 @@ impl Worktree {
         self.exists() && self.locate(path).is_none()
     }
 
+    /// Whether the checkout has a file or folder at this path.
     pub fn has_path(&self, path: &str) -> bool {
         self.locate(path).is_some_and(|file| file.exists())
     }
@@ -74,20 +79,24 @@ impl Worktree {
         true
     }
 
+    /// Resolves a path from the root. Returns `None` if it leads out of the checkout or into
+    /// `.git`.
     fn locate(&self, path: &str) -> Option<PathBuf> {
         let root = self.root.as_ref()?;
         let real = resolve(&root.join(path));
         let is_plain = |part: &std::ffi::OsStr| part != ".." && !part.eq_ignore_ascii_case(".git");
-        real.strip_prefix(root).ok()?.iter().all(is_plain).then_some(real)
+        if real.strip_prefix(root).ok()?.iter().all(is_plain) { Some(real) } else { None }
     }
 
-    /// The citation with an anchor, if it names lines of a file that is here and has none yet.
+    /// Gives the citation an anchor, a hash by which its code is found again. It is left as it is
+    /// unless it names lines of a file that is here and has no anchor yet.
     pub fn anchor(&self, citation: Citation) -> Result<Citation> {
-        let bytes = self
-            .locate(&citation.path)
-            .filter(|_| citation.anchor.is_none())
-            .and_then(|file| read_file(&file).ok());
-        let Some((bytes, lines)) = bytes.zip(citation.lines.clone()) else { return Ok(citation) };
+        if citation.anchor.is_some() {
+            return Ok(citation);
+        }
+        let Some(lines) = citation.lines.clone() else { return Ok(citation) };
+        let Some(file) = self.locate(&citation.path) else { return Ok(citation) };
+        let Ok(bytes) = read_file(&file) else { return Ok(citation) };
         let source = Source::decode(&bytes);
         let cited: Vec<&str> =
             source.text.lines().take(*lines.end()).skip(lines.start() - 1).collect();
@@ -112,12 +121,11 @@ impl Worktree {
         if self.holds(&file, anchor) {
             return true;
         }
-        let may_be_anywhere = anchor.length >= DISTINCTIVE || !file.exists();
-        let mut others: Vec<&PathBuf> = self
-            .files()
-            .iter()
-            .filter(|other| may_be_anywhere && other.extension() == file.extension())
-            .collect();
+        if anchor.length < DISTINCTIVE && file.exists() {
+            return false;
+        }
+        let mut others: Vec<&PathBuf> =
+            self.files().iter().filter(|other| other.extension() == file.extension()).collect();
         let nearness = |other: &Path| {
             other.iter().zip(&file).take_while(|(ours, theirs)| ours == theirs).count()
         };
@@ -127,37 +135,44 @@ impl Worktree {
         others.into_iter().any(|other| self.may_search(other) && self.holds(other, anchor))
     }
 
+    /// Whether the file is already read or there is budget left to read it, which it then spends.
     fn may_search(&self, file: &Path) -> bool {
+        if self.code.borrow().contains_key(file) {
+            return true;
+        }
         let spent = self.searched_bytes.get();
-        if self.code.borrow().contains_key(file) || spent > MOST_SEARCHED_BYTES {
-            return self.code.borrow().contains_key(file);
+        if spent > MOST_SEARCHED_BYTES {
+            return false;
         }
         // Opening a file costs about as much as reading a page of it.
         self.searched_bytes.set(spent + 4096 + file.metadata().map_or(0, |file| file.len()));
         true
     }
 
+    /// Whether the file contains the anchored code. Each file is read only once.
     fn holds(&self, file: &Path, anchor: Anchor) -> bool {
         let read = || Some(Rc::new(Code::read(&Source::decode(&read_file(file).ok()?).text)));
         let code = self.code.borrow_mut().entry(file.to_owned()).or_insert_with(read).clone();
         code.is_some_and(|code| code.holds(anchor))
     }
 
-    /// The source files, without links, hidden folders and what builds leave behind.
+    /// Returns the checkout's source files, which are listed on first use.
     fn files(&self) -> &[PathBuf] {
-        let is_source = |name: &str| !name.starts_with('.') && !NOT_SOURCE.contains(&name);
-        self.files.get_or_init(|| {
-            let entries = self.root.iter().flat_map(|root| {
-                walkdir::WalkDir::new(root).into_iter().filter_entry(|entry| {
-                    entry.depth() == 0 || entry.file_name().to_str().is_some_and(is_source)
-                })
-            });
-            entries
-                .take(MOST_ENTRIES)
-                .flatten()
-                .filter(|entry| entry.file_type().is_file())
-                .map(|entry| entry.path().to_owned())
-                .collect()
-        })
+        self.files.get_or_init(|| self.root.as_deref().map(list_source_files).unwrap_or_default())
     }
+}
+
+/// Lists the files under `root`, without links, hidden folders and what builds leave behind.
+fn list_source_files(root: &Path) -> Vec<PathBuf> {
+    let is_source = |name: &str| !name.starts_with('.') && !NOT_SOURCE.contains(&name);
+    let entries = walkdir::WalkDir::new(root).into_iter().filter_entry(|entry| {
+        entry.depth() == 0 || entry.file_name().to_str().is_some_and(is_source)
+    });
+    let mut files = Vec::new();
+    for entry in entries.take(MOST_ENTRIES).flatten() {
+        if entry.file_type().is_file() {
+            files.push(entry.path().to_owned());
+        }
+    }
+    files
 }

@@ -18,7 +18,7 @@ pub struct ActionCounts {
 }
 
 impl ActionCounts {
-    /// The counts for all notes in these uses.
+    /// Adds up the counts for all notes in these uses.
     pub(crate) fn of_uses<'a>(uses: impl IntoIterator<Item = &'a Use>) -> Self {
         let mut counts = Self::default();
         for used in uses {
@@ -29,7 +29,7 @@ impl ActionCounts {
         counts
     }
 
-    /// The counts for the note with this id.
+    /// Adds up the counts for the note with this id.
     pub(crate) fn of_note(store: &Store, id: &str) -> Self {
         let mut uses = all(store);
         for used in &mut uses {

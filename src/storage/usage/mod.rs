@@ -1,8 +1,8 @@
 //! When notes were given to an agent or read, counted on this machine and outside the vault.
 //!
 //! Invariant: it holds ids, sizes and times, never a prompt, a command, a path or an output.
-//! Recording takes one append, waits for
-//! nothing and cannot fail; losing the record makes no note look unused.
+//! Recording takes one append, waits for nothing and cannot fail. Losing the record makes no note
+//! look unused.
 
 mod counts;
 mod vitality;
@@ -18,7 +18,7 @@ use crate::{
     storage::store::Store,
 };
 
-/// Each month has a file, and a little over a year of them is kept.
+/// How many days of the record are kept. Each month has a file of its own.
 const KEPT_DAYS: i64 = 400;
 
 /// One call that gave or showed notes.
@@ -49,10 +49,12 @@ pub struct Use {
 }
 
 impl Use {
+    /// Describes a call that gave an agent this text, which holds the notes with these ids.
     pub fn of_text(text: &str, ids: Vec<String>) -> Self {
         Self { ids, characters: text.chars().count(), ..Self::default() }
     }
 
+    /// Appends this use to the month's file, unless `track_usage` is off. Failures are ignored.
     pub fn record(mut self, store: &Store) {
         if !store.settings.track_usage {
             return;
@@ -65,18 +67,26 @@ impl Use {
         let path = folder(store).join(file_name(now));
         if !path.is_file() {
             let _ = create_private_dir(&folder(store));
-            let last = file_name(now.plus_days(-KEPT_DAYS));
-            let old = files(store).into_iter().filter(|file| {
-                file.file_name().is_some_and(|name| *name.to_string_lossy() < *last)
-            });
-            old.for_each(|file| drop(fs::remove_file(file)));
-            // Opening a FIFO would never return.
+            delete_old_files(store, now);
+            // This fails if something else has the name. Opening a FIFO would never return.
             let _ = fs::File::create_new(&path);
         }
         let line = format!("{}\n", serde_json::to_string(&self).unwrap_or_default());
-        let _ = path
-            .is_file()
-            .then(|| fs::File::options().append(true).open(&path)?.write_all(line.as_bytes()));
+        if path.is_file()
+            && let Ok(mut file) = fs::File::options().append(true).open(&path)
+        {
+            let _ = file.write_all(line.as_bytes());
+        }
+    }
+}
+
+/// Deletes the files of the months that are no longer kept.
+fn delete_old_files(store: &Store, now: Moment) {
+    let oldest_kept = file_name(now.plus_days(-KEPT_DAYS));
+    for file in files(store) {
+        if file.file_name().is_some_and(|name| *name.to_string_lossy() < *oldest_kept) {
+            let _ = fs::remove_file(file);
+        }
     }
 }
 
@@ -84,6 +94,7 @@ fn folder(store: &Store) -> PathBuf {
     store.vault.state.join("usage")
 }
 
+/// Returns the name of the file for the month of `time`. The names sort by date.
 fn file_name(time: Moment) -> String {
     let (year, month, _) = time.civil();
     format!("{year}-{month:02}.jsonl")
@@ -94,14 +105,14 @@ fn files(store: &Store) -> Vec<PathBuf> {
     entries.map(|entry| entry.path()).filter(|path| path.is_file()).collect()
 }
 
-/// Every use on record, oldest first. A line that cannot be read is passed over.
+/// Reads every use on record, oldest first. A line that cannot be read is passed over.
 fn all(store: &Store) -> Vec<Use> {
     let mut uses: Vec<Use> = Vec::new();
-    for bytes in files(store)
-        .into_iter()
-        .filter(|_| store.settings.track_usage)
-        .filter_map(|path| fs::read(path).ok())
-    {
+    if !store.settings.track_usage {
+        return uses;
+    }
+    for path in files(store) {
+        let Ok(bytes) = fs::read(path) else { continue };
         uses.extend(
             bytes.split(|byte| *byte == b'\n').filter_map(|line| serde_json::from_slice(line).ok()),
         );
@@ -110,18 +121,25 @@ fn all(store: &Store) -> Vec<Use> {
     uses
 }
 
-/// The caller's scopes, narrowest first. A project is there under its origin and under its name.
+/// Names the caller's scopes, narrowest first. A project is there under its origin and under its
+/// name.
 fn places_of(caller: &Caller) -> Vec<String> {
-    let named = Scope::NAMED
-        .into_iter()
-        .filter_map(|scope| Some(format!("{scope}:{}", name_key(caller.name_of(scope)?))));
-    caller.project.repo.iter().cloned().chain(named).chain([Scope::Global.to_string()]).collect()
+    let mut places: Vec<String> = caller.project.repo.iter().cloned().collect();
+    for scope in Scope::NAMED {
+        if let Some(name) = caller.name_of(scope) {
+            places.push(format!("{scope}:{}", name_key(name)));
+        }
+    }
+    places.push(Scope::Global.to_string());
+    places
 }
 
-/// The names under which work in a note's scope is recorded.
+/// Returns the names under which work in a note's scope is recorded.
 fn places_for(audience: &Audience) -> Vec<String> {
+    if !audience.repos.is_empty() {
+        return audience.repos.clone();
+    }
     match &audience.name {
-        _ if !audience.repos.is_empty() => audience.repos.clone(),
         Some(name) => vec![format!("{}:{}", audience.scope, name_key(name))],
         None => vec![audience.scope.to_string()],
     }

@@ -10,10 +10,10 @@ use crate::{
     storage::{store::Store, vault::Vault},
 };
 
-/// A note has faded after three half-lives.
+/// The vitality at which a note has faded, which it reaches after three half-lives.
 const FADED: f64 = 0.125;
 
-/// The record, added up.
+/// The record of use, added up by note and by scope.
 pub struct Usage<'a> {
     vault: &'a Vault,
     half_life: f64,
@@ -26,6 +26,8 @@ pub struct Usage<'a> {
 }
 
 impl<'a> Usage<'a> {
+    /// Reads the record and adds it up. Unless `is_all_visible`, only the uses that were made in
+    /// the caller's own scopes are kept in [`uses`](Self::uses).
     pub fn read(store: &'a Store, is_all_visible: bool) -> Self {
         let mut usage = Self {
             vault: &store.vault,
@@ -39,13 +41,14 @@ impl<'a> Usage<'a> {
             let time = Moment(used.time);
             for id in &used.ids {
                 let (count, last) = usage.notes.entry(id.clone()).or_default();
-                (*count, *last) = (*count + 1, time);
+                *count += 1;
+                *last = time;
             }
             for place in &used.places {
                 let days = usage.days.entry(place.clone()).or_default();
-                days.extend(
-                    days.last().is_none_or(|last| time.days_since(*last) >= 1.0).then_some(time),
-                );
+                if days.last().is_none_or(|last| time.days_since(*last) >= 1.0) {
+                    days.push(time);
+                }
             }
             if is_all_visible || used.places == here {
                 usage.uses.push((time, used));
@@ -54,13 +57,13 @@ impl<'a> Usage<'a> {
         usage
     }
 
-    /// How often the note was used, and when last.
+    /// Returns how often the note was used, and when last.
     pub fn of(&self, note: &StoredNote) -> (usize, Option<Moment>) {
         self.notes.get(note.id.as_str()).map_or((0, None), |(count, last)| (*count, Some(*last)))
     }
 
-    /// For how many days the note has gone unused while its scope was worked in. `None` if it never
-    /// fades, or if that scope is not worked in here.
+    /// Returns for how many days the note has gone unused while its scope was worked in. It is
+    /// `None` if the note never fades, or if that scope is not worked in on this machine.
     pub fn idle_days(&self, note: &StoredNote) -> Option<f64> {
         // A guard that stops nothing for a year has still done its job.
         if note.pinned
@@ -72,32 +75,50 @@ impl<'a> Usage<'a> {
         {
             return None;
         }
-        let stated = std::iter::once(note.updated).chain(note.confirmed);
-        // An editor leaves `updated` as it is.
-        let saved =
-            || self.vault.absolute(&note.note_path()).metadata()?.modified().map(Moment::of);
-        let idle_in = |days: &Vec<Moment>| {
-            let renewed =
-                stated.clone().chain(self.of(note).1).chain(saved().ok()).max().unwrap_or_default();
-            // A long break from the project says nothing against its notes.
-            let gaps = days.windows(2).map(|pair| {
-                pair[1].days_since(pair[0].max(renewed)).clamp(0.0, self.half_life.max(31.0))
-            });
-            gaps.fold(0.0, |sum, gap| sum + gap)
-        };
-        places_for(&note.audience())
-            .iter()
-            .filter_map(|place| self.days.get(place))
-            .map(idle_in)
-            .reduce(f64::max)
+        let mut most_idle: Option<f64> = None;
+        for place in places_for(&note.audience()) {
+            if let Some(days) = self.days.get(&place) {
+                let idle = self.days_worked_since(days, self.last_renewed(note));
+                most_idle = Some(most_idle.map_or(idle, |most| most.max(idle)));
+            }
+        }
+        most_idle
     }
 
-    /// What it will be after `ahead` more days of work in which the note is not used.
+    /// Returns when the note was last updated, confirmed, used or saved.
+    fn last_renewed(&self, note: &StoredNote) -> Moment {
+        let (_, last_used) = self.of(note);
+        // An editor leaves `updated` as it is, so the file's own time counts too.
+        let file = self.vault.absolute(&note.note_path());
+        let saved = file.metadata().and_then(|file| file.modified()).ok().map(Moment::of);
+        [note.confirmed, last_used, saved].into_iter().flatten().fold(note.updated, Moment::max)
+    }
+
+    /// Adds up the time after `start` between one day of work and the next. Each gap counts for a
+    /// month or one half-life at most, as a long break says nothing against a project's notes.
+    fn days_worked_since(&self, days_of_work: &[Moment], start: Moment) -> f64 {
+        let longest_gap = self.half_life.max(31.0);
+        let mut total = 0.0;
+        for pair in days_of_work.windows(2) {
+            total += pair[1].days_since(pair[0].max(start)).clamp(0.0, longest_gap);
+        }
+        total
+    }
+
+    /// Returns the note's vitality after `ahead` more days of work in which it is not used.
     pub fn vitality(&self, note: &StoredNote, ahead: f64) -> f64 {
-        self.idle_days(note).map_or(1.0, |days| (-(days + ahead) / self.half_life).exp2())
+        self.vitality_when_idle(self.idle_days(note), ahead)
     }
 
-    pub fn has_faded(&self, note: &StoredNote, ahead: f64) -> bool {
-        self.vitality(note, ahead) <= FADED
+    /// Returns the vitality, `ahead` days of work from now, of a note that has these
+    /// [`idle_days`](Self::idle_days).
+    pub fn vitality_when_idle(&self, idle_days: Option<f64>, ahead: f64) -> f64 {
+        idle_days.map_or(1.0, |days| (-(days + ahead) / self.half_life).exp2())
+    }
+
+    /// Whether a note that has these [`idle_days`](Self::idle_days) will have faded after `ahead`
+    /// more days of work in which it is not used.
+    pub fn has_faded_when_idle(&self, idle_days: Option<f64>, ahead: f64) -> bool {
+        self.vitality_when_idle(idle_days, ahead) <= FADED
     }
 }

@@ -2,11 +2,12 @@
 
 use crate::domain::note::NotePath;
 
+/// The changes of one command, which are recorded, made and undone together.
 #[derive(Debug, Default)]
 pub struct ChangeSet {
     /// The command, as history names it.
     pub action: String,
-    /// Applied in order. The vault must read correctly after each one.
+    /// The changes, in the order in which they are made. The vault must read correctly after each.
     pub changes: Vec<Change>,
     /// The agent or the host that asked for it; `None` for a person.
     pub by: Option<String>,
@@ -24,6 +25,7 @@ pub struct Change {
     pub follows: bool,
 }
 
+/// A file's path and bytes, before or after a change.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Version {
     pub path: NotePath,
@@ -46,10 +48,12 @@ impl Change {
         Self { before: Some(Version { path, bytes }), after: None, follows: false }
     }
 
+    /// Marks this change as one to leave undone if the change before it fails.
     pub fn following(self) -> Self {
         Self { follows: true, ..self }
     }
 
+    /// Returns the file as it was and as it will be, leaving out whichever does not exist.
     pub fn versions(&self) -> impl Iterator<Item = &Version> {
         self.before.iter().chain(&self.after)
     }

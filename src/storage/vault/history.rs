@@ -3,7 +3,8 @@
 //! A record is called `pending` while its changes are being made, and `ID.change` from then on.
 
 use std::{
-    fs, io,
+    fs,
+    io::{self, Write},
     path::{Path, PathBuf},
 };
 
@@ -27,7 +28,7 @@ use crate::{
     domain::note::Problem,
 };
 
-/// What the records add up to, so that a write need not list them. It can be lost.
+/// What the records add up to, so that a write need not list them. Losing it does no harm.
 #[derive(Default, Serialize, Deserialize)]
 struct Ledger {
     /// The numbers at the start of the first and the last id.
@@ -36,6 +37,7 @@ struct Ledger {
     bytes: u64,
 }
 
+/// The folder that holds a vault's records.
 pub struct History(PathBuf);
 
 impl History {
@@ -51,15 +53,19 @@ impl History {
     pub fn begin(&self, set: &ChangeSet, now: Moment) -> Result<String> {
         let mut ledger = self.ledger();
         // Two in one millisecond, or a clock that was put back, must not change their order.
-        ledger.newest = number(&now.date_time()).max(ledger.newest + 1);
+        ledger.newest = time_number(&now.date_time()).max(ledger.newest + 1);
         let id = format!("{}-{}", ledger.newest, random_hex());
         let record = encode(&id, &now.date_time(), set);
-        self.write(&self.pending_path(), &record).inspect_err(|_| self.abandon())?;
+        if let Err(error) = self.write(&self.pending_path(), &record) {
+            self.abandon();
+            return Err(error);
+        }
         ledger.bytes += record.len() as u64;
-        self.save(&ledger);
+        self.save_ledger(&ledger);
         Ok(id)
     }
 
+    /// Writes a record atomically, so that only its owner can read it.
     fn write(&self, path: &Path, record: &[u8]) -> Result<()> {
         let publish = |staged: &Path| {
             #[cfg(unix)]
@@ -71,24 +77,28 @@ impl History {
             .or_cannot("write", path)
     }
 
+    /// Reads the ledger. If it is lost, the one that stands in for it makes the next prune count
+    /// again.
     fn ledger(&self) -> Ledger {
         let stored = read_file(&self.0.join("ledger"))
             .ok()
             .and_then(|bytes| serde_json::from_slice(&bytes).ok());
         stored.unwrap_or_else(|| Ledger {
-            newest: self.ids().last().map_or(0, |id| number(id)),
+            newest: self.ids().last().map_or(0, |id| time_number(id)),
             ..Ledger::default()
         })
     }
 
-    fn save(&self, ledger: &Ledger) {
+    fn save_ledger(&self, ledger: &Ledger) {
         let bytes = serde_json::to_vec(ledger).unwrap_or_default();
-        let _ = atomic::lock_file(&self.0.join("ledger")).and_then(|mut file| {
-            file.set_len(0).and_then(|()| io::Write::write_all(&mut file, &bytes))
-        });
+        if let Ok(mut file) = atomic::lock_file(&self.0.join("ledger"))
+            && file.set_len(0).is_ok()
+        {
+            let _ = file.write_all(&bytes);
+        }
     }
 
-    /// The ids of the finished records, oldest first.
+    /// Returns the ids of the finished records, oldest first.
     pub fn ids(&self) -> Vec<String> {
         let ids = names_in(&self.0)
             .into_iter()
@@ -100,7 +110,7 @@ impl History {
         self.0.join(format!("{id}.change"))
     }
 
-    /// The records that can be read, newest first.
+    /// Returns the records that can be read, newest first.
     pub fn entries(&self) -> impl Iterator<Item = Entry> {
         self.ids().into_iter().rev().filter_map(|id| decode(&fs::read(self.path(&id)).ok()?))
     }
@@ -108,32 +118,37 @@ impl History {
     /// Drops the oldest records until the rest are within the settings. The latest always stays, as
     /// it is the backup of what was just changed.
     pub fn prune(&self, now: Moment, settings: &Settings) {
-        let (ledger, cutoff) =
-            (self.ledger(), number(&now.plus_days(-(settings.history_days as i64)).date_time()));
+        let ledger = self.ledger();
+        let cutoff = time_number(&now.plus_days(-(settings.history_days as i64)).date_time());
         let most_bytes = settings.history_megabytes as u64 * 1_000_000;
         if ledger.oldest >= cutoff && ledger.bytes <= most_bytes {
             return;
         }
-        let (mut kept, mut is_full) = (Ledger { bytes: 0, ..ledger }, false);
+        let mut kept = Ledger { bytes: 0, ..ledger };
+        let mut is_full = false;
         for (age, id) in self.ids().iter().rev().enumerate() {
             let size = self.path(id).metadata().map_or(0, |file| file.len());
             // A little room is left, or every later write would list them all again.
-            is_full |= age > 0 && (number(id) < cutoff || kept.bytes + size > most_bytes / 10 * 9);
+            is_full |=
+                age > 0 && (time_number(id) < cutoff || kept.bytes + size > most_bytes / 10 * 9);
             if is_full {
                 let _ = fs::remove_file(self.path(id));
             } else {
-                (kept.oldest, kept.bytes) = (number(id), kept.bytes + size);
+                kept.oldest = time_number(id);
+                kept.bytes += size;
             }
         }
-        self.save(&kept);
+        self.save_ledger(&kept);
     }
 
-    /// Lets `revise` change each record, saying whether it did. A record that is left without
-    /// changes goes, and so does one that is damaged, as nobody can tell what it holds.
+    /// Lets `revise` change each record; it returns whether it did. A record that is left without
+    /// changes is deleted, and so is one that is damaged, as nobody can tell what it holds.
     pub fn rewrite(&self, mut revise: impl FnMut(&mut ChangeSet) -> bool) -> Result<()> {
-        for path in
-            names_in(&self.0).iter().filter(|name| *name != "ledger").map(|name| self.0.join(name))
-        {
+        for name in names_in(&self.0) {
+            if name == "ledger" {
+                continue;
+            }
+            let path = self.0.join(name);
             let is_kept = match decode(&fs::read(&path).or_cannot("read", &path)?) {
                 Some(Entry { id, time, mut set }) if !set.changes.is_empty() => {
                     let is_revised = revise(&mut set);
@@ -151,23 +166,23 @@ impl History {
         Ok(())
     }
 
-    /// Records that something was done of which nothing is kept.
+    /// Adds a finished record without changing any file. A purge uses it to note that it was made.
     pub fn mark(&self, set: &ChangeSet, now: Moment) -> Result<()> {
         self.finish(&self.begin(set, now)?, &[])
     }
 
-    /// The change set that a writer was stopped in. A damaged record comes back empty.
+    /// Returns the id and the change set that a writer was stopped in. A damaged record comes back
+    /// empty.
     pub fn pending(&self) -> Result<Option<(String, ChangeSet)>> {
         let path = self.pending_path();
-        match fs::read(&path) {
-            Err(cause) if cause.kind() == io::ErrorKind::NotFound => Ok(None),
-            record => {
-                let record = record.or_cannot("read", &path)?;
-                let damaged =
-                    || (format!("damaged-{}", short_hash(&record, 8)), ChangeSet::default());
-                Ok(Some(decode(&record).map_or_else(damaged, |entry| (entry.id, entry.set))))
-            }
-        }
+        let record = match fs::read(&path) {
+            Err(cause) if cause.kind() == io::ErrorKind::NotFound => return Ok(None),
+            record => record.or_cannot("read", &path)?,
+        };
+        Ok(Some(match decode(&record) {
+            Some(entry) => (entry.id, entry.set),
+            None => (format!("damaged-{}", short_hash(&record, 8)), ChangeSet::default()),
+        }))
     }
 
     /// Closes the pending record, and keeps what could not be done for `doctor`.
@@ -178,7 +193,8 @@ impl History {
                 left_undone.join("\n").as_bytes(),
             )?;
         }
-        let (from, to) = (self.pending_path(), self.path(id));
+        let from = self.pending_path();
+        let to = self.path(id);
         atomic::checkpoint().and_then(|()| atomic::rename(&from, &to)).or_cannot("write", &to)
     }
 
@@ -189,28 +205,28 @@ impl History {
 }
 
 impl Vault {
+    /// Whether a change has ever been made to this vault from this machine.
     pub(super) fn has_history(&self) -> bool {
         History::of(self).0.exists()
     }
 
+    /// Whether a change set is being made now, or was interrupted.
     pub fn has_pending_change(&self) -> bool {
         History::of(self).pending_path().exists()
     }
 
-    /// The change sets that were cut short.
+    /// Returns a problem for each change set that was cut short.
     pub fn unfinished_changes(&self) -> Vec<Problem> {
         let history = History::of(self);
-        let report = |path: &Path| {
-            let message = fs::read_to_string(path).unwrap_or_default().replace('\n', "; ");
-            Problem::warning(
-                message,
-                "check those notes, repeat the command if need be, then delete this file",
-            )
-            .in_file(path.display())
-        };
-        let reports = names_in(&history.0).into_iter().filter(|name| name.ends_with(".unfinished"));
-        let mut problems: Vec<Problem> =
-            reports.map(|name| report(&history.0.join(name))).collect();
+        let mut problems = Vec::new();
+        for name in names_in(&history.0) {
+            if name.ends_with(".unfinished") {
+                let path = history.0.join(name);
+                let message = fs::read_to_string(&path).unwrap_or_default().replace('\n', "; ");
+                let fix = "check those notes, repeat the command if need be, then delete this file";
+                problems.push(Problem::warning(message, fix).in_file(path.display()));
+            }
+        }
         if self.has_pending_change() {
             problems.push(Problem::warning(
                 "a change was interrupted, or is being made now",
@@ -221,7 +237,7 @@ impl Vault {
     }
 }
 
-/// The first 17 digits of a time or an id, which run from its year to its millisecond.
-fn number(text: &str) -> u64 {
+/// Returns the first 17 digits of a time or an id, which run from its year to its millisecond.
+fn time_number(text: &str) -> u64 {
     text.chars().filter(char::is_ascii_digit).take(17).collect::<String>().parse().unwrap_or(0)
 }

@@ -19,7 +19,7 @@ pub use self::template::Language;
 pub(crate) use self::{
     change::{Change, ChangeSet, Version},
     history::{Entry, History},
-    stamp::{Listed, Obstacle},
+    stamp::{ListedFile, Obstacle},
     walk::{Directory, is_markdown},
     writer::{Writer, changed},
 };
@@ -38,17 +38,20 @@ const FORMAT: u32 = 1;
 const FORMAT_FILE: &str = ".memory/format";
 /// The file in a vault's state folder that shows it was in use, and says where.
 const IN_USE_FILE: &str = "vault-path";
+/// The folder for receipts: session summaries that are saved as JSON and are not yet notes.
 pub(crate) const RECEIPTS: &str = ".memory/pending";
 
+/// The places of a vault and of its state. It holds no file open.
 pub(crate) struct Vault {
     /// The root as the settings spell it.
     pub root: PathBuf,
     /// The root without links, which is the vault's identity.
     real_root: PathBuf,
-    /// Tells this vault's state from any other's.
+    /// A hash of the real root, which tells this vault's state from any other's.
     pub key: String,
     /// Where this vault's index, lock and history are kept.
     pub state: PathBuf,
+    /// The folders whose Markdown files are searched as read-only reference.
     pub include: Vec<PathBuf>,
 }
 
@@ -72,7 +75,7 @@ impl Vault {
         match fs::metadata(&self.root) {
             // An empty folder where notes were written is a disk that is not mounted.
             Ok(root) if root.is_dir() && self.is_empty() && self.has_history() => {
-                return Err(self.missing());
+                return Err(self.missing_error());
             }
             Ok(root) if root.is_dir() => self.check_format()?,
             Ok(_) => {
@@ -85,7 +88,7 @@ impl Vault {
             Err(cause) if cause.kind() != io::ErrorKind::NotFound => {
                 return Err(Error::io("open", &self.root, &cause));
             }
-            Err(_) if was_in_use || self.root.is_symlink() => return Err(self.missing()),
+            Err(_) if was_in_use || self.root.is_symlink() => return Err(self.missing_error()),
             Err(_) => self.create()?,
         }
         if !was_in_use {
@@ -103,18 +106,19 @@ impl Vault {
             self.check()?;
         }
         self.create()?;
-        template::lay_down(self, language)
+        template::add_files(self, language)
     }
 
+    /// Refuses if the vault's folder has gone.
     fn require_root(&self) -> Result<()> {
-        if self.root.is_dir() { Ok(()) } else { Err(self.missing()) }
+        if self.root.is_dir() { Ok(()) } else { Err(self.missing_error()) }
     }
 
     fn is_empty(&self) -> bool {
         fs::read_dir(&self.root).is_ok_and(|mut entries| entries.next().is_none())
     }
 
-    fn missing(&self) -> Error {
+    fn missing_error(&self) -> Error {
         Error::new(ErrorKind::NotFound, format!("the vault {} is missing", self.root.display()))
             .with_hint(
                 "bring it back, name its new place with `mam config set vault PATH`, or start an \
@@ -122,6 +126,7 @@ impl Vault {
             )
     }
 
+    /// Creates the memory folders and the format file, where they are missing.
     fn create(&self) -> Result<()> {
         let folders = Folder::ALL.map(|folder| self.directory(folder));
         for folder in folders.iter().map(String::as_str).chain([RECEIPTS]) {
@@ -131,25 +136,34 @@ impl Vault {
         atomic::create_if_absent(&self.root.join(FORMAT_FILE), format!("{FORMAT}\n").as_bytes())
     }
 
+    /// Refuses a vault whose layout is newer than this program knows.
     fn check_format(&self) -> Result<()> {
-        let stated = read_file(&self.root.join(FORMAT_FILE)).ok();
-        match stated.and_then(|bytes| String::from_utf8(bytes).ok()?.trim().parse::<u32>().ok()) {
-            Some(format) if format > FORMAT => Err(Error::invalid(format!(
-                "the vault has format {format}, and this mam reads up to {FORMAT}"
-            ))
-            .with_hint("upgrade mam")),
-            _ => Ok(()),
+        if let Some(format) = self.stated_format()
+            && format > FORMAT
+        {
+            let message =
+                format!("the vault has format {format}, and this mam reads up to {FORMAT}");
+            return Err(Error::invalid(message).with_hint("upgrade mam"));
         }
+        Ok(())
     }
 
+    fn stated_format(&self) -> Option<u32> {
+        let bytes = read_file(&self.root.join(FORMAT_FILE)).ok()?;
+        str::from_utf8(&bytes).ok()?.trim().parse().ok()
+    }
+
+    /// Returns where a note's file is on disk.
     pub fn absolute(&self, path: &NotePath) -> PathBuf {
-        match Path::new(path.as_str()) {
-            outside if outside.is_absolute() => outside.to_owned(),
-            _ => path.as_str().split('/').fold(self.root.clone(), |parent, name| parent.join(name)),
+        if Path::new(path.as_str()).is_absolute() {
+            return PathBuf::from(path.as_str());
         }
+        let mut absolute = self.root.clone();
+        absolute.extend(path.as_str().split('/'));
+        absolute
     }
 
-    /// How the index spells a path that someone typed, which may be absolute.
+    /// Spells a path that someone typed, which may be absolute, as the index does.
     pub fn relative(&self, typed: &str) -> String {
         let path = Path::new(typed);
         match path.strip_prefix(&self.root) {
@@ -159,27 +173,29 @@ impl Vault {
         }
     }
 
-    /// How the index spells a path that has no links in it.
+    /// Spells a path that has no links in it as the index does.
     fn label(&self, real_path: &Path) -> String {
         walk::label(real_path.strip_prefix(&self.real_root).unwrap_or(real_path))
     }
 
-    /// A memory folder as it is spelled on disk, so that `Inbox` never gets a twin.
+    /// Returns a memory folder's name as it is spelled on disk, so that `inbox` is never made
+    /// beside `Inbox`.
     pub fn directory(&self, folder: Folder) -> String {
         spelling(&self.root, folder.name())
     }
 
+    /// Returns the folder for rejected candidates, as it is spelled on disk.
     pub fn rejected_directory(&self) -> String {
         let inbox = self.directory(Folder::Inbox);
         format!("{inbox}/{}", spelling(&self.root.join(&inbox), "rejected"))
     }
 
-    /// A file's bytes, or `None` if there is no such file.
+    /// Reads a file, or returns `None` if there is no such file.
     pub fn read(&self, path: &NotePath) -> Result<Option<Vec<u8>>> {
         read_if_present(&self.absolute(path))
     }
 
-    /// Whether the file has just these bytes.
+    /// Whether the file has exactly these bytes.
     pub fn holds(&self, path: &NotePath, bytes: &[u8]) -> bool {
         let path = self.absolute(path);
         // The size comes first, as an attachment may be far larger than a note.
@@ -187,22 +203,21 @@ impl Vault {
             && fs::read(&path).is_ok_and(|found| found == bytes)
     }
 
-    /// How many notes lie in the memory folders of a vault that no `mam` has used.
+    /// Counts the notes in the memory folders of a vault that no `mam` has used yet.
     pub fn notes_to_adopt(&self) -> usize {
         let is_memory = |directory: &Directory| NotePath::new(&directory.label).folder().is_some();
         if self.root.join(".memory").exists() {
-            0
-        } else {
-            self.walk().into_iter().filter(is_memory).map(|directory| directory.files.len()).sum()
+            return 0;
         }
+        self.walk().into_iter().filter(is_memory).map(|directory| directory.files.len()).sum()
     }
 
-    /// Where the plans of `tidy` wait to be applied.
+    /// Returns the folder in which the plans of `tidy` wait to be applied.
     pub fn plans(&self) -> PathBuf {
         self.state.join("plans")
     }
 
-    /// The receipts that wait to be recovered, by name.
+    /// Lists, by name, the receipts that `recover` has yet to turn into notes.
     pub fn receipts(&self) -> Vec<NotePath> {
         let mut names = names_in(&self.root.join(RECEIPTS));
         names.retain(|name| name.ends_with(".json") && !name.starts_with('.'));
@@ -210,7 +225,7 @@ impl Vault {
     }
 }
 
-/// The names in a folder, sorted; none if it cannot be listed.
+/// Lists the names in a folder, sorted. A folder that cannot be listed has none.
 fn names_in(folder: &Path) -> Vec<String> {
     let entries = fs::read_dir(folder).into_iter().flatten().flatten();
     let mut names: Vec<String> =
@@ -219,6 +234,8 @@ fn names_in(folder: &Path) -> Vec<String> {
     names
 }
 
+/// Returns the name of a subfolder in the letter case that it has on disk, or as given if there is
+/// none.
 fn spelling(parent: &Path, lower_case: &str) -> String {
     let is_it = |name: &String| name.eq_ignore_ascii_case(lower_case) && parent.join(name).is_dir();
     names_in(parent).into_iter().rfind(is_it).unwrap_or_else(|| lower_case.to_owned())

@@ -7,48 +7,52 @@ use crate::{base::text::short_hash, domain::note::NotePath};
 
 /// A change set that was made.
 pub struct Entry {
-    /// Sorts in the order in which they were made.
+    /// The record's id. Ids sort in the order in which the change sets were made.
     pub id: String,
     pub time: String,
     pub set: ChangeSet,
 }
 
+/// The line of JSON that starts a record.
 #[derive(Serialize, Deserialize)]
-struct Summary {
+struct RecordHeader {
     format: u32,
     id: String,
     time: String,
     action: String,
-    changes: Vec<Step>,
+    changes: Vec<ChangeHeader>,
     by: Option<String>,
     undoes: Option<String>,
 }
 
+/// One change, without its files' bytes.
 #[derive(Serialize, Deserialize)]
-struct Step {
-    before: Option<Stored>,
-    after: Option<Stored>,
+struct ChangeHeader {
+    before: Option<VersionHeader>,
+    after: Option<VersionHeader>,
     follows: bool,
 }
 
+/// One file's path, with the length and hash of its bytes, which follow the header.
 #[derive(Serialize, Deserialize)]
-struct Stored {
+struct VersionHeader {
     path: NotePath,
     length: usize,
     hash: String,
 }
 
+/// Writes a change set as a record.
 pub fn encode(id: &str, time: &str, set: &ChangeSet) -> Vec<u8> {
     let stored = |version: &Option<Version>| {
         let Version { path, bytes } = version.as_ref()?;
-        Some(Stored { path: path.clone(), length: bytes.len(), hash: short_hash(bytes, 32) })
+        Some(VersionHeader { path: path.clone(), length: bytes.len(), hash: short_hash(bytes, 32) })
     };
-    let step = |change: &Change| Step {
+    let step = |change: &Change| ChangeHeader {
         before: stored(&change.before),
         after: stored(&change.after),
         follows: change.follows,
     };
-    let summary = Summary {
+    let header = RecordHeader {
         format: 1,
         id: id.to_owned(),
         time: time.to_owned(),
@@ -57,30 +61,38 @@ pub fn encode(id: &str, time: &str, set: &ChangeSet) -> Vec<u8> {
         by: set.by.clone(),
         undoes: set.undoes.clone(),
     };
-    let mut record = serde_json::to_vec(&summary).unwrap_or_default();
+    let mut record = serde_json::to_vec(&header).unwrap_or_default();
     record.push(b'\n');
-    set.changes.iter().flat_map(Change::versions).for_each(|version| record.extend(&version.bytes));
+    for version in set.changes.iter().flat_map(Change::versions) {
+        record.extend(&version.bytes);
+    }
     record
 }
 
-/// `None` if the record is damaged.
+/// Reads a record, or returns `None` if it is damaged.
 pub fn decode(record: &[u8]) -> Option<Entry> {
     let (line, mut rest) = record.split_at(record.iter().position(|byte| *byte == b'\n')? + 1);
-    let Summary { id, time, action, changes, by, undoes, .. } =
-        serde_json::from_slice(line).ok()?;
-    let mut take = |stored: Option<Stored>| match stored {
-        None => Some(None),
-        Some(Stored { path, length, hash }) => {
-            let bytes = rest.split_off(..length)?;
-            (short_hash(bytes, 32) == hash).then(|| Some(Version { path, bytes: bytes.to_vec() }))
+    let header: RecordHeader = serde_json::from_slice(line).ok()?;
+    let mut changes = Vec::new();
+    for ChangeHeader { before, after, follows } in header.changes {
+        let mut change = Change { before: None, after: None, follows };
+        if let Some(before) = before {
+            change.before = Some(take_version(&mut rest, before)?);
         }
-    };
-    let changes = changes.into_iter().map(|step| {
-        Some(Change { before: take(step.before)?, after: take(step.after)?, follows: step.follows })
-    });
-    Some(Entry {
-        id,
-        time,
-        set: ChangeSet { action, changes: changes.collect::<Option<_>>()?, by, undoes },
-    })
+        if let Some(after) = after {
+            change.after = Some(take_version(&mut rest, after)?);
+        }
+        changes.push(change);
+    }
+    let set = ChangeSet { action: header.action, changes, by: header.by, undoes: header.undoes };
+    Some(Entry { id: header.id, time: header.time, set })
+}
+
+/// Takes one file's bytes off the front of `rest`. Returns `None` if they do not have their hash.
+fn take_version(rest: &mut &[u8], header: VersionHeader) -> Option<Version> {
+    let bytes = rest.split_off(..header.length)?;
+    if short_hash(bytes, 32) != header.hash {
+        return None;
+    }
+    Some(Version { path: header.path, bytes: bytes.to_vec() })
 }

@@ -14,7 +14,8 @@ use walkdir::{Metadata, cursor::Dir};
 use super::walk::label;
 use crate::base::clock::Moment;
 
-pub struct Listed {
+/// A file as a walk of the vault found it, without opening it.
+pub struct ListedFile {
     pub name: OsString,
     /// A hash of the name, inode, size and times.
     pub stamp: i64,
@@ -39,12 +40,13 @@ pub enum Obstacle {
     Inaccessible,
 }
 
-impl Listed {
-    /// The name as the index spells it.
+impl ListedFile {
+    /// Returns the name as the index spells it.
     pub fn label(&self) -> String {
         label(Path::new(&self.name))
     }
 
+    /// Lists something that will not be opened.
     pub(super) fn blocked(name: OsString, obstacle: Obstacle) -> Self {
         let stamp = hash((&name, obstacle));
         Self {
@@ -66,27 +68,40 @@ pub struct Chunk {
     pub names: Vec<OsString>,
 }
 
-/// Stamps chunks until there are no more.
-pub fn stamp_all(chunks: &Mutex<Receiver<Chunk>>, started: Moment) -> Vec<(usize, Vec<Listed>)> {
-    let stamp = |Chunk { directory, path, names }| {
-        let handle = Dir::open(path).map_err(|cause| cause.kind());
-        let files = names.into_iter().filter_map(|name| {
-            match handle
-                .as_ref()
-                .map_err(|kind| *kind)
-                .and_then(|handle| handle.symlink_metadata(&name).map_err(|cause| cause.kind()))
-            {
-                Ok(metadata) => Some(listed(name, &metadata, started)),
-                Err(io::ErrorKind::NotFound) => None,
-                Err(_) => Some(Listed::blocked(name, Obstacle::Inaccessible)),
-            }
-        });
-        (directory, files.collect())
-    };
-    std::iter::from_fn(|| chunks.lock().ok()?.recv().ok()).map(stamp).collect()
+/// Stamps chunks until there are no more. Each result comes with its folder's place in the listing.
+pub fn stamp_all(
+    chunks: &Mutex<Receiver<Chunk>>,
+    started: Moment,
+) -> Vec<(usize, Vec<ListedFile>)> {
+    // The lock is held only while a chunk is taken, and not while it is stamped.
+    let next_chunk = || chunks.lock().ok()?.recv().ok();
+    let mut stamped = Vec::new();
+    while let Some(chunk) = next_chunk() {
+        stamped.push((chunk.directory, stamp_chunk(chunk, started)));
+    }
+    stamped
 }
 
-pub fn listed(name: OsString, metadata: &Metadata, started: Moment) -> Listed {
+/// Stamps the files of one chunk, and leaves out those that have gone since they were listed.
+fn stamp_chunk(chunk: Chunk, started: Moment) -> Vec<ListedFile> {
+    let folder = Dir::open(chunk.path);
+    let mut files = Vec::with_capacity(chunk.names.len());
+    for name in chunk.names {
+        let metadata = match &folder {
+            Ok(folder) => folder.symlink_metadata(&name).map_err(|cause| cause.kind()),
+            Err(cause) => Err(cause.kind()),
+        };
+        match metadata {
+            Ok(metadata) => files.push(stamp_file(name, &metadata, started)),
+            Err(io::ErrorKind::NotFound) => {}
+            Err(_) => files.push(ListedFile::blocked(name, Obstacle::Inaccessible)),
+        }
+    }
+    files
+}
+
+/// Makes a file's entry from its metadata. `started` is when the walk began.
+pub fn stamp_file(name: OsString, metadata: &Metadata, started: Moment) -> ListedFile {
     let modified = metadata.modified().unwrap_or(SystemTime::UNIX_EPOCH);
     // No program can set the change time, so it shows an edit that restores size and `mtime`.
     #[cfg(unix)]
@@ -101,7 +116,7 @@ pub fn listed(name: OsString, metadata: &Metadata, started: Moment) -> Listed {
     let (identity, changed, has_other_names) =
         (metadata.created().ok(), Moment::of(modified), false);
     let stamp = hash((&name, identity, metadata.len(), modified));
-    Listed {
+    ListedFile {
         name,
         stamp,
         is_settled: is_settled(changed, started),
@@ -111,7 +126,8 @@ pub fn listed(name: OsString, metadata: &Metadata, started: Moment) -> Listed {
     }
 }
 
-/// A time in whole seconds suggests a file system that counts in steps of up to two.
+/// Whether the file system's clock had ticked between a file's last change and the start of the
+/// walk. A time in whole seconds suggests a file system that counts in steps of up to two.
 fn is_settled(changed: Moment, started: Moment) -> bool {
     let tick = if changed.0 % 1000 == 0 { 2500 } else { 50 };
     changed.0.saturating_add(tick) < started.0

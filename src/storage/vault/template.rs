@@ -1,10 +1,12 @@
 //! The home note, note templates and Bases views that `init` adds. They lie beside the memory
 //! folders, never in them, so none of them is memory.
 
+use std::{fs, path::Path};
+
 use super::{Vault, walk};
 use crate::{
     base::{
-        error::Result,
+        error::{IoContext, Result},
         fs::{atomic, read_file},
         words::word_enum,
     },
@@ -21,9 +23,11 @@ word_enum! {
     }
 }
 
-/// Lists the languages that were laid down, so that a file the user has deleted stays deleted.
+/// The file that lists the languages that were added, so that a file the user has deleted stays
+/// deleted.
 const RECORD: &str = ".memory/template";
 
+/// Pairs each path with the text of that file under `vault-template/`.
 macro_rules! files {
     ($language:literal: $($path:literal,)+) => {
         &[$(($path, include_str!(concat!("../../../vault-template/", $language, "/", $path))),)+]
@@ -54,29 +58,36 @@ const CHINESE: &[(&str, &str)] = files!("zh":
     "记忆视图/待确认.base",
 );
 
-pub fn lay_down(vault: &Vault, language: Language) -> Result<()> {
+/// Adds the files of one language to the vault, unless that was done before. It replaces no file.
+pub fn add_files(vault: &Vault, language: Language) -> Result<()> {
     let record = vault.root.join(RECORD);
-    let laid = String::from_utf8(read_file(&record).unwrap_or_default()).unwrap_or_default();
-    if laid.split_whitespace().any(|word| word == language.as_str()) {
+    let added = String::from_utf8(read_file(&record).unwrap_or_default()).unwrap_or_default();
+    if added.split_whitespace().any(|word| word == language.as_str()) {
         return Ok(());
     }
     // A view names folders from the root of the Obsidian vault, which may be above ours.
     let outer = vault.real_root.ancestors().find(|folder| folder.join(".obsidian").is_dir());
     let inside = outer.and_then(|outer| vault.real_root.strip_prefix(outer).ok());
-    for (path, text) in if language == Language::Chinese { CHINESE } else { ENGLISH } {
-        let text = Folder::ALL.into_iter().fold((*text).to_owned(), |text, folder| {
-            let actual = walk::label(&inside.unwrap_or("".as_ref()).join(vault.directory(folder)));
-            // The name is a JavaScript-style string inside a single-quoted YAML one.
-            let quoted = serde_json::Value::from(actual).to_string().replace('\'', "''");
-            text.replace(
-                &format!("inFolder(\"{}\")", folder.name()),
-                &format!("inFolder({quoted})"),
-            )
-        });
+    let files = if language == Language::Chinese { CHINESE } else { ENGLISH };
+    for (path, text) in files {
+        let text = with_actual_folders(text, vault, inside.unwrap_or(Path::new("")));
         atomic::create_if_absent(&vault.root.join(path), text.as_bytes())?;
     }
-    std::fs::write(&record, format!("{laid}{language}\n"))
-        .map_err(|cause| crate::base::error::Error::io("write", &record, &cause))
+    fs::write(&record, format!("{added}{language}\n")).or_cannot("write", &record)
+}
+
+/// Makes a view name the memory folders as Obsidian sees them: under `prefix`, and in the letter
+/// case that they have on disk.
+fn with_actual_folders(text: &str, vault: &Vault, prefix: &Path) -> String {
+    let mut text = text.to_owned();
+    for folder in Folder::ALL {
+        let actual = walk::label(&prefix.join(vault.directory(folder)));
+        // The name is a JavaScript-style string inside a single-quoted YAML one.
+        let quoted = serde_json::Value::from(actual).to_string().replace('\'', "''");
+        text = text
+            .replace(&format!("inFolder(\"{}\")", folder.name()), &format!("inFolder({quoted})"));
+    }
+    text
 }
 
 /// Whether a file or folder at the vault's root is one of the template's.

@@ -108,7 +108,7 @@ fn crowded_scene() -> (tempfile::TempDir, Memory) {
 type Command = fn(&Memory, &Path) -> Result<()>;
 
 /// What the command needs first, and the command.
-type Kind = (fn(&Memory, &Path), Command);
+type Scenario = (fn(&Memory, &Path), Command);
 
 const NOTHING: fn(&Memory, &Path) = |_, _| {};
 
@@ -128,7 +128,7 @@ const SINGLE: [Command; 8] = [
 ];
 
 /// Commands that change several notes, which a reader may meet one at a time.
-const SEVERAL: [Kind; 12] = [
+const SEVERAL: [Scenario; 12] = [
     (NOTHING, |memory, _| {
         let edit = Edit { note_type: Some(NoteType::Decision), ..Edit::default() };
         memory.edit(&["old", "b"], &edit).map(drop)
@@ -195,7 +195,7 @@ fn files_but_ids(home: &Path) -> Vec<String> {
 /// `is_right` accepts, given the answers before and after, and a recovery all of the change or
 /// none.
 fn stop_at_every_step(
-    (prepare, command): Kind,
+    (prepare, command): Scenario,
     is_right: fn(&[String], [&[String]; 2]) -> bool,
 ) -> usize {
     let prepared = || {
@@ -210,7 +210,9 @@ fn stop_at_every_step(
             steps.update(|count| count + 1);
             Ok(())
         })));
-        is_run.then(|| command(&memory, home.path()).unwrap());
+        if is_run {
+            command(&memory, home.path()).unwrap();
+        }
         AT_CHECKPOINT.set(None);
         let answer = recalled(&memory);
         memory.recover().unwrap();

@@ -4,7 +4,10 @@
 use std::{
     collections::BTreeSet,
     ffi::{OsStr, OsString},
-    io,
+    io::{
+        self,
+        ErrorKind::{NotADirectory, NotFound},
+    },
     path::{Path, PathBuf},
     sync::{Mutex, mpsc},
     thread,
@@ -15,7 +18,7 @@ use walkdir::cursor::{Dir, ReadDirBuffer};
 
 use super::{
     Vault, names_in,
-    stamp::{Chunk, Listed, Obstacle, listed, stamp_all},
+    stamp::{Chunk, ListedFile, Obstacle, stamp_all, stamp_file},
     template,
 };
 use crate::{base::clock::Moment, domain::note::Folder};
@@ -28,64 +31,71 @@ pub struct Directory {
     /// The folder as the index spells it.
     pub label: String,
     pub path: PathBuf,
-    pub files: Vec<Listed>,
+    pub files: Vec<ListedFile>,
 }
 
 impl Directory {
-    /// Changes whenever a file is added, removed or changed, in whatever order they are listed.
+    /// Adds up the files' stamps. The sum changes whenever a file is added, removed or changed, and
+    /// does not depend on the order in which they are listed.
     pub fn digest(&self) -> i64 {
         self.files.iter().fold(0, |sum, file| sum.wrapping_add(file.stamp))
     }
 }
 
 impl Vault {
-    /// Every folder of memory or reference that holds a note.
+    /// Lists every folder of memory or reference that holds a note.
     pub fn walk(&self) -> Vec<Directory> {
         self.walk_with(&mut |_, _| {})
     }
 
-    /// Only these files, each given by its folder, the folder's label and its name. Each folder
-    /// comes with the names of those that are no longer notes.
+    /// Lists only these files, each given by its folder, the folder's label and its name. Each
+    /// folder of the result comes with the names of those that are no longer notes.
     pub fn look_at(
         &self,
         files: &BTreeSet<(PathBuf, String, OsString)>,
     ) -> Vec<(Directory, Vec<String>)> {
-        let (started, files) = (Moment::of(SystemTime::now()), Vec::from_iter(files));
-        let folder = |run: &[&(PathBuf, String, OsString)]| {
-            let (path, label, _) = run[0];
-            let (mut files, mut gone) = (Vec::new(), Vec::new());
-            for (.., name) in run {
-                let is_note = is_markdown(name)
-                    && !(label.is_empty() && template::owns(&name.to_string_lossy()));
-                match walkdir::symlink_metadata(&path.join(name))
-                    .ok()
-                    .filter(|metadata| is_note && metadata.is_file())
-                {
-                    Some(metadata) => files.push(listed(name.clone(), &metadata, started)),
-                    None => gone.push(self::label(Path::new(name))),
+        let started = Moment::of(SystemTime::now());
+        let files = Vec::from_iter(files);
+        let mut folders = Vec::new();
+        for in_folder in files.chunk_by(|a, b| a.1 == b.1) {
+            let (path, label, _) = in_folder[0];
+            let mut notes = Vec::new();
+            let mut gone = Vec::new();
+            for (.., name) in in_folder {
+                let is_template = label.is_empty() && template::owns(&name.to_string_lossy());
+                match walkdir::symlink_metadata(&path.join(name)) {
+                    Ok(metadata) if metadata.is_file() && is_markdown(name) && !is_template => {
+                        notes.push(stamp_file(name.clone(), &metadata, started));
+                    }
+                    _ => gone.push(self::label(Path::new(name))),
                 }
             }
-            (Directory { label: label.clone(), path: path.clone(), files }, gone)
-        };
-        files.chunk_by(|a, b| a.1 == b.1).map(folder).collect()
+            folders
+                .push((Directory { label: label.clone(), path: path.clone(), files: notes }, gone));
+        }
+        folders
     }
 
-    /// The same as [`walk`](Self::walk), calling `before_listing` with each folder and its label.
+    /// Does what [`walk`](Self::walk) does, and calls `before_listing` with each folder and its
+    /// label, so that a watcher can start to watch it first.
     pub fn walk_with(&self, before_listing: &mut dyn FnMut(&Path, &str)) -> Vec<Directory> {
-        let (started, (sender, chunks)) = (Moment::of(SystemTime::now()), mpsc::channel());
+        let started = Moment::of(SystemTime::now());
+        let (sender, chunks) = mpsc::channel();
         let chunks = Mutex::new(chunks);
         let (mut found, stamped) = thread::scope(|scope| {
-            let (mut helpers, mut files) = (Vec::new(), 0);
+            let mut helpers = Vec::new();
+            let mut files = 0;
             let mut hand_over = |chunk: Chunk| {
+                // The other threads start once there is a whole chunk of work for them.
                 if files < CHUNK && files + chunk.names.len() >= CHUNK {
                     let spare = thread::available_parallelism()
                         .map_or(0, |threads| threads.get().min(4) - 1);
-                    let spawn = |_| {
-                        thread::Builder::new()
-                            .spawn_scoped(scope, || stamp_all(&chunks, started))
-                            .ok()
-                    };
-                    helpers.extend((0..spare).filter_map(spawn));
+                    for _ in 0..spare {
+                        let stamp = || stamp_all(&chunks, started);
+                        if let Ok(helper) = thread::Builder::new().spawn_scoped(scope, stamp) {
+                            helpers.push(helper);
+                        }
+                    }
                 }
                 files += chunk.names.len();
                 let _ = sender.send(chunk);
@@ -97,23 +107,27 @@ impl Vault {
                 found: Vec::new(),
                 seen: Vec::new(),
             }
-            .everything();
+            .list_all();
             drop(sender);
             let mut stamped = stamp_all(&chunks, started);
-            helpers
-                .into_iter()
-                .for_each(|helper| stamped.extend(helper.join().unwrap_or_default()));
+            for helper in helpers {
+                stamped.extend(helper.join().unwrap_or_default());
+            }
             (found, stamped)
         });
-        stamped.into_iter().for_each(|(directory, files)| found[directory].files.extend(files));
+        for (directory, files) in stamped {
+            found[directory].files.extend(files);
+        }
         found.retain(|directory| !directory.files.is_empty());
         found
     }
 }
 
+/// A walk of the vault's folders that is under way.
 struct Walk<'a> {
     vault: &'a Vault,
     before_listing: &'a mut dyn FnMut(&Path, &str),
+    /// Passes on notes to be stamped.
     hand_over: &'a mut dyn FnMut(Chunk),
     /// Each folder, so far with only the files that need no stamp.
     found: Vec<Directory>,
@@ -122,7 +136,8 @@ struct Walk<'a> {
 }
 
 impl Walk<'_> {
-    fn everything(mut self) -> Vec<Directory> {
+    /// Lists the memory folders, then the folders under `include`.
+    fn list_all(mut self) -> Vec<Directory> {
         let vault = self.vault;
         let names = names_in(&vault.root);
         for folder in Folder::ALL {
@@ -144,6 +159,7 @@ impl Walk<'_> {
         self.found
     }
 
+    /// Lists a folder and every folder below it.
     fn descend(&mut self, path: PathBuf, label: String, is_reference: bool) {
         let mut waiting = vec![(path, label)];
         while let Some((path, label)) = waiting.pop() {
@@ -153,18 +169,21 @@ impl Walk<'_> {
                 continue;
             }
             (self.before_listing)(&path, &label);
-            let (files, folders) =
-                self.list(&path, label.is_empty()).unwrap_or_else(|cause| match cause.kind() {
-                    io::ErrorKind::NotFound | io::ErrorKind::NotADirectory => Default::default(),
-                    _ => {
-                        (vec![Listed::blocked(OsString::new(), Obstacle::Inaccessible)], Vec::new())
-                    }
-                });
+            let (files, folders) = match self.list(&path, label.is_empty()) {
+                Ok(listed) => listed,
+                Err(cause) if matches!(cause.kind(), NotFound | NotADirectory) => {
+                    (Vec::new(), Vec::new())
+                }
+                Err(_) => {
+                    (vec![ListedFile::blocked(OsString::new(), Obstacle::Inaccessible)], Vec::new())
+                }
+            };
             for name in folders {
                 let child = path.join(&name);
-                let child_label = match is_reference {
-                    true => self.vault.label(&child),
-                    false => format!("{label}/{}", self::label(Path::new(&name))),
+                let child_label = if is_reference {
+                    self.vault.label(&child)
+                } else {
+                    format!("{label}/{}", self::label(Path::new(&name)))
                 };
                 waiting.push((child, child_label));
             }
@@ -172,10 +191,12 @@ impl Walk<'_> {
         }
     }
 
-    /// Hands over the next folder's notes, and returns what cannot be opened there, and its
-    /// subfolders.
-    fn list(&mut self, path: &Path, is_root: bool) -> io::Result<(Vec<Listed>, Vec<OsString>)> {
-        let (mut notes, mut blocked, mut folders) = (Vec::new(), Vec::new(), Vec::new());
+    /// Lists one folder. Its notes are handed over to be stamped; the result is what cannot be
+    /// opened there, and its subfolders.
+    fn list(&mut self, path: &Path, is_root: bool) -> io::Result<(Vec<ListedFile>, Vec<OsString>)> {
+        let mut notes = Vec::new();
+        let mut blocked = Vec::new();
+        let mut folders = Vec::new();
         let mut hand_over = |names| {
             (self.hand_over)(Chunk { directory: self.found.len(), path: path.to_owned(), names })
         };
@@ -183,27 +204,22 @@ impl Walk<'_> {
         let mut entries = Dir::open(path)?.read_dir(&mut buffer)?;
         while let Some(entry) = entries.next() {
             let entry = entry?;
-            let (name, kind) = (entry.file_name(), entry.file_type());
+            let name = entry.file_name();
+            let kind = entry.file_type();
             if name.as_encoded_bytes().starts_with(b".") {
-                let original = name
-                    .to_str()
-                    .and_then(|name| name[1..].strip_suffix(".icloud"))
-                    .map(OsStr::new);
-                let evicted =
-                    original.filter(|name| is_markdown(name) && !path.join(name).exists());
-                blocked.extend(
-                    evicted.map(|name| Listed::blocked(name.to_owned(), Obstacle::Evicted)),
-                );
+                if let Some(note) = evicted_note(path, name) {
+                    blocked.push(ListedFile::blocked(note.to_owned(), Obstacle::Evicted));
+                }
             } else if is_root && template::owns(&name.to_string_lossy()) {
                 continue;
             } else if kind.is_dir() {
                 folders.push(name.to_owned());
             } else if kind.is_symlink() && (is_markdown(name) || !path.join(name).is_file()) {
-                blocked.push(Listed::blocked(name.to_owned(), Obstacle::Link));
+                blocked.push(ListedFile::blocked(name.to_owned(), Obstacle::Link));
             } else if is_markdown(name) && kind.is_file() {
                 notes.push(name.to_owned());
             } else if is_markdown(name) {
-                blocked.push(Listed::blocked(name.to_owned(), Obstacle::Special));
+                blocked.push(ListedFile::blocked(name.to_owned(), Obstacle::Special));
             }
             if notes.len() == CHUNK {
                 hand_over(std::mem::take(&mut notes));
@@ -216,13 +232,21 @@ impl Walk<'_> {
     }
 }
 
+/// Returns the name of the note that iCloud has replaced with this stub, `.NAME.icloud`.
+fn evicted_note<'a>(folder: &Path, stub: &'a OsStr) -> Option<&'a OsStr> {
+    let note = OsStr::new(stub.to_str()?.strip_prefix('.')?.strip_suffix(".icloud")?);
+    if is_markdown(note) && !folder.join(note).exists() { Some(note) } else { None }
+}
+
+/// Whether a file's name ends in `.md`, in any letter case.
 pub fn is_markdown(name: &OsStr) -> bool {
     name.as_encoded_bytes()
         .last_chunk::<3>()
         .is_some_and(|ending| ending.eq_ignore_ascii_case(b".md"))
 }
 
-/// A path as text, with `/`. Bytes that are not UTF-8 are spelled out, so that no two paths meet.
+/// Writes a path as text, with `/` between its parts. Bytes that are not UTF-8 are written as
+/// `%XX`, so that two such paths stay apart.
 pub(super) fn label(path: &Path) -> String {
     let mut label = String::new();
     for chunk in path.as_os_str().as_encoded_bytes().utf8_chunks() {

@@ -7,7 +7,9 @@
 
 use std::{
     fs::{self, File, TryLockError},
-    io, thread,
+    io,
+    path::Path,
+    thread,
     time::{Duration, Instant},
 };
 
@@ -59,11 +61,12 @@ impl<'a> Writer<'a> {
             }
         }
         let writer = Self { vault, history: History::of(vault), _lock: lock };
-        let left_undone = writer.roll_forward()?;
+        let left_undone = writer.finish_interrupted()?;
         Ok((writer, left_undone))
     }
 
-    /// Returns the id of its record, unless it changes nothing.
+    /// Checks a change set, records it and makes it. Returns the id of its record, or `None` if it
+    /// changes nothing.
     pub fn commit(
         &self,
         set: &ChangeSet,
@@ -73,10 +76,13 @@ impl<'a> Writer<'a> {
         if set.changes.is_empty() {
             return Ok(None);
         }
-        set.changes.iter().try_for_each(|change| self.check(change))?;
+        for change in &set.changes {
+            self.check(change)?;
+        }
         let id = self.history.begin(set, now)?;
         for (position, change) in set.changes.iter().enumerate() {
             progress(position + 1);
+            // The first change is made alone, so that the set can still be abandoned if it fails.
             if position % AHEAD == 1 {
                 self.create_ahead(&set.changes[position..]);
             }
@@ -92,7 +98,8 @@ impl<'a> Writer<'a> {
                 "part of the change was made; once the cause is gone, `mam recover` makes the rest",
             ));
         }
-        self.history.finish(&id, &[]).map(|()| Some(id))
+        self.history.finish(&id, &[])?;
+        Ok(Some(id))
     }
 
     /// Creates the next new files at once, as the disk can flush many in the time that it takes for
@@ -102,13 +109,21 @@ impl<'a> Writer<'a> {
         let count = changes.iter().take(AHEAD).take_while(is_independent).count();
         thread::scope(|scope| {
             for share in changes[..count].chunks_exact(AHEAD / 8) {
-                let create = || share.iter().try_for_each(|change| self.apply(change));
+                let create = move || {
+                    for change in share {
+                        if self.apply(change).is_err() {
+                            break;
+                        }
+                    }
+                };
                 let _ = thread::Builder::new().spawn_scoped(scope, create);
             }
         });
     }
 
-    fn roll_forward(&self) -> Result<Vec<String>> {
+    /// Makes the rest of a change set that a writer was stopped in. Returns a line for each change
+    /// that had to be left undone.
+    fn finish_interrupted(&self) -> Result<Vec<String>> {
         let Some((id, set)) = self.history.pending()? else { return Ok(Vec::new()) };
         let mut left_undone = Vec::new();
         if set.action.is_empty() {
@@ -123,21 +138,28 @@ impl<'a> Writer<'a> {
                 Some(version) if change.follows && previous_failed => {
                     Some(format!("{} was left as it is", version.path))
                 }
-                _ => match (self.apply(change), self.vault.require_root()) {
-                    // The record stays, so that the rest is made once the disk allows it.
-                    (_, Err(error)) => return Err(error),
-                    (Err(error), _) if error.is_disk_trouble() => return Err(error),
-                    (applied, _) => applied.err().map(|error| error.to_string()),
-                },
+                _ => self.apply_again(change)?,
             };
             previous_failed = failure.is_some();
-            left_undone.extend(
-                failure
-                    .map(|why| format!("an interrupted `{}` was not finished: {why}", set.action)),
-            );
+            if let Some(why) = failure {
+                left_undone
+                    .push(format!("an interrupted `{}` was not finished: {why}", set.action));
+            }
         }
         self.history.finish(&id, &left_undone)?;
         Ok(left_undone)
+    }
+
+    /// Makes one change of an interrupted set, and returns the reason if it has to be given up.
+    /// Trouble with the whole disk is an error instead, so that the record stays for another try.
+    fn apply_again(&self, change: &Change) -> Result<Option<String>> {
+        let applied = self.apply(change);
+        self.vault.require_root()?;
+        match applied {
+            Ok(()) => Ok(None),
+            Err(error) if error.is_disk_trouble() => Err(error),
+            Err(error) => Ok(Some(error.to_string())),
+        }
     }
 
     /// Refuses a change unless its file is as it was read and its new name is free.
@@ -166,47 +188,48 @@ impl<'a> Writer<'a> {
         }
         match (&change.before, &change.after) {
             (None, Some(new)) if self.vault.holds(&new.path, &new.bytes) => Ok(()),
-            (None, Some(new)) => {
-                let path = self.vault.absolute(&new.path);
-                written(
-                    &new.path,
-                    self.make_room(&new.path).and_then(|()| {
-                        atomic::stage(&path, &new.bytes, |staged| atomic::rename_new(staged, &path))
-                    }),
-                    self.vault,
-                )
-            }
+            (None, Some(new)) => self.create(new),
             (Some(old), None) if self.exists(&old.path) => self.remove(&old.path, &old.bytes),
             (Some(old), Some(new)) if self.vault.holds(&new.path, &new.bytes) => {
-                match old.path != new.path && self.exists(&old.path) {
+                if old.path != new.path && self.exists(&old.path) {
                     // A rename made of a link and an unlink was stopped between the two.
-                    true => self.remove(&old.path, &new.bytes),
-                    false => Ok(()),
+                    self.remove(&old.path, &new.bytes)?;
                 }
+                Ok(())
             }
             (Some(old), Some(new)) => self.replace(old, new),
             (_, None) => Ok(()),
         }
     }
 
+    /// Creates a file, unless something has taken its name.
+    fn create(&self, new: &Version) -> Result<()> {
+        let path = self.vault.absolute(&new.path);
+        let created = self.create_folders(&new.path).and_then(|()| {
+            atomic::stage(&path, &new.bytes, |staged| atomic::rename_new(staged, &path))
+        });
+        created.map_err(|cause| self.write_error(&new.path, &cause))
+    }
+
     /// Replaces the file where it is, then moves it, so that there is never a second copy.
     fn replace(&self, old: &Version, new: &Version) -> Result<()> {
-        let (from, to) = (self.vault.absolute(&old.path), self.vault.absolute(&new.path));
+        let from = self.vault.absolute(&old.path);
+        let to = self.vault.absolute(&new.path);
         if !self.vault.holds(&old.path, &new.bytes) {
-            let publish = |staged: &std::path::Path| match self.vault.holds(&old.path, &old.bytes) {
-                true => atomic::rename(staged, &from),
-                false => Err(io::ErrorKind::AlreadyExists.into()),
+            let publish = |staged: &Path| {
+                if !self.vault.holds(&old.path, &old.bytes) {
+                    return Err(io::ErrorKind::AlreadyExists.into());
+                }
+                atomic::rename(staged, &from)
             };
-            written(&old.path, atomic::stage(&from, &new.bytes, publish), self.vault)?;
+            atomic::stage(&from, &new.bytes, publish)
+                .map_err(|cause| self.write_error(&old.path, &cause))?;
         }
         if from != to {
-            written(
-                &new.path,
-                self.make_room(&new.path)
-                    .and_then(|()| atomic::rename_new(&from, &to))
-                    .and_then(|()| atomic::checkpoint()),
-                self.vault,
-            )?;
+            self.create_folders(&new.path)
+                .and_then(|()| atomic::rename_new(&from, &to))
+                .and_then(|()| atomic::checkpoint())
+                .map_err(|cause| self.write_error(&new.path, &cause))?;
             atomic::sync_parent(&to);
             atomic::sync_parent(&from);
         }
@@ -215,19 +238,23 @@ impl<'a> Writer<'a> {
 
     /// Makes the folders that a file needs, but never the vault: if that has gone, as with a disk
     /// that was pulled out, a new one in its place would hide it.
-    fn make_room(&self, path: &NotePath) -> io::Result<()> {
+    fn create_folders(&self, path: &NotePath) -> io::Result<()> {
         let file = self.vault.absolute(path);
         let folders = file
             .ancestors()
             .skip(1)
             .take_while(|folder| *folder != self.vault.root && !folder.is_dir());
         for folder in Vec::from_iter(folders).into_iter().rev() {
-            fs::create_dir(folder)
-                .or_else(|cause| if folder.is_dir() { Ok(()) } else { Err(cause) })?;
+            if let Err(cause) = fs::create_dir(folder)
+                && !folder.is_dir()
+            {
+                return Err(cause);
+            }
         }
         Ok(())
     }
 
+    /// Deletes a file, if it still has these bytes.
     fn remove(&self, path: &NotePath, bytes: &[u8]) -> Result<()> {
         if !self.vault.holds(path, bytes) {
             return Err(changed(path));
@@ -241,22 +268,18 @@ impl<'a> Writer<'a> {
     fn exists(&self, path: &NotePath) -> bool {
         fs::symlink_metadata(self.vault.absolute(path)).is_ok()
     }
-}
 
-/// The outcome of writing `path`, where `AlreadyExists` means that someone else got there first.
-fn written(path: &NotePath, outcome: io::Result<()>, vault: &Vault) -> Result<()> {
-    let file = vault.absolute(path);
-    match outcome {
-        Err(cause)
-            if cause.kind() == io::ErrorKind::AlreadyExists
-                && file.parent().is_some_and(std::path::Path::is_dir) =>
-        {
-            Err(changed(path))
+    /// Describes a failure to write `path`. `AlreadyExists` means that someone else wrote it first.
+    fn write_error(&self, path: &NotePath, cause: &io::Error) -> Error {
+        let file = self.vault.absolute(path);
+        if cause.kind() == io::ErrorKind::AlreadyExists && file.parent().is_some_and(Path::is_dir) {
+            return changed(path);
         }
-        other => other.or_cannot("write", &file),
+        Error::io("write", &file, cause)
     }
 }
 
+/// Makes the error for a file that is no longer as it was read.
 pub fn changed(path: &NotePath) -> Error {
     Error::new(
         ErrorKind::Changed,
