@@ -80,6 +80,14 @@ fn a_backup_restores_byte_for_byte_in_another_home() {
 }
 
 #[test]
+fn a_note_that_is_not_valid_text_is_restored_byte_for_byte() {
+    let (first, second) = (Home::new(), Home::new());
+    first.write("30-learnings/latin.md", b"Caf\xe9 opens at nine\r\n");
+    second.ok(&["restore", &backed_up(&first, &[])]);
+    assert_eq!(second.files()["30-learnings/latin.md"], b"Caf\xe9 opens at nine\r\n");
+}
+
+#[test]
 fn a_restore_puts_moved_notes_back_and_keeps_newer_ones() {
     let home = Home::new();
     let id = home.id(&["propose", "Maybe"]);

@@ -188,6 +188,32 @@ fn files_as_people_save_them_import_like_clean_ones() {
 }
 
 #[test]
+fn a_file_that_is_not_valid_text_is_refused_with_the_fix() {
+    let home = with_file("in.jsonl", b"{\"memory\": \"Caf\xe9 opens at nine\"}\n");
+    write(&home.root.join("CLAUDE.md"), b"- \xd6\xd0\xce\xc4 only.\n");
+    write(&home.root.join("unmarked.md"), &utf16("- Use pnpm.\n")[2..]);
+    write(&home.root.join("notes/latin.md"), b"Caf\xe9 opens at nine\n");
+    for path in ["in.jsonl", "CLAUDE.md", "unmarked.md", "notes"] {
+        assert_has(&home.refused(&["import", "auto", path]), &[path, "save it as UTF-8"]);
+    }
+    assert_eq!(home.titles(&["list", "--status", "all"]), NONE);
+
+    write(&home.root.join("notes/good.md"), "Tea is at four\n");
+    let output = home.run(&["import", "markdown", "notes"]);
+    assert_has(&text(&output.stderr), &["latin.md", "not valid UTF-8", "save it as UTF-8"]);
+    assert_eq!(home.titles(&["list", "--status", "all"]), ["good"]);
+}
+
+#[test]
+fn an_imported_note_without_a_title_follows_its_first_line() {
+    let home = with_file("in.jsonl", r#"{"memory": "Use npm"}"#);
+    let report = home.json(&["import", "mem0", "in.jsonl", "--confirm"]);
+    let path = report["added"][0]["path"].as_str().unwrap();
+    home.write(path, home.read(path).replace("\nUse npm\n", "\nUse yarn\n"));
+    assert_eq!(home.titles(&["list"]), ["Use yarn"]);
+}
+
+#[test]
 fn the_wrong_format_names_the_likely_one() {
     let home = with_file("in.jsonl", RECORDS);
     for format in ["mem0", "hermes", "mcp-memory", "memory-palace", "markdown", "cline", "mam"] {
@@ -280,7 +306,9 @@ fn lived_in() -> Home {
 fn importing_an_export_gives_the_same_notes() {
     let exported = |home: &Home| {
         let mut notes = home.json(&["export", "--all"])["results"].clone();
-        notes.as_array_mut().unwrap().iter_mut().for_each(|note| note["revision"] = Value::Null);
+        for note in notes.as_array_mut().unwrap() {
+            note["revision"] = Value::Null;
+        }
         notes
     };
     let (first, second) = (lived_in(), Home::new());
@@ -313,6 +341,23 @@ fn an_export_keeps_to_its_filters_and_to_what_the_caller_may_see() {
     let agent = home.env("CLAUDECODE", "1");
     assert_eq!(agent.titles(&["export"]), ["回答用中文"]);
     assert_lacks(&agent.at("api").ok(&["export", "--all"]), &["aside", "ports", "rating"]);
+}
+
+#[test]
+fn an_export_names_the_note_that_it_leaves_out_as_not_valid_text() {
+    let home = Home::with(&[("30-learnings/good.md", "Tea is at four\n")]);
+    home.write("30-learnings/latin.md", b"Caf\xe9 opens at nine\n");
+    let output = home.run(&["export", "--all"]);
+    assert_has(&text(&output.stderr), &["30-learnings/latin.md", "save it as UTF-8"]);
+    assert_has(&text(&output.stdout), &["Tea is at four"]);
+    assert_lacks(&text(&output.stdout), &["opens at nine"]);
+}
+
+#[test]
+fn an_expired_note_is_exported_as_active_with_its_date() {
+    let home = Home::with(&[("30-learnings/old.md", "---\nexpires: 2001-02-03\n---\nOld\n")]);
+    let note = &home.json(&["export", "--all"])["results"][0];
+    assert_eq!((&note["status"], &note["expires"]), (&json!("active"), &json!("2001-02-03")));
 }
 
 #[test]

@@ -4,7 +4,7 @@ use std::{io::Write, path::Path};
 
 use serde_json::{Value, json};
 
-use crate::home::{Home, assert_has, assert_lacks, files_under, write};
+use crate::home::{Home, assert_has, assert_lacks, files_under, text, write};
 
 /// The notes that the source at `path` gives, by title.
 fn imported(home: &Home, format: &str, path: &str) -> Value {
@@ -47,7 +47,9 @@ fn fixture(format: &str, name: &str) -> Value {
 
 fn with_files(files: &[(&str, &str)]) -> Home {
     let home = Home::new();
-    files.iter().for_each(|(path, text)| write(&home.root.join(path), text));
+    for (path, text) in files {
+        write(&home.root.join(path), text);
+    }
     home
 }
 
@@ -164,6 +166,19 @@ fn memory_palace() {
             "Stray.": {},
         }),
     );
+}
+
+#[test]
+fn a_row_that_is_not_valid_text_is_refused() {
+    let home = Home::new();
+    let _open = database(
+        &home,
+        "CREATE TABLE memories (id, content, conflict_status);
+        INSERT INTO memories VALUES (1, 'Ship daily.', NULL), (2, CAST(x'436166e9' AS TEXT), NULL)",
+    );
+    let output = home.run(&["import", "deep-memory", "in/memory.db"]);
+    assert_has(&text(&output.stderr), &["row 2", "not valid UTF-8"]);
+    assert_eq!(home.titles(&["list", "--status", "all"]), ["Ship daily."]);
 }
 
 #[test]

@@ -11,7 +11,9 @@ pub fn joined<const N: usize>() -> (Home, [Home; N]) {
     let remote = Home::new().at("memory.git");
     remote.git(&["init", "--bare", "-b", "main"]);
     let machines = [(); N].map(|()| Home::new());
-    machines.iter().for_each(|home| drop(home.ok(&["sync", "--remote", &url(&remote)])));
+    for home in &machines {
+        home.ok(&["sync", "--remote", &url(&remote)]);
+    }
     (remote, machines)
 }
 
@@ -20,7 +22,9 @@ pub fn url(remote: &Home) -> String {
 }
 
 pub fn sync_in_turn(machines: &[&Home]) {
-    machines.iter().for_each(|home| drop(home.ok(&["sync"])));
+    for home in machines {
+        home.ok(&["sync"]);
+    }
 }
 
 pub fn notes(home: &Home) -> BTreeMap<String, String> {
@@ -93,9 +97,9 @@ fn one_undo_takes_back_what_a_sync_brought() {
 #[test]
 fn a_lost_state_folder_deletes_nothing_on_either_side() {
     let (_remote, [first, second]) = joined();
-    ["stale", "edited", "deleted"]
-        .iter()
-        .for_each(|name| first.write(&format!("30-learnings/{name}.md"), format!("{name}\n")));
+    for name in ["stale", "edited", "deleted"] {
+        first.write(&format!("30-learnings/{name}.md"), format!("{name}\n"));
+    }
     sync_in_turn(&[&first, &second]);
     first.write("30-learnings/stale.md", "newer\n");
     first.write("30-learnings/theirs.md", "theirs\n");
@@ -114,7 +118,9 @@ fn a_lost_state_folder_deletes_nothing_on_either_side() {
 #[test]
 fn an_emptied_remote_or_vault_deletes_nothing() {
     let (remote, [home]) = joined();
-    (0..6).for_each(|number| home.write(&format!("30-learnings/{number}.md"), "Text"));
+    for number in 0..6 {
+        home.write(&format!("30-learnings/{number}.md"), "Text");
+    }
     home.ok(&["sync"]);
     let all = notes(&home);
     remote.git(&["update-ref", "-d", "refs/heads/main"]);

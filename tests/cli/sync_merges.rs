@@ -67,6 +67,48 @@ fn edits_to_different_keys_and_lines_merge_in_the_files_own_encoding() {
 }
 
 #[test]
+fn a_note_that_is_not_valid_text_is_carried_whole_and_never_merged() {
+    const ONE: &[u8] = b"ONE\ncaf\xe9\nthree\n";
+    const OTHER: &[u8] = b"one\ncaf\xe9\nTHREE\n";
+    after_both(
+        |home| home.write(PATH, b"one\ncaf\xe9\nthree\n"),
+        saves(ONE),
+        saves(OTHER),
+        |home| {
+            let mut files = home.files();
+            files.retain(|path, _| path.starts_with("30-learnings/"));
+            let mut versions: Vec<Vec<u8>> = files.into_values().collect();
+            versions.sort();
+            assert_eq!(versions, [ONE, OTHER]);
+        },
+    );
+}
+
+#[test]
+fn a_typed_title_beats_one_that_only_follows_the_first_line() {
+    after_both(
+        |home| home.id(&["remember", "Use npm"]),
+        run(&["edit", "--text", "Use yarn"]),
+        run(&["edit", "--title", "Package manager"]),
+        |home| {
+            assert_eq!(statuses(home), ["active"]);
+            assert_eq!(home.titles(&["list"]), ["Package manager"]);
+            assert_eq!(home.column(&["list"], "excerpt"), ["Use yarn"]);
+        },
+    );
+}
+
+#[test]
+fn two_typed_titles_clash() {
+    after_both(
+        |home| home.id(&["remember", "Use npm"]),
+        run(&["edit", "--title", "Installer"]),
+        run(&["edit", "--title", "Package manager"]),
+        |home| assert_eq!(statuses(home), ["active", "candidate"]),
+    );
+}
+
+#[test]
 fn a_clash_keeps_both_versions_and_a_confirm_settles_it() {
     let path = "10-projects/api/port.md";
     after_both(

@@ -9,11 +9,11 @@ use crate::{
         text::{Source, counted, trim_block},
     },
     domain::{
-        note::{Header, Note, foreign_keys, visible},
+        note::{Header, Note, StoredNote, foreign_keys, visible},
         scope::Reach,
     },
     services::recall::Search,
-    storage::{index::Record, store::Store},
+    storage::store::Store,
 };
 
 /// The version of an exported record.
@@ -35,14 +35,27 @@ pub struct Exported {
     pub other_keys: String,
 }
 
+/// Returns the notes that `search` selects as whole records, in the order of their paths.
+///
+/// A note with no clear status, or one that is not valid text, is left out with a notice.
 pub fn export(store: &Store, search: &Search) -> Result<Vec<Exported>> {
-    let (notes, unclear) = store.read(|view| {
+    let (notes, unclear, not_text) = store.read(|view| {
         let selection = search.selection(view, Reach::Widest)?;
         let mut records = view.snapshot.newest(&selection, search.limit.unwrap_or(usize::MAX))?;
         let unclear = records.extract_if(.., |record| !record.note.status.is_writable()).count();
         records.sort_by(|a, b| a.note.path.cmp(&b.note.path));
-        let notes = records.into_iter().map(|record| whole(store, record));
-        Ok((notes.collect::<Result<_>>()?, unclear))
+        let mut notes = Vec::new();
+        let mut not_text = Vec::new();
+        for record in records {
+            let bytes = store.file_of(&record)?;
+            let source = Source::decode(&bytes);
+            if source.is_valid() {
+                notes.push(to_exported(store, record.note, &source.text)?);
+            } else {
+                not_text.push(record.note.path);
+            }
+        }
+        Ok((notes, unclear, not_text))
     })?;
     if unclear > 0 {
         store.notice(&format!(
@@ -51,22 +64,31 @@ pub fn export(store: &Store, search: &Search) -> Result<Vec<Exported>> {
             counted(unclear, "file")
         ));
     }
+    for path in not_text {
+        store.notice(&format!(
+            "left out {path}, which is not valid text; save it as UTF-8, or use `mam backup`, \
+             which takes every file"
+        ));
+    }
     Ok(notes)
 }
 
-fn whole(store: &Store, record: Record) -> Result<Exported> {
-    let bytes = store.file_of(&record)?;
-    let source = Source::decode(&bytes);
-    let header =
-        Header::read(&source.text).map_err(|problem| problem.refusal(record.note.note_path()))?;
-    let (mut note, mut body) =
-        (record.note, trim_block(&source.text[header.body_start..]).to_owned());
-    let mut other_keys = redact(&foreign_keys(&source.text, &header)).into_owned();
+/// Makes the record of one note, whose file holds `text`.
+fn to_exported(store: &Store, note: StoredNote, text: &str) -> Result<Exported> {
+    let header = Header::read(text).map_err(|problem| problem.refusal(note.note_path()))?;
+    let body = trim_block(&text[header.body_start..]);
     // An agent gets no more from an export than from `show`.
-    if !store.caller.reads_cues() {
-        body = visible(&body);
-        note.cues.clear();
-        other_keys.clear();
-    }
-    Ok(Exported { mam: VERSION, note, body: redact(&body).into_owned(), other_keys })
+    let (body, other_keys) = if store.caller.reads_cues() {
+        (body.to_owned(), foreign_keys(text, &header))
+    } else {
+        (visible(body), String::new())
+    };
+    // An expired note stays `active` here, as its `expires` date goes with it.
+    let status = note.status;
+    Ok(Exported {
+        mam: VERSION,
+        note: Note { status, ..store.present_for_review(note) },
+        body: redact(&body).into_owned(),
+        other_keys: redact(&other_keys).into_owned(),
+    })
 }

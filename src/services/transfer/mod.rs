@@ -1,4 +1,4 @@
-//! Memory on the move: import, export, backup, restore and sync.
+//! Moves notes into and out of the vault: import, export, backup, restore and sync.
 
 mod backup;
 mod export;
@@ -18,7 +18,7 @@ pub(crate) use self::{
     backup::{backup, restore},
     export::export,
     import::{discover, import},
-    sync::{Timer as SyncTimer, state as sync_state, sync},
+    sync::{SyncTimer, state as sync_state, sync},
 };
 use crate::{
     base::error::{Error, ErrorKind, Result},

@@ -9,9 +9,12 @@ pub fn is_memory_path(path: &str) -> bool {
         && path.split('/').all(is_plain_name)
 }
 
-/// A memory path with its folder in lower case, or `None` for any other path.
+/// Returns a memory path with its folder in lower case, or `None` for any other path.
 pub fn canonical(path: &str) -> Option<String> {
-    let (folder, rest) = path.split_once('/').filter(|_| is_memory_path(path))?;
+    if !is_memory_path(path) {
+        return None;
+    }
+    let (folder, rest) = path.split_once('/')?;
     Some(format!("{}/{rest}", folder.to_ascii_lowercase()))
 }
 
@@ -31,6 +34,8 @@ pub fn is_portable_stem(stem: &str) -> bool {
         && !stem.contains(['#', '^', '[', ']'])
 }
 
+/// Whether Windows allows a file of this name. It reserves some characters and the names of
+/// devices.
 fn is_windows_name(name: &str) -> bool {
     let stem = name.split('.').next().unwrap_or_default().trim_end().to_ascii_lowercase();
     let is_device = matches!(

@@ -24,24 +24,29 @@ use crate::{
     storage::vault::RECEIPTS,
 };
 
+/// The `format` of every manifest that `mam` writes.
 pub const FORMAT: &str = "mam-backup";
+/// The version of the manifest's shape.
 pub const VERSION: u64 = 1;
 pub const MANIFEST: &str = "manifest.json";
 pub const SETTINGS: &str = "settings.yaml";
+/// The folder of the zip under which the vault's files are.
 pub const VAULT: &str = "vault/";
 
+/// The list of a backup's files, as `manifest.json` holds it.
 #[derive(Serialize, Deserialize)]
-pub struct Manifest {
+pub struct BackupManifest {
     pub format: String,
     pub version: u64,
     pub created: String,
     /// The version of the program that wrote it.
     pub mam: String,
-    pub files: Vec<Entry>,
+    pub files: Vec<ManifestEntry>,
 }
 
+/// One file of a backup, by its path in the zip.
 #[derive(Serialize, Deserialize)]
-pub struct Entry {
+pub struct ManifestEntry {
     pub path: String,
     pub size: u64,
     pub sha256: String,
@@ -50,19 +55,23 @@ pub struct Entry {
 
 /// A backup that has passed every check.
 #[derive(Default)]
-pub struct Contents {
+pub struct BackupContents {
     pub created: String,
     pub files: Files,
+    /// The receipts that `mam pending` left, by their paths in the vault.
     pub receipts: Files,
+    /// When each of `files` last changed.
     pub modified: BTreeMap<String, Moment>,
     pub settings: Option<Vec<u8>>,
 }
 
+/// Returns the SHA-256 hash of `bytes` in hexadecimal.
 pub fn checksum(bytes: &[u8]) -> String {
     Sha256::digest(bytes).iter().map(|byte| format!("{byte:02x}")).collect()
 }
 
-pub fn unpack(mut input: impl Read + Seek) -> Result<Contents> {
+/// Reads a whole backup into memory, and refuses it unless every file matches the manifest.
+pub fn unpack(mut input: impl Read + Seek) -> Result<BackupContents> {
     let packed = input.seek(SeekFrom::End(0)).map_err(damaged)?;
     let mut zip = ZipArchive::new(input).map_err(|cause| {
         refused(
@@ -70,33 +79,37 @@ pub fn unpack(mut input: impl Read + Seek) -> Result<Contents> {
             "name a file that `mam backup` wrote; `mam import` reads exports",
         )
     })?;
-    let sizes = sizes(&mut zip, packed)?;
-    let manifest = manifest(&mut zip, &sizes)?;
+    let sizes = checked_sizes(&mut zip, packed)?;
+    let manifest = read_manifest(&mut zip, &sizes)?;
     let mut unlisted: BTreeMap<&str, u64> =
         sizes.iter().map(|(name, size)| (name.as_str(), *size)).collect();
     unlisted.remove(MANIFEST);
-    let mut contents =
-        Contents { created: one_line(first_chars(&manifest.created, 40)), ..Contents::default() };
+    let mut contents = BackupContents {
+        created: one_line(first_chars(&manifest.created, 40)),
+        ..BackupContents::default()
+    };
     for entry in &manifest.files {
         let name = &entry.path;
         let size =
             unlisted.remove(name.as_str()).ok_or_else(|| damaged(format!("{name} is missing")))?;
-        let bytes = read(&mut zip, name, size)?;
+        let bytes = read_entry(&mut zip, name, size)?;
         if size != entry.size || !checksum(&bytes).eq_ignore_ascii_case(&entry.sha256) {
             return Err(damaged(format!("{name} does not match its checksum")));
         }
         match destination(name) {
             Some(Destination::Memory(path)) => {
-                contents
-                    .modified
-                    .extend(Moment::parse(&entry.modified).map(|time| (path.clone(), time)));
+                if let Some(time) = Moment::parse(&entry.modified) {
+                    contents.modified.insert(path.clone(), time);
+                }
                 if contents.files.insert(path, bytes.into()).is_some() {
                     return Err(damaged(format!("{name} is there twice")));
                 }
             }
-            Some(Destination::Receipt(path)) => drop(contents.receipts.insert(path, bytes.into())),
+            Some(Destination::Receipt(path)) => {
+                contents.receipts.insert(path, bytes.into());
+            }
             Some(Destination::Settings) => contents.settings = Some(bytes),
-            None => return Err(foreign(name)),
+            None => return Err(outside_memory(name)),
         }
     }
     match unlisted.into_keys().next() {
@@ -105,16 +118,19 @@ pub fn unpack(mut input: impl Read + Seek) -> Result<Contents> {
     }
 }
 
+/// Where a file of a backup is restored to.
 enum Destination {
     Memory(String),
     Receipt(String),
     Settings,
 }
 
+/// Says where the zip's file `name` goes, or returns `None` if a backup has no such file.
 fn destination(name: &str) -> Option<Destination> {
-    let Some(path) = name.strip_prefix(VAULT) else {
-        return (name == SETTINGS).then_some(Destination::Settings);
-    };
+    if name == SETTINGS {
+        return Some(Destination::Settings);
+    }
+    let path = name.strip_prefix(VAULT)?;
     let is_receipt = path.rsplit_once('/').is_some_and(|(folder, name)| {
         folder == RECEIPTS && is_plain_name(name) && name.ends_with(".json")
     });
@@ -125,8 +141,12 @@ fn destination(name: &str) -> Option<Destination> {
     }
 }
 
-/// Each file's stated size, once nothing in the zip's own list is out of order.
-fn sizes(zip: &mut ZipArchive<impl Read + Seek>, packed: u64) -> Result<BTreeMap<String, u64>> {
+/// Returns each file's stated size, after checking the zip's own list for links, foreign paths and
+/// sizes over the limits. `packed` is the size of the zip.
+fn checked_sizes(
+    zip: &mut ZipArchive<impl Read + Seek>,
+    packed: u64,
+) -> Result<BTreeMap<String, u64>> {
     if zip.index_for_name(MANIFEST).is_none() {
         return Err(not_ours());
     }
@@ -137,10 +157,12 @@ fn sizes(zip: &mut ZipArchive<impl Read + Seek>, packed: u64) -> Result<BTreeMap
         if entry.is_symlink() {
             return Err(refused(format!("{name} is a link"), NOT_AS_WRITTEN));
         }
+        if entry.is_dir() && !name.contains("..") {
+            continue;
+        }
         let limit = match destination(&name) {
-            _ if entry.is_dir() && !name.contains("..") => continue,
             None if name == MANIFEST => limits::IMPORT_BYTES,
-            None => return Err(foreign(&name)),
+            None => return Err(outside_memory(&name)),
             Some(Destination::Memory(path)) => size_limit(&path),
             Some(Destination::Receipt(_)) => limits::NOTE_BYTES as u64,
             Some(Destination::Settings) => limits::HEADER_BYTES as u64,
@@ -160,10 +182,10 @@ fn sizes(zip: &mut ZipArchive<impl Read + Seek>, packed: u64) -> Result<BTreeMap
             NOT_AS_WRITTEN,
         ));
     }
-    let is_vaults = |(name, _): &(&String, &u64)| name.starts_with(VAULT);
+    let is_in_vault = |(name, _): &(&String, &u64)| name.starts_with(VAULT);
     check_total(
-        sizes.iter().filter(is_vaults).count(),
-        sizes.iter().filter(is_vaults).map(|(_, size)| size).sum(),
+        sizes.iter().filter(is_in_vault).count(),
+        sizes.iter().filter(is_in_vault).map(|(_, size)| size).sum(),
     )?;
     if zip.has_duplicate_names() || zip.has_overlapping_entries().map_err(damaged)? {
         return Err(damaged("two of its files share a name or their data"));
@@ -171,32 +193,34 @@ fn sizes(zip: &mut ZipArchive<impl Read + Seek>, packed: u64) -> Result<BTreeMap
     Ok(sizes)
 }
 
-fn manifest(
+/// Reads the manifest, and refuses one of another program or another version.
+fn read_manifest(
     zip: &mut ZipArchive<impl Read + Seek>,
     sizes: &BTreeMap<String, u64>,
-) -> Result<Manifest> {
+) -> Result<BackupManifest> {
     // A later version may have another shape, so these two keys are read by themselves.
     #[derive(Deserialize)]
-    struct Kind {
+    struct FormatAndVersion {
         format: String,
         version: serde_json::Value,
     }
-    let bytes = read(zip, MANIFEST, *sizes.get(MANIFEST).ok_or_else(not_ours)?)?;
-    let kind = serde_json::from_slice::<Kind>(&bytes)
+    let bytes = read_entry(zip, MANIFEST, *sizes.get(MANIFEST).ok_or_else(not_ours)?)?;
+    let stated = serde_json::from_slice::<FormatAndVersion>(&bytes)
         .ok()
-        .filter(|kind| kind.format == FORMAT)
+        .filter(|stated| stated.format == FORMAT)
         .ok_or_else(not_ours)?;
-    if kind.version != VERSION {
+    if stated.version != VERSION {
         return Err(refused(
-            format!("it has version {}, and this mam reads version {VERSION}", kind.version),
+            format!("it has version {}, and this mam reads version {VERSION}", stated.version),
             "upgrade mam",
         ));
     }
     serde_json::from_slice(&bytes).map_err(|cause| damaged(format!("{MANIFEST}: {cause}")))
 }
 
-/// Reads one byte past the stated size at most, whatever the data would expand to.
-fn read(zip: &mut ZipArchive<impl Read + Seek>, name: &str, size: u64) -> Result<Vec<u8>> {
+/// Reads one file of the zip. It stops one byte past the stated size, whatever the data would
+/// expand to.
+fn read_entry(zip: &mut ZipArchive<impl Read + Seek>, name: &str, size: u64) -> Result<Vec<u8>> {
     let mut bytes = Vec::new();
     let entry = zip.by_name(name).map_err(|cause| damaged(format!("{name}: {cause}")))?;
     entry
@@ -206,6 +230,7 @@ fn read(zip: &mut ZipArchive<impl Read + Seek>, name: &str, size: u64) -> Result
     Ok(bytes)
 }
 
+/// The next step for a backup that holds something that `mam backup` never writes.
 const NOT_AS_WRITTEN: &str =
     "`mam backup` never writes that; use a backup that has not been altered";
 
@@ -221,7 +246,7 @@ fn damaged(why: impl Display) -> Error {
     refused(why, "it is damaged or was altered; copy it again, or use another backup")
 }
 
-fn foreign(name: &str) -> Error {
+fn outside_memory(name: &str) -> Error {
     refused(format!("{name} is not a path inside the memory folders"), NOT_AS_WRITTEN)
 }
 

@@ -14,7 +14,9 @@ use std::{
 use serde::Serialize;
 use zip::{CompressionMethod, ZipWriter, write::SimpleFileOptions};
 
-use self::archive::{Entry, FORMAT, MANIFEST, Manifest, SETTINGS, VAULT, VERSION, checksum};
+use self::archive::{
+    BackupManifest, FORMAT, MANIFEST, ManifestEntry, SETTINGS, VAULT, VERSION, checksum,
+};
 pub(crate) use self::restore::restore;
 pub use self::restore::{Restore, Restored};
 use super::files::Listing;
@@ -42,6 +44,8 @@ pub struct BackedUp {
     pub left_out: Vec<String>,
 }
 
+/// Writes a backup of the memory folders and the settings to `output`. Settings that hold a key are
+/// left out, unless `with_keys` is set.
 pub fn backup(store: &Store, output: impl Write + Seek, with_keys: bool) -> Result<BackedUp> {
     super::require_whole_vault(store)?;
     // No change of ours may fall between two files, or a note that is being moved could be missed.
@@ -54,10 +58,9 @@ pub fn backup(store: &Store, output: impl Write + Seek, with_keys: bool) -> Resu
         packer.add(&format!("{VAULT}{path}"), &listing.read(path)?, file.modified)?;
     }
     for receipt in store.vault.receipts() {
-        store
-            .vault
-            .read(&receipt)?
-            .map_or(Ok(()), |bytes| packer.add(&format!("{VAULT}{receipt}"), &bytes, now))?;
+        if let Some(bytes) = store.vault.read(&receipt)? {
+            packer.add(&format!("{VAULT}{receipt}"), &bytes, now)?;
+        }
     }
     let files = packer.entries.len();
     let settings = settings::to_back_up(&store.settings, with_keys)?;
@@ -65,7 +68,9 @@ pub fn backup(store: &Store, output: impl Write + Seek, with_keys: bool) -> Resu
         packer.add(SETTINGS, bytes, now)?;
     }
     packer.finish(now).or_cannot("write", Path::new("the backup"))?;
-    listing.warnings().for_each(|warning| store.notice(&warning));
+    for warning in listing.warnings() {
+        store.notice(&warning);
+    }
     Ok(BackedUp {
         files,
         notes: listing.files.keys().filter(|path| is_markdown(path.as_ref())).count(),
@@ -75,14 +80,16 @@ pub fn backup(store: &Store, output: impl Write + Seek, with_keys: bool) -> Resu
     })
 }
 
+/// Writes a backup's zip, and keeps the list of its files for the manifest.
 struct Packer<W: Write + Seek> {
     zip: ZipWriter<W>,
-    entries: Vec<Entry>,
+    entries: Vec<ManifestEntry>,
 }
 
 impl<W: Write + Seek> Packer<W> {
+    /// Writes a file, and lists it in the manifest.
     fn add(&mut self, path: &str, bytes: &[u8], modified: Moment) -> Result<()> {
-        self.entries.push(Entry {
+        self.entries.push(ManifestEntry {
             path: path.to_owned(),
             size: bytes.len() as u64,
             sha256: checksum(bytes),
@@ -91,6 +98,7 @@ impl<W: Write + Seek> Packer<W> {
         self.write(path, bytes).or_cannot("write", Path::new("the backup"))
     }
 
+    /// Writes a file to the zip, compressed if that is worthwhile.
     fn write(&mut self, path: &str, bytes: &[u8]) -> io::Result<()> {
         // Pictures do not shrink, and a large file that shrank enormously would be taken for a zip
         // bomb.
@@ -103,8 +111,9 @@ impl<W: Write + Seek> Packer<W> {
         self.zip.write_all(bytes)
     }
 
+    /// Writes the manifest, and closes the zip.
     fn finish(mut self, now: Moment) -> io::Result<()> {
-        let manifest = Manifest {
+        let manifest = BackupManifest {
             format: FORMAT.to_owned(),
             version: VERSION,
             created: now.date_time(),

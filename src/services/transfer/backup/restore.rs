@@ -11,7 +11,7 @@ use std::{
 use serde::Serialize;
 
 use super::{
-    archive::{Contents, unpack},
+    archive::{BackupContents, unpack},
     settings,
 };
 use crate::{
@@ -54,6 +54,7 @@ pub struct Restored {
     pub settings: Vec<String>,
 }
 
+/// Checks the backup in `input`, and puts its files and the settings that this machine lacks back.
 pub fn restore(store: &Store, input: impl Read + Seek, request: Restore) -> Result<Restored> {
     require_whole_vault(store)?;
     if !request.dry_run {
@@ -61,26 +62,29 @@ pub fn restore(store: &Store, input: impl Read + Seek, request: Restore) -> Resu
     }
     let contents = unpack(input)?;
     let settings = NewSettings::of(store, &contents, request)?;
-    let mut report = match request.dry_run {
-        true => store.read(|_| Ok(plan(store, &contents)?.0))?,
-        false => store.write("restore", |set| {
-            let (report, changes) = plan(store, &contents)?;
-            changes
-                .into_iter()
-                .chain(settings.as_ref().map(NewSettings::change).transpose()?)
-                .for_each(|change| set.add(change));
+    let mut report = if request.dry_run {
+        store.read(|_| Ok(plan_restore(store, &contents)?.0))?
+    } else {
+        let report = store.write("restore", |plan| {
+            let (report, mut changes) = plan_restore(store, &contents)?;
+            if let Some(settings) = &settings {
+                changes.push(settings.change()?);
+            }
+            for change in changes {
+                plan.add(change);
+            }
             Ok(report)
-        })?,
-    };
-    if !request.dry_run {
+        })?;
         restore_times(store, &contents, &report)?;
-    }
-    (report.dry_run, report.settings) =
-        (request.dry_run, settings.map(|new| new.names).unwrap_or_default());
+        report
+    };
+    report.dry_run = request.dry_run;
+    report.settings = settings.map(|new| new.names).unwrap_or_default();
     Ok(report)
 }
 
-fn plan(store: &Store, contents: &Contents) -> Result<(Restored, Vec<Change>)> {
+/// Compares the backup with the vault, and returns the report and the changes to make.
+fn plan_restore(store: &Store, contents: &BackupContents) -> Result<(Restored, Vec<Change>)> {
     let listing = Listing::of(&store.vault)?;
     if let Some(path) = contents.files.keys().find(|path| listing.is_blocked(path)) {
         return Err(Error::invalid(format!(
@@ -90,7 +94,8 @@ fn plan(store: &Store, contents: &Contents) -> Result<(Restored, Vec<Change>)> {
         .with_hint("move it away, and restore again"));
     }
     let before = listing.read_all()?;
-    let (mut after, mut moves) = (before.clone(), BTreeMap::new());
+    let mut after = before.clone();
+    let mut moves = BTreeMap::new();
     let mut report = Restored { backup_created: contents.created.clone(), ..Restored::default() };
     for files in pair([&before, &contents.files]) {
         match files {
@@ -105,10 +110,8 @@ fn plan(store: &Store, contents: &Contents) -> Result<(Restored, Vec<Change>)> {
                 report.replaced.push(theirs.path)
             }
             [None, Some(theirs)] => report.added.push(theirs.path),
-            [ours, None] => {
-                report.kept +=
-                    usize::from(ours.is_some_and(|ours| !contents.files.contains_key(&ours.path)))
-            }
+            [Some(ours), None] if !contents.files.contains_key(&ours.path) => report.kept += 1,
+            [_, None] => {}
         }
     }
     after.extend(contents.files.clone());
@@ -124,46 +127,51 @@ fn plan(store: &Store, contents: &Contents) -> Result<(Restored, Vec<Change>)> {
     Ok((report, changes))
 }
 
-/// A note with no `updated` key is as old as its file.
-fn restore_times(store: &Store, contents: &Contents, report: &Restored) -> Result<()> {
+/// Gives each added file the time that it had. A note with no `updated` key is as old as its file.
+fn restore_times(store: &Store, contents: &BackupContents, report: &Restored) -> Result<()> {
     let listing = Listing::of(&store.vault)?;
     for path in &report.added {
-        if let Some(since) = contents.modified.get(path).and_then(|time| u64::try_from(time.0).ok())
-        {
-            let file = File::options().write(true).open(store.vault.absolute(&listing.local(path)));
+        let Some(time) = contents.modified.get(path) else { continue };
+        let Ok(milliseconds) = u64::try_from(time.0) else { continue };
+        let absolute = store.vault.absolute(&listing.local(path));
+        if let Ok(file) = File::options().write(true).open(absolute) {
             // Some file systems keep no times.
-            let _ = file.and_then(|file| {
-                file.set_modified(SystemTime::UNIX_EPOCH + Duration::from_millis(since))
-            });
+            let _ = file.set_modified(SystemTime::UNIX_EPOCH + Duration::from_millis(milliseconds));
         }
     }
     Ok(())
 }
 
+/// The change that a restore makes to this machine's settings file.
 struct NewSettings {
     file: PathBuf,
     before: Vec<u8>,
     after: Vec<u8>,
+    /// The settings that are added.
     names: Vec<String>,
 }
 
 impl NewSettings {
-    fn of(store: &Store, contents: &Contents, request: Restore) -> Result<Option<Self>> {
-        let wanted = store
-            .settings
-            .file
-            .as_ref()
-            .zip(contents.settings.as_ref())
-            .filter(|_| !request.without_settings);
-        let Some((file, theirs)) = wanted else { return Ok(None) };
+    /// Works out the change, or returns `None` if the settings stay as they are.
+    fn of(store: &Store, contents: &BackupContents, request: Restore) -> Result<Option<Self>> {
+        if request.without_settings {
+            return Ok(None);
+        }
+        let (Some(file), Some(theirs)) = (&store.settings.file, &contents.settings) else {
+            return Ok(None);
+        };
         // The file may be a link into the user's dotfiles.
         let file = resolve(file);
         let before = read_if_present(&file)?.unwrap_or_default();
         let (after, names) = settings::merged(&before, theirs)?;
-        Ok((after != before).then_some(Self { file, before, after, names }))
+        if after == before {
+            return Ok(None);
+        }
+        Ok(Some(Self { file, before, after, names }))
     }
 
-    /// As part of the change set, it is undone with the rest. A new file is first created private.
+    /// Returns the change for the restore's change set, so that it is undone with the rest. A
+    /// missing file is first created private.
     fn change(&self) -> Result<Change> {
         lock_file(&self.file).or_cannot("write", &self.file)?;
         Ok(Change::replace(

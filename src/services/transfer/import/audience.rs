@@ -13,10 +13,14 @@ use crate::{
     storage::store::Store,
 };
 
+/// Decides the audience of each record of one import.
 pub struct Audiences<'a> {
     store: &'a Store,
+    /// The audience of every note, if the request names one.
     forced: Option<Audience>,
+    /// The audience of the records that state none, if the request names one.
     default: Option<Audience>,
+    /// The folders that were identified already, as that reads their checkout.
     by_folder: FxHashMap<PathBuf, Audience>,
 }
 
@@ -33,31 +37,33 @@ impl<'a> Audiences<'a> {
         })
     }
 
-    /// The scope that the source gives a record. Where the command is run makes no difference.
+    /// Returns the audience that the source gives a record. Where the command is run makes no
+    /// difference.
     pub fn at_source(&mut self, belongs: &Belongs) -> Audience {
         match belongs {
             Belongs::Unsaid => Audience::of(Scope::Global),
             Belongs::To(audience) => audience.clone(),
             Belongs::Near(folder) => self.around(folder),
-            Belongs::ToFolder(folder) => match self.around(folder) {
-                checkout if checkout.scope == Scope::Project => checkout,
-                // The path may be another system's, and so have the other separator.
-                _ => Audience {
-                    name: folder
-                        .to_string_lossy()
-                        .rsplit(['/', '\\'])
-                        .find(|name| !name.is_empty())
-                        .map(str::to_owned),
-                    ..Audience::of(Scope::Project)
-                },
-            },
+            Belongs::ToFolder(folder) => self.project_in(folder),
         }
     }
 
-    /// The scope that the note gets.
+    /// Returns the project of the checkout around `folder`, or else one named after `folder`.
+    fn project_in(&mut self, folder: &Path) -> Audience {
+        let checkout = self.around(folder);
+        if checkout.scope == Scope::Project {
+            return checkout;
+        }
+        // The path may be another system's, and so have the other separator.
+        let path = folder.to_string_lossy();
+        let name = path.rsplit(['/', '\\']).find(|name| !name.is_empty());
+        Audience { name: name.map(str::to_owned), ..Audience::of(Scope::Project) }
+    }
+
+    /// Returns the audience that the note gets, once the request and the caller are applied.
     pub fn of(&mut self, belongs: &Belongs) -> Result<Audience> {
         let stated = self.at_source(belongs);
-        let default = self.default.as_ref().filter(|_| !matches!(belongs, Belongs::To(_)));
+        let default = if matches!(belongs, Belongs::To(_)) { None } else { self.default.as_ref() };
         let owner = self.store.caller.owner().map(str::to_owned).or(stated.agent.clone());
         let audience = Audience {
             agent: owner,
@@ -68,19 +74,23 @@ impl<'a> Audiences<'a> {
                 "the scope is `{}`, and has no name",
                 audience.scope
             ))
-            .with_hint("name it in the record, or choose one scope for all with --scope"));
+            .with_hint("name it in the record, or choose one scope for all")
+            .with_command_line_hint(
+                "name it in the record, or choose one scope for all with --scope",
+            ));
         }
         Ok(audience)
     }
 
+    /// Returns the audience that a note written from `folder` would usually get.
     fn around(&mut self, folder: &Path) -> Audience {
+        if !folder.is_absolute() {
+            return Audience::of(Scope::Global);
+        }
         let identify = || {
             let there = Environment::bare(folder);
             Caller::identify(&there, &self.store.settings).usual_audience()
         };
-        match folder.is_absolute() {
-            true => self.by_folder.entry(folder.to_owned()).or_insert_with(identify).clone(),
-            false => Audience::of(Scope::Global),
-        }
+        self.by_folder.entry(folder.to_owned()).or_insert_with(identify).clone()
     }
 }

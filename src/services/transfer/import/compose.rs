@@ -1,17 +1,17 @@
-//! From a checked record to a note's file.
+//! Writes the file of the note that a checked record becomes.
 
-use super::record::Record;
+use super::record::SourceRecord;
 use crate::{
     base::{
         clock::Moment,
         error::{Error, Result},
         secrets,
-        yaml::Assignment,
+        yaml::{Assignment, NewValue},
     },
     domain::{
         note::{
             self, GUARD_CONFIRMED, Header, NotePath, NoteType, Parsed, Status, foreign_keys,
-            list_value, literal, scope_keys, text_value, trigger_keys, with_lines,
+            list_value, literal, scope_keys, text_value, title_keys, trigger_keys, with_lines,
         },
         scope::Audience,
     },
@@ -19,8 +19,8 @@ use crate::{
 };
 
 /// A record, and everything that has been decided about it.
-pub struct Arrival<'a> {
-    pub record: &'a Record,
+pub struct PlannedNote<'a> {
+    pub record: &'a SourceRecord,
     pub id: String,
     pub title: String,
     pub note_type: NoteType,
@@ -31,8 +31,9 @@ pub struct Arrival<'a> {
     pub keys: Vec<Assignment>,
 }
 
-impl Arrival<'_> {
-    /// The file, and how it reads. What does not read back as it was meant is refused.
+impl PlannedNote<'_> {
+    /// Composes the file, and returns it with what it parses as. A file that does not read back
+    /// with the status and the scope that were meant is refused.
     pub fn file(&self, path: &NotePath) -> Result<(Vec<u8>, Parsed)> {
         let text =
             with_lines(note::compose(&self.header()?, &self.record.text), &self.other_keys());
@@ -50,36 +51,31 @@ impl Arrival<'_> {
         Ok((text.into_bytes(), parsed))
     }
 
+    /// Returns the keys of the note's front matter, in the order in which they are written.
     fn header(&self) -> Result<Vec<Assignment>> {
         let record = self.record;
         let text = |value: &Option<String>| value.as_ref().and_then(text_value);
-        let checkbox = literal(false).filter(|_| self.status == Status::Candidate);
-        let confidence = match record.confidence.as_deref().map(str::parse::<f64>) {
-            Some(Ok(number)) if (0.0..=1.0).contains(&number) => literal(number),
-            _ if self.status == Status::Candidate => text_value("inferred"),
-            _ if self.status == Status::Active && record.own.is_none() => text_value("confirmed"),
-            _ => text(&record.confidence),
-        };
+        let is_candidate = self.status == Status::Candidate;
+        let checkbox = if is_candidate { literal(false) } else { None };
+
         // They are about the source's repository, so they get no anchor in the caller's.
         let cites =
             record.cites.iter().map(|cite| Ok(validate::citation(cite, |_| false)?.to_string()));
-        let mut keys = vec![
-            ("id", text_value(&self.id)),
-            ("title", text_value(&self.title)),
-            ("type", text_value(self.note_type.as_str())),
-        ];
+        let mut keys = vec![("id", text_value(&self.id))];
+        keys.extend(title_keys(&self.title, &record.text));
+        keys.push(("type", text_value(self.note_type.as_str())));
         keys.extend(scope_keys(self.audience));
         keys.extend([
             ("agent", text(&self.audience.agent)),
             ("status", text_value(self.status.as_str())),
             ("approve", checkbox.clone()),
             ("reject", checkbox),
-            ("confidence", confidence),
+            ("confidence", self.confidence()),
             ("source", text(&record.source)),
             ("source_session", text(&record.session)),
             ("proposed_by", text(&record.author)),
             ("kind", record.kind.and_then(|kind| text_value(kind.as_str()))),
-            ("pinned", literal(true).filter(|_| record.pinned)),
+            ("pinned", if record.pinned { literal(true) } else { None }),
             ("importance", record.importance.map_or(Ok(None), validate::importance)?),
             ("expires", record.expires.and_then(|day| literal(day.date()))),
             ("tags", validate::tags(&record.tags)),
@@ -92,7 +88,9 @@ impl Arrival<'_> {
             keys.push((GUARD_CONFIRMED, literal(!record.is_guard_unconfirmed)));
         }
         keys.extend(self.keys.iter().chain(&record.keys).cloned());
-        keys.retain(|(key, _)| *key != "confirmed" || self.status != Status::Candidate);
+        if is_candidate {
+            keys.retain(|(key, _)| *key != "confirmed");
+        }
         let updated = record.updated.unwrap_or(self.created);
         keys.extend([
             ("created", text_value(self.created.date_time())),
@@ -101,7 +99,24 @@ impl Arrival<'_> {
         Ok(keys)
     }
 
-    /// The source's own lines, read again so that they can set nothing of ours.
+    /// Returns the source's confidence if it is a fraction, and otherwise the word for the status.
+    fn confidence(&self) -> Option<NewValue> {
+        let stated = self.record.confidence.as_deref();
+        if let Some(Ok(number)) = stated.map(str::parse::<f64>)
+            && (0.0..=1.0).contains(&number)
+        {
+            literal(number)
+        } else if self.status == Status::Candidate {
+            text_value("inferred")
+        } else if self.status == Status::Active && self.record.own.is_none() {
+            text_value("confirmed")
+        } else {
+            stated.and_then(text_value)
+        }
+    }
+
+    /// Returns the source's own header lines. They are parsed again, so that they can set no key of
+    /// ours.
     fn other_keys(&self) -> String {
         if self.record.other_keys.is_empty() {
             return String::new();

@@ -5,14 +5,14 @@ use std::path::PathBuf;
 use super::{Format, Import};
 use crate::{config::environment::Environment, domain::scope::Scope};
 
-/// An import for each usual place that exists. It may turn out to hold nothing.
+/// Returns an import for each usual place that exists. It may turn out to hold nothing.
 pub fn discover(environment: &Environment) -> Vec<Import> {
     let folder = |variable: &str, usual: &str| {
         environment.absolute(environment.get(variable).unwrap_or(usual))
     };
     let variable = |name: &str| environment.get(name).map(|path| environment.absolute(path));
-    let (claude, codex) =
-        (folder("CLAUDE_CONFIG_DIR", "~/.claude"), folder("CODEX_HOME", "~/.codex"));
+    let claude = folder("CLAUDE_CONFIG_DIR", "~/.claude");
+    let codex = folder("CODEX_HOME", "~/.codex");
     let mut personal = vec![
         (Format::Claude, claude.join("projects")),
         (Format::Markdown, claude.join("CLAUDE.md")),
@@ -24,10 +24,12 @@ pub fn discover(environment: &Environment) -> Vec<Import> {
         (Format::BasicMemory, folder("BASIC_MEMORY_HOME", "~/basic-memory")),
         (Format::DeepMemory, environment.absolute("~/.deep-memory/deep-memory.db")),
     ];
-    personal.extend(variable("MEMORY_FILE_PATH").map(|path| (Format::McpMemory, path)));
-    personal.extend(
-        variable("APPDATA").map(|path| (Format::AgentMemory, path.join("claude/memory/memory.db"))),
-    );
+    if let Some(path) = variable("MEMORY_FILE_PATH") {
+        personal.push((Format::McpMemory, path));
+    }
+    if let Some(path) = variable("APPDATA") {
+        personal.push((Format::AgentMemory, path.join("claude/memory/memory.db")));
+    }
 
     let checkout = environment.directory.ancestors().find(|folder| folder.join(".git").exists());
     let in_project = [
@@ -39,16 +41,23 @@ pub fn discover(environment: &Environment) -> Vec<Import> {
         (Format::Cline, "memory-bank"),
         (Format::DeepMemory, ".deep-memory/deep-memory.db"),
     ];
-    let in_project = in_project
-        .into_iter()
-        .filter_map(|(format, path)| Some(found(format, checkout?.join(path), None)));
-    // A home folder can be a checkout of dotfiles, and one's own rules are not about that project.
-    let personal = personal.into_iter().map(|(format, path)| {
-        found(format, path, (format == Format::Markdown).then_some(Scope::Global))
-    });
-    personal.chain(in_project).filter(|import| import.path.exists()).collect()
+
+    let mut imports = Vec::new();
+    for (format, path) in personal {
+        // A home folder can be a checkout of dotfiles, and one's own rules are not about that
+        // project.
+        let default_scope = if format == Format::Markdown { Some(Scope::Global) } else { None };
+        imports.push(import_of(format, path, default_scope));
+    }
+    if let Some(checkout) = checkout {
+        for (format, path) in in_project {
+            imports.push(import_of(format, checkout.join(path), None));
+        }
+    }
+    imports.retain(|import| import.path.exists());
+    imports
 }
 
-fn found(format: Format, path: PathBuf, default_scope: Option<Scope>) -> Import {
+fn import_of(format: Format, path: PathBuf, default_scope: Option<Scope>) -> Import {
     Import { format: Some(format), default_scope, ..Import::new(path) }
 }

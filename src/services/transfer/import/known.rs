@@ -2,7 +2,7 @@
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::arrive::Checked;
+use super::pipeline::CheckedRecord;
 use crate::{
     base::text::{Source, Statement, name_key, short_hash},
     domain::{
@@ -16,24 +16,36 @@ use crate::{
     },
 };
 
-/// How many endings one record may have. Eight digits collide once in a hundred imports of 10,000.
+/// How many endings a record's id can choose from. Eight digits collide once in a hundred imports
+/// of 10,000 records.
 const ENDINGS: usize = 4;
 
+/// The share of its words that a changed file must keep, to count as a new version of a note.
+const MIN_KEPT_SHARE: f64 = 1.0 / 3.0;
+
+/// The notes that an import checks its records against, indexed for each check.
 #[derive(Default)]
-pub struct Known {
+pub struct KnownNotes {
     ids: FxHashSet<String>,
     endings: FxHashSet<String>,
     stems: FxHashSet<String>,
     paths: FxHashSet<String>,
-    /// Each imported note with its text.
-    by_origin: FxHashMap<String, Vec<(Earlier, String)>>,
+    /// Each imported note with its text, under its `imported_from` value.
+    by_origin: FxHashMap<String, Vec<(KnownNote, String)>>,
     /// Each note with its title and its text, under the hash of its words.
-    by_words: FxHashMap<u64, Vec<(Earlier, String, String)>>,
+    by_words: FxHashMap<u64, Vec<NoteWording>>,
+}
+
+/// A note with what it says.
+struct NoteWording {
+    note: KnownNote,
+    title: String,
+    text: String,
 }
 
 /// A note that a record may turn out to be.
 #[derive(Clone)]
-pub struct Earlier {
+pub struct KnownNote {
     pub id: String,
     pub path: NotePath,
     status: Status,
@@ -41,7 +53,7 @@ pub struct Earlier {
 }
 
 /// What makes a record the same one in a later run.
-pub struct Identity {
+pub struct RecordIdentity {
     /// The format, and the record's key in it.
     pub origin: String,
     /// The endings that its id may have, which depend on its scope and its text as well.
@@ -49,18 +61,18 @@ pub struct Identity {
 }
 
 /// A note's visible text, and the key under which its duplicates are found.
-pub struct Words {
+pub struct ComparableText {
     text: String,
     bag: u64,
 }
 
-impl Words {
+impl ComparableText {
     pub fn of(text: String) -> Self {
         Self { bag: Statement::read(&text).bag(), text }
     }
 }
 
-impl Identity {
+impl RecordIdentity {
     pub fn new(origin: String, audience: &Audience, text: &str) -> Self {
         let name = audience.name.as_deref().map(name_key).unwrap_or_default();
         let hash = short_hash(
@@ -71,41 +83,44 @@ impl Identity {
     }
 }
 
-impl Known {
+impl KnownNotes {
+    /// Indexes every note of the memory folders, whoever may see it.
     pub fn read(view: &View) -> QueryResult<Self> {
         let everything =
             Selection { audiences: view.snapshot.audiences(|_| true)?, ..Selection::default() };
         let mut known = Self::default();
         for record in view.snapshot.newest(&everything, usize::MAX)? {
             let path = record.note.note_path();
-            if path.folder().is_some() {
-                let body = view.snapshot.body(&record)?;
-                known.add(&record.note, Words::of(body.clone()));
-                if let Some(origin) =
-                    view.store.vault.read(&path).ok().flatten().and_then(|bytes| origin_in(&bytes))
-                {
-                    known
-                        .by_origin
-                        .entry(origin)
-                        .or_default()
-                        .push((Earlier::of(&record.note), body));
-                }
+            if path.folder().is_none() {
+                continue;
+            }
+            let body = view.snapshot.body(&record)?;
+            known.add(&record.note, ComparableText::of(body.clone()));
+            if let Ok(Some(bytes)) = view.store.vault.read(&path)
+                && let Some(origin) = origin_in(&bytes)
+            {
+                known
+                    .by_origin
+                    .entry(origin)
+                    .or_default()
+                    .push((KnownNote::of(&record.note), body));
             }
         }
         Ok(known)
     }
 
-    pub fn add(&mut self, note: &StoredNote, words: Words) -> Earlier {
-        self.ids.insert(note.id.clone());
+    /// Indexes one more note, and returns the reference to it.
+    pub fn add(&mut self, note: &StoredNote, words: ComparableText) -> KnownNote {
+        self.ids.insert(note.id.to_string());
         self.endings.insert(id_ending(&note.id).to_owned());
         self.stems.insert(name_key(note.note_path().stem()));
         self.paths.insert(name_key(&note.path));
-        self.by_words.entry(words.bag).or_default().push((
-            Earlier::of(note),
-            note.title.clone(),
-            words.text,
-        ));
-        Earlier::of(note)
+        self.by_words.entry(words.bag).or_default().push(NoteWording {
+            note: KnownNote::of(note),
+            title: note.title.clone(),
+            text: words.text,
+        });
+        KnownNote::of(note)
     }
 
     pub fn has_id(&self, id: &str) -> bool {
@@ -120,7 +135,8 @@ impl Known {
         self.paths.contains(&name_key(path.as_str()))
     }
 
-    pub fn free_ending<'a>(&self, identity: &'a Identity) -> &'a str {
+    /// Returns the first of a record's id endings that no note has yet.
+    pub fn free_ending<'a>(&self, identity: &'a RecordIdentity) -> &'a str {
         identity
             .endings
             .iter()
@@ -128,54 +144,56 @@ impl Known {
             .unwrap_or(&identity.endings[0])
     }
 
-    /// The note that this very record became, whatever has been done to it since.
-    pub fn made_from(&self, identity: &Identity) -> Option<&Earlier> {
-        let is_it =
-            |note: &&Earlier| identity.endings.iter().any(|ending| note.id.ends_with(ending));
-        self.by_origin.get(&identity.origin)?.iter().map(|(note, _)| note).find(is_it)
+    /// Finds the note that this very record became, whatever has been done to it since.
+    pub fn made_from(&self, identity: &RecordIdentity) -> Option<&KnownNote> {
+        let is_match =
+            |note: &&KnownNote| identity.endings.iter().any(|ending| note.id.ends_with(ending));
+        self.by_origin.get(&identity.origin)?.iter().map(|(note, _)| note).find(is_match)
     }
 
-    /// The active note that this record became when it had another text. Files of other folders
-    /// share names such as `README.md`, so a file must also keep some of its words.
+    /// Finds the active note that this record became when it had another text. Files of other
+    /// folders share names such as `README.md`, so a file must also keep some of its words.
     pub fn outdated_by(
         &self,
-        Checked { record, identity, audience, .. }: &Checked,
-    ) -> Option<&Earlier> {
-        let is_it = |(note, text): &&(Earlier, String)| {
+        CheckedRecord { record, identity, audience, .. }: &CheckedRecord,
+    ) -> Option<&KnownNote> {
+        let is_match = |(note, text): &&(KnownNote, String)| {
             note.status == Status::Active
                 && note.audience.is_same(audience)
                 && (record.file_stem.is_none()
-                    || Statement::read(text).share_in(&Statement::read(&record.text)) >= 1.0 / 3.0)
+                    || Statement::read(text).share_in(&Statement::read(&record.text))
+                        >= MIN_KEPT_SHARE)
         };
-        self.by_origin.get(&identity.origin)?.iter().find(is_it).map(|(note, _)| note)
+        self.by_origin.get(&identity.origin)?.iter().find(is_match).map(|(note, _)| note)
     }
 
-    /// A note that says the same, by the test that a proposal gets. A retired one does not keep out
-    /// a record that is in force.
-    pub fn saying(
+    /// Finds a note that says the same, by the test that a proposal gets. A retired note does not
+    /// keep out a record that is in force.
+    pub fn duplicate_of(
         &self,
         title: &str,
-        words: &Words,
+        words: &ComparableText,
         audience: &Audience,
         is_retired: bool,
-    ) -> Option<&Earlier> {
-        let counts = |note: &Earlier| {
-            is_retired
-                || matches!(note.status, Status::Active | Status::Candidate | Status::Rejected)
-        };
-        let is_same = |(note, old_title, old_text): &&(Earlier, String, String)| {
-            counts(note)
-                && note.audience.is_same(audience)
-                && says_same((title, &words.text), (old_title, old_text))
-        };
-        self.by_words.get(&words.bag)?.iter().find(is_same).map(|(note, ..)| note)
+    ) -> Option<&KnownNote> {
+        for old in self.by_words.get(&words.bag)? {
+            let counts = is_retired
+                || matches!(old.note.status, Status::Active | Status::Candidate | Status::Rejected);
+            if counts
+                && old.note.audience.is_same(audience)
+                && says_same((title, &words.text), (&old.title, &old.text))
+            {
+                return Some(&old.note);
+            }
+        }
+        None
     }
 }
 
-impl Earlier {
+impl KnownNote {
     fn of(note: &StoredNote) -> Self {
         Self {
-            id: note.id.clone(),
+            id: note.id.to_string(),
             path: note.note_path(),
             status: note.status,
             audience: note.audience(),
@@ -183,7 +201,11 @@ impl Earlier {
     }
 }
 
+/// Returns the `imported_from` value of a note's file.
 fn origin_in(bytes: &[u8]) -> Option<String> {
-    let text = Some(Source::decode(bytes).text).filter(|text| text.contains(IMPORTED_FROM))?;
+    let text = Source::decode(bytes).text;
+    if !text.contains(IMPORTED_FROM) {
+        return None;
+    }
     Some(Header::read(&text).ok()?.get(IMPORTED_FROM)?.node.text()?.to_owned())
 }

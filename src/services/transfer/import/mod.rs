@@ -1,14 +1,14 @@
 //! Brings in the memory that someone already has.
 //!
-//! A format only parses, into a [`Batch`](record::Batch). The guard, duplicates, the dry run and
-//! the one change set are the same for all. Invariant: the source is never written to.
+//! A format only parses, into a [`RecordBatch`](record::RecordBatch). Validation, duplicates, the dry run
+//! and the one change set are the same for all. Invariant: the source is never written to.
 
-mod arrive;
 mod audience;
 mod compose;
 mod discover;
 mod formats;
 mod known;
+mod pipeline;
 mod plan;
 mod record;
 mod source;
@@ -96,11 +96,12 @@ pub struct ImportedNote {
     pub path: String,
 }
 
+/// Reads the source that `request` names, and adds its new records to the vault in one change set.
 pub fn import(store: &Store, request: &Import) -> Result<Imported> {
     if request.confirm && !request.dry_run {
         store.require_consent()?;
     }
-    let input = Input::open(&std::path::absolute(&request.path).or_cannot("read", &request.path)?)?;
-    let (format, batch) = formats::read(&input, request)?;
-    arrive::arrive(store, request, format, batch)
+    let path = std::path::absolute(&request.path).or_cannot("read", &request.path)?;
+    let (format, batch) = formats::read(&Input::open(&path)?, request)?;
+    pipeline::import_batch(store, request, format, batch)
 }

@@ -20,7 +20,7 @@ use crate::{
 
 /// One memory as its source has it. Nothing in it has been checked.
 #[derive(Clone, Default)]
-pub struct Record {
+pub struct SourceRecord {
     /// What the source calls it. Without one, its text stands for it.
     pub key: Option<String>,
     pub text: String,
@@ -67,8 +67,10 @@ pub struct Record {
 /// What a source says of a record's scope.
 #[derive(Clone, Default)]
 pub enum Belongs {
+    /// The source says nothing.
     #[default]
     Unsaid,
+    /// To exactly this audience.
     To(Audience),
     /// To the project in this folder, even if that is no checkout.
     ToFolder(PathBuf),
@@ -77,19 +79,21 @@ pub enum Belongs {
 }
 
 impl Belongs {
+    /// Names a scope outright. The global one has no name.
     pub fn to(scope: Scope, name: Option<String>) -> Self {
-        Self::To(Audience { name: name.filter(|_| scope != Scope::Global), ..Audience::of(scope) })
+        let name = if scope == Scope::Global { None } else { name };
+        Self::To(Audience { name, ..Audience::of(scope) })
     }
 }
 
 /// Where a record is in its source.
 #[derive(Clone)]
-pub struct Place {
+pub struct SourcePlace {
     file: String,
     line: Option<usize>,
 }
 
-impl Place {
+impl SourcePlace {
     pub fn line(file: &Path, line: usize) -> Self {
         Self { file: file.display().to_string(), line: Some(line) }
     }
@@ -106,34 +110,42 @@ impl Place {
         self.file == other.file
     }
 
+    /// Returns `problem` with this file and line.
     pub fn mark(&self, problem: Problem) -> Problem {
-        self.line.into_iter().fold(problem.in_file(&self.file), Problem::at_line)
+        let problem = problem.in_file(&self.file);
+        match self.line {
+            Some(line) => problem.at_line(line),
+            None => problem,
+        }
     }
 }
 
 /// Everything that one source holds.
 #[derive(Default)]
-pub struct Batch {
-    pub records: Vec<(Place, Record)>,
+pub struct RecordBatch {
+    pub records: Vec<(SourcePlace, SourceRecord)>,
     pub problems: Vec<Problem>,
     pub skipped: BTreeMap<&'static str, usize>,
     /// Whether routine records are wanted too.
     pub wants_everything: bool,
 }
 
-impl Batch {
-    pub fn add(&mut self, place: Place, record: Result<Record>) {
+impl RecordBatch {
+    /// Adds a record, or reports why it could not be read.
+    pub fn add(&mut self, place: SourcePlace, record: Result<SourceRecord>) {
         match record {
             Ok(record) => self.records.push((place, record)),
             Err(error) => self.refuse(&place, &error),
         }
     }
 
-    pub fn refuse(&mut self, place: &Place, error: &Error) {
+    /// Reports a record that cannot be imported.
+    pub fn refuse(&mut self, place: &SourcePlace, error: &Error) {
         self.problems.push(refusal(place, error));
     }
 
-    pub fn warn(&mut self, place: &Place, message: &str, fix: &str) {
+    /// Reports something doubtful that does not stop a record.
+    pub fn warn(&mut self, place: &SourcePlace, message: &str, fix: &str) {
         self.problems.push(place.mark(Problem::warning(message, fix)));
     }
 
@@ -143,7 +155,8 @@ impl Batch {
     }
 }
 
-pub fn refusal(place: &Place, error: &Error) -> Problem {
+/// Turns the error of one record into a problem for the report.
+pub fn refusal(place: &SourcePlace, error: &Error) -> Problem {
     place.mark(Problem::error(
         error.to_string(),
         error.hint().unwrap_or("correct it, and import again"),

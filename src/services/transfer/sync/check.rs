@@ -11,25 +11,12 @@ use crate::{
 };
 
 /// Fewer deletions than this are never taken for an accident.
-const MANY: usize = 5;
+const MIN_MASS_DELETION: usize = 5;
 
 /// Refuses to send a secret that the remote's file does not have already.
 pub fn no_new_secret(ours: &Files, theirs: &Files, paths: &[String]) -> Result<()> {
-    let place = |path: &String| {
-        let new = Source::decode(ours.get(path)?);
-        let old = theirs.get(path).map(|bytes| Source::decode(bytes).text).unwrap_or_default();
-        let found = if new.is_binary() && !is_markdown(path.as_ref()) {
-            Vec::new()
-        } else {
-            secrets::find(&new.text)
-        };
-        match found.into_iter().find(|span| !old.contains(&new.text[span.clone()])) {
-            Some(span) => Some(format!("{path}:{}", line_number(&new.text, span.start))),
-            None => (!theirs.contains_key(path) && !secrets::find(path).is_empty())
-                .then(|| format!("the name of {path}")),
-        }
-    };
-    let places: Vec<String> = paths.iter().filter_map(place).take(10).collect();
+    let places: Vec<String> =
+        paths.iter().filter_map(|path| new_secret_in(path, ours, theirs)).take(10).collect();
     if places.is_empty() {
         return Ok(());
     }
@@ -37,17 +24,39 @@ pub fn no_new_secret(ours: &Files, theirs: &Files, paths: &[String]) -> Result<(
         "nothing was pushed, as there seems to be a secret in {}",
         places.join(", ")
     ))
-    .with_hint("take it out, and run `mam sync` again; if it is no secret, add --allow-secrets"))
+    .with_hint("take it out, and run `mam sync` again")
+    .with_command_line_hint(
+        "take it out, and run `mam sync` again; if it is no secret, add --allow-secrets",
+    ))
 }
 
-/// A vault that was lost and begun again looks like one in which everything was deleted.
+/// Says where the file at `path`, or its name, has a secret that the remote does not have.
+fn new_secret_in(path: &str, ours: &Files, theirs: &Files) -> Option<String> {
+    let new = Source::decode(ours.get(path)?);
+    if is_markdown(path.as_ref()) || !new.is_binary() {
+        let old = theirs.get(path).map(|bytes| Source::decode(bytes).text).unwrap_or_default();
+        for span in secrets::find(&new.text) {
+            if !old.contains(&new.text[span.clone()]) {
+                return Some(format!("{path}:{}", line_number(&new.text, span.start)));
+            }
+        }
+    }
+    if !theirs.contains_key(path) && !secrets::find(path).is_empty() {
+        return Some(format!("the name of {path}"));
+    }
+    None
+}
+
+/// Refuses to delete most of the remote's files. A vault that was lost and begun again looks like
+/// one in which everything was deleted.
 pub fn no_mass_deletion(deleted: usize, total: usize) -> Result<()> {
-    if deleted >= MANY && deleted * 2 > total {
+    if deleted >= MIN_MASS_DELETION && deleted * 2 > total {
         return Err(Error::invalid(format!(
             "{deleted} of the remote's {total} files are gone from this vault, so nothing was \
              synced"
         ))
-        .with_hint(
+        .with_hint("rejoin the remote to bring them back, or allow the deletions")
+        .with_command_line_hint(
             "`mam sync --rejoin` brings them back; `mam sync --allow-deletions` deletes them \
              everywhere",
         ));

@@ -7,7 +7,7 @@ use std::{
     collections::{BTreeMap, HashMap},
     io::{self, Read, Seek, Write},
     path::PathBuf,
-    process::{Command, Stdio},
+    process::{Command, Output, Stdio},
     thread,
     time::{Duration, Instant},
 };
@@ -23,7 +23,8 @@ use crate::{
 
 /// How long a fetch or a push may take.
 const TIMEOUT: Duration = Duration::from_secs(600);
-/// A Git hook that runs `mam` has these set for the user's own repository.
+/// The variables that are hidden from Git. A Git hook that runs `mam` has them set for the user's
+/// own repository.
 const FOREIGN_VARIABLES: [&str; 8] = [
     "GIT_DIR",
     "GIT_WORK_TREE",
@@ -34,21 +35,26 @@ const FOREIGN_VARIABLES: [&str; 8] = [
     "GIT_NAMESPACE",
     "GIT_QUARANTINE_PATH",
 ];
+/// The ref on which the next commit to push is built.
 const OUTGOING: &str = "refs/mam/outgoing";
 
+/// The bare repository in the state folder, through which sync fetches and pushes.
 pub struct Git {
     directory: PathBuf,
     /// Whether nobody is there to type a password.
     is_unattended: bool,
 }
 
+/// A file in a commit.
 pub struct Blob {
     pub id: String,
     pub size: u64,
+    /// Whether it is a plain file, and not a link or a submodule.
     pub is_regular: bool,
 }
 
 impl Git {
+    /// Opens the repository in `directory`, and creates it if it is not there.
     pub fn open(directory: PathBuf, is_unattended: bool) -> Result<Self> {
         let git = Self { directory, is_unattended };
         if !git.directory.join("objects").is_dir() {
@@ -58,51 +64,38 @@ impl Git {
         Ok(git)
     }
 
-    /// The commit that a name stands for, if there is one.
+    /// Returns the commit that a name stands for, if there is one.
     pub fn commit_of(&self, name: &str) -> Option<String> {
-        self.line(&["rev-parse", "--verify", "--quiet", &format!("{name}^{{commit}}")], &[]).ok()
+        self.run_for_text(&["rev-parse", "--verify", "--quiet", &format!("{name}^{{commit}}")], &[])
+            .ok()
     }
 
-    pub fn set(&self, name: &str, commit: &str) -> Result<()> {
-        self.run(&["update-ref", name, commit], &[]).map(drop)
+    pub fn set_ref(&self, name: &str, commit: &str) -> Result<()> {
+        self.run(&["update-ref", name, commit], &[])?;
+        Ok(())
     }
 
     pub fn is_ancestor(&self, older: &str, newer: &str) -> bool {
         self.run(&["merge-base", "--is-ancestor", older, newer], &[]).is_ok()
     }
 
-    /// The ids of everything that `commit` and its ancestors have held.
+    /// Returns the ids of everything that `commit` and its ancestors have held, one on each line.
     pub fn objects_up_to(&self, commit: &str) -> Result<String> {
-        self.line(&["rev-list", "--objects", "--no-object-names", commit], &[])
+        self.run_for_text(&["rev-list", "--objects", "--no-object-names", commit], &[])
     }
 
+    /// Returns the id that Git gives a file with these bytes.
     pub fn id_of(&self, bytes: &[u8]) -> Result<String> {
-        self.line(&["hash-object", "--stdin", "--no-filters"], bytes)
+        self.run_for_text(&["hash-object", "--stdin", "--no-filters"], bytes)
     }
 
+    /// Lists every file of a commit, by its path.
     pub fn tree(&self, commit: &str) -> Result<BTreeMap<String, Blob>> {
-        let entry = |line: &[u8]| {
-            let (facts, path) = str::from_utf8(line).ok()?.split_once('\t')?;
-            let [mode, _, id, size] = facts.split_whitespace().collect::<Vec<_>>()[..] else {
-                return None;
-            };
-            Some((
-                path.to_owned(),
-                Blob {
-                    id: id.to_owned(),
-                    size: size.parse().unwrap_or(0),
-                    is_regular: mode.starts_with("100"),
-                },
-            ))
-        };
-        Ok(self
-            .run(&["ls-tree", "-r", "-l", "-z", commit], &[])?
-            .split(|byte| *byte == 0)
-            .filter_map(entry)
-            .collect())
+        let listing = self.run(&["ls-tree", "-r", "-l", "-z", commit], &[])?;
+        Ok(listing.split(|byte| *byte == 0).filter_map(parse_tree_entry).collect())
     }
 
-    /// The bytes of each blob, by its id.
+    /// Reads the bytes of each blob, and returns them by its id.
     pub fn read<'a>(
         &self,
         blobs: impl Iterator<Item = &'a Blob>,
@@ -113,18 +106,18 @@ impl Git {
         let output =
             self.run(&["cat-file", "--batch=%(objectname)", "--buffer"], ids.as_bytes())?;
         let mut rest = output.as_slice();
-        let next = |(id, size): (&'a str, usize)| {
-            rest = rest.strip_prefix(id.as_bytes())?.strip_prefix(b"\n")?;
-            Some((id, Bytes::from(&rest.split_off(..=size)?[..size])))
-        };
-        sizes
-            .into_iter()
-            .map(next)
-            .collect::<Option<_>>()
-            .ok_or_else(|| self.failure("cat-file", "an object is missing"))
+        let mut contents = HashMap::new();
+        for (id, size) in sizes {
+            let Some(bytes) = take_object(&mut rest, id, size) else {
+                return Err(self.failure("cat-file", "an object is missing"));
+            };
+            contents.insert(id, Bytes::from(bytes));
+        }
+        Ok(contents)
     }
 
-    /// A commit on `parent` in which these files are written or, without bytes, deleted.
+    /// Makes a commit on `parent` and returns its id. Each of `files` is written or, if it has no
+    /// bytes, deleted.
     pub fn commit(
         &self,
         parent: Option<&str>,
@@ -132,7 +125,7 @@ impl Git {
         message: &str,
         seconds: i64,
     ) -> Result<String> {
-        let identity = self.line(&["var", "GIT_COMMITTER_IDENT"], &[]).ok();
+        let identity = self.run_for_text(&["var", "GIT_COMMITTER_IDENT"], &[]).ok();
         let identity = identity
             .as_deref()
             .and_then(|line| line.rsplit_once('>'))
@@ -143,78 +136,70 @@ impl Git {
             message.len()
         )
         .into_bytes();
-        stream.extend(parent.map(|parent| format!("from {parent}\n")).unwrap_or_default().bytes());
+        if let Some(parent) = parent {
+            stream.extend(format!("from {parent}\n").bytes());
+        }
         for (path, bytes) in files {
             // A memory path has no backslash and no control character.
             let path = path.replace('"', "\\\"");
             match bytes {
-                Some(bytes) => stream.extend(
-                    [
-                        format!("M 100644 inline \"{path}\"\ndata {}\n", bytes.len()).as_bytes(),
-                        bytes,
-                        b"\n",
-                    ]
-                    .concat(),
-                ),
+                Some(bytes) => {
+                    stream.extend(
+                        format!("M 100644 inline \"{path}\"\ndata {}\n", bytes.len()).bytes(),
+                    );
+                    stream.extend_from_slice(bytes);
+                    stream.push(b'\n');
+                }
                 None => stream.extend(format!("D \"{path}\"\n").bytes()),
             }
         }
         stream.extend(b"done\n");
         self.run(&["fast-import", "--quiet", "--force", "--done"], &stream)?;
-        self.line(&["rev-parse", OUTGOING], &[])
+        self.run_for_text(&["rev-parse", OUTGOING], &[])
     }
 
-    /// Runs a command that uses the network. The inner error is what Git said.
+    /// Runs a command that uses the network. The outer error means that Git could not be run, and
+    /// the inner one is what Git said when it failed.
     pub fn with_remote(&self, arguments: &[&str]) -> Result<Result<(), String>> {
-        let run = || {
-            // A file, as ssh can outlive Git and would hold a pipe open.
-            let mut said = tempfile::tempfile_in(&self.directory)?;
-            let mut child = self
-                .command(arguments)
-                .stdin(Stdio::null())
-                .stdout(Stdio::null())
-                .stderr(said.try_clone()?)
-                .spawn()?;
-            let started = Instant::now();
-            let status = loop {
-                match child.try_wait()? {
-                    Some(status) => break status,
-                    None if started.elapsed() < TIMEOUT => thread::sleep(Duration::from_millis(5)),
-                    None => {
-                        return child
-                            .kill()
-                            .and_then(|()| child.wait())
-                            .map(|_| Err("it did not finish in time".to_owned()));
-                    }
-                }
-            };
-            let mut bytes = Vec::new();
-            said.rewind().and_then(|()| said.take(1 << 16).read_to_end(&mut bytes))?;
-            Ok(if status.success() { Ok(()) } else { Err(summary(&bytes)) })
-        };
-        run().map_err(|cause| not_started(&cause))
+        self.run_with_timeout(arguments).map_err(|cause| not_started(&cause))
     }
 
-    fn line(&self, arguments: &[&str], input: &[u8]) -> Result<String> {
+    /// Runs a command, and kills it if it takes longer than [`TIMEOUT`].
+    fn run_with_timeout(&self, arguments: &[&str]) -> io::Result<Result<(), String>> {
+        // A file, as ssh can outlive Git and would hold a pipe open.
+        let mut stderr = tempfile::tempfile_in(&self.directory)?;
+        let mut child = self
+            .command(arguments)
+            .stdin(Stdio::null())
+            .stdout(Stdio::null())
+            .stderr(stderr.try_clone()?)
+            .spawn()?;
+        let started = Instant::now();
+        let status = loop {
+            if let Some(status) = child.try_wait()? {
+                break status;
+            }
+            if started.elapsed() >= TIMEOUT {
+                child.kill()?;
+                child.wait()?;
+                return Ok(Err("it did not finish in time".to_owned()));
+            }
+            thread::sleep(Duration::from_millis(5));
+        };
+        let mut bytes = Vec::new();
+        stderr.rewind()?;
+        stderr.take(1 << 16).read_to_end(&mut bytes)?;
+        Ok(if status.success() { Ok(()) } else { Err(summary(&bytes)) })
+    }
+
+    /// Runs a local command, and returns its output as trimmed text.
+    fn run_for_text(&self, arguments: &[&str], input: &[u8]) -> Result<String> {
         Ok(String::from_utf8_lossy(&self.run(arguments, input)?).trim().to_owned())
     }
 
+    /// Runs a local command with `input` on its standard input, and returns its output.
     fn run(&self, arguments: &[&str], input: &[u8]) -> Result<Vec<u8>> {
-        let run = || {
-            let mut child = self
-                .command(arguments)
-                .stdin(Stdio::piped())
-                .stdout(Stdio::piped())
-                .stderr(Stdio::piped())
-                .spawn()?;
-            let stdin = child.stdin.take();
-            thread::scope(|scope| {
-                // Git answers as it reads, so writing from this thread could block both.
-                scope.spawn(|| stdin.map(|mut stdin| stdin.write_all(input)));
-                child.wait_with_output()
-            })
-        };
-        let output = run().map_err(|cause| not_started(&cause))?;
+        let output = self.run_piped(arguments, input).map_err(|cause| not_started(&cause))?;
         if output.status.success() {
             Ok(output.stdout)
         } else {
@@ -222,6 +207,24 @@ impl Git {
         }
     }
 
+    fn run_piped(&self, arguments: &[&str], input: &[u8]) -> io::Result<Output> {
+        let mut child = self
+            .command(arguments)
+            .stdin(Stdio::piped())
+            .stdout(Stdio::piped())
+            .stderr(Stdio::piped())
+            .spawn()?;
+        let stdin = child.stdin.take();
+        thread::scope(|scope| {
+            if let Some(mut stdin) = stdin {
+                // Git answers as it reads, so writing from this thread could block both.
+                scope.spawn(move || stdin.write_all(input));
+            }
+            child.wait_with_output()
+        })
+    }
+
+    /// Builds a Git command that works on our repository, whatever the environment says.
     fn command(&self, arguments: &[&str]) -> Command {
         let mut command = Command::new("git");
         for name in FOREIGN_VARIABLES {
@@ -246,6 +249,7 @@ impl Git {
         command
     }
 
+    /// Makes the error for a local command that failed, which suggests a damaged repository.
     fn failure(&self, command: &str, said: &str) -> Error {
         Error::new(ErrorKind::Io, format!("git {command} failed: {said}")).with_hint(format!(
             "if it goes on, delete {}; the next sync makes it again, and deletes no note",
@@ -254,11 +258,33 @@ impl Git {
     }
 }
 
+/// Reads one entry of `git ls-tree -l`, which is `MODE TYPE ID SIZE`, a tab, and the path.
+fn parse_tree_entry(entry: &[u8]) -> Option<(String, Blob)> {
+    let (facts, path) = str::from_utf8(entry).ok()?.split_once('\t')?;
+    let [mode, _, id, size] = facts.split_whitespace().collect::<Vec<_>>()[..] else {
+        return None;
+    };
+    let blob = Blob {
+        id: id.to_owned(),
+        size: size.parse().unwrap_or(0),
+        is_regular: mode.starts_with("100"),
+    };
+    Some((path.to_owned(), blob))
+}
+
+/// Takes the next object off the output of `git cat-file --batch`, which is a line with its id,
+/// its bytes, and a line end.
+fn take_object<'a>(output: &mut &'a [u8], id: &str, size: usize) -> Option<&'a [u8]> {
+    *output = output.strip_prefix(id.as_bytes())?.strip_prefix(b"\n")?;
+    Some(&output.split_off(..=size)?[..size])
+}
+
 fn not_started(cause: &io::Error) -> Error {
     Error::new(ErrorKind::Io, format!("cannot run git: {cause}"))
         .with_hint("install Git, and make sure that it is on the PATH")
 }
 
+/// Shortens what Git printed to one line, without its hints.
 fn summary(stderr: &[u8]) -> String {
     let text = String::from_utf8_lossy(stderr);
     let lines: Vec<&str> = text.lines().filter(|line| !line.starts_with("hint:")).collect();

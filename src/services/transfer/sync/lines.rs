@@ -2,16 +2,20 @@
 
 use similar::TextMerge;
 
-/// The value that one side changed, or that both agree on. `None` if they changed it differently.
+/// Returns the value that one side changed, or that both agree on. Returns `None` if they changed
+/// it differently.
 pub fn pick<T: PartialEq>(base: T, first: T, second: T) -> Option<T> {
-    match () {
-        () if first == base => Some(second),
-        () if second == base || second == first => Some(first),
-        () => None,
+    if first == base {
+        Some(second)
+    } else if second == base || second == first {
+        Some(first)
+    } else {
+        None
     }
 }
 
-/// Both sides' edits, and whether any clashed. Where they do, the lines are those of `first`.
+/// Returns the text with both sides' edits, and whether any clashed. Where they do, the lines are
+/// those of `first`.
 pub fn merge_lines(base: &str, first: &str, second: &str) -> (String, bool) {
     if let Some(text) = pick(base, first, second) {
         return (text.to_owned(), false);
@@ -22,13 +26,12 @@ pub fn merge_lines(base: &str, first: &str, second: &str) -> (String, bool) {
     });
     let [base, first, second] =
         texts.each_ref().map(|text| text.split_inclusive('\n').collect::<Vec<_>>());
-    let (mut merged, mut has_clash) = (String::new(), false);
+    let mut merged = String::new();
+    let mut has_clash = false;
     for region in TextMerge::from_lines(&texts[0], &texts[1], &texts[2]).regions() {
-        let (base, first, second) = (
-            &base[region.base_range()],
-            &first[region.ours_range()],
-            &second[region.theirs_range()],
-        );
+        let base = &base[region.base_range()];
+        let first = &first[region.ours_range()];
+        let second = &second[region.theirs_range()];
         let lines = pick(base, first, second)
             .map(<[_]>::to_vec)
             .or_else(|| line_by_line(base, first, second));
@@ -38,7 +41,8 @@ pub fn merge_lines(base: &str, first: &str, second: &str) -> (String, bool) {
     (merged, has_clash)
 }
 
-/// Edits to neighbouring lines come as one region, although no line was edited twice.
+/// Merges a region one line at a time, if it has as many lines on every side. Edits to neighbouring
+/// lines come as one region, although no line was edited twice.
 fn line_by_line<'a>(
     base: &[&'a str],
     first: &[&'a str],

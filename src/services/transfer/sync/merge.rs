@@ -6,7 +6,7 @@ use serde::Serialize;
 
 use super::{
     lines::pick,
-    note::{self, Outcome, Version},
+    note::{self, MergedFile, NoteVersion},
     spare,
 };
 use crate::{
@@ -17,7 +17,7 @@ use crate::{
     domain::note::{Status, link_target},
     services::transfer::{
         files::Files,
-        pairs::{File, pair},
+        pairs::{VaultFile, pair},
     },
 };
 
@@ -31,53 +31,59 @@ pub struct Clash {
     pub other: String,
 }
 
+/// The result of merging two copies of a vault.
 #[derive(Default)]
-pub struct Merged {
+pub struct MergedVault {
     pub files: Files,
     /// Our old path of each note, under its new one.
     pub moves: BTreeMap<String, String>,
     pub clashes: Vec<Clash>,
+    /// The paths of the notes that are candidates again.
     pub unconfirmed: Vec<String>,
     /// How many of the remote's files go because they are gone here.
     pub deleted_here: usize,
 }
 
 /// One note: in the base, here and on the remote.
-type Sides = [Option<File>; 3];
+type Sides = [Option<VaultFile>; 3];
 
-pub fn merge(base: &Files, ours: &Files, theirs: &Files, now: Moment) -> Merged {
+/// Merges our files and the remote's, given the `base` that both last agreed on.
+pub fn merge(base: &Files, ours: &Files, theirs: &Files, now: Moment) -> MergedVault {
     if ours == theirs {
-        return Merged { files: ours.clone(), ..Merged::default() };
+        return MergedVault { files: ours.clone(), ..MergedVault::default() };
     }
-    let mut notes: Vec<(Sides, Option<Outcome>)> = pair([base, ours, theirs])
-        .into_iter()
-        .map(|sides| (sides.clone(), merge_file(&sides)))
-        .collect();
-    let mut merged = Merged { unconfirmed: reinstate_replaced(&mut notes), ..Merged::default() };
+    let mut notes = Vec::new();
+    for sides in pair([base, ours, theirs]) {
+        let outcome = merge_file(&sides);
+        notes.push((sides, outcome));
+    }
+    let overruled = find_overruled_confirms(&notes);
+    reinstate_replaced(&mut notes, &overruled.replaced);
+    let mut merged = MergedVault { unconfirmed: overruled.candidates, ..MergedVault::default() };
     // Where two notes want one path, the one that the remote has there keeps it.
-    let is_in_place = |([.., theirs], outcome): &(Sides, Option<Outcome>)| {
-        theirs
-            .as_ref()
-            .zip(outcome.as_ref())
-            .is_some_and(|(theirs, outcome)| theirs.path == outcome.kept.path)
-    };
-    notes.sort_by_key(|note| !is_in_place(note));
-    let mut places = Places { copies: [ours, theirs], taken: HashMap::new() };
+    notes.sort_by_key(|(sides, outcome)| !stays_at_remote_path(sides, outcome.as_ref()));
+    let mut paths = PathAllocator { copies: [ours, theirs], taken: HashMap::new() };
     let mut spares = Vec::new();
     for ([_, ours, theirs], outcome) in notes {
-        let Some(Outcome { mut kept, spare }) = outcome else {
-            merged.deleted_here += usize::from(theirs.is_some());
+        let Some(MergedFile { mut kept, spare }) = outcome else {
+            if theirs.is_some() {
+                merged.deleted_here += 1;
+            }
             continue;
         };
-        kept.path = places.take(&kept);
-        merged.moves.extend(ours.map(|ours| (kept.path.clone(), ours.path)));
-        spares.extend(spare.map(|spare| (kept.path.clone(), spare::beside(&kept, &spare, now))));
+        kept.path = paths.allocate(&kept);
+        if let Some(ours) = ours {
+            merged.moves.insert(kept.path.clone(), ours.path);
+        }
+        if let Some(spare) = spare {
+            spares.push((kept.path.clone(), spare::beside(&kept, &spare, now)));
+        }
         merged.files.insert(kept.path, kept.bytes);
     }
     for (path, spare) in spares {
         // A sync that was cut short has made it already.
         if merged.files.get(&spare.path) != Some(&spare.bytes) {
-            let other = places.take(&spare);
+            let other = paths.allocate(&spare);
             merged.files.insert(other.clone(), spare.bytes);
             merged.clashes.push(Clash { path, other });
         }
@@ -85,122 +91,149 @@ pub fn merge(base: &Files, ours: &Files, theirs: &Files, now: Moment) -> Merged 
     merged
 }
 
-/// `None` if the file is deleted. An edit beats a deletion.
-fn merge_file([base, ours, theirs]: &Sides) -> Option<Outcome> {
-    let whole = |file: &File| Outcome { kept: file.clone(), spare: None };
-    if let Some(file) = pick(base, ours, theirs) {
-        return file.as_ref().map(whole);
-    }
-    let (Some(ours), Some(theirs)) = (ours, theirs) else {
-        return ours.as_ref().or(theirs.as_ref()).map(whole);
-    };
-    let as_notes = || {
-        let base = base.as_ref().and_then(Version::of);
-        note::merge(base.as_ref(), &Version::of(ours)?, &Version::of(theirs)?)
-    };
-    let as_bytes = || match pick(
-        base.as_ref().map(|base| &base.bytes),
-        Some(&ours.bytes),
-        Some(&theirs.bytes),
-    )
-    .flatten()
-    {
-        Some(bytes) => {
-            let path = base.as_ref().and_then(|base| pick(&base.path, &ours.path, &theirs.path));
-            whole(&File { path: path.unwrap_or(&theirs.path).clone(), bytes: bytes.clone() })
-        }
-        None => Outcome { spare: Some(ours.clone()), ..whole(theirs) },
-    };
-    Some(ours.id().and_then(|_| as_notes()).unwrap_or_else(as_bytes))
+/// Whether the merged file is at the path that the remote has it at.
+fn stays_at_remote_path([.., theirs]: &Sides, outcome: Option<&MergedFile>) -> bool {
+    matches!((theirs, outcome), (Some(theirs), Some(outcome)) if theirs.path == outcome.kept.path)
 }
 
-/// A confirm that was overruled must not leave retired the notes that it replaced. Returns the
-/// paths of the notes that are candidates again.
-fn reinstate_replaced(notes: &mut [(Sides, Option<Outcome>)]) -> Vec<String> {
-    let (mut unconfirmed, mut replaced) = (Vec::new(), HashSet::new());
-    for (sides, outcome) in
-        notes.iter().filter(|([base, ours, theirs], _)| pick(base, ours, theirs).is_none())
-    {
+/// Merges the sides of one file, or returns `None` if it is deleted. An edit beats a deletion.
+fn merge_file([base, ours, theirs]: &Sides) -> Option<MergedFile> {
+    if let Some(file) = pick(base, ours, theirs) {
+        return file.clone().map(MergedFile::without_clash);
+    }
+    let (Some(ours), Some(theirs)) = (ours, theirs) else {
+        return ours.as_ref().or(theirs.as_ref()).cloned().map(MergedFile::without_clash);
+    };
+    let base = base.as_ref();
+    merge_as_notes(base, ours, theirs).or_else(|| Some(merge_as_bytes(base, ours, theirs)))
+}
+
+/// Merges key by key and line by line. Returns `None` for an attachment, and for a note that cannot
+/// safely be taken apart, such as one that is not valid text.
+fn merge_as_notes(
+    base: Option<&VaultFile>,
+    ours: &VaultFile,
+    theirs: &VaultFile,
+) -> Option<MergedFile> {
+    ours.id()?;
+    let base = base.and_then(NoteVersion::of);
+    note::merge(base.as_ref(), &NoteVersion::of(ours)?, &NoteVersion::of(theirs)?)
+}
+
+/// Takes the bytes of the side that changed them. If both did, the remote's file stands and ours is
+/// the spare.
+fn merge_as_bytes(base: Option<&VaultFile>, ours: &VaultFile, theirs: &VaultFile) -> MergedFile {
+    let base_bytes = base.map(|base| &base.bytes);
+    let Some(bytes) = pick(base_bytes, Some(&ours.bytes), Some(&theirs.bytes)).flatten() else {
+        return MergedFile { kept: theirs.clone(), spare: Some(ours.clone()) };
+    };
+    let path = base.and_then(|base| pick(&base.path, &ours.path, &theirs.path));
+    MergedFile::without_clash(VaultFile {
+        path: path.unwrap_or(&theirs.path).clone(),
+        bytes: bytes.clone(),
+    })
+}
+
+/// The confirms of one side that the other side's edit, rejection or retirement has overruled.
+#[derive(Default)]
+struct OverruledConfirms {
+    /// The paths of the notes that are candidates again.
+    candidates: Vec<String>,
+    /// The ids or file names, as name keys, of the notes that those confirms superseded.
+    replaced: HashSet<String>,
+}
+
+/// Finds the candidates that one side confirmed, and that are not active after the merge.
+fn find_overruled_confirms(notes: &[(Sides, Option<MergedFile>)]) -> OverruledConfirms {
+    let mut overruled = OverruledConfirms::default();
+    for (sides, outcome) in notes {
+        let [base, ours, theirs] = sides;
+        if pick(base, ours, theirs).is_some() {
+            continue;
+        }
         let [Some(base), Some(ours), Some(theirs)] = versions(sides) else { continue };
-        let Some(kept) = outcome.as_ref().and_then(|outcome| Version::of(&outcome.kept)) else {
+        let Some(kept) = outcome.as_ref().and_then(|outcome| NoteVersion::of(&outcome.kept)) else {
             continue;
         };
+        if base.note.status != Status::Candidate || kept.note.status == Status::Active {
+            continue;
+        }
         let confirmed = [ours, theirs].into_iter().find(|side| side.note.status == Status::Active);
-        if let Some(confirmed) = confirmed
-            .filter(|_| base.note.status == Status::Candidate && kept.note.status != Status::Active)
-        {
-            unconfirmed
-                .extend((kept.note.status == Status::Candidate).then(|| kept.file.path.clone()));
-            replaced.extend(
-                confirmed
-                    .note
-                    .supersedes
-                    .iter()
-                    .filter_map(|link| link_target(link).rsplit('/').next().map(name_key)),
-            );
+        let Some(confirmed) = confirmed else { continue };
+        if kept.note.status == Status::Candidate {
+            overruled.candidates.push(kept.file.path.clone());
+        }
+        for link in &confirmed.note.supersedes {
+            if let Some(name) = link_target(link).rsplit('/').next() {
+                overruled.replaced.insert(name_key(name));
+            }
         }
     }
-    for (sides, outcome) in
-        notes.iter_mut().filter(|([_, ours, theirs], _)| !replaced.is_empty() && ours != theirs)
-    {
-        let ([Some(base), Some(ours), Some(theirs)], Some(outcome)) = (versions(sides), outcome)
-        else {
+    overruled
+}
+
+/// Makes the `replaced` notes active again, since the confirms that retired them were overruled.
+fn reinstate_replaced(notes: &mut [(Sides, Option<MergedFile>)], replaced: &HashSet<String>) {
+    if replaced.is_empty() {
+        return;
+    }
+    for (sides, outcome) in notes {
+        let [_, ours, theirs] = &*sides;
+        if ours == theirs {
             continue;
-        };
-        let is_replaced = [&base.note.id, base.file.note_path().stem()]
-            .iter()
-            .any(|name| replaced.contains(&name_key(name)));
+        }
+        let [Some(base), Some(ours), Some(theirs)] = versions(sides) else { continue };
+        let Some(outcome) = outcome else { continue };
+        let is_replaced = replaced.contains(&name_key(&base.note.id))
+            || replaced.contains(&name_key(base.file.note_path().stem()));
         let (active, retired) =
             if ours.note.status == Status::Active { (&ours, &theirs) } else { (&theirs, &ours) };
         if is_replaced
-            && (active.note.status, retired.note.status) == (Status::Active, Status::Superseded)
+            && active.note.status == Status::Active
+            && retired.note.status == Status::Superseded
             && let Some((kept, _)) = note::combine(Some(&base), retired, active, Some(active))
         {
             outcome.kept = kept;
         }
     }
-    unconfirmed
 }
 
-fn versions(sides: &Sides) -> [Option<Version<'_>>; 3] {
+/// Takes apart each side that is a note.
+fn versions(sides: &Sides) -> [Option<NoteVersion<'_>>; 3] {
     sides
         .each_ref()
-        .map(|file| file.as_ref().filter(|file| file.id().is_some()).and_then(Version::of))
+        .map(|file| file.as_ref().filter(|file| file.id().is_some()).and_then(NoteVersion::of))
 }
 
 /// Gives out paths that differ even where letter case does not count.
-struct Places<'a> {
+struct PathAllocator<'a> {
     copies: [&'a Files; 2],
+    /// The paths that were given out, under their name keys.
     taken: HashMap<String, Vec<String>>,
 }
 
-impl Places<'_> {
-    fn take(&mut self, file: &File) -> String {
-        // Two spellings that one side has side by side are its user's own choice.
-        let may_share = |path: &String, other: &String| {
-            path != other
-                && self
-                    .copies
-                    .iter()
-                    .any(|copy| copy.contains_key(path) && copy.contains_key(other))
-        };
-        let is_free = |path: &String| {
-            self.taken
-                .get(&name_key(path))
-                .is_none_or(|others| others.iter().all(|other| may_share(path, other)))
-        };
-        let renamed = |number: u32| {
-            spare::with_suffix(
-                &file.path,
-                &format!("-{}", short_hash(&[&file.bytes, &number.to_le_bytes()[..]].concat(), 8)),
-            )
-        };
-        let path = [file.path.clone()]
-            .into_iter()
-            .chain((0..).map(renamed))
-            .find(is_free)
-            .unwrap_or_default();
+impl PathAllocator<'_> {
+    /// Reserves the file's own path if that is free, and otherwise one with a hash added.
+    fn allocate(&mut self, file: &VaultFile) -> String {
+        let mut path = file.path.clone();
+        let mut attempt = 0_u32;
+        while !self.is_free(&path) {
+            let hash = short_hash(&[&file.bytes, &attempt.to_le_bytes()[..]].concat(), 8);
+            path = spare::with_suffix(&file.path, &format!("-{hash}"));
+            attempt += 1;
+        }
         self.taken.entry(name_key(&path)).or_default().push(path.clone());
         path
+    }
+
+    fn is_free(&self, path: &str) -> bool {
+        let Some(others) = self.taken.get(&name_key(path)) else { return true };
+        others.iter().all(|other| self.may_coexist(path, other))
+    }
+
+    /// Whether one side already has both spellings side by side, which is its user's own choice.
+    fn may_coexist(&self, path: &str, other: &str) -> bool {
+        path != other
+            && self.copies.iter().any(|copy| copy.contains_key(path) && copy.contains_key(other))
     }
 }

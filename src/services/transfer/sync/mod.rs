@@ -9,9 +9,9 @@ mod git;
 mod lines;
 mod merge;
 mod note;
-mod record;
 mod remote;
 mod spare;
+mod state;
 mod timer;
 
 use std::collections::{BTreeSet, HashSet};
@@ -20,15 +20,14 @@ use serde::Serialize;
 
 use self::{
     git::Git,
-    merge::Merged,
-    record::Record,
-    remote::{Remote, Versions},
+    remote::{Remote, RemoteFiles},
+    state::LastSync,
 };
-pub use self::{merge::Clash, record::SyncState};
-pub(crate) use self::{record::state, timer::Timer};
+pub use self::{merge::Clash, state::SyncState};
+pub(crate) use self::{state::state, timer::SyncTimer};
 use super::{
     files::{Files, Listing},
-    pairs::{File, pair},
+    pairs::{VaultFile, pair},
 };
 use crate::{
     base::{
@@ -73,45 +72,52 @@ pub struct Synced {
     pub unconfirmed: Vec<String>,
 }
 
+/// Merges the remote's files into the vault, pushes the result, and records how it went.
 pub fn sync(store: &Store, request: &Syncing) -> Result<Synced> {
     super::require_whole_vault(store)?;
     let url = request.remote.as_ref().or(store.settings.sync_remote.as_ref()).ok_or_else(|| {
-        Error::invalid("no remote is set").with_hint(
-            "create an empty private Git repository, and run `mam sync --remote ADDRESS`",
-        )
+        Error::invalid("no remote is set")
+            .with_hint(
+                "create an empty private Git repository, and set `sync_remote` to its address",
+            )
+            .with_command_line_hint(
+                "create an empty private Git repository, and run `mam sync --remote ADDRESS`",
+            )
     })?;
     // Whatever the remote holds becomes memory, so choosing one is as much as confirming.
     if Some(url) != store.settings.sync_remote.as_ref() {
         store.require_consent()?;
     }
     store.vault.check()?;
-    let folder = record::folder(store);
+    let folder = state::folder(store);
     let lock = lock_file(&folder.join("lock")).or_cannot("write in", &folder)?;
     lock.try_lock().map_err(|_| {
         Error::new(ErrorKind::Busy, "another sync is running")
             .with_hint("let it finish, and try again")
     })?;
 
-    let mut run = Run {
+    let mut run = SyncRun {
         store,
         request,
-        record: Record::load(store),
+        last_sync: LastSync::load(store),
         report: Synced { remote: printable(url), ..Synced::default() },
     };
     let outcome = Git::open(folder.join("repository.git"), request.unattended)
         .and_then(|git| run.until_pushed(&git, url));
-    run.record.finish(store, &outcome)?;
+    run.last_sync.save(store, &outcome)?;
     outcome.map(|()| run.report)
 }
 
-struct Run<'a> {
+/// One sync in progress, with what it has done so far.
+struct SyncRun<'a> {
     store: &'a Store,
     request: &'a Syncing,
-    record: Record,
+    last_sync: LastSync,
     report: Synced,
 }
 
-impl Run<'_> {
+impl SyncRun<'_> {
+    /// Fetches, merges and pushes, and starts again whenever another machine has pushed first.
     fn until_pushed(&mut self, git: &Git, url: &str) -> Result<()> {
         let mut remote = Remote::fetch(git, url, self.request.rejoin)?;
         let mut rounds = 1;
@@ -119,7 +125,7 @@ impl Run<'_> {
             let versions = remote.versions()?;
             let (ours, unsent) = self.receive(git, &remote, &versions)?;
             remote.mark_merged()?;
-            self.record.remote_has(&versions.theirs);
+            self.last_sync.set_remote_files(&versions.theirs);
             if unsent.is_empty() {
                 return Ok(());
             }
@@ -128,69 +134,81 @@ impl Run<'_> {
             }
             let Err(refusal) = remote.push(&versions, &ours, &unsent, self.store.clock.now())?
             else {
-                self.record.remote_has(&ours);
+                self.last_sync.set_remote_files(&ours);
                 self.report.sent = unsent;
                 return Ok(());
             };
-            // If the remote has moved, another machine was quicker; if not, it will not have the
-            // push.
-            let again = Remote::fetch(git, url, false)?;
-            if again.head == remote.head || rounds == ROUNDS {
+            // If the remote has moved, another machine pushed first, and merging again will help.
+            // If it has not, the remote refuses the push itself.
+            let refetched = Remote::fetch(git, url, false)?;
+            if refetched.head == remote.head || rounds == ROUNDS {
                 return Err(refusal);
             }
-            (remote, rounds) = (again, rounds + 1);
+            remote = refetched;
+            rounds += 1;
         }
     }
 
-    /// Merges the remote's files into the vault. Returns the result, and where the remote differs
-    /// from it.
+    /// Merges the remote's files into the vault. Returns the merged files, and the paths at which
+    /// the remote differs from them.
     fn receive(
         &mut self,
         git: &Git,
         remote: &Remote,
-        versions: &Versions,
+        versions: &RemoteFiles,
     ) -> Result<(Files, Vec<String>)> {
-        let (merged, received, unsent): (Merged, _, _) = self.store.write("sync", |plan| {
+        let (merged, received, unsent) = self.store.write("sync", |plan| {
             let listing = Listing::of(&self.store.vault)?;
-            let (ours, (base, theirs)) = (listing.read_all()?, versions.carried(&listing));
-            let base = base.map_or_else(|| stale(git, remote, &ours, &theirs), Ok)?;
+            let ours = listing.read_all()?;
+            let (base, theirs) = versions.without_blocked(&listing);
+            let base = match base {
+                Some(base) => base,
+                None => base_from_history(git, remote, &ours, &theirs)?,
+            };
             let merged = merge::merge(&base, &ours, &theirs, plan.now());
             if !self.request.allow_deletions {
                 check::no_mass_deletion(merged.deleted_here, theirs.len())?;
             }
-            listing
-                .changes(&ours, &merged.files, &merged.moves)?
-                .into_iter()
-                .for_each(|change| plan.add(change));
-            listing.warnings().for_each(|warning| plan.notice(warning));
-            versions.refused.iter().for_each(|path| {
+            for change in listing.changes(&ours, &merged.files, &merged.moves)? {
+                plan.add(change);
+            }
+            for warning in listing.warnings() {
+                plan.notice(warning);
+            }
+            for path in &versions.refused {
                 plan.notice(format!(
                     "the remote's {path} is left out, as it is a link or over the size limit"
-                ))
-            });
-            let (received, unsent) =
-                (differences(&ours, &merged.files), differences(&theirs, &merged.files));
+                ));
+            }
+            let received = differences(&ours, &merged.files);
+            let unsent = differences(&theirs, &merged.files);
             Ok((merged, received, unsent))
         })?;
-        self.report.received = BTreeSet::from_iter(self.report.received.drain(..).chain(received))
-            .into_iter()
-            .collect();
+        self.report.received.extend(received);
+        self.report.received.sort();
+        self.report.received.dedup();
         self.report.clashes.extend(merged.clashes);
         self.report.unconfirmed.extend(merged.unconfirmed);
         Ok((merged.files, unsent))
     }
 }
 
-/// A base for a vault that has none: those of its files that are only an earlier version of the
-/// remote's. They are brought up to date, where any other difference would be a clash.
-fn stale(git: &Git, remote: &Remote, ours: &Files, theirs: &Files) -> Result<Files> {
-    let differing = pair([ours, theirs]).into_iter().filter_map(|[ours, theirs]| {
-        ours.filter(|ours| theirs.is_some_and(|theirs| theirs.bytes != ours.bytes))
-    });
-    let differing: Vec<File> = differing.collect();
-    let Some(head) = remote.head.as_ref().filter(|_| !differing.is_empty()) else {
+/// Makes a merge base for a vault that has none, from those of its files that are only an earlier
+/// version of the remote's. They are then brought up to date, where any other difference would be a
+/// clash.
+fn base_from_history(git: &Git, remote: &Remote, ours: &Files, theirs: &Files) -> Result<Files> {
+    let mut differing: Vec<VaultFile> = Vec::new();
+    for sides in pair([ours, theirs]) {
+        if let [Some(ours), Some(theirs)] = sides
+            && ours.bytes != theirs.bytes
+        {
+            differing.push(ours);
+        }
+    }
+    let Some(head) = &remote.head else { return Ok(Files::new()) };
+    if differing.is_empty() {
         return Ok(Files::new());
-    };
+    }
     let history = git.objects_up_to(head)?;
     let history: HashSet<&str> = history.lines().collect();
     let mut base = Files::new();
@@ -202,6 +220,7 @@ fn stale(git: &Git, remote: &Remote, ours: &Files, theirs: &Files) -> Result<Fil
     Ok(base)
 }
 
+/// Returns the paths that were added, changed or deleted between two copies, in order.
 fn differences(before: &Files, after: &Files) -> Vec<String> {
     let paths: BTreeSet<&String> = before.keys().chain(after.keys()).collect();
     paths.into_iter().filter(|path| before.get(*path) != after.get(*path)).cloned().collect()

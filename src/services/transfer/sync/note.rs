@@ -5,10 +5,10 @@ use crate::{
     base::{
         clock::Moment,
         text::Source,
-        yaml::{NewValue, entry_text},
+        yaml::{NewValue, format_entry},
     },
-    domain::note::{self, Header, Status, StoredNote},
-    services::transfer::pairs::File,
+    domain::note::{self, Header, Status, StoredNote, TITLE_HASH, default_title},
+    services::transfer::pairs::VaultFile,
 };
 
 /// The keys that a decision writes. They make sense only together.
@@ -25,9 +25,11 @@ const DECISION: [&str; 8] = [
 /// The keys that say when a note comes and what it stops. One side's guard must not spread to the
 /// other side's paths, so they are taken together.
 const TRIGGERS: [&str; 5] = ["paths", "commands", "errors", "guard", "guard_confirmed"];
-/// The later of two times is right.
+/// The title, and the hash that marks it as derived from the first line. They are taken together.
+const TITLE: [&str; 2] = ["title", TITLE_HASH];
+/// The keys of which the later time is kept.
 const TIMES: [&str; 4] = ["created", "updated", "confirmed", "retired"];
-/// Both sides' items are wanted.
+/// The lists that get the additions and the removals of both sides.
 const LISTS: [&str; 8] = [
     "tags",
     "aliases",
@@ -40,8 +42,8 @@ const LISTS: [&str; 8] = [
 ];
 
 /// One version of a note, taken apart.
-pub struct Version<'a> {
-    pub file: &'a File,
+pub struct NoteVersion<'a> {
+    pub file: &'a VaultFile,
     pub note: StoredNote,
     source: Source<'a>,
     header: Header,
@@ -49,34 +51,69 @@ pub struct Version<'a> {
     keys: Vec<(String, String)>,
 }
 
-pub struct Outcome {
-    pub kept: File,
+/// What merging the sides of one file gives.
+pub struct MergedFile {
+    pub kept: VaultFile,
     /// The other version, where the two clash.
-    pub spare: Option<File>,
+    pub spare: Option<VaultFile>,
 }
 
-impl<'a> Version<'a> {
-    /// `None` for a file whose meaning a merge could alter.
-    pub fn of(file: &'a File) -> Option<Self> {
-        let note = note::parse(&file.note_path(), &file.bytes, Moment::default()).ok()?.note;
-        note::check_header(&file.note_path(), &file.bytes)
-            .ok()
-            .filter(|()| note.status.is_writable())?;
+impl MergedFile {
+    pub fn without_clash(kept: VaultFile) -> Self {
+        Self { kept, spare: None }
+    }
+}
+
+impl<'a> NoteVersion<'a> {
+    /// Takes a note apart. Returns `None` for a file whose meaning a merge could alter, such as one
+    /// that is not valid text or has no clear status.
+    pub fn of(file: &'a VaultFile) -> Option<Self> {
         let source = Source::decode(&file.bytes);
+        // Text that did not decode whole would not be written back whole.
+        if !source.is_valid() {
+            return None;
+        }
+        let note = note::parse(&file.note_path(), &file.bytes, Moment::default()).ok()?.note;
+        note::check_header(&file.note_path(), &file.bytes).ok()?;
+        if !note.status.is_writable() {
+            return None;
+        }
         let header = Header::read(&source.text).ok()?;
         let keys =
             if header.yaml.is_some() { header.lines_by_key(&source.text)? } else { Vec::new() };
         let keys = keys.into_iter().map(|(key, lines)| (key, lines.to_owned())).collect();
-        // Text that did not decode whole would not be written back whole.
-        (!source.text.contains('\u{fffd}')).then_some(Self { file, note, source, header, keys })
+        Some(Self { file, note, source, header, keys })
     }
 
-    fn body(&self) -> &str {
+    pub fn body(&self) -> &str {
         &self.source.text[self.header.body_start..]
     }
 
+    /// Returns the header's lines for `key`, as they are written.
     fn lines(&self, key: &str) -> Option<&str> {
         self.keys.iter().find(|(name, _)| name == key).map(|(_, lines)| lines.as_str())
+    }
+
+    /// Returns the lines of each of the [`TITLE`] keys.
+    fn title_lines(&self) -> [Option<&str>; 2] {
+        TITLE.map(|key| self.lines(key))
+    }
+
+    /// Returns everything before the body, with `yaml` in place of the header's lines.
+    fn front_matter_with(&self, yaml: &str) -> String {
+        let text = &self.source.text;
+        match &self.header.yaml {
+            Some(old) => {
+                let closing = text[old.end..self.header.body_start].trim_end_matches('\n');
+                format!("{}{yaml}{closing}\n", &text[..old.start])
+            }
+            None if yaml.is_empty() => String::new(),
+            None => format!("---\n{yaml}---\n"),
+        }
+    }
+
+    fn time(&self, key: &str) -> Option<Moment> {
+        Moment::parse(self.header.get(key)?.node.text()?)
     }
 
     fn items(&self, key: &str) -> Vec<String> {
@@ -88,13 +125,14 @@ impl<'a> Version<'a> {
         self.body().trim() == other.body().trim()
             && self.note.title == other.note.title
             && self.note.triggers_to_review() == other.note.triggers_to_review()
-            && (&self.note.supersedes, &self.note.retires)
-                == (&other.note.supersedes, &other.note.retires)
+            && self.note.supersedes == other.note.supersedes
+            && self.note.retires == other.note.retires
             && self.note.audience() == other.note.audience()
     }
 
-    /// Saying no is safer than saying yes, and either is a decision.
-    fn rank(&self) -> Option<usize> {
+    /// Ranks the status for when both sides have decided, and the higher rank stands. Saying no is
+    /// safer than saying yes.
+    fn precedence(&self) -> Option<usize> {
         [
             Status::Candidate,
             Status::Active,
@@ -107,85 +145,146 @@ impl<'a> Version<'a> {
     }
 }
 
-pub fn merge(base: Option<&Version>, ours: &Version, theirs: &Version) -> Option<Outcome> {
-    let has_decided = |side: &Version| base.is_none_or(|base| base.note.status != side.note.status);
+/// Merges a note that both sides have changed. Returns `None` if the result would not read back as
+/// it was meant.
+pub fn merge(
+    base: Option<&NoteVersion>,
+    ours: &NoteVersion,
+    theirs: &NoteVersion,
+) -> Option<MergedFile> {
+    let has_decided =
+        |side: &NoteVersion| base.is_none_or(|base| base.note.status != side.note.status);
     // Where nothing else chooses, the remote's version stands, as other machines have it already.
-    let ours_stands = has_decided(ours) && (!has_decided(theirs) || ours.rank() > theirs.rank());
+    let ours_stands =
+        has_decided(ours) && (!has_decided(theirs) || ours.precedence() > theirs.precedence());
     let (first, second) = if ours_stands { (ours, theirs) } else { (theirs, ours) };
-    let is_unreviewed = (first.note.status, second.note.status)
-        == (Status::Active, Status::Candidate)
+    // One side confirmed the note while the other changed what it says.
+    let is_unreviewed = first.note.status == Status::Active
+        && second.note.status == Status::Candidate
         && has_decided(first)
         && !second.says_same(base.unwrap_or(first))
         && !second.says_same(first);
-    let decider = (has_decided(first) && has_decided(second)).then_some(first);
+    let decider = if is_unreviewed {
+        Some(second)
+    } else if has_decided(first) && has_decided(second) {
+        Some(first)
+    } else {
+        None
+    };
 
-    let (kept, has_clash) =
-        combine(base, first, second, if is_unreviewed { Some(second) } else { decider })?;
+    let (kept, has_clash) = combine(base, first, second, decider)?;
     if !has_clash {
-        return Some(Outcome { kept, spare: None });
+        return Some(MergedFile::without_clash(kept));
     }
     let (spare, _) = combine(base, second, first, Some(second))?;
-    Some(Outcome {
+    Some(MergedFile {
         kept: if is_unreviewed { first.file.clone() } else { kept },
         spare: Some(spare),
     })
 }
 
-/// Both sides' edits, and whether any clashed; there `first` stands. With a `decider`, the status
-/// and the place are wholly that side's.
+/// Makes one file with both sides' edits, and says whether any clashed. Where they do, `first`
+/// stands. With a `decider`, the status and the path are wholly that side's.
+///
+/// Returns `None` if the result would not read back with the status of either side.
 pub fn combine(
-    base: Option<&Version>,
-    first: &Version,
-    second: &Version,
-    decider: Option<&Version>,
-) -> Option<(File, bool)> {
-    let (body, mut has_clash) = match base {
+    base: Option<&NoteVersion>,
+    first: &NoteVersion,
+    second: &NoteVersion,
+    decider: Option<&NoteVersion>,
+) -> Option<(VaultFile, bool)> {
+    let (body, body_clashes) = match base {
         Some(base) => merge_lines(base.body(), first.body(), second.body()),
         None => (first.body().to_owned(), first.body().trim() != second.body().trim()),
     };
-    let triggers = |side: &Version| side.note.triggers_to_review();
-    let is_changed = |side: &Version| base.is_none_or(|base| triggers(base) != triggers(side));
-    let triggers_clash =
-        is_changed(first) && is_changed(second) && triggers(first) != triggers(second);
-    has_clash |= triggers_clash;
-    let mut yaml = String::new();
-    for (key, _) in
-        first.keys.iter().chain(second.keys.iter().filter(|(key, _)| first.lines(key).is_none()))
-    {
-        let lines = match decider.filter(|_| DECISION.contains(&key.as_str())) {
-            Some(decider) => Some(decider.lines(key).unwrap_or_default().to_owned()),
-            None if triggers_clash && TRIGGERS.contains(&key.as_str()) => {
-                Some(first.lines(key).unwrap_or_default().to_owned())
-            }
-            None => merge_key(key, base, first, second),
-        };
-        has_clash |= lines.is_none();
-        yaml += lines.as_deref().or(first.lines(key)).unwrap_or_default();
-    }
-    let text = &first.source.text;
-    let head = match &first.header.yaml {
-        Some(old) => format!(
-            "{}{yaml}{}\n",
-            &text[..old.start],
-            text[old.end..first.header.body_start].trim_end_matches('\n')
-        ),
-        None if yaml.is_empty() => String::new(),
-        None => format!("---\n{yaml}---\n"),
+    let (yaml, keys_clash) = merge_header(base, first, second, decider, &body);
+    let text = first.front_matter_with(&yaml) + &body;
+    let path = match (decider, base) {
+        (Some(decider), _) => &decider.file.path,
+        (None, Some(base)) => {
+            pick(&base.file.path, &first.file.path, &second.file.path).unwrap_or(&first.file.path)
+        }
+        (None, None) => &first.file.path,
     };
-    let moved = || pick(&base?.file.path, &first.file.path, &second.file.path);
-    let path = decider.map(|decider| &decider.file.path).or_else(moved).unwrap_or(&first.file.path);
-    let file =
-        File { path: path.clone(), bytes: rewritten(&first.source, &(head + &body))?.into() };
-    let status = Version::of(&file)?.note.status;
-    [first, second].iter().any(|side| side.note.status == status).then_some((file, has_clash))
+    let file = VaultFile { path: path.clone(), bytes: rewritten(&first.source, &text)?.into() };
+    let status = NoteVersion::of(&file)?.note.status;
+    if status != first.note.status && status != second.note.status {
+        return None;
+    }
+    Some((file, body_clashes || keys_clash))
 }
 
-/// The lines of one key, which are empty if it is to go, or `None` if the two sides clash.
+/// Returns the lines of the merged header, and whether any key clashed. `body` is the merged body.
+fn merge_header(
+    base: Option<&NoteVersion>,
+    first: &NoteVersion,
+    second: &NoteVersion,
+    decider: Option<&NoteVersion>,
+    body: &str,
+) -> (String, bool) {
+    let triggers = |side: &NoteVersion| side.note.triggers_to_review();
+    let is_changed = |side: &NoteVersion| base.is_none_or(|base| triggers(base) != triggers(side));
+    let triggers_clash =
+        is_changed(first) && is_changed(second) && triggers(first) != triggers(second);
+    let titled = side_with_title(base, first, second, body);
+    let mut has_clash = triggers_clash || titled.is_none();
+
+    let mut yaml = String::new();
+    let only_in_second = second.keys.iter().filter(|(key, _)| first.lines(key).is_none());
+    for (key, _) in first.keys.iter().chain(only_in_second) {
+        let key = key.as_str();
+        if let Some(decider) = decider
+            && DECISION.contains(&key)
+        {
+            yaml += decider.lines(key).unwrap_or_default();
+        } else if TITLE.contains(&key) {
+            yaml += titled.unwrap_or(first).lines(key).unwrap_or_default();
+        } else if triggers_clash && TRIGGERS.contains(&key) {
+            yaml += first.lines(key).unwrap_or_default();
+        } else if let Some(lines) = merge_key(key, base, first, second) {
+            yaml += &lines;
+        } else {
+            has_clash = true;
+            yaml += first.lines(key).unwrap_or_default();
+        }
+    }
+    (yaml, has_clash)
+}
+
+/// Chooses the side whose title the merged note gets, or returns `None` if each typed another one.
+///
+/// A title that is derived from the first line is no change of its own. It gives way to a typed
+/// one, and two derived ones never clash.
+fn side_with_title<'a>(
+    base: Option<&NoteVersion>,
+    first: &'a NoteVersion<'a>,
+    second: &'a NoteVersion<'a>,
+    body: &str,
+) -> Option<&'a NoteVersion<'a>> {
+    let base_lines = base.map(NoteVersion::title_lines).unwrap_or_default();
+    if let Some(lines) = pick(base_lines, first.title_lines(), second.title_lines()) {
+        return Some(if lines == first.title_lines() { first } else { second });
+    }
+    match (first.note.is_title_derived, second.note.is_title_derived) {
+        (true, true) if first.note.title == default_title(body) => Some(first),
+        (true, _) => Some(second),
+        (false, true) => Some(first),
+        // The titles may agree, and differ only in a hash that one side has left behind.
+        (false, false) => {
+            let base_title = base.and_then(|base| base.lines("title"));
+            let title = pick(base_title, first.lines("title"), second.lines("title"))?;
+            Some(if title == first.lines("title") { first } else { second })
+        }
+    }
+}
+
+/// Returns the merged lines of one key, which are empty if it is to go, or `None` if the two sides
+/// clash.
 fn merge_key(
     key: &str,
-    base: Option<&Version>,
-    first: &Version,
-    second: &Version,
+    base: Option<&NoteVersion>,
+    first: &NoteVersion,
+    second: &NoteVersion,
 ) -> Option<String> {
     if let Some(lines) =
         pick(base.and_then(|base| base.lines(key)), first.lines(key), second.lines(key))
@@ -193,13 +292,8 @@ fn merge_key(
         return Some(lines.unwrap_or_default().to_owned());
     }
     if TIMES.contains(&key) {
-        let time = |side: &&&Version| {
-            side.header.get(key).and_then(|entry| Moment::parse(entry.node.text()?))
-        };
-        return [second, first]
-            .iter()
-            .max_by_key(time)
-            .map(|side| side.lines(key).unwrap_or_default().to_owned());
+        let later = if second.time(key) > first.time(key) { second } else { first };
+        return Some(later.lines(key).unwrap_or_default().to_owned());
     }
     // A list is written anew, which would drop a comment among its lines.
     let has_comment = [first, second]
@@ -210,22 +304,28 @@ fn merge_key(
     if !LISTS.contains(&key) || has_comment {
         return None;
     }
-    let (old, first, second) =
-        (base.map(|base| base.items(key)).unwrap_or_default(), first.items(key), second.items(key));
+    let old = base.map(|base| base.items(key)).unwrap_or_default();
+    let first = first.items(key);
+    let second = second.items(key);
     let kept = first.iter().filter(|item| second.contains(item) || !old.contains(item));
     let added = second.iter().filter(|item| !first.contains(item) && !old.contains(item));
-    Some(entry_text(key, &NewValue::List(kept.chain(added).cloned().collect()), false) + "\n")
+    Some(format_entry(key, &NewValue::List(kept.chain(added).cloned().collect())) + "\n")
 }
 
-/// The file with this text, in its own encoding, and with the same lines at both ends left byte for
-/// byte.
+/// Returns the file with `new` as its text, in its own encoding. The lines that are the same at
+/// both ends keep their bytes.
 fn rewritten(source: &Source, new: &str) -> Option<Vec<u8>> {
-    fn shared<'a>(old: impl Iterator<Item = &'a str>, new: impl Iterator<Item = &'a str>) -> usize {
+    fn common_length<'a>(
+        old: impl Iterator<Item = &'a str>,
+        new: impl Iterator<Item = &'a str>,
+    ) -> usize {
         old.zip(new).take_while(|(old, new)| old == new).map(|(line, _)| line.len()).sum()
     }
     let old = &*source.text;
-    let start = shared(old.split_inclusive('\n'), new.split_inclusive('\n'));
-    let end =
-        shared(old[start..].split_inclusive('\n').rev(), new[start..].split_inclusive('\n').rev());
+    let start = common_length(old.split_inclusive('\n'), new.split_inclusive('\n'));
+    let end = common_length(
+        old[start..].split_inclusive('\n').rev(),
+        new[start..].split_inclusive('\n').rev(),
+    );
     source.replace(start..old.len() - end, &new[start..new.len() - end])
 }

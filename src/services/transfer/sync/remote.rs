@@ -17,7 +17,7 @@ use crate::{
 
 /// The remote's last commit that was merged into the vault.
 const BASE: &str = "refs/mam/base";
-/// The first that the remote has is used, and the first of all if it has neither.
+/// The branches to sync with. The first that the remote has is used, and `main` if it has neither.
 const BRANCHES: [&str; 2] = ["main", "master"];
 
 /// The remote as one fetch found it.
@@ -25,12 +25,14 @@ pub struct Remote<'a> {
     git: &'a Git,
     url: &'a str,
     branch: &'static str,
+    /// The branch's newest commit, unless the remote is empty.
     pub head: Option<String>,
+    /// The last commit that was merged here, if the branch still has it.
     base: Option<String>,
 }
 
 /// The files that both sides last agreed on, and the remote's now.
-pub struct Versions {
+pub struct RemoteFiles {
     pub base: Option<Files>,
     pub theirs: Files,
     /// How the remote spells each path.
@@ -40,6 +42,8 @@ pub struct Versions {
 }
 
 impl<'a> Remote<'a> {
+    /// Fetches the remote's branches, and finds the head and the merge base. With `rejoins` there
+    /// is no base, so nothing counts as deleted.
     pub fn fetch(git: &'a Git, url: &'a str, rejoins: bool) -> Result<Self> {
         let fetch = [
             "fetch",
@@ -69,57 +73,60 @@ impl<'a> Remote<'a> {
         Ok(Self { git, url, branch: branch.unwrap_or(BRANCHES[0]), head, base })
     }
 
-    pub fn versions(&self) -> Result<Versions> {
+    /// Reads the memory files of the base and of the head.
+    pub fn versions(&self) -> Result<RemoteFiles> {
         let (mut base, _) = self.memory_in(self.base.as_deref())?;
         let (theirs, refused) = self.memory_in(self.head.as_deref())?;
         // A file that has become unacceptable there was not deleted.
         base.retain(|path, _| !refused.contains(path));
-        let bytes = self.git.read(base.values().chain(theirs.values()).map(|(_, blob)| blob))?;
-        let files = |tree: &Tree| {
-            tree.iter()
-                .filter_map(|(path, (_, blob))| {
-                    Some((path.clone(), bytes.get(blob.id.as_str())?.clone()))
-                })
-                .collect()
+        let contents =
+            self.git.read(base.values().chain(theirs.values()).map(|file| &file.blob))?;
+        let read = |tree: &Tree| {
+            let mut files = Files::new();
+            for (path, file) in tree {
+                if let Some(bytes) = contents.get(file.blob.id.as_str()) {
+                    files.insert(path.clone(), bytes.clone());
+                }
+            }
+            files
         };
         let spellings =
-            theirs.iter().map(|(path, (spelling, _))| (path.clone(), spelling.clone())).collect();
-        Ok(Versions {
-            base: self.base.as_ref().map(|_| files(&base)),
-            theirs: files(&theirs),
-            spellings,
-            refused,
-        })
+            theirs.iter().map(|(path, file)| (path.clone(), file.spelling.clone())).collect();
+        let base = if self.base.is_some() { Some(read(&base)) } else { None };
+        Ok(RemoteFiles { base, theirs: read(&theirs), spellings, refused })
     }
 
-    /// Whatever else the repository holds, such as a README, stays there and is not brought here.
+    /// Lists the memory files of a commit, and apart from them the paths of those that are links or
+    /// too large. Whatever else the repository holds, such as a README, is ignored.
     fn memory_in(&self, commit: Option<&str>) -> Result<(Tree, Vec<String>)> {
-        let (mut tree, mut refused) = (Tree::new(), Vec::new());
-        for (spelling, blob) in
-            commit.map(|commit| self.git.tree(commit)).transpose()?.unwrap_or_default()
-        {
-            match canonical(&spelling) {
-                Some(path) if blob.is_regular && blob.size <= size_limit(&path) => {
-                    drop(tree.insert(path, (spelling, blob)))
-                }
-                Some(path) => refused.push(path),
-                None => {}
+        let mut tree = Tree::new();
+        let mut refused = Vec::new();
+        let Some(commit) = commit else { return Ok((tree, refused)) };
+        for (spelling, blob) in self.git.tree(commit)? {
+            let Some(path) = canonical(&spelling) else { continue };
+            if blob.is_regular && blob.size <= size_limit(&path) {
+                tree.insert(path, CommittedFile { spelling, blob });
+            } else {
+                refused.push(path);
             }
         }
-        check_total(tree.len(), tree.values().map(|(_, blob)| blob.size).sum())?;
+        check_total(tree.len(), tree.values().map(|file| file.blob.size).sum())?;
         Ok((tree, refused))
     }
 
     /// Records that the vault now has everything up to the fetched commit.
     pub fn mark_merged(&self) -> Result<()> {
-        self.head.as_ref().map_or(Ok(()), |head| self.git.set(BASE, head))
+        if let Some(head) = &self.head {
+            self.git.set_ref(BASE, head)?;
+        }
+        Ok(())
     }
 
     /// Pushes one commit that gives `paths` their bytes in `ours`. It is never forced. The inner
     /// error is the remote's refusal.
     pub fn push(
         &self,
-        versions: &Versions,
+        versions: &RemoteFiles,
         ours: &Files,
         paths: &[String],
         now: Moment,
@@ -135,7 +142,7 @@ impl<'a> Remote<'a> {
             now.0 / 1000,
         )?;
         let target = format!("{commit}:refs/heads/{}", self.branch);
-        if let Err(said) = self.git.with_remote(&[
+        let push = [
             "push",
             "--quiet",
             "--no-follow-tags",
@@ -143,7 +150,8 @@ impl<'a> Remote<'a> {
             "--",
             self.url,
             &target,
-        ])? {
+        ];
+        if let Err(said) = self.git.with_remote(&push)? {
             return Ok(Err(Error::new(
                 ErrorKind::Io,
                 format!("cannot push to {}: {said}", self.url),
@@ -154,15 +162,24 @@ impl<'a> Remote<'a> {
                 self.branch
             ))));
         }
-        self.git.set(BASE, &commit).map(Ok)
+        self.git.set_ref(BASE, &commit)?;
+        Ok(Ok(()))
     }
 }
 
-type Tree = BTreeMap<String, (String, Blob)>;
+/// The memory files of one commit, by their paths with the folder in lower case.
+type Tree = BTreeMap<String, CommittedFile>;
 
-impl Versions {
-    /// The base and the remote's files, without those that cannot be carried on this side.
-    pub fn carried(&self, listing: &Listing) -> (Option<Files>, Files) {
+struct CommittedFile {
+    /// The path as the commit spells it.
+    spelling: String,
+    blob: Blob,
+}
+
+impl RemoteFiles {
+    /// Returns the base and the remote's files, without those whose paths are blocked in this
+    /// vault.
+    pub fn without_blocked(&self, listing: &Listing) -> (Option<Files>, Files) {
         let without = |files: &Files| {
             files.clone().into_iter().filter(|(path, _)| !listing.is_blocked(path)).collect()
         };

@@ -1,32 +1,43 @@
 //! The second version of a file after a clash, kept where a person will come across it.
 
-use super::note::Version;
+use super::note::NoteVersion;
 use crate::{
     base::{clock::Moment, text::short_hash},
     domain::note::{
         self, Folder, NotePath, NoteType, Status, file_stem, id_ending, link_to, list_value,
-        literal, scope_keys, text_value,
+        literal, scope_keys, text_value, title_keys,
     },
-    services::{transfer::pairs::File, write::new_id},
+    services::{transfer::pairs::VaultFile, write::new_id},
 };
 
-/// `spare` as a note of its own. Beside an active note it is a candidate that would replace it, so
-/// confirming or rejecting it settles the clash. What cannot be made a note gets a conflict copy's
-/// name.
-pub fn beside(kept: &File, spare: &File, now: Moment) -> File {
+/// Makes the file that keeps `spare`, the version that lost a clash, next to `kept`. Beside an
+/// active note it is a candidate that would replace that note, so confirming or rejecting it
+/// settles the clash. What cannot be made a note gets a conflict copy's name.
+pub fn beside(kept: &VaultFile, spare: &VaultFile, now: Moment) -> VaultFile {
     let ending = short_hash(&[spare.path.as_bytes(), &spare.bytes].concat(), 8);
-    let as_note = || as_note(kept, spare, &ending, now);
-    spare.id().and_then(|_| as_note()).unwrap_or_else(|| File {
+    if spare.id().is_some()
+        && let Some(note) = as_note(kept, spare, &ending, now)
+    {
+        return note;
+    }
+    VaultFile {
         path: with_suffix(&spare.path, &format!(" (conflicted copy {ending})")),
         bytes: spare.bytes.clone(),
-    })
+    }
 }
 
-fn as_note(kept: &File, spare: &File, ending: &str, now: Moment) -> Option<File> {
-    let (standing, note) = (Version::of(kept)?.note, Version::of(spare)?.note);
-    let (path, audience) =
-        (spare.note_path(), Some(note.audience()).filter(|audience| audience.is_clear())?);
-    let day = Moment::parse(&note.updated).filter(|time| *time != Moment::default()).unwrap_or(now);
+/// Rewrites `spare` as a new note that links to `kept`, with an id that ends in `ending`. Returns
+/// `None` if either cannot safely be read as a note.
+fn as_note(kept: &VaultFile, spare: &VaultFile, ending: &str, now: Moment) -> Option<VaultFile> {
+    let standing = NoteVersion::of(kept)?.note;
+    let version = NoteVersion::of(spare)?;
+    let note = &version.note;
+    let path = spare.note_path();
+    let audience = note.audience();
+    if !audience.is_clear() {
+        return None;
+    }
+    let day = if note.updated == Moment::default() { now } else { note.updated };
     let id = new_id(note.note_type, day, ending);
     let link = link_to(
         &kept.note_path(),
@@ -41,11 +52,9 @@ fn as_note(kept: &File, spare: &File, ending: &str, now: Moment) -> Option<File>
         && standing.audience().is_same(&audience);
 
     // The file's name and folder may be what gave it its title, its type and its project.
-    let mut keys = vec![
-        ("id", text_value(&id)),
-        ("title", text_value(&note.title)),
-        ("type", text_value(note.note_type.as_str())),
-    ];
+    let mut keys = vec![("id", text_value(&id))];
+    keys.extend(title_keys(&note.title, version.body()));
+    keys.push(("type", text_value(note.note_type.as_str())));
     keys.extend(scope_keys(&audience));
     keys.push((if replaces { "supersedes" } else { "derived_from" }, list_value([link])));
     if is_for_review {
@@ -59,17 +68,12 @@ fn as_note(kept: &File, spare: &File, ending: &str, now: Moment) -> Option<File>
         ]);
     }
     let directory = if is_for_review { Folder::Inbox.name() } else { path.directory() };
-    Some(File {
-        path: NotePath::join(
-            directory,
-            &format!("{}.md", file_stem(&day.date(), &note.title, &id)),
-        )
-        .to_string(),
-        bytes: note::set_keys(&path, &spare.bytes, &keys).ok()?.into(),
-    })
+    let name = format!("{}.md", file_stem(&day.date(), &note.title, &id));
+    let bytes = note::set_keys(&path, &spare.bytes, &keys).ok()?;
+    Some(VaultFile { path: NotePath::join(directory, &name).to_string(), bytes: bytes.into() })
 }
 
-/// `path` with `suffix` before its extension, and still short enough for any file system.
+/// Returns `path` with `suffix` before its extension, shortened to fit any file system.
 pub fn with_suffix(path: &str, suffix: &str) -> String {
     let path = NotePath::new(path);
     let (stem, extension) =

@@ -4,21 +4,22 @@ use crate::{
     base::error::{Error, Result},
     domain::scope::Scope,
     services::transfer::import::{
-        record::{Batch, Belongs, Record},
-        source::{Content, Document, Fields, Input, documents, files_under},
+        record::{Belongs, RecordBatch, SourceRecord},
+        source::{Input, InputContent, MarkdownFile, SourceFields, documents, files_under},
     },
 };
 
+/// Whether this has the keys, the table or the numbered file names of agent-memory.
 pub fn recognises(input: &Input) -> bool {
-    let is_its_file = |path: std::path::PathBuf| {
-        Document::read(&path, &input.path).is_ok_and(|file| {
+    let is_memory_file = |path: std::path::PathBuf| {
+        MarkdownFile::read(&path, &input.path).is_ok_and(|file| {
             file.fields.text("id").is_some_and(|id| file.stem().starts_with(&format!("{id:0>4}_")))
                 && file.fields.get("project").is_some()
         })
     };
     match input.content {
-        Content::Folder | Content::Prose => {
-            files_under(&input.path, &["md"]).flatten().take(20).any(is_its_file)
+        InputContent::Folder | InputContent::Prose => {
+            files_under(&input.path, &["md"]).flatten().take(20).any(is_memory_file)
         }
         _ => {
             input.has_keys(&["exported_at", "total", "memories"])
@@ -28,8 +29,9 @@ pub fn recognises(input: &Input) -> bool {
     }
 }
 
-pub fn read(input: &Input, batch: &mut Batch) -> Result<()> {
-    if !matches!(input.content, Content::Folder | Content::Prose) {
+/// Adds a record for each object, row or Markdown file.
+pub fn read(input: &Input, batch: &mut RecordBatch) -> Result<()> {
+    if !matches!(input.content, InputContent::Folder | InputContent::Prose) {
         for (place, fields) in input.objects("memories", &["memories"], batch)? {
             batch.add(place, fields.required("content").and_then(|text| record(&fields, &text)));
         }
@@ -44,7 +46,8 @@ pub fn read(input: &Input, batch: &mut Batch) -> Result<()> {
     Ok(())
 }
 
-fn record(fields: &Fields, text: &str) -> Result<Record> {
+/// Makes the record of one memory, whose text is `text`.
+fn record(fields: &SourceFields, text: &str) -> Result<SourceRecord> {
     let created = fields.time("created_at|created")?;
     let importance = match fields.number("importance")? {
         Some(stars) if !(1.0..=5.0).contains(&stars) => {
@@ -53,7 +56,7 @@ fn record(fields: &Fields, text: &str) -> Result<Record> {
         // Its usual 3 becomes our usual 0.5.
         stars => stars.map(|stars| (stars - 1.0) / 4.0),
     };
-    Ok(Record {
+    Ok(SourceRecord {
         // Every database counts from 1.
         key: fields.text("id").map(|id| format!("{id}@{}", created.unwrap_or_default().0 / 1000)),
         text: text.to_owned(),
@@ -67,12 +70,12 @@ fn record(fields: &Fields, text: &str) -> Result<Record> {
         importance,
         author: fields.text("agent_id|agent"),
         tags: fields.list("tags"),
-        ..Record::default()
+        ..SourceRecord::default()
     })
 }
 
-/// The body without a last line that only repeats the tags.
-fn without_tag_line(file: &Document) -> &str {
+/// Returns the body without a last line that only repeats the tags.
+fn without_tag_line(file: &MarkdownFile) -> &str {
     let letters = |text: &str| text.chars().filter(|c| c.is_alphanumeric()).collect::<String>();
     match file.body.trim_end().rsplit_once('\n') {
         Some((text, last))

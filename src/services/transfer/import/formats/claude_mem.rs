@@ -8,19 +8,21 @@ use crate::{
     },
     services::{
         transfer::import::{
-            record::{Batch, Belongs, Record},
-            source::{Fields, Input},
+            record::{Belongs, RecordBatch, SourceRecord},
+            source::{Input, SourceFields},
         },
         write::validate,
     },
 };
 
+/// Whether this has a table or a list of `observations`.
 pub fn recognises(input: &Input) -> bool {
     (input.has_keys(&["observations"]) && !input.has_keys(&["entityType"]))
         || input.has_columns("observations", &["project", "type"])
 }
 
-pub fn read(input: &Input, batch: &mut Batch) -> Result<()> {
+/// Adds the decisions and the bug fixes, or with `wants_everything` all that is not sensitive.
+pub fn read(input: &Input, batch: &mut RecordBatch) -> Result<()> {
     for (place, row) in input.objects("observations", &["observations"], batch)? {
         match row.required("type").as_deref() {
             Err(error) => batch.refuse(&place, error),
@@ -34,24 +36,32 @@ pub fn read(input: &Input, batch: &mut Batch) -> Result<()> {
     Ok(())
 }
 
-fn record(row: &Fields, its_type: &str) -> Result<Record> {
+/// Makes the record of one observation, from its narrative and its facts.
+fn record(row: &SourceFields, observation_type: &str) -> Result<SourceRecord> {
     let created = row.time("created_at|created_at_epoch")?;
     let facts: String = row.list("facts").iter().map(|fact| format!("- {fact}\n")).collect();
-    let story =
-        row.text("narrative|text|subtitle").or(row.text("title").filter(|_| facts.is_empty()));
+    let mut story = row.text("narrative|text|subtitle");
+    if story.is_none() && facts.is_empty() {
+        story = row.text("title");
+    }
     let text = format!("{}\n\n{facts}", story.unwrap_or_default());
     if text.trim().is_empty() {
         return Err(Error::invalid("the observation has no text"));
     }
     let project = row.text("merged_into_project|project");
     let files = [row.list("files_modified"), row.list("files_read")].concat();
-    Ok(Record {
+    let is_decision = observation_type == "decision";
+    let mut tags = row.list("concepts");
+    if !is_decision {
+        tags.push(observation_type.to_owned());
+    }
+    Ok(SourceRecord {
         // Every database counts from 1.
         key: row.text("id").map(|id| format!("{id}@{}", created.unwrap_or_default().0 / 1000)),
         text,
         title: row.text("title"),
-        note_type: (its_type == "decision").then_some(NoteType::Decision),
-        kind: (its_type != "decision").then_some(Kind::Episodic),
+        note_type: if is_decision { Some(NoteType::Decision) } else { None },
+        kind: if is_decision { None } else { Some(Kind::Episodic) },
         cites: files
             .iter()
             .filter_map(|file| citation(file, project.as_deref()))
@@ -61,20 +71,19 @@ fn record(row: &Fields, its_type: &str) -> Result<Record> {
         created,
         session: row.text("memory_session_id"),
         author: Some("claude".to_owned()),
-        tags: row
-            .list("concepts")
-            .into_iter()
-            .chain((its_type != "decision").then(|| its_type.to_owned()))
-            .collect(),
-        ..Record::default()
+        tags,
+        ..SourceRecord::default()
     })
 }
 
-/// A file's path from the repository's root. An absolute one shows that root only by the project's
-/// name.
+/// Returns a file's path from the repository's root. An absolute one shows that root only by the
+/// project's name.
 fn citation(file: &str, project: Option<&str>) -> Option<String> {
-    let is_relative = |path: &String| validate::citation(path, |_| false).is_ok();
+    let is_relative = |path: &str| validate::citation(path, |_| false).is_ok();
     let file = file.replace('\\', "/");
-    let inside = || Some(file.split_once(&format!("/{}/", project?))?.1.to_owned());
-    Some(file.clone()).filter(is_relative).or_else(inside).filter(is_relative)
+    if is_relative(&file) {
+        return Some(file);
+    }
+    let (_, inside) = file.split_once(&format!("/{}/", project?))?;
+    if is_relative(inside) { Some(inside.to_owned()) } else { None }
 }

@@ -6,8 +6,8 @@ use crate::{
     base::error::Result,
     domain::note::NoteType,
     services::transfer::import::{
-        record::{Batch, Belongs, Record},
-        source::{Input, documents, sections},
+        record::{Belongs, RecordBatch, SourceRecord},
+        source::{Input, documents, sections, subfolder_or_itself},
     },
 };
 
@@ -15,6 +15,7 @@ const BANK: &str = "memory-bank";
 /// How long a note about work in hand is recalled, in days from its file's last change.
 const SHORT_LIFE: i64 = 30;
 
+/// Whether this is a memory bank, by its name or by its usual files.
 pub fn recognises(input: &Input) -> bool {
     let bank = bank(input);
     bank.ends_with(BANK)
@@ -23,13 +24,25 @@ pub fn recognises(input: &Input) -> bool {
             .any(|name| bank.join(name).is_file())
 }
 
-pub fn read(input: &Input, batch: &mut Batch) -> Result<()> {
+/// Adds a record for each section. Those about work in hand expire.
+pub fn read(input: &Input, batch: &mut RecordBatch) -> Result<()> {
     for file in documents(&bank(input), &["md"], batch)? {
         let project =
             file.path.ancestors().find(|above| above.ends_with(BANK)).and_then(Path::parent);
+        let belongs = match project {
+            Some(folder) => Belongs::ToFolder(folder.to_owned()),
+            None => Belongs::Near(file.folder()),
+        };
+        let note_type =
+            if file.is_named("systemPatterns.md") { NoteType::Decision } else { NoteType::Project };
         let is_short_lived = file.is_named("activeContext.md") || file.is_named("progress.md");
+        let expires = if is_short_lived {
+            file.modified.map(|time| time.plus_days(SHORT_LIFE))
+        } else {
+            None
+        };
         for piece in sections(&file.body, 2) {
-            let record = Record {
+            let record = SourceRecord {
                 key: Some(format!(
                     "{}#{}",
                     file.relative,
@@ -37,21 +50,12 @@ pub fn read(input: &Input, batch: &mut Batch) -> Result<()> {
                 )),
                 text: piece.text.clone(),
                 title: piece.heading.clone(),
-                note_type: Some(if file.is_named("systemPatterns.md") {
-                    NoteType::Decision
-                } else {
-                    NoteType::Project
-                }),
-                belongs: project.map_or(Belongs::Near(file.folder()), |folder| {
-                    Belongs::ToFolder(folder.to_owned())
-                }),
+                note_type: Some(note_type),
+                belongs: belongs.clone(),
                 updated: file.modified,
-                expires: file
-                    .modified
-                    .filter(|_| is_short_lived)
-                    .map(|time| time.plus_days(SHORT_LIFE)),
+                expires,
                 author: Some("cline".to_owned()),
-                ..Record::default()
+                ..SourceRecord::default()
             };
             batch.add(file.place_of(&piece), Ok(record));
         }
@@ -59,6 +63,7 @@ pub fn read(input: &Input, batch: &mut Batch) -> Result<()> {
     Ok(())
 }
 
+/// Returns the bank's folder, whether `input` is that or the project around it.
 fn bank(input: &Input) -> PathBuf {
-    Some(input.path.join(BANK)).filter(|folder| folder.is_dir()).unwrap_or(input.path.clone())
+    subfolder_or_itself(&input.path, BANK)
 }

@@ -9,13 +9,15 @@ use crate::{
         scope::Scope,
     },
     services::transfer::import::{
-        record::{Batch, Belongs, Place, Record},
-        source::{Content, Fields, Input},
+        record::{Belongs, RecordBatch, SourcePlace, SourceRecord},
+        source::{Input, InputContent, SourceFields},
     },
 };
 
+/// The file of a portable folder that holds the records.
 const RECORDS: &str = "memories.jsonl";
 
+/// Whether this has the keys, the table or the records file of deep-memory.
 pub fn recognises(input: &Input) -> bool {
     let marks = ["conflict_status", "source_info", "kind"];
     marks.iter().any(|mark| input.has_keys(&["content", mark]))
@@ -23,7 +25,8 @@ pub fn recognises(input: &Input) -> bool {
         || input.path.join(RECORDS).is_file()
 }
 
-pub fn read(input: &Input, batch: &mut Batch) -> Result<()> {
+/// Adds a record for each memory, after checking a folder's manifest.
+pub fn read(input: &Input, batch: &mut RecordBatch) -> Result<()> {
     if input.is_folder() {
         let records = Input::open(&input.path.join(RECORDS))?;
         check_manifest(input, &records, batch)?;
@@ -32,29 +35,31 @@ pub fn read(input: &Input, batch: &mut Batch) -> Result<()> {
     read_records(input, batch)
 }
 
-fn read_records(input: &Input, batch: &mut Batch) -> Result<()> {
+fn read_records(input: &Input, batch: &mut RecordBatch) -> Result<()> {
     for (place, fields) in input.objects("memories", &[], batch)? {
         batch.add(place, record(&fields));
     }
     Ok(())
 }
 
-fn check_manifest(folder: &Input, records: &Input, batch: &mut Batch) -> Result<()> {
+/// Refuses a folder of a later version, and warns if its records do not match its checksum.
+fn check_manifest(folder: &Input, records: &Input, batch: &mut RecordBatch) -> Result<()> {
     let path = folder.path.join("manifest.json");
-    let Some((_, manifest)) =
-        (if path.exists() { Input::open(&path)?.objects("", &[], batch)?.pop() } else { None })
-    else {
+    if !path.exists() {
+        return Ok(());
+    }
+    let Some((_, manifest)) = Input::open(&path)?.objects("", &[], batch)?.pop() else {
         return Ok(());
     };
     check_version(&manifest, "schema_version")?;
-    if let (Content::Json { text, .. }, Some(stated)) =
+    if let (InputContent::Json { text, .. }, Some(stated)) =
         (&records.content, manifest.text("checksum"))
     {
         let actual: String =
             Sha256::digest(text).iter().map(|byte| format!("{byte:02x}")).collect();
         if !actual.eq_ignore_ascii_case(&stated) {
             batch.warn(
-                &Place::file(&records.path),
+                &SourcePlace::file(&records.path),
                 "the records do not match the manifest's checksum",
                 "export them again, unless you edited them yourself",
             );
@@ -63,7 +68,8 @@ fn check_manifest(folder: &Input, records: &Input, batch: &mut Batch) -> Result<
     Ok(())
 }
 
-fn check_version(fields: &Fields, key: &str) -> Result<()> {
+/// Refuses a schema version under `key` that is later than the one we read.
+fn check_version(fields: &SourceFields, key: &str) -> Result<()> {
     match fields.number(key)? {
         Some(version) if version > 1.0 => Err(Error::invalid(format!(
             "it has schema version {version}, and this mam reads version 1"
@@ -73,7 +79,7 @@ fn check_version(fields: &Fields, key: &str) -> Result<()> {
     }
 }
 
-fn record(fields: &Fields) -> Result<Record> {
+fn record(fields: &SourceFields) -> Result<SourceRecord> {
     check_version(fields, "portable_schema_version")?;
     let status = match fields.text("conflict_status").map(|word| word.to_lowercase()).as_deref() {
         None | Some("active" | "resolved") => None,
@@ -84,7 +90,7 @@ fn record(fields: &Fields) -> Result<Record> {
             return Err(Error::invalid(format!("`{other}` is an unknown `conflict_status`")));
         }
     };
-    Ok(Record {
+    Ok(SourceRecord {
         key: fields.text("id"),
         text: fields.required("content")?,
         kind: kind(fields)?,
@@ -102,29 +108,31 @@ fn record(fields: &Fields) -> Result<Record> {
         author: fields.text("agent|source_info/agent"),
         supersedes: fields.text("supersedes_id"),
         superseded_by: fields.text("superseded_by_id"),
-        ..Record::default()
+        ..SourceRecord::default()
     })
 }
 
-/// Working memory is about what is going on, which is nearest to an event.
-pub fn kind(fields: &Fields) -> Result<Option<Kind>> {
+/// Returns the record's kind. Working memory is about what is going on, which is nearest to an
+/// event.
+pub fn kind(fields: &SourceFields) -> Result<Option<Kind>> {
     match fields.text("kind") {
         Some(word) if word.eq_ignore_ascii_case("working") => Ok(Some(Kind::Episodic)),
         _ => fields.word("kind"),
     }
 }
 
-/// `scope` and `scope_id`, or the keys that older records have instead.
-pub fn belongs(fields: &Fields) -> Result<Belongs> {
+/// Returns the record's scope, from `scope` and `scope_id` or from the keys that older records have
+/// instead.
+pub fn belongs(fields: &SourceFields) -> Result<Belongs> {
     let older =
         [(Scope::Workspace, "workspace"), (Scope::Tenant, "tenant"), (Scope::User, "user_id")];
     let mut older = older.into_iter().filter_map(|(scope, key)| Some((scope, fields.text(key)?)));
     Ok(match fields.word("scope")? {
         Some(scope) => {
-            let is_its = |(named, _): &(Scope, String)| {
+            let names_scope = |(named, _): &(Scope, String)| {
                 *named == scope || (scope, *named) == (Scope::Project, Scope::Workspace)
             };
-            Belongs::to(scope, fields.text("scope_id").or_else(|| Some(older.find(is_its)?.1)))
+            Belongs::to(scope, fields.text("scope_id").or_else(|| Some(older.find(names_scope)?.1)))
         }
         // A name with no scope must not become everyone's.
         None => older

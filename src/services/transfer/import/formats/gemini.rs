@@ -6,23 +6,29 @@ use super::claude;
 use crate::{
     base::{error::Result, fs::read_file, text::Source},
     services::transfer::import::{
-        record::{Batch, Belongs, Record},
+        record::{Belongs, RecordBatch, SourceRecord},
         source::{Input, documents},
     },
 };
 
 const PERSONAL: &str = "GEMINI.md";
+/// The file beside a memory folder that holds its project's path.
 const PROJECT_ROOT: &str = ".project_root";
 
+/// Whether this is a `GEMINI.md`, Gemini's own folder, or leads to a project's memory.
 pub fn recognises(input: &Input) -> bool {
     input.path.ends_with(PERSONAL)
         || input.path.ends_with(".gemini")
         || folders(&input.path).iter().any(|folder| folder.with_file_name(PROJECT_ROOT).is_file())
 }
 
-pub fn read(input: &Input, batch: &mut Batch) -> Result<()> {
-    let model =
-        |belongs| Record { belongs, author: Some("gemini".to_owned()), ..Record::default() };
+/// Adds the rules of the personal file, and the notes of each project.
+pub fn read(input: &Input, batch: &mut RecordBatch) -> Result<()> {
+    let template = |belongs| SourceRecord {
+        belongs,
+        author: Some("gemini".to_owned()),
+        ..SourceRecord::default()
+    };
     let personal = if input.is_folder() { input.path.join(PERSONAL) } else { input.path.clone() };
     for mut file in documents(&personal, &[], batch)? {
         // This heading of older versions says nothing about the facts under it.
@@ -32,18 +38,18 @@ pub fn read(input: &Input, batch: &mut Batch) -> Result<()> {
         } else {
             Belongs::Near(file.folder())
         };
-        file.add_rules(&model(belongs), batch);
+        file.add_rules(&template(belongs), batch);
     }
     for folder in folders(&input.path) {
-        let model = model(Belongs::ToFolder(project_folder(&folder)));
-        documents(&folder, &["md"], batch)?
-            .iter()
-            .for_each(|file| claude::add(file, &model, batch));
+        let template = template(Belongs::ToFolder(project_folder(&folder)));
+        for file in documents(&folder, &["md"], batch)? {
+            claude::add(&file, &template, batch);
+        }
     }
     Ok(())
 }
 
-/// The memory folders at or under `path`.
+/// Returns the memory folders at or under `path`.
 fn folders(path: &Path) -> Vec<PathBuf> {
     if path.ends_with("memory") {
         return vec![path.to_owned()];
@@ -52,10 +58,14 @@ fn folders(path: &Path) -> Vec<PathBuf> {
     slugs.map(|slug| slug.join("memory")).filter(|folder| folder.is_dir()).collect()
 }
 
-/// The slug is the folder's own name, so it will do where the path was not kept.
+/// Returns the project that a memory folder is about. The slug is the project folder's own name, so
+/// it will do where the path was not kept.
 fn project_folder(memory: &Path) -> PathBuf {
-    let stated = read_file(&memory.with_file_name(PROJECT_ROOT))
-        .ok()
-        .map(|bytes| PathBuf::from(Source::decode(&bytes).text.trim()));
-    stated.or_else(|| Some(memory.parent()?.file_name()?.into())).unwrap_or_default()
+    if let Ok(bytes) = read_file(&memory.with_file_name(PROJECT_ROOT)) {
+        let source = Source::decode(&bytes);
+        if source.is_valid() {
+            return source.text.trim().into();
+        }
+    }
+    memory.parent().and_then(Path::file_name).map(PathBuf::from).unwrap_or_default()
 }

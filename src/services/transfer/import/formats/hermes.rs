@@ -8,30 +8,24 @@ use crate::{
     base::error::{Error, Result},
     domain::scope::Scope,
     services::transfer::import::{
-        record::{Batch, Belongs, Record},
-        source::{Fields, Input},
+        record::{Belongs, RecordBatch, SourcePlace, SourceRecord},
+        source::{Input, SourceFields},
     },
 };
 
+/// Whether the objects have a list of `facts`.
 pub fn recognises(input: &Input) -> bool {
     input.has_keys(&["facts"])
 }
 
-pub fn read(input: &Input, batch: &mut Batch) -> Result<()> {
+/// Adds a record for each fact of each session.
+pub fn read(input: &Input, batch: &mut RecordBatch) -> Result<()> {
     for (place, line) in input.objects("", &[], batch)? {
         match line.get("facts") {
             None => batch.skip("without a list of facts"),
             Some(Value::Array(facts)) => {
                 for fact in facts {
-                    let fact = Fields(if fact.is_object() {
-                        fact.clone()
-                    } else {
-                        json!({ "content": fact })
-                    });
-                    match fact.get("content|text") {
-                        Some(_) => batch.add(place.clone(), record(&line, &fact)),
-                        None => batch.skip("empty"),
-                    }
+                    add_fact(&place, &line, fact, batch);
                 }
             }
             Some(_) => batch.refuse(&place, &Error::invalid("`facts` is not a list")),
@@ -40,10 +34,23 @@ pub fn read(input: &Input, batch: &mut Batch) -> Result<()> {
     Ok(())
 }
 
-fn record(line: &Fields, fact: &Fields) -> Result<Record> {
-    let context = Fields(line.get("context").cloned().unwrap_or_default());
+/// Adds one fact of the session in `line`. A fact is an object, or only its text.
+fn add_fact(place: &SourcePlace, line: &SourceFields, fact: &Value, batch: &mut RecordBatch) {
+    let fact =
+        SourceFields(if fact.is_object() { fact.clone() } else { json!({ "content": fact }) });
+    if fact.get("content|text").is_some() {
+        batch.add(place.clone(), record(line, &fact));
+    } else {
+        batch.skip("empty");
+    }
+}
+
+/// Makes the record of a fact. What it does not state comes from its session or the context.
+fn record(line: &SourceFields, fact: &SourceFields) -> Result<SourceRecord> {
+    let context = SourceFields(line.get("context").cloned().unwrap_or_default());
     let session = line.text("session_id|session");
-    let (mut belongs, mut created) = (Belongs::Unsaid, None);
+    let mut belongs = Belongs::Unsaid;
+    let mut created = None;
     // Each level overrides the one before it.
     for level in [&context, line, fact] {
         belongs = match (deep_memory::belongs(level)?, belongs) {
@@ -59,7 +66,7 @@ fn record(line: &Fields, fact: &Fields) -> Result<Record> {
         };
         created = level.time("event_time|timestamp|created_at|session_timestamp")?.or(created);
     }
-    Ok(Record {
+    Ok(SourceRecord {
         text: fact.required("content|text")?,
         kind: deep_memory::kind(fact)?,
         belongs,
@@ -74,6 +81,6 @@ fn record(line: &Fields, fact: &Fields) -> Result<Record> {
             .find_map(|level| level.text("agent"))
             .or(Some("hermes".to_owned())),
         session,
-        ..Record::default()
+        ..SourceRecord::default()
     })
 }

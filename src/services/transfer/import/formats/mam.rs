@@ -13,24 +13,28 @@ use crate::{
     services::transfer::{
         export::VERSION,
         import::{
-            record::{Batch, Belongs, Record},
-            source::{Fields, Input},
+            record::{Belongs, RecordBatch, SourceRecord},
+            source::{Input, SourceFields},
         },
     },
 };
 
+/// Whether the objects have the `mam` key of an export.
 pub fn recognises(input: &Input) -> bool {
     input.has_keys(&["mam", "body"]) || input.has_keys(&["results/0/mam"])
 }
 
-pub fn read(input: &Input, batch: &mut Batch) -> Result<()> {
+/// Adds a record for each exported note.
+pub fn read(input: &Input, batch: &mut RecordBatch) -> Result<()> {
     for (place, fields) in input.objects("", &["results"], batch)? {
         batch.add(place, record(&fields));
     }
     Ok(())
 }
 
-fn record(fields: &Fields) -> Result<Record> {
+/// Reads one exported note. Values that are only the defaults are dropped, so that they are not
+/// written.
+fn record(fields: &SourceFields) -> Result<SourceRecord> {
     if let Some(version) = fields.number("mam")?.filter(|version| *version > f64::from(VERSION)) {
         return Err(Error::invalid(format!(
             "the record has version {version}, and this mam reads up to {VERSION}"
@@ -47,10 +51,11 @@ fn record(fields: &Fields) -> Result<Record> {
             return Err(Error::invalid(format!("a note cannot be given the status `{status}`")));
         }
     };
-    let (note_type, scope) = (fields.word("type")?, fields.word("scope")?.unwrap_or(Scope::Global));
+    let note_type = fields.word("type")?;
+    let scope = fields.word("scope")?.unwrap_or(Scope::Global);
     let audience = Audience {
         scope,
-        name: fields.text(scope.as_str()).filter(|_| scope != Scope::Global),
+        name: if scope == Scope::Global { None } else { fields.text(scope.as_str()) },
         repos: fields.list("repo").iter().map(|address| normalize_origin(address)).collect(),
         agent: fields.text("agent"),
     };
@@ -68,15 +73,8 @@ fn record(fields: &Fields) -> Result<Record> {
     let usual_kind =
         if note_type == Some(NoteType::Session) { Kind::Episodic } else { Kind::Semantic };
     let (triggers, is_guard_unconfirmed) = triggers(fields)?;
-    Ok(Record {
-        // A note may be nothing but its title.
-        text: if fields.0["body"] == "" {
-            fields.required("title")?
-        } else {
-            fields
-                .required("body")
-                .map(|trimmed| fields.0["body"].as_str().map_or(trimmed, str::to_owned))?
-        },
+    Ok(SourceRecord {
+        text: body(fields)?,
         title: fields.text("title"),
         note_type,
         kind: fields.word("kind")?.filter(|kind| *kind != usual_kind),
@@ -100,13 +98,22 @@ fn record(fields: &Fields) -> Result<Record> {
         keys,
         other_keys: fields.text("other_keys").unwrap_or_default(),
         own: Some((id, fields.text("path").unwrap_or_default())),
-        ..Record::default()
+        ..SourceRecord::default()
     })
 }
 
-/// A record's triggers, and whether its guard still has to be reviewed. Version 0.3.0 exported
-/// them under `other_keys`, and never showed them to anyone.
-fn triggers(fields: &Fields) -> Result<(Triggers, bool)> {
+/// Returns the note's text untrimmed. A note may be nothing but its title.
+fn body(fields: &SourceFields) -> Result<String> {
+    if fields.0["body"] == "" {
+        return fields.required("title");
+    }
+    let trimmed = fields.required("body")?;
+    Ok(fields.0["body"].as_str().map_or(trimmed, str::to_owned))
+}
+
+/// Returns a record's triggers, and whether its guard still has to be reviewed. Version 0.3.0
+/// exported them under `other_keys`, and never showed them to anyone.
+fn triggers(fields: &SourceFields) -> Result<(Triggers, bool)> {
     let text = format!("---\n{}\n---\n", fields.text("other_keys").unwrap_or_default());
     let older = stated_triggers(&text, &Header::read(&text).unwrap_or_default());
     let confirmed: Guard = fields.word("guard")?.unwrap_or_default();

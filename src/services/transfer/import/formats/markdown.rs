@@ -10,28 +10,31 @@ use crate::{
     },
     services::{
         transfer::import::{
-            record::{Batch, Belongs, Record},
-            source::{Content, Document, Input, documents, files_under},
+            record::{Belongs, RecordBatch, SourceRecord},
+            source::{Input, InputContent, MarkdownFile, documents, files_under},
         },
         write::validate,
     },
 };
 
 const ENDINGS: [&str; 2] = ["md", "markdown"];
+/// The files that are always split into their rules.
 const INSTRUCTION_FILES: [&str; 5] =
     ["CLAUDE.md", "CLAUDE.local.md", "AGENTS.md", "GEMINI.md", "copilot-instructions.md"];
 
+/// Whether this is a Markdown or text file, or a folder with Markdown in it.
 pub fn recognises(input: &Input) -> bool {
     match input.content {
-        Content::Folder => files_under(&input.path, &ENDINGS).next().is_some(),
-        Content::Prose => input.path.extension().is_none_or(|ours| {
+        InputContent::Folder => files_under(&input.path, &ENDINGS).next().is_some(),
+        InputContent::Prose => input.path.extension().is_none_or(|ours| {
             ENDINGS.iter().chain(&["txt"]).any(|ending| ours.eq_ignore_ascii_case(ending))
         }),
         _ => false,
     }
 }
 
-pub fn read(input: &Input, batch: &mut Batch) -> Result<()> {
+/// Adds a record for each note file, and for each rule of an instruction file.
+pub fn read(input: &Input, batch: &mut RecordBatch) -> Result<()> {
     let files = documents(&input.path, &ENDINGS, batch)?;
     for file in &files {
         let has_header = file.fields.0.as_object().is_some_and(|keys| !keys.is_empty());
@@ -39,7 +42,7 @@ pub fn read(input: &Input, batch: &mut Batch) -> Result<()> {
             || !(input.is_folder() || has_header)
         {
             file.add_rules(
-                &Record { belongs: Belongs::Near(file.folder()), ..Record::default() },
+                &SourceRecord { belongs: Belongs::Near(file.folder()), ..SourceRecord::default() },
                 batch,
             );
         } else if file.body.trim().is_empty() {
@@ -52,8 +55,8 @@ pub fn read(input: &Input, batch: &mut Batch) -> Result<()> {
     Ok(())
 }
 
-/// The file's type, if it is one that a person can confirm.
-pub fn note_type(file: &Document) -> Option<NoteType> {
+/// Returns the file's type, if it is one that a person can confirm.
+pub fn note_type(file: &MarkdownFile) -> Option<NoteType> {
     file.fields
         .word("type")
         .ok()
@@ -61,14 +64,19 @@ pub fn note_type(file: &Document) -> Option<NoteType> {
         .filter(|word| !matches!(word, NoteType::Session | NoteType::Reference))
 }
 
-/// Front matter counts where it means what it does in a vault of ours. A file whose status or scope
-/// is in other words is left to a person.
-pub fn record(file: &Document) -> Result<Record> {
-    let (fields, whole) = (&file.fields, file.whole());
+/// Makes one record of a file. Its front matter counts where it means what it does in a vault of
+/// ours. A file whose status or scope is in other words becomes a candidate.
+pub fn record(file: &MarkdownFile) -> Result<SourceRecord> {
+    let fields = &file.fields;
+    let whole = file.whole();
     let folder = file.relative.split_once('/').and_then(|(name, _)| Folder::named(name));
     let belongs = belongs(file, folder);
+    let mut status = status(file, folder);
+    if status.is_none() && belongs.is_none() {
+        status = Some(Status::Candidate);
+    }
     let is_cite = |cite: &String| validate::citation(cite, |_| false).is_ok();
-    Ok(Record {
+    Ok(SourceRecord {
         title: whole
             .title
             .clone()
@@ -76,7 +84,7 @@ pub fn record(file: &Document) -> Result<Record> {
             .or(Some(file.stem())),
         note_type: fields.word("type").ok().flatten().or(folder.map(Folder::note_type)),
         kind: fields.word("kind").ok().flatten(),
-        status: status(file, folder).or(belongs.is_none().then_some(Status::Candidate)),
+        status,
         belongs: belongs.unwrap_or(Belongs::Near(file.folder())),
         owner: fields.list("agent").pop(),
         expires: fields.time("expires")?,
@@ -99,13 +107,16 @@ pub fn record(file: &Document) -> Result<Record> {
     })
 }
 
-/// `None` if the file is in force.
-fn status(file: &Document, folder: Option<Folder>) -> Option<Status> {
+/// Returns the status that the file's header or folder gives it, or `None` if it is in force.
+fn status(file: &MarkdownFile, folder: Option<Folder>) -> Option<Status> {
+    if file.fields.is_true("reject") {
+        return Some(Status::Rejected);
+    }
     let path = NotePath::new(&file.relative);
     match file.fields.list("status").concat().to_lowercase().as_str() {
-        _ if file.fields.is_true("reject") => Some(Status::Rejected),
         "" if path.is_rejected() => Some(Status::Rejected),
-        "" => (folder == Some(Folder::Inbox)).then_some(Status::Candidate),
+        "" if folder == Some(Folder::Inbox) => Some(Status::Candidate),
+        "" => None,
         "active" | "confirmed" | "accepted" | "approved" | "current" | "done" | "final"
         | "published" => None,
         "archived" | "deleted" | "obsolete" | "outdated" | "retired" => Some(Status::Deprecated),
@@ -117,9 +128,10 @@ fn status(file: &Document, folder: Option<Folder>) -> Option<Status> {
     }
 }
 
-/// `None` if the file speaks of a scope, and does not say which.
-fn belongs(file: &Document, folder: Option<Folder>) -> Option<Belongs> {
-    let (fields, is_project_fact) = (&file.fields, note_type(file) == Some(NoteType::Project));
+/// Returns the file's scope, or `None` if it speaks of a scope and does not say which.
+fn belongs(file: &MarkdownFile, folder: Option<Folder>) -> Option<Belongs> {
+    let fields = &file.fields;
+    let is_project_fact = note_type(file) == Some(NoteType::Project);
     let by_folder = file
         .relative
         .split('/')
@@ -127,34 +139,41 @@ fn belongs(file: &Document, folder: Option<Folder>) -> Option<Belongs> {
         .filter(|name| folder == Some(Folder::Projects) && !file.path.ends_with(name));
     let name = |scope: Scope| {
         let written = fields.list(scope.as_str()).first().map(|name| link_target(name));
-        written.or(by_folder.filter(|_| scope == Scope::Project).map(str::to_owned))
+        if scope == Scope::Project { written.or(by_folder.map(str::to_owned)) } else { written }
     };
     let stated = fields.list("scope").first().map(|word| word.parse::<Scope>()).transpose().ok()?;
     let named = Scope::NAMED.into_iter().find(|scope| name(*scope).is_some());
-    let Some(scope) = stated.filter(|_| !is_project_fact).or(named) else {
-        return (!is_project_fact).then(|| Belongs::Near(file.folder()));
+    let scope = if is_project_fact {
+        named?
+    } else {
+        let Some(scope) = stated.or(named) else { return Some(Belongs::Near(file.folder())) };
+        scope
     };
-    let repos = fields.list("repo").into_iter().filter(|_| scope == Scope::Project);
+    let repos = if scope == Scope::Project { fields.list("repo") } else { Vec::new() };
     Some(Belongs::To(Audience {
         name: name(scope),
-        repos: repos.map(|address| normalize_origin(&address)).collect(),
+        repos: repos.iter().map(|address| normalize_origin(address)).collect(),
         ..Audience::of(scope)
     }))
 }
 
 /// Ties each record to the one that its file's `supersedes` links to.
-pub fn link_versions(files: &[Document], batch: &mut Batch) {
-    let stem = |record: &Record| record.file_stem.as_deref().map(link_key);
+pub fn link_versions(files: &[MarkdownFile], batch: &mut RecordBatch) {
+    let stem = |record: &SourceRecord| record.file_stem.as_deref().map(link_key);
+    // Each record's key, under the names by which a link may refer to its file.
     let mut keys: FxHashMap<String, String> = batch
         .records
         .iter()
         .filter_map(|(_, record)| stem(record).zip(record.key.clone()))
         .collect();
     for file in files {
-        let key = keys.get(&link_key(&file.stem())).cloned();
-        keys.extend(file.fields.text("id").map(|id| link_key(&id)).zip(key));
+        if let Some(id) = file.fields.text("id")
+            && let Some(key) = keys.get(&link_key(&file.stem())).cloned()
+        {
+            keys.insert(link_key(&id), key);
+        }
     }
-    let older = |file: &Document| keys.get(&link_key(file.fields.list("supersedes").first()?));
+    let older = |file: &MarkdownFile| keys.get(&link_key(file.fields.list("supersedes").first()?));
     let replaced: FxHashMap<String, &String> =
         files.iter().filter_map(|file| Some((link_key(&file.stem()), older(file)?))).collect();
     for (_, record) in &mut batch.records {

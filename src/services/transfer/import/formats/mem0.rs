@@ -6,14 +6,17 @@ use crate::{
     base::error::{Error, IoContext, Result},
     domain::{note::Status, scope::Scope},
     services::transfer::import::{
-        record::{Batch, Belongs, Place, Record},
-        source::{Content, Fields, Input, objects, read_text},
+        record::{Belongs, RecordBatch, SourcePlace, SourceRecord},
+        source::{Input, InputContent, SourceFields, objects, read_text},
     },
 };
 
+/// The file of OpenMemory's zip that holds the records.
 const IN_ZIP: &str = "memories.json";
+/// The keys under which a list of records may be.
 const LISTS: [&str; 3] = ["results", "data", "memories"];
 
+/// Whether the objects have one of mem0's shapes, or this is OpenMemory's zip.
 pub fn recognises(input: &Input) -> bool {
     let marks: [&[&str]; 10] = [
         &["memory"],
@@ -35,7 +38,8 @@ pub fn recognises(input: &Input) -> bool {
         || archive(input).is_some()
 }
 
-pub fn read(input: &Input, batch: &mut Batch) -> Result<()> {
+/// Adds a record for each memory that was not deleted.
+pub fn read(input: &Input, batch: &mut RecordBatch) -> Result<()> {
     let records = match archive(input) {
         Some(mut archive) => {
             let path = input.path.join(IN_ZIP);
@@ -46,10 +50,11 @@ pub fn read(input: &Input, batch: &mut Batch) -> Result<()> {
         }
         None => input.objects("", &LISTS, batch)?,
     };
-    if matches!(&input.content, Content::Json { sample, .. } if sample.last().is_some_and(|page| page["next"].is_string()))
+    if let InputContent::Json { sample, .. } = &input.content
+        && sample.last().is_some_and(|page| page["next"].is_string())
     {
         batch.warn(
-            &Place::file(&input.path),
+            &SourcePlace::file(&input.path),
             "this is one page of a longer list",
             "fetch the pages that `next` leads to, and import them too",
         );
@@ -63,20 +68,25 @@ pub fn read(input: &Input, batch: &mut Batch) -> Result<()> {
     Ok(())
 }
 
+/// Opens `input` if it is OpenMemory's zip.
 fn archive(input: &Input) -> Option<zip::ZipArchive<File>> {
-    let file = matches!(input.content, Content::Zip).then(|| File::open(&input.path).ok())??;
+    if !matches!(input.content, InputContent::Zip) {
+        return None;
+    }
+    let file = File::open(&input.path).ok()?;
     zip::ZipArchive::new(file).ok().filter(|archive| archive.index_for_name(IN_ZIP).is_some())
 }
 
-fn record(fields: &Fields, state: Option<&str>) -> Result<Record> {
+/// Makes the record of one memory. Only OpenMemory's have a `state`.
+fn record(fields: &SourceFields, state: Option<&str>) -> Result<SourceRecord> {
     let status = match state {
         None | Some("active") => None,
         Some("paused" | "archived") => Some(Status::Deprecated),
         Some(other) => return Err(Error::invalid(format!("`{other}` is an unknown `state`"))),
     };
     // In OpenMemory's backup, `user_id` is only the key of its one user's row.
-    let user = fields.text("user_id").filter(|_| state.is_none());
-    Ok(Record {
+    let user = if state.is_none() { fields.text("user_id") } else { None };
+    Ok(SourceRecord {
         key: fields.text("id"),
         text: fields.required("memory|text|content")?,
         belongs: match (fields.text("metadata/project"), user) {
@@ -91,6 +101,6 @@ fn record(fields: &Fields, state: Option<&str>) -> Result<Record> {
         session: fields.text("run_id"),
         author: fields.text("agent_id|app"),
         tags: fields.list("categories"),
-        ..Record::default()
+        ..SourceRecord::default()
     })
 }

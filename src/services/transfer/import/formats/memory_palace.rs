@@ -5,22 +5,24 @@ use rustc_hash::FxHashMap;
 use crate::{
     base::error::Result,
     services::transfer::import::{
-        record::{Batch, Record},
-        source::{Fields, Input},
+        record::{RecordBatch, SourceRecord},
+        source::{Input, SourceFields},
     },
 };
 
+/// Whether this is a database with the `memories` and `paths` tables.
 pub fn recognises(input: &Input) -> bool {
     input.has_columns("memories", &["content", "deprecated"])
         && input.has_columns("paths", &["path", "memory_id"])
 }
 
-pub fn read(input: &Input, batch: &mut Batch) -> Result<()> {
+/// Adds a record for the current version of each memory.
+pub fn read(input: &Input, batch: &mut RecordBatch) -> Result<()> {
     if !recognises(input) {
         return Ok(());
     }
-    let (paths, tags) =
-        (by_memory(input, "paths", batch)?, by_memory(input, "memory_tags", batch)?);
+    let paths = by_memory(input, "paths", batch)?;
+    let tags = by_memory(input, "memory_tags", batch)?;
     for (place, row) in input.objects("memories", &[], batch)? {
         if row.is_true("deprecated") {
             batch.skip("deleted, or an earlier version");
@@ -41,11 +43,12 @@ pub fn read(input: &Input, batch: &mut Batch) -> Result<()> {
     Ok(())
 }
 
+/// Groups a table's rows by their `memory_id`, with the highest priority first.
 fn by_memory(
     input: &Input,
     table: &str,
-    batch: &mut Batch,
-) -> Result<FxHashMap<String, Vec<Fields>>> {
+    batch: &mut RecordBatch,
+) -> Result<FxHashMap<String, Vec<SourceFields>>> {
     let mut rows = input.objects(table, &[], batch)?;
     rows.sort_by(|(_, a), (_, b)| priority(a).total_cmp(&priority(b)));
     let mut groups: FxHashMap<_, Vec<_>> = FxHashMap::default();
@@ -55,14 +58,20 @@ fn by_memory(
     Ok(groups)
 }
 
-/// A lower number ranks higher.
-fn priority(path: &Fields) -> f64 {
+/// Returns a path's priority, of which a lower number ranks higher.
+fn priority(path: &SourceFields) -> f64 {
     path.number("priority").ok().flatten().unwrap_or(3.0)
 }
 
-fn record(id: &str, row: &Fields, paths: &[Fields], tags: &[Fields]) -> Result<Record> {
+/// Makes the record of one memory. Its first path gives it its key, its title and its importance.
+fn record(
+    id: &str,
+    row: &SourceFields,
+    paths: &[SourceFields],
+    tags: &[SourceFields],
+) -> Result<SourceRecord> {
     let created = row.time("created_at")?;
-    let address = |path: &Fields| {
+    let address = |path: &SourceFields| {
         Some(format!(
             "{}://{}",
             path.text("domain").unwrap_or("core".to_owned()),
@@ -70,7 +79,7 @@ fn record(id: &str, row: &Fields, paths: &[Fields], tags: &[Fields]) -> Result<R
         ))
     };
     let first = paths.first();
-    Ok(Record {
+    Ok(SourceRecord {
         // An edit makes a new row, and the address is what stays.
         key: first.and_then(address).or_else(|| Some(format!("{id}@{}", created?.0 / 1000))),
         text: row.required("content")?,
@@ -80,6 +89,6 @@ fn record(id: &str, row: &Fields, paths: &[Fields], tags: &[Fields]) -> Result<R
         aliases: paths.iter().skip(1).filter_map(address).collect(),
         cues: paths.iter().filter_map(|path| path.text("disclosure")).collect(),
         tags: tags.iter().filter_map(|tag| tag.text("tag_value")).collect(),
-        ..Record::default()
+        ..SourceRecord::default()
     })
 }

@@ -18,8 +18,8 @@ mod memory_palace;
 
 use super::{
     Import,
-    record::Batch,
-    source::{Content, Input, check_count},
+    record::RecordBatch,
+    source::{Input, InputContent, SAVE_AS_UTF8, check_count},
 };
 use crate::base::{
     error::{Error, Result},
@@ -27,7 +27,7 @@ use crate::base::{
 };
 
 word_enum! {
-    /// A kind of memory that can be imported. `docs/import.md` describes each.
+    /// A kind of memory that can be imported. `docs/guide/import.md` describes each.
     pub enum Format ("format") {
         /// An export of deep-memory, its portable folder, or its database.
         DeepMemory = "deep-memory" | "deep_memory",
@@ -62,18 +62,19 @@ word_enum! {
     }
 }
 
-struct Reader {
+/// How one format is recognised and read.
+struct FormatReader {
     format: Format,
     /// Whether the source shows that it is in this format.
     recognises: fn(&Input) -> bool,
-    read: fn(&Input, &mut Batch) -> Result<()>,
+    read: fn(&Input, &mut RecordBatch) -> Result<()>,
     /// Whether it reads Markdown, which need not show what wrote it.
     reads_prose: bool,
 }
 
 macro_rules! reader {
     ($format:ident, $module:ident, $reads_prose:literal) => {
-        Reader {
+        FormatReader {
             format: Format::$format,
             recognises: $module::recognises,
             read: $module::read,
@@ -82,8 +83,8 @@ macro_rules! reader {
     };
 }
 
-/// The most particular come first.
-const READERS: [Reader; 15] = [
+/// Every format's reader. They are tried in this order, so the most particular come first.
+static READERS: [FormatReader; 15] = [
     reader!(Mam, mam, false),
     reader!(DeepMemory, deep_memory, false),
     reader!(ClaudeMem, claude_mem, false),
@@ -101,64 +102,80 @@ const READERS: [Reader; 15] = [
     reader!(Markdown, markdown, true),
 ];
 
-pub fn read(input: &Input, request: &Import) -> Result<(Format, Batch)> {
-    let likely = || READERS.iter().find(|reader| (reader.recognises)(input));
+/// Reads `input` in the format that the request names, or else in the one that it looks like.
+pub fn read(input: &Input, request: &Import) -> Result<(Format, RecordBatch)> {
     let named = READERS.iter().find(|reader| Some(reader.format) == request.format);
-    let Some(reader) = named.or_else(likely) else { return Err(unknown(input)) };
-    let unfit = |why: &str, fix: Option<&str>| {
-        let error = Error::invalid(format!(
-            "cannot import {} as {}: {why}",
-            input.path.display(),
-            reader.format
-        ));
-        match likely().filter(|likely| likely.format != reader.format) {
-            Some(Reader { format, .. }) => {
-                error.with_hint(format!("it looks like {format}; try `mam import {format} PATH`"))
-            }
-            None => error.with_hint(fix.unwrap_or("`mam import --help` says what each format is")),
-        }
-    };
-    let is_prose = matches!(input.content, Content::Folder | Content::Prose);
-    let may_fit = match reader.reads_prose {
-        true => is_prose,
-        false => (reader.recognises)(input) || likely().is_none(),
+    let Some(reader) = named.or_else(|| likely_reader(input)) else { return Err(unknown(input)) };
+    let may_fit = if reader.reads_prose {
+        matches!(input.content, InputContent::Folder | InputContent::Prose)
+    } else {
+        (reader.recognises)(input) || likely_reader(input).is_none()
     };
     if !may_fit {
-        return Err(unfit("it is in another format", None));
+        return Err(unfit(input, reader.format, "it is in another format", None));
     }
-    let mut batch = Batch { wants_everything: request.everything, ..Batch::default() };
+    let mut batch = RecordBatch { wants_everything: request.everything, ..RecordBatch::default() };
     (reader.read)(input, &mut batch)
         .and_then(|()| check_count(batch.records.len()))
-        .map_err(|error| unfit(&error.to_string(), error.hint()))?;
+        .map_err(|error| unfit(input, reader.format, &error.to_string(), error.plain_hint()))?;
     if batch.records.is_empty() && batch.skipped.is_empty() {
         if let Some(first) = batch.problems.first() {
-            return Err(unfit(&format!("no record could be read; {}", first.summary()), None));
+            let why = format!("no record could be read; {}", first.summary());
+            // Any other fault in every record suggests the wrong format.
+            let fix = if first.fix == SAVE_AS_UTF8 { Some(SAVE_AS_UTF8) } else { None };
+            return Err(unfit(input, reader.format, &why, fix));
         }
         if !(reader.recognises)(input)
-            && (likely().is_some() || matches!(input.content, Content::Database(_)))
+            && (likely_reader(input).is_some()
+                || matches!(input.content, InputContent::Database(_)))
         {
-            return Err(unfit("it holds no such records", None));
+            return Err(unfit(input, reader.format, "it holds no such records", None));
         }
     }
     Ok((reader.format, batch))
 }
 
+fn likely_reader(input: &Input) -> Option<&'static FormatReader> {
+    READERS.iter().find(|reader| (reader.recognises)(input))
+}
+
+/// Makes the error for a source that cannot be read as `format`. The next step is the format that
+/// it looks like, if that is another, or else `fix`.
+fn unfit(input: &Input, format: Format, why: &str, fix: Option<&str>) -> Error {
+    let error =
+        Error::invalid(format!("cannot import {} as {format}: {why}", input.path.display()));
+    if let Some(FormatReader { format: likely, .. }) = likely_reader(input)
+        && *likely != format
+    {
+        return error.with_hint(format!("it looks like {likely}; try `mam import {likely} PATH`"));
+    }
+    match fix {
+        Some(fix) => error.with_hint(fix),
+        None => error
+            .with_hint("check that this is the right format")
+            .with_command_line_hint("`mam import --help` says what each format is"),
+    }
+}
+
+/// Makes the error for a source that no format recognises.
 fn unknown(input: &Input) -> Error {
     let path = input.path.display();
     if input.path.metadata().is_ok_and(|file| file.is_file() && file.len() == 0) {
         return Error::invalid(format!("{path} is empty")).with_hint("export it again");
     }
-    match input.objects("", &[], &mut Batch::default()) {
-        _ if matches!(input.content, Content::Zip) => {
-            Error::invalid(format!("{path} is a zip, and not one of OpenMemory's"))
-                .with_hint("`mam restore` reads a backup of mam; unpack any other zip first")
-        }
-        Err(fault) if matches!(input.content, Content::Json { .. }) => {
-            Error::invalid(format!("cannot import {path}: {fault}"))
-                .with_hint(fault.hint().unwrap_or_default())
-        }
-        _ => Error::invalid(format!("the format of {path} is not recognised")).with_hint(
-            "name it, as in `mam import mem0 PATH`; `mam import --help` lists the formats",
-        ),
+    if matches!(input.content, InputContent::Zip) {
+        return Error::invalid(format!("{path} is a zip, and not one of OpenMemory's"))
+            .with_hint("`mam restore` reads a backup of mam; unpack any other zip first");
     }
+    if matches!(input.content, InputContent::Json { .. })
+        && let Err(fault) = input.objects("", &[], &mut RecordBatch::default())
+    {
+        return Error::invalid(format!("cannot import {path}: {fault}"))
+            .with_hint(fault.plain_hint().unwrap_or_default());
+    }
+    Error::invalid(format!("the format of {path} is not recognised"))
+        .with_hint("name it, as in `mam import mem0 PATH`")
+        .with_command_line_hint(
+            "name it, as in `mam import mem0 PATH`; `mam import --help` lists the formats",
+        )
 }

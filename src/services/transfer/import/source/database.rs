@@ -5,20 +5,21 @@ use std::{
     path::{Path, PathBuf},
 };
 
-use rusqlite::{Connection, types::ValueRef};
-use serde_json::Value;
+use rusqlite::{Connection, Row, types::ValueRef};
+use serde_json::{Map, Value};
 use tempfile::TempDir;
 
-use super::{Fields, check_count};
+use super::{SourceFields, check_count, invalid_text};
 use crate::{
     base::{
         error::{Error, IoContext, Result},
         limits,
     },
-    services::transfer::import::record::Place,
+    services::transfer::import::record::{RecordBatch, SourcePlace},
 };
 
-/// A private copy. Even a read-only connection to the original would create files beside it.
+/// A private copy of a database. Even a read-only connection to the original would create files
+/// beside it.
 pub struct Database {
     connection: Connection,
     original: PathBuf,
@@ -26,6 +27,7 @@ pub struct Database {
 }
 
 impl Database {
+    /// Copies the database with its logs to a temporary folder, and opens the copy.
     pub fn open(path: &Path) -> Result<Self> {
         let scratch = tempfile::tempdir().or_cannot("write in", &std::env::temp_dir())?;
         let real = dunce::canonicalize(path).or_cannot("read", path)?;
@@ -34,13 +36,9 @@ impl Database {
             let mut from = real.clone().into_os_string();
             from.push(suffix);
             if let Ok(mut file) = fs::File::open(&from) {
-                let mut copy = || {
-                    std::io::copy(
-                        &mut file,
-                        &mut fs::File::create(scratch.path().join(format!("copy{suffix}")))?,
-                    )
-                };
-                copy().or_cannot("copy", from.as_ref())?;
+                let to = scratch.path().join(format!("copy{suffix}"));
+                let mut copy = fs::File::create(to).or_cannot("copy", from.as_ref())?;
+                std::io::copy(&mut file, &mut copy).or_cannot("copy", from.as_ref())?;
             }
         }
         let open = || {
@@ -65,46 +63,57 @@ impl Database {
             .all(|column| self.connection.query_row(sql, [table, column], |_| Ok(())).is_ok())
     }
 
-    /// Every row, by the names of its columns, which differ between versions. No such table has no
-    /// rows.
-    pub fn rows(&self, table: &str) -> Result<Vec<(Place, Fields)>> {
-        let read = || {
-            if !self
-                .connection
-                .prepare("SELECT 1 FROM sqlite_schema WHERE type = 'table' AND name = ?")?
-                .exists([table])?
-            {
-                return Ok(Vec::new());
-            }
-            let mut statement = self.connection.prepare(&format!(
-                "SELECT * FROM \"{table}\" LIMIT {}",
-                limits::IMPORT_RECORDS + 1
-            ))?;
-            let names: Vec<String> = statement.column_names().map(str::to_owned).collect();
-            let rows = statement.query_map([], |row| {
-                (0..)
-                    .zip(&names)
-                    .map(|(at, name)| Ok((name.as_str(), json(row.get_ref::<usize>(at)?))))
-                    .collect()
-            })?;
-            rows.collect::<rusqlite::Result<Vec<Value>>>()
-        };
-        let rows = read().map_err(|cause| damaged(&self.original, &cause))?;
+    /// Returns every row by the names of its columns, which differ between versions. A missing
+    /// table has no rows. A row that is not valid text is reported in `batch`.
+    pub fn rows(
+        &self,
+        table: &str,
+        batch: &mut RecordBatch,
+    ) -> Result<Vec<(SourcePlace, SourceFields)>> {
+        let rows = self.select_all(table).map_err(|cause| damaged(&self.original, &cause))?;
         check_count(rows.len())?;
-        Ok((1..)
-            .zip(rows)
-            .map(|(number, row)| (Place::row(&self.original, table, number), Fields(row)))
-            .collect())
+        let mut valid = Vec::new();
+        for (number, row) in (1..).zip(rows) {
+            let place = SourcePlace::row(&self.original, table, number);
+            match row {
+                Some(object) => valid.push((place, SourceFields(object))),
+                None => batch.refuse(&place, &invalid_text("the row")),
+            }
+        }
+        Ok(valid)
+    }
+
+    /// Reads a table with [`row_as_object`], up to one row past the limit.
+    fn select_all(&self, table: &str) -> rusqlite::Result<Vec<Option<Value>>> {
+        let find_table = "SELECT 1 FROM sqlite_schema WHERE type = 'table' AND name = ?";
+        if !self.connection.prepare(find_table)?.exists([table])? {
+            return Ok(Vec::new());
+        }
+        let select = format!("SELECT * FROM \"{table}\" LIMIT {}", limits::IMPORT_RECORDS + 1);
+        let mut statement = self.connection.prepare(&select)?;
+        let names: Vec<String> = statement.column_names().map(str::to_owned).collect();
+        let rows = statement.query_map([], |row| row_as_object(row, &names))?;
+        rows.collect()
     }
 }
 
-fn json(value: ValueRef) -> Value {
-    match value {
-        ValueRef::Integer(number) => number.into(),
-        ValueRef::Real(number) => number.into(),
-        ValueRef::Text(text) => String::from_utf8_lossy(text).into(),
-        ValueRef::Null | ValueRef::Blob(_) => Value::Null,
+/// Turns a row into a JSON object, in which a blob is null. Returns `None` if any of its text is
+/// not valid UTF-8.
+fn row_as_object(row: &Row, names: &[String]) -> rusqlite::Result<Option<Value>> {
+    let mut object = Map::new();
+    for (column, name) in names.iter().enumerate() {
+        let value = match row.get_ref(column)? {
+            ValueRef::Integer(number) => number.into(),
+            ValueRef::Real(number) => number.into(),
+            ValueRef::Text(bytes) => {
+                let Ok(text) = str::from_utf8(bytes) else { return Ok(None) };
+                text.into()
+            }
+            ValueRef::Null | ValueRef::Blob(_) => Value::Null,
+        };
+        object.insert(name.clone(), value);
     }
+    Ok(Some(object.into()))
 }
 
 fn damaged(path: &Path, cause: &rusqlite::Error) -> Error {

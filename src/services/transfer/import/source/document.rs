@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 
 use serde_json::{Map, Value};
 
-use super::{Fields, Piece, check_count};
+use super::{MarkdownPiece, SourceFields, check_count, has_extension, invalid_text};
 use crate::{
     base::{
         clock::Moment,
@@ -15,17 +15,19 @@ use crate::{
         yaml::{self, Entry, Node},
     },
     domain::{
-        note::{Header, foreign_keys, stated_triggers},
+        note::{Header, default_title, foreign_keys, stated_triggers},
         trigger::Triggers,
     },
-    services::transfer::import::record::{Batch, Place, Record},
+    services::transfer::import::record::{RecordBatch, SourcePlace, SourceRecord},
 };
 
-pub struct Document {
+/// A Markdown file of a source, split into its front matter and its body.
+pub struct MarkdownFile {
     pub path: PathBuf,
     /// The path from the folder that was named, with `/`.
     pub relative: String,
-    pub fields: Fields,
+    pub fields: SourceFields,
+    /// The lines of its front matter that mean nothing to `mam`.
     pub other_keys: String,
     pub triggers: Triggers,
     pub body: String,
@@ -34,39 +36,38 @@ pub struct Document {
     pub modified: Option<Moment>,
 }
 
-impl Document {
+impl MarkdownFile {
+    /// Reads the file at `path`, which lies under `root`. One that is not valid text is refused.
     pub fn read(path: &Path, root: &Path) -> Result<Self> {
         let bytes = read_file(path).or_cannot("read", path)?;
         let source = Source::decode(&bytes);
-        let (mut fields, mut other_keys, mut start) = (Map::new(), String::new(), 0);
-        let mut triggers = Triggers::default();
-        // A tool that fails to read a header puts a second one above it.
-        for is_first in [true, false] {
-            let rest = &source.text[start..];
-            let header = Header::read(rest)
-                .map_err(|problem| Error::invalid(&problem.message).with_hint(&problem.fix))?;
-            if is_first {
-                other_keys = foreign_keys(rest, &header);
-                triggers = stated_triggers(rest, &header);
-            } else if start == 0 || header.entries.is_empty() || !header.warnings.is_empty() {
-                break;
-            }
-            fields.extend(mapping(&header.entries));
-            start += header.body_start;
+        if !source.is_valid() {
+            return Err(invalid_text("the file"));
         }
-        let relative = path
-            .strip_prefix(root)
-            .ok()
-            .filter(|inside| *inside != Path::new(""))
-            .or(path.file_name().map(Path::new));
+        let text = &*source.text;
+        let header = read_header(text)?;
+        let mut fields = mapping(&header.entries);
+        let mut start = header.body_start;
+        if start > 0 {
+            // A tool that fails to read a header puts a second one above it.
+            let lower = read_header(&text[start..])?;
+            if !lower.entries.is_empty() && lower.warnings.is_empty() {
+                fields.extend(mapping(&lower.entries));
+                start += lower.body_start;
+            }
+        }
+        let relative = match path.strip_prefix(root) {
+            Ok(inside) if inside != Path::new("") => inside,
+            _ => path.file_name().map_or(path, Path::new),
+        };
         Ok(Self {
             path: path.to_owned(),
-            relative: relative.unwrap_or(path).to_string_lossy().replace('\\', "/"),
-            fields: Fields(fields.into()),
-            other_keys,
-            triggers,
-            body: source.text[start..].to_owned(),
-            header_lines: line_number(&source.text, start) - 1,
+            relative: relative.to_string_lossy().replace('\\', "/"),
+            fields: SourceFields(fields.into()),
+            other_keys: foreign_keys(text, &header),
+            triggers: stated_triggers(text, &header),
+            body: text[start..].to_owned(),
+            header_lines: line_number(text, start) - 1,
             modified: path.metadata().and_then(|file| file.modified()).ok().map(Moment::of),
         })
     }
@@ -83,20 +84,20 @@ impl Document {
         self.path.parent().unwrap_or(&self.path).to_owned()
     }
 
-    pub fn place(&self) -> Place {
-        Place::file(&self.path)
+    pub fn place(&self) -> SourcePlace {
+        SourcePlace::file(&self.path)
     }
 
-    pub fn place_of(&self, piece: &Piece) -> Place {
-        Place::line(&self.path, self.header_lines + piece.line)
+    pub fn place_of(&self, piece: &MarkdownPiece) -> SourcePlace {
+        SourcePlace::line(&self.path, self.header_lines + piece.line)
     }
 
-    /// The file as one record. People type dates in every way, so one that cannot be read is the
-    /// file's.
-    pub fn whole(&self) -> Record {
+    /// Makes one record of the whole file. People type dates in every way, so the file's own time
+    /// stands in for one that cannot be read.
+    pub fn whole(&self) -> SourceRecord {
         let time = |keys| self.fields.time(keys).ok().flatten();
         let (created, updated) = (time("created|date"), time("updated|modified|metadata/modified"));
-        Record {
+        SourceRecord {
             key: Some(self.relative.clone()),
             text: self.body.clone(),
             title: self.fields.text("title"),
@@ -105,53 +106,55 @@ impl Document {
             tags: self.fields.list("tags|tag"),
             aliases: self.fields.list("aliases|alias"),
             file_stem: Some(self.stem()),
-            ..Record::default()
+            ..SourceRecord::default()
         }
     }
 
-    /// One rule of the file as a record like `model`. Its heading may be what gives it its sense,
-    /// as "Never" does, and so starts its title.
-    pub fn rule(&self, piece: &Piece, model: &Record) -> Record {
+    /// Makes a record like `template` of one rule of the file. The rule's heading starts its title,
+    /// as it may be what gives the rule its sense, as "Never" does.
+    pub fn rule(&self, piece: &MarkdownPiece, template: &SourceRecord) -> SourceRecord {
         let titled = |heading| {
-            format!(
-                "{heading}: {}",
-                first_chars(&crate::domain::note::default_title(&piece.text), 60).trim_end()
-            )
+            format!("{heading}: {}", first_chars(&default_title(&piece.text), 60).trim_end())
         };
-        Record {
+        SourceRecord {
             text: piece.text.clone(),
             title: piece.heading.as_ref().map(titled),
             updated: self.modified,
-            ..model.clone()
+            ..template.clone()
         }
     }
 
-    /// Adds each rule of the file as a record like `model`.
-    pub fn add_rules(&self, model: &Record, batch: &mut Batch) {
+    /// Adds each rule of the file as a record like `template`.
+    pub fn add_rules(&self, template: &SourceRecord, batch: &mut RecordBatch) {
         for piece in super::rules(&self.body) {
-            batch.add(self.place_of(&piece), Ok(self.rule(&piece, model)));
+            batch.add(self.place_of(&piece), Ok(self.rule(&piece, template)));
         }
     }
 }
 
-/// The files that [`files_under`] finds. One that cannot be read is reported in `batch`.
-pub fn documents(root: &Path, endings: &[&str], batch: &mut Batch) -> Result<Vec<Document>> {
+/// Reads the files that [`files_under`] finds. One that cannot be read is reported in `batch`.
+pub fn documents(
+    root: &Path,
+    endings: &[&str],
+    batch: &mut RecordBatch,
+) -> Result<Vec<MarkdownFile>> {
     let files: Vec<_> = files_under(root, endings).take(limits::IMPORT_RECORDS + 1).collect();
     check_count(files.len())?;
     let mut documents = Vec::new();
     for file in files {
-        match file
-            .map_err(|error| (root.to_owned(), error))
-            .and_then(|path| Document::read(&path, root).map_err(|error| (path, error)))
-        {
-            Ok(document) => documents.push(document),
-            Err((path, error)) => batch.refuse(&Place::file(&path), &error),
+        match file {
+            Ok(path) => match MarkdownFile::read(&path, root) {
+                Ok(document) => documents.push(document),
+                Err(error) => batch.refuse(&SourcePlace::file(&path), &error),
+            },
+            Err(error) => batch.refuse(&SourcePlace::file(root), &error),
         }
     }
     Ok(documents)
 }
 
-/// `root` if it is a file, or else the visible files under it with one of these endings, in order.
+/// Yields `root` if it is a file, or else the visible files under it with one of these endings, in
+/// order.
 pub fn files_under<'a>(
     root: &'a Path,
     endings: &'a [&str],
@@ -161,13 +164,8 @@ pub fn files_under<'a>(
             || !(entry.file_name().as_encoded_bytes().starts_with(b".")
                 || entry.file_name() == "node_modules")
     };
-    let is_wanted = move |path: &PathBuf| {
-        (path == root
-            || path
-                .extension()
-                .is_some_and(|ours| endings.iter().any(|ending| ours.eq_ignore_ascii_case(ending))))
-            && path.is_file()
-    };
+    let is_wanted =
+        move |path: &PathBuf| (path == root || has_extension(path, endings)) && path.is_file();
     let entries =
         walkdir::WalkDir::new(root).sort_by_file_name().into_iter().filter_entry(is_visible);
     let paths = entries.map(|entry| {
@@ -178,6 +176,11 @@ pub fn files_under<'a>(
     paths.filter(move |path| path.as_ref().map_or(true, is_wanted) && root.exists())
 }
 
+fn read_header(text: &str) -> Result<Header> {
+    Header::read(text).map_err(|problem| Error::invalid(&problem.message).with_hint(&problem.fix))
+}
+
+/// Turns YAML entries into a JSON object with its keys in lower case.
 fn mapping(entries: &[Entry]) -> Map<String, Value> {
     entries.iter().map(|entry| (entry.key.trim().to_ascii_lowercase(), json(&entry.node))).collect()
 }

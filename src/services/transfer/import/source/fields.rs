@@ -10,13 +10,13 @@ use crate::base::{
     text::first_chars,
 };
 
-/// Each method takes a key such as `metadata/type`, or several to try in turn, as in
-/// `text|content`.
+/// The values of one record, by name. Each method takes a key such as `metadata/type`, or several
+/// to try in turn, as in `text|content`.
 #[derive(Clone, Default)]
-pub struct Fields(pub Value);
+pub struct SourceFields(pub Value);
 
-impl Fields {
-    /// The first value that is neither null nor blank.
+impl SourceFields {
+    /// Returns the first value that is neither null nor blank.
     pub fn get(&self, keys: &str) -> Option<&Value> {
         let is_set = |value: &&Value| {
             !value.is_null() && value.as_str().is_none_or(|text| !text.trim().is_empty())
@@ -30,6 +30,7 @@ impl Fields {
         scalar(self.get(keys)?)
     }
 
+    /// Returns the text, and refuses a record without it.
     pub fn required(&self, keys: &str) -> Result<String> {
         self.text(keys).ok_or_else(|| {
             Error::invalid(format!(
@@ -43,13 +44,11 @@ impl Fields {
         self.text(keys).and_then(|text| crate::base::yaml::checkbox(&text)).unwrap_or(false)
     }
 
-    /// One of our own words, such as a kind or a scope.
+    /// Parses one of our own words, such as a kind or a scope.
     pub fn word<T: FromStr<Err = Error>>(&self, keys: &str) -> Result<Option<T>> {
-        self.get(keys)
-            .map(|value| {
-                first_chars(&scalar(value).unwrap_or_else(|| value.to_string()), 80).parse()
-            })
-            .transpose()
+        let Some(value) = self.get(keys) else { return Ok(None) };
+        let text = scalar(value).unwrap_or_else(|| value.to_string());
+        first_chars(&text, 80).parse().map(Some)
     }
 
     pub fn number(&self, keys: &str) -> Result<Option<f64>> {
@@ -58,7 +57,7 @@ impl Fields {
         })
     }
 
-    /// A date, a date and time, or the seconds or milliseconds since 1970.
+    /// Parses a date, a date and time, or the seconds or milliseconds since 1970.
     pub fn time(&self, keys: &str) -> Result<Option<Moment>> {
         self.typed(keys, "a date such as 2027-02-03", |text| match text.parse::<f64>() {
             Ok(seconds @ 1e8..1e11) => Some(Moment((seconds * 1000.0) as i64)),
@@ -67,22 +66,25 @@ impl Fields {
         })
     }
 
-    /// A list, which a database holds as JSON in text. Other text is a list of one.
+    /// Returns the items of a list, which a database holds as JSON in text. Other text is a list of
+    /// one.
     pub fn list(&self, keys: &str) -> Vec<String> {
         let texts = |items: &[Value]| {
             items.iter().filter_map(scalar).filter(|item| !item.is_empty()).collect()
         };
         match self.get(keys) {
             Some(Value::Array(items)) => texts(items),
-            Some(one) => texts(
-                &one.as_str()
-                    .and_then(|text| serde_json::from_str(text).ok())
-                    .unwrap_or_else(|| vec![one.clone()]),
-            ),
+            Some(one) => {
+                let listed: Option<Vec<Value>> =
+                    one.as_str().and_then(|text| serde_json::from_str(text).ok());
+                texts(&listed.unwrap_or_else(|| vec![one.clone()]))
+            }
             None => Vec::new(),
         }
     }
 
+    /// Parses the first value that is set with `read`. If that fails, the error says that it is not
+    /// what was `expected`.
     fn typed<T>(
         &self,
         keys: &str,
@@ -102,6 +104,7 @@ impl Fields {
     }
 }
 
+/// Returns a string, a number or a boolean as text.
 fn scalar(value: &Value) -> Option<String> {
     match value {
         Value::String(text) => Some(text.trim().to_owned()),

@@ -4,84 +4,94 @@ use std::{collections::HashMap, path::Path};
 
 use serde_json::{Deserializer, Value, value::RawValue};
 
-use super::{Fields, check_count};
+use super::{SourceFields, check_count};
 use crate::{
     base::{
         error::{Error, Result},
         text::lines_with_offsets,
     },
-    services::transfer::import::record::{Batch, Place},
+    services::transfer::import::record::{RecordBatch, SourcePlace},
 };
 
 /// How many objects are looked at to recognise a format.
 const SAMPLE: usize = 50;
 
-/// Each object with its line. What is not one is reported in `batch`, and costs only itself.
+/// Returns each object of `text` with its line. Anything else is reported in `batch`, and does not
+/// stop the rest.
 pub fn objects(
     text: &str,
     file: &Path,
     lists: &[&str],
-    batch: &mut Batch,
-) -> Result<Vec<(Place, Fields)>> {
+    batch: &mut RecordBatch,
+) -> Result<Vec<(SourcePlace, SourceFields)>> {
     let starts: Vec<usize> = lines_with_offsets(text).map(|(start, _)| start).collect();
-    // Every piece is a slice of `text`, so its address gives its line.
-    let place = |piece: &str| {
-        Place::line(
+    // Every slice is a slice of `text`, so its address gives its line.
+    let place = |slice: &str| {
+        SourcePlace::line(
             file,
-            starts.partition_point(|start| text.as_ptr().addr() + start <= piece.as_ptr().addr()),
+            starts.partition_point(|start| text.as_ptr().addr() + start <= slice.as_ptr().addr()),
         )
     };
-    let (mut objects, mut count) = (Vec::new(), 0);
+    let mut objects = Vec::new();
+    let mut count = 0;
     for value in values(text)? {
-        for item in value.map_or_else(
-            |fault| vec![Err(fault)],
-            |value| unwrapped(value, lists, 2).into_iter().map(Ok).collect(),
-        ) {
+        let items = match value {
+            Ok(value) => unwrapped(value, lists, 2).into_iter().map(Ok).collect(),
+            Err(fault) => vec![Err(fault)],
+        };
+        for item in items {
             count += 1;
             check_count(count)?;
-            let read = |piece| serde_json::from_str(piece).map_err(|cause| (piece, cause));
-            match item.and_then(|piece| Ok((piece, read(piece)?))) {
-                Ok((piece, object @ Value::Object(_))) => {
-                    objects.push((place(piece), Fields(object)))
-                }
-                Ok((piece, _)) => {
-                    batch.refuse(&place(piece), &Error::invalid("this is not a JSON object"))
-                }
-                Err((piece, cause)) => {
-                    let cause = cause.to_string();
-                    let cause = cause.split(" at line ").next().unwrap_or_default();
-                    batch.refuse(
-                        &place(piece),
-                        &Error::invalid(format!("this is not valid JSON: {cause}")),
-                    );
-                }
+            let (slice, object) = match item {
+                Ok(slice) => (slice, parse_object(slice)),
+                Err((slice, cause)) => (slice, Err(invalid_json(&cause))),
+            };
+            match object {
+                Ok(object) => objects.push((place(slice), object)),
+                Err(error) => batch.refuse(&place(slice), &error),
             }
         }
     }
     Ok(objects)
 }
 
-/// The first objects, or none if this is not JSON.
+fn parse_object(text: &str) -> Result<SourceFields> {
+    let value: Value = serde_json::from_str(text).map_err(|cause| invalid_json(&cause))?;
+    if !value.is_object() {
+        return Err(Error::invalid("this is not a JSON object"));
+    }
+    Ok(SourceFields(value))
+}
+
+/// Words a parser's error without its position, which counts from the slice and not from the file.
+fn invalid_json(cause: &serde_json::Error) -> Error {
+    let cause = cause.to_string();
+    let cause = cause.split(" at line ").next().unwrap_or_default();
+    Error::invalid(format!("this is not valid JSON: {cause}"))
+}
+
+/// Returns the first objects, or none if this is not JSON.
 pub fn sample(text: &str) -> Vec<Value> {
-    let pieces = values(text)
+    let slices = values(text)
         .into_iter()
         .flatten()
         .take(20 * SAMPLE)
         .flatten()
         .flat_map(|value| unwrapped(value, &[], 1));
-    pieces
-        .filter_map(|piece| serde_json::from_str(piece).ok())
+    slices
+        .filter_map(|slice| serde_json::from_str(slice).ok())
         .filter(Value::is_object)
         .take(SAMPLE)
         .collect()
 }
 
-type Piece<'a> = Result<&'a str, (&'a str, serde_json::Error)>;
+/// The text of one JSON value, or the text that failed to parse with the cause.
+type JsonSlice<'a> = Result<&'a str, (&'a str, serde_json::Error)>;
 
-/// The values at the top level. If the whole is not valid and there are objects on lines of their
-/// own, each line is read by itself.
-fn values(text: &str) -> Result<Box<dyn Iterator<Item = Piece<'_>> + '_>> {
-    fn stream(text: &str) -> impl Iterator<Item = Piece<'_>> {
+/// Yields the values at the top level. If the whole is not valid and there are objects on lines of
+/// their own, each line is read by itself.
+fn values(text: &str) -> Result<Box<dyn Iterator<Item = JsonSlice<'_>> + '_>> {
+    fn stream(text: &str) -> impl Iterator<Item = JsonSlice<'_>> {
         Deserializer::from_str(text)
             .into_iter::<&RawValue>()
             .map(move |value| value.map(RawValue::get).map_err(|cause| (text, cause)))
@@ -104,19 +114,23 @@ fn values(text: &str) -> Result<Box<dyn Iterator<Item = Piece<'_>> + '_>> {
     Ok(Box::new(lines().flat_map(stream)))
 }
 
-/// The items of a list, of a list under one of `lists`, or else the value itself.
+/// Returns the items of a list, of a list under one of `lists` up to `depth` objects deep, or else
+/// the value itself.
 fn unwrapped<'a>(value: &'a str, lists: &[&str], depth: usize) -> Vec<&'a str> {
     if let Ok(items) = serde_json::from_str::<Vec<&RawValue>>(value) {
         return items.into_iter().map(RawValue::get).collect();
     }
-    let inner = || {
-        let object: HashMap<String, &RawValue> = serde_json::from_str(value).ok()?;
-        lists
-            .iter()
-            .filter_map(|key| object.get(*key))
-            .map(|inner| inner.get())
-            .find(|inner| inner.starts_with(['[', '{']))
-    };
-    let inner = (depth > 0 && !lists.is_empty()).then(inner).flatten();
-    inner.map_or_else(|| vec![value], |inner| unwrapped(inner, lists, depth - 1))
+    if depth > 0
+        && !lists.is_empty()
+        && let Ok(object) = serde_json::from_str::<HashMap<String, &RawValue>>(value)
+    {
+        for key in lists {
+            if let Some(&inner) = object.get(*key)
+                && inner.get().starts_with(['[', '{'])
+            {
+                return unwrapped(inner.get(), lists, depth - 1);
+            }
+        }
+    }
+    vec![value]
 }

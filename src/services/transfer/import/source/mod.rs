@@ -1,4 +1,4 @@
-//! Reads a source's files, in any encoding, into fields and text that a format can take apart.
+//! Reads a source's files into fields and text that a format can take apart.
 
 mod database;
 mod document;
@@ -7,6 +7,7 @@ mod json;
 mod split;
 
 use std::{
+    fmt::Display,
     fs::{self, File},
     io::Read,
     path::{Path, PathBuf},
@@ -16,25 +17,29 @@ use serde_json::Value;
 
 pub use self::{
     database::Database,
-    document::{Document, documents, files_under},
-    fields::Fields,
+    document::{MarkdownFile, documents, files_under},
+    fields::SourceFields,
     json::objects,
-    split::{Piece, rules, sections},
+    split::{MarkdownPiece, rules, sections},
 };
-use super::record::{Batch, Place};
+use super::record::{RecordBatch, SourcePlace};
 use crate::base::{
     error::{Error, IoContext, Result},
     limits,
     text::Source,
 };
 
+/// The next step for a source that is not valid text.
+pub const SAVE_AS_UTF8: &str = "save it as UTF-8, and import again";
+
 /// The file or folder that was named.
 pub struct Input {
     pub path: PathBuf,
-    pub content: Content,
+    pub content: InputContent,
 }
 
-pub enum Content {
+/// What kind of thing an [`Input`] is.
+pub enum InputContent {
     Folder,
     Database(Database),
     Zip,
@@ -43,78 +48,87 @@ pub enum Content {
         text: String,
         sample: Vec<Value>,
     },
+    /// Any other text, which is read as Markdown.
     Prose,
 }
 
-impl Input {
-    pub fn open(path: &Path) -> Result<Self> {
-        let content = |content| Ok(Self { path: path.to_owned(), content });
+impl InputContent {
+    /// Tells the kind of content by a file's first bytes, its extension and its first objects.
+    fn read(path: &Path) -> Result<Self> {
         if fs::metadata(path).or_cannot("read", path)?.is_dir() {
-            return content(Content::Folder);
+            return Ok(Self::Folder);
         }
-        let (mut file, mut start) = (File::open(path).or_cannot("read", path)?, Vec::new());
+        let mut file = File::open(path).or_cannot("read", path)?;
+        let mut start = Vec::new();
         file.by_ref().take(16).read_to_end(&mut start).or_cannot("read", path)?;
         if start == b"SQLite format 3\0" {
-            return content(Content::Database(Database::open(path)?));
+            return Ok(Self::Database(Database::open(path)?));
         }
         if start.starts_with(b"PK\x03\x04") {
-            return content(Content::Zip);
+            return Ok(Self::Zip);
         }
         let length = file.metadata().or_cannot("read", path)?.len();
         let text = read_text(start.chain(file), length, path)?;
         let sample = json::sample(&text);
-        let has_ending = |endings: &[&str]| {
-            path.extension()
-                .is_some_and(|ours| endings.iter().any(|ending| ours.eq_ignore_ascii_case(ending)))
-        };
-        let is_json = has_ending(&["json", "jsonl", "ndjson"])
+        let is_json = has_extension(path, &["json", "jsonl", "ndjson"])
             || !sample.is_empty()
             || text.trim_start().starts_with('{');
-        content(if is_json && !has_ending(&["md", "mdc", "markdown"]) {
-            Content::Json { text, sample }
+        if is_json && !has_extension(path, &["md", "mdc", "markdown"]) {
+            Ok(Self::Json { text, sample })
         } else {
-            Content::Prose
-        })
+            Ok(Self::Prose)
+        }
+    }
+}
+
+impl Input {
+    /// Looks at what `path` holds. A file that is too large, or is meant as text and is not valid,
+    /// is refused.
+    pub fn open(path: &Path) -> Result<Self> {
+        Ok(Self { path: path.to_owned(), content: InputContent::read(path)? })
     }
 
     pub fn is_folder(&self) -> bool {
-        matches!(self.content, Content::Folder)
+        matches!(self.content, InputContent::Folder)
     }
 
     /// Whether one of the first objects has all of these keys. `a/0/b` looks inside.
     pub fn has_keys(&self, keys: &[&str]) -> bool {
-        let Content::Json { sample, .. } = &self.content else { return false };
+        let InputContent::Json { sample, .. } = &self.content else { return false };
         sample
             .iter()
             .any(|object| keys.iter().all(|key| object.pointer(&format!("/{key}")).is_some()))
     }
 
+    /// Whether this is a database with such a table.
     pub fn has_columns(&self, table: &str, columns: &[&str]) -> bool {
-        matches!(&self.content, Content::Database(database) if database.has_columns(table, columns))
+        let InputContent::Database(database) = &self.content else { return false };
+        database.has_columns(table, columns)
     }
 
-    /// The rows of `table`, or the JSON objects: those listed under one of `lists`, if the file has
-    /// that key.
+    /// Returns the rows of `table`, or the JSON objects: those listed under one of `lists`, if the
+    /// file has that key.
     pub fn objects(
         &self,
         table: &str,
         lists: &[&str],
-        batch: &mut Batch,
-    ) -> Result<Vec<(Place, Fields)>> {
+        batch: &mut RecordBatch,
+    ) -> Result<Vec<(SourcePlace, SourceFields)>> {
         match &self.content {
-            Content::Json { text, .. } => objects(text, &self.path, lists, batch),
-            Content::Database(database) => database.rows(table),
-            Content::Folder => {
+            InputContent::Json { text, .. } => objects(text, &self.path, lists, batch),
+            InputContent::Database(database) => database.rows(table, batch),
+            InputContent::Folder => {
                 Err(Error::invalid("it is a folder").with_hint("name the file itself"))
             }
-            Content::Zip | Content::Prose => {
+            InputContent::Zip | InputContent::Prose => {
                 Err(Error::invalid("it is neither JSON nor a database"))
             }
         }
     }
 }
 
-/// The text of `input`, which is said to hold `length` bytes.
+/// Reads the text of `input`, which is said to hold `length` bytes. It must be UTF-8, or UTF-16
+/// with a byte-order mark.
 pub fn read_text(input: impl Read, length: u64, path: &Path) -> Result<String> {
     let mut bytes = Vec::new();
     if length <= limits::IMPORT_BYTES {
@@ -134,9 +148,29 @@ pub fn read_text(input: impl Read, length: u64, path: &Path) -> Result<String> {
             "{} is not text, a zip or an SQLite database",
             path.display()
         ))
-        .with_hint("unpack it first, or export it again as JSON or Markdown"));
+        .with_hint("unpack it first, export it again as JSON or Markdown, or save it as UTF-8"));
+    }
+    if !source.is_valid() {
+        return Err(invalid_text(path.display()));
     }
     Ok(source.text.trim_end_matches(['\0', '\u{1a}']).to_owned())
+}
+
+/// Makes the error for a file or a row with bytes that do not decode. Importing it would lose them.
+fn invalid_text(what: impl Display) -> Error {
+    Error::invalid(format!("{what} is not valid UTF-8 text")).with_hint(SAVE_AS_UTF8)
+}
+
+/// Whether the file has one of these extensions, in any letter case.
+pub fn has_extension(path: &Path, extensions: &[&str]) -> bool {
+    path.extension()
+        .is_some_and(|own| extensions.iter().any(|extension| own.eq_ignore_ascii_case(extension)))
+}
+
+/// Returns the folder `name` inside `path` if there is one, and otherwise `path` itself.
+pub fn subfolder_or_itself(path: &Path, name: &str) -> PathBuf {
+    let subfolder = path.join(name);
+    if subfolder.is_dir() { subfolder } else { path.to_owned() }
 }
 
 /// Refuses a source with more records than one change set should hold.

@@ -15,7 +15,10 @@ use crate::{
 };
 
 /// A file of more bytes than this is compared by its size alone.
-const WORTH_READING: u64 = 1 << 20;
+const MAX_HASHED_BYTES: u64 = 1 << 20;
+
+/// How many of the unpushed files are named.
+const MAX_NAMED_FILES: usize = 20;
 
 /// Where syncing stands.
 #[derive(Clone, Debug, Serialize, schemars::JsonSchema)]
@@ -33,19 +36,22 @@ pub struct SyncState {
     pub unpushed_files: Vec<String>,
 }
 
+/// What the last sync stored in `last.json`: when it ran, how it ended, and what the remote has.
 #[derive(Default, Serialize, Deserialize)]
-pub struct Record {
+pub struct LastSync {
     last: Option<String>,
     error: Option<String>,
     /// The size and the hash of each file that the remote has.
     files: BTreeMap<String, (u64, String)>,
 }
 
+/// Returns the folder in which sync keeps its repository, its lock and `last.json`.
 pub fn folder(store: &Store) -> PathBuf {
     store.vault.state.join("sync")
 }
 
-impl Record {
+impl LastSync {
+    /// Reads `last.json`. A missing or damaged one counts as no sync yet.
     pub fn load(store: &Store) -> Self {
         fs::read(folder(store).join("last.json"))
             .ok()
@@ -53,14 +59,16 @@ impl Record {
             .unwrap_or_default()
     }
 
-    pub fn remote_has(&mut self, files: &Files) {
+    /// Notes that the remote now has exactly these files.
+    pub fn set_remote_files(&mut self, files: &Files) {
         self.files = files
             .iter()
             .map(|(path, bytes)| (path.clone(), (bytes.len() as u64, short_hash(bytes, 16))))
             .collect();
     }
 
-    pub fn finish(&mut self, store: &Store, outcome: &Result<()>) -> Result<()> {
+    /// Writes `last.json`, with the outcome of the sync that has just ended.
+    pub fn save(&mut self, store: &Store, outcome: &Result<()>) -> Result<()> {
         self.error = outcome.as_ref().err().map(Error::to_string);
         if outcome.is_ok() {
             self.last = Some(store.clock.now().date_time());
@@ -72,32 +80,38 @@ impl Record {
     }
 }
 
-/// `None` if no remote is set.
+/// Reports where syncing stands, or returns `None` if no remote is set.
 pub fn state(store: &Store) -> Option<SyncState> {
     let remote = printable(store.settings.sync_remote.as_ref()?);
-    let record = Record::load(store);
+    let last_sync = LastSync::load(store);
     let mut paths =
-        Listing::of(&store.vault).map(|listing| unpushed(&record, &listing)).unwrap_or_default();
-    let (unpushed, sees_all) =
-        (paths.len(), store.caller.is_person() && store.caller.owner().is_none());
-    paths.truncate(if sees_all { 20 } else { 0 });
-    let error = record.error.map(|error| {
-        if sees_all { error } else { "the last sync failed; `mam sync` says why".to_owned() }
-    });
+        Listing::of(&store.vault).map(|listing| unpushed(&last_sync, &listing)).unwrap_or_default();
+    let unpushed = paths.len();
+    let mut error = last_sync.error;
+    if store.caller.is_person() && store.caller.owner().is_none() {
+        paths.truncate(MAX_NAMED_FILES);
+    } else {
+        // Paths and error messages may be about notes of any scope.
+        paths.clear();
+        if error.is_some() {
+            error = Some("the last sync failed; `mam sync` says why".to_owned());
+        }
+    }
     Some(SyncState {
         remote,
-        last: record.last,
+        last: last_sync.last,
         error,
         unpushed,
         unpushed_files: paths.into_iter().map(printable).collect(),
     })
 }
 
-fn unpushed(record: &Record, listing: &Listing) -> Vec<String> {
+/// Returns the paths that were added, changed or deleted here since the last sync.
+fn unpushed(last_sync: &LastSync, listing: &Listing) -> Vec<String> {
     let is_pushed = |path: &str, size: u64| {
-        record.files.get(path).is_some_and(|(their_size, hash)| {
+        last_sync.files.get(path).is_some_and(|(their_size, hash)| {
             *their_size == size
-                && (size > WORTH_READING
+                && (size > MAX_HASHED_BYTES
                     || listing.read(path).is_ok_and(|bytes| short_hash(&bytes, 16) == *hash))
         })
     };
@@ -106,7 +120,7 @@ fn unpushed(record: &Record, listing: &Listing) -> Vec<String> {
         .iter()
         .filter(|(path, file)| !is_pushed(path, file.size))
         .map(|(path, _)| path);
-    let deleted = record
+    let deleted = last_sync
         .files
         .keys()
         .filter(|path| !listing.files.contains_key(*path) && !listing.is_blocked(path));
