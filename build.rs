@@ -13,7 +13,7 @@ fn main() -> Result<()> {
     Ok(())
 }
 
-/// OpenCC's traditional-to-simplified characters, as a sorted array of pairs.
+/// Writes OpenCC's traditional-to-simplified characters as a sorted array of pairs.
 fn simplified() -> String {
     let table: BTreeMap<char, char> = hanconv::RawDictionary::TSCharacters
         .iter()
@@ -26,7 +26,8 @@ fn simplified() -> String {
     format!("&{pairs:?}")
 }
 
-/// The name and text of each file in a host's folder, so that adding a host changes no code.
+/// Writes the name and text of each file in a host's folder as an array, so that adding a host
+/// changes no code.
 fn adapters() -> Result<String> {
     let mut files = BTreeMap::new();
     for host in fs::read_dir("adapters")? {

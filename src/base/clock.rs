@@ -1,8 +1,9 @@
 //! The time, and dates as people write them.
 
-use jiff::{Timestamp, civil, tz::TimeZone};
+use jiff::{SignedDuration, Span, Timestamp, civil, tz::TimeZone};
 
-const DAY: i64 = 86_400_000;
+/// The milliseconds in a day. Moments are in UTC, where all days are of one length.
+const DAY: i64 = SignedDuration::from_hours(24).as_millis() as i64;
 
 /// Where a [`Memory`](crate::Memory) gets the time from.
 #[derive(Clone, Copy, Debug, Default)]
@@ -23,18 +24,21 @@ impl Clock {
         })
     }
 
-    /// The date on the user's calendar, as [`Moment::parse`] would read it.
+    /// Returns the date on the user's calendar, as [`Moment::parse`] would read it.
     pub(crate) fn today(self) -> Moment {
-        Moment((self.now().0 + self.offset()).div_euclid(DAY) * DAY)
+        let date = self.time_zone().to_datetime(self.now().timestamp()).date();
+        Moment::of_civil(date.into()).unwrap_or_default()
     }
 
-    /// How many milliseconds the user's time is ahead of UTC.
+    /// Returns how many milliseconds the user's time is ahead of UTC.
     pub(crate) fn offset(self) -> i64 {
+        i64::from(self.time_zone().to_offset(self.now().timestamp()).seconds()) * 1000
+    }
+
+    fn time_zone(self) -> TimeZone {
         match self {
-            Self::System => {
-                i64::from(TimeZone::system().to_offset(self.now().timestamp()).seconds()) * 1000
-            }
-            Self::Fixed(_) => 0,
+            Self::System => TimeZone::system(),
+            Self::Fixed(_) => TimeZone::UTC,
         }
     }
 }
@@ -52,6 +56,7 @@ impl Clock {
     serde::Serialize,
     serde::Deserialize,
 )]
+/// A point in time, as milliseconds since 1970.
 pub(crate) struct Moment(pub i64);
 
 impl Moment {
@@ -69,55 +74,72 @@ impl Moment {
         text.parse().ok().and_then(Self::of_civil).or_else(|| Self::parse_day(text))
     }
 
-    /// The calendar day that `text` names, year first, whatever time follows it.
+    /// Reads the calendar day that `text` names, year first, whatever time follows it.
     pub fn parse_day(text: &str) -> Option<Self> {
         let day = text.trim().split(['T', 't', ' ']).next()?.trim_end_matches('日');
         let parts: Vec<&str> = day.split(['-', '/', '.', '年', '月']).collect();
         let [year, month, day] = parts[..] else { return None };
-        let year = year.parse().ok().filter(|_| year.len() == 4)?;
-        Self::of_day(year, month.parse().ok()?, day.parse().ok()?)
+        if year.len() != 4 {
+            return None;
+        }
+        Self::of_day(year.parse().ok()?, month.parse().ok()?, day.parse().ok()?)
     }
 
+    /// Returns midnight in UTC on this date, if there is such a date.
     pub fn of_day(year: i16, month: i8, day: i8) -> Option<Self> {
         Self::of_civil(civil::Date::new(year, month, day).ok()?.into())
     }
 
     fn of_civil(time: civil::DateTime) -> Option<Self> {
-        // `9999-12-31`, a common way to say never, is just past the last time there is.
-        let last = (time.year() == 9999).then_some(Timestamp::MAX);
-        Some(Self(
-            TimeZone::UTC.to_timestamp(time).ok().or(last)?.as_second().saturating_mul(1000)
-                + i64::from(time.millisecond()),
-        ))
+        let timestamp = match TimeZone::UTC.to_timestamp(time) {
+            Ok(timestamp) => timestamp,
+            // `9999-12-31`, a common way to say never, is just past the last time there is.
+            Err(_) if time.year() == 9999 => Timestamp::MAX,
+            Err(_) => return None,
+        };
+        Some(Self(timestamp.as_second().saturating_mul(1000) + i64::from(time.millisecond())))
     }
 
+    /// Moves the moment by whole days. It saturates, as `i64::MAX` stands for never.
     pub fn plus_days(self, days: i64) -> Self {
         Self(self.0.saturating_add(days.saturating_mul(DAY)))
     }
 
+    /// Returns the days, with their fraction, that have passed since `earlier`.
     pub fn days_since(self, earlier: Self) -> f64 {
         self.0.saturating_sub(earlier.0) as f64 / DAY as f64
     }
 
-    /// The year, the month and the day, in UTC.
+    /// Returns the year, the month and the day, in UTC.
     pub fn civil(self) -> (i16, i8, i8) {
-        let time = TimeZone::UTC.to_datetime(self.timestamp());
-        (time.year(), time.month(), time.day())
+        let date = self.utc_date();
+        (date.year(), date.month(), date.day())
     }
 
+    /// Returns the first day of the month that lies `months_back` before this one.
+    pub fn month_start(self, months_back: i64) -> Option<Self> {
+        let months = Span::new().try_months(months_back).ok()?;
+        Self::of_civil(self.utc_date().first_of_month().checked_sub(months).ok()?.into())
+    }
+
+    /// Returns the day of the week, from 0 for Monday to 6 for Sunday.
     pub fn days_since_monday(self) -> i64 {
-        // 1970 began on a Thursday.
-        (self.0.div_euclid(DAY) + 3).rem_euclid(7)
+        self.utc_date().weekday().to_monday_zero_offset().into()
     }
 
-    /// `2027-02-03`, in UTC.
+    /// Formats the date in UTC, as `2027-02-03`.
     pub fn date(self) -> String {
         self.timestamp().strftime("%Y-%m-%d").to_string()
     }
 
-    /// `2027-02-03T14:05:00.250+00:00`. The fraction keeps notes of one second in order.
+    /// Formats the moment as `2027-02-03T14:05:00.250+00:00`. The fraction keeps the notes of one
+    /// second in order.
     pub fn date_time(self) -> String {
         self.timestamp().strftime("%Y-%m-%dT%H:%M:%S%.3f+00:00").to_string()
+    }
+
+    fn utc_date(self) -> civil::Date {
+        TimeZone::UTC.to_datetime(self.timestamp()).date()
     }
 
     fn timestamp(self) -> Timestamp {

@@ -16,12 +16,12 @@ impl Day {
         Moment::parse_day(text).map(Self)
     }
 
-    /// Its midnight in UTC.
+    /// Returns the day's midnight in UTC.
     pub fn start(self) -> Moment {
         self.0
     }
 
-    /// Whether it is `today` or earlier.
+    /// Tells whether the day is `today` or earlier.
     pub fn has_come(self, today: Moment) -> bool {
         self.0 <= today
     }

@@ -53,7 +53,7 @@ impl Error {
         Self::new(ErrorKind::Invalid, message)
     }
 
-    /// A failure to `verb` the file at `path`.
+    /// Describes a failure to `verb` the file at `path`.
     pub(crate) fn io(verb: &str, path: &Path, cause: &io::Error) -> Self {
         let hint = match cause.kind() {
             io::ErrorKind::NotFound | io::ErrorKind::NotADirectory => "check the path",
@@ -66,7 +66,7 @@ impl Error {
         Self { cause: Some(cause.kind()), ..Self::new(ErrorKind::Io, message) }.with_hint(hint)
     }
 
-    /// Whether the whole disk refused, and not one file.
+    /// Tells whether the whole disk refused, and not one file.
     pub(crate) fn is_disk_trouble(&self) -> bool {
         use io::ErrorKind::{QuotaExceeded, ReadOnlyFilesystem, StorageFull};
         matches!(self.cause, Some(StorageFull | QuotaExceeded | ReadOnlyFilesystem))
@@ -74,7 +74,8 @@ impl Error {
 
     /// Sets what to do next. The page and MCP clients are given it too, so it names no flag.
     pub(crate) fn with_hint(mut self, hint: impl Display) -> Self {
-        (self.hint, self.command_line_hint) = (Some(printable(hint)), None);
+        self.hint = Some(printable(hint));
+        self.command_line_hint = None;
         self
     }
 
@@ -84,14 +85,17 @@ impl Error {
         self
     }
 
-    /// What to do, for a door other than the command line.
+    /// Returns what to do, for a door other than the command line.
     pub(crate) fn plain_hint(&self) -> Option<&str> {
         self.hint.as_deref()
     }
 
-    /// The cause and the next step on one line.
+    /// Puts the cause and the next step on one line.
     pub(crate) fn with_remedy(&self) -> String {
-        self.hint().map_or_else(|| self.message.clone(), |hint| format!("{}; {hint}", self.message))
+        match self.hint() {
+            Some(hint) => format!("{}; {hint}", self.message),
+            None => self.message.clone(),
+        }
     }
 
     /// What kind of failure this is.
@@ -105,7 +109,8 @@ impl Error {
     }
 }
 
-/// Messages quote their input, which may hold a secret or a terminal escape.
+/// Masks the secrets in a message and strips its control characters. Messages quote their input,
+/// which may hold either.
 pub(crate) fn printable(message: impl Display) -> String {
     secrets::redact(&text::strip_invisible(&message.to_string())).into_owned()
 }

@@ -7,7 +7,7 @@ use ureq::{
     tls::{RootCerts, TlsConfig},
 };
 
-/// A client that gives each request `timeout` in all and leaves HTTP statuses to the caller.
+/// Builds a client that gives each request `timeout` in all and leaves HTTP statuses to the caller.
 /// It trusts the certificates that the system trusts, so it works behind a company's proxy.
 pub fn client(timeout: Duration) -> Agent {
     #[allow(

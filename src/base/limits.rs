@@ -1,4 +1,4 @@
-//! Every limit on the size of an input. `docs/limits.md` states them for users.
+//! Every limit on the size of an input. The manual states them for users.
 
 /// The largest note, receipt or submitted text, in bytes.
 pub const NOTE_BYTES: usize = 8 << 20;
@@ -38,7 +38,7 @@ pub const IMPORT_RECORDS: usize = 200_000;
 pub const ATTACHMENT_BYTES: u64 = 256 << 20;
 /// The most bytes in the memory folders of a backup or a sync.
 pub const CARRIED_BYTES: u64 = 1 << 30;
-/// The most files there.
+/// The most files in the memory folders of a backup or a sync.
 pub const CARRIED_FILES: usize = 500_000;
 /// How many times its own size a backup may expand to, beyond the size of one note.
 pub const EXPANSION: u64 = 200;

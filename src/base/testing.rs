@@ -2,7 +2,7 @@
 
 use std::{cell::RefCell, io};
 
-/// Property tests run the same cases every time.
+/// Configures a property test to run the same cases every time.
 pub fn seeded(cases: u32) -> proptest::test_runner::Config {
     use proptest::test_runner::{Config, RngSeed};
     let cases =
@@ -15,13 +15,14 @@ pub fn seeded(cases: u32) -> proptest::test_runner::Config {
     }
 }
 
-type Hook = Box<dyn FnMut() -> io::Result<()>>;
+type CheckpointAction = Box<dyn FnMut() -> io::Result<()>>;
 
 thread_local! {
     /// What happens at each point at which a write could be cut short.
-    pub static AT_CHECKPOINT: RefCell<Option<Hook>> = const { RefCell::new(None) };
+    pub static AT_CHECKPOINT: RefCell<Option<CheckpointAction>> = const { RefCell::new(None) };
 }
 
+/// Runs the action that the test has put in [`AT_CHECKPOINT`], if any.
 pub fn checkpoint() -> io::Result<()> {
     AT_CHECKPOINT.with_borrow_mut(|hook| hook.as_mut().map_or(Ok(()), |hook| hook()))
 }

@@ -34,35 +34,39 @@ impl Environment {
         Self { variables: variables.collect(), directory: directory.into(), program: None }
     }
 
-    /// An environment with this working directory and no variables.
+    /// Makes an environment with this working directory and no variables.
     pub(crate) fn bare(directory: impl Into<PathBuf>) -> Self {
         Self::new(directory, std::iter::empty::<(&str, &str)>())
     }
 
-    /// A variable's value. An empty one counts as unset.
+    /// Returns a variable's value. An empty one counts as unset.
     pub(crate) fn get(&self, name: &str) -> Option<&str> {
         let value = self.variables.get(OsStr::new(name))?.to_str()?.trim();
         Some(value).filter(|value| !value.is_empty())
     }
 
-    /// Whether `AGENT_MEMORY_OFF` tells hooks to give and keep nothing.
+    /// Tells whether `AGENT_MEMORY_OFF` asks hooks to give and keep nothing.
     pub(crate) fn is_switched_off(&self) -> bool {
         self.get("AGENT_MEMORY_OFF").and_then(crate::base::yaml::checkbox).unwrap_or(false)
     }
 
-    /// The program that this name would start.
+    /// Finds the program that this name would start.
     pub(crate) fn find_program(&self, name: &str) -> Option<PathBuf> {
         which::which_in(name, self.get("PATH").or(self.get("Path")), &self.directory).ok()
     }
 
-    /// A command for a program that the user named. On Windows many are `.cmd` files, which the
-    /// system does not look for.
+    /// Prepares a command for a program that the user named. On Windows many are `.cmd` files,
+    /// which the system does not look for.
     pub(crate) fn command(&self, name: &OsStr) -> Command {
-        let found =
-            name.to_str().filter(|_| cfg!(windows)).and_then(|name| self.find_program(name));
-        Command::new(found.unwrap_or_else(|| name.into()))
+        if cfg!(windows)
+            && let Some(found) = name.to_str().and_then(|name| self.find_program(name))
+        {
+            return Command::new(found);
+        }
+        Command::new(name)
     }
 
+    /// Returns the home folder that the variables name, or else the system's.
     pub(crate) fn home(&self) -> Option<PathBuf> {
         let name = if cfg!(windows) { "USERPROFILE" } else { "HOME" };
         self.variables
@@ -72,7 +76,7 @@ impl Environment {
             .or_else(std::env::home_dir)
     }
 
-    /// `path` with a leading `~` replaced by the home folder.
+    /// Replaces a leading `~` in `path` by the home folder.
     pub(crate) fn expand(&self, path: &str) -> PathBuf {
         match (Path::new(path).strip_prefix("~"), self.home()) {
             (Ok(rest), Some(home)) => home.join(rest).components().collect(),
@@ -80,7 +84,7 @@ impl Environment {
         }
     }
 
-    /// `path` expanded, and taken from the working directory if it is relative.
+    /// Expands `path`, and takes it from the working directory if it is relative.
     pub(crate) fn absolute(&self, path: &str) -> PathBuf {
         self.directory.join(self.expand(path)).components().collect()
     }

@@ -116,7 +116,9 @@ fn conflicts_are_listed_and_never_recalled() {
     assert_has(&home.ok(&["doctor"]), &conflicts.map(|(path, _)| path));
     home.refused(&["confirm", "30-learnings/rule 2.md"]);
     home.ok(&["forget", "rule-1"]);
-    conflicts.iter().for_each(|(path, text)| assert_eq!(home.read(path), *text));
+    for (path, text) in conflicts {
+        assert_eq!(home.read(path), text);
+    }
 }
 
 #[test]
@@ -193,9 +195,11 @@ fn files_that_cannot_be_loaded_are_skipped_and_named() {
 
     let output = home.run(&["search", "marker"]);
     assert_eq!(text(&output.stdout).lines().count(), 1, "{}", text(&output.stdout));
+    // The file with zeros is loaded, but has no status by which it could be recalled.
+    assert_eq!(home.column(&["list", "--status", "unknown"], "path"), ["30-learnings/binary.md"]);
     assert_eq!(
         text(&output.stderr),
-        "warning: 10 files could not be searched; `mam doctor` says why\n"
+        "warning: 9 files could not be searched; `mam doctor` says why\n"
     );
     let names = [
         "evicted.md: the note is unavailable",

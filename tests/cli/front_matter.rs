@@ -83,23 +83,19 @@ fn a_header_with_broken_quotes_is_never_changed() {
 }
 
 #[test]
-fn every_encoding_and_line_end_reads_alike_and_is_kept() {
+fn every_byte_order_mark_and_line_end_reads_alike_and_is_kept() {
     let note = |pinned: &str, body: &str| {
         format!("---\nid: n5\nstatus: candidate\ntags:\n  - infra\n{pinned}---\n{body}\n")
     };
     type Save = fn(&str) -> Vec<u8>;
     let (french, chinese) =
         ("Le café est très près de l'hôtel.", "发布之前先运行测试，数据库迁移需要备份。");
-    let saves: [(&str, Save); 7] = [
+    let saves: [(&str, Save); 5] = [
         (french, |text| format!("\u{feff}{text}").into()),
+        (french, |text| format!("\u{feff}\u{feff}{text}").into()),
         (french, |text| text.replace('\n', "\r\n").into()),
         (french, |text| format!("\n\n{}", text.replace("---", "---  ")).into()),
-        (french, |text| encoding_rs::WINDOWS_1252.encode(text).0.into()),
         (chinese, |text| utf16(&text.replace('\n', "\r\n"))),
-        (chinese, |text| encoding_rs::GBK.encode(text).0.into()),
-        ("リリースの前にテストを実行してください。", |text| {
-            encoding_rs::SHIFT_JIS.encode(text).0.into()
-        }),
     ];
     for (body, save) in saves {
         let home = Home::new();
@@ -118,15 +114,91 @@ fn every_encoding_and_line_end_reads_alike_and_is_kept() {
 }
 
 #[test]
-fn text_that_a_legacy_encoding_lacks_is_escaped_or_refused() {
+fn notes_in_gbk_are_named_refused_converted_and_given_back() {
+    let notes = [
+        (
+            "30-learnings/a.md",
+            "---\r\nid: g1\r\ntitle: 迁移\r\n---\r\nmarker 数据库迁移需要备份\r\n",
+        ),
+        ("30-learnings/b.md", "marker 发布之前先运行测试"),
+        ("30-learnings/c.md", "---\nid: g3\n---\nmarker 缓存十分钟后过期\n"),
+    ];
     let home = Home::new();
-    home.write(
-        "30-learnings/n.md",
-        encoding_rs::WINDOWS_1252.encode("---\nid: n\n---\nLe café est très près.").0,
+    for (path, text) in notes {
+        home.write(path, encoding_rs::GBK.encode(text).0);
+    }
+    let in_gbk = home.files();
+    assert_eq!(home.column(&["search", "marker"], "path").len(), 3);
+    assert_eq!(home.titles(&["search", "备份"]), NONE);
+    assert_has(
+        &home.ok(&["doctor"]),
+        &["mam edit g1 --from-encoding gbk", "mam edit 30-learnings/b.md --from-encoding gbk"],
     );
-    home.ok(&["edit", "n", "--title", "咖啡"]);
-    assert_eq!(home.titles(&["search", "cafe"]), ["咖啡"]);
-    assert_has(&home.refused(&["edit", "n", "--text", "咖啡"]), &["UTF-8"]);
+    for change in [&["pin", "g1"][..], &["forget", "g1"], &["edit", "g1", "--text", "New"]] {
+        assert_has(&home.refused(change), &["not UTF-8", "--from-encoding gbk"]);
+    }
+    assert_has(&home.refused(&["edit", "g1", "--from-encoding", "klingon"]), &["klingon"]);
+    assert_has(&home.refused(&["edit", "g1", "--from-encoding", "utf-16le"]), &["not valid"]);
+
+    home.ok(&["edit", "g1", "--from-encoding", "gbk"]);
+    assert_eq!(home.titles(&["search", "备份"]), ["迁移"]);
+    let one_converted = home.files();
+    home.ok(&["edit", "30-learnings/b.md", "g3", "--from-encoding", "gbk"]);
+    for (path, text) in notes {
+        assert_eq!(home.read(path), text);
+    }
+    assert_eq!(home.column(&["search", "缓存"], "id"), ["g3"]);
+    assert_eq!(home.ok(&["doctor"]), "no problems found\n");
+
+    home.ok(&["undo"]);
+    assert_eq!(home.files(), one_converted);
+    home.ok(&["undo"]);
+    assert_eq!(home.files(), in_gbk);
+}
+
+#[test]
+fn a_candidate_stays_one_in_any_encoding_and_after_it_is_converted() {
+    let path = "30-learnings/n.md";
+    let note = |body: &str| format!("---\nid: n\nstatus: candidate\n---\nmarker {body}\n");
+    type Save = fn(&str) -> Vec<u8>;
+    let saves: [(&str, &str, Save); 4] = [
+        ("windows-1252", "café", |text| encoding_rs::WINDOWS_1252.encode(text).0.into()),
+        ("shift_jis", "テスト", |text| encoding_rs::SHIFT_JIS.encode(text).0.into()),
+        ("utf-16le", "测试", |text| text.encode_utf16().flat_map(u16::to_le_bytes).collect()),
+        ("utf-16be", "plain", |text| text.encode_utf16().flat_map(u16::to_be_bytes).collect()),
+    ];
+    for (label, body, save) in saves {
+        let home = Home::new();
+        home.write(path, save(&note(body)));
+        assert_eq!(home.titles(&["context", "marker"]), NONE, "{label}");
+        assert_eq!(home.column(&["search", "marker", "--status", "all"], "path"), [path]);
+        assert_has(&home.ok(&["doctor"]), &[path, "--from-encoding"]);
+        assert_has(&home.refused(&["pin", path]), &["--from-encoding"]);
+        let wrong = if label == "utf-16le" { "utf-16be" } else { "utf-16le" };
+        home.refused(&["edit", path, "--from-encoding", wrong]);
+        home.ok(&["edit", path, "--from-encoding", label]);
+        assert_eq!(home.read(path), note(body));
+        assert_eq!(home.json(&["show", "n"])["status"], "candidate");
+    }
+}
+
+#[test]
+fn a_derived_title_follows_a_rewrite_and_no_other_title_does() {
+    let home = Home::with(&[(
+        "30-learnings/older.md",
+        "---\nid: older\ntitle: Deploy on Monday\n---\nDeploy on Monday\n",
+    )]);
+    let derived = home.id(&["remember", "Staging listens on 8080"]);
+    let typed = home.id(&["remember", "Caches last an hour", "--title", "Caching"]);
+    for (id, title) in
+        [(&*derived, "Ask before merging"), (&*typed, "Caching"), ("older", "Deploy on Monday")]
+    {
+        let path = home.json(&["show", id])["path"].as_str().unwrap().to_owned();
+        let file = home.read(&path);
+        let (header, _) = file.split_once("\n---\n").unwrap();
+        home.write(&path, format!("{header}\n---\nAsk before merging\n"));
+        assert_eq!(home.json(&["show", id])["title"], title);
+    }
 }
 
 #[test]
@@ -206,7 +278,8 @@ fn a_tick_in_obsidian_counts_at_once_and_is_filed_alike_everywhere() {
         let before = home.files();
         assert_eq!(home.titles(&["context", "rule"]), ["open", "yes"]);
         assert_eq!(home.files(), before);
-        ["inbox/yes.md", "inbox/no.md"].iter().for_each(|path| home.age(path));
+        home.age("inbox/yes.md");
+        home.age("inbox/no.md");
         home.ok(&["recover"]);
         home
     });

@@ -35,7 +35,10 @@ proptest! {
             let words: Vec<String> = CHANGES[change].split(' ').map(word).collect();
             home.run(&words.iter().map(String::as_str).collect::<Vec<_>>());
             let count = home.json(&["history"])["operations"].as_array().unwrap().len();
-            states.extend((count > std::mem::replace(&mut seen, count)).then(|| home.files()));
+            if count > seen {
+                states.push(home.files());
+            }
+            seen = count;
         }
         prop_assert_eq!(states.pop(), Some(home.files()));
         while let Some(state) = states.pop() {

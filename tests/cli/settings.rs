@@ -45,6 +45,20 @@ fn a_bad_setting_is_refused_with_its_place() {
 }
 
 #[test]
+fn a_file_that_is_not_valid_text_is_refused_and_left_alone() {
+    let in_gbk = encoding_rs::GBK.encode("vault: ~/我的笔记\n").0.into_owned();
+    let without_a_mark = utf16("confirm_by: human\n").split_off(2);
+    for bytes in [in_gbk, without_a_mark] {
+        let home = Home::new();
+        let path = home.settings(&bytes);
+        for command in [&["search"][..], &["config", "set", "recall_limit", "3"]] {
+            assert_has(&home.refused(command), &["settings.yaml is not UTF-8", "save it as UTF-8"]);
+        }
+        assert_eq!(fs::read(path).unwrap(), bytes);
+    }
+}
+
+#[test]
 fn set_changes_one_key_and_can_repair_a_bad_one() {
     let home = Home::new();
     let path = home.settings("# mine\r\nrecall_limit: 0  # few\r\nuser: ann");

@@ -19,8 +19,8 @@ pub fn checkpoint() -> io::Result<()> {
     Ok(())
 }
 
-/// Where `path`'s next version is written: beside it, and hidden from Obsidian and from the walk.
-/// The name is fixed, so finishing an interrupted write also clears up after it.
+/// Returns where `path`'s next version is written: beside it, and hidden from Obsidian and from the
+/// walk. The name is fixed, so finishing an interrupted write also clears up after it.
 pub fn staging_path(path: &Path) -> PathBuf {
     let name = path.file_name().unwrap_or_default().as_encoded_bytes();
     path.with_file_name(format!(".mam-{}.tmp", crate::base::text::short_hash(name, 12)))
@@ -49,15 +49,24 @@ pub fn stage(
         sync_parent(path);
         checkpoint()
     };
-    write().inspect_err(|_| drop(fs::remove_file(&staged)))
+    let outcome = write();
+    if outcome.is_err() {
+        let _ = fs::remove_file(&staged);
+    }
+    outcome
 }
 
 /// Replaces or creates a file that is not a note.
 pub fn replace_file(path: &Path, bytes: &[u8]) -> Result<()> {
-    path.parent()
-        .map_or(Ok(()), fs::create_dir_all)
-        .and_then(|()| stage(path, bytes, |staged| rename(staged, path)))
-        .or_cannot("write", path)
+    create_parent(path).or_cannot("write", path)?;
+    stage(path, bytes, |staged| rename(staged, path)).or_cannot("write", path)
+}
+
+fn create_parent(path: &Path) -> io::Result<()> {
+    match path.parent() {
+        Some(folder) => fs::create_dir_all(folder),
+        None => Ok(()),
+    }
 }
 
 /// Renames a file over another. On Windows a scanner or a sync client that has either open makes
@@ -82,9 +91,13 @@ pub fn rename(from: &Path, to: &Path) -> io::Result<()> {
 /// Creates a file unless something has its name. Any number of processes may try at once.
 pub fn create_if_absent(path: &Path, bytes: &[u8]) -> Result<()> {
     let create = || {
-        path.parent().map_or(Ok(()), fs::create_dir_all)?;
+        create_parent(path)?;
         let mut file = File::create_new(path)?;
-        file.write_all(bytes).inspect_err(|_| drop(fs::remove_file(path)))
+        let outcome = file.write_all(bytes);
+        if outcome.is_err() {
+            let _ = fs::remove_file(path);
+        }
+        outcome
     };
     match create() {
         Err(cause) if cause.kind() == io::ErrorKind::AlreadyExists => Ok(()),
@@ -121,7 +134,9 @@ pub fn create_private_dir(path: &Path) -> io::Result<()> {
 
 /// Opens a private file for writing, creating it and its folder if need be, and keeping its bytes.
 pub fn lock_file(path: &Path) -> io::Result<File> {
-    path.parent().map_or(Ok(()), create_private_dir)?;
+    if let Some(folder) = path.parent() {
+        create_private_dir(folder)?;
+    }
     let mut options = OpenOptions::new();
     #[cfg(unix)]
     std::os::unix::fs::OpenOptionsExt::mode(&mut options, 0o600);

@@ -14,7 +14,7 @@ use crate::base::{
     limits,
 };
 
-/// A file's bytes, or `None` if there is no such file.
+/// Reads a file, or returns `None` if there is no such file.
 pub fn read_if_present(path: &Path) -> Result<Option<Vec<u8>>> {
     match read_file(path) {
         Err(cause) if cause.kind() == io::ErrorKind::NotFound => Ok(None),
@@ -55,7 +55,7 @@ pub fn read_limited(input: impl Read, length: u64) -> io::Result<Vec<u8>> {
     Ok(bytes)
 }
 
-/// `path` without links, as far as it exists.
+/// Resolves the symbolic links in `path`, as far as it exists.
 pub fn resolve(path: &Path) -> PathBuf {
     let resolved = path.ancestors().find_map(|ancestor| {
         let mut real = dunce::canonicalize(ancestor).ok()?;

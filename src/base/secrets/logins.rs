@@ -3,14 +3,15 @@
 use std::ops::Range;
 
 use super::{
-    ahead, is_placeholder, run,
-    values::{bare, is_reference, looks_random},
+    scan::{ahead, run},
+    values::{bare, is_placeholder, is_reference, looks_random},
 };
 
-/// The secret after the ASCII word at `word`, if that word starts a header or is a login flag.
+/// Finds the secret after the ASCII word at `word`, if that word starts a header or is a login
+/// flag.
 pub fn after_word(text: &str, word: Range<usize>) -> Option<Range<usize>> {
     let (before, name) = (&text[..word.start], &text[word.clone()]);
-    let runs = |program: &str| {
+    let line_names = |program: &str| {
         before[before.ceil_char_boundary(before.len().saturating_sub(256))..]
             .rsplit('\n')
             .next()
@@ -19,23 +20,31 @@ pub fn after_word(text: &str, word: Range<usize>) -> Option<Range<usize>> {
     if name.eq_ignore_ascii_case("bearer") || name.eq_ignore_ascii_case("authorization") {
         return in_header(text, word.end, name.eq_ignore_ascii_case("authorization"));
     }
-    let start = if ((name == "u" && before.ends_with(" -"))
-        || (name == "user" && before.ends_with(" --")))
-        && runs("curl")
-    {
+    let is_user_flag =
+        (name == "u" && before.ends_with(" -")) || (name == "user" && before.ends_with(" --"));
+    let start = if is_user_flag && line_names("curl") {
         let user = run(text, word.end, |byte| b" =\"'".contains(&byte));
         let colon = run(text, user, |byte| byte.is_ascii_alphanumeric() || b"._-@".contains(&byte));
-        text[colon..].starts_with(':').then_some(colon + 1)?
-    } else if name.len() > 3 && name.starts_with('p') && before.ends_with(" -") && runs("mysql") {
+        if !text[colon..].starts_with(':') {
+            return None;
+        }
+        colon + 1
+    } else if name.len() > 3
+        && name.starts_with('p')
+        && before.ends_with(" -")
+        && line_names("mysql")
+    {
         word.start + 1
     } else {
         return None;
     };
-    (!is_placeholder(&text[start..start + bare(ahead(text, start), 0).end]))
-        .then(|| bare(text, start))
+    if is_placeholder(&text[start..start + bare(ahead(text, start), 0).end]) {
+        return None;
+    }
+    Some(bare(text, start))
 }
 
-/// The credentials in `Bearer …` or `Authorization: SCHEME …`.
+/// Finds the credentials in `Bearer …` or `Authorization: SCHEME …`.
 fn in_header(text: &str, word_end: usize, has_scheme: bool) -> Option<Range<usize>> {
     let sample = ahead(text, word_end);
     let mut start = run(sample, 0, |byte| b" \t:=\"'".contains(&byte));
@@ -57,12 +66,14 @@ fn in_header(text: &str, word_end: usize, has_scheme: bool) -> Option<Range<usiz
     let is_secret = looks_random(value)
         || is_mixed_case
         || (value.len() >= 20 && (has_scheme || !value.contains('-')));
-    (is_secret && !is_reference(value) && !is_placeholder(value))
-        .then(|| token(text, word_end + start))
+    if !is_secret || is_reference(value) || is_placeholder(value) {
+        return None;
+    }
+    Some(token(text, word_end + start))
 }
 
-/// The password in `scheme://user:password@host`, or a token that stands for both, given the place
-/// of the scheme's colon.
+/// Finds the password in `scheme://user:password@host`, or a token that stands for both. `colon` is
+/// the place of the scheme's colon.
 pub fn in_url(text: &str, colon: usize) -> Option<Range<usize>> {
     let start = colon + "://".len();
     let rest = ahead(text, colon).strip_prefix("://")?;

@@ -6,46 +6,60 @@
 
 mod labelled;
 mod logins;
+mod scan;
 mod shapes;
 mod values;
 
 use std::{borrow::Cow, ops::Range};
 
+use self::scan::run;
 use crate::base::text::{line_end, line_start};
 
 /// What stands where a secret was.
 pub const MASK: &str = "[REDACTED]";
-/// Real text needs two at most. A line that needs more than this is masked whole.
+/// How often secrets are masked one by one. Real text needs two passes at most, and a line that
+/// needs more than this is masked whole.
 const MOST_PASSES: usize = 16;
 
-/// `text` with every secret replaced by [`MASK`]. Doing it twice changes nothing more.
+/// Replaces every secret in `text` by [`MASK`]. Doing it twice changes nothing more.
 pub fn redact(text: &str) -> Cow<'_, str> {
     let mut text = Cow::from(text);
     // A mask is shorter than most secrets, and so can bring another within reach of its label.
-    for pass in 0..=MOST_PASSES {
+    for _ in 0..MOST_PASSES {
         let secrets = find(&text);
         if secrets.is_empty() {
-            break;
+            return text;
         }
-        let (mut clean, mut from) = (String::with_capacity(text.len()), 0);
-        for mut secret in secrets {
-            if secret.start < from {
-                from = from.max(secret.end);
-                continue;
-            }
-            if pass == MOST_PASSES {
-                secret = from + line_start(&text[from..], secret.start - from)
-                    ..line_end(&text, secret.end);
-            }
-            clean.extend([&text[from..secret.start], MASK]);
-            from = secret.end;
-        }
-        text = (clean + &text[from..]).into();
+        text = mask(&text, secrets, |secret, _| secret).into();
     }
-    text
+    let whole_lines = |secret: Range<usize>, from: usize| {
+        from + line_start(&text[from..], secret.start - from)..line_end(&text, secret.end)
+    };
+    mask(&text, find(&text), whole_lines).into()
 }
 
-/// Where the secrets are, in order and apart.
+/// Puts a mask in place of each secret. `extent` is given the secret and the end of the last mask,
+/// and says how much to cover.
+fn mask(
+    text: &str,
+    secrets: Vec<Range<usize>>,
+    extent: impl Fn(Range<usize>, usize) -> Range<usize>,
+) -> String {
+    let mut masked = String::with_capacity(text.len());
+    let mut from = 0;
+    for secret in secrets {
+        if secret.start < from {
+            from = from.max(secret.end);
+            continue;
+        }
+        let covered = extent(secret, from);
+        masked.extend([&text[from..covered.start], MASK]);
+        from = covered.end;
+    }
+    masked + &text[from..]
+}
+
+/// Finds the secrets in `text`. The ranges are in order and do not overlap.
 pub fn find(text: &str) -> Vec<Range<usize>> {
     let mut secrets = Vec::new();
     let mut at = 0;
@@ -75,9 +89,11 @@ pub fn find(text: &str) -> Vec<Range<usize>> {
     secrets
 }
 
-/// Whether a word is lower-case prose that no rule could start with. Most are, and this is quick.
+/// Tells whether a word is lower-case prose that no rule could start with. Most words are, so this
+/// quick test saves trying the rules.
 fn is_plain_word(text: &str, word: Range<usize>) -> bool {
     let bytes = &text.as_bytes()[word.clone()];
+    // These are the last three letters of `password`, `secret`, `bearer` and the other labels.
     let may_be_a_label = matches!(
         bytes.last_chunk(),
         Some(
@@ -100,34 +116,6 @@ fn is_plain_word(text: &str, word: Range<usize>) -> bool {
         && bytes.iter().all(u8::is_ascii_lowercase)
         && text[word.end..].starts_with([' ', ',', '\n'])
         && !text[..word.start].ends_with('-')
-}
-
-/// The end of the run of ASCII bytes from `start` that `belongs` accepts.
-fn run(text: &str, start: usize, belongs: impl Fn(u8) -> bool) -> usize {
-    let bytes = &text.as_bytes()[start..];
-    start + bytes.iter().take_while(|byte| byte.is_ascii() && belongs(**byte)).count()
-}
-
-/// The start of `text[start..]`. Looking no further keeps the scan linear on any input.
-fn ahead(text: &str, start: usize) -> &str {
-    &text[start..text.floor_char_boundary(start + 256)]
-}
-
-/// Whether `value` only stands for a secret: a variable, a template or a row of stars.
-fn is_placeholder(value: &str) -> bool {
-    let is_variable = value.strip_prefix('$').is_some_and(|name| {
-        let name = &name[..run(name, 0, |byte| byte.is_ascii_alphanumeric() || byte == b'_')];
-        let is_one_case =
-            name == name.to_ascii_uppercase() || !name.contains(|c: char| c.is_ascii_digit());
-        let ends_there = !value[1 + name.len()..].contains(['!', '#', '%', '^', '&', '*']);
-        value[1..].starts_with(['{', '(']) || (!name.is_empty() && is_one_case && ends_there)
-    });
-    let lower = value.to_ascii_lowercase();
-    is_variable
-        || value.starts_with(['<', '{', '['])
-        || (value.starts_with('%') && value.ends_with('%'))
-        || lower.chars().all(|c| "*x.…-_•?".contains(c))
-        || ["your_", "your-", "%s", "%("].iter().any(|start| lower.starts_with(start))
 }
 
 #[cfg(test)]

@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use super::{ahead, run};
+use super::scan::{ahead, run};
 
 /// A vendor's prefix, and the least number of characters after it.
 #[rustfmt::skip]
@@ -18,7 +18,7 @@ const PREFIXES: &[(&str, usize)] = &[
     ("hooks.slack.com/services/", 20), ("discord.com/api/webhooks/", 20),
 ];
 
-/// A vendor's token that starts at `start`.
+/// Finds a vendor's token that starts at `start`.
 pub fn vendor_token(text: &str, start: usize) -> Option<Range<usize>> {
     let rest = &text[start..];
     if rest.starts_with(|c: char| c.is_ascii_digit()) {
@@ -42,13 +42,14 @@ pub fn vendor_token(text: &str, start: usize) -> Option<Range<usize>> {
     let is_random = longest >= 16 || (longest >= 8 && has_digits);
     // A JSON Web Token has dots; other encoded JSON is no secret.
     let is_whole = *prefix != "eyJ" || tail.contains('.') || tail.len() == sample.len();
-    let end = || {
-        start + text[start..run(text, start + prefix.len(), belongs)].trim_end_matches('.').len()
-    };
-    (tail.len() >= *least && is_random && is_whole).then(|| start..end())
+    if tail.len() < *least || !is_random || !is_whole {
+        return None;
+    }
+    let token = &text[start..run(text, start + prefix.len(), belongs)];
+    Some(start..start + token.trim_end_matches('.').len())
 }
 
-/// `123456789:AA…`
+/// Finds a bot's token, `123456789:AA…`, that starts at `start`.
 fn telegram_token(text: &str, start: usize) -> Option<Range<usize>> {
     let colon = run(text, start, |byte| byte.is_ascii_digit());
     if colon - start < 8 || !text[colon..].starts_with(":AA") {
@@ -58,7 +59,8 @@ fn telegram_token(text: &str, start: usize) -> Option<Range<usize>> {
     (end - colon > 30).then_some(start..end)
 }
 
-/// A PEM, OpenSSH or PGP private key whose first line starts at `start`, even if it was cut short.
+/// Finds a PEM, OpenSSH or PGP private key whose first line starts at `start`, even if it was cut
+/// short.
 pub fn private_key(text: &str, start: usize) -> Option<Range<usize>> {
     let (name, _) = ahead(text, start).strip_prefix("-----BEGIN ")?.split_once("-----")?;
     if !name.contains("PRIVATE KEY") {

@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use super::{ahead, run};
+use super::scan::{ahead, run};
 
 /// What follows a label in schemas and in prose about secrets.
 #[rustfmt::skip]
@@ -12,12 +12,13 @@ const ORDINARY: &[&str] = &[
     "changed", "unchanged", "rotated", "expired", "missing", "unknown", "1password", "bitwarden",
     "keychain", "vault", "include", "omit", "same-origin",
 ];
+/// The starts of the names of algorithms, as in `password: argon2id`.
 #[rustfmt::skip]
 const ALGORITHMS: &[&str] = &[
     "sha", "md", "argon", "pbkdf", "base", "aes", "rsa", "ed", "oauth", "bcrypt", "scrypt",
 ];
 
-/// The text inside the quotes that open at `start`.
+/// Finds the text inside the quotes that open at `start`.
 pub fn quoted(text: &str, start: usize) -> Option<Range<usize>> {
     let sample = ahead(text, start);
     let open = sample.chars().next()?;
@@ -34,8 +35,8 @@ pub fn quoted(text: &str, start: usize) -> Option<Range<usize>> {
     Some(start + open.len_utf8()..start + open.len_utf8() + length)
 }
 
-/// An unquoted value: up to a space, a closing quote or Chinese text, without the sentence's
-/// punctuation.
+/// Finds an unquoted value. It runs up to a space, a closing quote or Chinese text, and leaves out
+/// the sentence's punctuation.
 pub fn bare(text: &str, start: usize) -> Range<usize> {
     let rest = &text[start..];
     let ends = |(at, c): &(usize, char)| match c {
@@ -51,7 +52,7 @@ pub fn bare(text: &str, start: usize) -> Range<usize> {
     start..start + value.trim_end_matches(['.', ',', ';', ':', ')', '}', '?']).len()
 }
 
-/// Whether `value` is an expression, such as `config.secret` or `getToken(`.
+/// Tells whether `value` is an expression, such as `config.secret` or `getToken(`.
 pub fn is_code(value: &str) -> bool {
     let (name, rest) =
         value.split_at(run(value, 0, |byte| byte.is_ascii_alphabetic() || b"_.:".contains(&byte)));
@@ -69,7 +70,7 @@ pub fn is_code(value: &str) -> bool {
     }
 }
 
-/// Whether `value` says where a secret is kept, or what kind it is.
+/// Tells whether `value` says where a secret is kept, or what kind it is.
 pub fn is_reference(value: &str) -> bool {
     let lower = value.to_ascii_lowercase();
     let is_variable_name = value.contains('_')
@@ -99,7 +100,8 @@ pub fn is_reference(value: &str) -> bool {
         || ORDINARY.contains(&lower.as_str())
 }
 
-/// Letters mixed with digits or signs, unlike a word or a measure such as `12-character`.
+/// Tells whether `value` mixes letters with digits or signs, unlike a word or a measure such as
+/// `12-character`.
 pub fn looks_random(value: &str) -> bool {
     let is_measure = value.split(['-', '+', '/']).all(|part| {
         let unit = part.trim_start_matches(|c: char| c.is_ascii_digit());
@@ -111,4 +113,21 @@ pub fn looks_random(value: &str) -> bool {
         && value
             .trim_end_matches(['!', '*'])
             .contains(|c: char| c.is_ascii_digit() || "!@#$%^&*+=".contains(c))
+}
+
+/// Tells whether `value` only stands for a secret: a variable, a template or a row of stars.
+pub fn is_placeholder(value: &str) -> bool {
+    let is_variable = value.strip_prefix('$').is_some_and(|name| {
+        let name = &name[..run(name, 0, |byte| byte.is_ascii_alphanumeric() || byte == b'_')];
+        let is_one_case =
+            name == name.to_ascii_uppercase() || !name.contains(|c: char| c.is_ascii_digit());
+        let ends_there = !value[1 + name.len()..].contains(['!', '#', '%', '^', '&', '*']);
+        value[1..].starts_with(['{', '(']) || (!name.is_empty() && is_one_case && ends_there)
+    });
+    let lower = value.to_ascii_lowercase();
+    is_variable
+        || value.starts_with(['<', '{', '['])
+        || (value.starts_with('%') && value.ends_with('%'))
+        || lower.chars().all(|c| "*x.…-_•?".contains(c))
+        || ["your_", "your-", "%s", "%("].iter().any(|start| lower.starts_with(start))
 }

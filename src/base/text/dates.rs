@@ -19,8 +19,8 @@ const MONTHS: [&str; 12] = [
     "december",
 ];
 
-/// For each date, the time in which a note about it was probably written: from the day before
-/// until a week after, as people record things a little late.
+/// Returns, for each date in `text`, the time in which a note about it was probably written. That
+/// is from the day before until a week after, as people record things a little late.
 pub fn periods(text: &str) -> Vec<Range<Moment>> {
     let text = text.to_lowercase();
     let words: Vec<&str> =
@@ -28,7 +28,7 @@ pub fn periods(text: &str) -> Vec<Range<Moment>> {
     (0..words.len()).filter_map(|at| period(&words, at)).collect()
 }
 
-/// The period of the date whose year is the word at `at`.
+/// Returns the period of the date whose year is the word at `at`.
 fn period(words: &[&str], at: usize) -> Option<Range<Moment>> {
     let year = words[at].parse().ok().filter(|year| (1970..2200).contains(year))?;
     let word = |offset: isize| words.get(at.checked_add_signed(offset)?).copied();
@@ -50,11 +50,13 @@ fn period(words: &[&str], at: usize) -> Option<Range<Moment>> {
     })
 }
 
+/// Returns the number of the month whose name starts with `word`, which needs three letters.
 pub(super) fn month_named(word: &str) -> Option<i8> {
     let position = MONTHS.iter().position(|month| word.len() >= 3 && month.starts_with(word))?;
     i8::try_from(position + 1).ok()
 }
 
+/// Reads a day of the month, such as `8` or `8th`.
 fn ordinal(word: &str) -> Option<i8> {
     let digits = ["st", "nd", "rd", "th"].iter().find_map(|end| word.strip_suffix(end));
     digits.unwrap_or(word).parse().ok().filter(|day| (1..=31).contains(day))

@@ -1,6 +1,9 @@
-//! Reads a file in whatever encoding it was saved, and changes part of it in that encoding.
+//! Turns a file's bytes into text, and changes part of a file in the encoding that it has.
 //!
-//! Invariant: [`Source::replace`] copies every line that the change does not touch byte for byte.
+//! A file is UTF-8, unless a byte-order mark says that it is UTF-16. Nothing is guessed.
+//!
+//! Invariants: [`Source::replace`] copies every line that the change does not touch byte for byte,
+//! and a file that is not valid text is never changed.
 
 use std::{
     borrow::Cow,
@@ -8,178 +11,190 @@ use std::{
     time::{Duration, Instant},
 };
 
-use chardetng::{EncodingDetector, Iso2022JpDetection, Utf8Detection};
 use encoding_rs::{Encoding, UTF_8, UTF_16BE, UTF_16LE};
 use similar::{Algorithm, DiffTag, capture_diff_slices_deadline};
 
 use super::{line_end, line_number, line_start};
 
+const BYTE_ORDER_MARK: char = '\u{feff}';
+
 /// A file's bytes together with their text.
 pub struct Source<'a> {
     bytes: &'a [u8],
     encoding: &'static Encoding,
-    /// The length of the byte-order mark.
-    mark: usize,
+    /// How many bytes the byte-order marks take.
+    mark_length: usize,
+    /// Whether some bytes did not decode, and stand as U+FFFD in the text.
+    has_errors: bool,
     /// The text, without the mark and with `\n` for every kind of line end.
     pub text: Cow<'a, str>,
 }
 
+/// One line of a file, as it is on the disk.
+struct RawLine {
+    /// The offset of its first byte.
+    start: usize,
+    /// Its line end. The last line has none.
+    ending: Option<&'static str>,
+}
+
 impl<'a> Source<'a> {
+    /// Decodes a file. Ask [`Self::is_valid`] whether all of it was text.
     pub fn decode(bytes: &'a [u8]) -> Self {
-        let (encoding, width) = Encoding::for_bom(bytes).unwrap_or_else(|| (guess(bytes), 0));
-        // A program that adds a mark without looking leaves two.
-        let mut mark = width;
-        while width > 0 && bytes[mark..].starts_with(&bytes[..width]) {
-            mark += width;
-        }
-        let (mut text, _) = encoding.decode_without_bom_handling(&bytes[mark..]);
-        if text.contains('\r') {
-            text = text.replace("\r\n", "\n").replace('\r', "\n").into();
-        }
-        Self { bytes, encoding, mark, text }
-    }
-
-    /// The encoding's name, if it is a legacy one and therefore a guess.
-    pub fn guessed_encoding(&self) -> Option<&'static str> {
-        (![UTF_8, UTF_16LE, UTF_16BE].contains(&self.encoding)).then(|| self.encoding.name())
-    }
-
-    /// Whether this is not text at all. A crash can pad a text file's end with zeros.
-    pub fn is_binary(&self) -> bool {
-        self.text.trim_end_matches('\0').contains('\0')
-    }
-
-    /// The file with `range` of its text replaced, or `None` if its encoding cannot hold `new`.
-    pub fn replace(&self, range: Range<usize>, new: &str) -> Option<Vec<u8>> {
-        let text = &*self.text;
-        let start = line_start(text, range.start);
-        let end = match line_start(text, range.end) == range.end {
-            true => range.end,
-            false => text.len().min(line_end(text, range.end) + 1),
-        };
-        let lines = self.raw_lines();
-        let raw_offset = |offset: usize| match offset == text.len() {
-            true => self.bytes.len(),
-            false => lines[line_number(text, offset) - 1].0,
-        };
-        let first = line_number(text, start) - 1;
-        let ending = lines[..=first].iter().rev().find_map(|line| line.1).unwrap_or("\n");
-        let middle = format!("{}{new}{}", &text[start..range.start], &text[range.end..end]);
-        let middle = self.encode(&middle.replace('\n', ending))?;
-        self.if_read_alike(
-            [&self.bytes[..raw_offset(start)], &middle, &self.bytes[raw_offset(end)..]].concat(),
-        )
-    }
-
-    /// `changed`, unless it would be taken for another encoding, which would garble its text.
-    fn if_read_alike(&self, changed: Vec<u8>) -> Option<Vec<u8>> {
-        let as_meant = self.encoding.decode_without_bom_handling(&changed).0;
-        let is_alike =
-            self.mark > 0 || guess(&changed).decode_without_bom_handling(&changed).0 == as_meant;
-        is_alike.then_some(changed)
-    }
-
-    /// The file with `new` as its whole text, or `None` if its encoding cannot hold that. The lines
-    /// that are the same keep their bytes.
-    pub fn with_text(&self, new: &str) -> Option<Vec<u8>> {
-        let new = new.trim_start_matches('\u{feff}').replace("\r\n", "\n").replace('\r', "\n");
-        let [old, new] =
-            [&*self.text, &new].map(|text| text.split_inclusive('\n').collect::<Vec<_>>());
-        let lines = self.raw_lines();
-        let start = |line: usize| lines.get(line).map_or(self.bytes.len(), |line| line.0);
-        let ending = lines[0].1.unwrap_or("\n");
-        let deadline = Some(Instant::now() + Duration::from_secs(1));
-        let mut bytes = self.bytes[..self.mark].to_vec();
-        for step in capture_diff_slices_deadline(Algorithm::Myers, &old, &new, deadline) {
-            match step.as_tag_tuple() {
-                (DiffTag::Equal, kept, _) => {
-                    bytes.extend(&self.bytes[start(kept.start)..start(kept.end)])
-                }
-                (_, _, added) => {
-                    bytes.extend(self.encode(&new[added].concat().replace('\n', ending))?)
-                }
+        let (mut text, encoding, has_errors) = UTF_8.decode(bytes);
+        let mut mark_length = 0;
+        if let Some((_, width)) = Encoding::for_bom(bytes) {
+            // A program that adds a mark without looking leaves two.
+            let more_marks = text.chars().take_while(|c| *c == BYTE_ORDER_MARK).count();
+            mark_length = width * (1 + more_marks);
+            if more_marks > 0 {
+                text = text.trim_start_matches(BYTE_ORDER_MARK).to_owned().into();
             }
         }
-        self.if_read_alike(bytes)
+        if text.contains('\r') {
+            text = with_unix_line_ends(&text).into();
+        }
+        Self { bytes, encoding, mark_length, has_errors, text }
     }
 
-    /// Where each line starts in the file, and how it ends. No supported encoding uses the code
-    /// of a line end inside another character, so these are the lines of the text.
-    fn raw_lines(&self) -> Vec<(usize, Option<&'static str>)> {
-        let width = if [UTF_16LE, UTF_16BE].contains(&self.encoding) { 2 } else { 1 };
-        let unit = |at: usize| match *self.bytes.get(at..at + width)? {
+    /// Tells whether the whole file is text. One in a legacy encoding is not, and neither is UTF-16
+    /// without a mark.
+    pub fn is_valid(&self) -> bool {
+        !self.has_errors && !self.is_binary()
+    }
+
+    /// Tells whether there are zeros in the text, as in an image or in UTF-16 without a mark.
+    pub fn is_binary(&self) -> bool {
+        has_zeros(&self.text)
+    }
+
+    /// Returns the file with `range` of its text replaced, or `None` if it is not valid text.
+    pub fn replace(&self, range: Range<usize>, new: &str) -> Option<Vec<u8>> {
+        if !self.is_valid() {
+            return None;
+        }
+        let text = &*self.text;
+        let start = line_start(text, range.start);
+        let end = if line_start(text, range.end) == range.end {
+            range.end
+        } else {
+            text.len().min(line_end(text, range.end) + 1)
+        };
+        let lines = self.raw_lines();
+        let raw_offset = |offset: usize| {
+            if offset == text.len() {
+                self.bytes.len()
+            } else {
+                lines[line_number(text, offset) - 1].start
+            }
+        };
+        let first = line_number(text, start) - 1;
+        let ending = lines[..=first].iter().rev().find_map(|line| line.ending).unwrap_or("\n");
+        let middle = format!("{}{new}{}", &text[start..range.start], &text[range.end..end]);
+        let middle = self.encode(&middle.replace('\n', ending));
+        Some([&self.bytes[..raw_offset(start)], &middle, &self.bytes[raw_offset(end)..]].concat())
+    }
+
+    /// Returns the file with `new` as its whole text, or `None` if it is not valid text. The lines
+    /// that are the same keep their bytes.
+    pub fn with_text(&self, new: &str) -> Option<Vec<u8>> {
+        if !self.is_valid() {
+            return None;
+        }
+        let new = with_unix_line_ends(new.trim_start_matches(BYTE_ORDER_MARK));
+        let old_lines: Vec<&str> = self.text.split_inclusive('\n').collect();
+        let new_lines: Vec<&str> = new.split_inclusive('\n').collect();
+        let lines = self.raw_lines();
+        let start = |line: usize| lines.get(line).map_or(self.bytes.len(), |line| line.start);
+        let ending = lines[0].ending.unwrap_or("\n");
+        let deadline = Some(Instant::now() + Duration::from_secs(1));
+        let mut bytes = self.bytes[..self.mark_length].to_vec();
+        for step in capture_diff_slices_deadline(Algorithm::Myers, &old_lines, &new_lines, deadline)
+        {
+            let (tag, old, added) = step.as_tag_tuple();
+            if tag == DiffTag::Equal {
+                bytes.extend(&self.bytes[start(old.start)..start(old.end)]);
+            } else {
+                bytes.extend(self.encode(&new_lines[added].concat().replace('\n', ending)));
+            }
+        }
+        Some(bytes)
+    }
+
+    /// Finds the lines in the bytes. Neither UTF-8 nor UTF-16 uses the code of a line end inside
+    /// another character, so these are the lines of the text.
+    fn raw_lines(&self) -> Vec<RawLine> {
+        const CR: u16 = b'\r' as u16;
+        const LF: u16 = b'\n' as u16;
+        let width = if self.encoding == UTF_8 { 1 } else { 2 };
+        let code_unit = |at: usize| match *self.bytes.get(at..at + width)? {
             [first, second] if self.encoding == UTF_16LE => {
                 Some(u16::from_le_bytes([first, second]))
             }
             [first, second] => Some(u16::from_be_bytes([first, second])),
             _ => Some(u16::from(self.bytes[at])),
         };
-        let (mut lines, mut start, mut at) = (Vec::new(), self.mark, self.mark);
-        while let Some(code) = unit(at) {
+        let mut lines = Vec::new();
+        let mut start = self.mark_length;
+        let mut at = start;
+        while let Some(code) = code_unit(at) {
             let ending = match code {
-                13 if unit(at + width) == Some(10) => "\r\n",
-                13 => "\r",
-                10 => "\n",
+                CR if code_unit(at + width) == Some(LF) => "\r\n",
+                CR => "\r",
+                LF => "\n",
                 _ => "",
             };
             at += width * ending.len().max(1);
             if !ending.is_empty() {
-                lines.push((std::mem::replace(&mut start, at), Some(ending)));
+                lines.push(RawLine { start, ending: Some(ending) });
+                start = at;
             }
         }
-        lines.push((start, None));
+        lines.push(RawLine { start, ending: None });
         lines
     }
 
-    fn encode(&self, text: &str) -> Option<Vec<u8>> {
+    fn encode(&self, text: &str) -> Vec<u8> {
         if self.encoding == UTF_16LE {
-            return Some(text.encode_utf16().flat_map(u16::to_le_bytes).collect());
+            text.encode_utf16().flat_map(u16::to_le_bytes).collect()
+        } else if self.encoding == UTF_16BE {
+            text.encode_utf16().flat_map(u16::to_be_bytes).collect()
+        } else {
+            text.into()
         }
-        if self.encoding == UTF_16BE {
-            return Some(text.encode_utf16().flat_map(u16::to_be_bytes).collect());
-        }
-        let (bytes, _, unmappable) = self.encoding.encode(text);
-        (!unmappable).then(|| bytes.into_owned())
     }
 }
 
-/// The encoding of a file that has no byte-order mark.
-fn guess(bytes: &[u8]) -> &'static Encoding {
-    if let Some(utf16) = guess_utf16(bytes) {
-        return utf16;
-    }
-    if str::from_utf8(bytes).is_ok() {
-        return UTF_8;
-    }
-    // One stray byte in a UTF-8 file must not garble all the rest.
-    let (good, bad) = bytes.utf8_chunks().fold((0, 0), |(good, bad), chunk| {
-        let wide = chunk.valid().chars().filter(|c| !c.is_ascii()).count();
-        (good + wide, bad + usize::from(!chunk.invalid().is_empty()))
-    });
-    if good >= 3 * bad {
-        return UTF_8;
-    }
-    let mut detector = EncodingDetector::new(Iso2022JpDetection::Deny);
-    // Plain lines say nothing, and changing one must not change how the others are read.
-    for line in bytes.split(|byte| b"\r\n".contains(byte)).filter(|line| !line.is_ascii()) {
-        detector.feed(line, false);
-        detector.feed(b"\n", false);
-    }
-    detector.guess(None, Utf8Detection::Deny)
-}
-
-/// UTF-16 shows in its ASCII characters, which have a zero on one side only.
-fn guess_utf16(bytes: &[u8]) -> Option<&'static Encoding> {
-    let sample = &bytes[..bytes.len().min(4096)];
-    if !bytes.len().is_multiple_of(2) || !sample.contains(&0) {
-        return None;
-    }
-    let count = |zero: usize| {
-        let is_ascii =
-            |pair: &&[u8]| pair[zero] == 0 && matches!(pair[1 - zero], 9..=13 | 32..=126);
-        sample.chunks_exact(2).filter(is_ascii).count()
+/// Decodes `bytes` from the encoding that `label` names, such as `gbk` or `utf-16le`. The line ends
+/// stay as they are. The error says why they cannot be decoded.
+pub fn from_encoding(bytes: &[u8], label: &str) -> Result<String, String> {
+    let Some(encoding) = Encoding::for_label_no_replacement(label.as_bytes()) else {
+        return Err(format!("`{label}` is not a known encoding"));
     };
-    let (little, big) = (count(1), count(0));
-    let enough = |ours: usize, theirs: usize| ours > 1 && ours > 2 * theirs;
-    enough(little, big).then_some(UTF_16LE).or(enough(big, little).then_some(UTF_16BE))
+    let not_valid = || format!("the file is not valid {}", encoding.name());
+    if let Some((marked, _)) = Encoding::for_bom(bytes)
+        && marked != encoding
+    {
+        return Err(format!("{}: its byte-order mark says {}", not_valid(), marked.name()));
+    }
+    let text = encoding
+        .decode_without_bom_handling_and_without_replacement(bytes)
+        .ok_or_else(not_valid)?;
+    // Almost any bytes are valid UTF-16 in either order, and a note that lost its front matter to
+    // the wrong one would lose its status and scope with it.
+    let printed = bytes.iter().filter(|byte| **byte != 0 && !byte.is_ascii_whitespace());
+    let loses_header = printed.take(3).eq(b"---") && !text.contains("---");
+    if loses_header || has_zeros(&text) {
+        return Err(not_valid());
+    }
+    Ok(text.trim_start_matches(BYTE_ORDER_MARK).to_owned())
+}
+
+/// Tells whether `text` has a zero, other than those with which a crash can pad a file's end.
+fn has_zeros(text: &str) -> bool {
+    text.trim_end_matches('\0').contains('\0')
+}
+
+fn with_unix_line_ends(text: &str) -> String {
+    text.replace("\r\n", "\n").replace('\r', "\n")
 }

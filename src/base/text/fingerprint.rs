@@ -4,7 +4,7 @@ use std::hash::BuildHasher;
 
 use super::tokens::{Role, tokens};
 
-/// The hashes of its words and of its pairs of Chinese characters, sorted.
+/// The sorted hashes of a text's words and of its pairs of Chinese characters.
 #[derive(Clone, Default)]
 pub struct Fingerprint(Vec<u64>);
 
@@ -19,7 +19,7 @@ impl Fingerprint {
         Self(hashes)
     }
 
-    /// The share of their words that both have, from 0 to 1.
+    /// Returns the share of their words that both texts have, from 0 to 1.
     pub fn likeness(&self, other: &Self) -> f64 {
         let shared = self.0.iter().filter(|hash| other.0.binary_search(hash).is_ok()).count();
         shared as f64 / (self.0.len() + other.0.len() - shared).max(1) as f64

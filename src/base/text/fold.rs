@@ -5,6 +5,7 @@ use unicode_normalization::{
     char::{compose, decompose_compatible},
 };
 
+/// Traditional Chinese characters with their simplified forms, sorted. `build.rs` makes the table.
 const SIMPLIFIED: &[(char, char)] = include!(concat!(env!("OUT_DIR"), "/simplified.rs"));
 
 /// A character in its plainest form, and where it came from.
@@ -15,8 +16,8 @@ pub struct Letter {
     pub end: usize,
 }
 
-/// `text` without accents, full-width forms and traditional Chinese. Letter case stays, as it
-/// shows where the parts of an identifier begin.
+/// Folds away the accents, full-width forms and traditional Chinese in `text`. Letter case stays,
+/// as it shows where the parts of an identifier begin.
 pub fn letters(text: &str) -> Vec<Letter> {
     let mut letters: Vec<Letter> = Vec::with_capacity(text.len());
     for (start, original) in text.char_indices() {
@@ -42,7 +43,7 @@ pub fn letters(text: &str) -> Vec<Letter> {
     letters
 }
 
-/// The letters under full Unicode case folding.
+/// Joins the letters into a word, under full Unicode case folding.
 pub fn lower(letters: &[Letter]) -> String {
     let mut word: String = letters.iter().map(|letter| letter.char).collect();
     if word.is_ascii() {
@@ -52,18 +53,20 @@ pub fn lower(letters: &[Letter]) -> String {
     caseless::default_case_fold_str(&word).replace('æ', "ae").replace('œ', "oe")
 }
 
-/// The form in which names are compared: any letter case, composed or decomposed.
+/// Returns the form in which names are compared, which is the same for any letter case, composed or
+/// decomposed.
 pub fn name_key(name: &str) -> String {
-    match name.is_ascii() {
-        true => name.to_ascii_lowercase(),
-        false => caseless::default_case_fold_str(&name.nfd().collect::<String>()).nfc().collect(),
+    if name.is_ascii() {
+        return name.to_ascii_lowercase();
     }
+    caseless::default_case_fold_str(&name.nfd().collect::<String>()).nfc().collect()
 }
 
 fn is_accent(c: char) -> bool {
     matches!(c, '\u{300}'..='\u{36f}' | '\u{591}'..='\u{5bd}' | '\u{64b}'..='\u{65f}' | '\u{fe0f}')
 }
 
+/// Maps a character that Unicode does not decompose to the one that people type for it.
 fn plainest(c: char) -> char {
     match c {
         'ø' => 'o',

@@ -2,8 +2,9 @@
 
 use std::borrow::Cow;
 
-/// `text` without control, zero-width, direction and tag characters. Tabs and newlines stay.
+/// Removes control, zero-width, direction and tag characters. Tabs and newlines stay.
 pub fn strip_invisible(text: &str) -> Cow<'_, str> {
+    // A fold with no early exit is vectorised, and most text passes.
     let is_plain_ascii = text
         .bytes()
         .fold(true, |so_far, byte| so_far & (matches!(byte, b' '..=b'~') | (byte == b'\n')));
@@ -30,7 +31,7 @@ pub fn strip_invisible(text: &str) -> Cow<'_, str> {
     visible.into()
 }
 
-/// The visible text on one line, with single spaces.
+/// Puts the visible text on one line, with single spaces.
 pub fn one_line(text: &str) -> String {
     strip_invisible(text).split_whitespace().collect::<Vec<_>>().join(" ")
 }

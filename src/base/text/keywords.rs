@@ -13,9 +13,9 @@ use super::{
 
 static DICTIONARY: LazyLock<Jieba> = LazyLock::new(Jieba::new);
 
-/// Each distinct keyword, as a key that its other forms share and as it was typed.
+/// Returns each distinct keyword, both as a key that its other forms share and as it was typed.
 pub fn keywords(text: &str) -> Vec<(String, &str)> {
-    let is_telling = |spelling: &str| {
+    let could_name_a_topic = |spelling: &str| {
         spelling.len() > 2
             && spelling.starts_with(char::is_alphabetic)
             && !is_stop_word(spelling)
@@ -25,7 +25,7 @@ pub fn keywords(text: &str) -> Vec<(String, &str)> {
     };
     let words = tokens(text)
         .into_iter()
-        .filter(|token| token.role == Role::Word && is_telling(token.spelling()));
+        .filter(|token| token.role == Role::Word && could_name_a_topic(token.spelling()));
     // The dictionary has many a subject, such as 缓存 and 支付, down as a verb.
     let nouns = chinese_words(text, |tag| tag.starts_with(['n', 'v']))
         .into_iter()
@@ -40,11 +40,12 @@ pub fn keywords(text: &str) -> Vec<(String, &str)> {
     keywords
 }
 
-/// The Chinese names of people, places, firms and products.
+/// Finds the Chinese names of people, places, firms and products.
 pub fn chinese_names(text: &str) -> Vec<&str> {
     chinese_words(text, |tag| ["nr", "ns", "nt", "nz"].iter().any(|name| tag.starts_with(name)))
 }
 
+/// Finds the Chinese words of two characters or more whose part-of-speech tag `is_wanted` accepts.
 fn chinese_words(text: &str, is_wanted: fn(&str) -> bool) -> Vec<&str> {
     let runs = text.split(|c| !is_unspaced(c)).filter(|run| !run.is_empty());
     let words = runs

@@ -14,6 +14,7 @@ use super::{
 };
 use crate::base::clock::Moment;
 
+/// What a search asks for.
 #[derive(Debug, Default)]
 pub struct Query {
     pub terms: Vec<Term>,
@@ -23,6 +24,7 @@ pub struct Query {
     pub is_telling: bool,
 }
 
+/// One thing that a query looks for, and how much finding it counts.
 #[derive(Debug)]
 pub struct Term {
     pub target: Match,
@@ -32,6 +34,7 @@ pub struct Term {
     pub is_fragment: bool,
 }
 
+/// How a term is matched against the tokens of a text.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub enum Match {
     Exact(String),
@@ -44,7 +47,8 @@ pub enum Match {
 }
 
 impl Term {
-    /// How much of a word the term is. Pairs of Chinese characters overlap, so each counts half.
+    /// Returns how much of a word the term is. Pairs of Chinese characters overlap, so each counts
+    /// half.
     pub fn share(&self) -> f64 {
         match &self.target {
             _ if self.is_fragment => 0.0,
@@ -55,23 +59,25 @@ impl Term {
 }
 
 impl Query {
+    /// Reads a query. A term that is repeated is kept once, with its greatest weight.
     pub fn parse(text: &str) -> Self {
         let text = strip_invisible(text);
         let pieces: Vec<&str> = text.split('"').collect();
         let is_balanced = pieces.len() % 2 == 1;
-        let (mut telling, mut common) = (Vec::new(), Vec::new());
+        let mut content_terms = Vec::new();
+        let mut stop_terms = Vec::new();
         for (position, piece) in pieces.iter().enumerate() {
             if is_balanced && position % 2 == 1 {
-                telling.extend(phrase(piece, pieces[position + 1].starts_with('*')));
+                content_terms.extend(phrase(piece, pieces[position + 1].starts_with('*')));
             } else {
-                words(piece, &mut telling, &mut common);
+                add_unquoted_terms(piece, &mut content_terms, &mut stop_terms);
             }
         }
         // A query of nothing but stop words still searches for them.
         let mut terms: Vec<Term> = Vec::new();
         let mut seen: FxHashMap<Match, usize> = FxHashMap::default();
-        let is_telling = !telling.is_empty();
-        for term in if is_telling { telling } else { common } {
+        let is_telling = !content_terms.is_empty();
+        for term in if is_telling { content_terms } else { stop_terms } {
             let place = *seen.entry(term.target.clone()).or_insert(terms.len());
             match terms.get_mut(place) {
                 Some(known) => {
@@ -84,7 +90,7 @@ impl Query {
         Self { terms, periods: dates::periods(&text), is_telling }
     }
 
-    /// Where the query's terms occur in `text`, in order, each with the number of its term.
+    /// Finds where the query's terms occur in `text`, in order, each with the number of its term.
     pub fn find(&self, text: &str) -> Vec<(Range<usize>, usize)> {
         let tokens = if self.terms.is_empty() { Vec::new() } else { tokens(text) };
         let sequence: Vec<&Token> = tokens.iter().filter(|t| t.role.is_sequential()).collect();
@@ -92,7 +98,9 @@ impl Query {
         let mut found = Vec::new();
         for (number, term) in self.terms.iter().enumerate() {
             match &term.target {
-                Match::Exact(term) => drop(exact.insert(term, number)),
+                Match::Exact(term) => {
+                    exact.insert(term, number);
+                }
                 Match::Prefix(prefix) => {
                     let matches =
                         tokens.iter().filter(|token| token.spelling().starts_with(prefix));
@@ -122,6 +130,7 @@ impl Query {
     }
 }
 
+/// Makes the term for text in quotes. `is_open` says that a `*` follows them.
 fn phrase(text: &str, is_open: bool) -> Option<Term> {
     let sequence = tokens(text).into_iter().filter(|token| token.role.is_sequential());
     let mut words: Vec<String> = sequence.map(|token| token.term).collect();
@@ -135,19 +144,19 @@ fn phrase(text: &str, is_open: bool) -> Option<Term> {
 }
 
 /// Sorts the terms of unquoted text into those that tell notes apart and those that do not.
-fn words(text: &str, telling: &mut Vec<Term>, common: &mut Vec<Term>) {
+fn add_unquoted_terms(text: &str, content_terms: &mut Vec<Term>, stop_terms: &mut Vec<Term>) {
     let tokens = tokens(text);
     let mut in_question = vec![false; text.len()];
     for span in question_words(text) {
         in_question[span].fill(true);
     }
     let is_question = |token: &Token| in_question[token.span.clone()].contains(&true);
-    let mut in_larger = vec![false; text.len()];
+    let mut in_larger_term = vec![false; text.len()];
     for token in &tokens {
         let has_particle = || token.term.chars().any(|c| is_stop_word(&c.to_string()));
         let is_word_pair = token.role == Role::Pair && !is_question(token) && !has_particle();
         if is_word_pair || token.role == Role::Compound {
-            in_larger[token.span.clone()].fill(true);
+            in_larger_term[token.span.clone()].fill(true);
         }
     }
     for token in &tokens {
@@ -158,30 +167,33 @@ fn words(text: &str, telling: &mut Vec<Term>, common: &mut Vec<Term>) {
         let is_prefix = is_starred && matches!(token.role, Role::Word | Role::Compound);
         let is_fragment = match token.role {
             Role::Part => true,
-            Role::Character => in_larger[token.span.start],
-            Role::Word => in_larger[token.span.start] && typed.chars().all(char::is_numeric),
+            Role::Character => in_larger_term[token.span.start],
+            Role::Word => in_larger_term[token.span.start] && typed.chars().all(char::is_numeric),
             Role::Pair | Role::Compound => false,
         };
-        let target = match is_prefix {
-            true => Match::Prefix(token.spelling().to_owned()),
-            false => Match::Exact(token.term.clone()),
+        let target = if is_prefix {
+            Match::Prefix(token.spelling().to_owned())
+        } else {
+            Match::Exact(token.term.clone())
         };
         let weight = if token.role == Role::Part { 0.5 } else { 1.0 };
         // `IT`, `US` and `CAN` are names.
         let is_acronym = typed.len() > 1 && typed.bytes().all(|byte| byte.is_ascii_uppercase());
         let is_common = is_stop_word(token.spelling()) && !is_acronym && !is_prefix;
-        let list = if is_common || is_question(token) { &mut *common } else { &mut *telling };
+        let list =
+            if is_common || is_question(token) { &mut *stop_terms } else { &mut *content_terms };
         list.push(Term { target, weight, is_fragment });
     }
 }
 
+/// Finds the Chinese question words in `text`.
 fn question_words(text: &str) -> Vec<Range<usize>> {
     let letters = letters(text);
     let starts_with = |at: usize, word: &str| {
         let length = word.chars().count();
         let run = letters.get(at..at + length)?;
         let is_word = run.iter().map(|letter| letter.char).eq(word.chars());
-        is_word.then(|| run[0].start..run[length - 1].end)
+        if is_word { Some(run[0].start..run[length - 1].end) } else { None }
     };
     (0..letters.len())
         .filter(|&at| !letters[at].char.is_ascii())

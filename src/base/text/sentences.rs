@@ -1,8 +1,9 @@
 //! Cuts text into sentences.
 
-/// The sentences and lines of `text`, in order and without gaps.
+/// Splits `text` into its sentences and lines, in order and without gaps.
 pub fn sentences(text: &str) -> Vec<&str> {
-    let (mut sentences, mut start) = (Vec::new(), 0);
+    let mut sentences = Vec::new();
+    let mut start = 0;
     for (at, c) in text.char_indices() {
         let end = at + c.len_utf8();
         let is_end = match c {
@@ -18,6 +19,8 @@ pub fn sentences(text: &str) -> Vec<&str> {
             start = end;
         }
     }
-    sentences.extend(Some(&text[start..]).filter(|rest| !rest.is_empty()));
+    if start < text.len() {
+        sentences.push(&text[start..]);
+    }
     sentences
 }

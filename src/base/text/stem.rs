@@ -5,6 +5,7 @@ use std::cell::RefCell;
 use rust_stemmers::{Algorithm, Stemmer};
 use rustc_hash::FxHashMap;
 
+/// The most stems that a thread remembers.
 const MOST_KNOWN: usize = 14_000;
 
 thread_local! {
@@ -12,25 +13,26 @@ thread_local! {
     static KNOWN: RefCell<FxHashMap<String, String>> = RefCell::default();
 }
 
-/// The stem of a folded word. Words with digits or in other scripts stay as they are.
+/// Returns the stem of a folded word. Words with digits or in other scripts stay as they are.
 pub fn stem(word: &str) -> String {
     if word.len() < 3 || !word.bytes().all(|byte| byte.is_ascii_lowercase()) {
         return word.to_owned();
     }
     KNOWN.with_borrow_mut(|known| {
-        known.get(word).cloned().unwrap_or_else(|| {
-            let stem = Stemmer::create(Algorithm::English).stem(regular(word)).into_owned();
-            if known.len() < MOST_KNOWN {
-                known.insert(word.to_owned(), stem.clone());
-            }
-            stem
-        })
+        if let Some(stem) = known.get(word) {
+            return stem.clone();
+        }
+        let stem = Stemmer::create(Algorithm::English).stem(base_form(word)).into_owned();
+        if known.len() < MOST_KNOWN {
+            known.insert(word.to_owned(), stem.clone());
+        }
+        stem
     })
 }
 
-/// The base of a common irregular form. Forms that are words in their own right (left, found,
-/// bit, saw) are not here.
-fn regular(word: &str) -> &str {
+/// Returns the base of a common irregular form. Forms that are words in their own right (left,
+/// found, bit, saw) are not here.
+fn base_form(word: &str) -> &str {
     match word {
         "ate" | "eaten" => "eat",
         "became" => "become",

@@ -6,7 +6,7 @@ use rustc_hash::FxHashSet;
 
 use super::tokens;
 
-/// Whether a folded word is an English function word, or a Chinese or Japanese particle.
+/// Tells whether a folded word is an English function word, or a Chinese or Japanese particle.
 #[rustfmt::skip]
 pub fn is_stop_word(word: &str) -> bool {
     matches!(word,
@@ -50,20 +50,23 @@ pub const QUESTION_WORDS: &[&str] = &[
     "请问",
 ];
 
-/// Whether a term is one that people say to a coding agent all day, or a pair of characters with a
-/// particle in it. A vault may have it in just one note, and it still says little.
+/// Tells whether a term is one that people say to a coding agent all day, or a pair of characters
+/// with a particle in it. A vault may have it in just one note, and it still says little.
 pub fn is_everyday(term: &str) -> bool {
-    static TERMS: LazyLock<FxHashSet<String>> = LazyLock::new(|| {
-        tokens(include_str!("everyday.txt")).into_iter().map(|token| token.term).collect()
-    });
+    static TERMS: LazyLock<FxHashSet<String>> =
+        LazyLock::new(|| load_word_list(include_str!("everyday.txt")));
     TERMS.contains(term)
         || term.chars().any(|c| !c.is_ascii() && is_stop_word(c.encode_utf8(&mut [0; 4])))
 }
 
-/// Whether a lower-case word is plain English that names nothing: no topic, and no product.
+/// Tells whether a lower-case word is plain English that names nothing: no topic, and no product.
 pub fn is_common(word: &str) -> bool {
-    static TERMS: LazyLock<FxHashSet<String>> = LazyLock::new(|| {
-        tokens(include_str!("common.txt")).into_iter().map(|token| token.term).collect()
-    });
+    static TERMS: LazyLock<FxHashSet<String>> =
+        LazyLock::new(|| load_word_list(include_str!("common.txt")));
     TERMS.contains(super::stem::stem(word).as_str())
+}
+
+/// Reads a list of words into the terms that the tokenizer makes of them.
+fn load_word_list(list: &str) -> FxHashSet<String> {
+    tokens(list).into_iter().map(|token| token.term).collect()
 }

@@ -12,8 +12,9 @@ use super::{
     stem::stem,
 };
 
-/// Longer terms are cut here; their start still tells them apart.
+/// The length at which a term is cut. The start of a longer one still tells it apart.
 const TERM_BYTES: usize = 96;
+/// The most characters in a dotted number that gets a term of its own.
 const VERSION_LENGTH: usize = 24;
 /// What joins the words of an identifier, from the tightest binding to the loosest.
 const JOINERS: [&str; 3] = ["_-", "_-.:@", "_-.:@/\\"];
@@ -44,44 +45,48 @@ pub enum Role {
 }
 
 impl Token {
+    /// Returns the folded text before stemming.
     pub fn spelling(&self) -> &str {
         self.spelling.as_deref().unwrap_or(&self.term)
     }
 }
 
 impl Role {
-    /// Whether the token has a place of its own in a phrase.
+    /// Tells whether the token has a place of its own in a phrase.
     pub fn is_sequential(self) -> bool {
         matches!(self, Self::Word | Self::Character)
     }
 }
 
+/// Cuts `text` into tokens. Words and characters come in the order of the text.
 pub fn tokens(text: &str) -> Vec<Token> {
     let letters = letters(text);
-    let mut cutter = Cutter { letters: &letters, tokens: Vec::new() };
+    let mut collector = TokenCollector { letters: &letters, tokens: Vec::new() };
     let mut at = 0;
     while let Some(letter) = letters.get(at) {
         at = match letter.char {
-            c if is_unspaced(c) => cutter.characters(at),
-            c if c.is_alphanumeric() => cutter.chain(at),
-            c if is_emoji(c) => cutter.push(Role::Word, at..at + 1, c.to_string()),
+            c if is_unspaced(c) => collector.add_characters(at),
+            c if c.is_alphanumeric() => collector.add_chain(at),
+            c if is_emoji(c) => collector.push(Role::Word, at..at + 1, c.to_string()),
             _ => at + 1,
         };
     }
-    cutter.tokens
+    collector.tokens
 }
 
-struct Cutter<'a> {
+/// Collects the tokens of one text. Its positions count letters, not bytes.
+struct TokenCollector<'a> {
     letters: &'a [Letter],
     tokens: Vec<Token>,
 }
 
-impl Cutter<'_> {
+impl TokenCollector<'_> {
+    /// Returns the letter at `at`, or a space past the end.
     fn char(&self, at: usize) -> char {
         self.letters.get(at).map_or(' ', |letter| letter.char)
     }
 
-    /// The end of the run of characters from `at` that `belongs` accepts.
+    /// Returns the end of the run of characters from `at` that `belongs` accepts.
     fn run(&self, at: usize, belongs: impl Fn(char) -> bool) -> usize {
         at + self.letters[at..].iter().take_while(|letter| belongs(letter.char)).count()
     }
@@ -96,7 +101,8 @@ impl Cutter<'_> {
         range.end
     }
 
-    fn characters(&mut self, start: usize) -> usize {
+    /// Adds each character and each pair in a run of a script without spaces, and returns its end.
+    fn add_characters(&mut self, start: usize) -> usize {
         let end = self.run(start, is_unspaced);
         for at in start..end {
             self.push(Role::Character, at..at + 1, self.char(at).to_string());
@@ -108,12 +114,13 @@ impl Cutter<'_> {
         end
     }
 
-    /// Words joined by punctuation, as in `config.MAX_RETRY_COUNT`.
-    fn chain(&mut self, start: usize) -> usize {
+    /// Adds words that are joined by punctuation, as in `config.MAX_RETRY_COUNT`, and returns their
+    /// end.
+    fn add_chain(&mut self, start: usize) -> usize {
         let mut words = Vec::new();
         let mut at = start;
         let end = loop {
-            let (word, end) = self.word(at);
+            let (word, end) = self.add_word(at);
             words.push(word);
             at = self.run(end, |c| JOINERS[2].contains(c));
             if !(1..=3).contains(&(at - end)) || !is_spaced(self.char(at)) {
@@ -121,15 +128,16 @@ impl Cutter<'_> {
             }
         };
         if words.len() > 1 {
-            self.compounds(&words, start..end);
+            self.add_compounds(&words, start..end);
         }
         end
     }
 
-    /// One word and its parts. Returns the word's range and the end of any `'s` after it.
-    fn word(&mut self, start: usize) -> (Range<usize>, usize) {
+    /// Adds one word and its parts. Returns the word's range and the end of any `'s` after it.
+    fn add_word(&mut self, start: usize) -> (Range<usize>, usize) {
         let mut end = self.run(start + 1, is_spaced);
         let ends_word = |at: usize| !self.char(at).is_alphabetic() || is_unspaced(self.char(at));
+        // This is the length of the `++` of `C++`, or of the `#` of `C#`.
         let sign = match (self.char(end), self.char(end + 1)) {
             ('+', '+') if ends_word(end + 2) => 2,
             ('#', _)
@@ -145,7 +153,11 @@ impl Cutter<'_> {
             let suffix_end = self.run(end + 1, is_spaced);
             match lower(&self.letters[end + 1..suffix_end]).as_str() {
                 "s" | "d" | "ll" | "re" | "ve" | "m" => after = suffix_end,
-                "t" => (text, end, after) = (text + "t", suffix_end, suffix_end),
+                "t" => {
+                    text.push('t');
+                    end = suffix_end;
+                    after = suffix_end;
+                }
                 _ => {}
             }
         }
@@ -154,12 +166,12 @@ impl Cutter<'_> {
         if sign > 0 && end - start > 2 {
             self.push(Role::Part, start..end, lower(&self.letters[start..end]));
         }
-        self.parts(start..self.run(start + 1, is_spaced));
+        self.add_parts(start..self.run(start + 1, is_spaced));
         (start..end + sign, after)
     }
 
-    /// The parts of `parseHTTPResponse` or `utf8`. Hashes and encoded data have none.
-    fn parts(&mut self, word: Range<usize>) {
+    /// Adds the parts of `parseHTTPResponse` or `utf8`. Hashes and encoded data have none.
+    fn add_parts(&mut self, word: Range<usize>) {
         let changes_kind =
             |at: &usize| self.char(at - 1).is_numeric() != self.char(*at).is_numeric();
         let starts_part = |at: &usize| {
@@ -182,8 +194,8 @@ impl Cutter<'_> {
         }
     }
 
-    /// The whole chain, each tighter group in it, and each dotted number in it.
-    fn compounds(&mut self, words: &[Range<usize>], chain: Range<usize>) {
+    /// Adds the whole chain, each tighter group in it, and each dotted number in it.
+    fn add_compounds(&mut self, words: &[Range<usize>], chain: Range<usize>) {
         let mut groups: Vec<Range<usize>> = Vec::new();
         for joiners in JOINERS {
             let joined = |left: &Range<usize>, right: &Range<usize>| {
@@ -198,7 +210,9 @@ impl Cutter<'_> {
             while end > at && self.char(end) == '.' && self.char(end + 1).is_ascii_digit() {
                 end = self.run(end + 1, |c| c.is_ascii_digit());
                 // `20.11.1` is a `20.11` too.
-                groups.extend((end - at <= VERSION_LENGTH).then_some(at..end));
+                if end - at <= VERSION_LENGTH {
+                    groups.push(at..end);
+                }
             }
             at = end + 1;
         }
@@ -224,8 +238,8 @@ fn compound(letters: &[Letter]) -> String {
     joined
 }
 
-/// Chinese, Japanese, Korean and the scripts of South-East Asia. Korean has spaces, but its
-/// particles attach to the word.
+/// Tells whether `c` is Chinese, Japanese, Korean or in a script of South-East Asia. Korean has
+/// spaces, but its particles attach to the word.
 pub fn is_unspaced(c: char) -> bool {
     matches!(c,
         '\u{e01}'..='\u{e4e}' | '\u{e81}'..='\u{ece}' | '\u{1000}'..='\u{103f}'
@@ -234,11 +248,12 @@ pub fn is_unspaced(c: char) -> bool {
         | '\u{ac00}'..='\u{d7a3}' | '\u{f900}'..='\u{faff}' | '\u{20000}'..='\u{323af}')
 }
 
+/// Tells whether `c` belongs to a word in a script that puts spaces between words.
 fn is_spaced(c: char) -> bool {
-    match c.is_ascii() {
-        true => c.is_ascii_alphanumeric(),
-        false => !is_unspaced(c) && (c.is_alphanumeric() || is_combining_mark(c)),
+    if c.is_ascii() {
+        return c.is_ascii_alphanumeric();
     }
+    !is_unspaced(c) && (c.is_alphanumeric() || is_combining_mark(c))
 }
 
 fn is_emoji(c: char) -> bool {

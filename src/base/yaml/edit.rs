@@ -6,18 +6,10 @@
 use std::ops::Range;
 
 use super::{
-    quote::{entry_text, scalar},
+    quote::{NewValue, format_entry, scalar},
     tree::{Entry, Node, Value},
 };
 use crate::base::text::{Source, line_end, line_start};
-
-#[derive(Clone, Debug, PartialEq)]
-pub enum NewValue {
-    Text(String),
-    /// A number, a checkbox or a date, written without quotes. Never a user's raw text.
-    Literal(String),
-    List(Vec<String>),
-}
 
 /// A key and its new value; `None` removes it.
 pub type Assignment = (&'static str, Option<NewValue>);
@@ -29,8 +21,8 @@ pub struct Region {
     pub end: usize,
 }
 
-/// `bytes` with the assignment made, or `None` if the file's style or encoding does not allow it.
-/// `locate` finds the mapping in the file's text.
+/// Returns `bytes` with the assignment made, or `None` if the file's style does not allow it or it
+/// is not valid text. `locate` finds the mapping in the file's text.
 pub fn assign(
     bytes: &[u8],
     (key, value): &Assignment,
@@ -39,29 +31,31 @@ pub fn assign(
     let before = locate(&Source::decode(bytes).text)?;
     let count = before.entries.iter().filter(|entry| entry.is(key)).count();
     let mut bytes = bytes.to_vec();
+    // A key that is set keeps its first entry, and one that is removed keeps none.
     for _ in usize::from(value.is_some())..count {
         let source = Source::decode(&bytes);
         let last = locate(&source.text)?.entries.into_iter().rfind(|entry| entry.is(key))?;
         let (range, comments) = removal(&source.text, &last);
         bytes = source.replace(range, &comments)?;
     }
-    let is_right = |bytes: &Vec<u8>| {
-        locate(&Source::decode(bytes).text)
-            .is_some_and(|after| verify(&before, &after, key, value.as_ref()))
-    };
-    let Some(value) = value else { return Some(bytes).filter(is_right) };
-    let source = Source::decode(&bytes);
-    let region = locate(&source.text)?;
-    [false, true].into_iter().find_map(|ascii_only| {
+    if let Some(value) = value {
+        let source = Source::decode(&bytes);
+        let region = locate(&source.text)?;
         let (range, new) = match region.entries.iter().find(|entry| entry.is(key)) {
-            Some(entry) if holds(&entry.node, value) => return Some(bytes.clone()),
-            Some(entry) => replacement(&source.text, entry, value, ascii_only),
-            None => addition(&source.text, &region, &entry_text(key, value, ascii_only)),
+            Some(entry) if holds(&entry.node, value) => return Some(bytes),
+            Some(entry) => replacement(&source.text, entry, value),
+            None => addition(&source.text, &region, &format_entry(key, value)),
         };
-        source.replace(range, &new).filter(is_right)
-    })
+        bytes = source.replace(range, &new)?;
+    }
+    let after = locate(&Source::decode(&bytes).text)?;
+    if !verify(&before, &after, key, value.as_ref()) {
+        return None;
+    }
+    Some(bytes)
 }
 
+/// Tells whether `node` says `value` already.
 fn holds(node: &Node, value: &NewValue) -> bool {
     match value {
         NewValue::Text(text) | NewValue::Literal(text) => {
@@ -71,6 +65,7 @@ fn holds(node: &Node, value: &NewValue) -> bool {
     }
 }
 
+/// Tells whether `key` has its new value in `after`, and every other key the value that it had.
 fn verify(before: &Region, after: &Region, key: &str, value: Option<&NewValue>) -> bool {
     let (ours, others): (Vec<&Entry>, Vec<&Entry>) = after.entries.iter().partition(|e| e.is(key));
     let old: Vec<&Entry> = before.entries.iter().filter(|entry| !entry.is(key)).collect();
@@ -86,19 +81,16 @@ fn verify(before: &Region, after: &Region, key: &str, value: Option<&NewValue>) 
             .all(|(old, new)| old.key == new.key && old.node.says_same(&new.node))
 }
 
-/// From the key to the end of its value, or to its colon if it has none.
+/// Returns the range from the key to the end of its value, or to its colon if it has none.
 fn extent(text: &str, entry: &Entry) -> Range<usize> {
     let colon = text[entry.key_span.end..]
         .find(':')
         .map_or(entry.key_span.end, |at| entry.key_span.end + at + 1);
-    entry.key_span.start..if entry.node.span.is_empty() {
-        colon
-    } else {
-        entry.node.span.end.max(colon)
-    }
+    let end = if entry.node.span.is_empty() { colon } else { entry.node.span.end.max(colon) };
+    entry.key_span.start..end
 }
 
-/// The comments on an entry's lines before `end`, each on a line of its own.
+/// Collects the comments on an entry's lines before `end`, each on a line of its own.
 fn comments(text: &str, entry: &Entry, end: usize) -> String {
     let mut values: Vec<Range<usize>> = match &entry.node.value {
         Value::List(items) => items.iter().map(|item| item.span.clone()).collect(),
@@ -119,12 +111,14 @@ fn comments(text: &str, entry: &Entry, end: usize) -> String {
     found
 }
 
+/// Returns the lines to take out for an entry, and the comments that stay in their place.
 fn removal(text: &str, entry: &Entry) -> (Range<usize>, String) {
     let extent = extent(text, entry);
     let end = line_end(text, extent.end);
     (line_start(text, extent.start)..text.len().min(end + 1), comments(text, entry, end))
 }
 
+/// Returns the place for a new entry, and its text indented like the others.
 fn addition(text: &str, region: &Region, entry: &str) -> (Range<usize>, String) {
     let indent = region.entries.first().map_or("", |first| indent_of(text, first));
     let open_line = if line_start(text, region.end) == region.end { "" } else { "\n" };
@@ -137,14 +131,9 @@ fn indent_of<'a>(text: &'a str, entry: &Entry) -> &'a str {
     &before[..before.len() - before.trim_start().len()]
 }
 
-/// The smallest change that gives `entry` the new value: the value alone, new items after the old
-/// ones, or else the whole entry.
-fn replacement(
-    text: &str,
-    entry: &Entry,
-    value: &NewValue,
-    ascii_only: bool,
-) -> (Range<usize>, String) {
+/// Returns the smallest change that gives `entry` the new value: the value alone, new items after
+/// the old ones, or else the whole entry.
+fn replacement(text: &str, entry: &Entry, value: &NewValue) -> (Range<usize>, String) {
     let extent = extent(text, entry);
     let old = entry.node.single();
     let is_block =
@@ -153,25 +142,28 @@ fn replacement(
         matches!(old.value, Value::Text(_) | Value::Null(_)) && !old.span.is_empty() && !is_block;
     match (value, &entry.node.value) {
         (NewValue::Text(new), _) if is_simple => {
-            return (old.span.clone(), scalar(new, ascii_only));
+            return (old.span.clone(), scalar(new));
         }
         (NewValue::Literal(new), _) if is_simple => return (old.span.clone(), new.clone()),
         (NewValue::List(new), Value::List(items)) => {
             let is_extension = items.len() < new.len()
                 && items.iter().zip(new).all(|(item, new)| item.text() == Some(new));
-            if let Some(last) = items.last().filter(|_| is_extension) {
-                let added = new[items.len()..].iter().map(|item| scalar(item, ascii_only));
+            if let Some(last) = items.last()
+                && is_extension
+            {
+                let added = new[items.len()..].iter().map(|item| scalar(item));
                 let lead = &text[line_start(text, last.span.start)..last.span.start];
-                let (at, separator) = match lead.trim() == "-" {
-                    true => (line_end(text, last.span.end), format!("\n{lead}")),
-                    false => (last.span.end, ", ".to_owned()),
+                let (at, separator) = if lead.trim() == "-" {
+                    (line_end(text, last.span.end), format!("\n{lead}"))
+                } else {
+                    (last.span.end, ", ".to_owned())
                 };
                 return (at..at, added.map(|item| separator.clone() + &item).collect());
             }
         }
         _ => {}
     }
-    let new = comments(text, entry, extent.end)
-        + &entry_text(&text[entry.key_span.clone()], value, ascii_only);
+    let new =
+        comments(text, entry, extent.end) + &format_entry(&text[entry.key_span.clone()], value);
     (extent, new.replace('\n', &format!("\n{}", indent_of(text, entry))))
 }

@@ -12,6 +12,7 @@ pub struct Fault {
     pub kind: FaultKind,
 }
 
+/// How surely the meaning of such lines is known.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum FaultKind {
     /// Plain text that only lacks quotes, as in `title: a: b`. It is read as typed.
@@ -20,6 +21,7 @@ pub enum FaultKind {
     Unclear,
 }
 
+/// Reads each key in `text[range]` on its own, and returns the entries with the faults among them.
 pub fn read_line_by_line(
     text: &str,
     range: Range<usize>,
@@ -44,6 +46,7 @@ pub fn read_line_by_line(
     Ok((entries, faults))
 }
 
+/// Tells whether a line belongs to the key above it.
 fn continues_a_key(line: &str) -> bool {
     line.is_empty()
         || line == "-"
@@ -76,12 +79,13 @@ fn as_typed(text: &str, span: Range<usize>) -> (Option<Entry>, FaultKind) {
             Some(typed(line.trim_start().strip_prefix("- ")?, first_end + offset + line.len()))
         })
         .collect();
-    let (is_clear, node) = match (rest.trim().is_empty(), items.last()) {
-        (true, Some(last)) => {
-            let span = items[0].span.start..last.span.end;
-            (items.len() == below.len(), Node { value: Value::List(items), span })
-        }
-        _ => (below.is_empty(), typed(rest, first_end)),
+    let (is_clear, node) = if let Some(last) = items.last()
+        && rest.trim().is_empty()
+    {
+        let span = items[0].span.start..last.span.end;
+        (items.len() == below.len(), Node { value: Value::List(items), span })
+    } else {
+        (below.is_empty(), typed(rest, first_end))
     };
     let is_plain = node.texts().iter().all(|value| is_self_contained(value));
     let key_span = span.start..span.start + key.trim_end().len();
@@ -89,7 +93,7 @@ fn as_typed(text: &str, span: Range<usize>) -> (Option<Entry>, FaultKind) {
     (Some(entry), if is_clear && is_plain { FaultKind::Unquoted } else { FaultKind::Unclear })
 }
 
-/// Whether a value opens no quote or bracket that might have been meant to end elsewhere.
+/// Tells whether a value opens no quote or bracket that might have been meant to end elsewhere.
 fn is_self_contained(value: &str) -> bool {
     match value.chars().next() {
         Some('"' | '\'') => false,

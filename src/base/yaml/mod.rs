@@ -8,12 +8,12 @@ mod lenient;
 mod quote;
 mod tree;
 
-pub use edit::{Assignment, NewValue, Region, assign};
+pub use edit::{Assignment, Region, assign};
 pub use lenient::{Fault, FaultKind, read_line_by_line};
-pub use quote::entry_text;
+pub use quote::{NewValue, format_entry};
 pub use tree::{Entry, Node, ParseError, Value, parse};
 
-/// A checkbox's state, in any of the ways that people write it.
+/// Reads a checkbox's state, in any of the ways that people write it.
 pub fn checkbox(text: &str) -> Option<bool> {
     match text.to_ascii_lowercase().as_str() {
         "true" | "yes" | "on" | "1" => Some(true),

@@ -1,24 +1,31 @@
 //! Writes values so that every YAML reader takes them as they were meant.
 
-use super::NewValue;
+/// A value to be written.
+#[derive(Clone, Debug, PartialEq)]
+pub enum NewValue {
+    Text(String),
+    /// A number, a checkbox or a date, written without quotes. Never a user's raw text.
+    Literal(String),
+    List(Vec<String>),
+}
 
-/// `key: value` in Obsidian's style, without the last line end.
-pub fn entry_text(key: &str, value: &NewValue, ascii_only: bool) -> String {
+/// Writes `key: value` in Obsidian's style, without the last line end.
+pub fn format_entry(key: &str, value: &NewValue) -> String {
     match value {
-        NewValue::Text(text) => format!("{key}: {}", scalar(text, ascii_only)),
+        NewValue::Text(text) => format!("{key}: {}", scalar(text)),
         NewValue::Literal(literal) => format!("{key}: {literal}"),
         NewValue::List(items) if items.is_empty() => format!("{key}: []"),
-        NewValue::List(items) => items.iter().fold(format!("{key}:"), |text, item| {
-            format!("{text}\n  - {}", scalar(item, ascii_only))
-        }),
+        NewValue::List(items) => {
+            let lines: String =
+                items.iter().map(|item| format!("\n  - {}", scalar(item))).collect();
+            format!("{key}:{lines}")
+        }
     }
 }
 
-/// `text` on one line, quoted unless it is plainly a word or a sentence. With `ascii_only`, other
-/// characters are escaped, for a file whose encoding lacks them.
-pub fn scalar(text: &str, ascii_only: bool) -> String {
-    let is_safe =
-        |c: char| (c.is_alphanumeric() && (c.is_ascii() || !ascii_only)) || " -_./".contains(c);
+/// Writes `text` on one line, quoted unless it is plainly a word or a sentence.
+pub fn scalar(text: &str) -> String {
+    let is_safe = |c: char| c.is_alphanumeric() || " -_./".contains(c);
     let keywords =
         ["y", "n", "yes", "no", "on", "off", "true", "false", "null", "nan", "inf", "infinity"];
     let is_plain = text.starts_with(char::is_alphabetic)
@@ -32,11 +39,12 @@ pub fn scalar(text: &str, ascii_only: bool) -> String {
     for c in text.chars() {
         let is_special =
             matches!(c, '\u{2028}' | '\u{2029}' | '\u{feff}' | '\u{fffe}' | '\u{ffff}');
-        match u32::from(c) {
-            _ if c == '"' || c == '\\' => quoted.extend(['\\', c]),
-            _ if !c.is_control() && !is_special && (c.is_ascii() || !ascii_only) => quoted.push(c),
-            code @ ..=0xffff => quoted.push_str(&format!("\\u{code:04x}")),
-            code => quoted.push_str(&format!("\\U{code:08x}")),
+        if c == '"' || c == '\\' {
+            quoted.extend(['\\', c]);
+        } else if c.is_control() || is_special {
+            quoted.push_str(&format!("\\u{:04x}", u32::from(c)));
+        } else {
+            quoted.push(c);
         }
     }
     quoted + "\""

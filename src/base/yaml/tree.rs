@@ -7,6 +7,7 @@ use rustc_hash::FxHashMap;
 
 use crate::base::limits;
 
+/// One key of a mapping, with its value.
 #[derive(Clone, Debug)]
 pub struct Entry {
     /// The key as typed.
@@ -15,6 +16,7 @@ pub struct Entry {
     pub node: Node,
 }
 
+/// A value, with its place in the file.
 #[derive(Clone, Debug)]
 pub struct Node {
     pub value: Value,
@@ -22,6 +24,7 @@ pub struct Node {
     pub span: Range<usize>,
 }
 
+/// What a node holds. Numbers and dates stay text.
 #[derive(Clone, Debug)]
 pub enum Value {
     /// Nothing, `~` or `null`, as typed.
@@ -42,13 +45,15 @@ pub enum ParseError {
 }
 
 impl Entry {
+    /// Tells whether the entry has this key, in any letter case.
     pub fn is(&self, key: &str) -> bool {
         self.key.trim().eq_ignore_ascii_case(key)
     }
 }
 
 impl Node {
-    /// The node itself or, for a list of one, its item: Obsidian may type any key as a list.
+    /// Returns the node itself or, for a list of one, its item. Obsidian may type any key as a
+    /// list.
     pub fn single(&self) -> &Node {
         match &self.value {
             Value::List(items) if items.len() == 1 => &items[0],
@@ -56,6 +61,7 @@ impl Node {
         }
     }
 
+    /// Returns the node's trimmed text, if it is one value and not blank.
     pub fn text(&self) -> Option<&str> {
         match &self.single().value {
             Value::Text(text) => Some(text.trim()).filter(|text| !text.is_empty()),
@@ -63,7 +69,7 @@ impl Node {
         }
     }
 
-    /// The texts of a list; a single text is a list of one.
+    /// Returns the texts of a list. A single text is a list of one.
     pub fn texts(&self) -> Vec<&str> {
         match &self.value {
             Value::List(items) => items.iter().filter_map(Node::text).collect(),
@@ -71,6 +77,7 @@ impl Node {
         }
     }
 
+    /// Tells whether the node is null, blank or an empty list.
     pub fn is_absent(&self) -> bool {
         match &self.single().value {
             Value::Null(_) => true,
@@ -80,7 +87,7 @@ impl Node {
         }
     }
 
-    /// Whether both say the same, wherever they stand.
+    /// Tells whether both nodes have the same value, wherever they stand.
     pub fn says_same(&self, other: &Node) -> bool {
         match (&self.single().value, &other.single().value) {
             (Value::Null(ours), Value::Null(theirs)) | (Value::Text(ours), Value::Text(theirs)) => {
@@ -98,10 +105,11 @@ impl Node {
     }
 }
 
-/// The entries of the mapping in `text[range]`, repeated keys included. Offsets are into `text`.
+/// Parses the mapping in `text[range]` into its entries, repeated keys included. Offsets are into
+/// `text`.
 pub fn parse(text: &str, range: Range<usize>) -> Result<Vec<Entry>, ParseError> {
     let start = range.start;
-    let mut builder = Builder { text, ..Builder::default() };
+    let mut builder = TreeBuilder { text, ..TreeBuilder::default() };
     for item in Parser::new_from_str(&text[range.clone()]) {
         let (event, span) = item.map_err(|error| match error.kind() {
             ErrorKind::RecursionLimitExceeded => ParseError::TooComplex,
@@ -111,7 +119,8 @@ pub fn parse(text: &str, range: Range<usize>) -> Result<Vec<Entry>, ParseError> 
             },
         })?;
         let span = span.byte_range().unwrap_or(0..0);
-        builder.take(event, range.end.min(start + span.start)..range.end.min(start + span.end))?;
+        builder
+            .accept(event, range.end.min(start + span.start)..range.end.min(start + span.end))?;
     }
     let mut documents = builder.documents.into_iter().map(|node| node.value);
     match (documents.next(), documents.next()) {
@@ -123,10 +132,11 @@ pub fn parse(text: &str, range: Range<usize>) -> Result<Vec<Entry>, ParseError> 
     }
 }
 
+/// Turns the parser's events into nodes, within the limits on depth and size.
 #[derive(Default)]
-struct Builder<'a> {
+struct TreeBuilder<'a> {
     text: &'a str,
-    open: Vec<Collection>,
+    open: Vec<OpenCollection>,
     documents: Vec<Node>,
     /// What each anchor names, and its weight.
     anchors: FxHashMap<usize, (Value, usize)>,
@@ -134,7 +144,8 @@ struct Builder<'a> {
     weight: usize,
 }
 
-struct Collection {
+/// A list or a mapping whose end has not been read yet.
+struct OpenCollection {
     items: Vec<Node>,
     start: usize,
     is_flow: bool,
@@ -142,12 +153,13 @@ struct Collection {
     weight_before: usize,
 }
 
-impl Builder<'_> {
-    fn take(&mut self, event: Event<'_>, span: Range<usize>) -> Result<(), ParseError> {
+impl TreeBuilder<'_> {
+    /// Adds what one event of the parser says to the tree.
+    fn accept(&mut self, event: Event<'_>, span: Range<usize>) -> Result<(), ParseError> {
         match event {
             Event::Scalar { value, style, anchor_id, .. } => {
                 let typed = self.text.get(span.clone()).unwrap_or_default().trim_end();
-                let weight = self.count(1 + value.len() / 64)?;
+                let weight = self.add_weight(1 + value.len() / 64)?;
                 let is_plain = matches!(style, ScalarStyle::Plain { .. });
                 // For a key with no value the parser makes up a `~`, which is not in the text.
                 let (value, length) = match &*value {
@@ -162,7 +174,7 @@ impl Builder<'_> {
             Event::Alias { anchor_id, .. } => {
                 let null = (Value::Null(String::new()), 1);
                 let (value, weight) = self.anchors.get(&anchor_id).cloned().unwrap_or(null);
-                self.count(weight)?;
+                self.add_weight(weight)?;
                 self.add(Node { value, span }, 0, weight);
             }
             Event::SequenceStart { style, anchor_id: anchor, .. }
@@ -172,14 +184,14 @@ impl Builder<'_> {
                 }
                 let (start, is_flow) = (span.start, style == StructureStyle::Flow);
                 let weight_before = self.weight;
-                self.open.push(Collection {
+                self.open.push(OpenCollection {
                     items: Vec::new(),
                     start,
                     is_flow,
                     anchor,
                     weight_before,
                 });
-                self.count(1)?;
+                self.add_weight(1)?;
             }
             Event::SequenceEnd { .. } => self.close(span, Value::List),
             Event::MappingEnd { .. } => self.close(span, |items| Value::Map(pair_up(items))),
@@ -188,17 +200,20 @@ impl Builder<'_> {
         Ok(())
     }
 
-    fn count(&mut self, weight: usize) -> Result<usize, ParseError> {
+    /// Counts `weight` against the limit on nodes, and returns it.
+    fn add_weight(&mut self, weight: usize) -> Result<usize, ParseError> {
         self.weight += weight;
         if self.weight > limits::YAML_NODES { Err(ParseError::TooComplex) } else { Ok(weight) }
     }
 
+    /// Ends the innermost collection. `value` makes a list or a mapping of its items.
     fn close(&mut self, closing: Range<usize>, value: fn(Vec<Node>) -> Value) {
         let Some(collection) = self.open.pop() else { return };
         let last_typed = collection.items.iter().rfind(|item| !item.span.is_empty());
-        let end = match collection.is_flow {
-            true if self.text[closing.start..].starts_with([']', '}']) => closing.start + 1,
-            _ => last_typed.map_or(collection.start, |item| item.span.end),
+        let end = if collection.is_flow && self.text[closing.start..].starts_with([']', '}']) {
+            closing.start + 1
+        } else {
+            last_typed.map_or(collection.start, |item| item.span.end)
         };
         let span = collection.start..end.max(collection.start);
         let typed = self.text.get(span.clone()).unwrap_or_default();
@@ -208,19 +223,25 @@ impl Builder<'_> {
         self.add(Node { value, span }, collection.anchor, self.weight - collection.weight_before);
     }
 
+    /// Puts a finished node into its collection, and remembers it if it has an anchor.
     fn add(&mut self, node: Node, anchor: usize, weight: usize) {
         if anchor != 0 {
             self.anchors.insert(anchor, (node.value.clone(), weight));
         }
-        self.open.last_mut().map_or(&mut self.documents, |open| &mut open.items).push(node);
+        match self.open.last_mut() {
+            Some(collection) => collection.items.push(node),
+            None => self.documents.push(node),
+        }
     }
 }
 
+/// Makes a mapping's entries from its keys and values, which alternate in `items`.
 fn pair_up(items: Vec<Node>) -> Vec<Entry> {
     let mut items = items.into_iter();
-    std::iter::from_fn(|| {
-        let (key, node) = (items.next()?, items.next()?);
-        Some(Entry { key: key.text().unwrap_or_default().to_owned(), key_span: key.span, node })
-    })
-    .collect()
+    let mut entries = Vec::new();
+    while let (Some(key), Some(node)) = (items.next(), items.next()) {
+        let name = key.text().unwrap_or_default().to_owned();
+        entries.push(Entry { key: name, key_span: key.span, node });
+    }
+    entries
 }

@@ -11,6 +11,7 @@ use crate::{
     domain::scope::{Project, normalize_origin},
 };
 
+/// A Git worktree, and the project that it belongs to.
 pub struct Checkout {
     pub root: PathBuf,
     /// The main repository's folder, which for a linked worktree is not its own.
@@ -19,27 +20,31 @@ pub struct Checkout {
 }
 
 impl Checkout {
-    /// The nearest checkout that holds `directory`.
+    /// Finds the nearest checkout that holds `directory`.
     pub fn around(directory: &Path) -> Option<Self> {
         let root = directory.ancestors().find(|folder| folder.join(".git").exists())?;
-        let pointer = read(&root.join(".git"));
-        let own = root.join(pointer.strip_prefix("gitdir:").map_or(".git", str::trim));
-        let (shared, main) = match read(&own.join("commondir")).trim() {
-            "" => (own.clone(), root.to_owned()),
+        // In a linked worktree or a submodule, `.git` is a file that names the real folder.
+        let pointer = read_text(&root.join(".git"));
+        let git_dir = root.join(pointer.strip_prefix("gitdir:").map_or(".git", str::trim));
+        let (common_dir, main) = match read_text(&git_dir.join("commondir")).trim() {
+            "" => (git_dir.clone(), root.to_owned()),
             path => {
-                let shared = resolve(&own.join(path));
-                let is_hidden = shared.file_name()?.as_encoded_bytes().starts_with(b".");
-                (shared.clone(), if is_hidden { shared.parent()?.to_owned() } else { shared })
+                let common_dir = resolve(&git_dir.join(path));
+                let is_hidden = common_dir.file_name()?.as_encoded_bytes().starts_with(b".");
+                (
+                    common_dir.clone(),
+                    if is_hidden { common_dir.parent()?.to_owned() } else { common_dir },
+                )
             }
         };
         let name = main.file_name()?.to_string_lossy();
-        let (origins, others): (Vec<_>, Vec<_>) = remotes(&read(&shared.join("config")))
+        let (origins, others): (Vec<_>, Vec<_>) = remotes(&read_text(&common_dir.join("config")))
             .into_iter()
             .partition(|(name, _)| name == "origin");
         let project = Project {
             name: Some(name.strip_suffix(".git").unwrap_or(&name).to_owned()),
             repo: origins.into_iter().next().map(|(_, origin)| origin),
-            branch: read(&own.join("HEAD"))
+            branch: read_text(&git_dir.join("HEAD"))
                 .trim()
                 .strip_prefix("ref: refs/heads/")
                 .filter(|name| *name != ".invalid")
@@ -56,20 +61,19 @@ impl Checkout {
     }
 }
 
-fn read(path: &Path) -> String {
+/// Reads one of Git's files. One that is missing or unreadable is empty.
+fn read_text(path: &Path) -> String {
     Source::decode(&read_file(path).unwrap_or_default()).text.into_owned()
 }
 
-/// Each remote's name and origin.
+/// Reads each remote's name and origin from a repository's `config`.
 fn remotes(config: &str) -> Vec<(String, String)> {
     let (mut remotes, mut remote) = (Vec::new(), None);
     for line in config.lines().map(str::trim) {
         if let Some(section) = line.strip_prefix('[') {
             let mut parts = section.split('"');
-            remote = parts
-                .next()
-                .filter(|kind| kind.trim().eq_ignore_ascii_case("remote"))
-                .and(parts.next());
+            let kind = parts.next().unwrap_or_default().trim();
+            remote = if kind.eq_ignore_ascii_case("remote") { parts.next() } else { None };
         } else if let (Some(name), Some((key, value))) = (remote, line.split_once('='))
             && key.trim().eq_ignore_ascii_case("url")
         {

@@ -2,27 +2,41 @@
 
 use crate::config::environment::Environment;
 
-/// A host's name, the variables that show it, and those that hold its conversation's id.
-const HOSTS: [(&str, &[&str], &[&str]); 5] = [
-    ("claude", &["CLAUDECODE"], &["CLAUDE_CODE_SESSION_ID"]),
-    ("codex", &["CODEX_CI", "CODEX_VERSION"], &["CODEX_THREAD_ID", "CODEX_SESSION_ID"]),
-    ("gemini", &["GEMINI_CLI"], &["GEMINI_SESSION_ID"]),
-    ("opencode", &["OPENCODE"], &["OPENCODE_SESSION_ID"]),
-    ("pi", &["PI_CODING_AGENT"], &["PI_SESSION_ID"]),
+/// The variables that one agent host sets.
+struct HostVariables {
+    name: &'static str,
+    /// Those that only show that it is the host.
+    markers: &'static [&'static str],
+    /// Those that hold its conversation's id.
+    sessions: &'static [&'static str],
+}
+
+const HOSTS: [HostVariables; 5] = [
+    HostVariables {
+        name: "claude",
+        markers: &["CLAUDECODE"],
+        sessions: &["CLAUDE_CODE_SESSION_ID"],
+    },
+    HostVariables {
+        name: "codex",
+        markers: &["CODEX_CI", "CODEX_VERSION"],
+        sessions: &["CODEX_THREAD_ID", "CODEX_SESSION_ID"],
+    },
+    HostVariables { name: "gemini", markers: &["GEMINI_CLI"], sessions: &["GEMINI_SESSION_ID"] },
+    HostVariables { name: "opencode", markers: &["OPENCODE"], sessions: &["OPENCODE_SESSION_ID"] },
+    HostVariables { name: "pi", markers: &["PI_CODING_AGENT"], sessions: &["PI_SESSION_ID"] },
 ];
 
-/// The host and its conversation. A host that another one started inherits the outer one's
-/// variables, so the one that `AI_AGENT` names comes first.
+/// Returns the host's name and its conversation's id. A host that another one started inherits the
+/// outer one's variables, so the one that `AI_AGENT` names comes first.
 pub fn detect(environment: &Environment) -> (Option<String>, Option<String>) {
     let first_set = |names: &[&str]| names.iter().find_map(|name| environment.get(name));
+    let is_present =
+        |host: &&HostVariables| first_set(host.markers).or(first_set(host.sessions)).is_some();
     let declared = environment.get("AI_AGENT").and_then(|value| value.split(['-', '_']).next());
-    let host = HOSTS.iter().find(|(name, ..)| declared == Some(name)).or_else(|| {
-        HOSTS.iter().find(|(_, signs, sessions)| first_set(signs).or(first_set(sessions)).is_some())
-    });
-    match host {
-        Some((name, _, sessions)) => {
-            (Some((*name).to_owned()), first_set(sessions).map(str::to_owned))
-        }
+    let named = HOSTS.iter().find(|host| declared == Some(host.name));
+    match named.or_else(|| HOSTS.iter().find(is_present)) {
+        Some(host) => (Some(host.name.to_owned()), first_set(host.sessions).map(str::to_owned)),
         None => (declared.map(str::to_owned), None),
     }
 }

@@ -14,7 +14,7 @@ use crate::{
     domain::scope::{Caller, Scope},
 };
 
-/// Whether two folders are the roots of worktrees of one Git repository.
+/// Tells whether two folders are the roots of worktrees of one Git repository.
 pub fn are_worktrees_of_one_repository(one: &Path, other: &Path) -> bool {
     let main = |root: &Path| git::Checkout::around(root).map(|checkout| checkout.main);
     main(one).is_some_and(|ours| main(other) == Some(ours))

@@ -15,15 +15,19 @@ use crate::{
     domain::scope::{Scope, normalize_origin},
 };
 
+/// One entry of the `folders` setting.
 #[derive(Clone, Debug)]
 pub struct FolderRule {
     /// A path or an origin, in which `*` stands for any text. It covers what lies below it too.
     pub pattern: String,
+    /// The project, workspace or tenant that a caller is in there.
     pub names: Vec<(Scope, String)>,
+    /// Whether hooks are switched off there.
     pub off: bool,
 }
 
 impl FolderRule {
+    /// Tells whether the pattern is a path that matches `folder` or a folder above it.
     pub fn covers_folder(&self, folder: &Path) -> bool {
         let slashed = |path: &Path| path.to_string_lossy().replace('\\', "/");
         let pattern = Path::new(&self.pattern);
@@ -31,6 +35,7 @@ impl FolderRule {
             && covers(&slashed(&resolve(pattern)), &slashed(folder))
     }
 
+    /// Tells whether the pattern matches a repository's origin, or its start.
     pub fn covers_origin(&self, origin: &str) -> bool {
         covers(&normalize_origin(&self.pattern), origin)
     }
@@ -41,6 +46,7 @@ fn covers(pattern: &str, place: &str) -> bool {
     WildMatch::new(pattern).matches(place) || WildMatch::new(&format!("{pattern}/*")).matches(place)
 }
 
+/// Reads the value of `folders`.
 pub fn read(node: &Node, environment: &Environment) -> Result<Vec<FolderRule>> {
     let Value::Map(entries) = &node.value else {
         return Err(malformed("`folders` must map patterns to scopes"));
@@ -48,6 +54,7 @@ pub fn read(node: &Node, environment: &Environment) -> Result<Vec<FolderRule>> {
     entries.iter().map(|entry| rule(entry, environment)).collect()
 }
 
+/// Reads one pattern with its scopes, or with `off`.
 fn rule(entry: &Entry, environment: &Environment) -> Result<FolderRule> {
     let pattern = environment.expand(&entry.key).display().to_string();
     let wrong = || malformed(&format!("`folders` cannot use what follows `{}`", entry.key));
@@ -57,10 +64,10 @@ fn rule(entry: &Entry, environment: &Environment) -> Result<FolderRule> {
             .find(|scope| entry.is(scope.as_str()));
         scope.zip(entry.node.text().map(str::to_owned)).ok_or_else(wrong)
     };
+    if pattern.is_empty() {
+        return Err(malformed("a pattern in `folders` is empty; a lone `~` needs quotes"));
+    }
     match &entry.node.value {
-        _ if pattern.is_empty() => {
-            Err(malformed("a pattern in `folders` is empty; a lone `~` needs quotes"))
-        }
         Value::Map(names) => Ok(FolderRule {
             pattern,
             names: names.iter().map(name).collect::<Result<_>>()?,
@@ -80,7 +87,7 @@ fn malformed(message: &str) -> Error {
     )
 }
 
-/// The rules in the shape in which they are written.
+/// Serialises the rules in the shape in which they are written.
 pub fn serialize<S: Serializer>(rules: &[FolderRule], serializer: S) -> Result<S::Ok, S::Error> {
     serializer.collect_map(rules.iter().map(|rule| {
         let names: BTreeMap<&str, &String> =

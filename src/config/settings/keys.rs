@@ -3,9 +3,9 @@
 use std::ops::RangeInclusive;
 
 use super::{
-    ConfirmBy, Settings, folders,
-    providers::{Key, address, preset},
-    text_node,
+    folders,
+    providers::{ApiKey, address, preset},
+    values::{ConfirmBy, Settings},
 };
 use crate::{
     base::{
@@ -16,6 +16,7 @@ use crate::{
     config::environment::Environment,
 };
 
+/// The name of every setting.
 pub const ALL: &[&str] = &[
     "vault",
     "state_dir",
@@ -69,6 +70,7 @@ pub const LITERAL: &[&str] = &[
     "providers_in_hooks",
 ];
 
+/// Finds the setting called `name`, in any letter case and with `-` or `_`.
 pub fn named(name: &str) -> Result<&'static str> {
     let wanted = name.trim().replace('-', "_");
     ALL.iter().copied().find(|key| key.eq_ignore_ascii_case(&wanted)).ok_or_else(|| {
@@ -77,8 +79,8 @@ pub fn named(name: &str) -> Result<&'static str> {
     })
 }
 
-/// A value from a variable or the command line: plain text, but `include` may be `a,b` or
-/// `[a, b]`, and `folders` is YAML.
+/// Reads a value from a variable or the command line. It is plain text, but `include` may be `a,b`
+/// or `[a, b]`, and `folders` is YAML.
 pub fn from_argument(key: &str, text: &str) -> Node {
     let line = format!("{key}: {text}");
     let as_yaml = || yaml::parse(&line, 0..line.len()).ok()?.pop().map(|entry| entry.node);
@@ -91,6 +93,7 @@ pub fn from_argument(key: &str, text: &str) -> Node {
     }
 }
 
+/// Checks a value and puts it into `settings`. An absent value changes nothing.
 pub fn set(
     settings: &mut Settings,
     key: &str,
@@ -126,18 +129,20 @@ pub fn set(
         "user" => settings.user = Some(text()?.to_owned()),
         // An agent can set a variable or name a file of its own, so neither takes `human` back.
         "confirm_by" => {
-            settings.confirm_by = Some(text()?.parse()?)
-                .filter(|_| settings.confirm_by != ConfirmBy::Human)
-                .unwrap_or(ConfirmBy::Human)
+            let wanted = text()?.parse()?;
+            if settings.confirm_by != ConfirmBy::Human {
+                settings.confirm_by = wanted;
+            }
         }
         "history_days" => settings.history_days = number(0..=36_500)?,
         "history_megabytes" => settings.history_megabytes = number(1..=1_000_000)?,
         "sync_remote" => settings.sync_remote = Some(super::sync::address(text()?, environment)?),
         "sync_every" => {
-            settings.sync_every = Some(super::sync::interval(text()?).and(text())?.to_owned())
+            super::sync::interval(text()?)?;
+            settings.sync_every = Some(text()?.to_owned());
         }
         "telegram_token" => {
-            settings.telegram.telegram_token = Some(Key::read(text()?, environment))
+            settings.telegram.telegram_token = Some(ApiKey::read(text()?, environment))
         }
         "telegram_users" => settings.telegram.telegram_users = super::telegram::users(node)?,
         "telegram_api_url" => settings.telegram.telegram_api_url = address(key, text()?)?,
@@ -152,23 +157,33 @@ pub fn set(
         "auto_sync_adapters" => settings.auto_sync_adapters = checkbox()?,
         "embedding_url" => providers.embedding_url = Some(address(key, text()?)?),
         "embedding_model" => providers.embedding_model = Some(text()?.to_owned()),
-        "embedding_key" => providers.embedding_key = Some(Key::read(text()?, environment)),
+        "embedding_key" => providers.embedding_key = Some(ApiKey::read(text()?, environment)),
         "embedding_dimensions" => {
             providers.embedding_dimensions = Some(number(1..=limits::DIMENSIONS)?)
         }
         "rerank_url" => providers.rerank_url = Some(address(key, text()?)?),
         "rerank_model" => providers.rerank_model = Some(text()?.to_owned()),
-        "rerank_key" => providers.rerank_key = Some(Key::read(text()?, environment)),
+        "rerank_key" => providers.rerank_key = Some(ApiKey::read(text()?, environment)),
         "track_usage" => settings.track_usage = checkbox()?,
         "half_life_days" => settings.half_life_days = number(1..=3650)?,
         "llm_preset" => providers.llm_preset = Some(preset(text()?)?.name.to_owned()),
         "llm_url" => providers.llm_url = Some(address(key, text()?)?),
         "llm_model" => providers.llm_model = Some(text()?.to_owned()),
-        "llm_key" => providers.llm_key = Some(Key::read(text()?, environment)),
+        "llm_key" => providers.llm_key = Some(ApiKey::read(text()?, environment)),
         "llm_timeout" => providers.llm_timeout = number(1..=600)?,
         "provider_timeout" => providers.provider_timeout = number(1..=600)?,
         "providers_in_hooks" => providers.providers_in_hooks = checkbox()?,
         _ => {}
     }
     Ok(())
+}
+
+/// Adds to `error` where the bad value is.
+pub fn with_place(place: &str, error: &Error) -> Error {
+    Error::invalid(format!("{place}: {error}"))
+        .with_hint(error.hint().unwrap_or("correct it, or remove it to get the default"))
+}
+
+fn text_node(text: &str) -> Node {
+    Node { value: Value::Text(text.to_owned()), span: 0..0 }
 }

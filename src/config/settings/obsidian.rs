@@ -4,7 +4,7 @@ use std::path::PathBuf;
 
 use serde_json::Value;
 
-use super::base_folder;
+use super::locations::base_folder;
 use crate::{base::fs::read_file, config::environment::Environment};
 
 /// Where Obsidian keeps its own settings under the home folder: Linux, macOS, Flatpak and Snap.
@@ -15,7 +15,7 @@ const PLACES: [&str; 4] = [
     "snap/obsidian/current/.config",
 ];
 
-/// The vaults that exist, the last opened first.
+/// Lists the vaults that still exist, the last opened first.
 pub fn obsidian_vaults(environment: &Environment) -> Vec<PathBuf> {
     let in_home = PLACES.iter().filter_map(|place| Some(environment.home()?.join(place)));
     let mut places =

@@ -12,21 +12,23 @@ use crate::{
     config::environment::Environment,
 };
 
+/// The settings of the providers, each under its own name.
 #[derive(Clone, Debug, Serialize)]
 pub struct Providers {
     pub embedding_url: Option<String>,
     pub embedding_model: Option<String>,
-    pub embedding_key: Option<Key>,
+    pub embedding_key: Option<ApiKey>,
     pub embedding_dimensions: Option<usize>,
     pub rerank_url: Option<String>,
     pub rerank_model: Option<String>,
-    pub rerank_key: Option<Key>,
+    pub rerank_key: Option<ApiKey>,
     pub llm_preset: Option<String>,
     pub llm_url: Option<String>,
     pub llm_model: Option<String>,
-    pub llm_key: Option<Key>,
-    /// In seconds, as is the next.
+    pub llm_key: Option<ApiKey>,
+    /// How many seconds the language model has to answer.
     pub llm_timeout: usize,
+    /// How many seconds any other provider has to answer.
     pub provider_timeout: usize,
     pub providers_in_hooks: bool,
 }
@@ -59,18 +61,19 @@ pub struct Endpoint {
     pub setting: &'static str,
     pub url: String,
     pub model: Option<String>,
-    pub key: Option<Key>,
+    pub key: Option<ApiKey>,
     pub timeout: Duration,
 }
 
 impl Endpoint {
-    /// The same, given no longer than `patience` for a request.
+    /// Returns the same endpoint, with no longer than `timeout` for a request.
     pub fn within(self, timeout: Duration) -> Self {
         Self { timeout: self.timeout.min(timeout), ..self }
     }
 }
 
 impl Providers {
+    /// Returns the service that makes vectors, if one is set.
     pub fn embeddings(&self) -> Option<Endpoint> {
         let url = self.embedding_url.as_ref()?;
         Some(self.endpoint(
@@ -82,12 +85,13 @@ impl Providers {
         ))
     }
 
+    /// Returns the service that reorders results, if one is set.
     pub fn reranker(&self) -> Option<Endpoint> {
         let url = self.rerank_url.as_ref()?;
         Some(self.endpoint("rerank", url, "rerank", &self.rerank_model, &self.rerank_key))
     }
 
-    /// The language model. Its own settings override its preset's.
+    /// Returns the language model, if one is set. Its own settings override its preset's.
     pub fn language_model(&self) -> Option<Endpoint> {
         let preset = self.llm_preset.as_deref().and_then(|name| preset(name).ok());
         let url = self.llm_url.as_deref().or(preset.map(|preset| preset.url))?;
@@ -99,14 +103,14 @@ impl Providers {
         })
     }
 
-    /// The address may be the API's base or the whole route.
+    /// Puts an endpoint together. `url` may be the API's base or the whole route.
     fn endpoint(
         &self,
         setting: &'static str,
         url: &str,
         route: &str,
         model: &Option<String>,
-        key: &Option<Key>,
+        key: &Option<ApiKey>,
     ) -> Endpoint {
         let base = url.trim_end_matches('/');
         let is_whole = base.ends_with(route) || base.contains('?');
@@ -133,6 +137,7 @@ const PRESETS: &[Preset] = &[
     Preset { name: "local", url: "http://127.0.0.1:11434/v1", model: "qwen2.5" },
 ];
 
+/// Finds the preset of this name.
 pub fn preset(name: &str) -> Result<&'static Preset> {
     let known = PRESETS.iter().find(|preset| preset.name.eq_ignore_ascii_case(name));
     known.ok_or_else(|| {
@@ -141,6 +146,7 @@ pub fn preset(name: &str) -> Result<&'static Preset> {
     })
 }
 
+/// Checks that the value of the setting `key` is an HTTP or HTTPS address.
 pub fn address(key: &str, text: &str) -> Result<String> {
     match text.split_once("://") {
         Some(("http" | "https", rest))
@@ -156,12 +162,12 @@ pub fn address(key: &str, text: &str) -> Result<String> {
 
 /// An API key, or the variable that holds one. It is never shown.
 #[derive(Clone)]
-pub struct Key {
+pub struct ApiKey {
     variable: Option<String>,
     value: Option<String>,
 }
 
-impl Key {
+impl ApiKey {
     /// Reads a key, or a variable's name written as `$NAME`, `${NAME}` or `env:NAME`.
     pub fn read(text: &str, environment: &Environment) -> Self {
         let variable = text
@@ -172,6 +178,7 @@ impl Key {
         Self { variable: variable.map(str::to_owned), value: value.map(str::to_owned) }
     }
 
+    /// Returns the key itself, for a request. It fails if its variable is not set.
     pub fn reveal(&self) -> Result<&str> {
         self.value.as_deref().ok_or_else(|| {
             Error::invalid(format!("the variable {self}, which should hold the key, is not set"))
@@ -180,7 +187,7 @@ impl Key {
     }
 }
 
-impl fmt::Display for Key {
+impl fmt::Display for ApiKey {
     fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
         match &self.variable {
             Some(name) => write!(formatter, "${name}"),
@@ -189,13 +196,13 @@ impl fmt::Display for Key {
     }
 }
 
-impl fmt::Debug for Key {
+impl fmt::Debug for ApiKey {
     fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
         fmt::Display::fmt(self, formatter)
     }
 }
 
-impl Serialize for Key {
+impl Serialize for ApiKey {
     fn serialize<S: serde::Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
         serializer.collect_str(self)
     }

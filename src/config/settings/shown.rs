@@ -2,14 +2,14 @@
 
 use serde_json::Value;
 
-use super::Settings;
+use super::values::Settings;
 use crate::base::{
     error::{Error, Result},
     secrets,
 };
 
 impl Settings {
-    /// Each key with its value, and with any secret in either masked.
+    /// Returns each key with its value, with any secret in either masked.
     pub(crate) fn shown(&self) -> Result<Value> {
         Ok(masked(serde_json::to_value(self).map_err(Error::invalid)?))
     }

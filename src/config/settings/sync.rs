@@ -2,12 +2,13 @@
 
 use std::time::Duration;
 
+use super::values::Settings;
 use crate::{
     base::error::{Error, Result},
     config::environment::Environment,
 };
 
-/// A Git address, with a local path made absolute.
+/// Checks a Git address, and makes a local path absolute.
 pub fn address(text: &str, environment: &Environment) -> Result<String> {
     let text = text.trim();
     if text.is_empty() || text.starts_with('-') || text.contains(char::is_control) {
@@ -22,22 +23,22 @@ pub fn address(text: &str, environment: &Environment) -> Result<String> {
     Ok(if is_local { environment.absolute(text).display().to_string() } else { text.to_owned() })
 }
 
-impl super::Settings {
-    /// How often the watcher syncs, if it does.
+impl Settings {
+    /// Returns how often the watcher syncs, if it does.
     pub(crate) fn sync_interval(&self) -> Option<Duration> {
-        self.sync_remote.as_ref().and(interval(self.sync_every.as_ref()?).ok())
+        let (Some(_), Some(every)) = (&self.sync_remote, &self.sync_every) else { return None };
+        interval(every).ok()
     }
 }
 
-/// A span such as `90s`, `15m` or `2h`. A bare number is minutes.
+/// Reads a span such as `90s`, `15m` or `2h`. A bare number is minutes.
 pub fn interval(text: &str) -> Result<Duration> {
-    let seconds = [("s", 1), ("m", 60), ("h", 3600), ("d", 86_400), ("", 60)].into_iter().find_map(
-        |(unit, seconds)| {
-            Some(u64::from(text.strip_suffix(unit)?.trim().parse::<u16>().ok()?) * seconds)
-        },
-    );
-    seconds
-        .filter(|seconds| *seconds > 0)
-        .map(Duration::from_secs)
-        .ok_or_else(|| Error::invalid("`sync_every` must be a span such as 90s, 15m or 2h"))
+    for (unit, seconds) in [("s", 1), ("m", 60), ("h", 3600), ("d", 86_400), ("", 60)] {
+        if let Some(digits) = text.strip_suffix(unit)
+            && let Ok(count @ 1..) = digits.trim().parse::<u16>()
+        {
+            return Ok(Duration::from_secs(u64::from(count) * seconds));
+        }
+    }
+    Err(Error::invalid("`sync_every` must be a span such as 90s, 15m or 2h"))
 }

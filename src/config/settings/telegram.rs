@@ -2,15 +2,16 @@
 
 use serde::Serialize;
 
-use super::providers::Key;
+use super::providers::ApiKey;
 use crate::base::{
     error::{Error, Result},
     yaml::Node,
 };
 
+/// The bot's settings, each under its own name.
 #[derive(Clone, Debug, Serialize)]
 pub struct Telegram {
-    pub telegram_token: Option<Key>,
+    pub telegram_token: Option<ApiKey>,
     pub telegram_users: Vec<i64>,
     pub telegram_api_url: String,
 }
@@ -25,7 +26,8 @@ impl Default for Telegram {
     }
 }
 
-/// A list of ids, or one text with commas. A name is refused, as someone else can take it over.
+/// Reads a list of ids, or one text with commas. A name is refused, as someone else can take it
+/// over.
 pub fn users(node: &Node) -> Result<Vec<i64>> {
     let ids = node
         .texts()

@@ -2,7 +2,8 @@
 
 use std::{fmt, ops::RangeInclusive};
 
-/// `PATH`, `PATH:LINE` or `PATH:FIRST-LAST`, then perhaps `@` and an anchor.
+/// A cited place, written as `PATH`, `PATH:LINE` or `PATH:FIRST-LAST`, then perhaps `@` and an
+/// anchor.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Citation {
     pub path: String,
@@ -10,7 +11,7 @@ pub struct Citation {
     pub anchor: Option<Anchor>,
 }
 
-/// Stands for the cited code without holding any of it.
+/// A hash by which cited code is found again, and which holds none of that code.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Anchor {
     /// How many units the code has, once its layout is taken away.
@@ -28,11 +29,16 @@ pub struct Code {
 
 /// The base of the rolling hash. Anchors are stored, so neither it nor the units may ever change.
 const BASE: u32 = 0x0100_0193;
+/// The value from which each unit's hash starts.
+const UNIT_SEED: u32 = 0x811c_9dc5;
 
 impl Code {
+    /// Cuts source code into its units.
     pub fn read(text: &str) -> Self {
         let is_word = |c: char| c.is_alphanumeric() || c == '_';
-        let (mut units, mut breaks, mut is_in_word) = (Vec::<u32>::new(), Vec::new(), false);
+        let mut units: Vec<u32> = Vec::new();
+        let mut breaks = Vec::new();
+        let mut is_in_word = false;
         let mut is_broken = true;
         for (at, c) in text.char_indices() {
             let mix = |hash: u32| (hash ^ u32::from(c)).wrapping_mul(BASE).rotate_left(5);
@@ -41,8 +47,9 @@ impl Code {
                 Some(last) if is_in_word && is_word(c) => *last = mix(*last),
                 _ if c.is_whitespace() || ",;(){}\\'\"`".contains(c) => {}
                 _ => {
-                    units.push(mix(0x811c_9dc5));
-                    breaks.push(std::mem::replace(&mut is_broken, c == '['));
+                    units.push(mix(UNIT_SEED));
+                    breaks.push(is_broken);
+                    is_broken = c == '[';
                 }
             }
             is_in_word = is_word(c);
@@ -51,38 +58,40 @@ impl Code {
         Self { units, breaks }
     }
 
-    /// `None` if there is nothing but layout.
+    /// Makes the anchor for this code, or returns `None` if there is nothing but layout.
     pub fn anchor(&self) -> Option<Anchor> {
-        (!self.units.is_empty())
-            .then(|| Anchor { length: self.units.len(), hash: rolled(&self.units) })
+        if self.units.is_empty() {
+            return None;
+        }
+        Some(Anchor { length: self.units.len(), hash: rolling_hash(&self.units) })
     }
 
-    /// Whether the anchored code is here, and not just as a part of a longer expression or of a
-    /// comment.
+    /// Tells whether the anchored code is here, and not just as a part of a longer expression or of
+    /// a comment.
     pub fn holds(&self, anchor: Anchor) -> bool {
-        let Some((first, rest)) = self.units.split_at_checked(anchor.length) else { return false };
-        let dropped = first.iter().fold(1_u32, |power, _| power.wrapping_mul(BASE));
-        let later =
-            rest.iter().zip(&self.units).scan(rolled(first), |hash, (entering, leaving)| {
-                *hash = hash
-                    .wrapping_mul(BASE)
-                    .wrapping_add(*entering)
-                    .wrapping_sub(leaving.wrapping_mul(dropped));
-                Some(*hash)
-            });
-        let mut hashes = [rolled(first)].into_iter().chain(later).enumerate();
-        hashes.any(|(start, hash)| {
-            hash == anchor.hash && self.breaks[start] && self.breaks[start + anchor.length]
-        })
+        let Some(first) = self.units.get(..anchor.length) else { return false };
+        let leaving_factor = first.iter().fold(1_u32, |power, _| power.wrapping_mul(BASE));
+        let mut hash = rolling_hash(first);
+        for start in 0..=self.units.len() - anchor.length {
+            let end = start + anchor.length;
+            if hash == anchor.hash && self.breaks[start] && self.breaks[end] {
+                return true;
+            }
+            if let Some(entering) = self.units.get(end) {
+                let leaving = self.units[start].wrapping_mul(leaving_factor);
+                hash = hash.wrapping_mul(BASE).wrapping_add(*entering).wrapping_sub(leaving);
+            }
+        }
+        false
     }
 }
 
-fn rolled(units: &[u32]) -> u32 {
+fn rolling_hash(units: &[u32]) -> u32 {
     units.iter().fold(0, |hash: u32, unit| hash.wrapping_mul(BASE).wrapping_add(*unit))
 }
 
 impl Citation {
-    /// Whatever is not a line number or an anchor is part of the path.
+    /// Reads a citation. Whatever is not a line number or an anchor is part of the path.
     pub fn read(text: &str) -> Self {
         let text = text.trim().replace('\\', "/");
         let anchored = text.rsplit_once('@').and_then(|(place, anchor)| {
@@ -99,7 +108,7 @@ impl Citation {
         Self { path: path.trim_start_matches("./").to_owned(), lines, anchor }
     }
 
-    /// The citation as it was typed, without its anchor.
+    /// Writes the citation as it was typed, without its anchor.
     pub fn place(&self) -> String {
         match &self.lines {
             Some(lines) if lines.start() == lines.end() => {
@@ -114,7 +123,9 @@ impl Citation {
 impl fmt::Display for Citation {
     fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
         formatter.write_str(&self.place())?;
-        self.anchor
-            .map_or(Ok(()), |Anchor { length, hash }| write!(formatter, "@{length}~{hash:08x}"))
+        if let Some(Anchor { length, hash }) = self.anchor {
+            write!(formatter, "@{length}~{hash:08x}")?;
+        }
+        Ok(())
     }
 }

@@ -5,20 +5,20 @@ use crate::{
     base::{
         secrets,
         text::{first_chars, one_line},
-        yaml::{Assignment, NewValue, entry_text},
+        yaml::{Assignment, NewValue, format_entry},
     },
     domain::scope::{Audience, Scope},
 };
 
-/// A new note's file. Keys without a value are left out. The body follows the closing fence, so
-/// nothing in it can be read as a key.
+/// Writes a new note's file. Keys without a value are left out. The body follows the closing fence,
+/// so nothing in it can be read as a key.
 pub fn compose(keys: &[Assignment], body: &str) -> String {
     let entries =
-        keys.iter().filter_map(|(key, value)| Some(entry_text(key, value.as_ref()?, false) + "\n"));
+        keys.iter().filter_map(|(key, value)| Some(format_entry(key, value.as_ref()?) + "\n"));
     format!("---\n{}---\n\n{body}\n", entries.collect::<String>())
 }
 
-/// The first line that a reader can see, up to 80 characters.
+/// Derives a title from the first line that a reader can see, up to 80 characters.
 pub fn default_title(body: &str) -> String {
     let start = &body[..body.floor_char_boundary(1 << 16)];
     let after_header = Header::read(start).map_or(start, |header| &start[header.body_start..]);
@@ -27,18 +27,18 @@ pub fn default_title(body: &str) -> String {
     first_chars(&secrets::redact(&first_line), 80).trim_end().to_owned()
 }
 
-/// A text value, on one line and without secrets. Blank text is no value.
+/// Makes a text value, on one line and without secrets. Blank text is no value.
 pub fn text_value(text: impl AsRef<str>) -> Option<NewValue> {
     let text = super::fields::clean(text.as_ref());
     (!text.is_empty()).then_some(NewValue::Text(text))
 }
 
-/// A number, a checkbox or a date.
+/// Makes a value that is written without quotes: a number, a checkbox or a date.
 pub fn literal(value: impl ToString) -> Option<NewValue> {
     Some(NewValue::Literal(value.to_string()))
 }
 
-/// A list like [`text_value`], without repeats.
+/// Makes a list whose items are cleaned as by [`text_value`], without repeats.
 pub fn list_value<T: AsRef<str>>(items: impl IntoIterator<Item = T>) -> Option<NewValue> {
     let mut seen = rustc_hash::FxHashSet::default();
     let items = items.into_iter().map(|item| super::fields::clean(item.as_ref()));
@@ -47,24 +47,22 @@ pub fn list_value<T: AsRef<str>>(items: impl IntoIterator<Item = T>) -> Option<N
     (!items.is_empty()).then_some(NewValue::List(items))
 }
 
-/// `links` and one more.
+/// Makes a list of `links` and one more.
 pub fn link_values(links: &[String], link: &str) -> Option<NewValue> {
     list_value(links.iter().map(String::as_str).chain([link]))
 }
 
-/// The keys that put a note in a scope, and take it out of any other.
+/// Returns the keys that put a note in a scope, and take it out of any other.
 pub fn scope_keys(audience: &Audience) -> Vec<Assignment> {
-    let name = |scope: Scope| {
-        audience.name.as_ref().filter(|_| audience.scope == scope).and_then(text_value)
-    };
+    let mut keys = vec![("scope", text_value(audience.scope.as_str()))];
+    for scope in Scope::NAMED {
+        let name = if scope == audience.scope { audience.name.as_ref() } else { None };
+        keys.push((scope.as_str(), name.and_then(text_value)));
+    }
     let repo = match audience.repos.as_slice() {
         [only] => text_value(only),
         several => list_value(several),
     };
-    let names = Scope::NAMED.map(|scope| (scope.as_str(), name(scope)));
-    [("scope", text_value(audience.scope.as_str()))]
-        .into_iter()
-        .chain(names)
-        .chain([("repo", repo)])
-        .collect()
+    keys.push(("repo", repo));
+    keys
 }

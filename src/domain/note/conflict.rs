@@ -2,8 +2,8 @@
 
 use crate::base::text::{line_number, lines_with_offsets};
 
-/// Whether the name is one that Obsidian Sync, Dropbox, Nextcloud, ownCloud or Syncthing gives a
-/// conflict copy.
+/// Tells whether the name is one that Obsidian Sync, Dropbox, Nextcloud, ownCloud or Syncthing
+/// gives a conflict copy.
 pub fn has_conflict_name(stem: &str) -> bool {
     let stem = stem.to_ascii_lowercase();
     let is_in_brackets = stem.split_once("conflicted copy").is_some_and(|(before, after)| {
@@ -18,27 +18,32 @@ pub fn has_conflict_name(stem: &str) -> bool {
     is_in_brackets || is_stamped(".sync-conflict-") || is_stamped("_conflict-")
 }
 
-/// The name of the note of which this is a sync tool's conflict copy.
+/// Returns the name of the note of which this is a sync tool's conflict copy.
 pub fn original_stem(stem: &str) -> Option<&str> {
-    let lower = Some(stem.to_ascii_lowercase()).filter(|_| has_conflict_name(stem))?;
+    if !has_conflict_name(stem) {
+        return None;
+    }
+    let lower = stem.to_ascii_lowercase();
     let bracket = lower.find("conflicted copy").and_then(|at| lower[..at].rfind('('));
     let end =
         bracket.or_else(|| lower.find(".sync-conflict-")).or_else(|| lower.find("_conflict-"))?;
     Some(stem[..end].trim_end())
 }
 
-/// Of two files with one id, whether the first is a copy of the second. iCloud and OneDrive only
-/// add a number or a computer's name.
+/// Tells, of two files with one id, whether the first is a copy of the second. iCloud and OneDrive
+/// only add a number or a computer's name.
 pub fn is_copy_of(stem: &str, original: &str) -> bool {
     stem.len() > original.len() && stem.starts_with(original)
 }
 
-/// The line on which a full set of Git conflict markers starts, outside code fences.
+/// Finds the line on which a full set of Git conflict markers starts, outside code fences.
 pub fn conflict_markers(text: &str) -> Option<usize> {
     if !text.contains("<<<<<<<") {
         return None;
     }
-    let (mut fence, mut opened, mut is_divided) = (None::<&str>, None, false);
+    let mut fence: Option<&str> = None;
+    let mut opened = None;
+    let mut is_divided = false;
     for (offset, line) in lines_with_offsets(text) {
         let marks = line.trim_start();
         let marks = &marks[..marks.len() - marks.trim_start_matches(['`', '~']).len()];

@@ -12,6 +12,7 @@ use crate::base::{
     yaml::{self, Node, Value},
 };
 
+/// A header that is being read, with the problems found in it so far.
 pub struct Fields<'a> {
     pub text: &'a str,
     pub header: &'a Header,
@@ -21,7 +22,7 @@ pub struct Fields<'a> {
 /// A key that is there but cannot be read.
 pub struct Unreadable;
 
-/// A header's text as it may be shown and indexed.
+/// Makes a header's text fit to be shown and indexed: on one line, with secrets masked.
 pub fn clean(value: &str) -> String {
     secrets::redact(&one_line(value)).into_owned()
 }
@@ -38,11 +39,12 @@ impl<'a> Fields<'a> {
         self.problems.push(problem.at_line(line));
     }
 
+    /// Reads a key that has one text.
     pub fn text(&self, key: &str) -> Option<String> {
         self.node(key)?.text().map(clean).filter(|text| !text.is_empty())
     }
 
-    /// The title, for which even `null` is text.
+    /// Reads the title, for which even `null` is text.
     pub fn title(&self) -> Option<String> {
         match &self.header.get("title")?.node.single().value {
             Value::Null(typed) if !typed.is_empty() => Some(typed.clone()),
@@ -50,7 +52,8 @@ impl<'a> Fields<'a> {
         }
     }
 
-    /// A key that must be one value, as a guess could show the note to the wrong agent.
+    /// Reads a key that decides who gets the note. It must be one value, as a guess could show the
+    /// note to the wrong agent.
     pub fn deciding(&mut self, key: &str) -> Result<Option<String>, Unreadable> {
         if self.node(key).is_none_or(|node| node.text().is_some()) {
             return Ok(self.text(key));
@@ -60,11 +63,13 @@ impl<'a> Fields<'a> {
         Err(Unreadable)
     }
 
+    /// Reads a list. A single text is a list of one.
     pub fn list(&self, key: &str) -> Vec<String> {
         let items = self.node(key).map(Node::texts).unwrap_or_default();
         items.into_iter().map(clean).filter(|item| !item.is_empty()).collect()
     }
 
+    /// Reads a list that may also be one text with commas, or stand under its singular key.
     pub fn loose_list(&self, key: &str, singular: &str) -> Vec<String> {
         self.header
             .loose_list(key, singular)
@@ -74,11 +79,13 @@ impl<'a> Fields<'a> {
             .collect()
     }
 
+    /// Reads a list of links, of which one item may hold several.
     pub fn links(&self, key: &str) -> Vec<String> {
         self.list(key).iter().flat_map(|item| split_links(item)).map(str::to_owned).collect()
     }
 
-    /// The value of `key` through `read`. One that `read` does not know is ignored, with a warning.
+    /// Reads the value of `key` through `read`. One that `read` does not know is ignored, with a
+    /// warning.
     fn typed<T>(
         &mut self,
         key: &str,
@@ -98,6 +105,7 @@ impl<'a> Fields<'a> {
         value
     }
 
+    /// Reads one of an enum's words. `words` lists the allowed ones for the warning.
     pub fn word<T: FromStr<Err = Error>>(
         &mut self,
         key: &str,

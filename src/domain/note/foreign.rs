@@ -2,6 +2,7 @@
 
 use super::{Header, triggers::is_readable_trigger};
 
+/// The keys that `mam` reads or writes, other than those of triggers.
 #[rustfmt::skip]
 const OUR_KEYS: &[&str] = &[
     "id", "title", "type", "scope", "project", "workspace", "user", "tenant",
@@ -12,8 +13,8 @@ const OUR_KEYS: &[&str] = &[
     "guard_confirmed", "title_hash",
 ];
 
-/// The lines of a header whose keys `mam` does not write. A key such as `errors` is among them if
-/// its value is no trigger.
+/// Collects the lines of a header whose keys `mam` does not write. A key such as `errors` is among
+/// them if its value is no trigger.
 pub fn foreign_keys(text: &str, header: &Header) -> String {
     let is_foreign = |(key, _): &(String, &str)| {
         !key.is_empty()
@@ -29,7 +30,7 @@ pub fn foreign_keys(text: &str, header: &Header) -> String {
         .collect()
 }
 
-/// A note that `mam` has composed, with more lines at the end of its header.
+/// Adds lines at the end of the header of a note that `mam` has composed.
 pub fn with_lines(mut note: String, lines: &str) -> String {
     note.insert_str(note.find("\n---\n").map_or(0, |at| at + 1), lines);
     note

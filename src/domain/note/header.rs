@@ -28,6 +28,7 @@ const DECIDING_KEYS: [&str; 12] = [
     "<<",
 ];
 
+/// A note's front matter: where it is, its entries, and what is wrong with it.
 #[derive(Default)]
 pub struct Header {
     /// The text between the fences, if there is a header.
@@ -47,31 +48,20 @@ impl Header {
     /// Reads the header of `text`. One past the limits is an error, and is not loaded.
     pub fn read(text: &str) -> Result<Self, Problem> {
         let mut header = Self::read_fenced(text)?;
-        // A mistyped fence, or a second header under a first that some tool has added.
-        let mut rest = lines_with_offsets(&text[header.body_start..])
-            .skip_while(|(_, line)| line.trim().is_empty());
-        let is_fence = rest
-            .next()
-            .is_some_and(|(_, line)| strip_invisible(line).trim_start().starts_with("--"));
-        let mut keys = rest
-            .take_while(|(_, line)| !line.trim().is_empty() && !line.starts_with("--"))
-            .take(100);
-        if is_fence
+        if header.doubt.is_none()
             && header.get("status").is_none()
-            && let Some((offset, _)) =
-                keys.find(|(_, line)| line.contains(':') && deciding_key(line).is_some())
+            && let Some(offset) = stray_deciding_key(&text[header.body_start..])
         {
             let problem = Problem::error(
                 "this key is outside the front matter, so the note is not recalled",
                 "keep all keys between one pair of `---` lines at the top",
             );
-            header
-                .doubt
-                .get_or_insert(problem.at_line(line_number(text, header.body_start + offset)));
+            header.doubt = Some(problem.at_line(line_number(text, header.body_start + offset)));
         }
         Ok(header)
     }
 
+    /// Reads what stands between the `---` lines. A text that has none gets an empty header.
     fn read_fenced(text: &str) -> Result<Self, Problem> {
         let mut lines = lines_with_offsets(text).skip_while(|(_, line)| line.trim().is_empty());
         let Some((opening, line)) = lines.next().filter(|(_, line)| line.trim() == "---") else {
@@ -114,17 +104,21 @@ impl Header {
         let body_start = text.len().min(closing + line.len() + 1);
         let mut header =
             Self { yaml: Some(start..closing), body_start, entries, ..Self::default() };
-        faults.iter().for_each(|fault| header.judge_fault(text, fault));
-        header.judge_keys(text, start..closing);
+        for fault in &faults {
+            header.report_fault(text, fault);
+        }
+        header.report_repeated_keys(text);
+        header.report_hidden_keys(text, start..closing);
         Ok(header)
     }
 
+    /// Finds the first entry with this key, in any letter case.
     pub fn get(&self, key: &str) -> Option<&Entry> {
         self.entries.iter().find(|entry| entry.is(key))
     }
 
-    /// The whole lines of each key, under its name in lower case, after whatever precedes the first
-    /// key. `None` unless each key starts a line and is there once.
+    /// Returns the whole lines of each key, under its name in lower case, after whatever precedes
+    /// the first key. The result is `None` unless each key starts a line and is there once.
     pub fn lines_by_key<'a>(&self, text: &'a str) -> Option<Vec<(String, &'a str)>> {
         let yaml = self.yaml.clone()?;
         let mut starts = vec![(String::new(), yaml.start)];
@@ -146,7 +140,7 @@ impl Header {
         )
     }
 
-    /// A list that older notes write as one text, `a, b`, or under its singular key.
+    /// Reads a list, which older notes write as one text, `a, b`, or under its singular key.
     pub fn loose_list(&self, key: &str, singular: &str) -> Vec<String> {
         let Some(entry) = self.get(key).or(self.get(singular)) else { return Vec::new() };
         let separators: &[char] = match (&entry.node.value, key) {
@@ -158,7 +152,9 @@ impl Header {
         pieces.map(str::trim).filter(|piece| !piece.is_empty()).map(str::to_owned).collect()
     }
 
-    fn judge_fault(&mut self, text: &str, fault: &Fault) {
+    /// Records lines that are not YAML: as a doubt if they hold a deciding key, or else as a
+    /// warning.
+    fn report_fault(&mut self, text: &str, fault: &Fault) {
         let line = line_number(text, fault.span.start);
         let fix = "write it as `key: value`, with the whole value in one pair of quotes";
         let deciding = lines_with_offsets(&text[fault.span.clone()])
@@ -179,8 +175,9 @@ impl Header {
         self.warnings.push(problem);
     }
 
-    /// Looks for repeated keys, and for a deciding key that YAML took as part of something else.
-    fn judge_keys(&mut self, text: &str, yaml: Range<usize>) {
+    /// Records each repeated key: as a doubt if it is a deciding key whose values disagree, or else
+    /// as a warning.
+    fn report_repeated_keys(&mut self, text: &str) {
         let mut by_key: Vec<(String, &Entry)> =
             self.entries.iter().map(|entry| (entry.key.to_ascii_lowercase(), entry)).collect();
         by_key.sort_by(|a, b| a.0.cmp(&b.0));
@@ -198,11 +195,15 @@ impl Header {
                 );
             }
         }
+    }
+
+    /// Records a doubt if YAML took a deciding key as part of something else.
+    fn report_hidden_keys(&mut self, text: &str, yaml: Range<usize>) {
         for (offset, line) in lines_with_offsets(&text[yaml.clone()]) {
-            let Some(key) = deciding_key(line).filter(|_| !line.starts_with([' ', '\t', '-']))
-            else {
+            if line.starts_with([' ', '\t', '-']) {
                 continue;
-            };
+            }
+            let Some(key) = deciding_key(line) else { continue };
             let line_span = yaml.start + offset..yaml.start + offset + line.len();
             let is_a_key =
                 |entry: &Entry| line_span.contains(&entry.key_span.start) && entry.is(key);
@@ -218,7 +219,26 @@ impl Header {
     }
 }
 
-/// The deciding key that a line starts with, however it is mistyped.
+/// Finds a deciding key in a block at the start of `body` that looks like a header. That is a
+/// mistyped fence, or a second header under a first that some tool has added.
+fn stray_deciding_key(body: &str) -> Option<usize> {
+    let mut lines = lines_with_offsets(body).skip_while(|(_, line)| line.trim().is_empty());
+    let (_, first) = lines.next()?;
+    if !strip_invisible(first).trim_start().starts_with("--") {
+        return None;
+    }
+    for (offset, line) in lines.take(100) {
+        if line.trim().is_empty() || line.starts_with("--") {
+            break;
+        }
+        if line.contains(':') && names_deciding_key(line) {
+            return Some(offset);
+        }
+    }
+    None
+}
+
+/// Returns the deciding key that a line starts with, however it is mistyped.
 fn deciding_key(line: &str) -> Option<&'static str> {
     let line = line.trim_start_matches(|c: char| {
         c.is_whitespace() || "-{\"'\u{200b}\u{2060}\u{feff}".contains(c)
@@ -230,6 +250,12 @@ fn deciding_key(line: &str) -> Option<&'static str> {
     (rest.starts_with([':', '：', '=']) || !rest.contains(' ')).then_some(key)
 }
 
+/// Tells whether a line starts with a key that decides whether a note is recalled, or for whom.
+pub(super) fn names_deciding_key(line: &str) -> bool {
+    deciding_key(line).is_some()
+}
+
+/// Tells whether a line between two `---` shows them to be a header, and not rules around prose.
 fn looks_like_key(line: &str) -> bool {
-    deciding_key(line).is_some() || line.trim_start().starts_with('{')
+    names_deciding_key(line) || line.trim_start().starts_with('{')
 }

@@ -52,7 +52,7 @@ impl ContentHash {
         Self(short_hash(bytes, REVISION_DIGITS))
     }
 
-    /// Whether this is the revision that a caller has named.
+    /// Tells whether this is the revision that a caller has named.
     pub fn is(&self, revision: &str) -> bool {
         self.0 == revision
     }

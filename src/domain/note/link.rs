@@ -4,7 +4,7 @@ use percent_encoding::percent_decode_str;
 
 use super::{NotePath, name::without_extension};
 
-/// The name, path or id that a link points to, without heading, label or `.md`.
+/// Returns the name, path or id that a link points to, without heading, label or `.md`.
 pub fn link_target(link: &str) -> String {
     let link = link.trim();
     let wikilink = link.strip_prefix("[[").and_then(|rest| rest.strip_suffix("]]"));
@@ -20,21 +20,22 @@ pub fn link_target(link: &str) -> String {
     without_extension(target.trim()).to_owned()
 }
 
-/// The file name in a link or a path, folded, so that a link and its note give the same.
+/// Folds the file name in a link or a path, so that a link and its note give the same key.
 pub fn link_key(link: &str) -> String {
     crate::base::text::name_key(link_target(link).rsplit('/').next().unwrap_or_default())
 }
 
-/// A link to a note that Obsidian can follow and that survives a move between folders, or its id
-/// where the name would not do.
+/// Writes a link to a note that Obsidian can follow and that survives a move between folders. Where
+/// the name would not do, it is the note's id.
 pub fn link_to(path: &NotePath, id: &str, is_name_unique: bool) -> String {
-    match is_name_unique && !path.stem().contains(['#', '|', '^', '[', ']']) {
-        true => format!("[[{}]]", path.stem()),
-        false => id.to_owned(),
+    if is_name_unique && !path.stem().contains(['#', '|', '^', '[', ']']) {
+        format!("[[{}]]", path.stem())
+    } else {
+        id.to_owned()
     }
 }
 
-/// The links in a value that holds several, as in `[[One]], [[Two]]`.
+/// Splits a value that holds several links, as in `[[One]], [[Two]]`.
 pub fn split_links(value: &str) -> Vec<&str> {
     if !value.starts_with("[[") {
         return vec![value];

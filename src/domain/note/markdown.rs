@@ -6,9 +6,10 @@ use pulldown_cmark::{Event, LinkType, Options, Parser, Tag, TagEnd};
 
 use crate::base::text::strip_invisible;
 
+/// What Markdown's structure says about a body: its headings, code, tags and links.
 #[derive(Default)]
 pub struct Outline {
-    pub headings: Vec<Heading>,
+    pub headings: Vec<BodyHeading>,
     /// Code blocks and code spans.
     pub code: Vec<Range<usize>>,
     pub tags: Vec<String>,
@@ -18,7 +19,8 @@ pub struct Outline {
     definitions: Vec<Range<usize>>,
 }
 
-pub struct Heading {
+/// One heading of a body.
+pub struct BodyHeading {
     pub level: usize,
     /// The plain text, without markup.
     pub text: String,
@@ -26,6 +28,7 @@ pub struct Heading {
 }
 
 impl Outline {
+    /// Parses a body.
     pub fn of(body: &str) -> Self {
         let parser = Parser::new_ext(body, Options::ENABLE_WIKILINKS | Options::ENABLE_TABLES);
         let definitions = parser.reference_definitions().iter();
@@ -36,7 +39,7 @@ impl Outline {
         };
         let (mut in_heading, mut in_code) = (false, false);
         for (event, span) in parser.into_offset_iter() {
-            if let (true, Some(heading)) = (in_heading, outline.headings.last_mut()) {
+            if in_heading && let Some(heading) = outline.headings.last_mut() {
                 match &event {
                     Event::Text(text) | Event::Code(text) => heading.text.push_str(text),
                     Event::SoftBreak | Event::HardBreak => heading.text.push(' '),
@@ -46,7 +49,7 @@ impl Outline {
             match event {
                 Event::Start(Tag::Heading { level, .. }) => {
                     in_heading = true;
-                    outline.headings.push(Heading {
+                    outline.headings.push(BodyHeading {
                         level: level as usize,
                         text: String::new(),
                         span,
@@ -64,7 +67,9 @@ impl Outline {
                     | Tag::Image { link_type: LinkType::WikiLink { .. }, dest_url, .. },
                 ) => {
                     let target = super::link_target(&format!("[[{dest_url}]]"));
-                    outline.links.extend(Some(target).filter(|target| !target.is_empty()));
+                    if !target.is_empty() {
+                        outline.links.push(target);
+                    }
                 }
                 Event::Text(_) if !in_code => outline.tags.extend(tags(body, span)),
                 _ => {}
@@ -75,13 +80,14 @@ impl Outline {
         outline
     }
 
+    /// Tells whether the byte at `offset` is in a code block or a code span.
     pub fn is_code(&self, offset: usize) -> bool {
         let after = self.code.partition_point(|span| span.start <= offset);
         after > 0 && self.code[after - 1].contains(&offset)
     }
 }
 
-/// The `#tags` that start within `span`, by Obsidian's rules.
+/// Finds the `#tags` that start within `span`, by Obsidian's rules.
 fn tags(body: &str, span: Range<usize>) -> impl Iterator<Item = String> {
     body[span.clone()].match_indices('#').filter_map(move |(at, _)| {
         let at = span.start + at;
@@ -90,11 +96,14 @@ fn tags(body: &str, span: Range<usize>) -> impl Iterator<Item = String> {
         }
         let is_tag_char = |c: char| c.is_alphanumeric() || "_-/".contains(c) || c >= '\u{1f300}';
         let tag = body[at + 1..].split(|c| !is_tag_char(c)).next()?;
-        tag.contains(|c: char| !c.is_ascii_digit()).then(|| tag.to_owned())
+        if tag.bytes().all(|byte| byte.is_ascii_digit()) {
+            return None;
+        }
+        Some(tag.to_owned())
     })
 }
 
-/// The body without what Obsidian's reading view hides, so that an agent gets nothing that its
+/// Removes from a body what Obsidian's reading view hides, so that an agent gets nothing that its
 /// reviewer could not see. A comment that is never closed hides the rest, as it does there.
 pub fn visible(body: &str) -> String {
     let body = strip_invisible(body);
@@ -112,13 +121,17 @@ pub fn visible(body: &str) -> String {
     trim(&(shown + &body[from..])).to_owned()
 }
 
+/// Finds the `%%` and `<!--` comments outside code, with their marks.
 fn comments(body: &str, outline: &Outline) -> Vec<Range<usize>> {
     let (mut comments, mut from) = (Vec::new(), 0);
     for (start, _) in body.match_indices(['%', '<']) {
         let comment = [("%%", "%%"), ("<!--", "-->")]
             .into_iter()
             .find(|(open, _)| body[start..].starts_with(open));
-        if let Some((open, close)) = comment.filter(|_| start >= from && !outline.is_code(start)) {
+        if let Some((open, close)) = comment
+            && start >= from
+            && !outline.is_code(start)
+        {
             let inside = start + open.len();
             from = body[inside..].find(close).map_or(body.len(), |at| inside + at + close.len());
             comments.push(start..from);
@@ -127,14 +140,17 @@ fn comments(body: &str, outline: &Outline) -> Vec<Range<usize>> {
     comments
 }
 
+/// Finds the first comment outside code.
 pub fn first_comment(body: &str) -> Option<Range<usize>> {
     comments(body, &Outline::of(body)).into_iter().next()
 }
 
-/// Where a comment starts that is never closed.
+/// Finds the start of a comment that is never closed.
 pub fn open_comment(body: &str) -> Option<usize> {
-    let last = (body.contains("%%") || body.contains("<!--"))
-        .then(|| comments(body, &Outline::of(body)).pop())??;
+    if !body.contains("%%") && !body.contains("<!--") {
+        return None;
+    }
+    let last = comments(body, &Outline::of(body)).pop()?;
     let inside = &body[last.start + 2..last.end];
     (!inside.ends_with("%%") && !inside.ends_with("-->")).then_some(last.start)
 }
@@ -145,7 +161,7 @@ fn trim(body: &str) -> &str {
     body[crate::base::text::line_start(body, first)..].trim_end()
 }
 
-/// The fence that would close a code block which `text` leaves open.
+/// Returns the fence that would close a code block which `text` leaves open.
 pub fn fence_left_open(text: &str) -> Option<&str> {
     if !text.contains("```") && !text.contains("~~~") {
         return None;

@@ -7,6 +7,7 @@ mod fields;
 mod foreign;
 mod header;
 mod identifiers;
+mod invalid_text;
 mod link;
 mod markdown;
 mod name;
@@ -15,6 +16,7 @@ mod problem;
 mod public;
 mod revise;
 mod sections;
+mod steps;
 mod stored;
 mod title;
 mod triggers;
@@ -27,28 +29,28 @@ pub(crate) use self::{
     foreign::{foreign_keys, with_lines},
     header::Header,
     identifiers::{ContentHash, NoteId},
+    invalid_text::invalid_text_refusal,
     link::{link_key, link_target, link_to},
     markdown::{Outline, fence_left_open, first_comment, visible},
     name::{Folder, NotePath, file_stem, id_ending, is_generated, short_id, slug},
-    parse::{Parsed, has_steps, parse},
+    parse::{Parsed, parse},
     revise::{
         append, check_header, extended, give_id, redact_new_secrets, set_body, set_keys,
         written_list,
     },
+    steps::{has_steps, numbered_step},
     stored::StoredNote,
     title::{TITLE_HASH, title_keys},
     triggers::{
         GUARD_CONFIRMED, IMPORTED_FROM, guard_keys, stated_triggers, trigger_keys, written_triggers,
     },
+    values::USUAL_IMPORTANCE,
 };
 pub use self::{
     problem::{Problem, Severity},
     public::Note,
     values::{Kind, NoteType, Status},
 };
-
-/// The importance of a note that states none.
-pub(crate) const USUAL_IMPORTANCE: f64 = 0.5;
 
 #[cfg(test)]
 mod tests;

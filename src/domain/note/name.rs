@@ -19,7 +19,8 @@ pub enum Folder {
 }
 
 impl Folder {
-    /// The inbox is first, so that a walk cannot miss a note that is being moved out of it.
+    /// All six folders. The inbox is first, so that a walk cannot miss a note that is being moved
+    /// out of it.
     pub const ALL: [Self; 6] = [
         Self::Inbox,
         Self::Profile,
@@ -40,16 +41,18 @@ impl Folder {
         }
     }
 
+    /// Finds the folder of this name, in any letter case.
     pub fn named(name: &str) -> Option<Self> {
         Self::ALL.into_iter().find(|folder| name.eq_ignore_ascii_case(folder.name()))
     }
 
+    /// Returns the folder in which a confirmed note of this type is filed.
     pub fn of(note_type: NoteType) -> Self {
         let is_home = |folder: &Self| *folder != Self::Inbox && folder.note_type() == note_type;
         Self::ALL.into_iter().find(is_home).unwrap_or(Self::Learnings)
     }
 
-    /// The type of a note here that names none.
+    /// Returns the type of a note here that names none.
     pub fn note_type(self) -> NoteType {
         match self {
             Self::Profile => NoteType::Preferences,
@@ -78,12 +81,12 @@ impl NotePath {
         &self.0
     }
 
-    /// The memory folder that holds the file. A reference is in none.
+    /// Returns the memory folder that holds the file. A reference is in none.
     pub fn folder(&self) -> Option<Folder> {
         Folder::named(self.0.split('/').next()?)
     }
 
-    /// The folder directly inside the memory folder, if the file lies that deep.
+    /// Returns the folder directly inside the memory folder, if the file lies that deep.
     pub fn subfolder(&self) -> Option<&str> {
         self.directory().split('/').nth(1)
     }
@@ -96,18 +99,19 @@ impl NotePath {
         self.0.rsplit('/').next().unwrap_or_default()
     }
 
-    /// The name without `.md`.
+    /// Returns the name without `.md`.
     pub fn stem(&self) -> &str {
         without_extension(self.name())
     }
 
+    /// Tells whether the file lies in `inbox/rejected`.
     pub fn is_rejected(&self) -> bool {
         self.folder() == Some(Folder::Inbox)
             && self.subfolder().is_some_and(|name| name.eq_ignore_ascii_case("rejected"))
     }
 
-    /// The id of a note here that has none: the same under any letter case or Unicode form that a
-    /// file system may give the path.
+    /// Derives the id of a note here that has none. It is the same under any letter case or Unicode
+    /// form that a file system may give the path.
     pub fn derived_id(&self) -> String {
         format!("note-{}", short_hash(name_key(&self.0).as_bytes(), 12))
     }
@@ -119,6 +123,7 @@ impl fmt::Display for NotePath {
     }
 }
 
+/// Drops `.md`, in any letter case, from the end of a name.
 pub fn without_extension(name: &str) -> &str {
     match name.rsplit_once('.') {
         Some((stem, extension)) if extension.eq_ignore_ascii_case("md") => stem,
@@ -126,32 +131,31 @@ pub fn without_extension(name: &str) -> &str {
     }
 }
 
-/// The last eight characters of an id.
+/// Returns the last eight characters of an id.
 pub fn id_ending(id: &str) -> &str {
     id.char_indices().rev().nth(7).map_or(id, |(start, _)| &id[start..])
 }
 
-/// The ending of an id that `mam` made, or the whole of one that a person chose.
+/// Returns the ending of an id that `mam` made, or the whole of one that a person chose.
 pub fn short_id(id: &str) -> &str {
-    Some(id_ending(id))
-        .filter(|ending| ending.bytes().all(|byte| byte.is_ascii_hexdigit()))
-        .unwrap_or(id)
+    let ending = id_ending(id);
+    if ending.bytes().all(|byte| byte.is_ascii_hexdigit()) { ending } else { id }
 }
 
-/// `{date}-{slug}-{end of id}`. Starting with a date keeps clear of dot files and of Windows'
-/// device names.
+/// Names a note's file `{date}-{slug}-{end of id}`. Starting with a date keeps clear of dot files
+/// and of Windows' device names.
 pub fn file_stem(date: &str, title: &str, id: &str) -> String {
     format!("{date}-{}-{}", slug(title), id_ending(id))
 }
 
-/// Whether `mam` chose this name, in which case it says nothing that the title does not.
+/// Tells whether `mam` chose this name, in which case it says nothing that the title does not.
 pub fn is_generated(stem: &str, id: &str) -> bool {
     stem.ends_with(id_ending(id))
         && stem.get(..10).and_then(crate::base::clock::Moment::parse_day).is_some()
 }
 
-/// Letters and digits of any script, joined by `-`: at most 64 characters and 96 bytes, which
-/// leaves room for a sync tool's suffix.
+/// Joins a title's letters and digits, of any script, by `-`. The result has at most 64 characters
+/// and 96 bytes, which leaves room for a sync tool's suffix.
 pub fn slug(title: &str) -> String {
     let lower: String = title.to_lowercase().nfc().collect();
     let words = lower.split(|c: char| !c.is_alphanumeric() && !is_combining_mark(c));

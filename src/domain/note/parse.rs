@@ -7,9 +7,11 @@ use super::{
     default_title,
     fields::{Fields, Unreadable, clean},
     header::Header,
+    invalid_text::{hides_status_or_scope, invalid_text_problem},
     markdown::{Outline, open_comment, visible},
     name::is_generated,
     sections::sections,
+    steps::has_steps,
     title::title_hash,
     triggers::read_triggers,
 };
@@ -39,7 +41,7 @@ pub struct Parsed {
 }
 
 impl Parsed {
-    /// Whether the note is a procedure: by its `kind`, or by having numbered steps.
+    /// Tells whether the note is a procedure: by its `kind`, or by having numbered steps.
     pub fn is_procedure(&self) -> bool {
         self.note.kind == Kind::Procedural
             || (self.note.kind == Kind::Semantic
@@ -47,38 +49,27 @@ impl Parsed {
     }
 }
 
-/// Whether a text has a numbered list.
-pub fn has_steps(text: &str) -> bool {
-    let is_step = |line: &str, number: char| {
-        line.trim_start()
-            .strip_prefix(number)
-            .is_some_and(|rest| rest.starts_with(". ") || rest.starts_with([')', '、']))
-    };
-    ['1', '2'].into_iter().all(|number| text.lines().any(|line| is_step(line, number)))
-}
-
 /// Reads a note. Only a file that cannot be loaded at all is an error.
 pub fn parse(path: &NotePath, bytes: &[u8], modified: Moment) -> Result<Parsed, Problem> {
     let source = Source::decode(bytes);
-    if source.is_binary() {
-        return Err(Problem::error(
-            "the file is not text, so it is skipped",
-            "save it as UTF-8, or move it away",
-        ));
-    }
     let header = Header::read(&source.text)?;
     let mut fields = Fields { text: &source.text, header: &header, problems: Vec::new() };
     let body = secrets::redact(&visible(&source.text[header.body_start..])).into_owned();
     let outline = Outline::of(&body);
-    let mut note = describe(path, &mut fields, &outline, modified);
+    let mut note = read_as_reference(path, &mut fields, &outline, modified);
     note.revision = ContentHash::of(bytes);
     let mut is_unfiled = false;
     if let Some(folder) = path.folder() {
         is_unfiled = read_memory_keys(&mut note, folder, &mut fields);
-        judge(&mut note, &source, &mut fields);
+        check_file(&mut note, &source, &mut fields);
         is_unfiled &= note.status.is_writable();
     } else if has_conflict_name(path.stem()) || conflict_markers(&source.text).is_some() {
         note.status = Status::Conflict;
+    }
+    if !source.is_valid() {
+        mark_invalid_text(&mut note, &source, &mut fields);
+        // Filing a note rewrites it.
+        is_unfiled = false;
     }
     derive_title(&mut note, &fields, &body);
     let labels = labels(&note, path);
@@ -91,8 +82,8 @@ pub fn parse(path: &NotePath, bytes: &[u8], modified: Moment) -> Result<Parsed, 
     })
 }
 
-/// The note as a reference: only its title, tags and aliases are read.
-fn describe(
+/// Reads what every note has, and all that a reference does: its title, tags, aliases and links.
+fn read_as_reference(
     path: &NotePath,
     fields: &mut Fields,
     outline: &Outline,
@@ -207,6 +198,7 @@ fn derive_title(note: &mut StoredNote, fields: &Fields, body: &str) {
     note.is_title_derived = note.title == first_line;
 }
 
+/// Reads the status that the header states, or else the one that the note's folder implies.
 fn read_status(path: &NotePath, fields: &mut Fields) -> Result<Status, Unreadable> {
     let Some(word) = fields.deciding("status")? else {
         return Ok(match path.folder() {
@@ -215,26 +207,30 @@ fn read_status(path: &NotePath, fields: &mut Fields) -> Result<Status, Unreadabl
             _ => Status::Active,
         });
     };
-    word.parse().ok().filter(|status: &Status| status.is_writable()).ok_or_else(|| {
-        let message = format!("`{word}` is an unknown status, so the note is not recalled");
-        fields.report(
-            "status",
-            Problem::error(message, "use candidate, active, deprecated, superseded or rejected"),
-        );
-        Unreadable
-    })
+    if let Ok(status) = word.parse::<Status>()
+        && status.is_writable()
+    {
+        return Ok(status);
+    }
+    let message = format!("`{word}` is an unknown status, so the note is not recalled");
+    let fix = "use candidate, active, deprecated, superseded or rejected";
+    fields.report("status", Problem::error(message, fix));
+    Err(Unreadable)
 }
 
+/// Fills in the note's owner and the names of its scopes, and returns its scope. If the header
+/// states none, that is the narrowest one that has a name.
 fn read_scope(note: &mut StoredNote, fields: &mut Fields) -> Result<Scope, Unreadable> {
     let path = note.note_path();
-    let by_folder = path.subfolder().filter(|_| path.folder() == Some(Folder::Projects));
+    let by_folder = if path.folder() == Some(Folder::Projects) { path.subfolder() } else { None };
     note.agent = fields.deciding("agent")?;
     note.project = fields.deciding("project")?.or(by_folder.map(clean));
     // A name may be a link, as Obsidian users like to make it.
-    note.project = note
-        .project
-        .take()
-        .map(|name| if name.starts_with("[[") { super::link_target(&name) } else { name });
+    if let Some(name) = &note.project
+        && name.starts_with("[[")
+    {
+        note.project = Some(super::link_target(name));
+    }
     note.workspace = fields.deciding("workspace")?;
     note.user = fields.deciding("user")?;
     note.tenant = fields.deciding("tenant")?;
@@ -247,17 +243,16 @@ fn read_scope(note: &mut StoredNote, fields: &mut Fields) -> Result<Scope, Unrea
     let narrowest = Scope::NAMED.into_iter().zip(names).find(|(_, name)| name.is_some());
     let scope = match fields.deciding("scope")? {
         None => narrowest.map_or(Scope::Global, |(scope, _)| scope),
-        Some(word) => {
-            word.parse().ok().filter(|scope| *scope != Scope::Unknown).ok_or_else(|| {
+        Some(word) => match word.parse() {
+            Ok(Scope::Unknown) | Err(_) => {
                 let message =
                     format!("`{word}` is an unknown scope, so agents are not given the note");
-                fields.report(
-                    "scope",
-                    Problem::error(message, "use global, project, workspace, user or tenant"),
-                );
-                Unreadable
-            })?
-        }
+                let fix = "use global, project, workspace, user or tenant";
+                fields.report("scope", Problem::error(message, fix));
+                return Err(Unreadable);
+            }
+            Ok(scope) => scope,
+        },
     };
     note.scope = if scope == Scope::Global && note.note_type == NoteType::Project {
         Scope::Project
@@ -280,11 +275,15 @@ fn read_scope(note: &mut StoredNote, fields: &mut Fields) -> Result<Scope, Unrea
 }
 
 /// Keeps a conflicted or doubtful note out of recall, and collects what `doctor` should say.
-fn judge(note: &mut StoredNote, source: &Source, fields: &mut Fields) {
+fn check_file(note: &mut StoredNote, source: &Source, fields: &mut Fields) {
     let header = fields.header;
     if let Some(doubt) = &header.doubt {
-        note.status = if header.is_merged { Status::Conflict } else { Status::Unknown };
-        note.scope = if header.is_merged { note.scope } else { Scope::Unknown };
+        if header.is_merged {
+            note.status = Status::Conflict;
+        } else {
+            note.status = Status::Unknown;
+            note.scope = Scope::Unknown;
+        }
         fields.problems = vec![doubt.clone()];
     }
     fields.problems.extend(header.warnings.iter().cloned());
@@ -310,12 +309,6 @@ fn judge(note: &mut StoredNote, source: &Source, fields: &mut Fields) {
         );
         fields.problems.push(problem.at_line(line_number(&source.text, header.body_start + start)));
     }
-    if let Some(name) = source.guessed_encoding() {
-        fields.problems.push(Problem::warning(
-            format!("the file is not UTF-8; it is read as {name}"),
-            "save it as UTF-8, which Obsidian expects",
-        ));
-    }
     if let Some(secret) = secrets::find(&source.text).first() {
         let problem = Problem::warning(
             "this looks like a secret; agents see it masked",
@@ -325,13 +318,35 @@ fn judge(note: &mut StoredNote, source: &Source, fields: &mut Fields) {
     }
 }
 
+/// Reports a file that is not valid text, and keeps it from agents if its header is in doubt.
+fn mark_invalid_text(note: &mut StoredNote, source: &Source, fields: &mut Fields) {
+    let path = note.note_path();
+    note.has_invalid_text = true;
+    // The header of a reference says nothing about its status or scope.
+    let has_deciding_keys = path.folder().is_some();
+    if source.is_binary() || (has_deciding_keys && hides_status_or_scope(source, fields.header)) {
+        note.status = Status::Unknown;
+        note.scope = Scope::Unknown;
+        fields.problems.clear();
+    }
+    fields.problems.insert(0, invalid_text_problem(&path, source, fields.header));
+}
+
+/// Collects what is searched besides the note's text.
 fn labels(note: &StoredNote, path: &NotePath) -> Vec<String> {
+    let mut labels = Vec::new();
     // A title that only repeats the first line would count those words twice.
-    let title = if note.is_title_derived { None } else { Some(note.title.clone()) };
-    let name = Some(clean(path.stem()))
-        .filter(|stem| *stem != note.title && !is_generated(stem, &note.id));
-    let lists =
-        [&note.aliases, &note.tags, &note.cues, &note.triggers.commands, &note.triggers.errors];
-    let cited = note.cites.iter().map(|cite| Citation::read(cite).path);
-    title.into_iter().chain(name).chain(lists.into_iter().flatten().cloned()).chain(cited).collect()
+    if !note.is_title_derived {
+        labels.push(note.title.clone());
+    }
+    let file_name = clean(path.stem());
+    if file_name != note.title && !is_generated(&file_name, &note.id) {
+        labels.push(file_name);
+    }
+    let triggers = &note.triggers;
+    for list in [&note.aliases, &note.tags, &note.cues, &triggers.commands, &triggers.errors] {
+        labels.extend_from_slice(list);
+    }
+    labels.extend(note.cites.iter().map(|cite| Citation::read(cite).path));
+    labels
 }

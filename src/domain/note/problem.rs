@@ -53,19 +53,19 @@ impl Problem {
         Self { path: Some(printable(path)), ..self }
     }
 
-    /// `path:line`, as far as they are known.
+    /// Writes `path:line`, as far as they are known.
     pub(crate) fn place(&self) -> Option<String> {
         let line = self.line.map(|line| format!(":{line}")).unwrap_or_default();
         self.path.as_ref().map(|path| format!("{path}{line}"))
     }
 
-    /// The place and the message on one line.
+    /// Puts the place and the message on one line.
     pub(crate) fn summary(&self) -> String {
         self.place()
             .map_or_else(|| self.message.clone(), |place| format!("{place}: {}", self.message))
     }
 
-    /// The refusal to change the file at `path` because of this problem.
+    /// Makes the error that refuses to change the file at `path` because of this problem.
     pub(crate) fn refusal(&self, path: impl Display) -> Error {
         let line = self.line.map(|line| format!(", line {line}")).unwrap_or_default();
         Error::invalid(format!("{path}{line}: {}; the file was not changed", self.message))

@@ -13,7 +13,7 @@ use crate::{
 
 /// A note's front matter as `mam` reads it, with defaults filled in and secrets masked.
 ///
-/// `docs/note-format.md` describes each key. Times are RFC 3339 and dates are `YYYY-MM-DD`.
+/// `docs/reference/note-format.md` describes each key. Times are RFC 3339 and dates are `YYYY-MM-DD`.
 #[derive(Clone, Debug, Serialize, Deserialize, schemars::JsonSchema)]
 #[non_exhaustive]
 pub struct Note {
@@ -177,7 +177,7 @@ impl Note {
         self.scope.name_among([&self.project, &self.workspace, &self.user, &self.tenant])
     }
 
-    /// `global`, or `project:NAME` and the like.
+    /// Writes the note's scope, as `global` or `project:NAME`.
     pub(crate) fn place(&self) -> String {
         self.scope.label(self.scope_name())
     }
@@ -186,7 +186,8 @@ impl Note {
         short_id(&self.id)
     }
 
-    /// Its triggers with the guard that a reviewer agrees to, which may not be in force yet.
+    /// Returns its triggers with the guard that a reviewer agrees to, which may not be in force
+    /// yet.
     pub(crate) fn triggers_to_review(&self) -> Triggers {
         self.triggers.with_guard_at_least(self.unconfirmed_guard)
     }

@@ -1,6 +1,9 @@
 //! Changes a note that already exists, keeping every byte that the change is not about.
 
-use super::{NotePath, Problem, conflict::conflict_markers, header::Header, text_value};
+use super::{
+    NotePath, Problem, conflict::conflict_markers, header::Header,
+    invalid_text::invalid_text_refusal, text_value,
+};
 use crate::base::{
     error::{Error, Result},
     secrets,
@@ -8,9 +11,12 @@ use crate::base::{
     yaml::{self, Assignment, NewValue, Region},
 };
 
-/// Refuses a header whose meaning a change could alter.
+/// Refuses a note that is not valid text, or whose header's meaning a change could alter.
 pub fn check_header(path: &NotePath, bytes: &[u8]) -> Result<()> {
     let source = Source::decode(bytes);
+    if !source.is_valid() {
+        return Err(invalid_text_refusal(path));
+    }
     if let Some(line) = conflict_markers(&source.text) {
         let problem = Problem::error(
             "the note has Git conflict markers",
@@ -19,20 +25,26 @@ pub fn check_header(path: &NotePath, bytes: &[u8]) -> Result<()> {
         return Err(problem.at_line(line).refusal(path));
     }
     let header = Header::read(&source.text).map_err(|problem| problem.refusal(path))?;
-    header.doubt.or(header.unclear).map_or(Ok(()), |problem| Err(problem.refusal(path)))
+    match header.doubt.or(header.unclear) {
+        Some(problem) => Err(problem.refusal(path)),
+        None => Ok(()),
+    }
 }
 
-/// The note with each key set or removed. If that changes anything, a note without an id is given
-/// the one that it had by its path.
+/// Returns the note with each key set or removed. If that changes anything, a note without an id is
+/// given the one that it had by its path.
 pub fn set_keys(path: &NotePath, bytes: &[u8], keys: &[Assignment]) -> Result<Vec<u8>> {
     check_header(path, bytes)?;
     let with_id = give_id(path, bytes)?;
-    let revised = keys.iter().try_fold(with_id.clone(), |bytes, key| assign(path, &bytes, key))?;
+    let mut revised = with_id.clone();
+    for key in keys {
+        revised = assign(path, &revised, key)?;
+    }
     check_header(path, &revised)?;
     Ok(if revised == with_id { bytes.to_vec() } else { revised })
 }
 
-/// The note with a new body under the same header.
+/// Returns the note with a new body under the same header.
 pub fn set_body(path: &NotePath, bytes: &[u8], body: &str) -> Result<Vec<u8>> {
     check_header(path, bytes)?;
     let bytes = give_id(path, bytes)?;
@@ -42,42 +54,53 @@ pub fn set_body(path: &NotePath, bytes: &[u8], body: &str) -> Result<Vec<u8>> {
     let gap = if old.starts_with('\n') || !head.ends_with('\n') { "\n" } else { "" };
     source
         .replace(start..source.text.len(), &format!("{gap}{body}\n"))
-        .ok_or_else(|| unencodable(path))
+        .ok_or_else(|| invalid_text_refusal(path))
 }
 
-/// The note with one more paragraph at its end.
+/// Returns the note with one more paragraph at its end.
 pub fn append(path: &NotePath, bytes: &[u8], paragraph: &str) -> Result<Vec<u8>> {
     check_header(path, bytes)?;
     let source = Source::decode(bytes);
-    let (end, gap) = (source.text.len(), if source.text.ends_with('\n') { "\n" } else { "\n\n" });
-    source.replace(end..end, &format!("{gap}{paragraph}\n")).ok_or_else(|| unencodable(path))
+    let end = source.text.len();
+    let gap = if source.text.ends_with('\n') { "\n" } else { "\n\n" };
+    source
+        .replace(end..end, &format!("{gap}{paragraph}\n"))
+        .ok_or_else(|| invalid_text_refusal(path))
 }
 
-/// `edited` without the secrets that were not in `original` already.
+/// Masks the secrets in `edited` that were not in `original` already.
 pub fn redact_new_secrets(path: &NotePath, original: &[u8], edited: &[u8]) -> Result<Vec<u8>> {
-    let (old, new) = (Source::decode(original), Source::decode(edited));
-    let fresh = secrets::find(&new.text)
-        .into_iter()
-        .filter(|span| !old.text.contains(&new.text[span.clone()]));
-    fresh.rev().try_fold(edited.to_vec(), |bytes, span| {
-        Source::decode(&bytes).replace(span, secrets::MASK).ok_or_else(|| unencodable(path))
-    })
+    let old = Source::decode(original);
+    let new = Source::decode(edited);
+    let mut bytes = edited.to_vec();
+    // Going backwards leaves the earlier spans where they are.
+    for span in secrets::find(&new.text).into_iter().rev() {
+        if !old.text.contains(&new.text[span.clone()]) {
+            let masked = Source::decode(&bytes).replace(span, secrets::MASK);
+            bytes = masked.ok_or_else(|| invalid_text_refusal(path))?;
+        }
+    }
+    Ok(bytes)
 }
 
-/// The note with the id that it has by its path written down, unless it has one.
+/// Writes down the id that the note has by its path, unless its header has one.
 pub fn give_id(path: &NotePath, bytes: &[u8]) -> Result<Vec<u8>> {
     let source = Source::decode(bytes);
+    if !source.is_valid() {
+        return Err(invalid_text_refusal(path));
+    }
     let header = Header::read(&source.text).map_err(|problem| problem.refusal(path))?;
     if header.get("id").is_some_and(|entry| entry.node.text().is_some()) {
         return Ok(bytes.to_vec());
     }
     let with_header = match header.yaml {
         Some(_) => bytes.to_vec(),
-        None => source.replace(0..0, "---\n---\n").ok_or_else(|| unencodable(path))?,
+        None => source.replace(0..0, "---\n---\n").ok_or_else(|| invalid_text_refusal(path))?,
     };
     assign(path, &with_header, &("id", text_value(path.derived_id())))
 }
 
+/// Sets or removes one key in a note that has a header.
 fn assign(path: &NotePath, bytes: &[u8], assignment: &Assignment) -> Result<Vec<u8>> {
     let locate = |text: &str| {
         let header = Header::read(text).ok()?;
@@ -95,18 +118,13 @@ fn assign(path: &NotePath, bytes: &[u8], assignment: &Assignment) -> Result<Vec<
     })
 }
 
-fn unencodable(path: &NotePath) -> Error {
-    Error::invalid(format!("{path} is in an encoding that cannot hold the new text"))
-        .with_hint("save the note as UTF-8, then try again")
-}
-
-/// A list as the header has it, to be added to: not masked, and without what the body adds.
+/// Reads a list as the header has it, to be added to: not masked, and without what the body adds.
 pub fn written_list(bytes: &[u8], key: &str, singular: &str) -> Vec<String> {
     let source = Source::decode(bytes);
     Header::read(&source.text).map(|header| header.loose_list(key, singular)).unwrap_or_default()
 }
 
-/// `items`, then those of `more` that are new.
+/// Makes a list of `items`, then those of `more` that are new.
 pub fn extended(mut items: Vec<String>, more: Option<NewValue>) -> Option<NewValue> {
     if let Some(NewValue::List(mut more)) = more {
         more.retain(|item| !items.iter().any(|old| name_key(old) == name_key(item)));

@@ -2,10 +2,11 @@
 
 use super::markdown::Outline;
 
-/// A body up to this size is one section, whatever its headings; no section is larger.
+/// The largest section. A body up to this size is one section, whatever its headings.
 const SECTION_BYTES: usize = 1800;
 
-/// The body in order and without gaps: cut at headings, then at the best break in each long part.
+/// Divides the body, in order and without gaps: at its headings, then at the best break in each
+/// long part.
 pub fn sections(body: &str, outline: &Outline) -> Vec<String> {
     let mut starts = vec![0];
     if body.len() > SECTION_BYTES {
@@ -35,8 +36,8 @@ pub fn sections(body: &str, outline: &Outline) -> Vec<String> {
     sections
 }
 
-/// The last paragraph, line, sentence or word that ends in time. The last two pieces are about
-/// equal, so that no scrap is left over.
+/// Finds the end of the last paragraph, line, sentence or word that fits in a section. The last two
+/// pieces come out about equal, so that no scrap is left over.
 fn best_break(text: &str) -> usize {
     let limit = text.floor_char_boundary(SECTION_BYTES.min(text.len() * 2 / 3));
     let last = |marks: &[&str]| {

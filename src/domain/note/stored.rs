@@ -95,34 +95,35 @@ pub struct StoredNote {
 }
 
 impl StoredNote {
-    /// The name of the note's project, workspace, user or tenant, whichever is its scope.
+    /// Returns the name of the note's project, workspace, user or tenant, whichever is its scope.
     pub fn scope_name(&self) -> Option<&str> {
         self.scope.name_among([&self.project, &self.workspace, &self.user, &self.tenant])
     }
 
-    /// `global`, or `project:NAME` and the like.
+    /// Writes the note's scope, as `global` or `project:NAME`.
     pub fn place(&self) -> String {
         self.scope.label(self.scope_name())
     }
 
-    /// Its triggers with the guard that a reviewer agrees to, which may not be in force yet.
+    /// Returns its triggers with the guard that a reviewer agrees to, which may not be in force
+    /// yet.
     pub fn triggers_to_review(&self) -> Triggers {
         self.triggers.with_guard_at_least(self.unconfirmed_guard)
     }
 
-    /// Whether it is confirmed and has a guard, so that only a person may retire it.
+    /// Tells whether it is confirmed and has a guard, so that only a person may retire it.
     pub fn is_guarding(&self) -> bool {
         self.status == Status::Active && !self.triggers.guard.is_off()
     }
 
-    /// Whether confirming it would fill its missing keys from the notes that it supersedes. A key
-    /// that is to stay empty must then be written down.
+    /// Tells whether confirming it would fill its missing keys from the notes that it supersedes. A
+    /// key that is to stay empty must then be written down.
     pub fn may_inherit(&self) -> bool {
         let is_unfiled = self.note_path().folder() == Some(Folder::Inbox);
         (self.status == Status::Candidate || is_unfiled) && !self.supersedes.is_empty()
     }
 
-    /// The files and folders that it cites, from the checkout's root.
+    /// Lists the files and folders that it cites, from the checkout's root.
     pub fn cited_paths(&self) -> Vec<String> {
         let path = |cite: &String| Citation::read(cite).path.trim_end_matches('/').to_owned();
         self.cites.iter().map(path).collect()
@@ -132,6 +133,7 @@ impl StoredNote {
         short_id(&self.id)
     }
 
+    /// Returns who the note is for.
     pub fn audience(&self) -> Audience {
         Audience {
             scope: self.scope,
@@ -141,12 +143,14 @@ impl StoredNote {
         }
     }
 
-    /// When the note was written. With no `created` of its own, it has its file's time there.
+    /// Returns when the note was written. With no `created` of its own, it has its file's time
+    /// there.
     pub fn written(&self) -> Moment {
         self.created.map_or(self.updated, |created| created.min(self.updated))
     }
 
-    /// From when the note was confirmed until it was retired, by the best date that its header has.
+    /// Returns the time from when the note was confirmed until it was retired, by the best dates
+    /// that its header has.
     pub fn time_in_force(&self) -> Range<Moment> {
         let start = self.confirmed.unwrap_or(self.written());
         // A candidate that was forgotten has neither date, and never held.
@@ -160,17 +164,17 @@ impl StoredNote {
         }
     }
 
-    /// Whether its `expires` date has come on `today`.
+    /// Tells whether its `expires` date has come on `today`.
     pub fn has_expired(&self, today: Moment) -> bool {
         self.expires.is_some_and(|day| day.has_come(today))
     }
 
-    /// Whether its `review_after` date has come on `today`.
+    /// Tells whether its `review_after` date has come on `today`.
     pub fn is_due(&self, today: Moment) -> bool {
         self.review_after.is_some_and(|day| day.has_come(today))
     }
 
-    /// Its status on `today`, which is `expired` for an active note whose date has come.
+    /// Returns its status on `today`, which is `expired` for an active note whose date has come.
     pub fn status_on(&self, today: Moment) -> Status {
         if self.status == Status::Active && self.has_expired(today) {
             Status::Expired

@@ -1,10 +1,12 @@
-use encoding_rs::{GBK, WINDOWS_1252};
 use proptest::prelude::*;
 
 use super::*;
-use crate::base::{
-    clock::Moment,
-    yaml::{Assignment, NewValue},
+use crate::{
+    base::{
+        clock::Moment,
+        yaml::{Assignment, NewValue},
+    },
+    domain::scope::Scope,
 };
 
 fn read(path: &str, bytes: impl AsRef<[u8]>) -> Parsed {
@@ -52,6 +54,81 @@ fn status_is_never_active_by_accident() {
             "{header}"
         );
     }
+}
+
+/// `text` with a byte that is not UTF-8 in place of each `?`.
+fn damaged(text: &str) -> Vec<u8> {
+    text.bytes().map(|byte| if byte == b'?' { 0xa3 } else { byte }).collect()
+}
+
+#[test]
+fn what_did_not_decode_never_activates_a_note_or_widens_its_scope() {
+    for start in [
+        "---\nstatus??candidate",
+        "---\nstatus?: candidate",
+        "---\nsta?tus: candidate",
+        "---\n??status: candidate",
+        "---\ntitle: x\n  status??candidate",
+        "---\nstatus: ??",
+        "?---\nstatus: candidate",
+        "-?--\nproject: api",
+        "---\nproject??api",
+        "---\nproject: ??",
+        "---\nagent: ??",
+        "---\nexpires: 2020??1??1??",
+    ] {
+        let note = read("30-learnings/n.md", damaged(&format!("{start}\n---\nBody"))).note;
+        assert_eq!((note.status, note.scope), (Status::Unknown, Scope::Unknown), "{start}");
+        assert!(note.has_invalid_text);
+    }
+    let harmless = "---\ntitle: ??\n??: ??\ntags:\n  - ??\nproject: api\n---\nBody ??";
+    let note = read("30-learnings/n.md", damaged(harmless)).note;
+    assert_eq!((note.status, note.scope_name()), (Status::Active, Some("api")));
+}
+
+#[test]
+fn invalid_text_is_never_changed() {
+    let path = NotePath::new("inbox/my note.md");
+    let bytes = damaged("---\nid: n\napprove: true\n---\nCaf?");
+    assert!(!read(path.as_str(), &bytes).is_unfiled);
+    for change in [
+        set_keys(&path, &bytes, &[("pinned", literal(true))]),
+        set_body(&path, &bytes, "New"),
+        append(&path, &bytes, "More"),
+        give_id(&path, &bytes),
+    ] {
+        let error = change.unwrap_err();
+        assert!(error.hint().unwrap().contains("mam edit \"inbox/my note.md\" --from-encoding"));
+        assert!(!error.plain_hint().unwrap().contains("--"));
+    }
+}
+
+#[test]
+fn only_a_derived_title_follows_the_first_line() {
+    let title_after_rewrite = |keys: &[Assignment]| {
+        let file = compose(keys, "Something else entirely\nMore");
+        let note = read("30-learnings/n.md", file).note;
+        (note.title, note.is_title_derived)
+    };
+    let derived = title_keys("Use port 8080", "Use port 8080\nMore");
+    assert_eq!(title_after_rewrite(&derived), ("Something else entirely".to_owned(), true));
+    let typed = title_keys("Ports", "Use port 8080\nMore");
+    assert_eq!(title_after_rewrite(&typed), ("Ports".to_owned(), false));
+    let retyped = [("title", text_value("Mine")), derived[1].clone()];
+    assert_eq!(title_after_rewrite(&retyped), ("Mine".to_owned(), false));
+    // A note from version 0.3.0 has no hash.
+    assert_eq!(title_after_rewrite(&derived[..1]), ("Use port 8080".to_owned(), false));
+}
+
+#[test]
+fn numbered_lines_are_steps() {
+    assert_eq!(numbered_step("  12. Run it"), Some((12, "Run it")));
+    assert_eq!(numbered_step("2、测试"), Some((2, "测试")));
+    for line in ["1.5 seconds", ") x", "Step 1. x"] {
+        assert_eq!(numbered_step(line), None, "{line}");
+    }
+    assert!(has_steps("1) a\n2) b"));
+    assert!(!has_steps("01. a\n02. b") && !has_steps("1. a\n20. b"));
 }
 
 #[test]
@@ -144,10 +221,7 @@ fn encode(text: &str, encoding: usize) -> Vec<u8> {
         0 => text.into(),
         1 => format!("\u{feff}{text}").into(),
         2 => utf16("\u{feff}", u16::to_le_bytes),
-        3 => utf16("\u{feff}", u16::to_be_bytes),
-        4 => utf16("", u16::to_le_bytes),
-        5 => WINDOWS_1252.encode(text).0.into(),
-        _ => GBK.encode(&format!("{text}数据库迁移之前需要先备份，然后再运行测试")).0.into(),
+        _ => utf16("\u{feff}", u16::to_be_bytes),
     }
 }
 
@@ -160,10 +234,9 @@ proptest! {
         place: prop::sample::Index,
         (old, new) in (prop::option::of("[a-z]{4,9}x"), prop::option::of("[a-z]{4,9}x")),
         (opening, closing) in (prop::sample::select(&["---", "\n--- "][..]), prop::sample::select(&["---", "---  \n", "---\n\nBody\n---\nsource: x\n"][..])),
-        (ending, encoding) in (prop::sample::select(&["\n", "\r\n", "\r"][..]), 0..7_usize),
+        (ending, encoding) in (prop::sample::select(&["\n", "\r\n", "\r"][..]), 0..4_usize),
     ) {
         let place = if old.is_some() { place.index(lines.len() + 1) } else { lines.len() };
-        let closing = if encoding == 6 { "---\n" } else { closing };
         let file = |value: &Option<String>| {
             let mut lines: Vec<String> = lines.iter().map(|line| format!("{line}\n")).collect();
             lines.splice(place..place, value.iter().map(|value| format!("source: {value}\n")));

@@ -7,9 +7,11 @@
 use super::{default_title, text_value};
 use crate::base::{text::short_hash, yaml::Assignment};
 
+/// The key that holds the hash of a derived title.
 pub const TITLE_HASH: &str = "title_hash";
 
-/// The keys that give a note this title. It is a derived one if it is the first line of `body`.
+/// Returns the keys that give a note this title. It is a derived one if it is the first line of
+/// `body`.
 pub fn title_keys(title: &str, body: &str) -> [Assignment; 2] {
     let hash = if title == default_title(body) { text_value(title_hash(title)) } else { None };
     [("title", text_value(title)), (TITLE_HASH, hash)]

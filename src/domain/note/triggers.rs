@@ -15,13 +15,14 @@ use crate::{
     domain::trigger::{CommandPattern, Guard, PathGlob, Triggers, split_globs},
 };
 
+/// The keys that hold lists of triggers.
 pub const LIST_KEYS: [&str; 3] = ["paths", "commands", "errors"];
 /// The checkbox that says whether a person has reviewed the guard of an imported note.
 pub const GUARD_CONFIRMED: &str = "guard_confirmed";
 /// The key that names the format and the record from which a note came.
 pub const IMPORTED_FROM: &str = "imported_from";
 
-/// The triggers that a header states, with secrets masked. What cannot be read is left out.
+/// Reads the triggers that a header states, with secrets masked. What cannot be read is left out.
 pub fn stated_triggers(text: &str, header: &Header) -> Triggers {
     let [paths, commands, errors] = LIST_KEYS.map(|key| {
         let items = trigger_list(text, header, key).unwrap_or_default();
@@ -72,7 +73,7 @@ pub(super) fn read_triggers(note: &mut StoredNote, fields: &mut Fields) {
     note.triggers = triggers;
 }
 
-/// Whether the header's value for a trigger key can be read as one.
+/// Tells whether the header's value for a trigger key can be read as one.
 pub(super) fn is_readable_trigger(text: &str, header: &Header, key: &str) -> bool {
     if key == "guard" {
         return stated_guard(header).is_some();
@@ -80,7 +81,7 @@ pub(super) fn is_readable_trigger(text: &str, header: &Header, key: &str) -> boo
     LIST_KEYS.contains(&key) && trigger_list(text, header, key).is_some()
 }
 
-/// `None` for an unknown value.
+/// Reads `guard`, which is off if it is absent. An unknown value gives `None`.
 fn stated_guard(header: &Header) -> Option<Guard> {
     match header.get("guard") {
         Some(entry) if !entry.node.is_absent() => entry.node.text()?.parse().ok(),
@@ -88,7 +89,7 @@ fn stated_guard(header: &Header) -> Option<Guard> {
     }
 }
 
-/// Whether the person wrote or has reviewed the guard. Version 0.3.0 copied unknown keys from
+/// Tells whether the person wrote or has reviewed the guard. Version 0.3.0 copied unknown keys from
 /// imported files without showing them, so the guard of an imported note needs the checkbox.
 fn is_guard_confirmed(header: &Header) -> bool {
     match header.get(GUARD_CONFIRMED) {
@@ -97,12 +98,15 @@ fn is_guard_confirmed(header: &Header) -> bool {
     }
 }
 
-/// One list of triggers as a note's file has it, not masked. `None` if it cannot be read.
+/// Reads one list of triggers as a note's file has it, not masked. It is `None` if it cannot be
+/// read.
 pub fn written_triggers(bytes: &[u8], key: &str) -> Option<Vec<String>> {
     let source = Source::decode(bytes);
     trigger_list(&source.text, &Header::read(&source.text).ok()?, key)
 }
 
+/// Reads the items under `key`. A missing key has none, and a value that is no trigger gives
+/// `None`.
 fn trigger_list(text: &str, header: &Header, key: &str) -> Option<Vec<String>> {
     let Some(entry) = header.get(key) else { return Some(Vec::new()) };
     let items = match &entry.node.value {
@@ -122,7 +126,8 @@ fn trigger_list(text: &str, header: &Header, key: &str) -> Option<Vec<String>> {
     Some(items)
 }
 
-/// An item's text. In a header that is not valid YAML, it still has its quotes or brackets.
+/// Returns an item's text, without the quotes or brackets that it still has in a header that is not
+/// valid YAML.
 fn item_text(text: &str, node: &Node) -> String {
     let value = node.text().unwrap_or_default();
     if text.get(node.span.clone()) != Some(value) {
@@ -132,7 +137,7 @@ fn item_text(text: &str, node: &Node) -> String {
     unquoted(in_brackets.unwrap_or(value)).to_owned()
 }
 
-/// The items of a key that YAML reads as something other than text. Without quotes it takes
+/// Reads the items of a key that YAML takes for something other than text. Without quotes it takes
 /// `- !tests/**` for a tag and `- error: no space` for a mapping, which their writer did not mean.
 fn items_as_typed(text: &str, header: &Header, entry: &Entry) -> Option<Vec<String>> {
     let starts = header.entries.iter().map(|other| other.key_span.start);
@@ -155,7 +160,7 @@ fn items_as_typed(text: &str, header: &Header, entry: &Entry) -> Option<Vec<Stri
     if items.is_empty() && !entry.node.is_absent() { None } else { Some(items) }
 }
 
-/// A value as it was typed, without its quotes and without a comment after it.
+/// Strips the quotes from a typed value, and any comment after it.
 fn unquoted(text: &str) -> &str {
     for quote in ['"', '\''] {
         if let Some((inner, after)) =
@@ -168,7 +173,7 @@ fn unquoted(text: &str) -> &str {
     text.split_once(" #").map_or(text, |(value, _)| value.trim_end())
 }
 
-/// The keys with which a new note states these triggers.
+/// Returns the keys with which a new note states these triggers.
 pub fn trigger_keys(triggers: &Triggers) -> Vec<Assignment> {
     let mut keys: Vec<Assignment> =
         triggers.lists().into_iter().map(|(key, items)| (key, list_value(items))).collect();
@@ -178,7 +183,8 @@ pub fn trigger_keys(triggers: &Triggers) -> Vec<Assignment> {
     keys
 }
 
-/// The keys that put a guard which a person has seen in force, in the note that has these bytes.
+/// Returns the keys that put a guard which a person has seen in force, in the note that has these
+/// bytes.
 pub fn guard_keys(bytes: &[u8], guard: Guard) -> Vec<Assignment> {
     let source = Source::decode(bytes);
     let mut keys = vec![("guard", text_value(guard.as_str()))];

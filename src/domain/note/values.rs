@@ -2,6 +2,9 @@
 
 use crate::base::words::word_enum;
 
+/// The importance of a note that states none.
+pub const USUAL_IMPORTANCE: f64 = 0.5;
+
 word_enum! {
     /// What sort of thing a note records. It decides the note's folder.
     pub enum NoteType ("type") {
@@ -57,7 +60,7 @@ word_enum! {
 }
 
 impl Status {
-    /// The statuses that a word in a filter asks for: one, or `all`.
+    /// Returns the statuses that a word in a filter asks for: one, or `all`.
     pub(crate) fn meant_by(word: &str) -> crate::base::error::Result<Vec<Self>> {
         use Status::{
             Active, Candidate, Conflict, Deprecated, Expired, Rejected, Superseded, Unknown,
@@ -70,7 +73,7 @@ impl Status {
         Ok(vec![word.parse()?])
     }
 
-    /// Whether a header may say this. The other statuses are worked out.
+    /// Tells whether a header may state this status. The others are worked out.
     pub(crate) fn is_writable(self) -> bool {
         !matches!(self, Self::Expired | Self::Conflict | Self::Unknown | Self::Reference)
     }

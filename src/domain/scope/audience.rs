@@ -26,18 +26,20 @@ impl Scope {
     /// The scopes that have a name, narrowest first. Each one's word is the key for that name.
     pub(crate) const NAMED: [Self; 4] = [Self::Project, Self::Workspace, Self::User, Self::Tenant];
 
-    /// This scope's own name, of the `names` that a note has in the order of [`NAMED`](Self::NAMED).
+    /// Picks this scope's name from the `names` that a note has, which are in the order of
+    /// [`NAMED`](Self::NAMED).
     pub(crate) fn name_among(self, names: [&Option<String>; 4]) -> Option<&str> {
         let position = Self::NAMED.iter().position(|scope| *scope == self)?;
         names[position].as_deref()
     }
 
-    /// `global`, or `project:NAME` and the like.
+    /// Writes the scope with its name, as `global` or `project:NAME`.
     pub(crate) fn label(self, name: Option<&str>) -> String {
         name.map_or_else(|| self.to_string(), |name| format!("{self}:{name}"))
     }
 }
 
+/// Who a note is for: its scope, that scope's name, and the agent that owns it.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Audience {
     pub scope: Scope,
@@ -50,20 +52,22 @@ pub struct Audience {
 }
 
 impl Audience {
+    /// Makes an audience with this scope, and no name or owner.
     pub fn of(scope: Scope) -> Self {
         Self { scope, name: None, repos: Vec::new(), agent: None }
     }
 
-    /// Whether the scope is known and has the name that it needs.
+    /// Tells whether the scope is known and has the name that it needs.
     pub fn is_clear(&self) -> bool {
         self.scope == Scope::Global || (self.scope != Scope::Unknown && self.name.is_some())
     }
 
-    /// Whether both are the same scope and have the same owner.
+    /// Tells whether both are the same scope and have the same owner.
     pub fn is_same(&self, other: &Self) -> bool {
-        let is_same_place = match self.repos.is_empty() || other.repos.is_empty() {
-            true => same_name(self.name.as_deref(), other.name.as_deref()),
-            false => self.repos.iter().any(|repo| other.repos.contains(repo)),
+        let is_same_place = if self.repos.is_empty() || other.repos.is_empty() {
+            same_name(self.name.as_deref(), other.name.as_deref())
+        } else {
+            self.repos.iter().any(|repo| other.repos.contains(repo))
         };
         self.is_clear()
             && self.scope == other.scope
@@ -72,6 +76,7 @@ impl Audience {
     }
 }
 
+/// Compares two names in any letter case. Two missing names are the same.
 pub(super) fn same_name(ours: Option<&str>, theirs: Option<&str>) -> bool {
     ours.map(name_key) == theirs.map(name_key)
 }

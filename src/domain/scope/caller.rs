@@ -3,8 +3,8 @@
 use serde::Serialize;
 
 use super::{
-    Rights,
     audience::{Audience, Scope, same_name},
+    rights::Rights,
 };
 
 /// Who a [`Memory`](crate::Memory) answers. The default is a person outside any project.
@@ -88,7 +88,8 @@ impl Project {
         Self { name: Some(name.into()), is_given: true, ..Self::default() }
     }
 
-    /// The project called `name`, which is this one if its folder or its origin has that name.
+    /// Returns the project called `name`. It keeps this one's origin only if its folder or its
+    /// origin has that name.
     pub(crate) fn or_named(mut self, name: &str) -> Self {
         let origin_name = self.repo.as_deref().and_then(|origin| origin.rsplit('/').next());
         if ![self.name.as_deref(), origin_name].into_iter().any(|ours| same_name(ours, Some(name)))
@@ -98,10 +99,14 @@ impl Project {
         Self { name: Some(name.to_owned()), is_given: true, ..self }
     }
 
+    /// Tells whether a project's note is for this project: by its origin if it has one, or else by
+    /// name.
     fn includes(&self, audience: &Audience) -> bool {
         let is_same_name = same_name(self.name.as_deref(), audience.name.as_deref());
+        if audience.repos.is_empty() {
+            return is_same_name;
+        }
         match &self.repo {
-            _ if audience.repos.is_empty() => is_same_name,
             Some(repo) => audience.repos.contains(repo),
             None => is_same_name && self.is_given,
         }
@@ -109,8 +114,8 @@ impl Project {
 }
 
 impl Caller {
-    /// Whether the caller may know that a note exists. Every search, list, count, lookup and error
-    /// message passes through here.
+    /// Tells whether the caller may know that a note exists. Every search, list, count, lookup and
+    /// error message passes through here.
     pub(crate) fn sees(&self, audience: &Audience, reach: Reach) -> bool {
         if audience.agent.is_some() && !self.may_change(audience) {
             return false;
@@ -126,31 +131,33 @@ impl Caller {
             }
     }
 
+    /// Tells whether the caller may change a note. A named agent may change only its own.
     pub(crate) fn may_change(&self, audience: &Audience) -> bool {
         self.owner().is_none() || same_name(self.owner(), audience.agent.as_deref())
     }
 
-    /// Whether the citations of a note for this audience are about the checkout that the caller is
-    /// in.
+    /// Tells whether the citations of a note for this audience are about the checkout that the
+    /// caller is in.
     pub(crate) fn has_code_of(&self, audience: &Audience) -> bool {
         !self.is_visiting && audience.scope == Scope::Project && self.sees(audience, Reach::Own)
     }
 
-    /// Whether the caller is shown what no agent is given: cues and comments.
+    /// Tells whether the caller is shown what no agent is given: cues and comments.
     pub(crate) fn reads_cues(&self) -> bool {
         self.is_person() && self.agent.is_none()
     }
 
+    /// Tells whether the caller runs outside any agent host.
     pub(crate) fn is_person(&self) -> bool {
         self.host.is_none()
     }
 
-    /// The owner of what this caller writes.
+    /// Returns the agent that owns what this caller writes, if any does.
     pub(crate) fn owner(&self) -> Option<&str> {
         self.agent.as_deref().filter(|name| !name.eq_ignore_ascii_case("orchestrator"))
     }
 
-    /// The caller's own name in a scope.
+    /// Returns the caller's own name in a scope.
     pub(crate) fn name_of(&self, scope: Scope) -> Option<&str> {
         match scope {
             Scope::Project => self.project.name.as_deref(),
@@ -172,8 +179,8 @@ impl Caller {
         }
     }
 
-    /// Where a note goes if nobody says: the project. Outside one, it must still not leave the
-    /// caller's workspace or tenant.
+    /// Returns where a note goes if nobody says, which is the project. Outside one, the note must
+    /// still not leave the caller's workspace or tenant.
     pub(crate) fn usual_audience(&self) -> Audience {
         let scopes = [Scope::Project, Scope::Workspace, Scope::Tenant];
         self.audience(
@@ -184,19 +191,22 @@ impl Caller {
         )
     }
 
-    /// The audience of a note that this caller writes in `scope`.
+    /// Returns the audience of a note that this caller writes in `scope`.
     pub(crate) fn audience(&self, scope: Scope) -> Audience {
         Audience {
             scope,
             name: self.name_of(scope).map(str::to_owned),
-            repos: self.project.repo.iter().filter(|_| scope == Scope::Project).cloned().collect(),
+            repos: match (scope, &self.project.repo) {
+                (Scope::Project, Some(repo)) => vec![repo.clone()],
+                _ => Vec::new(),
+            },
             agent: self.owner().map(str::to_owned),
         }
     }
 }
 
-/// Whether a `source_session` names one conversation. The Python `mam` passes a host's name or
-/// `unknown` there.
+/// Tells whether a `source_session` names one conversation. The Python `mam` passes a host's name
+/// or `unknown` there.
 pub fn is_conversation_id(session: &str) -> bool {
     let not_ids =
         ["", "unknown", "claude", "claude-code", "codex", "gemini", "opencode", "pi", "zcode"];

@@ -1,24 +1,7 @@
 //! What a caller is allowed to do, and which scopes it may name.
 
-use super::Caller;
-use crate::base::{
-    error::{Error, ErrorKind, Result},
-    words::word_enum,
-};
-
-word_enum! {
-    /// How much a caller may change. Each allows what the ones before it do.
-    #[derive(Default, PartialOrd, Ord)]
-    pub enum Rights ("set of rights") {
-        /// Nothing.
-        Read = "read",
-        /// It may create candidates, and decides nothing about any note.
-        Propose = "propose",
-        /// Everything that its scopes and its name allow.
-        #[default]
-        All = "all",
-    }
-}
+use super::{caller::Caller, rights::Rights};
+use crate::base::error::{Error, ErrorKind, Result};
 
 /// What a token stands for. The HTTP server puts one in the extensions of each request.
 #[derive(Clone, Debug)]
@@ -28,7 +11,7 @@ pub struct Grant {
 }
 
 impl Grant {
-    /// The caller to hand to a [`Memory`](crate::Memory), which enforces its rights.
+    /// Returns the caller to hand to a [`Memory`](crate::Memory), which enforces its rights.
     pub fn into_caller(self) -> Caller {
         self.caller.limited_to(self.rights)
     }
@@ -46,20 +29,22 @@ impl Caller {
     /// [`within`](Self::within) or in a draft, the call is refused.
     #[must_use]
     pub fn tied(mut self) -> Self {
-        (self.is_tied, self.named_a_scope) = (true, true);
+        self.is_tied = true;
+        self.named_a_scope = true;
         self
     }
 
+    /// Fails unless the caller has the `needed` rights.
     pub(crate) fn require(&self, needed: Rights) -> Result<()> {
-        let limit = match self.rights {
-            held if held >= needed => return Ok(()),
-            Rights::Read => "read",
-            _ => "read and propose",
-        };
+        if self.rights >= needed {
+            return Ok(());
+        }
+        let limit = if self.rights == Rights::Read { "read" } else { "read and propose" };
         Err(Error::new(ErrorKind::Forbidden, format!("this caller may only {limit}"))
             .with_hint("ask the person to make the change, or for a token with more rights"))
     }
 
+    /// Fails if the caller is tied to its scopes and has named another.
     pub(crate) fn require_own_scopes(&self) -> Result<()> {
         let Some(scope) = self.refused_scope else { return Ok(()) };
         Err(Error::new(

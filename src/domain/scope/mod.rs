@@ -4,8 +4,10 @@ mod audience;
 mod caller;
 mod grant;
 mod origin;
+mod rights;
 
 pub use audience::{Audience, Scope};
 pub use caller::{Caller, Project, Reach, is_conversation_id};
-pub use grant::{Grant, Rights};
+pub use grant::Grant;
 pub use origin::normalize_origin;
+pub use rights::Rights;

@@ -1,6 +1,7 @@
 //! One spelling for all the addresses of a Git repository.
 
-/// `host/owner/repo`, without scheme, credentials, port or `.git`. A local path stays a path.
+/// Reduces an address to `host/owner/repo`, without scheme, credentials, port or `.git`. A local
+/// path stays a path.
 pub fn normalize_origin(address: &str) -> String {
     let address = address.trim().replace('\\', "/");
     let (has_scheme, rest) =
@@ -12,11 +13,8 @@ pub fn normalize_origin(address: &str) -> String {
         // A password may hold a `/`, so everything up to the last `@` is dropped.
         let rest = rest.rsplit_once('@').map_or(rest, |(_, rest)| rest);
         let rest = rest.split(['?', '#']).next().unwrap_or_default();
-        let (host, path) = match has_scheme {
-            true => rest.split_once('/'),
-            false => rest.split_once([':', '/']),
-        }
-        .unwrap_or((rest, ""));
+        let separators: &[char] = if has_scheme { &['/'] } else { &[':', '/'] };
+        let (host, path) = rest.split_once(separators).unwrap_or((rest, ""));
         let host = host.split(':').next().unwrap_or_default();
         let host = ["ssh.", "altssh.", "www."]
             .iter()

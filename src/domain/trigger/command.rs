@@ -1,6 +1,6 @@
 //! Matches the `commands` patterns of a note against the simple commands of a shell line.
 
-use super::shell::{Role, SimpleCommand, Word, program_name, read_pattern_words};
+use super::shell::{SimpleCommand, Word, WordRole, program_name, read_pattern_words};
 
 /// The first words of a command, where `*` stands for any run of words or characters.
 ///
@@ -79,11 +79,13 @@ impl CommandPattern {
 fn starting_places(first: &str, words: &[Word]) -> Vec<usize> {
     let mut places = Vec::new();
     for (place, word) in words.iter().enumerate() {
-        if word.role == Role::Program {
+        if word.role == WordRole::Program {
             places.push(place);
             break;
         }
-        if word.role == Role::Wrapper || (word.role == Role::Assignment && first.contains('=')) {
+        if word.role == WordRole::Wrapper
+            || (word.role == WordRole::Assignment && first.contains('='))
+        {
             places.push(place);
         }
     }
@@ -97,10 +99,11 @@ fn skip_options(places: &[usize], words: &[Word]) -> Vec<usize> {
     for (place, word) in words.iter().enumerate() {
         let is_given = places.binary_search(&place).is_ok();
         // An option's value is skipped with it, so `git -C push status` is not `git push`.
-        if is_given || (is_skipping && word.role != Role::Value) {
+        if is_given || (is_skipping && word.role != WordRole::Value) {
             reached.push(place);
         }
-        let is_skippable = !matches!(word.role, Role::Program | Role::Operand | Role::Script);
+        let is_skippable =
+            !matches!(word.role, WordRole::Program | WordRole::Operand | WordRole::Script);
         is_skipping = (is_given || is_skipping) && is_skippable;
     }
     reached
@@ -111,7 +114,7 @@ fn matches_word(pattern: &str, word: &Word) -> bool {
     if matches_text(pattern, &word.text) {
         return true;
     }
-    if !matches!(word.role, Role::Wrapper | Role::Program) {
+    if !matches!(word.role, WordRole::Wrapper | WordRole::Program) {
         return false;
     }
     // Without its folder, `scripts/*` would match every program.

@@ -1,6 +1,6 @@
 //! Finds the words of a command that could name a file, and tells edits from reads.
 
-use super::{Role, Word, arguments::Arguments, split_at_program};
+use super::{Word, WordRole, arguments::Arguments, split_at_program};
 
 /// The longest word that is taken for a path.
 const MAX_PATH_BYTES: usize = 4_096;
@@ -57,13 +57,15 @@ fn could_name_file(word: &Word) -> bool {
 pub(super) fn named_by(words: &[Word]) -> Vec<FileWord> {
     let mut files = Vec::new();
     for word in words {
-        if matches!(word.role, Role::Wrapper | Role::Program) && word.text.contains(['/', '\\']) {
+        if matches!(word.role, WordRole::Wrapper | WordRole::Program)
+            && word.text.contains(['/', '\\'])
+        {
             files.extend(FileWord::from_word(word, FileUse::Read));
         }
     }
     let (mut program, mut arguments) = split_at_program(words);
     if program == "git"
-        && let Some(index) = arguments.iter().position(|word| word.role == Role::Operand)
+        && let Some(index) = arguments.iter().position(|word| word.role == WordRole::Operand)
     {
         let subcommand = arguments[index].text.as_str();
         arguments = &arguments[index + 1..];
@@ -92,11 +94,11 @@ fn add_all(files: &mut Vec<FileWord>, words: &[&Word], file_use: FileUse) {
 /// Adds every operand, and the value of every `--option=value`, as a read.
 fn add_mentions(files: &mut Vec<FileWord>, arguments: &[Word]) {
     for word in arguments {
-        if word.role == Role::Option {
+        if word.role == WordRole::Option {
             if let Some((_, value)) = word.text.split_once('=') {
                 files.extend(FileWord::from_word(&word.with_text(value), FileUse::Read));
             }
-        } else if word.role != Role::Script && word.role != Role::Assignment {
+        } else if word.role != WordRole::Script && word.role != WordRole::Assignment {
             files.extend(FileWord::from_word(word, FileUse::Read));
         }
     }

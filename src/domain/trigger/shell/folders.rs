@@ -2,7 +2,7 @@
 
 use std::{mem, rc::Rc};
 
-use super::{Role, Word, program_name, word::UNKNOWN_OUTPUT};
+use super::{Word, WordRole, program_name, word::UNKNOWN_OUTPUT};
 
 /// The most text that the steps to a folder may hold. Every command gets a copy of them.
 const MAX_BYTES: usize = 4_096;
@@ -68,9 +68,9 @@ pub(super) fn chosen_by_options(words: &[Word]) -> Vec<&str> {
     let mut program = "";
     for (index, word) in words.iter().enumerate() {
         match word.role {
-            Role::Wrapper | Role::Program => program = program_name(&word.text),
-            Role::Operand => program = "",
-            Role::Option if matches!(program, "env" | "git") => {
+            WordRole::Wrapper | WordRole::Program => program = program_name(&word.text),
+            WordRole::Operand => program = "",
+            WordRole::Option if matches!(program, "env" | "git") => {
                 if let Some(folder) = word.text.strip_prefix("--chdir=") {
                     folders.push(folder);
                 } else if matches!(word.text.as_str(), "-C" | "--chdir") {

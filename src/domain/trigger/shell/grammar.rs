@@ -2,7 +2,7 @@
 //!
 //! Keywords are stepped over and not paired up, because every branch counts as if it ran.
 
-use super::{Word, braces, reader::Reader};
+use super::{Word, braces, reader::ScriptReader};
 
 /// Keywords that are followed by a command, or that end a compound one.
 const PLAIN_KEYWORDS: [&str; 13] =
@@ -20,7 +20,7 @@ enum Last {
     Separator,
 }
 
-impl Reader<'_> {
+impl ScriptReader<'_> {
     /// Reads commands up to the end of the text, or through the `)` that closes the list.
     pub fn read_list(&mut self) {
         let mut last = Last::Nothing;

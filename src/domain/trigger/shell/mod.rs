@@ -21,7 +21,7 @@ mod word;
 
 pub use files::{FileUse, FileWord};
 pub(super) use reader::read_pattern_words;
-pub(super) use word::{Role, Word, program_name};
+pub(super) use word::{Word, WordRole, program_name};
 
 /// The simple commands of one shell line.
 #[derive(Debug, Default)]
@@ -71,7 +71,7 @@ impl SimpleCommand {
 
 /// Returns the name of the program and its arguments. With no program, all words are arguments.
 fn split_at_program(words: &[Word]) -> (&str, &[Word]) {
-    match words.iter().position(|word| word.role == Role::Program) {
+    match words.iter().position(|word| word.role == WordRole::Program) {
         Some(index) => (program_name(&words[index].text), &words[index + 1..]),
         None => ("", words),
     }

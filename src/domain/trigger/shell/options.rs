@@ -1,6 +1,6 @@
 //! Knows which options take the next word as their value.
 
-use super::Role;
+use super::WordRole;
 
 /// Options that take no value in nearly every program that has them.
 const COMMON_FLAGS: &str = "-- -v -vv -q -y --all --debug --dry-run --force --global --help \
@@ -70,15 +70,15 @@ pub(super) fn is_python(program: &str) -> bool {
 }
 
 /// Says what a plain word after `option` would be, given the program's `value_options` if any.
-pub(super) fn role_after(option: &str, value_options: Option<&str>) -> Role {
+pub(super) fn role_after(option: &str, value_options: Option<&str>) -> WordRole {
     if let Some(known) = value_options {
-        return if takes_next_word(option, known) { Role::Value } else { Role::Operand };
+        return if takes_next_word(option, known) { WordRole::Value } else { WordRole::Operand };
     }
     let holds_value = option.contains('=') || option.ends_with(|last: char| last.is_ascii_digit());
     if holds_value || option.starts_with("--no-") || is_listed(option, COMMON_FLAGS) {
-        return Role::Operand;
+        return WordRole::Operand;
     }
-    Role::PossibleValue
+    WordRole::PossibleValue
 }
 
 /// Says whether an option, or the last of a cluster such as `-Eu`, takes the next word.

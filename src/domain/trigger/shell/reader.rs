@@ -15,8 +15,8 @@ const MAX_REREADS: usize = 4;
 /// Reads a whole line.
 pub(super) fn read_line(text: &str) -> ShellLine {
     let bytes_to_reread = text.len().max(4_096).saturating_mul(MAX_REREADS);
-    let mut progress = Progress { bytes_to_reread, ..Progress::default() };
-    Reader::new(text, &mut progress).read_list();
+    let mut progress = LineProgress { bytes_to_reread, ..LineProgress::default() };
+    ScriptReader::new(text, &mut progress).read_list();
     progress.line
 }
 
@@ -25,8 +25,8 @@ pub fn read_pattern_words(text: &str) -> Result<Vec<Word>, String> {
     if text.contains("$(") || text.contains('`') {
         return Err("it holds a substitution, whose output is never known".into());
     }
-    let mut progress = Progress::default();
-    let mut reader = Reader::new(text.trim(), &mut progress);
+    let mut progress = LineProgress::default();
+    let mut reader = ScriptReader::new(text.trim(), &mut progress);
     let mut words = Vec::new();
     loop {
         reader.skip_blanks();
@@ -51,7 +51,7 @@ pub fn read_pattern_words(text: &str) -> Result<Vec<Word>, String> {
 
 /// What the readers of a line and of the scripts inside it share.
 #[derive(Default)]
-pub(super) struct Progress {
+pub(super) struct LineProgress {
     pub line: ShellLine,
     pub folders: Folders,
     depth: usize,
@@ -60,7 +60,7 @@ pub(super) struct Progress {
 }
 
 /// A cursor over one script. Its methods for each part of the grammar are in the sibling files.
-pub(super) struct Reader<'a> {
+pub(super) struct ScriptReader<'a> {
     /// The text that is not read yet.
     pub rest: &'a str,
     /// Whether the script is for PowerShell or `cmd`, where `\` and a backtick are plain text.
@@ -68,11 +68,11 @@ pub(super) struct Reader<'a> {
     pub open_parentheses: usize,
     /// The here-documents whose bodies begin after the next newline.
     pub here_documents: Vec<HereDocument>,
-    pub progress: &'a mut Progress,
+    pub progress: &'a mut LineProgress,
 }
 
-impl<'a> Reader<'a> {
-    fn new(text: &'a str, progress: &'a mut Progress) -> Self {
+impl<'a> ScriptReader<'a> {
+    fn new(text: &'a str, progress: &'a mut LineProgress) -> Self {
         let here_documents = Vec::new();
         Self { rest: text, is_windows: false, open_parentheses: 0, here_documents, progress }
     }
@@ -156,9 +156,9 @@ impl<'a> Reader<'a> {
     }
 
     /// Runs `read` on a text from inside this one, such as the script of `bash -c`.
-    pub fn read_inner(&mut self, text: &str, read: impl FnOnce(&mut Reader)) {
+    pub fn read_inner(&mut self, text: &str, read: impl FnOnce(&mut ScriptReader)) {
         if self.may_reread(text.len()) {
-            self.nested(|outer| read(&mut Reader::new(text, outer.progress)));
+            self.nested(|outer| read(&mut ScriptReader::new(text, outer.progress)));
         }
     }
 

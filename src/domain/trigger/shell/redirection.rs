@@ -2,7 +2,7 @@
 
 use std::mem;
 
-use super::{FileUse, FileWord, reader::Reader};
+use super::{FileUse, FileWord, reader::ScriptReader};
 
 /// Every redirection operator, each before those that it begins with.
 const OPERATORS: [&str; 12] =
@@ -19,7 +19,7 @@ pub(super) struct HereDocument {
     is_expanded: bool,
 }
 
-impl<'a> Reader<'a> {
+impl<'a> ScriptReader<'a> {
     /// Reads a redirection if one comes next, adds its file to `files`, and says whether it did.
     pub fn read_redirection(&mut self, files: &mut Vec<FileWord>) -> bool {
         let text = self.rest.trim_start_matches(|next: char| next.is_ascii_digit());

@@ -1,6 +1,6 @@
 //! Gives each word of a command its role, and so finds the program behind any wrappers.
 
-use super::{Role, Word, options, program_name};
+use super::{Word, WordRole, options, program_name};
 
 /// Programs that run the command that follows their options.
 const WRAPPERS: &str = "builtin bunx busybox command doas env exec ionice nice nohup npx pnpx \
@@ -22,17 +22,17 @@ pub(super) fn assign(words: &mut [Word]) {
     let mut rest = words;
     while let Some((first, arguments)) = rest.split_first_mut() {
         if first.is_assignment() {
-            first.role = Role::Assignment;
+            first.role = WordRole::Assignment;
             rest = arguments;
             continue;
         }
         let program = program_name(&first.text);
         let Some(start) = find_wrapped_command(program, arguments) else {
             assign_arguments(program, arguments);
-            first.role = Role::Program;
+            first.role = WordRole::Program;
             return;
         };
-        first.role = Role::Wrapper;
+        first.role = WordRole::Wrapper;
         rest = &mut arguments[start..];
     }
 }
@@ -49,10 +49,10 @@ fn find_wrapped_command(program: &str, arguments: &mut [Word]) -> Option<usize> 
     } else if program == "command" && has_option("-v -V") {
         return None;
     } else if program == "timeout" {
-        arguments.get_mut(start)?.role = Role::Value;
+        arguments.get_mut(start)?.role = WordRole::Value;
         start += 1;
     } else if is_runner(program, &arguments.get(start)?.text) {
-        arguments[start].role = Role::Operand;
+        arguments[start].role = WordRole::Operand;
         start += 1;
         start += assign_options(&mut arguments[start..], Some(known));
     } else if !options::is_listed(program, WRAPPERS) {
@@ -70,13 +70,13 @@ fn assign_arguments(program: &str, arguments: &mut [Word]) {
     let mut index = 0;
     // `cargo +nightly` chooses a toolchain.
     if program == "cargo" && arguments.first().is_some_and(|word| word.text.starts_with('+')) {
-        arguments[0].role = Role::Option;
+        arguments[0].role = WordRole::Option;
         index = 1;
     }
     loop {
         index += assign_options(&mut arguments[index..], known);
         let Some(operand) = arguments.get_mut(index) else { return };
-        operand.role = Role::Operand;
+        operand.role = WordRole::Operand;
         index += 1;
         // A subcommand has options of its own, and only those of `compose` are known.
         known = None;
@@ -88,16 +88,16 @@ fn assign_arguments(program: &str, arguments: &mut [Word]) {
 
 /// Sets the roles of the leading options and their values, and returns how many words they are.
 fn assign_options(words: &mut [Word], value_options: Option<&str>) -> usize {
-    let mut expected = Role::Operand;
+    let mut expected = WordRole::Operand;
     for (index, word) in words.iter_mut().enumerate() {
-        if expected != Role::Value && word.is_option() {
-            word.role = Role::Option;
+        if expected != WordRole::Value && word.is_option() {
+            word.role = WordRole::Option;
             expected = options::role_after(&word.text, value_options);
-        } else if expected == Role::Operand {
+        } else if expected == WordRole::Operand {
             return index;
         } else {
             word.role = expected;
-            expected = Role::Operand;
+            expected = WordRole::Operand;
         }
     }
     words.len()

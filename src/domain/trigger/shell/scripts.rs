@@ -3,7 +3,7 @@
 
 use std::{mem, ops::Range};
 
-use super::{FileWord, Role, Word, folders, reader::Reader, roles, split_at_program};
+use super::{FileWord, Word, WordRole, folders, reader::ScriptReader, roles, split_at_program};
 
 /// How a program runs some of its arguments.
 #[derive(Clone, Copy, PartialEq)]
@@ -18,7 +18,7 @@ enum ScriptKind {
     Words,
 }
 
-impl Reader<'_> {
+impl ScriptReader<'_> {
     /// Adds a command to the line, followed by those that it runs.
     pub fn add_command(&mut self, mut words: Vec<Word>, mut redirections: Vec<FileWord>) {
         roles::assign(&mut words);
@@ -30,7 +30,7 @@ impl Reader<'_> {
                 let script = &mut words[first_argument..][range];
                 scripts.push((kind, script.to_vec()));
                 for word in script {
-                    word.role = Role::Script;
+                    word.role = WordRole::Script;
                 }
             }
         }
@@ -99,9 +99,9 @@ fn find_scripts(program: &str, arguments: &[Word]) -> Option<(ScriptKind, Vec<Ra
 
 /// Finds a shell's first operand, if a `-c` comes before it.
 fn shell_script(arguments: &[Word]) -> Option<Range<usize>> {
-    let index = arguments.iter().position(|word| word.role == Role::Operand)?;
+    let index = arguments.iter().position(|word| word.role == WordRole::Operand)?;
     let has_c = |word: &Word| {
-        word.role == Role::Option && !word.text.starts_with("--") && word.text.contains('c')
+        word.role == WordRole::Option && !word.text.starts_with("--") && word.text.contains('c')
     };
     if !arguments[..index].iter().any(has_c) {
         return None;

@@ -1,6 +1,6 @@
 //! Reads one word: its quotes, escapes, variables and substitutions.
 
-use super::reader::Reader;
+use super::reader::ScriptReader;
 
 /// Stands in a word for the output of a command, which is never known.
 pub(super) const UNKNOWN_OUTPUT: &str = "$()";
@@ -9,7 +9,7 @@ pub(super) const UNKNOWN_OUTPUT: &str = "$()";
 #[derive(Clone, Debug, Default)]
 pub struct Word {
     pub text: String,
-    pub role: Role,
+    pub role: WordRole,
     /// Whether any part was quoted or escaped.
     pub(super) is_quoted: bool,
     /// Whether it holds a variable or a substitution, so that its real text is unknown.
@@ -22,7 +22,7 @@ pub struct Word {
 
 /// What a word is to its command.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
-pub enum Role {
+pub enum WordRole {
     /// `NAME=value` before the program.
     Assignment,
     /// A program that runs another, such as `sudo` or `npx`.
@@ -85,7 +85,7 @@ fn ends_word(character: char) -> bool {
     matches!(character, ' ' | '\t' | '\r' | '\n' | ';' | '&' | '|' | '(' | ')' | '<' | '>')
 }
 
-impl Reader<'_> {
+impl ScriptReader<'_> {
     /// Reads a word. There is none at an operator or at the end, or if a quote is never closed.
     pub fn read_word(&mut self) -> Option<Word> {
         let mut word = Word::default();
@@ -225,7 +225,7 @@ impl Reader<'_> {
                 plain => script.push(plain),
             }
         }
-        self.read_inner(&script, |inner| inner.in_subshell(Reader::read_list));
+        self.read_inner(&script, |inner| inner.in_subshell(ScriptReader::read_list));
         word.push_expansion(UNKNOWN_OUTPUT);
         Some(())
     }

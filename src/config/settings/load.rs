@@ -1,0 +1,55 @@
+//! Gathers the settings from the default file, the variables and `--config`.
+
+use std::path::{Path, PathBuf};
+
+use super::{
+    file::SettingsFile,
+    keys,
+    locations::{PROGRAM_FOLDER, base_folder, home},
+    values::Settings,
+};
+use crate::{base::error::Result, config::environment::Environment};
+
+impl Settings {
+    /// Makes the defaults, with the usual folders under the user's home.
+    fn defaults(environment: &Environment) -> Result<Self> {
+        let home = home(environment)?;
+        let data = base_folder(environment, "XDG_DATA_HOME", "LOCALAPPDATA")
+            .unwrap_or_else(|| home.join(".local").join("share"));
+        Ok(Self::new(
+            home.join("Documents").join("Obsidian").join("AgentMemory"),
+            data.join(PROGRAM_FOLDER),
+        ))
+    }
+
+    /// Works out `state_dir` as far as it can be known when the settings do not load.
+    pub(crate) fn likely_state_dir(environment: &Environment) -> Option<PathBuf> {
+        let mut settings = Self::defaults(environment).ok()?;
+        if let Some(path) = environment.get("AGENT_MEMORY_STATE_DIR") {
+            return Some(environment.absolute(path));
+        }
+        if let Ok(file) = SettingsFile::open(environment, None) {
+            // The keys before a bad one still count.
+            let _ = file.apply(&mut settings, environment);
+        }
+        Some(settings.state_dir)
+    }
+
+    /// The user's settings, as the `mam` program finds them. `file` is its `--config`.
+    pub fn load(environment: &Environment, file: Option<&Path>) -> Result<Self> {
+        let mut settings = Self::defaults(environment)?;
+        SettingsFile::open(environment, None)?.apply(&mut settings, environment)?;
+        for key in keys::ALL {
+            let variable = format!("AGENT_MEMORY_{}", key.to_ascii_uppercase());
+            if let Some(text) = environment.get(&variable) {
+                keys::set(&mut settings, key, &keys::from_argument(key, text), environment)
+                    .map_err(|error| keys::with_place(&variable, &error))?;
+            }
+        }
+        if file.is_some() {
+            SettingsFile::open(environment, file)?.require()?.apply(&mut settings, environment)?;
+        }
+        settings.file = Some(SettingsFile::locate(environment, file)?);
+        Ok(settings)
+    }
+}
