@@ -14,7 +14,7 @@ use super::{access::Limiter, log::Log};
 use crate::{
     base::error::Result,
     config::{environment::Environment, settings::Settings},
-    machine::watch::Changes,
+    machine::watch::ChangedNotes,
 };
 
 /// How many reports of changes may wait for a listener before it is told to start afresh.
@@ -28,6 +28,7 @@ pub struct Options {
     pub hosts: Vec<String>,
     /// Requests a second, for the main token and for each browser.
     pub rate_limit: u32,
+    /// How long a client may stay silent before its connection is dropped.
     pub idle_timeout: Duration,
     /// The program's `--config`.
     pub config: Option<PathBuf>,
@@ -35,19 +36,24 @@ pub struct Options {
     pub is_detached: bool,
 }
 
+/// The state of one running server.
 pub struct App {
-    /// Here `address` is the one that was bound, so its port is never 0.
+    /// How it runs. Here `address` is the one that was bound, so its port is never 0.
     pub options: Options,
     pub environment: Environment,
     /// The settings as they were at the start.
     pub first_settings: Settings,
     pub log: Log,
     pub limiter: Limiter,
-    pub changes: broadcast::Sender<Changes>,
+    /// Carries the watcher's reports to each client of `/events`.
+    pub changes: broadcast::Sender<ChangedNotes>,
+    /// Is cancelled when the server is to stop.
     pub shutdown: CancellationToken,
-    /// Writers queue here in order, and not on the vault's lock, where each would hold a thread.
+    /// Lets one request write at a time. They queue here in order, and not on the vault's lock,
+    /// where each would hold a thread.
     pub writing: Arc<Mutex<()>>,
-    /// More readers than cores would only starve the watcher, which each of them waits for.
+    /// Limits how many requests read at once. More readers than cores would only starve the
+    /// watcher, which each of them waits for.
     pub reading: Arc<Semaphore>,
 }
 
@@ -67,8 +73,8 @@ impl App {
         }
     }
 
-    /// The settings as they are now, so that `confirm_by` holds from the next request. A server
-    /// keeps its vault and its tokens.
+    /// Reads the settings as they are now, so that `confirm_by` holds from the next request. The
+    /// vault and `state_dir` stay as they were at the start.
     pub fn settings(&self) -> Result<Settings> {
         Ok(Settings {
             vault: self.first_settings.vault.clone(),
@@ -77,7 +83,7 @@ impl App {
         })
     }
 
-    /// Where a client on this machine finds the server.
+    /// Returns the address at which a client on this machine finds the server.
     pub fn url(&self) -> String {
         let ip = match self.options.address.ip() {
             IpAddr::V4(ip) if ip.is_unspecified() => Ipv4Addr::LOCALHOST.into(),

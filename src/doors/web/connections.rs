@@ -13,20 +13,22 @@ use tokio::{net::TcpListener, sync::Semaphore, time};
 
 use super::app::App;
 
-/// Well under the usual limit on open files, which the vault needs too. Others wait to be accepted.
+/// The most connections that are open at once; others wait to be accepted. It is well under the
+/// usual limit on open files, which the vault needs too.
 const MOST_CONNECTIONS: usize = 200;
 /// How long the requests under way have once the server is told to stop.
 const GRACE: Duration = Duration::from_secs(5);
 
-/// Returns once the server has been told to stop and its requests are answered.
+/// Serves connections until the server has been told to stop and its requests are answered.
 pub async fn accept(app: &App, listener: TcpListener, router: Router) {
-    let (graceful, room) = (GracefulShutdown::new(), Arc::new(Semaphore::new(MOST_CONNECTIONS)));
+    let graceful = GracefulShutdown::new();
+    let permits = Arc::new(Semaphore::new(MOST_CONNECTIONS));
     let idle = app.options.idle_timeout;
     let mut http = http1::Builder::new();
     // This timer also runs while a kept-alive connection waits for its next request.
     http.timer(TokioTimer::new()).header_read_timeout(idle);
-    let next = || async { (Arc::clone(&room).acquire_owned().await, listener.accept().await) };
-    while let Some((place, accepted)) = app.shutdown.run_until_cancelled(next()).await {
+    let next = || async { (Arc::clone(&permits).acquire_owned().await, listener.accept().await) };
+    while let Some((permit, accepted)) = app.shutdown.run_until_cancelled(next()).await {
         let Ok((stream, _)) = accepted else {
             time::sleep(Duration::from_millis(50)).await;
             continue;
@@ -42,7 +44,7 @@ pub async fn accept(app: &App, listener: TcpListener, router: Router) {
         let connection = graceful.watch(http.serve_connection(TokioIo::new(stream), service));
         tokio::spawn(async move {
             let _ = connection.await;
-            drop(place);
+            drop(permit);
         });
     }
     drop(listener);

@@ -8,7 +8,7 @@ use std::{
     time::{Duration, Instant},
 };
 
-use super::{Options, log::Log, server::claim};
+use super::{Options, log::Log, server::bind};
 use crate::{
     base::{
         error::{Error, ErrorKind, IoContext, Result},
@@ -19,26 +19,28 @@ use crate::{
     memory::Memory,
 };
 
-/// A first start reads the whole vault.
+/// How long to wait for a new server. It is long because a first start reads the whole vault.
 const TIMEOUT: Duration = Duration::from_secs(120);
 
-/// Returns the vault's server once it answers, and whether this call started it.
+/// Starts a server in the background unless the vault has one. Returns the server once it answers,
+/// and whether this call started it.
 pub fn detach(
     options: &Options,
     environment: &Environment,
     memory: &Memory,
 ) -> Result<(Serving, bool)> {
-    let log = Log::path_for(memory.settings());
+    let log = Memory::server_log_path(memory.settings());
     // Of two commands at once, the second waits here and then finds the first one's server.
-    let turn = log.with_extension("lock");
-    let _turn =
-        lock_file(&turn).and_then(|file| file.lock().map(|()| file)).or_cannot("lock", &turn)?;
+    let lock_path = log.with_extension("lock");
+    let _lock = lock_file(&lock_path)
+        .and_then(|file| file.lock().map(|()| file))
+        .or_cannot("lock", &lock_path)?;
     if let Some(running) = memory.server()? {
         return Ok((running, false));
     }
     // What can be refused is refused here, where the user sees it.
-    drop(claim(options, memory.settings())?);
-    let mut command = command(options, environment)?;
+    drop(bind(options, memory.settings())?);
+    let mut command = server_command(options, environment)?;
     command
         .stdin(Stdio::null())
         .stdout(Stdio::null())
@@ -52,7 +54,7 @@ pub fn detach(
                 let is_ours = running.pid == child.id();
                 return Ok((running, is_ours));
             }
-            None if has_ended => return Err(ended(&log)),
+            None if has_ended => return Err(early_exit_error(&log)),
             None => thread::sleep(Duration::from_millis(10)),
         }
     }
@@ -63,7 +65,8 @@ pub fn detach(
     .with_hint(format!("it may be building the index; {} says when it is", log.display())))
 }
 
-fn command(options: &Options, environment: &Environment) -> Result<Command> {
+/// Builds the command that runs this program as a server with these options.
+fn server_command(options: &Options, environment: &Environment) -> Result<Command> {
     let program = environment.program.as_ref().ok_or_else(|| {
         Error::invalid("the path of this program is not known")
             .with_hint("run `mam serve` yourself")
@@ -92,12 +95,14 @@ fn command(options: &Options, environment: &Environment) -> Result<Command> {
     Ok(command)
 }
 
-fn ended(log: &Path) -> Error {
+/// Makes the error for a server that ended before it answered, with the reason from its log.
+fn early_exit_error(log: &Path) -> Error {
     let text = fs::read_to_string(log).unwrap_or_default();
     let last = text.lines().rev().take(2).find_map(|line| line.strip_prefix("error: "));
     Error::new(
         ErrorKind::Io,
         format!("the server ended at once: {}", last.unwrap_or("it gave no reason")),
     )
-    .with_hint(format!("see {}, or run `mam serve` without --detach", log.display()))
+    .with_hint(format!("see {}", log.display()))
+    .with_command_line_hint(format!("see {}, or run `mam serve` without --detach", log.display()))
 }

@@ -15,21 +15,24 @@ use crate::base::{
     text::first_chars,
 };
 
-/// Messages quote their input, which may be megabytes long.
+/// The most characters in a message. Messages quote their input, which may be megabytes long.
 const LONGEST_MESSAGE: usize = 2000;
 
-pub type Outcome<T> = Result<T, Failure>;
+/// The result of a step that may refuse the request.
+pub type HttpResult<T> = Result<T, HttpError>;
 
 /// Why a request was refused.
 #[derive(Clone, Debug, Serialize, JsonSchema)]
-pub struct Failure {
+#[schemars(rename = "Failure")]
+pub struct HttpError {
     #[serde(skip)]
     pub status: StatusCode,
-    pub error: Cause,
+    pub error: ErrorDetail,
 }
 
 #[derive(Clone, Debug, Serialize, JsonSchema)]
-pub struct Cause {
+#[schemars(rename = "Cause")]
+pub struct ErrorDetail {
     /// One word for programs, such as `not_found` or `changed`.
     pub code: &'static str,
     /// What went wrong.
@@ -38,26 +41,28 @@ pub struct Cause {
     pub hint: Option<String>,
 }
 
-impl Failure {
+impl HttpError {
+    /// Makes a refusal. An empty `hint` is left out, and no hint names a command-line flag.
     pub fn new(status: StatusCode, code: &'static str, message: impl Display, hint: &str) -> Self {
         let message = first_chars(&printable(message), LONGEST_MESSAGE).to_owned();
-        let hint = Some(hint.to_owned()).filter(|hint| !hint.is_empty());
-        Self { status, error: Cause { code, message, hint } }
+        let hint = if hint.is_empty() { None } else { Some(hint.to_owned()) };
+        Self { status, error: ErrorDetail { code, message, hint } }
     }
 
-    /// A request that does not have the form that its route takes.
+    /// Refuses a request that does not have the form that its route takes.
     pub fn malformed(message: impl Display) -> Self {
         let hint = "/api/v1/openapi.json describes each request";
         Self::new(StatusCode::BAD_REQUEST, "invalid", message, hint)
     }
 
+    /// Reports a fault of the server's own.
     pub fn internal(cause: impl Display) -> Self {
         let hint = "try again; if it lasts, report it with the server's log";
         Self::new(StatusCode::INTERNAL_SERVER_ERROR, "internal", cause, hint)
     }
 }
 
-impl From<Error> for Failure {
+impl From<Error> for HttpError {
     fn from(error: Error) -> Self {
         let (status, code) = match error.kind() {
             ErrorKind::Invalid => (StatusCode::BAD_REQUEST, "invalid"),
@@ -70,11 +75,11 @@ impl From<Error> for Failure {
             ErrorKind::Io => (StatusCode::INTERNAL_SERVER_ERROR, "io"),
             ErrorKind::Index => (StatusCode::INTERNAL_SERVER_ERROR, "index"),
         };
-        Self::new(status, code, &error, error.hint().unwrap_or_default())
+        Self::new(status, code, &error, error.plain_hint().unwrap_or_default())
     }
 }
 
-impl IntoResponse for Failure {
+impl IntoResponse for HttpError {
     fn into_response(self) -> Response {
         let mut response = (self.status, Json(&self)).into_response();
         let extra = match self.status {
@@ -85,9 +90,10 @@ impl IntoResponse for Failure {
             }
             _ => None,
         };
-        let headers = extra.map(|(name, value)| (name, HeaderValue::from_static(value)));
-        response.headers_mut().extend(headers);
-        // For the log.
+        if let Some((name, value)) = extra {
+            response.headers_mut().insert(name, HeaderValue::from_static(value));
+        }
+        // The guard logs the error from here.
         response.extensions_mut().insert(self);
         response
     }

@@ -10,21 +10,20 @@ use std::{
 use crate::{
     base::{clock::Clock, error::printable, limits, text::one_line},
     config::settings::Settings,
-    memory::Vault,
+    memory::Memory,
 };
 
+/// Where a server's messages go.
 pub struct Log {
+    /// The log's file; `None` for standard error.
     pub path: Option<PathBuf>,
     last_line: Mutex<String>,
 }
 
 impl Log {
     pub fn new(settings: &Settings, is_detached: bool) -> Self {
-        Self { path: is_detached.then(|| Self::path_for(settings)), last_line: Mutex::default() }
-    }
-
-    pub fn path_for(settings: &Settings) -> PathBuf {
-        Vault::new(settings).state.join("server.log")
+        let path = if is_detached { Some(Memory::server_log_path(settings)) } else { None };
+        Self { path, last_line: Mutex::default() }
     }
 
     /// Opens the log so that every write goes to its end, even after it is emptied.
@@ -32,7 +31,8 @@ impl Log {
         File::options().create(true).append(true).open(path)
     }
 
-    /// A message that cannot be written is lost; that is no reason to refuse a request.
+    /// Writes a message as one line, unless it repeats the last. A message that cannot be written
+    /// is lost, as that is no reason to refuse a request.
     pub fn write(&self, message: &str) {
         let line = one_line(&printable(message));
         let mut last_line = self.last_line.lock().unwrap_or_else(PoisonError::into_inner);
@@ -47,6 +47,7 @@ impl Log {
     }
 }
 
+/// Appends a line to the log. A log that is full is first copied to `.log.1` and emptied.
 fn append(path: &Path, line: &str) -> io::Result<()> {
     let mut file = Log::open(path)?;
     if file.metadata()?.len() + line.len() as u64 > limits::LOG_BYTES {

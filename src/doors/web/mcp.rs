@@ -13,13 +13,14 @@ use rmcp::transport::streamable_http_server::{
     StreamableHttpServerConfig, StreamableHttpService, session::local::LocalSessionManager,
 };
 
-use super::{access::Access, app::App, failure::Failure};
+use super::{access::Credential, app::App, failure::HttpError};
 use crate::{
     base::limits,
     domain::scope::Caller,
     doors::mcp::{Server, Transport},
 };
 
+/// Makes the route `/mcp`, which hands each request to the MCP server with its credential's rights.
 pub fn router(app: &Arc<App>) -> Router<Arc<App>> {
     let config = StreamableHttpServerConfig::default()
         // The guard has checked `Host` and `Origin` already.
@@ -35,7 +36,7 @@ pub fn router(app: &Arc<App>) -> Router<Arc<App>> {
         config,
     );
     let answer = |State(app): State<Arc<App>>,
-                  Extension(access): Extension<Access>,
+                  Extension(access): Extension<Credential>,
                   mut request: Request| async move {
         request.extensions_mut().insert(access.grant(&app.settings()?));
         let is_goodbye = request.method() == Method::DELETE;
@@ -44,7 +45,7 @@ pub fn router(app: &Arc<App>) -> Router<Arc<App>> {
         if is_goodbye && response.status() == StatusCode::ACCEPTED {
             *response.status_mut() = StatusCode::NO_CONTENT;
         }
-        Ok::<_, Failure>(response)
+        Ok::<_, HttpError>(response)
     };
     Router::new().route("/mcp", any(answer))
 }

@@ -23,7 +23,7 @@ use super::{
     api,
     app::{App, Options},
     connections,
-    failure::Failure,
+    failure::HttpError,
     guard::{HEALTH, guard},
     log::Log,
     mcp, page,
@@ -41,7 +41,7 @@ use crate::{
 
 /// Serves until `mam stop` or a signal.
 pub fn serve(mut options: Options, environment: Environment, settings: Settings) -> Result<()> {
-    let listener = claim(&options, &settings)?;
+    let listener = bind(&options, &settings)?;
     let cannot_start = |cause: io::Error| Error::io("start", "the server".as_ref(), &cause);
     options.address = listener.local_addr().map_err(cannot_start)?;
     let log = Log::new(&settings, options.is_detached);
@@ -70,15 +70,19 @@ pub fn serve(mut options: Options, environment: Environment, settings: Settings)
     runtime.shutdown_timeout(Duration::from_secs(2));
     app.log.write("stopped");
     // `mam stop` waits for the watcher's lock, which is let go only here, with the port closed.
-    watched.map(drop)
+    drop(watched?);
+    Ok(())
 }
 
 /// Checks all that can keep a server from starting, and takes its port.
-pub fn claim(options: &Options, settings: &Settings) -> Result<TcpListener> {
+pub fn bind(options: &Options, settings: &Settings) -> Result<TcpListener> {
     let address = options.address;
     if !address.ip().is_loopback() && options.hosts.is_empty() {
         return Err(Error::invalid(format!("{} can be reached from other machines", address.ip()))
-            .with_hint("add --allow-host with each name or address that they will use"));
+            .with_hint("allow each name or address that they will use")
+            .with_command_line_hint(
+                "add --allow-host with each name or address that they will use",
+            ));
     }
     let memory = Memory::new(settings.clone(), Caller::default(), Clock::System);
     if let Some(Serving { url, pid, .. }) = memory.server()? {
@@ -91,6 +95,7 @@ pub fn claim(options: &Options, settings: &Settings) -> Result<TcpListener> {
     Ok(listener)
 }
 
+/// Explains why `address` could not be bound.
 fn cannot_listen(address: SocketAddr, cause: &io::Error) -> Error {
     let another_port = "choose another with --port N, or with `mam config set port N`";
     let (message, hint) = match cause.kind() {
@@ -102,14 +107,17 @@ fn cannot_listen(address: SocketAddr, cause: &io::Error) -> Error {
         }
         _ => (format!("cannot listen on {address}: {cause}"), another_port),
     };
-    Error::new(ErrorKind::Io, message).with_hint(hint)
+    Error::new(ErrorKind::Io, message)
+        .with_hint("choose another port or address")
+        .with_command_line_hint(hint)
 }
 
+/// Puts every route behind the guard.
 fn router(app: &Arc<App>) -> Router {
     let health = json!({ "status": "ok", "version": env!("CARGO_PKG_VERSION") });
     let refusal = |status, code, message: &'static str| {
         move || async move {
-            Failure::new(status, code, message, "/api/v1/openapi.json lists the routes")
+            HttpError::new(status, code, message, "/api/v1/openapi.json lists the routes")
         }
     };
     Router::new()
@@ -129,7 +137,8 @@ fn router(app: &Arc<App>) -> Router {
         .with_state(Arc::clone(app))
 }
 
-/// The watcher files what the person has decided, in every scope.
+/// Makes the watcher's `Memory`, whose notices go to the log. It names no scope, as the watcher
+/// files what the person has decided in every scope.
 fn watcher_memory(app: &Arc<App>) -> Memory {
     let listener = Arc::clone(app);
     Memory::new(app.first_settings.clone(), Caller::default(), Clock::System).with_observer(
@@ -153,7 +162,10 @@ fn watch(app: &Arc<App>) -> Result<File> {
             serving.url,
             tokens.main_path().display(),
         )),
-        Sign::Changed(changes) => drop(app.changes.send(changes)),
+        Sign::Changed(changes) => {
+            // This fails only if no client is listening.
+            let _ = app.changes.send(changes);
+        }
     };
     loop {
         let failure = match watcher_memory(app).watch(Some(&serving), &tell) {
@@ -170,22 +182,34 @@ fn watch(app: &Arc<App>) -> Result<File> {
     }
 }
 
+/// Has an interrupt, a termination or a hang-up stop the server.
 #[cfg(unix)]
 fn stop_on_signals(app: &App) -> io::Result<()> {
     use tokio::signal::unix::{SignalKind, signal};
     for kind in [SignalKind::interrupt(), SignalKind::terminate(), SignalKind::hangup()] {
-        let (mut signal, shutdown) = (signal(kind)?, app.shutdown.clone());
+        let mut signal = signal(kind)?;
+        let shutdown = app.shutdown.clone();
         // A detached server outlives its terminal.
         if !(app.options.is_detached && kind == SignalKind::hangup()) {
-            tokio::spawn(async move { signal.recv().await.map(|()| shutdown.cancel()) });
+            tokio::spawn(async move {
+                if signal.recv().await.is_some() {
+                    shutdown.cancel();
+                }
+            });
         }
     }
     Ok(())
 }
 
+/// Has Ctrl+C stop the server.
 #[cfg(windows)]
 fn stop_on_signals(app: &App) -> io::Result<()> {
-    let (mut signal, shutdown) = (tokio::signal::windows::ctrl_c()?, app.shutdown.clone());
-    tokio::spawn(async move { signal.recv().await.map(|()| shutdown.cancel()) });
+    let mut signal = tokio::signal::windows::ctrl_c()?;
+    let shutdown = app.shutdown.clone();
+    tokio::spawn(async move {
+        if signal.recv().await.is_some() {
+            shutdown.cancel();
+        }
+    });
     Ok(())
 }

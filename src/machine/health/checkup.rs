@@ -27,6 +27,7 @@ pub struct Checkup {
     pub advice: Vec<String>,
 }
 
+/// Gathers the problems of the vault and of the hosts, with the state of the watcher.
 pub fn checkup(store: &Store, environment: &Environment, advice: Vec<String>) -> Checkup {
     let (hosts, in_hosts) = hosts::check(environment, &store.settings.state_dir, store.clock.now());
     let mut problems = [diagnose(store), in_hosts].concat();

@@ -58,6 +58,7 @@ impl Overview {
     }
 }
 
+/// Gathers what `status` shows.
 pub(crate) fn overview(store: &Store) -> Result<Overview> {
     let (by_status, model) = store.read(|view| {
         Ok((

@@ -15,13 +15,14 @@ use crate::{
     services::{conversation::Habits, recall::PROTOCOL},
 };
 
+/// The path and the text of each file in `adapters/`, as the build script lists them.
 const FILES: &[(&str, &str)] = include!(concat!(env!("OUT_DIR"), "/adapters.rs"));
 const SKILL: &str = include_str!("../../../adapters/SKILL.md");
-/// Every file that is wholly ours says this near its start. It must differ from the Python `mam`'s
-/// mark, as that program overwrites any file that has its own.
+/// The word near the start of every file that is wholly ours. It must differ from the Python
+/// `mam`'s mark, as that program overwrites any file that has its own.
 pub const MARK: &str = "mam-managed";
 
-/// `adapters/README.md` describes each field.
+/// How one host is connected. `adapters/README.md` describes each field.
 #[derive(Default, Deserialize)]
 #[serde(default, deny_unknown_fields)]
 pub struct Adapter {
@@ -44,11 +45,12 @@ pub struct Adapter {
 }
 
 impl Adapter {
+    /// Returns the name of every host that has an adapter.
     pub fn names() -> impl Iterator<Item = &'static str> {
         FILES.iter().filter_map(|(path, _)| path.strip_suffix("/adapter.json"))
     }
 
-    /// Every adapter that can be installed: those with hooks, then the editors.
+    /// Returns every adapter that can be installed: those with hooks, then the editors.
     pub fn all() -> Vec<Self> {
         let all = Self::names().filter_map(|name| Self::named(name).ok());
         let mut all: Vec<Self> = all.filter(|adapter| !adapter.by_snippet).collect();
@@ -56,7 +58,7 @@ impl Adapter {
         all
     }
 
-    /// The adapter of a host, which may also be called `claude-code` or `gemini-cli`.
+    /// Loads the adapter of a host, which may also be called `claude-code` or `gemini-cli`.
     pub fn named(typed: &str) -> Result<Self> {
         let wanted = typed.trim().to_ascii_lowercase();
         let name = Self::names().find(|name| {
@@ -71,35 +73,36 @@ impl Adapter {
         Ok(Self { name, ..adapter })
     }
 
-    /// The host's own folder: the first whose variable is set and that, if it ends in `?`, exists.
+    /// Returns the host's own folder: the first listed whose variable is set and that, if it ends
+    /// in `?`, exists.
     pub fn folder(&self, environment: &Environment) -> PathBuf {
-        let resolve = |folder: &str| match folder.strip_prefix('$') {
-            Some(rest) => {
-                let (variable, below) = rest.split_once('/').unwrap_or((rest, ""));
-                Some(environment.absolute(&format!("{}/{below}", environment.get(variable)?)))
-            }
-            None => Some(environment.absolute(folder)),
-        };
         let own: &[String] = match std::env::consts::OS {
             "macos" => &self.macos_folders,
             "windows" => &self.windows_folders,
             _ => &[],
         };
-        let resolved =
-            own.iter().chain(&self.folders).find_map(|folder| match folder.strip_suffix('?') {
-                Some(folder) => resolve(folder).filter(|folder| folder.is_dir()),
-                None => resolve(folder),
-            });
-        resolved.unwrap_or_default()
+        for template in own.iter().chain(&self.folders) {
+            let folder = match template.strip_suffix('?') {
+                Some(optional) => {
+                    expand_folder(optional, environment).filter(|folder| folder.is_dir())
+                }
+                None => expand_folder(template, environment),
+            };
+            if let Some(folder) = folder {
+                return folder;
+            }
+        }
+        PathBuf::new()
     }
 
-    /// The file that lists the MCP servers of the host whose folder this is.
+    /// Returns the file that lists the MCP servers of the host whose folder this is.
     pub fn servers_file(&self, folder: &Path, environment: &Environment) -> PathBuf {
         let is_set = |folder: &String| {
             folder.strip_prefix('$').and_then(|name| environment.get(name)).is_some()
         };
         let is_beside = self.mcp.beside_usual_folder && !self.folders.iter().any(is_set);
-        settings_path(folder.parent().filter(|_| is_beside).unwrap_or(folder), &self.mcp.file)
+        let folder = if is_beside { folder.parent().unwrap_or(folder) } else { folder };
+        settings_path(folder, &self.mcp.file)
     }
 
     /// Whether the host runs hooks or a plugin. An editor has only the MCP server.
@@ -107,70 +110,92 @@ impl Adapter {
         !self.settings.is_empty() || !self.files.is_empty()
     }
 
+    /// Whether the host is on this machine: its folder exists, or its program is on the PATH.
     pub fn is_detected(&self, environment: &Environment) -> bool {
         self.folder(environment).is_dir() || environment.find_program(self.name).is_some()
     }
 
-    /// Each settings file's name, and what is merged into it.
+    /// Returns each settings file's name, and what is merged into it.
     pub(super) fn settings(&self, with_mcp: bool) -> impl Iterator<Item = (&str, Value)> {
-        self.settings
-            .iter()
-            .chain(self.mcp.settings.iter().filter(move |_| with_mcp))
-            .map(|(name, template)| (name.as_str(), self.fill(template)))
+        let mut templates: Vec<_> = self.settings.iter().collect();
+        if with_mcp {
+            templates.extend(&self.mcp.settings);
+        }
+        templates.into_iter().map(|(name, template)| (name.as_str(), self.fill(template)))
     }
 
-    /// Each file that is wholly ours, and its text.
+    /// Returns the name and the text of each file that is wholly ours.
     pub(super) fn files(&self, with_mcp: bool) -> impl Iterator<Item = (&str, String)> {
-        self.files.iter().chain(self.mcp.files.iter().filter(move |_| with_mcp)).map(
-            |(name, from)| {
-                let text = self
-                    .replace
-                    .iter()
-                    .fold(source(from).to_owned(), |text, (old, new)| text.replace(old, new));
-                let text: String = text.split_inclusive('\n').flat_map(expand).collect();
-                (name.as_str(), text.replace("{protocol}", PROTOCOL.trim_end()))
-            },
-        )
+        let mut files: Vec<_> = self.files.iter().collect();
+        if with_mcp {
+            files.extend(&self.mcp.files);
+        }
+        files.into_iter().map(|(name, template)| (name.as_str(), self.file_text(template)))
     }
 
+    /// Returns the text of a file in `adapters/`, with its replacements and placeholders filled in.
+    fn file_text(&self, template: &str) -> String {
+        let mut text = source(template).to_owned();
+        for (old, new) in &self.replace {
+            text = text.replace(old, new);
+        }
+        let text: String = text.split_inclusive('\n').flat_map(expand).collect();
+        text.replace("{protocol}", PROTOCOL.trim_end())
+    }
+
+    /// Fills in the placeholders of a template for a settings file.
     fn fill(&self, template: &Value) -> Value {
         match template {
-            // A `mam` that is missing, or the Python one, fails in a way that would block the
-            // prompt.
-            Value::String(text) if text == "{hook}" => {
-                // Windows PowerShell has no `||`. To `cmd` this is three more words, which a hook
-                // ignores.
-                format!(
-                    "mam hook {} {}",
-                    self.name,
-                    if cfg!(windows) { "; exit 0" } else { "|| true" }
-                )
-                .into()
+            Value::String(text) if text == "{hook}" => self.hook_command().into(),
+            Value::Array(items) => {
+                let mut filled = Vec::new();
+                for item in items {
+                    match item.as_str() {
+                        Some(text) => filled.extend(expand(text).into_iter().map(Value::from)),
+                        None => filled.push(self.fill(item)),
+                    }
+                }
+                Value::Array(filled)
             }
-            Value::Array(items) => items
-                .iter()
-                .flat_map(|item| {
-                    item.as_str().map_or_else(
-                        || vec![self.fill(item)],
-                        |text| expand(text).into_iter().map(Value::from).collect(),
-                    )
-                })
-                .collect(),
-            Value::Object(entries) => entries
-                .iter()
-                .flat_map(|(key, value)| expand(key).into_iter().map(|key| (key, self.fill(value))))
-                .collect(),
+            Value::Object(entries) => {
+                let mut filled = Map::new();
+                for (key, value) in entries {
+                    for key in expand(key) {
+                        filled.insert(key, self.fill(value));
+                    }
+                }
+                Value::Object(filled)
+            }
             other => other.clone(),
         }
     }
+
+    /// Returns the shell line that runs this host's hook and always succeeds. A `mam` that is
+    /// missing, or the Python one, would otherwise fail in a way that blocks the prompt.
+    fn hook_command(&self) -> String {
+        // Windows PowerShell has no `||`. To `cmd` this is three more words, which a hook ignores.
+        let ignore_failure = if cfg!(windows) { "; exit 0" } else { "|| true" };
+        format!("mam hook {} {ignore_failure}", self.name)
+    }
 }
 
-/// The settings file, or its `.jsonc` twin if that is the one that the user has.
+/// Makes an absolute path of `~/folder` or `$VARIABLE/folder`, unless the variable is not set.
+fn expand_folder(template: &str, environment: &Environment) -> Option<PathBuf> {
+    let Some(rest) = template.strip_prefix('$') else {
+        return Some(environment.absolute(template));
+    };
+    let (variable, below) = rest.split_once('/').unwrap_or((rest, ""));
+    Some(environment.absolute(&format!("{}/{below}", environment.get(variable)?)))
+}
+
+/// Returns the settings file's path, or its `.jsonc` twin's if that is the one that the user has.
 pub(super) fn settings_path(folder: &Path, name: &str) -> PathBuf {
-    let (plain, commented) = (folder.join(name), folder.join(format!("{name}c")));
+    let plain = folder.join(name);
+    let commented = folder.join(format!("{name}c"));
     if !plain.exists() && commented.exists() { commented } else { plain }
 }
 
+/// Returns the text of a file in `adapters/`, which is empty if there is none.
 fn source(name: &str) -> &'static str {
     FILES
         .iter()

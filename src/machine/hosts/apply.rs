@@ -9,7 +9,7 @@ use serde::Serialize;
 
 use crate::base::{
     clock::Moment,
-    error::{Error, ErrorKind, IoContext, Result},
+    error::{Error, ErrorKind, IoContext, Result, printable},
     fs::{lock_file, read_if_present, replace_file, resolve},
     words::word_enum,
 };
@@ -28,6 +28,7 @@ word_enum! {
     }
 }
 
+/// A planned change to one file, with the bytes before and after it.
 #[derive(Serialize)]
 pub struct FileChange {
     pub path: PathBuf,
@@ -43,6 +44,7 @@ pub struct FileChange {
 }
 
 impl FileChange {
+    /// Plans to turn `before` into `after`, where `None` means that there is no file.
     pub(super) fn new(path: &Path, before: Option<Vec<u8>>, after: Option<Vec<u8>>) -> Self {
         let action = match (&before, &after) {
             _ if before == after => Action::Kept,
@@ -58,12 +60,12 @@ impl FileChange {
         Self { needs_backup: is_needed, ..self }
     }
 
-    /// The change as a unified diff, without the secrets that may stand near it.
+    /// Returns the change as a unified diff, without the secrets that may stand near it.
     pub fn diff(&self) -> String {
         let [before, after] = [&self.before, &self.after]
             .map(|bytes| String::from_utf8_lossy(bytes.as_deref().unwrap_or_default()));
         let name = self.path.to_string_lossy();
-        crate::base::error::printable(
+        printable(
             similar::TextDiff::from_lines(&*before, &*after)
                 .unified_diff()
                 .context_radius(2)
@@ -71,7 +73,8 @@ impl FileChange {
         )
     }
 
-    /// Changes the file that the path leads to, so that a link stays a link, and keeps its mode.
+    /// Makes the change, unless the file has changed since it was planned. It writes the file that
+    /// the path leads to, so that a link stays a link, and keeps its mode.
     pub(super) fn apply(&mut self, now: Moment) -> Result<()> {
         if self.action == Action::Kept {
             return Ok(());
@@ -87,7 +90,9 @@ impl FileChange {
             return Err(Error::invalid(format!("{} is a link to nothing", self.path.display()))
                 .with_hint("mend or delete the link"));
         }
-        if let Some(old) = self.before.as_ref().filter(|_| self.needs_backup) {
+        if self.needs_backup
+            && let Some(old) = &self.before
+        {
             let stamp: String =
                 now.date_time().chars().take(23).filter(char::is_ascii_alphanumeric).collect();
             let backup =

@@ -8,7 +8,7 @@ use serde_json::{Map, Value, json};
 use super::{
     Action, Adapter, Contact, Installer,
     json::Document,
-    manifest::Manifest,
+    manifest::{HostManifest, Installation},
     merge::value_in,
     python,
     server::{Registration, program},
@@ -42,77 +42,91 @@ pub struct Connection {
     pub mcp: bool,
 }
 
+/// Returns the hosts that have our adapter, and what is wrong with any host.
 pub fn check(
     environment: &Environment,
     state_dir: &Path,
     now: Moment,
 ) -> (Vec<Connection>, Vec<Problem>) {
-    let (mut connections, mut problems) = (Vec::new(), Vec::new());
-    let manifest = Manifest::load(state_dir).unwrap_or_default();
+    let mut connections = Vec::new();
+    let mut problems = Vec::new();
+    let manifest = HostManifest::load(state_dir).unwrap_or_default();
     let installer = Installer { environment, state_dir, force: false, dry_run: true };
     for adapter in Adapter::all() {
-        let (name, title, folder) = (adapter.name, &adapter.title, adapter.folder(environment));
-        let install = format!("run `mam install --agent {name}`");
-        let contact = Contact::new(state_dir, name);
-        problems.extend(failure(&contact, title, now));
-        let Some(known) = manifest.find(name, &folder) else {
-            if python::installed(state_dir).contains_key(name) {
-                problems.push(Problem::warning(
-                    format!(
-                        "{title} ({name}) still has the Python mam's hooks, which never look at \
-                         the prompt"
-                    ),
-                    install,
-                ));
-            } else if folder.is_dir() && adapter.has_hooks() {
-                problems.push(Problem::warning(
-                    format!("{title} ({name}) is on this machine, but mam is not installed in it"),
-                    install,
-                ));
-            }
+        let title = &adapter.title;
+        let folder = adapter.folder(environment);
+        let contact = Contact::new(state_dir, adapter.name);
+        problems.extend(recent_failure(&contact, title, now));
+        let Some(known) = manifest.find(adapter.name, &folder) else {
+            problems.extend(not_installed_problem(&adapter, &folder, state_dir));
             continue;
         };
-        let outdated = match installer.plan_install(&adapter, known) {
-            Ok(work) => {
-                work.changes.iter().find(|change| change.action != Action::Kept).map(|change| {
-                    Problem::error(
-                        format!("{title}'s adapter is missing or out of date here"),
-                        &install,
-                    )
-                    .in_file(change.path.display())
-                })
-            }
-            Err(refusal) => Some(Problem::warning(&refusal, refusal.hint().unwrap_or(&install))),
-        };
+        let outdated = outdated_problem(&installer, &adapter, known);
         problems.extend(known.files.iter().filter_map(|file| switched_off(&file.path, title)));
         let unstartable =
             known.server.as_ref().and_then(|server| server_problem(&adapter, server, environment));
         let trusted = adapter.trust.as_ref().map(|_| trust::is_trusted(&folder, |_| true));
         let untrusted = adapter.trust.as_ref().and_then(|how| trust_problem(&folder, title, how));
-        let last_hook = contact.last_seen().map(Moment::date_time);
         connections.push(Connection {
-            host: name,
+            host: adapter.name,
             title: title.clone(),
             folder,
             current: outdated.is_none() && unstartable.is_none(),
             trusted,
-            last_hook,
+            last_hook: contact.last_seen().map(Moment::date_time),
             hooks: adapter.has_hooks(),
             mcp: known.server.is_some(),
         });
         problems.extend(outdated.into_iter().chain(unstartable).chain(untrusted));
     }
-    problems.extend(failure(&Contact::new(state_dir, "unknown"), "an unknown host", now));
-    problems
-        .extend(path_problem(environment).filter(|_| connections.iter().any(|host| host.hooks)));
+    problems.extend(recent_failure(&Contact::new(state_dir, "unknown"), "an unknown host", now));
+    if connections.iter().any(|host| host.hooks) {
+        problems.extend(path_problem(environment));
+    }
     (connections, problems)
 }
 
-/// What a host lacks while some of our hooks are not trusted. `how` says how to trust them.
-fn trust_problem(folder: &Path, title: &str, how: &str) -> Option<Problem> {
-    let message = if trust::is_trusted(folder, |_| true) {
+/// Reports a host that lacks our adapter, if it is on this machine or has the Python `mam`'s.
+fn not_installed_problem(adapter: &Adapter, folder: &Path, state_dir: &Path) -> Option<Problem> {
+    let Adapter { name, title, .. } = adapter;
+    let message = if python::installed(state_dir).contains_key(*name) {
+        format!("{title} ({name}) still has the Python mam's hooks, which never look at the prompt")
+    } else if folder.is_dir() && adapter.has_hooks() {
+        format!("{title} ({name}) is on this machine, but mam is not installed in it")
+    } else {
         return None;
-    } else if trust::is_trusted(folder, |event| !HostEvent::is_about_tool(event)) {
+    };
+    Some(Problem::warning(message, install_advice(adapter)))
+}
+
+/// Reports the first file that installing again would change, or why it could not be installed.
+fn outdated_problem(
+    installer: &Installer,
+    adapter: &Adapter,
+    known: &Installation,
+) -> Option<Problem> {
+    let install = install_advice(adapter);
+    let plan = match installer.plan_install(adapter, known) {
+        Ok(plan) => plan,
+        Err(refusal) => {
+            return Some(Problem::warning(&refusal, refusal.hint().unwrap_or(&install)));
+        }
+    };
+    let change = plan.changes.iter().find(|change| change.action != Action::Kept)?;
+    let message = format!("{}'s adapter is missing or out of date here", adapter.title);
+    Some(Problem::error(message, install).in_file(change.path.display()))
+}
+
+fn install_advice(adapter: &Adapter) -> String {
+    format!("run `mam install --agent {}`", adapter.name)
+}
+
+/// Reports what a host lacks while some of our hooks are not trusted. `how` says how to trust them.
+fn trust_problem(folder: &Path, title: &str, how: &str) -> Option<Problem> {
+    if trust::is_trusted(folder, |_| true) {
+        return None;
+    }
+    let message = if trust::is_trusted(folder, |event| !HostEvent::is_about_tool(event)) {
         format!(
             "{title}'s new hooks around tools are not trusted, so triggers and guards do nothing there"
         )
@@ -122,7 +136,8 @@ fn trust_problem(folder: &Path, title: &str, how: &str) -> Option<Problem> {
     Some(Problem::error(message, how))
 }
 
-/// An entry names the program by its path, which a move or an upgrade can leave behind.
+/// Reports an MCP entry whose program is gone. An entry names it by its path, which a move or an
+/// upgrade can leave behind.
 fn server_problem(
     adapter: &Adapter,
     server: &Registration,
@@ -137,7 +152,7 @@ fn server_problem(
     Some(problem.in_file(server.file.display()))
 }
 
-/// A setting with which the user has turned off all of a host's hooks.
+/// Reports a setting with which the user has turned off all of a host's hooks.
 fn switched_off(path: &Path, title: &str) -> Option<Problem> {
     let settings = Document::parse(&read_file(path).ok()?).ok()?.value();
     let switches =
@@ -152,7 +167,8 @@ fn switched_off(path: &Path, title: &str) -> Option<Problem> {
     )
 }
 
-fn failure(contact: &Contact, title: &str, now: Moment) -> Option<Problem> {
+/// Reports the last failure of a host's hook, unless it is old.
+fn recent_failure(contact: &Contact, title: &str, now: Moment) -> Option<Problem> {
     let (time, message) =
         contact.last_failure().filter(|(time, _)| time.plus_days(FAILURE_DAYS) > now)?;
     let (cause, hint) = message
@@ -164,7 +180,8 @@ fn failure(contact: &Contact, title: &str, now: Moment) -> Option<Problem> {
     ))
 }
 
-/// Hooks and agents run whichever `mam` their PATH finds first.
+/// Reports that the first `mam` on the PATH is missing or is not this one, as that is the one that
+/// hooks and agents run.
 pub fn path_problem(environment: &Environment) -> Option<Problem> {
     let ours = resolve(environment.program.as_ref()?);
     let fix =
@@ -179,11 +196,11 @@ pub fn path_problem(environment: &Environment) -> Option<Problem> {
     }
 }
 
-/// Each installed host as `status` shows it, the Python program's included, and our manifest's
-/// path.
+/// Returns each installed host as `status` shows it, the Python program's included, and our
+/// manifest's path.
 pub fn adapters_status(state_dir: &Path) -> (Map<String, Value>, PathBuf) {
     let mut adapters = python::installed(state_dir);
-    for known in Manifest::load(state_dir).unwrap_or_default().installations {
+    for known in HostManifest::load(state_dir).unwrap_or_default().installations {
         let targets: Vec<_> = known.files.iter().map(|file| file.path.to_string_lossy()).collect();
         let status =
             if known.version == env!("CARGO_PKG_VERSION") { "current" } else { "outdated" };
@@ -192,5 +209,5 @@ pub fn adapters_status(state_dir: &Path) -> (Map<String, Value>, PathBuf) {
             json!({ "version": known.version, "targets": targets, "status": status }),
         );
     }
-    (adapters, Manifest::path(state_dir))
+    (adapters, HostManifest::path(state_dir))
 }

@@ -12,6 +12,8 @@ use crate::base::{
     text::{first_chars, short_hash},
 };
 
+/// The records of one host's hook. Each kind is a file at this path, with the kind as its
+/// extension.
 pub struct Contact(PathBuf);
 
 impl Contact {
@@ -19,10 +21,12 @@ impl Contact {
         Self(state_dir.join("hooks").join(host))
     }
 
+    /// Records that the hook ran.
     pub fn record_seen(&self, now: Moment) {
         self.write("seen", now, "");
     }
 
+    /// Records that the hook failed, with the start of its message.
     pub fn record_failure(&self, now: Moment, message: &str) {
         self.write("failure", now, first_chars(&printable(message), 500));
     }
@@ -32,6 +36,7 @@ impl Contact {
         self.write("start", now, &short_hash(session.as_bytes(), 16));
     }
 
+    /// Whether the last start that failed was this conversation's.
     pub fn has_failed_start(&self, session: &str) -> bool {
         self.read("start").is_some_and(|(_, hash)| hash == short_hash(session.as_bytes(), 16))
     }
@@ -44,13 +49,17 @@ impl Contact {
         self.read("failure")
     }
 
-    /// A hook has nowhere to report that this failed.
+    /// Replaces the record of this kind. Errors are ignored, as a hook has nowhere to report them.
     fn write(&self, kind: &str, now: Moment, text: &str) {
-        let _ = self.0.parent().map_or(Ok(()), create_private_dir).and_then(|()| {
-            fs::write(self.0.with_extension(kind), format!("{}\n{text}", now.date_time()))
-        });
+        if let Some(folder) = self.0.parent()
+            && create_private_dir(folder).is_err()
+        {
+            return;
+        }
+        let _ = fs::write(self.0.with_extension(kind), format!("{}\n{text}", now.date_time()));
     }
 
+    /// Returns the time and the text of the record of this kind.
     fn read(&self, kind: &str) -> Option<(Moment, String)> {
         let text = String::from_utf8(read_file(&self.0.with_extension(kind)).ok()?).ok()?;
         let (time, message) = text.split_once('\n')?;

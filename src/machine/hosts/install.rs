@@ -3,6 +3,7 @@
 //! Invariant: a host's files are all planned before any is written, so a refusal touches nothing.
 
 use std::{
+    collections::BTreeSet,
     fs::{self, File},
     path::{Path, PathBuf},
 };
@@ -11,7 +12,7 @@ use super::{
     adapter::{Adapter, MARK, settings_path},
     apply::{Action, FileChange},
     json::{Leaf, leaves},
-    manifest::{Installation, Installed, Manifest, hash},
+    manifest::{HostManifest, Installation, InstalledFile, hash},
     merge::{has_all, merge, unmerge, value_in},
     python,
     server::{Launch, Registration},
@@ -25,6 +26,7 @@ use crate::{
     config::environment::Environment,
 };
 
+/// Installs, updates and removes adapters.
 pub struct Installer<'a> {
     pub environment: &'a Environment,
     pub state_dir: &'a Path,
@@ -35,7 +37,7 @@ pub struct Installer<'a> {
 }
 
 /// The changes for one host, and what the manifest should then say.
-pub(super) struct Work {
+pub(super) struct InstallPlan {
     pub changes: Vec<FileChange>,
     installation: Installation,
 }
@@ -50,32 +52,38 @@ impl Installer<'_> {
         with_mcp: bool,
     ) -> Result<Vec<FileChange>> {
         let folder = adapter.folder(self.environment);
-        self.carry_out(adapter, &folder, true, |known| {
-            let server = match with_mcp || !adapter.has_hooks() {
-                true => Some(self.registration(adapter, &folder, launch)),
-                false => known.server.clone(),
+        self.plan_and_apply(adapter, &folder, true, |known| {
+            let server = if with_mcp || !adapter.has_hooks() {
+                Some(self.registration(adapter, &folder, launch))
+            } else {
+                known.server.clone()
             };
             self.plan_install(adapter, &Installation { server, ..known.clone() })
         })
     }
 
+    /// Removes an adapter from every folder in which it was installed for this home.
     pub fn uninstall(&self, adapter: &Adapter, launch: &Launch) -> Result<Vec<FileChange>> {
         // The host's variable may have named another folder when it was installed.
         let home = self.environment.home().unwrap_or_default();
-        let known = Manifest::load(self.state_dir)?
+        let known = HostManifest::load(self.state_dir)?
             .installations
             .into_iter()
             .filter(|known| known.host == adapter.name && known.home == home);
-        let folders: std::collections::BTreeSet<PathBuf> =
+        let folders: BTreeSet<PathBuf> =
             known.map(|known| known.folder).chain([adapter.folder(self.environment)]).collect();
         let mut changes = Vec::new();
         for folder in folders {
-            changes.extend(self.carry_out(adapter, &folder, true, |known| {
+            changes.extend(self.plan_and_apply(adapter, &folder, true, |known| {
                 // With the manifest lost, the server is known by its entry.
                 let usual = self.registration(adapter, &folder, launch);
                 let is_there =
                     known.files.is_empty() && value_in(&usual.file, &adapter.mcp.path()).is_some();
-                let server = known.server.clone().or(is_there.then_some(usual));
+                let server = if is_there && known.server.is_none() {
+                    Some(usual)
+                } else {
+                    known.server.clone()
+                };
                 plan_removal(adapter, &Installation { server, ..known.clone() })
             })?);
         }
@@ -86,37 +94,31 @@ impl Installer<'_> {
     /// Brings up to date each adapter that another version installed and that nobody has edited.
     pub fn refresh(&self) -> Result<Vec<FileChange>> {
         let mut changes = Vec::new();
-        for known in Manifest::load(self.state_dir)?
-            .installations
-            .iter()
-            .filter(|known| known.version != env!("CARGO_PKG_VERSION"))
-        {
-            let is_unedited = |file: &Installed| {
-                read_if_present(&file.path).ok().flatten().is_some_and(|bytes| {
-                    hash(&bytes) == file.hash || has_all(&file.path, &bytes, &file.added)
-                })
-            };
-            if let Some(adapter) =
-                Adapter::named(&known.host).ok().filter(|_| known.files.iter().all(is_unedited))
-            {
-                changes.extend(self.carry_out(&adapter, &known.folder, false, |known| {
-                    self.plan_install(&adapter, known)
-                })?);
+        for known in HostManifest::load(self.state_dir)?.installations {
+            if known.version == env!("CARGO_PKG_VERSION") {
+                continue;
+            }
+            let Ok(adapter) = Adapter::named(&known.host) else { continue };
+            if known.files.iter().all(is_unedited) {
+                let plan = |known: &Installation| self.plan_install(&adapter, known);
+                changes.extend(self.plan_and_apply(&adapter, &known.folder, false, plan)?);
             }
         }
         changes.retain(|change| change.action != Action::Kept);
         Ok(changes)
     }
 
-    fn carry_out(
+    /// Calls `plan` with what the manifest knows of this folder. Unless this is a dry run, it then
+    /// makes the changes and records them, all under the lock.
+    fn plan_and_apply(
         &self,
         adapter: &Adapter,
         folder: &Path,
-        take_over: bool,
-        plan: impl FnOnce(&Installation) -> Result<Work>,
+        removes_python: bool,
+        plan: impl FnOnce(&Installation) -> Result<InstallPlan>,
     ) -> Result<Vec<FileChange>> {
-        let _lock = (!self.dry_run).then(|| self.lock()).transpose()?;
-        let mut manifest = Manifest::load(self.state_dir)?;
+        let _lock = if self.dry_run { None } else { Some(self.lock()?) };
+        let mut manifest = HostManifest::load(self.state_dir)?;
         let home = self.environment.home().unwrap_or_default();
         let blank = Installation {
             host: adapter.name.to_owned(),
@@ -125,8 +127,8 @@ impl Installer<'_> {
             ..Installation::default()
         };
         let known = manifest.find(adapter.name, folder).cloned().unwrap_or(blank);
-        let Work { mut changes, mut installation } = plan(&known)?;
-        if take_over {
+        let InstallPlan { mut changes, mut installation } = plan(&known)?;
+        if removes_python {
             changes.extend(python::removal(adapter, folder, &home, self.state_dir, &changes)?);
         }
         if self.dry_run {
@@ -141,8 +143,11 @@ impl Installer<'_> {
                 .take_while(|folder| !folder.exists())
                 .map(Path::to_owned)
                 .collect();
-            failure = failure.or_else(|| change.apply(Clock::System.now()).err());
+            if failure.is_none() {
+                failure = change.apply(Clock::System.now()).err();
+            }
             installation.created.extend(missing.into_iter().filter(|folder| folder.exists()));
+            // From the first failure on, the manifest keeps what it said of each file.
             if failure.is_some() {
                 installation.files.retain(|file| file.path != change.path);
                 installation.files.extend(known.file(&change.path).cloned());
@@ -151,12 +156,18 @@ impl Installer<'_> {
         if installation.files.is_empty() {
             installation.created.sort();
             // A folder that holds anything else stays.
-            installation.created.iter().rev().for_each(|folder| drop(fs::remove_dir(folder)));
+            for folder in installation.created.iter().rev() {
+                let _ = fs::remove_dir(folder);
+            }
         }
         manifest.save(self.state_dir, installation)?;
-        failure.map_or(Ok(changes), Err)
+        match failure {
+            Some(error) => Err(error),
+            None => Ok(changes),
+        }
     }
 
+    /// Returns the MCP entry that would be installed for the host in `folder`.
     fn registration(&self, adapter: &Adapter, folder: &Path, launch: &Launch) -> Registration {
         Registration {
             file: adapter.servers_file(folder, self.environment),
@@ -164,25 +175,32 @@ impl Installer<'_> {
         }
     }
 
+    /// Waits until no other process is installing. The lock lasts until the file is closed.
     fn lock(&self) -> Result<File> {
         let path = self.state_dir.join("hosts.lock");
         lock_file(&path).and_then(|file| file.lock().map(|()| file)).or_cannot("lock", &path)
     }
 
-    pub(super) fn plan_install(&self, adapter: &Adapter, known: &Installation) -> Result<Work> {
-        let (mut changes, mut files) = (Vec::new(), Vec::new());
+    /// Plans every file of an adapter, over the installation that is `known`.
+    pub(super) fn plan_install(
+        &self,
+        adapter: &Adapter,
+        known: &Installation,
+    ) -> Result<InstallPlan> {
+        let mut changes = Vec::new();
+        let mut files = Vec::new();
         let settings = shared_files(adapter, known)
             .into_iter()
             .map(|(path, wanted)| merge(&path, &wanted, known.file(&path), self.force));
         let owned = adapter
             .files(known.server.is_some())
-            .map(|(name, text)| self.place(&below(&known.folder, name), text, known));
+            .map(|(name, text)| self.plan_own_file(&below(&known.folder, name), text, known));
         for planned in settings.chain(owned) {
             let (change, file) = planned?;
             changes.push(change);
             files.push(file);
         }
-        Ok(Work {
+        Ok(InstallPlan {
             changes,
             installation: Installation {
                 version: env!("CARGO_PKG_VERSION").to_owned(),
@@ -192,14 +210,16 @@ impl Installer<'_> {
         })
     }
 
-    /// Plans a file that is wholly ours.
-    fn place(
+    /// Plans a file that is wholly ours. Without `force`, it refuses to replace one that is
+    /// somebody else's or has been edited.
+    fn plan_own_file(
         &self,
         path: &Path,
         text: String,
         known: &Installation,
-    ) -> Result<(FileChange, Installed)> {
-        let (before, record) = (read_if_present(path)?, known.file(path));
+    ) -> Result<(FileChange, InstalledFile)> {
+        let before = read_if_present(path)?;
+        let record = known.file(path);
         let is_marked = before.as_deref().is_none_or(has_mark);
         let is_as_left = before.as_deref().is_none_or(|bytes| {
             bytes == text.as_bytes() || record.is_some_and(|record| record.hash == hash(bytes))
@@ -207,19 +227,22 @@ impl Installer<'_> {
         let is_pythons = before
             .as_deref()
             .is_some_and(|bytes| bytes.starts_with(format!("// {}", python::MARK).as_bytes()));
-        if !self.force && (!is_marked || (!is_as_left && record.is_some() && !is_pythons)) {
+        let is_edited = !is_as_left && record.is_some() && !is_pythons;
+        if !self.force && (!is_marked || is_edited) {
             let why = if is_marked { "has been edited" } else { "was not written by mam" };
             return Err(Error::invalid(format!(
                 "{} {why}, so nothing was changed",
                 path.display()
             ))
-            .with_hint("look at it; --force replaces it and keeps a backup"));
+            .with_hint("look at it, and move it away if it is not needed")
+            .with_command_line_hint("look at it; --force replaces it and keeps a backup"));
         }
-        let original = match is_marked {
-            true => record.and_then(|record| record.original.clone()),
-            false => before.clone().and_then(|bytes| String::from_utf8(bytes).ok()),
+        let original = if is_marked {
+            record.and_then(|record| record.original.clone())
+        } else {
+            before.clone().and_then(|bytes| String::from_utf8(bytes).ok())
         };
-        let file = Installed {
+        let file = InstalledFile {
             path: path.to_owned(),
             hash: hash(text.as_bytes()),
             original,
@@ -229,7 +252,8 @@ impl Installer<'_> {
     }
 }
 
-fn plan_removal(adapter: &Adapter, known: &Installation) -> Result<Work> {
+/// Plans to take our entries out of the shared files, and to remove or restore our own files.
+fn plan_removal(adapter: &Adapter, known: &Installation) -> Result<InstallPlan> {
     let mut changes = Vec::new();
     for (path, wanted) in shared_files(adapter, known) {
         changes.extend(unmerge(&path, &wanted, known.file(&path))?);
@@ -245,10 +269,10 @@ fn plan_removal(adapter: &Adapter, known: &Installation) -> Result<Work> {
         let original = record.and_then(|record| record.original.clone()).map(String::into_bytes);
         changes.push(FileChange::new(&path, Some(before), original).backed_up(!is_as_left));
     }
-    Ok(Work { changes, installation: Installation { files: Vec::new(), ..known.clone() } })
+    Ok(InstallPlan { changes, installation: Installation { files: Vec::new(), ..known.clone() } })
 }
 
-/// Each settings file of an installation, and the leaves that belong in it.
+/// Returns each settings file of an installation, and the leaves that belong in it.
 fn shared_files(adapter: &Adapter, known: &Installation) -> Vec<(PathBuf, Vec<Leaf>)> {
     let settings = adapter
         .settings(known.server.is_some())
@@ -267,11 +291,19 @@ fn shared_files(adapter: &Adapter, known: &Installation) -> Vec<(PathBuf, Vec<Le
     files
 }
 
+/// Joins a name that has `/` in it to a folder, with this system's separators.
 fn below(folder: &Path, name: &str) -> PathBuf {
     folder.join(name).components().collect()
 }
 
+/// Whether the start of a file says that this program or the Python one wrote it.
 fn has_mark(bytes: &[u8]) -> bool {
     let start = String::from_utf8_lossy(&bytes[..bytes.len().min(1024)]);
     start.contains(MARK) || start.contains(python::MARK)
+}
+
+/// Whether a file is as we left it, or at least still has all that we added to it.
+fn is_unedited(file: &InstalledFile) -> bool {
+    let Ok(Some(bytes)) = read_if_present(&file.path) else { return false };
+    hash(&bytes) == file.hash || has_all(&file.path, &bytes, &file.added)
 }

@@ -20,12 +20,13 @@ pub struct Leaf {
 }
 
 impl Leaf {
+    /// Makes the leaf for an MCP server's entry.
     pub fn server(path: Vec<String>, value: Value) -> Self {
         Self { path, value, is_item: false, is_server: true }
     }
 }
 
-/// The leaves of what an adapter wants in a file.
+/// Splits what an adapter wants in a file into its leaves.
 pub fn leaves(wanted: &Value) -> Vec<Leaf> {
     let leaf = |value: &Value, is_item| Leaf {
         path: Vec::new(),
@@ -34,21 +35,24 @@ pub fn leaves(wanted: &Value) -> Vec<Leaf> {
         is_server: false,
     };
     match wanted {
-        Value::Object(entries) => entries
-            .iter()
-            .flat_map(|(key, value)| {
-                leaves(value)
-                    .into_iter()
-                    .map(|leaf| Leaf { path: [vec![key.clone()], leaf.path].concat(), ..leaf })
-            })
-            .collect(),
+        Value::Object(entries) => {
+            let mut all = Vec::new();
+            for (key, value) in entries {
+                for mut leaf in leaves(value) {
+                    leaf.path.insert(0, key.clone());
+                    all.push(leaf);
+                }
+            }
+            all
+        }
         Value::Array(items) => items.iter().map(|item| leaf(item, true)).collect(),
         value => vec![leaf(value, false)],
     }
 }
 
+/// A JSON settings file that can be edited without changing its layout.
 pub struct Document {
-    mark: &'static str,
+    byte_order_mark: &'static str,
     root: CstRootNode,
     /// The file before anything was installed. Its lists and objects stay, even if left empty.
     pub original: Value,
@@ -58,7 +62,7 @@ impl Document {
     /// Reads JSON with comments. The error says what is wrong and where.
     pub fn parse(bytes: &[u8]) -> Result<Self, String> {
         let text = str::from_utf8(bytes).map_err(|_| "it is not UTF-8".to_owned())?;
-        let (mark, text) =
+        let (byte_order_mark, text) =
             text.strip_prefix('\u{feff}').map_or(("", text), |rest| ("\u{feff}", rest));
         let options = ParseOptions {
             allow_comments: true,
@@ -76,11 +80,11 @@ impl Document {
         if root.value().is_some() && root.object_value().is_none() {
             return Err("it is not a JSON object".to_owned());
         }
-        Ok(Self { mark, root, original: Value::Null })
+        Ok(Self { byte_order_mark, root, original: Value::Null })
     }
 
     pub fn bytes(&self) -> Vec<u8> {
-        format!("{}{}", self.mark, self.root).into_bytes()
+        format!("{}{}", self.byte_order_mark, self.root).into_bytes()
     }
 
     pub fn value(&self) -> Value {
@@ -101,47 +105,40 @@ impl Document {
         for key in parents {
             check_single(&object, key)?;
             // OpenCode writes one permission for everything as a bare word.
-            if let Some(property) = object.get(key).filter(|_| leaf.path[0] == "permission")
+            if leaf.path[0] == "permission"
+                && let Some(property) = object.get(key)
                 && let Some(word @ Value::String(_)) =
                     property.value().and_then(|value| value.to_serde_value())
             {
-                property.set_value(input(&serde_json::json!({ "*": word })));
+                property.set_value(to_cst(&serde_json::json!({ "*": word })));
             }
             object = object.object_value_or_create(key).ok_or_else(|| wrong(key, "an object"))?;
         }
         check_single(&object, last)?;
         if !leaf.is_item {
+            if object.get(last).is_some() {
+                return Ok(false);
+            }
             // Of OpenCode's rules the last that matches wins, and a refusal of the user's must.
-            let refuses = |property: &CstObjectProp| {
-                let covers_us =
-                    property.decoded_name().is_some_and(|name| name == "*" || name.contains("mam"));
-                covers_us
-                    && property
-                        .value()
-                        .and_then(|value| value.to_serde_value())
-                        .is_some_and(|value| value == "deny")
-            };
             let properties = object.properties();
-            let place = properties.iter().position(refuses).unwrap_or(properties.len());
-            return Ok(object
-                .get(last)
-                .is_none()
-                .then(|| object.insert(place, last, input(&leaf.value)))
-                .is_some());
+            let position = properties.iter().position(denies_us).unwrap_or(properties.len());
+            object.insert(position, last, to_cst(&leaf.value));
+            return Ok(true);
         }
         let list = object.array_value_or_create(last).ok_or_else(|| wrong(last, "a list"))?;
         let is_there = list
             .elements()
             .iter()
             .filter_map(CstNode::to_serde_value)
-            .any(|item| holds(&item, &leaf.value));
+            .any(|item| is_or_contains(&item, &leaf.value));
         if !is_there {
             list.ensure_multiline();
-            list.append(input(&leaf.value));
+            list.append(to_cst(&leaf.value));
         }
         Ok(!is_there)
     }
 
+    /// Takes a leaf out, if it is there with the same value.
     pub fn remove(&self, leaf: &Leaf) {
         let Some((last, parents)) = leaf.path.split_last() else { return };
         let object = self
@@ -154,7 +151,9 @@ impl Document {
             Some(list) if leaf.is_item => list.elements().into_iter().find(is_ours),
             _ => property.value().filter(is_ours),
         };
-        found.into_iter().for_each(|node| remove_and_prune(node, &self.original));
+        if let Some(node) = found {
+            remove_and_prune(node, &self.original);
+        }
     }
 
     /// Takes out every hook that runs any version of `mam`, but one for each of the leaves to
@@ -171,27 +170,47 @@ impl Document {
             let mut wanted: Vec<&Value> =
                 wanted.filter_map(|leaf| leaf.value["hooks"].get(0)).collect();
             let groups = event.array_value().map(|list| list.elements()).unwrap_or_default();
-            for (group, list) in groups
-                .into_iter()
-                .filter_map(|group| Some((group.clone(), group.as_object()?.array_value("hooks")?)))
-            {
-                let mut is_foreign = |handler: &CstNode| {
-                    let value = without_folder(&handler.to_serde_value().unwrap_or_default());
-                    !runs_mam(name.as_deref().unwrap_or_default(), &value)
-                        || wanted.pop_if(|wanted| **wanted == value).is_some()
-                };
-                let (others, ours): (Vec<CstNode>, Vec<CstNode>) =
-                    list.elements().into_iter().partition(&mut is_foreign);
-                match others.is_empty() && !ours.is_empty() {
-                    true => remove_and_prune(group, &self.original),
-                    false => ours.into_iter().for_each(CstNode::remove),
-                }
+            for group in groups {
+                self.remove_hooks_in_group(group, name.as_deref().unwrap_or_default(), &mut wanted);
             }
+        }
+    }
+
+    /// Takes our hooks out of one group, and the group too if that empties it. A hook that is the
+    /// last of `wanted` stays, and is taken off that list.
+    fn remove_hooks_in_group(&self, group: CstNode, event: &str, wanted: &mut Vec<&Value>) {
+        let Some(list) = group.as_object().and_then(|group| group.array_value("hooks")) else {
+            return;
+        };
+        let mut unwanted = Vec::new();
+        let mut keeps_any = false;
+        for handler in list.elements() {
+            let value = without_folder(&handler.to_serde_value().unwrap_or_default());
+            if !runs_mam(event, &value) || wanted.pop_if(|wanted| **wanted == value).is_some() {
+                keeps_any = true;
+            } else {
+                unwanted.push(handler);
+            }
+        }
+        if !keeps_any && !unwanted.is_empty() {
+            remove_and_prune(group, &self.original);
+            return;
+        }
+        for handler in unwanted {
+            handler.remove();
         }
     }
 }
 
-/// Readers take the last of two equal keys, and a change would go into the first.
+/// Whether a property is one of OpenCode's rules that denies everything, or something of ours.
+fn denies_us(rule: &CstObjectProp) -> bool {
+    let covers_us = rule.decoded_name().is_some_and(|name| name == "*" || name.contains("mam"));
+    let value = rule.value().and_then(|value| value.to_serde_value());
+    covers_us && value.is_some_and(|value| value == "deny")
+}
+
+/// Refuses an object that has `key` twice. Readers take the last of the two, and a change would go
+/// into the first.
 fn check_single(object: &CstObject, key: &str) -> Result<(), String> {
     let count = object
         .properties()
@@ -201,7 +220,7 @@ fn check_single(object: &CstObject, key: &str) -> Result<(), String> {
     if count > 1 { Err(format!("`{key}` is there twice")) } else { Ok(()) }
 }
 
-/// A hook without the folder that the user may have put before `mam`.
+/// Returns a hook without the folder that the user may have put before `mam`.
 fn without_folder(handler: &Value) -> Value {
     let mut handler = handler.clone();
     let command = handler["command"].as_str().unwrap_or_default().to_owned();
@@ -215,7 +234,7 @@ fn without_folder(handler: &Value) -> Value {
 
 /// Whether a list's item is the wanted one, or a group of hooks that has the wanted hook among
 /// others.
-fn holds(item: &Value, wanted: &Value) -> bool {
+fn is_or_contains(item: &Value, wanted: &Value) -> bool {
     item == wanted
         || wanted["hooks"].get(0).is_some_and(|hook| {
             item["hooks"]
@@ -242,40 +261,44 @@ pub fn runs_mam(event: &str, handler: &Value) -> bool {
     }
 }
 
-/// Removes a value, and then each list and object that this leaves empty.
+/// Removes a value, and then each list and object that this leaves empty, unless it was in the
+/// `original` file.
 fn remove_and_prune(node: CstNode, original: &Value) {
     let node =
         node.parent().filter(|parent| parent.is_object_prop()).map_or(node, CstNode::Container);
     let parent = node.parent();
     node.remove();
-    let is_empty = |parent: &CstNode| {
-        parent.children_exclude_trivia_and_tokens().is_empty()
-            && !parent.children().iter().any(CstNode::is_comment)
-    };
-    let emptied = parent
-        .filter(|parent| parent.parent().is_some_and(|above| !above.is_root()))
-        .map(CstNode::Container)
-        .filter(is_empty);
-    let was_there = |node: &CstNode| {
-        let keys: Vec<String> =
-            node.ancestors().filter_map(|above| above.as_object_prop()?.decoded_name()).collect();
-        keys.iter().rev().try_fold(original, |value, key| value.get(key)).is_some()
-    };
-    emptied
-        .into_iter()
-        .filter(|node| !was_there(node))
-        .for_each(|node| remove_and_prune(node, original));
+    let Some(parent) = parent else { return };
+    let is_nested = parent.parent().is_some_and(|above| !above.is_root());
+    let parent = CstNode::Container(parent);
+    if is_nested && is_empty(&parent) && !was_in(original, &parent) {
+        remove_and_prune(parent, original);
+    }
 }
 
-fn input(value: &Value) -> CstInputValue {
+/// Whether a list or an object holds nothing, not even a comment.
+fn is_empty(container: &CstNode) -> bool {
+    container.children_exclude_trivia_and_tokens().is_empty()
+        && !container.children().iter().any(CstNode::is_comment)
+}
+
+/// Whether the keys that lead to `node` lead to a value in `original` too.
+fn was_in(original: &Value, node: &CstNode) -> bool {
+    let keys: Vec<String> =
+        node.ancestors().filter_map(|above| above.as_object_prop()?.decoded_name()).collect();
+    keys.iter().rev().try_fold(original, |value, key| value.get(key)).is_some()
+}
+
+/// Converts a value to the form that the syntax tree takes.
+fn to_cst(value: &Value) -> CstInputValue {
     match value {
         Value::Null => CstInputValue::Null,
         Value::Bool(flag) => CstInputValue::Bool(*flag),
         Value::Number(number) => CstInputValue::Number(number.to_string()),
         Value::String(text) => CstInputValue::String(text.clone()),
-        Value::Array(items) => CstInputValue::Array(items.iter().map(input).collect()),
+        Value::Array(items) => CstInputValue::Array(items.iter().map(to_cst).collect()),
         Value::Object(entries) => CstInputValue::Object(
-            entries.iter().map(|(key, value)| (key.clone(), input(value))).collect(),
+            entries.iter().map(|(key, value)| (key.clone(), to_cst(value))).collect(),
         ),
     }
 }

@@ -14,12 +14,14 @@ use crate::base::{
     text::short_hash,
 };
 
-/// It is private, as a host's settings may hold keys.
+/// The record of every installation, in `hosts.json`. The file is private, as a host's settings may
+/// hold keys.
 #[derive(Default, Serialize, Deserialize)]
-pub struct Manifest {
+pub struct HostManifest {
     pub installations: Vec<Installation>,
 }
 
+/// What was installed in one folder of one host.
 #[derive(Clone, Default, PartialEq, Serialize, Deserialize)]
 pub struct Installation {
     pub host: String,
@@ -27,7 +29,7 @@ pub struct Installation {
     pub home: PathBuf,
     pub folder: PathBuf,
     pub version: String,
-    pub files: Vec<Installed>,
+    pub files: Vec<InstalledFile>,
     /// The folders that had to be created, which go again if they are left empty.
     pub created: Vec<PathBuf>,
     /// The MCP server, if that was installed too.
@@ -35,10 +37,11 @@ pub struct Installation {
     pub server: Option<Registration>,
 }
 
+/// One file that an installation wrote or changed.
 #[derive(Clone, PartialEq, Serialize, Deserialize)]
-pub struct Installed {
+pub struct InstalledFile {
     pub path: PathBuf,
-    /// Of the file as it was left. While that holds, `original` can simply be put back.
+    /// The hash of the file as it was left. While that holds, `original` can simply be put back.
     pub hash: String,
     /// The file without us; `None` if there would be no file.
     pub original: Option<String>,
@@ -47,17 +50,18 @@ pub struct Installed {
 }
 
 impl Installation {
-    pub fn file(&self, path: &Path) -> Option<&Installed> {
+    pub fn file(&self, path: &Path) -> Option<&InstalledFile> {
         self.files.iter().find(|file| file.path == path)
     }
 }
 
-impl Manifest {
+impl HostManifest {
     pub fn path(state_dir: &Path) -> PathBuf {
         state_dir.join("hosts.json")
     }
 
-    /// A manifest that is missing or damaged is empty: our entries are then known by their shape.
+    /// Reads the manifest. One that is missing or damaged counts as empty, and our entries are then
+    /// known by their shape.
     pub fn load(state_dir: &Path) -> Result<Self> {
         let path = Self::path(state_dir);
         match read_file(&path) {
@@ -79,7 +83,7 @@ impl Manifest {
         self.installations.iter().find(|known| known.host == host && known.folder == folder)
     }
 
-    /// Records an installation in place of any earlier one; one with no files is gone.
+    /// Records an installation in place of any earlier one, or drops it if it has no files.
     pub fn save(&mut self, state_dir: &Path, installation: Installation) -> Result<()> {
         match self.find(&installation.host, &installation.folder) {
             Some(known) if *known == installation => return Ok(()),
@@ -88,14 +92,16 @@ impl Manifest {
         }
         self.installations
             .retain(|known| known.host != installation.host || known.folder != installation.folder);
-        self.installations
-            .extend(Some(installation).filter(|installation| !installation.files.is_empty()));
+        if !installation.files.is_empty() {
+            self.installations.push(installation);
+        }
         let path = Self::path(state_dir);
         lock_file(&path).or_cannot("write", &path)?;
         replace_file(&path, &serde_json::to_vec_pretty(self).map_err(Error::invalid)?)
     }
 }
 
+/// Hashes a host's file, to tell later whether it has been edited.
 pub fn hash(bytes: &[u8]) -> String {
     short_hash(bytes, 32)
 }

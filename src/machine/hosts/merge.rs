@@ -7,7 +7,7 @@ use serde_json::Value;
 use super::{
     apply::FileChange,
     json::{Document, Leaf},
-    manifest::{Installed, hash},
+    manifest::{InstalledFile, hash},
     server::{program, starts_us},
     toml::Toml,
 };
@@ -16,10 +16,12 @@ use crate::base::{
     fs::read_if_present,
 };
 
-/// The manifest keeps no copy of a larger file. Claude Code keeps its own state beside its servers.
+/// The size of the largest file of which the manifest keeps a copy. Claude Code keeps its own state
+/// beside its servers, so its file can be huge.
 const LARGEST_ORIGINAL: usize = 1 << 20;
 
-enum Shared {
+/// A host's settings file, in either language.
+enum SharedFile {
     Json(Document),
     Toml(Toml),
 }
@@ -29,14 +31,17 @@ enum Shared {
 pub fn merge(
     path: &Path,
     wanted: &[Leaf],
-    record: Option<&Installed>,
+    record: Option<&InstalledFile>,
     force: bool,
-) -> Result<(FileChange, Installed)> {
+) -> Result<(FileChange, InstalledFile)> {
     let before = read_if_present(path)?;
-    let mut document = Shared::parse(path, before.as_deref())?;
+    let mut document = SharedFile::parse(path, before.as_deref())?;
     let earlier = record.map_or(&[][..], |record| &record.added);
     let as_installed = |leaf: &Leaf| {
-        earlier.iter().find(|old| !force && only_has_more_flags(old, leaf)).unwrap_or(leaf).clone()
+        if force {
+            return leaf.clone();
+        }
+        earlier.iter().find(|old| only_has_more_flags(old, leaf)).unwrap_or(leaf).clone()
     };
     let wanted: &[Leaf] = &wanted.iter().map(as_installed).collect::<Vec<_>>();
     let mut needs_backup = document.remove_hooks(wanted);
@@ -45,7 +50,8 @@ pub fn merge(
     }
     let mut added = Vec::new();
     for leaf in wanted {
-        if let Some(theirs) = document.other_server(leaf).filter(|entry| force || !starts_us(entry))
+        if let Some(theirs) = document.other_server(leaf)
+            && (force || !starts_us(&theirs))
         {
             if !force {
                 return Err(name_taken(path));
@@ -60,16 +66,18 @@ pub fn merge(
     let after = document.bytes();
     let file = match (record, &before) {
         (Some(record), Some(bytes)) if *bytes == after => record.clone(),
-        (_, Some(bytes)) if bytes.len() > LARGEST_ORIGINAL => Installed {
+        (_, Some(bytes)) if bytes.len() > LARGEST_ORIGINAL => InstalledFile {
             path: path.to_owned(),
             hash: String::new(),
             original: Some(String::new()),
             added,
         },
         (_, bytes) => {
-            let found = bytes.as_ref().map(|bytes| without_us(path, bytes, earlier, record));
-            let original = found.transpose()?.and_then(|(original, _)| original);
-            Installed { path: path.to_owned(), hash: hash(&after), original, added }
+            let original = match bytes {
+                Some(bytes) => without_us(path, bytes, earlier, record)?.0,
+                None => None,
+            };
+            InstalledFile { path: path.to_owned(), hash: hash(&after), original, added }
         }
     };
     Ok((FileChange::new(path, before, Some(after)).backed_up(needs_backup), file))
@@ -91,7 +99,7 @@ fn only_has_more_flags(old: &Leaf, new: &Leaf) -> bool {
 pub fn unmerge(
     path: &Path,
     wanted: &[Leaf],
-    record: Option<&Installed>,
+    record: Option<&InstalledFile>,
 ) -> Result<Option<FileChange>> {
     let Some(before) = read_if_present(path)? else { return Ok(None) };
     let ours = record.map_or(wanted, |record| &record.added);
@@ -100,19 +108,19 @@ pub fn unmerge(
     Ok(Some(change.backed_up(needs_backup)))
 }
 
-/// A settings file as it would be had nothing been installed, and whether that drops anything of
-/// the user's.
+/// Returns a settings file as it would be had nothing been installed, or `None` if it would not
+/// exist, and whether that drops anything of the user's.
 fn without_us(
     path: &Path,
     bytes: &[u8],
     ours: &[Leaf],
-    record: Option<&Installed>,
+    record: Option<&InstalledFile>,
 ) -> Result<(Option<String>, bool)> {
     if let Some(record) = record.filter(|record| record.hash == hash(bytes)) {
         return Ok((record.original.clone(), false));
     }
-    let mut document = Shared::parse(path, Some(bytes))?;
-    if let Shared::Json(json) = &mut document {
+    let mut document = SharedFile::parse(path, Some(bytes))?;
+    if let SharedFile::Json(json) = &mut document {
         let original =
             record.and_then(|record| Document::parse(record.original.as_ref()?.as_bytes()).ok());
         json.original = original.map(|original| original.value()).unwrap_or_default();
@@ -124,33 +132,37 @@ fn without_us(
         drops_edits |= document.remove(leaf);
     }
     let was_created = record.is_some_and(|record| record.original.is_none()) && document.is_blank();
-    let text = String::from_utf8_lossy(&document.bytes()).into_owned();
-    Ok(((!was_created).then_some(text), drops_edits))
+    if was_created {
+        return Ok((None, drops_edits));
+    }
+    Ok((Some(String::from_utf8_lossy(&document.bytes()).into_owned()), drops_edits))
 }
 
 /// Whether the file still has all that we added to it.
 pub fn has_all(path: &Path, bytes: &[u8], added: &[Leaf]) -> bool {
     !added.is_empty()
-        && Shared::parse(path, Some(bytes)).is_ok_and(|mut document| {
+        && SharedFile::parse(path, Some(bytes)).is_ok_and(|mut document| {
             added.iter().all(|leaf| {
                 document.other_server(leaf).is_none() && document.add(leaf) == Ok(false)
             })
         })
 }
 
-/// The value that these keys lead to in a settings file.
+/// Returns the value that these keys lead to in a settings file.
 pub fn value_in(path: &Path, keys: &[String]) -> Option<Value> {
-    Shared::parse(path, read_if_present(path).ok()?.as_deref()).ok()?.get(keys)
+    SharedFile::parse(path, read_if_present(path).ok()?.as_deref()).ok()?.get(keys)
 }
 
-impl Shared {
-    /// `None` stands for a file that is yet to be made.
+impl SharedFile {
+    /// Parses a file in the language of its extension. `None` stands for one that is yet to be
+    /// made.
     fn parse(path: &Path, bytes: Option<&[u8]>) -> Result<Self> {
-        match path.extension().is_some_and(|extension| extension == "toml") {
-            true => Toml::parse(bytes.unwrap_or_default()).map(Self::Toml),
-            false => Document::parse(bytes.unwrap_or(b"{}\n")).map(Self::Json),
-        }
-        .map_err(|why| malformed(path, &why))
+        let parsed = if path.extension().is_some_and(|extension| extension == "toml") {
+            Toml::parse(bytes.unwrap_or_default()).map(Self::Toml)
+        } else {
+            Document::parse(bytes.unwrap_or(b"{}\n")).map(Self::Json)
+        };
+        parsed.map_err(|why| malformed(path, &why))
     }
 
     fn bytes(&self) -> Vec<u8> {
@@ -175,11 +187,15 @@ impl Shared {
         keys.iter().try_fold(&whole, |value, key| value.get(key)).cloned()
     }
 
-    /// The entry that stands where this server's would, if it differs.
+    /// Returns the entry that stands where this server's would, if it differs.
     fn other_server(&self, leaf: &Leaf) -> Option<Value> {
-        leaf.is_server.then(|| self.get(&leaf.path))?.filter(|entry| *entry != leaf.value)
+        if !leaf.is_server {
+            return None;
+        }
+        self.get(&leaf.path).filter(|entry| *entry != leaf.value)
     }
 
+    /// Adds a leaf unless it is there, and returns whether it did.
     fn add(&mut self, leaf: &Leaf) -> Result<bool, String> {
         if leaf.is_server && self.get(&leaf.path).is_some() {
             return Ok(false);
@@ -204,6 +220,7 @@ impl Shared {
         false
     }
 
+    /// Removes a leaf without asking whose it is.
     fn take_out(&mut self, leaf: &Leaf) {
         match self {
             Self::Json(json) => json.remove(leaf),
@@ -211,7 +228,7 @@ impl Shared {
         }
     }
 
-    /// Returns whether there were any to remove.
+    /// Removes our hooks but those to `keep`, and returns whether there were any to remove.
     fn remove_hooks(&self, keep: &[Leaf]) -> bool {
         let Self::Json(json) = self else { return false };
         let before = json.bytes();
@@ -230,5 +247,6 @@ fn name_taken(path: &Path) -> Error {
         "{} has another server called `mam`, so nothing was changed",
         path.display()
     ))
-    .with_hint("rename it; --force replaces it and keeps a backup")
+    .with_hint("rename it")
+    .with_command_line_hint("rename it; --force replaces it and keeps a backup")
 }

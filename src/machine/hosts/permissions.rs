@@ -1,6 +1,7 @@
 //! Which commands and MCP tools an agent may run unasked. Every host's rules are made from these
 //! tables.
 
+/// Whether an agent may run a command or a tool without asking.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Permission {
     /// It activates no note, and has no flag that writes outside the vault and `state_dir`.
@@ -11,6 +12,7 @@ pub enum Permission {
 
 use Permission::{Allow, Ask};
 
+/// The permission of each command.
 pub const COMMANDS: &[(&str, Permission)] = &[
     ("context", Allow),
     ("search", Allow),
@@ -84,6 +86,7 @@ pub const COMMANDS: &[(&str, Permission)] = &[
     ("man", Ask),
 ];
 
+/// The permission of each MCP tool.
 pub const TOOLS: &[(&str, Permission)] = &[
     ("memory_brief", Allow),
     ("memory_search", Allow),
@@ -101,7 +104,7 @@ pub const TOOLS: &[(&str, Permission)] = &[
     ("memory_alias", Ask),
 ];
 
-/// `template` once for each command that its placeholder stands for, or just once if it has none.
+/// Repeats `template` for each command that its placeholder stands for, or once if it has none.
 /// `{allow}` and `{ask}` give `project list`, `{allow:words}` gives `"project", "list"`, and
 /// `{allow:all}` gives one JSON list. `{allow-tool}` and its kin do the same for tools.
 pub fn expand(template: &str) -> Vec<String> {

@@ -12,17 +12,18 @@ use super::{
 };
 use crate::base::{
     error::Result,
-    fs::{read_file, read_if_present},
+    fs::{read_file, read_if_present, resolve},
     text::Source,
 };
 
+/// The word with which the Python program marks its files and its blocks of text.
 pub const MARK: &str = "multi-agent-memory-managed";
 
 fn manifest_path(state_dir: &Path) -> PathBuf {
     state_dir.join("adapters.json")
 }
 
-/// What the Python program's manifest says of each host.
+/// Returns what the Python program's manifest says of each host.
 pub fn installed(state_dir: &Path) -> Map<String, Value> {
     let manifest = read_file(&manifest_path(state_dir))
         .ok()
@@ -30,7 +31,7 @@ pub fn installed(state_dir: &Path) -> Map<String, Value> {
     manifest.and_then(|manifest| manifest.get("adapters")?.as_object().cloned()).unwrap_or_default()
 }
 
-/// The changes that remove the Python program's work for a host under `home`, apart from the files
+/// Plans the removal of the Python program's work for a host under `home`, apart from the files
 /// that are `planned` already. It ignores the hosts' variables, so its files may lie elsewhere.
 pub fn removal(
     adapter: &Adapter,
@@ -48,19 +49,14 @@ pub fn removal(
         .map(PathBuf::from)
         .collect();
     let is_here = !entry.is_null() && listed.iter().all(|path| path.starts_with(home));
-    let mut paths: Vec<PathBuf> = adapter
-        .python_files
-        .iter()
-        .map(|name| folder.join(name))
-        .chain(listed.into_iter().filter(|_| is_here))
-        .collect();
+    let mut paths: Vec<PathBuf> =
+        adapter.python_files.iter().map(|name| folder.join(name)).collect();
+    if is_here {
+        paths.extend(listed);
+    }
     paths.sort();
     paths.dedup();
-    paths.retain(|path| {
-        planned
-            .iter()
-            .all(|change| crate::base::fs::resolve(&change.path) != crate::base::fs::resolve(path))
-    });
+    paths.retain(|path| planned.iter().all(|change| resolve(&change.path) != resolve(path)));
 
     let mut changes = Vec::new();
     for path in paths {
@@ -70,9 +66,13 @@ pub fn removal(
         }
     }
     let path = manifest_path(state_dir);
-    if let Some(before) = read_if_present(&path)?.filter(|_| is_here) {
+    if let Some(before) = read_if_present(&path)?
+        && is_here
+    {
         let mut manifest: Value = serde_json::from_slice(&before).unwrap_or_default();
-        manifest["adapters"].as_object_mut().map(|adapters| adapters.shift_remove(adapter.name));
+        if let Some(adapters) = manifest["adapters"].as_object_mut() {
+            adapters.shift_remove(adapter.name);
+        }
         changes.push(FileChange::new(
             &path,
             Some(before),
@@ -83,6 +83,8 @@ pub fn removal(
     Ok(changes)
 }
 
+/// Returns a file without the Python program's hooks or block, or `None` if all of it was that
+/// program's.
 fn without_python(path: &Path, bytes: &[u8]) -> Option<Vec<u8>> {
     let source = Source::decode(bytes);
     let text = &*source.text;
@@ -101,5 +103,8 @@ fn without_python(path: &Path, bytes: &[u8]) -> Option<Vec<u8>> {
     let start = block.start - usize::from(text[..block.start].ends_with("\n\n"));
     let end = block.end + usize::from(text[block.end..].starts_with('\n'));
     let is_all = start == 0 && end == text.len() && !path.is_symlink();
-    (!is_all).then(|| source.replace(start..end, "").unwrap_or_else(|| bytes.to_vec()))
+    if is_all {
+        return None;
+    }
+    Some(source.replace(start..end, "").unwrap_or_else(|| bytes.to_vec()))
 }

@@ -16,7 +16,7 @@ const NAME: &str = "mam";
 
 /// The variables that say where the settings and the notes are. An editor does not start from the
 /// user's shell, and Codex clears the environment, so the entry has to carry them.
-const PLACES: [&str; 5] = [
+const PATH_VARIABLES: [&str; 5] = [
     "XDG_CONFIG_HOME",
     "XDG_DATA_HOME",
     "AGENT_MEMORY_VAULT",
@@ -52,21 +52,30 @@ pub struct Servers {
 }
 
 impl Launch {
-    /// `config` is the `--config` in force, and `flags` go after `mcp`.
+    /// Works out the command from this process. `config` is the `--config` in force, and `flags` go
+    /// after `mcp`.
     pub fn new(environment: &Environment, config: Option<&Path>, flags: Vec<String>) -> Self {
         let text = |path: PathBuf| path.to_string_lossy().into_owned();
         // A link on the PATH outlasts an upgrade, and the file that it leads to may not.
         let on_path = environment.find_program(NAME).filter(|found| {
             environment.program.as_ref().is_none_or(|ours| resolve(ours) == resolve(found))
         });
-        let config = config.map(|file| ["--config".into(), text(environment.directory.join(file))]);
-        let places = PLACES.into_iter().filter_map(|name| {
-            Some((name.to_owned(), text(environment.absolute(environment.get(name)?))))
-        });
+        let mut args = Vec::new();
+        if let Some(file) = config {
+            args.extend(["--config".to_owned(), text(environment.directory.join(file))]);
+        }
+        args.push("mcp".to_owned());
+        args.extend(flags);
+        let mut env = BTreeMap::new();
+        for name in PATH_VARIABLES {
+            if let Some(value) = environment.get(name) {
+                env.insert(name.to_owned(), text(environment.absolute(value)));
+            }
+        }
         Self {
             command: on_path.or(environment.program.clone()).map_or(NAME.to_owned(), text),
-            args: config.into_iter().flatten().chain(["mcp".to_owned()]).chain(flags).collect(),
-            env: places.collect(),
+            args,
+            env,
         }
     }
 }
@@ -86,7 +95,7 @@ impl Default for Servers {
 }
 
 impl Servers {
-    /// The keys that lead to our entry.
+    /// Returns the keys that lead to our entry.
     pub fn path(&self) -> Vec<String> {
         self.key.split('.').chain([NAME]).map(str::to_owned).collect()
     }
@@ -95,44 +104,47 @@ impl Servers {
         Leaf::server(self.path(), self.entry(launch).into())
     }
 
-    /// A settings file that holds only our entry.
+    /// Returns a settings file that holds only our entry.
     pub fn document(&self, launch: &Launch) -> Value {
         let keys = self.path().into_iter().rev();
         keys.fold(self.entry(launch).into(), |inner: Value, key| json!({ key: inner }))
     }
 
-    /// The same, in the language of the host's file.
+    /// Returns the text of that file, in the language that the host uses.
     pub fn snippet(&self, launch: &Launch) -> String {
         match self.file.rsplit('.').next() {
             Some("toml") => toml::table(&self.path(), &self.entry(launch).into()),
             // JSON's values are YAML's too.
-            Some("yaml") => self
-                .entry(launch)
-                .iter()
-                .fold(format!("{}:\n  {NAME}:\n", self.key), |text, (key, value)| {
-                    format!("{text}    {key}: {value}\n")
-                }),
+            Some("yaml") => {
+                let mut text = format!("{}:\n  {NAME}:\n", self.key);
+                for (key, value) in self.entry(launch) {
+                    text.push_str(&format!("    {key}: {value}\n"));
+                }
+                text
+            }
             _ => format!("{:#}\n", self.document(launch)),
         }
     }
 
+    /// Fills in the host's template for an entry. An empty `env` is left out.
     fn entry(&self, Launch { command, args, env }: &Launch) -> Map<String, Value> {
-        let filled = self.entry.iter().filter_map(|(key, template)| {
+        let mut filled = Map::new();
+        for (key, template) in &self.entry {
             let value = match template.as_str() {
                 Some("{command}") => json!(command),
                 Some("{args}") => json!(args),
                 Some("{command and args}") => [command].into_iter().chain(args).cloned().collect(),
-                Some("{env}") if env.is_empty() => return None,
+                Some("{env}") if env.is_empty() => continue,
                 Some("{env}") => json!(env),
                 _ => template.clone(),
             };
-            Some((key.clone(), value))
-        });
-        filled.collect()
+            filled.insert(key.clone(), value);
+        }
+        filled
     }
 }
 
-/// The program that an entry starts.
+/// Returns the program that an entry starts.
 pub fn program(entry: &Value) -> Option<&str> {
     entry["command"].as_str().or(entry["command"][0].as_str())
 }

@@ -6,22 +6,24 @@ use std::ops::Range;
 use serde_json::Value;
 use toml_edit::{Document, Item};
 
-use crate::base::text::{line_end, line_start};
+use crate::base::text::{line_end, line_number, line_start};
 
+/// A TOML settings file, kept as its text.
 pub struct Toml {
-    mark: &'static str,
+    byte_order_mark: &'static str,
     text: String,
 }
 
-/// `[a.b]` with a line for each of the entry's fields.
+/// Writes the table `[a.b]`, with a line for each of the entry's fields.
 pub fn table(path: &[String], entry: &Value) -> String {
-    let fields = entry.as_object().into_iter().flatten();
-    fields.fold(format!("[{}]\n", path.join(".")), |text, (key, value)| {
-        format!("{text}{key} = {}\n", literal(value))
-    })
+    let mut text = format!("[{}]\n", path.join("."));
+    for (key, value) in entry.as_object().into_iter().flatten() {
+        text.push_str(&format!("{key} = {}\n", literal(value)));
+    }
+    text
 }
 
-/// TOML spells text, numbers and truth as JSON does.
+/// Writes a value as TOML, which spells strings, numbers and booleans as JSON does.
 fn literal(value: &Value) -> String {
     match value {
         Value::Array(items) => {
@@ -36,30 +38,29 @@ fn literal(value: &Value) -> String {
 }
 
 impl Toml {
-    /// The error says what is wrong and where.
+    /// Reads a TOML file. The error says what is wrong and where.
     pub fn parse(bytes: &[u8]) -> Result<Self, String> {
         let text = str::from_utf8(bytes).map_err(|_| "it is not UTF-8".to_owned())?;
-        let (mark, text) =
+        let (byte_order_mark, text) =
             text.strip_prefix('\u{feff}').map_or(("", text), |rest| ("\u{feff}", rest));
         Document::parse(text).map_err(|error| {
-            let line =
-                crate::base::text::line_number(text, error.span().map_or(0, |span| span.start));
+            let line = line_number(text, error.span().map_or(0, |span| span.start));
             format!("{} on line {line}", error.message().trim_end())
         })?;
-        Ok(Self { mark, text: text.to_owned() })
+        Ok(Self { byte_order_mark, text: text.to_owned() })
     }
 
     pub fn bytes(&self) -> Vec<u8> {
-        format!("{}{}", self.mark, self.text).into_bytes()
+        format!("{}{}", self.byte_order_mark, self.text).into_bytes()
     }
 
     pub fn is_blank(&self) -> bool {
         self.text.trim().is_empty()
     }
 
-    /// The tables, lists and text in the file.
+    /// Returns the tables, lists and strings in the file, as JSON.
     pub fn value(&self) -> Value {
-        Document::parse(&self.text).map(|document| json(document.as_item())).unwrap_or_default()
+        Document::parse(&self.text).map(|document| to_json(document.as_item())).unwrap_or_default()
     }
 
     /// Puts a table at the end, where it cannot capture the keys of another.
@@ -99,21 +100,27 @@ impl Toml {
     }
 }
 
-/// Where the header and the values of a table are.
+/// Adds to `spans` where the header and the values of a table are.
 fn collect_spans(item: &Item, spans: &mut Vec<Range<usize>>) {
-    let Item::Table(table) = item else { return spans.extend(item.span()) };
+    let Item::Table(table) = item else {
+        spans.extend(item.span());
+        return;
+    };
     if !table.is_implicit() && !table.is_dotted() {
         spans.extend(table.span().map(|span| span.start..span.start));
     }
-    table.iter().for_each(|(_, inner)| collect_spans(inner, spans));
+    for (_, inner) in table {
+        collect_spans(inner, spans);
+    }
 }
 
-fn json(item: &Item) -> Value {
+/// Converts tables, lists and strings to JSON. Any other value becomes null.
+fn to_json(item: &Item) -> Value {
     if let Some(table) = item.as_table_like() {
-        return table.iter().map(|(key, inner)| (key, json(inner))).collect();
+        return table.iter().map(|(key, inner)| (key, to_json(inner))).collect();
     }
     match item.as_array() {
-        Some(items) => items.iter().map(|inner| json(&Item::Value(inner.clone()))).collect(),
+        Some(items) => items.iter().map(|inner| to_json(&Item::Value(inner.clone()))).collect(),
         None => item.as_str().into(),
     }
 }

@@ -8,7 +8,7 @@ use super::{
     Adapter,
     adapter::settings_path,
     json::{Document, runs_mam},
-    manifest::Manifest,
+    manifest::HostManifest,
     trust,
 };
 use crate::{base::fs::read_file, config::environment::Environment};
@@ -31,7 +31,7 @@ pub fn delivers_tool_context(
 ) -> bool {
     let Some(hooks) = &adapter.tool_hooks else { return false };
     let folder = adapter.folder(environment);
-    if Manifest::load(state_dir).unwrap_or_default().find(adapter.name, &folder).is_none() {
+    if HostManifest::load(state_dir).unwrap_or_default().find(adapter.name, &folder).is_none() {
         return true;
     }
     hooks.is_installed(&folder)
@@ -39,6 +39,7 @@ pub fn delivers_tool_context(
 }
 
 impl ToolHooks {
+    /// Whether the settings or the plugin in `folder` still have our hook for this event.
     fn is_installed(&self, folder: &Path) -> bool {
         let Ok(bytes) = read_file(&settings_path(folder, &self.file)) else { return false };
         if !self.file.ends_with(".json") {

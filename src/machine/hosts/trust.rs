@@ -2,7 +2,7 @@
 
 use std::path::Path;
 
-use serde_json::json;
+use serde_json::{Value, json};
 use sha2::{Digest, Sha256};
 
 use super::json::{Document, runs_mam};
@@ -13,6 +13,8 @@ pub fn is_trusted(folder: &Path, counts: impl Fn(&str) -> bool) -> bool {
     all_trusted(folder, counts).unwrap_or(false)
 }
 
+/// Compares our hooks with the hashes in Codex's settings. Returns `None` if either file cannot be
+/// read.
 fn all_trusted(folder: &Path, counts: impl Fn(&str) -> bool) -> Option<bool> {
     let file = folder.join("hooks.json");
     let hooks = Document::parse(&read_file(&file).ok()?).ok()?.value();
@@ -29,18 +31,7 @@ fn all_trusted(folder: &Path, counts: impl Fn(&str) -> bool) -> Option<bool> {
         for (group_number, group) in groups.as_array()?.iter().enumerate() {
             let handlers = group["hooks"].as_array().into_iter().flatten().enumerate();
             for (number, handler) in handlers.filter(|(_, handler)| runs_mam(name, handler)) {
-                // Codex hashes this JSON, compact and with its keys in order.
-                let mut identity = json!({
-                    "event_name": event,
-                    "hooks": [{ "async": false, "command": handler["command"], "timeout": handler["timeout"], "type": "command" }],
-                });
-                if let Some(matcher) = group.get("matcher").filter(|_| event != "stop") {
-                    identity["matcher"] = matcher.clone();
-                }
-                let digest: String = Sha256::digest(identity.to_string())
-                    .iter()
-                    .map(|byte| format!("{byte:02x}"))
-                    .collect();
+                let digest = hook_digest(&event, group, handler);
                 let state = [file.clone(), resolve(&file)].iter().find_map(|file| {
                     states.get(format!("{}:{event}:{group_number}:{number}", file.display()))
                 });
@@ -53,10 +44,34 @@ fn all_trusted(folder: &Path, counts: impl Fn(&str) -> bool) -> Option<bool> {
     Some(is_trusted)
 }
 
+/// Returns the hash under which Codex records its trust in one hook.
+fn hook_digest(event: &str, group: &Value, handler: &Value) -> String {
+    // Codex hashes this JSON, compact and with its keys in order.
+    let mut identity = json!({
+        "event_name": event,
+        "hooks": [{
+            "async": false,
+            "command": handler["command"],
+            "timeout": handler["timeout"],
+            "type": "command",
+        }],
+    });
+    if event != "stop"
+        && let Some(matcher) = group.get("matcher")
+    {
+        identity["matcher"] = matcher.clone();
+    }
+    Sha256::digest(identity.to_string()).iter().map(|byte| format!("{byte:02x}")).collect()
+}
+
+/// Turns `SessionStart` into `session_start`.
 fn snake_case(name: &str) -> String {
-    let marked: String = name
-        .chars()
-        .flat_map(|c| c.is_uppercase().then_some('_').into_iter().chain(c.to_lowercase()))
-        .collect();
-    marked.trim_start_matches('_').to_owned()
+    let mut snake = String::new();
+    for letter in name.chars() {
+        if letter.is_uppercase() {
+            snake.push('_');
+        }
+        snake.extend(letter.to_lowercase());
+    }
+    snake.trim_start_matches('_').to_owned()
 }

@@ -28,15 +28,19 @@ pub struct Coverage {
     pub is_partial: bool,
 }
 
-pub enum Meaning {
+/// What an event at some path means for the index.
+pub enum EventEffect {
+    /// No note is affected.
     Nothing,
-    /// A note may have changed.
+    /// A note may have changed. These are its folder, that folder's label, and its name.
     File(PathBuf, String, OsString),
     /// Only a walk can tell.
     Unknown,
 }
 
 impl Coverage {
+    /// Watches the watcher's own folder and every folder of notes, and returns the listing that it
+    /// made on the way.
     pub fn establish(
         vault: &Vault,
         own_folder: &Path,
@@ -47,16 +51,23 @@ impl Coverage {
         // Closing one after writing is the only sign of a change made through a memory map.
         let config =
             Config::default().with_event_kinds(EventKindMask::CORE | EventKindMask::ACCESS_CLOSE);
-        let (mut watcher, mut refusal) = RecommendedWatcher::new(handler, config)
-            .map_or_else(|error| (None, Some(error.to_string())), |watcher| (Some(watcher), None));
-        let (mut folders, mut gap) = (FxHashMap::default(), None);
+        let (mut watcher, mut refusal) = match RecommendedWatcher::new(handler, config) {
+            Ok(watcher) => (Some(watcher), None),
+            Err(error) => (None, Some(error.to_string())),
+        };
+        let mut folders = FxHashMap::default();
+        let mut unreliable = None;
         let mut watch = |folder: &Path| {
-            if let Some(Err(error)) =
-                watcher.as_mut().map(|watcher| watcher.watch(folder, RecursiveMode::NonRecursive))
+            if let Some(watcher) = &mut watcher
+                && let Err(error) = watcher.watch(folder, RecursiveMode::NonRecursive)
+                && refusal.is_none()
+                && folder.is_dir()
             {
-                refusal = refusal.take().or(folder.is_dir().then(|| error.to_string()));
+                refusal = Some(error.to_string());
             }
-            gap = gap.take().or_else(|| unordered(folder));
+            if unreliable.is_none() {
+                unreliable = unreliable_events(folder);
+            }
         };
         watch(own_folder);
         watch(&vault.root);
@@ -70,35 +81,27 @@ impl Coverage {
                 label.to_owned(),
             );
         });
-        let blocked = |directory: &Directory| {
-            directory
-                .files
-                .iter()
-                .filter(|file| file.obstacle.is_some())
-                .map(|file| directory.path.join(&file.name))
-                .collect::<Vec<_>>()
+        let mut obstacles = FxHashSet::default();
+        let mut has_hard_link = false;
+        for directory in &listing {
+            for file in &directory.files {
+                if file.obstacle.is_some() {
+                    obstacles.insert(directory.path.join(&file.name));
+                }
+                has_hard_link |= file.has_other_names;
+            }
+        }
+        let is_partial = refusal.is_some();
+        let gap = if let Some(why) = refusal {
+            Some(format!("not every folder can be watched: {why}"))
+        } else if unreliable.is_some() {
+            unreliable
+        } else if has_hard_link {
+            Some("a note has a hard link, and a change made through that gives no event".to_owned())
+        } else {
+            None
         };
-        let obstacles = listing.iter().flat_map(blocked).collect();
-        let is_linked =
-            listing.iter().flat_map(|directory| &directory.files).any(|file| file.has_other_names);
-        let linked = is_linked.then(|| {
-            "a note has a hard link, and a change made through that gives no event".to_owned()
-        });
-        let (is_partial, refused) = (
-            refusal.is_some(),
-            refusal.map(|why| format!("not every folder can be watched: {why}")),
-        );
-        (
-            Self {
-                _watcher: watcher,
-                folders,
-                obstacles,
-                roots,
-                gap: refused.or(gap).or(linked),
-                is_partial,
-            },
-            listing,
-        )
+        (Self { _watcher: watcher, folders, obstacles, roots, gap, is_partial }, listing)
     }
 
     /// Whether the settings' paths still lead to the folders under watch. Renaming a folder above
@@ -107,9 +110,10 @@ impl Coverage {
         self.roots == roots(vault)
     }
 
-    pub fn meaning(&self, path: &Path, vault: &Vault) -> Meaning {
+    /// Says what an event at `path` means for the index.
+    pub fn effect_of(&self, path: &Path, vault: &Vault) -> EventEffect {
         let (Some(parent), Some(name)) = (path.parent(), path.file_name()) else {
-            return Meaning::Unknown;
+            return EventEffect::Unknown;
         };
         let is_memory_folder =
             parent == vault.root && name.to_str().and_then(Folder::named).is_some();
@@ -118,28 +122,29 @@ impl Coverage {
             || self.folders.contains_key(path)
             || self.obstacles.contains(path)
         {
-            return Meaning::Unknown;
+            return EventEffect::Unknown;
         }
-        let Some(label) = self.folders.get(parent) else { return Meaning::Nothing };
+        let Some(label) = self.folders.get(parent) else { return EventEffect::Nothing };
         let bytes = name.as_encoded_bytes();
-        match path.symlink_metadata() {
-            _ if bytes.starts_with(b".") => {
-                if bytes.ends_with(b".icloud") {
-                    Meaning::Unknown
-                } else {
-                    Meaning::Nothing
-                }
-            }
-            Ok(metadata) if !metadata.is_file() => Meaning::Unknown,
-            _ if !is_markdown(name) => Meaning::Nothing,
-            _ => Meaning::File(parent.to_owned(), label.clone(), name.to_owned()),
+        if bytes.starts_with(b".") {
+            // iCloud leaves such a file in place of a note that it has taken off the disk.
+            let is_placeholder = bytes.ends_with(b".icloud");
+            return if is_placeholder { EventEffect::Unknown } else { EventEffect::Nothing };
         }
+        if path.symlink_metadata().is_ok_and(|metadata| !metadata.is_file()) {
+            return EventEffect::Unknown;
+        }
+        if !is_markdown(name) {
+            return EventEffect::Nothing;
+        }
+        EventEffect::File(parent.to_owned(), label.clone(), name.to_owned())
     }
 }
 
 /// Where a path really leads: the place, and the device and inode that are there.
 pub type PathIdentity = (PathBuf, u64, u64);
 
+/// Returns where the vault, its memory folders and the `include` folders lead now.
 fn roots(vault: &Vault) -> Vec<Option<PathIdentity>> {
     let memory = std::fs::read_dir(&vault.root)
         .into_iter()
@@ -151,6 +156,7 @@ fn roots(vault: &Vault) -> Vec<Option<PathIdentity>> {
     paths.iter().chain([&vault.root]).chain(&vault.include).map(|path| identity(path)).collect()
 }
 
+/// Returns where `path` leads now, if it leads anywhere.
 pub fn identity(path: &Path) -> Option<PathIdentity> {
     #[cfg(unix)]
     let (device, inode) = {
@@ -162,10 +168,10 @@ pub fn identity(path: &Path) -> Option<PathIdentity> {
     Some((path.canonicalize().ok()?, device, inode))
 }
 
-/// Why events from this folder may come late or not at all. Network and FUSE file systems change
-/// without the kernel's knowledge.
+/// Says why events from this folder may come late or not at all, if they may. Network and FUSE file
+/// systems change without the kernel's knowledge.
 #[cfg(target_os = "linux")]
-fn unordered(folder: &Path) -> Option<String> {
+fn unreliable_events(folder: &Path) -> Option<String> {
     const EXT: u32 = 0xef53;
     const XFS: u32 = 0x5846_5342;
     const BTRFS: u32 = 0x9123_683e;
@@ -176,12 +182,13 @@ fn unordered(folder: &Path) -> Option<String> {
     const OVERLAY: u32 = 0x794c_7630;
     let kind = rustix::fs::statfs(folder).ok()?.f_type as u32;
     let is_local = [EXT, XFS, BTRFS, F2FS, ZFS, BCACHEFS, TMPFS, OVERLAY].contains(&kind);
-    (!is_local).then(|| {
-        format!("{} is on a file system that may change without an event", folder.display())
-    })
+    if is_local {
+        return None;
+    }
+    Some(format!("{} is on a file system that may change without an event", folder.display()))
 }
 
 #[cfg(not(target_os = "linux"))]
-fn unordered(_folder: &Path) -> Option<String> {
+fn unreliable_events(_folder: &Path) -> Option<String> {
     Some("only Linux reports changes in order".to_owned())
 }

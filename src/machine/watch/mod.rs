@@ -4,16 +4,16 @@
 //! event for every change, and a reader that gets any other answer walks.
 
 mod coverage;
-mod news;
 mod presence;
+mod reports;
 mod run;
 mod service;
 #[cfg(target_os = "linux")]
 mod socket;
 
 pub use self::{
-    news::{Changes, Sign},
     presence::{Serving, WatcherState, server, state, stop},
+    reports::{ChangedNotes, Sign},
     run::run,
     service::Service,
 };

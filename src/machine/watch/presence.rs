@@ -17,6 +17,7 @@ use crate::{
     storage::{index::WATCH_LOCK, store::Store},
 };
 
+/// The file whose presence tells the watcher to end.
 pub const STOP: &str = "stop";
 const STATE: &str = "state.json";
 const SERVER: &str = "server.json";
@@ -43,14 +44,15 @@ pub struct Serving {
     pub log: Option<PathBuf>,
 }
 
+/// What a watcher writes about itself for other processes.
 #[derive(Serialize, Deserialize)]
-struct Published {
+struct StateFile {
     pid: u32,
     identity: String,
     reason: Option<String>,
 }
 
-/// The right to be the vault's one watcher.
+/// Takes the lock that makes this process the vault's one watcher.
 pub fn claim(store: &Store) -> Result<File> {
     let path = store.index.watch_folder.join(WATCH_LOCK);
     let lock = lock_file(&path).or_cannot("open", &path)?;
@@ -59,7 +61,7 @@ pub fn claim(store: &Store) -> Result<File> {
         let _ = fs::remove_file(path.with_file_name(SERVER));
     }
     // `status` takes the lock for an instant to see whether it is free.
-    if !within(Duration::from_millis(200), || lock.try_lock().is_ok()) {
+    if !wait_until(Duration::from_millis(200), || lock.try_lock().is_ok()) {
         let pid = state(store).pid.map(|pid| format!(", as process {pid}")).unwrap_or_default();
         return Err(Error::new(
             ErrorKind::Busy,
@@ -72,45 +74,51 @@ pub fn claim(store: &Store) -> Result<File> {
     Ok(lock)
 }
 
-/// Says why readers still walk, if they do.
+/// Writes the watcher's state file, with the reason why readers must still walk, if they must.
 pub fn publish(store: &Store, reason: Option<&str>) {
-    let published = Published {
+    let published = StateFile {
         pid: std::process::id(),
         identity: store.index.identity.clone(),
         reason: reason.map(str::to_owned),
     };
-    let (path, bytes) =
-        (store.index.watch_folder.join(STATE), serde_json::to_vec(&published).unwrap_or_default());
+    let path = store.index.watch_folder.join(STATE);
+    let bytes = serde_json::to_vec(&published).unwrap_or_default();
     if read_file(&path).ok().as_ref() != Some(&bytes) && store.index.watch_folder.is_dir() {
         let _ = replace_file(&path, &bytes);
     }
 }
 
+/// Records the server that this watcher runs in, once it is ready for requests.
 pub fn announce(store: &Store, server: &Serving) -> Result<()> {
     let bytes = serde_json::to_vec(server).map_err(Error::invalid)?;
     replace_file(&store.index.watch_folder.join(SERVER), &bytes)
 }
 
-/// A killed server leaves its file behind, so that counts only while the watcher's lock is held.
+/// Returns the running server, if there is one. A killed server leaves its file behind, so that
+/// counts only while the watcher's lock is held.
 pub fn server(store: &Store) -> Option<Serving> {
-    let path = store.index.is_watched().then(|| store.index.watch_folder.join(SERVER))?;
+    if !store.index.is_watched() {
+        return None;
+    }
+    let path = store.index.watch_folder.join(SERVER);
     serde_json::from_slice(&read_file(&path).ok()?).ok()
 }
 
+/// Finds out whether a watcher is running, and whether this caller can rely on it.
 pub fn state(store: &Store) -> WatcherState {
     let folder = &store.index.watch_folder;
     if !store.index.is_watched() {
         return WatcherState::default();
     }
-    let published: Option<Published> =
+    let published: Option<StateFile> =
         read_file(&folder.join(STATE)).ok().and_then(|bytes| serde_json::from_slice(&bytes).ok());
     let reason = match &published {
         Some(published) if published.identity != store.index.identity => {
             Some("it has other settings, or is another version".to_owned())
         }
-        Some(Published { reason: Some(reason), .. }) => Some(reason.clone()),
-        _ => (!(0..3).any(|_| store.index.is_vouched_for()))
-            .then(|| "it is not answering".to_owned()),
+        Some(StateFile { reason: Some(reason), .. }) => Some(reason.clone()),
+        _ if (0..3).any(|_| store.index.is_vouched_for()) => None,
+        _ => Some("it is not answering".to_owned()),
     };
     WatcherState {
         running: true,
@@ -124,17 +132,19 @@ pub fn state(store: &Store) -> WatcherState {
 /// Asks the watcher to end and waits until it has. Returns its process id, if one was running.
 pub fn stop(store: &Store) -> Result<Option<u32>> {
     let WatcherState { running: true, pid, .. } = state(store) else { return Ok(None) };
-    let (folder, pid) = (&store.index.watch_folder, pid.unwrap_or_default());
+    let folder = &store.index.watch_folder;
+    let pid = pid.unwrap_or_default();
     fs::write(folder.join(STOP), "").or_cannot("write in", folder)?;
     let lock = File::open(folder.join(WATCH_LOCK)).or_cannot("open", folder)?;
-    if within(Duration::from_secs(10), || lock.try_lock_shared().is_ok()) {
+    if wait_until(Duration::from_secs(10), || lock.try_lock_shared().is_ok()) {
         return Ok(Some(pid));
     }
     Err(Error::new(ErrorKind::Busy, "the watcher was asked to stop and has not yet")
         .with_hint(format!("it may be building the index; ending process {pid} yourself is safe")))
 }
 
-fn within(time: Duration, mut is_done: impl FnMut() -> bool) -> bool {
+/// Polls `is_done` for at most `time`, and returns whether it came true.
+fn wait_until(time: Duration, mut is_done: impl FnMut() -> bool) -> bool {
     let started = Instant::now();
     while !is_done() {
         if started.elapsed() > time {

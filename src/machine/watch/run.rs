@@ -21,9 +21,9 @@ use notify::Event;
 use rustc_hash::FxHashMap;
 
 use super::{
-    coverage::{Coverage, Meaning, identity},
-    news::{News, Sign},
+    coverage::{Coverage, EventEffect, identity},
     presence::{self, STOP, Serving},
+    reports::{PendingChanges, Sign},
 };
 use crate::{
     base::error::{Error, ErrorKind, Result},
@@ -49,37 +49,45 @@ const RETRY: Duration = Duration::from_secs(2);
 /// A file read just after it was written is read again after each of these, until its stamp holds.
 const SETTLE: [Duration; 2] = [Duration::from_millis(300), Duration::from_secs(3)];
 
-pub enum Message {
+/// What wakes the loop.
+pub enum WatchMessage {
     /// An event, and the number of the coverage that it is from.
     Event(usize, notify::Result<Event>),
     #[cfg_attr(not(target_os = "linux"), expect(dead_code))]
-    Request(Request),
+    Request(ReaderRequest),
 }
 
-/// Dropping a request tells its reader to walk.
-pub struct Request {
+/// A reader's question whether the index is current. Dropping it unanswered tells the reader to
+/// walk.
+pub struct ReaderRequest {
+    /// The generation of the index that the reader sees.
     pub generation: i64,
     /// Whether the reader has been told to wait for changed files.
     pub is_waiting: bool,
     pub reader: Box<dyn Write + Send>,
 }
 
-impl Request {
+impl ReaderRequest {
+    /// Tells the reader, once, that changed files are being read and that an answer will follow.
     pub fn ask_to_wait(&mut self) {
-        if !std::mem::replace(&mut self.is_waiting, true) {
+        if !self.is_waiting {
+            self.is_waiting = true;
             let _ = self.reader.write_all(format!("{WORKING}\n").as_bytes());
         }
     }
 }
 
+/// A note's folder, that folder's label, and the note's name.
 type ChangedFile = (PathBuf, String, OsString);
 
-struct Watch<'a> {
+/// The state of the watcher's loop.
+struct WatchLoop<'a> {
     store: &'a Store,
     tell: &'a dyn Fn(Sign),
-    news: News,
-    sender: Sender<Message>,
+    unreported: PendingChanges,
+    sender: Sender<WatchMessage>,
     coverage: Option<Coverage>,
+    /// Counts the sets of watches, so that events from an earlier one are ignored.
     coverage_number: usize,
     /// The generation of the index that is right but for `changed`. `None` calls for a walk.
     generation: Option<i64>,
@@ -87,12 +95,19 @@ struct Watch<'a> {
     /// From a file's event until it is read. The socket's thread then tells readers to wait, as
     /// each one that gave up and updated the index itself would send all the others on a walk.
     is_reading: Arc<AtomicBool>,
+    /// The files that were read so soon after a write that their stamps cannot be trusted yet.
     unsettled: BTreeSet<ChangedFile>,
-    waiting: FxHashMap<OsString, Request>,
+    /// The requests that wait for their cookie's event, by the cookie's name.
+    waiting: FxHashMap<OsString, ReaderRequest>,
+    /// How many cookies have been made.
     cookies: usize,
+    /// When to bring the index up to date.
     sync_at: Option<Instant>,
+    /// When to read the unsettled files again, with the soonest time last.
     settle_at: Vec<Instant>,
+    /// When to file the notes that were decided in an editor, with the soonest time last.
     file_at: Vec<Instant>,
+    /// The reason for walking that the user was last told, which is not repeated.
     last_failure: String,
     vectors: Background,
 }
@@ -108,10 +123,10 @@ pub fn run(store: &Store, server: Option<&Serving>, tell: &dyn Fn(Sign)) -> Resu
     let is_reading = Arc::new(AtomicBool::new(false));
     #[cfg(target_os = "linux")]
     super::socket::listen(&store.index, sender.clone(), Arc::clone(&is_reading))?;
-    let mut watch = Watch {
+    let mut watch = WatchLoop {
         store,
         tell,
-        news: News::default(),
+        unreported: PendingChanges::default(),
         sender,
         coverage: None,
         coverage_number: 0,
@@ -128,7 +143,9 @@ pub fn run(store: &Store, server: Option<&Serving>, tell: &dyn Fn(Sign)) -> Resu
         vectors: Background::start(store),
     };
     watch.sync();
-    server.map_or(Ok(()), |server| presence::announce(store, server))?;
+    if let Some(server) = server {
+        presence::announce(store, server)?;
+    }
     let _syncing = SyncTimer::start(store);
     tell(Sign::Ready);
     while !folder.join(STOP).exists() {
@@ -146,57 +163,64 @@ pub fn run(store: &Store, server: Option<&Serving>, tell: &dyn Fn(Sign)) -> Resu
         };
         for message in first.into_iter().chain(messages.try_iter().take(MOST_FILES)) {
             match message {
-                Message::Event(number, event) if number == watch.coverage_number => {
-                    watch.take_event(event)
+                WatchMessage::Event(number, event) if number == watch.coverage_number => {
+                    watch.handle_event(event)
                 }
-                Message::Event(..) => {}
-                Message::Request(request) => watch.take_request(request),
+                WatchMessage::Event(..) => {}
+                WatchMessage::Request(request) => watch.handle_request(request),
             }
         }
-        watch.do_what_is_due();
+        watch.run_due_work();
     }
     Ok(lock)
 }
 
-impl Watch<'_> {
-    /// Gives up on the events: readers walk until the watcher has too.
-    fn lose_track(&mut self) {
-        (self.generation, self.sync_at) = (None, self.sync_at.or(Some(Instant::now() + GATHER)));
+impl WatchLoop<'_> {
+    /// Stops relying on the events so far, and schedules a walk. Until then, readers walk too.
+    fn require_walk(&mut self) {
+        self.generation = None;
+        self.sync_at.get_or_insert(Instant::now() + GATHER);
         self.changed.clear();
         self.is_reading.store(false, Ordering::Relaxed);
         self.waiting.clear();
     }
 
-    fn take_event(&mut self, event: notify::Result<Event>) {
+    /// Answers the request whose cookie this event is, or records which note has changed.
+    fn handle_event(&mut self, event: notify::Result<Event>) {
         let Some(event) = event.ok().filter(|event| !event.need_rescan()) else {
-            self.news.add_gap();
-            return self.lose_track();
+            self.unreported.add_gap();
+            self.require_walk();
+            return;
         };
         for path in &event.paths {
             if path.parent() == Some(&self.store.index.watch_folder) {
-                path.file_name()
-                    .and_then(|name| self.waiting.remove(name))
-                    .into_iter()
-                    .for_each(|request| self.answer(request));
+                if let Some(name) = path.file_name()
+                    && let Some(request) = self.waiting.remove(name)
+                {
+                    self.answer(request);
+                }
                 continue;
             }
-            match self.coverage.as_ref().map(|coverage| coverage.meaning(path, &self.store.vault)) {
-                Some(Meaning::Nothing) => {}
-                Some(Meaning::File(folder, label, name)) if self.changed.len() < MOST_FILES => {
-                    self.news.add(NotePath::join(&label, &name.to_string_lossy()).to_string());
+            match self.coverage.as_ref().map(|coverage| coverage.effect_of(path, &self.store.vault))
+            {
+                Some(EventEffect::Nothing) => {}
+                Some(EventEffect::File(folder, label, name)) if self.changed.len() < MOST_FILES => {
+                    self.unreported
+                        .add(NotePath::join(&label, &name.to_string_lossy()).to_string());
                     self.is_reading.store(true, Ordering::Relaxed);
                     self.changed.insert((folder, label, name));
                     self.sync_at.get_or_insert(Instant::now() + GATHER);
                 }
                 _ => {
-                    self.news.add_gap();
-                    self.lose_track();
+                    self.unreported.add_gap();
+                    self.require_walk();
                 }
             }
         }
     }
 
-    fn take_request(&mut self, request: Request) {
+    /// Makes a cookie for a request, or drops the request if events cannot be relied on.
+    fn handle_request(&mut self, request: ReaderRequest) {
         if self.generation.is_none()
             || self.coverage.as_ref().is_none_or(|coverage| coverage.gap.is_some())
         {
@@ -210,29 +234,30 @@ impl Watch<'_> {
         }
     }
 
-    fn answer(&mut self, mut request: Request) {
-        let is_on_track = |watch: &Self| {
-            watch.coverage.as_ref().is_some_and(|coverage| {
-                coverage.gap.is_none() && coverage.has_same_roots(&watch.store.vault)
-            })
-        };
+    /// Reads the files that have changed, and tells the reader which generation is current.
+    fn answer(&mut self, mut request: ReaderRequest) {
+        let is_covered = self.coverage.as_ref().is_some_and(|coverage| {
+            coverage.gap.is_none() && coverage.has_same_roots(&self.store.vault)
+        });
         // Another process has changed or replaced the index, or the reader saw it a moment ago.
         let is_ours = |generation| {
             generation == request.generation || self.store.index.generation() == Some(generation)
         };
-        if !is_on_track(self) || !self.generation.is_some_and(is_ours) {
-            return self.lose_track();
+        if !is_covered || !self.generation.is_some_and(is_ours) {
+            self.require_walk();
+            return;
         }
         if !self.changed.is_empty() {
             request.ask_to_wait();
             self.sync();
         }
-        let _ = self
-            .generation
-            .map(|generation| request.reader.write_all(format!("{generation}\n").as_bytes()));
+        if let Some(generation) = self.generation {
+            let _ = request.reader.write_all(format!("{generation}\n").as_bytes());
+        }
     }
 
-    fn do_what_is_due(&mut self) {
+    /// Does whatever was scheduled for now or earlier.
+    fn run_due_work(&mut self) {
         let now = Instant::now();
         if self.settle_at.pop_if(|due| *due <= now).is_some() {
             self.changed.extend(self.unsettled.iter().cloned());
@@ -250,22 +275,23 @@ impl Watch<'_> {
         }
     }
 
+    /// Brings the index up to date, reports the changes, and schedules the work that follows.
     fn sync(&mut self) {
         self.sync_at = None;
         let changed = std::mem::take(&mut self.changed);
         self.is_reading.store(self.generation.is_some(), Ordering::Relaxed);
         let synced = match self.generation.take() {
             Some(generation) => self.read_files(&changed, generation),
-            None => self.start_afresh(),
+            None => self.rewatch_and_walk(),
         };
         self.is_reading.store(false, Ordering::Relaxed);
         let Some(synced) = synced else { return };
-        if let Some(changes) = self.news.take() {
+        if let Some(changes) = self.unreported.take() {
             (self.tell)(Sign::Changed(changes));
         }
         self.vectors.nudge();
-        self.generation = Some(synced.generation)
-            .filter(|_| self.coverage.as_ref().is_some_and(|coverage| !coverage.is_partial));
+        let watches_all = self.coverage.as_ref().is_some_and(|coverage| !coverage.is_partial);
+        self.generation = if watches_all { Some(synced.generation) } else { None };
         let from_now = |delay: &Duration| Instant::now() + *delay;
         if !self.unsettled.is_empty() {
             self.settle_at = SETTLE.iter().rev().map(from_now).collect();
@@ -276,6 +302,7 @@ impl Watch<'_> {
         }
     }
 
+    /// Reads only the changed files into the index. Returns `None` if a walk is needed instead.
     fn read_files(&mut self, changed: &BTreeSet<ChangedFile>, generation: i64) -> Option<Synced> {
         let listing = self.store.vault.look_at(changed);
         let is_linked = listing
@@ -283,25 +310,35 @@ impl Watch<'_> {
             .flat_map(|(directory, _)| &directory.files)
             .any(|file| file.has_other_names);
         let known_gap = self.coverage.as_ref().is_some_and(|coverage| coverage.gap.is_some());
-        let synced = (known_gap || !is_linked)
-            .then(|| self.store.index.sync_files(&listing, generation))
-            .flatten();
+        let synced = if is_linked && !known_gap {
+            // A new hard link makes events unreliable, which only a walk records.
+            None
+        } else {
+            self.store.index.sync_files(&listing, generation)
+        };
         self.unsettled.retain(|file| !changed.contains(file));
-        self.note_unsettled(listing.iter().map(|(directory, _)| directory));
-        synced.is_none().then(|| self.lose_track());
+        self.record_unsettled(listing.iter().map(|(directory, _)| directory));
+        if synced.is_none() {
+            self.require_walk();
+        }
         synced
     }
 
-    fn start_afresh(&mut self) -> Option<Synced> {
+    /// Makes every watch anew, and updates the index from a walk of the whole vault.
+    fn rewatch_and_walk(&mut self) -> Option<Synced> {
         // While a folder has no watch, its changes have no events.
         if self.coverage.as_ref().is_some_and(|coverage| coverage.is_partial) {
-            self.news.add_gap();
+            self.unreported.add_gap();
         }
         self.waiting.clear();
         self.unsettled.clear();
-        (self.coverage, self.coverage_number) = (None, self.coverage_number + 1);
-        let (sender, number) = (self.sender.clone(), self.coverage_number);
-        let forward = move |event| drop(sender.send(Message::Event(number, event)));
+        self.coverage = None;
+        self.coverage_number += 1;
+        let sender = self.sender.clone();
+        let number = self.coverage_number;
+        let forward = move |event| {
+            let _ = sender.send(WatchMessage::Event(number, event));
+        };
         let (coverage, listing) =
             Coverage::establish(&self.store.vault, &self.store.index.watch_folder, forward);
         let synced = self.store.vault.check().and_then(|()| self.store.sync_index(&listing));
@@ -312,13 +349,15 @@ impl Watch<'_> {
             self.store.notice(&format!("each call still checks the vault itself: {reason}"));
             self.last_failure = reason;
         }
-        self.sync_at = (synced.is_err() || coverage.is_partial).then(|| Instant::now() + RETRY);
+        let must_retry = synced.is_err() || coverage.is_partial;
+        self.sync_at = if must_retry { Some(Instant::now() + RETRY) } else { None };
         self.coverage = Some(coverage);
-        self.note_unsettled(listing.iter());
+        self.record_unsettled(listing.iter());
         synced.ok()
     }
 
-    fn note_unsettled<'a>(&mut self, listing: impl Iterator<Item = &'a Directory>) {
+    /// Remembers the listed files that were written too recently for their stamps to be trusted.
+    fn record_unsettled<'a>(&mut self, listing: impl Iterator<Item = &'a Directory>) {
         for directory in listing {
             let fresh = directory.files.iter().filter(|file| !file.is_settled).take(MOST_FILES);
             self.unsettled.extend(

@@ -16,6 +16,7 @@ use crate::{
     storage::vault::Vault,
 };
 
+/// The word that marks a service file as ours.
 const MARK: &str = "mam-managed";
 /// The variables that can make the settings differ from those in the default file.
 const VARIABLES: [&str; 8] = [
@@ -29,6 +30,7 @@ const VARIABLES: [&str; 8] = [
     "AGENT_MEMORY_CONFIRM_BY",
 ];
 
+/// A service's file, with the commands that start and stop it.
 pub struct Service {
     pub path: PathBuf,
     text: String,
@@ -37,13 +39,41 @@ pub struct Service {
 }
 
 /// What is run, and with which variables.
-struct Job {
+struct ServiceJob {
     name: String,
     command: Vec<String>,
     variables: Vec<(&'static str, String)>,
 }
 
+impl ServiceJob {
+    /// Describes a watcher or a server that finds the same settings as this process.
+    fn new(
+        program: &Path,
+        environment: &Environment,
+        settings: &Settings,
+        config: Option<&Path>,
+        serves: bool,
+    ) -> Self {
+        let text = |path: &Path| path.to_string_lossy().into_owned();
+        let mut command = vec![text(program)];
+        if let Some(file) = config {
+            command.extend(["--config".to_owned(), text(&environment.directory.join(file))]);
+        }
+        command.push(if serves { "serve" } else { "watch" }.to_owned());
+        let mut variables = Vec::new();
+        for name in VARIABLES {
+            let Some(value) = environment.get(name) else { continue };
+            let is_path =
+                !["INCLUDE", "PORT", "CONFIRM_BY"].iter().any(|ending| name.ends_with(ending));
+            let value = if is_path { text(&environment.absolute(value)) } else { value.to_owned() };
+            variables.push((name, value));
+        }
+        Self { name: format!("mam-watch-{}", Vault::new(settings).key), command, variables }
+    }
+}
+
 impl Service {
+    /// Describes this vault's service, which runs the server if `serves` and else the watcher.
     pub fn new(
         environment: &Environment,
         settings: &Settings,
@@ -56,36 +86,12 @@ impl Service {
         };
         let (program, home) =
             environment.program.as_ref().zip(environment.home()).ok_or_else(unknown)?;
-        let text = |path: &Path| path.to_string_lossy().into_owned();
-        let config = config
-            .into_iter()
-            .flat_map(|file| ["--config".to_owned(), text(&environment.directory.join(file))]);
-        let value = |name: &str| {
-            environment.get(name).map(|value| {
-                if ["INCLUDE", "PORT", "CONFIRM_BY"].iter().any(|ending| name.ends_with(ending)) {
-                    value.to_owned()
-                } else {
-                    text(&environment.absolute(value))
-                }
-            })
-        };
-        let job = Job {
-            name: format!("mam-watch-{}", Vault::new(settings).key),
-            command: [text(program)]
-                .into_iter()
-                .chain(config)
-                .chain([if serves { "serve" } else { "watch" }.to_owned()])
-                .collect(),
-            variables: VARIABLES
-                .into_iter()
-                .filter_map(|name| Some((name, value(name)?)))
-                .collect(),
-        };
+        let job = ServiceJob::new(program, environment, settings, config, serves);
         let words =
             |words: &[&str]| words.iter().map(|word| (*word).to_owned()).collect::<Vec<_>>();
         if cfg!(target_os = "macos") {
             let path = home.join("Library/LaunchAgents").join(format!("{}.plist", job.name));
-            let launchctl = |verb| words(&["launchctl", verb, "-w", &text(&path)]);
+            let launchctl = |verb| words(&["launchctl", verb, "-w", &path.to_string_lossy()]);
             return Ok(Self {
                 text: launchd_agent(&job),
                 start: vec![launchctl("load")],
@@ -118,7 +124,7 @@ impl Service {
     /// Writes the file and starts the service. Returns the commands that the user must still run,
     /// if the service manager could not be reached.
     pub fn install(&self) -> Result<Vec<String>> {
-        self.is_there()?;
+        self.is_installed()?;
         replace_file(&self.path, self.text.as_bytes())?;
         Ok(self
             .start
@@ -131,7 +137,7 @@ impl Service {
     /// Stops the service and removes its file. Returns `None` if there was none, else the commands
     /// that the user must still run.
     pub fn uninstall(&self) -> Result<Option<Vec<String>>> {
-        if !self.is_there()? {
+        if !self.is_installed()? {
             return Ok(None);
         }
         let remaining = if succeeds(&self.stop) { Vec::new() } else { vec!["mam stop".to_owned()] };
@@ -139,7 +145,8 @@ impl Service {
         Ok(Some(remaining))
     }
 
-    fn is_there(&self) -> Result<bool> {
+    /// Returns whether the service's file exists, and refuses if it is not ours.
+    fn is_installed(&self) -> Result<bool> {
         match read_file(&self.path) {
             Ok(bytes) if !String::from_utf8_lossy(&bytes).contains(MARK) => {
                 Err(Error::invalid(format!("{} was not written by mam", self.path.display()))
@@ -150,12 +157,14 @@ impl Service {
     }
 }
 
+/// Runs a command with its output hidden, and returns whether it succeeded.
 fn succeeds(command: &[String]) -> bool {
     let quiet = Command::new(&command[0]).args(&command[1..]).stdin(Stdio::null()).output();
     quiet.is_ok_and(|output| output.status.success())
 }
 
-fn systemd_unit(job: &Job) -> String {
+/// Writes the job as a systemd unit.
+fn systemd_unit(job: &ServiceJob) -> String {
     let quoted = |text: &str| {
         format!(
             "\"{}\"",
@@ -181,7 +190,8 @@ fn systemd_unit(job: &Job) -> String {
     )
 }
 
-fn launchd_agent(job: &Job) -> String {
+/// Writes the job as a launchd property list.
+fn launchd_agent(job: &ServiceJob) -> String {
     let string = |text: &str| {
         format!(
             "<string>{}</string>",
@@ -220,7 +230,7 @@ mod tests {
     #[test]
     fn paths_stay_text_in_both_kinds_of_file() {
         let odd = r#"/a b/100% "R&D" <$HOME>"#;
-        let job = Job {
+        let job = ServiceJob {
             name: "n".to_owned(),
             command: vec!["/bin/mam".to_owned(), odd.to_owned()],
             variables: vec![("V", odd.to_owned())],

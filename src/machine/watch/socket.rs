@@ -13,13 +13,19 @@ use std::{
     time::Duration,
 };
 
-use super::run::{Message, Request};
+use super::run::{ReaderRequest, WatchMessage};
 use crate::{
     base::error::{IoContext, Result},
     storage::index::{Index, with_address},
 };
 
-pub fn listen(index: &Index, messages: Sender<Message>, is_reading: Arc<AtomicBool>) -> Result<()> {
+/// Starts a thread that passes each reader's request to the loop. A request is one line: the
+/// index's identity, and the generation that the reader sees.
+pub fn listen(
+    index: &Index,
+    messages: Sender<WatchMessage>,
+    is_reading: Arc<AtomicBool>,
+) -> Result<()> {
     let folder = &index.watch_folder;
     // The lock is ours, so any socket here is a dead watcher's.
     let _ = fs::remove_file(folder.join("socket"));
@@ -27,8 +33,8 @@ pub fn listen(index: &Index, messages: Sender<Message>, is_reading: Arc<AtomicBo
     let identity = index.identity.clone();
     thread::spawn(move || {
         for stream in listener.incoming() {
-            let Ok(stream) = stream.inspect_err(|_| thread::sleep(Duration::from_millis(50)))
-            else {
+            let Ok(stream) = stream else {
+                thread::sleep(Duration::from_millis(50));
                 continue;
             };
             let mut line = String::new();
@@ -37,11 +43,12 @@ pub fn listen(index: &Index, messages: Sender<Message>, is_reading: Arc<AtomicBo
                 .and_then(|()| BufReader::new((&stream).take(256)).read_line(&mut line));
             let generation = line.strip_prefix(&identity).and_then(|rest| rest.trim().parse().ok());
             let Some(generation) = generation else { continue };
-            let mut request = Request { generation, is_waiting: false, reader: Box::new(stream) };
+            let mut request =
+                ReaderRequest { generation, is_waiting: false, reader: Box::new(stream) };
             if is_reading.load(Ordering::Relaxed) {
                 request.ask_to_wait();
             }
-            if messages.send(Message::Request(request)).is_err() {
+            if messages.send(WatchMessage::Request(request)).is_err() {
                 break;
             }
         }

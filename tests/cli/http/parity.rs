@@ -90,6 +90,15 @@ fn fields(answer: &Value, keys: &[&str]) -> Vec<String> {
     notes.iter().map(line).collect()
 }
 
+/// Fails if `reply` holds a command-line flag, such as `--force`.
+fn assert_no_flag(reply: &str) {
+    let mut words = reply.split(|c: char| !c.is_alphanumeric() && c != '-');
+    let flag = words.find(|word| {
+        word.strip_prefix("--").is_some_and(|name| name.starts_with(char::is_alphabetic))
+    });
+    assert_eq!(flag, None, "{reply}");
+}
+
 fn play(open: fn(&Home, &Client) -> Door) -> Vec<Result<Vec<String>, String>> {
     let home = three_notes().env("AGENT_MEMORY_PROJECT", "shop").env("AI_AGENT", "editor");
     for name in ["left", "right"] {
@@ -107,6 +116,9 @@ fn play(open: fn(&Home, &Client) -> Door) -> Vec<Result<Vec<String>, String>> {
             continue;
         }
         let answer = door.ask(&home, action, &value.replace("NEW", &newest));
+        if matches!(door, Door::Api(_)) {
+            assert_no_flag(&format!("{answer:?}"));
+        }
         match (&answer, expected) {
             (Ok(answer), Ok(expected)) => {
                 let mut notes = fields(answer, &["title", "status"]);
@@ -132,4 +144,22 @@ fn every_door_gives_the_same_answers_and_refusals() {
     assert_eq!(play(|home, _| Door::McpOverPipes(Pipes::new(home))), by_command);
     assert_eq!(play(|_, owner| Door::McpOverHttp(owner.mcp())), by_command);
     assert_eq!(play(|_, owner| Door::Api(owner.clone())), by_command);
+}
+
+#[test]
+fn only_the_command_line_words_a_next_step_with_flags() {
+    let home = three_notes().env("AGENT_MEMORY_PROJECT", "shop").env("AI_AGENT", "editor");
+    let server = Server::start(&home, &[]);
+    let mut api = Door::Api(server.owner.clone());
+    let text = "Queues run on Postgres";
+    let new = api.ask(&home, "propose", text).unwrap();
+    api.ask(&home, "confirm", new["id"].as_str().unwrap()).unwrap();
+
+    let by_api = api.ask(&home, "propose", text).unwrap();
+    let by_command = Door::Command.ask(&home, "propose", text).unwrap();
+    assert_has(by_command["next"].as_str().unwrap(), &["duplicate of", "--supersedes"]);
+    assert_has(by_api["next"].as_str().unwrap(), &["duplicate of"]);
+    assert_no_flag(&by_api.to_string());
+    let keys = ["id", "status", "verdict", "path"];
+    assert_eq!(fields(&by_api, &keys), fields(&by_command, &keys));
 }

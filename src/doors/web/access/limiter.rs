@@ -1,4 +1,4 @@
-//! Holds each credential to its rate, and lets it save up for a burst.
+//! Limits how many requests each credential may make in a second, and allows short bursts.
 
 use std::{
     sync::{Mutex, PoisonError},
@@ -8,36 +8,39 @@ use std::{
 use axum::http::StatusCode;
 use rustc_hash::FxHashMap;
 
-use crate::doors::web::failure::{Failure, Outcome};
+use crate::doors::web::failure::{HttpError, HttpResult};
 
-/// A client may make this much time's worth of requests at once.
+/// A client may make at once as many requests as its rate allows in this time.
 const BURST: Duration = Duration::from_secs(5);
 
-/// For each key, the time by which its requests so far are paid off.
+/// A rate limiter. It keeps, for each key, the time at which the requests so far would end if they
+/// were evenly spaced at the key's rate.
 #[derive(Default)]
 pub struct Limiter(Mutex<FxHashMap<String, Instant>>);
 
 impl Limiter {
-    pub fn admit(&self, (key, per_second): (String, u32)) -> Outcome<()> {
-        if self.admits_at(&key, per_second, Instant::now()) {
+    /// Counts one request under `key`, or refuses it if that key is over its rate.
+    pub fn admit(&self, key: &str, per_second: u32) -> HttpResult<()> {
+        if self.admits_at(key, per_second, Instant::now()) {
             return Ok(());
         }
-        Err(Failure::new(
+        Err(HttpError::new(
             StatusCode::TOO_MANY_REQUESTS,
             "rate_limited",
             format!("there were more requests than the limit of {per_second} a second"),
-            "wait as `Retry-After` says; `serve` and `token create` take --rate-limit",
+            "wait as `Retry-After` says; the limit is set when the server starts or the token is made",
         ))
     }
 
+    /// Returns whether a request at `now` is within the rate, and counts it if it is.
     fn admits_at(&self, key: &str, per_second: u32, now: Instant) -> bool {
-        let mut debts = self.0.lock().unwrap_or_else(PoisonError::into_inner);
-        debts.retain(|_, paid_off| *paid_off > now);
-        let paid_off = debts.entry(key.to_owned()).or_insert(now);
-        let next = *paid_off + Duration::from_secs(1) / per_second.max(1);
+        let mut busy_until = self.0.lock().unwrap_or_else(PoisonError::into_inner);
+        busy_until.retain(|_, until| *until > now);
+        let until = busy_until.entry(key.to_owned()).or_insert(now);
+        let next = *until + Duration::from_secs(1) / per_second.max(1);
         let is_allowed = next <= now + BURST;
         if is_allowed {
-            *paid_off = next;
+            *until = next;
         }
         is_allowed
     }

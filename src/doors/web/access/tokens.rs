@@ -2,7 +2,7 @@
 
 use std::{
     fs,
-    io::Write,
+    io::{Read, Write},
     path::{Path, PathBuf},
 };
 
@@ -19,8 +19,9 @@ use crate::{
     domain::scope::{Caller, Grant, Rights, Scope},
 };
 
-/// A main token that the user chose must be too long to guess.
+/// The fewest characters in a main token that the user chose, so that it cannot be guessed.
 const SHORTEST_SECRET: usize = 16;
+/// The most characters in an extra token's name.
 const LONGEST_NAME: usize = 64;
 
 /// What an extra token stands for.
@@ -43,6 +44,7 @@ pub struct Token {
 }
 
 impl Token {
+    /// Returns the scopes to which the token is confined, each with its name.
     pub fn scopes(&self) -> impl Iterator<Item = (Scope, &str)> {
         let names = [&self.project, &self.workspace, &self.user, &self.tenant];
         Scope::NAMED
@@ -51,14 +53,17 @@ impl Token {
             .filter_map(|(scope, name)| Some((scope, name.as_deref()?)))
     }
 
+    /// Returns the caller that the token stands for, and their rights, which go no further than
+    /// proposing.
     pub fn grant(&self) -> Grant {
-        let caller = Caller {
+        let mut caller = Caller {
             agent: self.agent.clone(),
             host: Some(self.name.clone()),
             ..Caller::default()
         };
-        let mut caller =
-            self.scopes().fold(caller, |caller, (scope, name)| caller.within(scope, name));
+        for (scope, name) in self.scopes() {
+            caller = caller.within(scope, name);
+        }
         caller.project.repo.clone_from(&self.repo);
         caller.is_confined = self.scopes().next().is_some();
         Grant {
@@ -68,6 +73,7 @@ impl Token {
     }
 }
 
+/// The tokens in `state_dir`. Each call reads them from their files.
 pub struct Tokens {
     main: PathBuf,
     extra: TokenStore,
@@ -93,36 +99,41 @@ impl Tokens {
         file.set_permissions(std::os::unix::fs::PermissionsExt::from_mode(0o600))
             .or_cannot("protect", path)?;
         let mut bytes = Vec::new();
-        std::io::Read::read_to_end(&mut file, &mut bytes).or_cannot("read", path)?;
-        match Source::decode(&bytes).text.trim() {
-            _ if bytes.is_empty() => {
-                file.write_all(new_secret()?.as_bytes()).or_cannot("write", path)
-            }
-            secret if is_usable(secret) => Ok(()),
-            _ => Err(Error::invalid(format!(
+        file.read_to_end(&mut bytes).or_cannot("read", path)?;
+        if bytes.is_empty() {
+            return file.write_all(new_secret()?.as_bytes()).or_cannot("write", path);
+        }
+        if !is_usable(Source::decode(&bytes).text.trim()) {
+            let message = format!(
                 "{} does not hold a token: one word of at least {SHORTEST_SECRET} ASCII characters",
                 path.display()
-            ))
-            .with_hint("delete the file, and a new token is made")),
+            );
+            return Err(
+                Error::invalid(message).with_hint("delete the file, and a new token is made")
+            );
         }
+        Ok(())
     }
 
-    /// The hash of the main token as it is now. Hashes compare in constant time.
+    /// Returns the hash of the main token as it is now. Hashes compare in constant time.
     pub fn main_hash(&self) -> Option<blake3::Hash> {
         let bytes = read_file(&self.main).ok()?;
         let text = Source::decode(&bytes).text;
-        is_usable(text.trim()).then(|| blake3::hash(text.trim().as_bytes()))
+        let secret = text.trim();
+        if is_usable(secret) { Some(blake3::hash(secret.as_bytes())) } else { None }
     }
 
     pub fn is_main(&self, secret: &str) -> bool {
         self.main_hash() == Some(blake3::hash(secret.as_bytes()))
     }
 
+    /// Returns the extra token that has this secret.
     pub fn find(&self, secret: &str) -> Option<Token> {
         self.extra.find(secret)
     }
 
-    /// Returns the secret, which is not kept and so cannot be shown again.
+    /// Stores an extra token and returns its secret, which is not kept and so cannot be shown
+    /// again.
     pub fn create(&self, token: &Token) -> Result<String> {
         let name = &token.name;
         let is_plain = name.chars().all(|c| c.is_alphanumeric() || "-_.".contains(c));
@@ -141,12 +152,14 @@ impl Tokens {
         self.extra.issue(token)
     }
 
+    /// Returns the extra tokens in the order of their names.
     pub fn list(&self) -> Vec<Token> {
         let mut tokens: Vec<Token> = self.extra.all().into_iter().map(|(_, token)| token).collect();
         tokens.sort_by(|first, second| first.name.cmp(&second.name));
         tokens
     }
 
+    /// Deletes the extra token with this name.
     pub fn revoke(&self, name: &str) -> Result<()> {
         let mut named = self.extra.all::<Token>();
         named.retain(|(_, token)| token.name == name);
@@ -154,10 +167,14 @@ impl Tokens {
             return Err(Error::new(ErrorKind::NotFound, format!("no token is called {name}"))
                 .with_hint("`mam token list` shows their names"));
         }
-        named.iter().try_for_each(|(path, _)| fs::remove_file(path).or_cannot("remove", path))
+        for (path, _) in &named {
+            fs::remove_file(path).or_cannot("remove", path)?;
+        }
+        Ok(())
     }
 }
 
+/// Returns whether `secret` is long enough for a main token, and can be sent in a header.
 fn is_usable(secret: &str) -> bool {
     secret.len() >= SHORTEST_SECRET && secret.bytes().all(|byte| byte.is_ascii_graphic())
 }

@@ -16,32 +16,29 @@ use axum::{
 use tokio::{sync::mpsc, task::spawn_blocking};
 use tokio_stream::wrappers::ReceiverStream;
 
-use super::{
-    Api, Nothing,
-    input::{from_query, pairs},
-    route::{SCOPE_KEYS, call},
-};
+use super::{Api, Call, Nothing, input::from_query};
 use crate::{
     base::error::IoContext,
     doors::web::{
         app::App,
-        failure::{Failure, Outcome},
+        failure::{HttpError, HttpResult},
     },
 };
 
 const ZIP: &str = "application/zip";
-const CHUNK: u64 = 256 << 10;
+const CHUNK_BYTES: u64 = 256 << 10;
 
 pub fn routes(api: &mut Api) {
     api.document.describe_download("/backup", "A backup of every scope, without API keys", ZIP);
     api.add("/backup", get(download));
 }
 
-async fn download(State(app): State<Arc<App>>, parts: Parts) -> Outcome<impl IntoResponse> {
-    from_query::<Nothing>(pairs(parts.uri.query().unwrap_or_default(), &SCOPE_KEYS, false))?;
+/// Writes a backup to a temporary file, and then sends that file.
+async fn download(State(app): State<Arc<App>>, parts: Parts) -> HttpResult<impl IntoResponse> {
+    from_query::<Nothing>(&parts.uri)?;
     // It is made whole first, so that a slow client does not hold the vault's lock.
-    let pack = move || -> Outcome<_> {
-        let call = call(app, &parts, String::new())?;
+    let pack = move || -> HttpResult<_> {
+        let call = Call::new(app, &parts, String::new())?;
         call.require_owner()?;
         let memory = call.memory();
         let folder = &memory.settings().state_dir;
@@ -50,7 +47,7 @@ async fn download(State(app): State<Arc<App>>, parts: Parts) -> Outcome<impl Int
         let length = file.stream_position().and_then(|end| file.rewind().map(|()| end));
         Ok((file, length.or_cannot("read in", folder)?, memory.backup_name()))
     };
-    let (file, length, name) = spawn_blocking(pack).await.map_err(Failure::internal)??;
+    let (file, length, name) = spawn_blocking(pack).await.map_err(HttpError::internal)??;
     let headers = [
         (header::CONTENT_TYPE, ZIP.to_owned()),
         (header::CONTENT_LENGTH, length.to_string()),
@@ -59,13 +56,14 @@ async fn download(State(app): State<Arc<App>>, parts: Parts) -> Outcome<impl Int
     Ok((headers, Body::from_stream(chunks(file))))
 }
 
+/// Streams a file in pieces from a blocking thread, until it ends or the client has gone.
 fn chunks(file: File) -> ReceiverStream<io::Result<Vec<u8>>> {
     let (sender, receiver) = mpsc::channel(2);
     spawn_blocking(move || {
         loop {
             let mut chunk = Vec::new();
-            let read = (&file).take(CHUNK).read_to_end(&mut chunk);
-            let is_last = !read.as_ref().is_ok_and(|length| *length as u64 == CHUNK);
+            let read = (&file).take(CHUNK_BYTES).read_to_end(&mut chunk);
+            let is_last = !read.as_ref().is_ok_and(|length| *length as u64 == CHUNK_BYTES);
             if sender.blocking_send(read.map(|_| chunk)).is_err() || is_last {
                 return;
             }

@@ -6,11 +6,11 @@ use std::{
     sync::{Arc, mpsc},
 };
 
-use axum::http::{HeaderMap, StatusCode, header};
+use axum::http::{HeaderMap, StatusCode, header, request::Parts};
 use schemars::JsonSchema;
 use serde::Deserialize;
 
-use super::reply::Remarks;
+use super::{input::scopes_from_query, reply::Remarks};
 use crate::{
     base::{
         clock::Clock,
@@ -19,11 +19,11 @@ use crate::{
     config::settings::Settings,
     domain::scope::{Caller, Scope},
     doors::web::{
-        access::Access,
+        access::Credential,
         app::App,
-        failure::{Failure, Outcome},
+        failure::{HttpError, HttpResult},
     },
-    memory::{Event, Memory, changed},
+    memory::{Event, Memory},
 };
 
 /// The scopes in which a request acts, as with the CLI's flags.
@@ -40,7 +40,7 @@ pub struct Scopes {
 }
 
 impl Scopes {
-    /// Those that were named, narrowest first.
+    /// Returns the scopes that were named, narrowest first.
     pub fn named(&self) -> impl Iterator<Item = (Scope, &str)> {
         let names = [&self.project, &self.workspace, &self.user, &self.tenant];
         let named = Scope::NAMED.into_iter().zip(names);
@@ -50,61 +50,58 @@ impl Scopes {
     }
 }
 
+/// A request's credential, scopes and note, from which its handler gets a [`Memory`].
 pub struct Call {
     pub app: Arc<App>,
-    pub access: Access,
+    pub access: Credential,
     pub scopes: Scopes,
     /// The `{id}` in the path, if the route has one.
     pub id: String,
     /// The entity tags of `If-Match`.
     expected: Option<Vec<String>>,
     settings: Settings,
+    /// Collects the warnings of every `Memory` that is handed out.
     notices: (mpsc::Sender<String>, mpsc::Receiver<String>),
-    /// Each one that was handed out, to be asked what it changed.
+    /// Each `Memory` that was handed out, to be asked what it changed.
     memories: RefCell<Vec<Rc<Memory>>>,
 }
 
 impl Call {
-    pub fn new(
-        app: Arc<App>,
-        access: Access,
-        scopes: Scopes,
-        id: String,
-        headers: &HeaderMap,
-    ) -> Outcome<Self> {
-        let lines = headers.get_all(header::IF_MATCH).iter();
-        let tags: Vec<String> = lines
-            .flat_map(|line| line.to_str().unwrap_or_default().split(','))
-            // A proxy that compresses makes the tag a weak one.
-            .map(|tag| tag.trim().trim_start_matches("W/").trim_matches('"').to_owned())
-            .collect();
-        let expected = (!tags.is_empty() && !tags.iter().any(|tag| tag == "*")).then_some(tags);
+    /// Reads a request that the guard has admitted, with the settings as they are now.
+    pub fn new(app: Arc<App>, parts: &Parts, id: String) -> HttpResult<Self> {
+        let Some(access) = parts.extensions.get::<Credential>() else {
+            return Err(HttpError::internal("the guard did not run"));
+        };
+        let scopes = scopes_from_query(&parts.uri)?;
         Ok(Self {
             settings: app.settings()?,
             app,
-            access,
+            access: access.clone(),
             scopes,
             id,
-            expected,
+            expected: expected_revisions(&parts.headers),
             memories: RefCell::default(),
             notices: mpsc::channel(),
         })
     }
 
-    /// The memory of this credential, in the scopes that the request names.
+    /// Returns this credential's memory, in the scopes that the request names.
     pub fn memory(&self) -> Rc<Memory> {
         self.memory_in(&self.scopes)
     }
 
+    /// Returns this credential's memory, in `scopes`.
     pub fn memory_in(&self, scopes: &Scopes) -> Rc<Memory> {
-        let caller = self.access.grant(&self.settings).into_caller();
-        let caller =
-            scopes.named().fold(caller, |caller, (scope, name)| caller.within(scope, name));
+        let mut caller = self.access.grant(&self.settings).into_caller();
+        for (scope, name) in scopes.named() {
+            caller = caller.within(scope, name);
+        }
         let memory = Rc::new(self.memory_of(caller));
         self.memories.borrow_mut().push(Rc::clone(&memory));
         memory
     }
 
+    /// Makes a memory whose notices go to this call. Only a browser's has a person's consent.
     fn memory_of(&self, caller: Caller) -> Memory {
         let notices = self.notices.0.clone();
         let memory =
@@ -114,43 +111,55 @@ impl Call {
                 }
             });
         match self.access {
-            Access::Browser(_) => memory.with_human_consent(),
-            Access::Owner | Access::Extra(_) => memory,
+            Credential::Browser(_) => memory.with_human_consent(),
+            Credential::Owner | Credential::Extra(_) => memory,
         }
     }
 
-    /// Keeps an extra token from what is about the machine and not about notes.
-    pub fn require_owner(&self) -> Outcome<()> {
-        if matches!(self.access, Access::Extra(_)) {
+    /// Refuses an extra token, for a route that is about the machine and not about notes.
+    pub fn require_owner(&self) -> HttpResult<()> {
+        if matches!(self.access, Credential::Extra(_)) {
             let refusal = Error::new(ErrorKind::Forbidden, "an extra token cannot use this route");
             return Err(refusal.with_hint("use the main token").into());
         }
         Ok(())
     }
 
-    /// The revision of the note in the path, if `If-Match` names it; a refusal if it names another.
-    pub fn revision(&self) -> Outcome<Option<String>> {
+    /// Checks `If-Match` against the note in the path, and returns the revision that matched.
+    /// Returns `None` if the request sets no such condition.
+    pub fn revision(&self) -> HttpResult<Option<String>> {
         let Some(expected) = &self.expected else { return Ok(None) };
-        let note = self.memory().show_untracked(&self.id)?.note;
-        if !expected.contains(&note.revision) {
-            return Err(changed(&note.note_path()).into());
-        }
-        Ok(Some(note.revision))
+        Ok(Some(self.memory().matching_revision(&self.id, expected)?))
     }
 
-    /// A stale write is 412 where `If-Match` was the condition, and otherwise 409.
-    pub fn with_status(&self, failure: Failure) -> Failure {
-        match failure.error.code {
-            "changed" if self.expected.is_some() => {
-                Failure { status: StatusCode::PRECONDITION_FAILED, ..failure }
-            }
-            _ => failure,
+    /// Turns the 409 of a changed note into 412, if `If-Match` was the condition.
+    pub fn with_status(&self, failure: HttpError) -> HttpError {
+        if failure.error.code == "changed" && self.expected.is_some() {
+            return HttpError { status: StatusCode::PRECONDITION_FAILED, ..failure };
         }
+        failure
     }
 
+    /// Takes the notices of this call, and the operation that it made.
     pub fn remarks(&self) -> Remarks {
         let operation =
             self.memories.borrow().iter().find_map(|memory| memory.take_latest_operation());
         Remarks { notices: self.notices.1.try_iter().collect(), operation }
     }
+}
+
+/// Returns the revisions that `If-Match` names, or `None` if any revision will do.
+fn expected_revisions(headers: &HeaderMap) -> Option<Vec<String>> {
+    let mut tags = Vec::new();
+    for line in headers.get_all(header::IF_MATCH) {
+        for tag in line.to_str().unwrap_or_default().split(',') {
+            // A proxy that compresses makes the tag a weak one.
+            let tag = tag.trim().trim_start_matches("W/").trim_matches('"');
+            if tag == "*" {
+                return None;
+            }
+            tags.push(tag.to_owned());
+        }
+    }
+    if tags.is_empty() { None } else { Some(tags) }
 }

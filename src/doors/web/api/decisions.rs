@@ -5,7 +5,7 @@ use serde::Deserialize;
 
 use super::{Answer, Api, Call, Nothing, Reply, SavedNotes, notes::Changes, reply::only};
 use crate::{
-    doors::web::failure::Failure,
+    doors::web::failure::HttpError,
     memory::{Confirmation, Lifted, Saved},
 };
 
@@ -36,8 +36,8 @@ pub fn routes(api: &mut Api) {
 
 #[derive(Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
-struct Batch {
-    action: Action,
+struct BatchRequest {
+    action: BatchAction,
     /// Ids, their unique endings, or paths.
     #[schemars(length(min = 1))]
     ids: Vec<String>,
@@ -50,7 +50,7 @@ struct Batch {
 
 #[derive(Deserialize, JsonSchema)]
 #[serde(rename_all = "lowercase")]
-enum Action {
+enum BatchAction {
     Confirm,
     Reject,
     Forget,
@@ -60,35 +60,43 @@ enum Action {
     Edit,
 }
 
-fn batch(call: &Call, Batch { action, ids, changes, revisions }: Batch) -> Answer<SavedNotes> {
+/// Makes one decision about several notes, as one change.
+fn batch(
+    call: &Call,
+    BatchRequest { action, ids, changes, revisions }: BatchRequest,
+) -> Answer<SavedNotes> {
     if ids.is_empty() {
-        return Err(Failure::malformed("`ids` names no note"));
+        return Err(HttpError::malformed("`ids` names no note"));
     }
     let memory = call.memory();
-    Ok(Reply::saved(match (action, changes) {
-        (Action::Edit, changes) => memory.edit(&ids, &changes.unwrap_or_default().into_edit()?)?,
-        (_, Some(_)) => return Err(Failure::malformed("only `edit` takes `changes`")),
-        (Action::Confirm, _) => {
+    if changes.is_some() && !matches!(action, BatchAction::Edit) {
+        return Err(HttpError::malformed("only `edit` takes `changes`"));
+    }
+    let saved = match action {
+        BatchAction::Edit => memory.edit(&ids, &changes.unwrap_or_default().into_edit()?)?,
+        BatchAction::Confirm => {
             memory.confirm_with(&ids, &Confirmation { revisions, ..Confirmation::default() })?
         }
-        (Action::Reject, _) => memory.reject(&ids)?,
-        (Action::Forget, _) => memory.forget(&ids)?,
-        (Action::Reaffirm, _) => memory.reaffirm(&ids)?,
-        (Action::Pin, _) => memory.pin(&ids, true)?,
-        (Action::Unpin, _) => memory.pin(&ids, false)?,
-    }))
+        BatchAction::Reject => memory.reject(&ids)?,
+        BatchAction::Forget => memory.forget(&ids)?,
+        BatchAction::Reaffirm => memory.reaffirm(&ids)?,
+        BatchAction::Pin => memory.pin(&ids, true)?,
+        BatchAction::Unpin => memory.pin(&ids, false)?,
+    };
+    Ok(Reply::saved(saved))
 }
 
 #[derive(Default, Deserialize, JsonSchema)]
 #[serde(default, deny_unknown_fields)]
-struct Terms {
+struct ConfirmRequest {
     /// More notes that it replaces.
     supersedes: Vec<String>,
     /// Answer 409 unless the note still has this revision.
     revision: Option<String>,
 }
 
-fn confirm(call: &Call, Terms { supersedes, revision }: Terms) -> Answer<Saved> {
+/// Confirms the note in the path, unless it has lost the revision that the request names.
+fn confirm(call: &Call, ConfirmRequest { supersedes, revision }: ConfirmRequest) -> Answer<Saved> {
     let terms = Confirmation {
         supersedes,
         revision: revision.or(call.revision()?),
@@ -99,12 +107,13 @@ fn confirm(call: &Call, Terms { supersedes, revision }: Terms) -> Answer<Saved> 
 
 #[derive(Default, Deserialize, JsonSchema)]
 #[serde(default, deny_unknown_fields)]
-struct Lift {
+struct LiftRequest {
     /// Make the guard hold again now.
     off: bool,
 }
 
-fn lift(call: &Call, Lift { off }: Lift) -> Answer<Lifted> {
+/// Lifts the guard of the note in the path, or puts it back in force.
+fn lift(call: &Call, LiftRequest { off }: LiftRequest) -> Answer<Lifted> {
     let memory = call.memory();
     Ok(Reply::new(if off { memory.end_lift(&call.id)? } else { memory.lift(&call.id)? }))
 }

@@ -7,7 +7,7 @@ use axum::{
     http::request::Parts,
     response::{
         IntoResponse, Sse,
-        sse::{Event, KeepAlive},
+        sse::{Event as SseEvent, KeepAlive},
     },
     routing::get,
 };
@@ -16,40 +16,39 @@ use serde::Serialize;
 use tokio::sync::{broadcast, mpsc};
 use tokio_stream::{StreamExt, wrappers::ReceiverStream};
 
-use super::{
-    Api, Nothing,
-    input::{from_query, pairs},
-    route::{SCOPE_KEYS, call},
-};
+use super::{Api, Call, Nothing, input::from_query};
 use crate::{
     domain::note::Note,
     doors::web::{
-        access::Access,
+        access::Credential,
         app::App,
-        failure::{Failure, Outcome},
+        failure::{HttpError, HttpResult},
     },
-    machine::watch::Changes,
+    machine::watch::ChangedNotes,
 };
 
 pub fn routes(api: &mut Api) {
     let summary =
         "Server-sent events: `ready`, then `change`, or `reset` if anything may have changed";
-    api.document.describe_stream::<Nothing, Change>("/events", summary);
+    api.document.describe_stream::<Nothing, ChangeEvent>("/events", summary);
     api.add("/events", get(listen));
 }
 
 /// The data of an event. Both lists are empty in `ready` and `reset`.
 #[derive(Default, Serialize, JsonSchema)]
-struct Change {
+#[schemars(rename = "Change")]
+struct ChangeEvent {
     /// The notes that are new or changed, as they are now.
     notes: Vec<Note>,
     /// The paths at which there is no longer a note.
     removed: Vec<String>,
 }
 
-async fn listen(State(app): State<Arc<App>>, parts: Parts) -> Outcome<impl IntoResponse> {
-    from_query::<Nothing>(pairs(parts.uri.query().unwrap_or_default(), &SCOPE_KEYS, false))?;
-    let (changes, parts) = (app.changes.subscribe(), Arc::new(parts));
+/// Opens a stream of events, which lasts until the client goes or the server stops.
+async fn listen(State(app): State<Arc<App>>, parts: Parts) -> HttpResult<impl IntoResponse> {
+    from_query::<Nothing>(&parts.uri)?;
+    let changes = app.changes.subscribe();
+    let parts = Arc::new(parts);
     // Scopes that this credential may not name are refused now, and not at the first change.
     look_up(&app, &parts, Arc::default()).await?;
     let (sender, events) = mpsc::channel(1);
@@ -65,39 +64,46 @@ async fn listen(State(app): State<Arc<App>>, parts: Parts) -> Outcome<impl IntoR
     Ok(([("x-accel-buffering", "no")], Sse::new(events).keep_alive(KeepAlive::default())))
 }
 
-/// Ends when the client has gone or its credential no longer holds.
+/// Turns the watcher's reports into events for one client. It ends when the client has gone or its
+/// credential no longer holds.
 async fn relay(
     app: &Arc<App>,
     parts: &Arc<Parts>,
-    mut changes: broadcast::Receiver<Changes>,
-    events: &mpsc::Sender<Event>,
+    mut changes: broadcast::Receiver<ChangedNotes>,
+    events: &mpsc::Sender<SseEvent>,
 ) -> Option<()> {
-    let send = async |name, change: Change| {
-        events.send(Event::default().event(name).json_data(change).ok()?).await.ok()
+    let send = async |name, change: ChangeEvent| {
+        events.send(SseEvent::default().event(name).json_data(change).ok()?).await.ok()
     };
-    send("ready", Change::default()).await?;
+    send("ready", ChangeEvent::default()).await?;
     loop {
         let next = changes.recv().await;
-        Access::of(app, &parts.headers).ok()?;
+        Credential::of(app, &parts.headers).ok()?;
         let change = match next {
-            Ok(Changes::Paths(paths)) => look_up(app, parts, paths).await.ok(),
-            Ok(Changes::Unknown) | Err(broadcast::error::RecvError::Lagged(_)) => None,
+            Ok(ChangedNotes::Paths(paths)) => look_up(app, parts, paths).await.ok(),
+            Ok(ChangedNotes::Unknown) | Err(broadcast::error::RecvError::Lagged(_)) => None,
             Err(broadcast::error::RecvError::Closed) => return None,
         };
         match change {
             Some(change) if change.notes.is_empty() && change.removed.is_empty() => {}
             Some(change) => send("change", change).await?,
-            None => send("reset", Change::default()).await?,
+            None => send("reset", ChangeEvent::default()).await?,
         }
     }
 }
 
-async fn look_up(app: &Arc<App>, parts: &Arc<Parts>, paths: Arc<[String]>) -> Outcome<Change> {
-    let _turn = app.reading.acquire().await;
-    let (app, parts) = (Arc::clone(app), Arc::clone(parts));
+/// Reads the notes at `paths` that this client may see.
+async fn look_up(
+    app: &Arc<App>,
+    parts: &Arc<Parts>,
+    paths: Arc<[String]>,
+) -> HttpResult<ChangeEvent> {
+    let _permit = app.reading.acquire().await;
+    let app = Arc::clone(app);
+    let parts = Arc::clone(parts);
     let work = tokio::task::spawn_blocking(move || {
-        let (notes, removed) = call(app, &parts, String::new())?.memory().notes_at(&paths)?;
-        Ok(Change { notes, removed })
+        let (notes, removed) = Call::new(app, &parts, String::new())?.memory().notes_at(&paths)?;
+        Ok(ChangeEvent { notes, removed })
     });
-    work.await.map_err(Failure::internal)?
+    work.await.map_err(HttpError::internal)?
 }

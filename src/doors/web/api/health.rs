@@ -6,7 +6,7 @@ use serde::Serialize;
 use super::{Answer, Api, Call, Nothing, Reply};
 use crate::{
     domain::scope::{Caller, Rights},
-    doors::web::access::Access,
+    doors::web::access::Credential,
     machine::health::Checkup,
 };
 
@@ -39,7 +39,8 @@ pub fn routes(api: &mut Api) {
 }
 
 #[derive(Serialize, JsonSchema)]
-struct Identity {
+#[schemars(rename = "Identity")]
+struct WhoAmI {
     caller: Caller,
     rights: Rights,
     /// Whether its requests count as a person's consent under `confirm_by: human`.
@@ -52,10 +53,10 @@ struct Rebuilt {
     documents: usize,
 }
 
-fn whoami(call: &Call, _: Nothing) -> Answer<Identity> {
+fn whoami(call: &Call, _: Nothing) -> Answer<WhoAmI> {
     let grant = call.access.grant(call.memory().settings());
-    let is_person = matches!(call.access, Access::Browser(_));
-    Ok(Reply::new(Identity { caller: grant.caller, rights: grant.rights, is_person }))
+    let is_person = matches!(call.access, Credential::Browser(_));
+    Ok(Reply::new(WhoAmI { caller: grant.caller, rights: grant.rights, is_person }))
 }
 
 fn doctor(call: &Call, _: Nothing) -> Answer<Checkup> {

@@ -7,7 +7,7 @@ use serde::Deserialize;
 
 use super::{Answer, Api, Call, Reply};
 use crate::{
-    doors::web::failure::Failure,
+    doors::web::failure::HttpError,
     memory::{Operation, Past, Purged},
 };
 
@@ -22,7 +22,7 @@ pub fn routes(api: &mut Api) {
 
 #[derive(Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
-struct Span {
+struct HistoryQuery {
     /// Only this note, or this operation.
     id: Option<String>,
     /// The most operations to give.
@@ -34,7 +34,7 @@ struct Span {
 
 #[derive(Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
-struct Undo {
+struct UndoRequest {
     /// By default the latest that is not yet undone, whoever made it.
     operation: Option<String>,
     /// Only say what would be reversed.
@@ -44,13 +44,14 @@ struct Undo {
 
 #[derive(Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
-struct Purge {
+struct PurgeRequest {
     /// Ids, their unique endings, or paths.
     #[schemars(length(min = 1))]
     ids: Vec<String>,
 }
 
-fn history(call: &Call, Span { id, limit, offset }: Span) -> Answer<Past> {
+/// Gives one page of operations. It asks for one more, to learn whether there is a next page.
+fn history(call: &Call, HistoryQuery { id, limit, offset }: HistoryQuery) -> Answer<Past> {
     let start = offset as usize;
     let end = start.saturating_add(limit.map_or(PAGE, |limit| limit.get().into()));
     let mut past = call.memory().history(id.as_deref(), end.saturating_add(1))?;
@@ -59,14 +60,15 @@ fn history(call: &Call, Span { id, limit, offset }: Span) -> Answer<Past> {
     Ok(Reply::new(past).with_next(next))
 }
 
-fn undo(call: &Call, Undo { operation, dry_run }: Undo) -> Answer<Operation> {
-    let (memory, operation) = (call.memory(), operation.as_deref());
+fn undo(call: &Call, UndoRequest { operation, dry_run }: UndoRequest) -> Answer<Operation> {
+    let memory = call.memory();
+    let operation = operation.as_deref();
     Ok(Reply::new(if dry_run { memory.to_undo(operation)? } else { memory.undo(operation)? }))
 }
 
-fn purge(call: &Call, Purge { ids }: Purge) -> Answer<Purged> {
+fn purge(call: &Call, PurgeRequest { ids }: PurgeRequest) -> Answer<Purged> {
     if ids.is_empty() {
-        return Err(Failure::malformed("`ids` names no note"));
+        return Err(HttpError::malformed("`ids` names no note"));
     }
     Ok(Reply::new(call.memory().purge(&ids)?))
 }

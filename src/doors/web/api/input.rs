@@ -1,12 +1,14 @@
 //! From a query or a body to a handler's input, with the name of the field that is at fault.
 
+use axum::http::Uri;
 use percent_encoding::percent_decode_str;
 use schemars::JsonSchema;
 use serde::{Deserialize, de::DeserializeOwned};
 
+use super::call::Scopes;
 use crate::{
     base::text::Source,
-    doors::web::failure::{Failure, Outcome},
+    doors::web::failure::{HttpError, HttpResult},
 };
 
 /// The input of a route that takes none.
@@ -14,29 +16,44 @@ use crate::{
 #[serde(deny_unknown_fields)]
 pub struct Nothing {}
 
-/// The `key=value` pairs of a query, still encoded, whose key is or is not one of `keys`.
-pub fn pairs<'a>(query: &'a str, keys: &'a [&str], wanted: bool) -> impl Iterator<Item = &'a str> {
-    query.split('&').filter(move |pair| {
-        let key =
-            percent_decode_str(pair.split('=').next().unwrap_or_default()).decode_utf8_lossy();
-        !pair.is_empty() && keys.contains(&&*key) == wanted
+/// The keys with which any query may name its scopes.
+const SCOPE_KEYS: [&str; 4] = ["project", "workspace", "user", "tenant"];
+
+/// Reads the scopes that a request's query names.
+pub fn scopes_from_query(uri: &Uri) -> HttpResult<Scopes> {
+    from_pairs(pairs(uri, |key| SCOPE_KEYS.contains(&key)))
+}
+
+/// Reads the rest of the query as a handler's input.
+pub fn from_query<T: DeserializeOwned>(uri: &Uri) -> HttpResult<T> {
+    from_pairs(pairs(uri, |key| !SCOPE_KEYS.contains(&key)))
+}
+
+/// Returns the `key=value` pairs of a query, still encoded, whose key `is_wanted`.
+pub fn pairs(uri: &Uri, is_wanted: fn(&str) -> bool) -> impl Iterator<Item = &str> {
+    uri.query().unwrap_or_default().split('&').filter(move |pair| {
+        let key = pair.split('=').next().unwrap_or_default();
+        !pair.is_empty() && is_wanted(&percent_decode_str(key).decode_utf8_lossy())
     })
 }
 
-pub fn from_query<'a, T: DeserializeOwned>(pairs: impl Iterator<Item = &'a str>) -> Outcome<T> {
+fn from_pairs<'a, T: DeserializeOwned>(pairs: impl Iterator<Item = &'a str>) -> HttpResult<T> {
     let query = pairs.collect::<Vec<_>>().join("&");
     serde_path_to_error::deserialize(serde_html_form::Deserializer::from_bytes(query.as_bytes()))
-        .map_err(|cause| Failure::malformed(format!("the query cannot be used: {cause}")))
+        .map_err(|cause| HttpError::malformed(format!("the query cannot be used: {cause}")))
 }
 
-/// No body is an empty object. A file that is sent as it was saved may have a mark, or be UTF-16.
-pub fn from_body<T: DeserializeOwned>(bytes: &[u8]) -> Outcome<T> {
+/// Reads a JSON body as a handler's input; an empty body counts as `{}`. A file that is sent as it
+/// was saved may start with a byte-order mark, of UTF-8 or UTF-16.
+pub fn from_body<T: DeserializeOwned>(bytes: &[u8]) -> HttpResult<T> {
     let source = Source::decode(bytes);
     let unusable = |cause: &dyn std::fmt::Display| {
-        Failure::malformed(format!("the body cannot be used: {cause}"))
+        HttpError::malformed(format!("the body cannot be used: {cause}"))
     };
+    if !source.is_valid() {
+        return Err(unusable(&"it is not UTF-8"));
+    }
     let text = match source.text.trim() {
-        _ if source.guessed_encoding().is_some() => return Err(unusable(&"it is not UTF-8")),
         "" => "{}",
         // Serde would read a list as the fields in their order.
         text if !text.starts_with('{') => return Err(unusable(&"it is not a JSON object")),

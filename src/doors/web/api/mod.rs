@@ -38,8 +38,10 @@ use self::{
 };
 use super::app::App;
 
+/// The path under which every route of the API lies.
 const ROOT: &str = "/api/v1";
 
+/// Makes all the routes of the API, and the OpenAPI document that describes them.
 pub fn router() -> Router<Arc<App>> {
     let mut api = Api::new();
     search::routes(&mut api);

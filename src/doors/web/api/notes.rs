@@ -7,12 +7,13 @@ use serde::Deserialize;
 
 use super::{Answer, Api, Call, Nothing, Reply, call::Scopes, reply::only};
 use crate::{
+    base::error::{Error, Result},
     domain::{
         note::{Kind, NoteType},
         scope::Scope,
         trigger::Guard,
     },
-    doors::web::access::Access,
+    doors::web::access::Credential,
     memory::{Draft, Edit, Memory, Reading, Saved},
 };
 
@@ -30,7 +31,7 @@ pub fn routes(api: &mut Api) {
 
 #[derive(Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
-struct NewNote {
+struct NoteRequest {
     /// The body, in Markdown.
     #[schemars(length(min = 1), example = &"Queues run on Postgres.")]
     text: String,
@@ -81,7 +82,17 @@ enum Names {
     Several(Vec<String>),
 }
 
-impl NewNote {
+impl Names {
+    fn into_list(self) -> Vec<String> {
+        match self {
+            Self::One(name) => vec![name],
+            Self::Several(names) => names,
+        }
+    }
+}
+
+impl NoteRequest {
+    /// Returns the draft, and the memory of the scopes in which it is to be saved.
     fn into_draft(self, call: &Call) -> (Rc<Memory>, Draft) {
         let project = self.project.or(call.scopes.project.clone());
         let scopes = Scopes { project, ..call.scopes.clone() };
@@ -91,12 +102,8 @@ impl NewNote {
         draft.title = self.title;
         draft.note_type = self.note_type;
         draft.source_session = self.source_session;
-        let listed = |names| match names {
-            Some(Names::One(name)) => vec![name],
-            Some(Names::Several(names)) => names,
-            None => Vec::new(),
-        };
-        (draft.supersedes, draft.retires) = (listed(self.supersedes), listed(self.retires));
+        draft.supersedes = self.supersedes.map(Names::into_list).unwrap_or_default();
+        draft.retires = self.retires.map(Names::into_list).unwrap_or_default();
         draft.cites = self.cites.unwrap_or_default();
         draft.tags = self.tags.unwrap_or_default();
         draft.aliases = self.aliases.unwrap_or_default();
@@ -161,7 +168,8 @@ pub struct Changes {
 }
 
 impl Changes {
-    pub fn into_edit(self) -> crate::base::error::Result<Edit> {
+    /// Turns the request into an edit, or refuses one that changes nothing.
+    pub fn into_edit(self) -> Result<Edit> {
         let edit = Edit {
             text: self.text,
             title: self.title,
@@ -186,33 +194,28 @@ impl Changes {
             ..Edit::default()
         };
         if edit == Edit::default() || (edit.scope.is_none() && edit.scope_name.is_some()) {
-            return Err(crate::base::error::Error::invalid(
-                "the request does not say what to change",
-            )
-            .with_hint("give a field such as `text` or `tags`; `scope_name` needs `scope`"));
+            return Err(Error::invalid("the request does not say what to change")
+                .with_hint("give a field such as `text` or `tags`; `scope_name` needs `scope`"));
         }
         Ok(Edit { revision: self.revision, ..edit })
     }
 }
 
-fn propose(call: &Call, note: NewNote) -> Answer<Saved> {
+fn propose(call: &Call, note: NoteRequest) -> Answer<Saved> {
     let (memory, draft) = note.into_draft(call);
     Ok(Reply::created(memory.propose(&draft)?))
 }
 
-fn remember(call: &Call, note: NewNote) -> Answer<Saved> {
+fn remember(call: &Call, note: NoteRequest) -> Answer<Saved> {
     let (memory, draft) = note.into_draft(call);
     Ok(Reply::created(memory.remember(&draft)?))
 }
 
 fn read(call: &Call, _: Nothing) -> Answer<Reading> {
-    // The page reads a note whenever it draws or edits one.
-    let read = if matches!(call.access, Access::Browser(_)) {
-        Memory::show_untracked
-    } else {
-        Memory::show
-    };
-    let reading = read(&call.memory(), &call.id)?;
+    // The page reads a note whenever it draws or edits one, which does not count as use.
+    let is_page = matches!(call.access, Credential::Browser(_));
+    let memory = call.memory();
+    let reading = if is_page { memory.show_untracked(&call.id)? } else { memory.show(&call.id)? };
     let revision = reading.note.revision.clone();
     Ok(Reply::new(reading).with_revision(&revision))
 }

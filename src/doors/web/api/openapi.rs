@@ -4,16 +4,18 @@ use schemars::{JsonSchema, SchemaGenerator, generate::SchemaSettings};
 use serde_json::{Value, json};
 
 use super::{Nothing, ROOT, call::Scopes, reply::Remarks};
-use crate::doors::web::failure::Failure;
+use crate::doors::web::failure::HttpError;
 
-pub struct Document {
+/// The document while routes are being added to it.
+pub struct OpenApiDocument {
     paths: Value,
     /// Inputs are written out in place, as the fields of a query must be.
     inputs: SchemaGenerator,
+    /// Outputs refer to named schemas, which end up under `components`.
     outputs: SchemaGenerator,
 }
 
-impl Document {
+impl OpenApiDocument {
     pub fn new() -> Self {
         let settings = SchemaSettings::draft2020_12();
         let inputs = settings.clone().with(|settings| settings.inline_subschemas = true);
@@ -27,6 +29,7 @@ impl Document {
         }
     }
 
+    /// Describes a JSON route that takes an `I` and gives an `O`.
     pub fn describe<I: JsonSchema, O: JsonSchema>(
         &mut self,
         method: &str,
@@ -35,7 +38,7 @@ impl Document {
     ) {
         let input = self.inputs.subschema_for::<I>().to_value();
         let output = json!({ "allOf": [self.outputs.subschema_for::<O>(), self.outputs.subschema_for::<Remarks>()] });
-        let mut parameters = in_query(&self.inputs.subschema_for::<Scopes>().to_value());
+        let mut parameters = query_parameters(&self.inputs.subschema_for::<Scopes>().to_value());
         let words = path.split(|c: char| !c.is_alphanumeric()).filter(|word| !word.is_empty());
         let method = method.to_lowercase();
         let mut operation = json!({
@@ -47,7 +50,7 @@ impl Document {
             },
         });
         if matches!(&*method, "get" | "delete") {
-            parameters.extend(in_query(&input));
+            parameters.extend(query_parameters(&input));
         } else if input.get("properties").is_some() {
             operation["requestBody"] = json!({
                 "required": input.get("required").is_some(),
@@ -92,8 +95,9 @@ impl Document {
             json!({ media_type: {} });
     }
 
+    /// Returns the whole document.
     pub fn finish(mut self) -> Value {
-        let failure = self.outputs.subschema_for::<Failure>();
+        let failure = self.outputs.subschema_for::<HttpError>();
         json!({
             "openapi": "3.1.0",
             "info": { "title": "mam", "version": env!("CARGO_PKG_VERSION"), "description": env!("CARGO_PKG_DESCRIPTION") },
@@ -110,21 +114,25 @@ impl Document {
     }
 }
 
-/// A parameter for each field of an object.
-fn in_query(object: &Value) -> Vec<Value> {
-    let parameter = |(name, schema): (&String, &Value)| {
+/// Describes each field of an object's schema as a parameter in the query.
+fn query_parameters(object: &Value) -> Vec<Value> {
+    let Some(fields) = object["properties"].as_object() else { return Vec::new() };
+    let mut parameters = Vec::new();
+    for (name, schema) in fields {
         let is_required =
             object["required"].as_array().is_some_and(|names| names.contains(&json!(name)));
-        let mut parameter = json!({ "name": name, "in": "query", "required": is_required, "schema": without_null(schema) });
+        let mut parameter = json!({
+            "name": name, "in": "query", "required": is_required, "schema": without_null(schema),
+        });
         if let Some(description) = schema.get("description") {
             parameter["description"] = description.clone();
         }
-        parameter
-    };
-    object["properties"].as_object().into_iter().flatten().map(parameter).collect()
+        parameters.push(parameter);
+    }
+    parameters
 }
 
-/// A query has no way to say null; it leaves the field out.
+/// Takes `null` out of a schema. A query has no way to say it, and leaves the field out.
 fn without_null(schema: &Value) -> Value {
     let mut schema = schema.clone();
     let is_null = |choice: &Value| choice.is_null() || choice == "null" || choice["type"] == "null";

@@ -3,7 +3,7 @@
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use super::{Answer, Api, Call, Nothing, Reply};
+use super::{Answer, Api, Call, Nothing, Reply, reply::in_plain_words};
 use crate::{
     domain::scope::Scope,
     memory::{ProjectCount, Saved},
@@ -55,14 +55,17 @@ struct Forgotten {
     results: Vec<Saved>,
 }
 
+/// Retires every note of a scope or, in a dry run, counts them.
 fn forget(call: &Call, WholeScope { scope, name, dry_run }: WholeScope) -> Answer<Forgotten> {
-    let (memory, name) = (call.memory(), name.as_deref());
+    let memory = call.memory();
+    let name = name.as_deref();
     if dry_run {
         return Ok(Reply::new(Forgotten {
             count: memory.count_in_scope(scope, name)?,
             results: Vec::new(),
         }));
     }
-    let results = memory.forget_scope(scope, name)?;
+    let results: Vec<Saved> =
+        memory.forget_scope(scope, name)?.into_iter().map(in_plain_words).collect();
     Ok(Reply::new(Forgotten { count: results.len(), results }))
 }

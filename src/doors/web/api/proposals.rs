@@ -7,7 +7,7 @@ use serde::Deserialize;
 use super::{Answer, Api, Call, Reply};
 use crate::{
     domain::trigger::Guard,
-    doors::web::failure::Failure,
+    doors::web::failure::HttpError,
     memory::{Revision, Saved},
 };
 
@@ -16,7 +16,7 @@ pub fn routes(api: &mut Api) {
     api.route(
         "POST /notes/{id}/retire",
         "Propose that a note be retired",
-        |call, Retire { reason }| {
+        |call, RetireRequest { reason }| {
             Ok(Reply::created(call.memory().propose_retirement(&call.id, &reason)?))
         },
     );
@@ -24,7 +24,7 @@ pub fn routes(api: &mut Api) {
 
 #[derive(Default, Deserialize, JsonSchema)]
 #[serde(default, deny_unknown_fields)]
-struct Update {
+struct UpdateRequest {
     /// A whole new body.
     text: Option<String>,
     /// A passage that occurs just once.
@@ -49,14 +49,14 @@ struct Update {
 
 #[derive(Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
-struct Retire {
+struct RetireRequest {
     /// Why it no longer holds.
     reason: String,
 }
 
-fn update(call: &Call, update: Update) -> Answer<Saved> {
+fn update(call: &Call, update: UpdateRequest) -> Answer<Saved> {
     if update.old_text.is_some() != update.new_text.is_some() {
-        return Err(Failure::malformed("`old_text` and `new_text` go together"));
+        return Err(HttpError::malformed("`old_text` and `new_text` go together"));
     }
     let change = Revision {
         text: update.text,

@@ -5,7 +5,7 @@ use serde::{Deserialize, Serialize};
 
 use super::{Answer, Api, Call, Nothing, Reply};
 use crate::{
-    doors::web::failure::Failure,
+    doors::web::failure::HttpError,
     memory::{Activity, Explanation, RecentConversation},
 };
 
@@ -14,7 +14,7 @@ pub fn routes(api: &mut Api) {
     api.route(
         "GET /preview",
         "What hooks would give a new conversation",
-        |call, Prompt { prompt }| {
+        |call, PreviewQuery { prompt }| {
             Ok(Reply::new(call.memory().preview(&prompt.unwrap_or_default())?))
         },
     );
@@ -30,7 +30,7 @@ pub fn routes(api: &mut Api) {
 
 #[derive(Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
-struct Prompt {
+struct PreviewQuery {
     /// What the person types. Without it, the answer is about the start of a conversation.
     #[serde(alias = "q")]
     prompt: Option<String>,
@@ -44,7 +44,7 @@ struct Conversations {
 
 #[derive(Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
-struct Occasion {
+struct WhyQuery {
     /// What the person types. Without it, the answer is about the start of a conversation.
     #[serde(alias = "q")]
     prompt: Option<String>,
@@ -59,13 +59,14 @@ struct Occasion {
     error: Vec<String>,
 }
 
-fn why(call: &Call, Occasion { prompt, path, command, error }: Occasion) -> Answer<Explanation> {
+/// Explains one note for a prompt or for what a tool does, but not for both at once.
+fn why(call: &Call, WhyQuery { prompt, path, command, error }: WhyQuery) -> Answer<Explanation> {
     let activity = Activity { paths: path, commands: command, errors: error, folder: None };
     if activity.is_empty() {
-        return Ok(Reply::new(call.memory().why(&call.id, prompt.as_deref())?));
+        return Ok(Reply::new(call.memory().why(&call.id, prompt.as_deref())?.in_plain_words()));
     }
     if prompt.is_some() {
-        return Err(Failure::malformed("`prompt` does not go with `path`, `command` or `error`"));
+        return Err(HttpError::malformed("`prompt` does not go with `path`, `command` or `error`"));
     }
-    Ok(Reply::new(call.memory().why_at(&call.id, &activity)?))
+    Ok(Reply::new(call.memory().why_at(&call.id, &activity)?.in_plain_words()))
 }

@@ -5,7 +5,7 @@ use serde::{Deserialize, Serialize};
 
 use super::{Answer, Api, Call, Reply};
 use crate::{
-    doors::web::page::{Node, render},
+    doors::web::page::{MarkdownNode, render},
     memory::Reading,
 };
 
@@ -15,7 +15,7 @@ pub fn routes(api: &mut Api) {
 
 #[derive(Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
-struct Marked {
+struct HighlightQuery {
     /// A search, whose words are put in `mark` elements.
     #[serde(default)]
     q: String,
@@ -26,10 +26,10 @@ struct Rendered {
     #[serde(flatten)]
     reading: Reading,
     /// The body. HTML in it stays text, and an image becomes a link.
-    content: Vec<Node>,
+    content: Vec<MarkdownNode>,
 }
 
-fn read(call: &Call, Marked { q }: Marked) -> Answer<Rendered> {
+fn read(call: &Call, HighlightQuery { q }: HighlightQuery) -> Answer<Rendered> {
     let reading = call.memory().show_untracked(&call.id)?;
     Ok(Reply::new(Rendered { content: render(&reading.body, &q), reading }))
 }

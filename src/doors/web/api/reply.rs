@@ -11,13 +11,15 @@ use serde::Serialize;
 
 use super::{ROOT, input::pairs};
 use crate::{
-    doors::web::failure::{Failure, Outcome},
+    doors::web::failure::{HttpError, HttpResult},
     memory::{Saved, Verdict},
 };
 
+/// The characters of an id that are escaped in an address.
 const ESCAPED: &AsciiSet = &NON_ALPHANUMERIC.remove(b'-').remove(b'_');
 
-pub type Answer<T> = Outcome<Reply<T>>;
+/// What a handler returns.
+pub type Answer<T> = HttpResult<Reply<T>>;
 
 /// A JSON object, and what its headers say.
 pub struct Reply<T> {
@@ -44,8 +46,9 @@ pub struct Remarks {
     pub operation: Option<String>,
 }
 
+/// A reply's body and its remarks, as one JSON object.
 #[derive(Serialize)]
-struct Remarked<T> {
+struct WithRemarks<T> {
     #[serde(flatten)]
     body: T,
     #[serde(flatten)]
@@ -53,31 +56,40 @@ struct Remarked<T> {
 }
 
 impl Reply<SavedNotes> {
+    /// Answers with the notes that a change touched.
     pub fn saved(results: Vec<Saved>) -> Self {
-        Self::new(SavedNotes { results })
+        Self::new(SavedNotes { results: results.into_iter().map(in_plain_words).collect() })
     }
 }
 
 impl Reply<Saved> {
-    /// 201, with the address of the new note; 200 if it was there already and nothing was written.
+    /// Answers with the one note that was saved.
+    pub fn one(saved: Saved) -> Self {
+        Self::new(in_plain_words(saved))
+    }
+
+    /// Answers 201 with the address of the new note, or 200 if it was there already and nothing was
+    /// written.
     pub fn created(saved: Saved) -> Self {
         if matches!(saved.verdict, Some(Verdict::Duplicate | Verdict::Rejected)) {
-            return Self::new(saved);
+            return Self::one(saved);
         }
         let location = format!("{ROOT}/notes/{}", utf8_percent_encode(&saved.id, ESCAPED));
         Self {
             status: StatusCode::CREATED,
             headers: vec![(header::LOCATION, location)],
-            ..Self::new(saved)
+            ..Self::one(saved)
         }
     }
 }
 
 impl<T: Serialize> Reply<T> {
+    /// Answers 200 with `body`. A `Saved` goes through [`Reply::one`] or [`in_plain_words`] first.
     pub fn new(body: T) -> Self {
         Self { body, status: StatusCode::OK, headers: Vec::new(), next_offset: None }
     }
 
+    /// Gives a note's revision as the `ETag`.
     pub fn with_revision(mut self, revision: &str) -> Self {
         self.headers.push((header::ETAG, format!("\"{revision}\"")));
         self
@@ -88,26 +100,42 @@ impl<T: Serialize> Reply<T> {
         Self { next_offset, ..self }
     }
 
-    pub(super) fn into_response(self, uri: &Uri, remarks: Remarks) -> Response {
-        let next = self.next_offset.map(|offset| {
-            let kept = pairs(uri.query().unwrap_or_default(), &["offset"], false);
-            let query: String = kept.flat_map(|pair| [pair, "&"]).collect();
-            (header::LINK, format!("<{}?{query}offset={offset}>; rel=\"next\"", uri.path()))
-        });
-        let body = Remarked { body: self.body, remarks };
-        let mut response = Json(body).into_response();
+    /// Makes the response to the request at `uri`.
+    pub(super) fn into_response(mut self, uri: &Uri, remarks: Remarks) -> Response {
+        if let Some(offset) = self.next_offset {
+            self.headers.push((header::LINK, next_page_link(uri, offset)));
+        }
+        let mut response = Json(WithRemarks { body: self.body, remarks }).into_response();
         if response.status().is_success() {
             *response.status_mut() = self.status;
         }
-        let headers = self.headers.into_iter().chain(next);
-        response.headers_mut().extend(
-            headers.filter_map(|(name, value)| Some((name, HeaderValue::try_from(value).ok()?))),
-        );
+        for (name, value) in self.headers {
+            if let Ok(value) = HeaderValue::try_from(value) {
+                response.headers_mut().insert(name, value);
+            }
+        }
         response
     }
 }
 
-/// The answer to a change of one note.
+/// Words a saved note's next step with no command or flag, as a client of the API has no command
+/// line. Every `Saved` in a reply passes through here.
+pub fn in_plain_words(mut saved: Saved) -> Saved {
+    saved.next = saved.next_step.as_ref().map(|step| step.plain_words());
+    saved
+}
+
+/// Returns the `Link` header that repeats the request at `offset`.
+fn next_page_link(uri: &Uri, offset: usize) -> String {
+    let query: String = pairs(uri, |key| key != "offset").flat_map(|pair| [pair, "&"]).collect();
+    format!("<{}?{query}offset={offset}>; rel=\"next\"", uri.path())
+}
+
+/// Answers a change of one note, for which the library returns a list.
 pub fn only(saved: Vec<Saved>) -> Answer<Saved> {
-    saved.into_iter().next().map(Reply::new).ok_or_else(|| Failure::internal("no note was changed"))
+    saved
+        .into_iter()
+        .next()
+        .map(Reply::one)
+        .ok_or_else(|| HttpError::internal("no note was changed"))
 }

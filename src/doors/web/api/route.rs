@@ -15,30 +15,30 @@ use serde::{Serialize, de::DeserializeOwned};
 
 use super::{
     Answer, Call, Nothing, ROOT,
-    input::{from_body, from_query, pairs},
-    openapi::Document,
+    input::{from_body, from_query},
+    openapi::OpenApiDocument,
 };
 use crate::doors::web::{
-    access::Access,
     app::App,
-    failure::{Failure, Outcome},
+    failure::{HttpError, HttpResult},
 };
 
-pub const SCOPE_KEYS: [&str; 4] = ["project", "workspace", "user", "tenant"];
-
+/// A blocking function that answers one route.
 pub type Handler<I, O> = fn(&Call, I) -> Answer<O>;
 
+/// The API while it is being built.
 pub struct Api {
     router: Router<Arc<App>>,
-    pub document: Document,
+    pub document: OpenApiDocument,
 }
 
 impl Api {
     pub fn new() -> Self {
-        Self { router: Router::new(), document: Document::new() }
+        Self { router: Router::new(), document: OpenApiDocument::new() }
     }
 
-    /// `line` is a method and a path under `/api/v1`, such as `GET /notes/{id}`.
+    /// Adds a JSON route and describes it. `line` is a method and a path under `/api/v1`, such as
+    /// `GET /notes/{id}`.
     pub fn route<I, O>(&mut self, line: &'static str, summary: &str, handler: Handler<I, O>)
     where
         I: DeserializeOwned + JsonSchema + 'static,
@@ -56,54 +56,67 @@ impl Api {
         self.add(path, on(filter, move |State(app), request| answer(app, request, handler)));
     }
 
-    /// Adds a route that describes itself.
+    /// Adds a route that the caller has described in `document`.
     pub fn add(&mut self, path: &str, route: MethodRouter<Arc<App>>) {
         self.router = std::mem::take(&mut self.router).route(&format!("{ROOT}{path}"), route);
     }
 
+    /// Adds `openapi.json`, and returns the router.
     pub fn finish(self) -> Router<Arc<App>> {
         self.router.route(&format!("{ROOT}/openapi.json"), get(Json(self.document.finish())))
     }
 }
 
-async fn answer<I, O>(app: Arc<App>, request: Request, handler: Handler<I, O>) -> Outcome<Response>
+/// Waits for the request's turn to read or to write, and then handles it on a blocking thread.
+async fn answer<I, O>(
+    app: Arc<App>,
+    request: Request,
+    handler: Handler<I, O>,
+) -> HttpResult<Response>
 where
     I: DeserializeOwned + 'static,
     O: Serialize + 'static,
 {
     let (mut parts, body) = request.into_parts();
     // The guard has read the body, and held it to its limit.
-    let body = to_bytes(body, usize::MAX).await.map_err(Failure::internal)?;
-    let id = parts.extract::<Option<Path<String>>>().await.map_err(Failure::malformed)?;
+    let body = to_bytes(body, usize::MAX).await.map_err(HttpError::internal)?;
+    let id = parts.extract::<Option<Path<String>>>().await.map_err(HttpError::malformed)?;
     let id = id.map(|Path(id)| id).unwrap_or_default();
-    let is_write = !parts.method.is_safe();
-    let turn = match is_write {
-        true => (Some(Arc::clone(&app.writing).lock_owned().await), None),
-        false => (None, Arc::clone(&app.reading).acquire_owned().await.ok()),
+    let (write_lock, read_permit) = if parts.method.is_safe() {
+        (None, Arc::clone(&app.reading).acquire_owned().await.ok())
+    } else {
+        (Some(Arc::clone(&app.writing).lock_owned().await), None)
     };
     // Once it has begun, a change is finished even if its client goes away.
     let work = tokio::task::spawn_blocking(move || {
-        let _turn = turn;
-        let call = call(app, &parts, id)?;
-        let query = pairs(parts.uri.query().unwrap_or_default(), &SCOPE_KEYS, false);
-        let input = match is_write && parts.method != Method::DELETE {
-            true => from_query::<Nothing>(query).and_then(|_| from_body(&body))?,
-            false => from_query(query)?,
-        };
-        let condition = if is_write && !call.id.is_empty() { call.revision() } else { Ok(None) };
-        let reply = condition.and_then(|_| handler(&call, input));
-        Ok(reply
-            .map_err(|failure| call.with_status(failure))?
-            .into_response(&parts.uri, call.remarks()))
+        let _held = (write_lock, read_permit);
+        let call = Call::new(app, &parts, id)?;
+        run_handler(&call, &parts, &body, handler)
     });
-    work.await.map_err(Failure::internal)?
+    work.await.map_err(HttpError::internal)?
 }
 
-pub fn call(app: Arc<App>, parts: &Parts, id: String) -> Outcome<Call> {
-    let access = parts
-        .extensions
-        .get::<Access>()
-        .ok_or_else(|| Failure::internal("the guard did not run"))?;
-    let scopes = from_query(pairs(parts.uri.query().unwrap_or_default(), &SCOPE_KEYS, true))?;
-    Call::new(app, access.clone(), scopes, id, &parts.headers)
+/// Reads the input, checks `If-Match` before any write to a note, and calls the handler.
+fn run_handler<I, O>(
+    call: &Call,
+    parts: &Parts,
+    body: &[u8],
+    handler: Handler<I, O>,
+) -> HttpResult<Response>
+where
+    I: DeserializeOwned,
+    O: Serialize,
+{
+    let is_write = !parts.method.is_safe();
+    let input = if is_write && parts.method != Method::DELETE {
+        from_query::<Nothing>(&parts.uri)?;
+        from_body(body)?
+    } else {
+        from_query(&parts.uri)?
+    };
+    if is_write && !call.id.is_empty() {
+        call.revision().map_err(|failure| call.with_status(failure))?;
+    }
+    let reply = handler(call, input).map_err(|failure| call.with_status(failure))?;
+    Ok(reply.into_response(&parts.uri, call.remarks()))
 }

@@ -12,7 +12,7 @@ use crate::{
         note::{NoteType, Status},
         scope::Scope,
     },
-    doors::web::failure::{Failure, Outcome},
+    doors::web::failure::{HttpError, HttpResult},
     memory::{Activity, Context, Hit, Memory, Mode, Results, Search},
 };
 
@@ -85,14 +85,16 @@ pub struct Filters {
 }
 
 impl Filters {
-    /// The search, and the places in its results that are asked for.
-    pub fn paged(&self, usual_limit: usize) -> Outcome<(Search, Range<usize>)> {
+    /// Returns the search, and the range of its results that is asked for. It refuses the fields
+    /// that only context and recall take.
+    pub fn paged(&self, usual_limit: usize) -> HttpResult<(Search, Range<usize>)> {
         if self.budget.is_some() {
-            return Err(Failure::malformed("only context and recall take `budget`"));
+            return Err(HttpError::malformed("only context and recall take `budget`"));
         }
-        let (search, start) = (self.search()?, self.offset as usize);
+        let search = self.search()?;
+        let start = self.offset as usize;
         if !search.activity.is_empty() {
-            return Err(Failure::malformed(
+            return Err(HttpError::malformed(
                 "only context and recall take `path`, `command` and `error`",
             ));
         }
@@ -100,15 +102,17 @@ impl Filters {
         Ok((search, start..end))
     }
 
-    fn unpaged(&self) -> Outcome<Search> {
+    /// Returns the search for context or recall, and refuses the fields that only pages take.
+    fn unpaged(&self) -> HttpResult<Search> {
         if self.offset > 0 || self.highlights {
-            return Err(Failure::malformed(
+            return Err(HttpError::malformed(
                 "only search and the list take `offset` and `highlights`",
             ));
         }
         Ok(self.search()?)
     }
 
+    /// Turns the fields into the library's search.
     pub fn search(&self) -> Result<Search> {
         let mut statuses = Vec::new();
         for word in self.status.iter().flat_map(|words| words.split(',')) {
@@ -142,13 +146,14 @@ impl Filters {
 /// One page of notes.
 #[derive(Serialize, JsonSchema)]
 struct Page {
-    results: Vec<Found>,
+    results: Vec<PageHit>,
     /// Why the results may be worse than they could be.
     degraded: Vec<String>,
 }
 
 #[derive(Serialize, JsonSchema)]
-struct Found {
+#[schemars(rename = "Found")]
+struct PageHit {
     #[serde(flatten)]
     hit: Hit,
     /// The start and the end of each match in the excerpt, in UTF-16 units as JavaScript counts.
@@ -165,6 +170,7 @@ fn list(call: &Call, filters: Filters) -> Answer<Page> {
     page(&call.memory(), &filters, PAGE)
 }
 
+/// Searches, and answers with the page that `filters` ask for.
 fn page(memory: &Memory, filters: &Filters, usual_limit: usize) -> Answer<Page> {
     let (search, Range { start, end }) = filters.paged(usual_limit)?;
     // A ranking depends on its limit and must be the CLI's, so only a list looks one note ahead.
@@ -172,13 +178,18 @@ fn page(memory: &Memory, filters: &Filters, usual_limit: usize) -> Answer<Page> 
     let Results { results, degraded, .. } =
         memory.search(&Search { limit: Some(limit), ..search })?;
     let next = (results.len() == limit).then_some(end);
-    let found = |hit: Hit| {
-        let units = |offset: usize| hit.excerpt[..offset].encode_utf16().count();
-        let spans = hit.highlights.iter().map(|span| [units(span.start), units(span.end)]);
-        Found { highlights: filters.highlights.then(|| spans.collect()), hit }
-    };
-    let results = results.into_iter().take(end).skip(start).map(found).collect();
-    Ok(Reply::new(Page { results, degraded }).with_next(next))
+    let mut hits = Vec::new();
+    for hit in results.into_iter().take(end).skip(start) {
+        let highlights = if filters.highlights { Some(utf16_highlights(&hit)) } else { None };
+        hits.push(PageHit { hit, highlights });
+    }
+    Ok(Reply::new(Page { results: hits, degraded }).with_next(next))
+}
+
+/// Returns where an excerpt matches, in UTF-16 units.
+fn utf16_highlights(hit: &Hit) -> Vec<[usize; 2]> {
+    let units = |offset: usize| hit.excerpt[..offset].encode_utf16().count();
+    hit.highlights.iter().map(|span| [units(span.start), units(span.end)]).collect()
 }
 
 fn context(call: &Call, filters: Filters) -> Answer<Context> {

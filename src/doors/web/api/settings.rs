@@ -10,7 +10,7 @@ use super::{Answer, Api, Call, Nothing, Reply};
 use crate::{
     base::error::{Error, ErrorKind},
     config::settings::SettingsFile,
-    doors::web::access::Access,
+    doors::web::access::Credential,
 };
 
 pub fn routes(api: &mut Api) {
@@ -36,9 +36,11 @@ struct Setting {
     value: String,
 }
 
+/// Gives the settings in force, and says which of them come from variables.
 fn read(call: &Call, _: Nothing) -> Answer<Shown> {
     call.require_owner()?;
-    let (environment, config) = (&call.app.environment, call.app.options.config.as_deref());
+    let environment = &call.app.environment;
+    let config = call.app.options.config.as_deref();
     let settings = call.app.settings()?.shown()?;
     let keys = settings.as_object().into_iter().flat_map(|settings| settings.keys());
     let is_variable = |key: &&String| {
@@ -49,12 +51,14 @@ fn read(call: &Call, _: Nothing) -> Answer<Shown> {
     Ok(Reply::new(Shown { path, settings, from_variables }))
 }
 
+/// Saves one setting, if a signed-in browser asks.
 fn change(call: &Call, Setting { key, value }: Setting) -> Answer<Shown> {
-    if !matches!(call.access, Access::Browser(_)) {
+    if !matches!(call.access, Credential::Browser(_)) {
         let refusal = Error::new(ErrorKind::NeedsHuman, "a token cannot change the settings");
         return Err(refusal.with_hint("use `mam ui` or `mam config set`").into());
     }
-    let (environment, config) = (&call.app.environment, call.app.options.config.as_deref());
+    let environment = &call.app.environment;
+    let config = call.app.options.config.as_deref();
     SettingsFile::open(environment, config)?.set(&key, &value, environment)?;
     read(call, Nothing {})
 }

@@ -39,5 +39,5 @@ fn save(call: &Call, source: NewSource) -> Answer<Saved> {
         Error::invalid("a whole file is saved only over the revision that was read")
             .with_hint("give `revision`, or the `ETag` in `If-Match`")
     })?;
-    Ok(Reply::new(call.memory().save_source(&call.id, &source.text, &revision)?))
+    Ok(Reply::one(call.memory().save_source(&call.id, &source.text, &revision)?))
 }

@@ -18,7 +18,7 @@ pub fn routes(api: &mut Api) {
         "POST /receipts",
         "Leave a summary as a receipt for recover",
         |call, new: NewSummary| {
-            Ok(Reply::new(Receipt { receipt: call.memory().save_receipt(&new.into())? }))
+            Ok(Reply::new(ReceiptFile { receipt: call.memory().save_receipt(&new.into())? }))
         },
     );
     api.route(
@@ -48,7 +48,8 @@ impl From<NewSummary> for Summary {
 }
 
 #[derive(Serialize, JsonSchema)]
-struct Receipt {
+#[schemars(rename = "Receipt")]
+struct ReceiptFile {
     /// Its file, unless the summary was blank.
     receipt: Option<PathBuf>,
 }

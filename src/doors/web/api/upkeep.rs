@@ -3,7 +3,7 @@
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use super::{Api, Nothing, Reply};
+use super::{Api, Nothing, Reply, reply::in_plain_words};
 use crate::memory::Item;
 
 pub fn routes(api: &mut Api) {
@@ -16,7 +16,9 @@ pub fn routes(api: &mut Api) {
         Ok(Reply::new(call.memory().dream()?))
     });
     api.route("POST /tidy/apply", "Apply a plan, or some of it", |call, Apply { token, only }| {
-        Ok(Reply::new(call.memory().apply_tidy(&token, &only)?))
+        let mut applied = call.memory().apply_tidy(&token, &only)?;
+        applied.created = applied.created.into_iter().map(in_plain_words).collect();
+        Ok(Reply::new(applied))
     });
     api.route("POST /tidy/decline", "Keep items out of later plans", |call, Decline { keys }| {
         Ok(Reply::new(Declined { declined: call.memory().decline(&keys)? }))
@@ -25,7 +27,7 @@ pub fn routes(api: &mut Api) {
         Ok(Reply::new(call.memory().stats()?))
     });
     api.route("POST /language-model/check", "Try the language model", |call, _: Nothing| {
-        Ok(Reply::new(Checked { model: call.memory().check_language_model()? }))
+        Ok(Reply::new(ModelCheck { model: call.memory().check_language_model()? }))
     });
 }
 
@@ -52,7 +54,8 @@ struct Declined {
 }
 
 #[derive(Serialize, JsonSchema)]
-struct Checked {
+#[schemars(rename = "Checked")]
+struct ModelCheck {
     /// The model that answered; null if none is set.
     model: Option<String>,
 }

@@ -6,16 +6,18 @@ use rust_embed::Embed;
 
 use crate::base::text::short_hash;
 
-/// The one address of everything in `styles/`, as nothing is painted until all of that has come.
+/// The one address at which all of `styles/` is served, as nothing is painted until it has all
+/// come.
 const STYLES: &str = "styles.css";
-/// What the opening view needs. A browser would otherwise find it one level of imports at a time.
+/// The folders of the modules that the opening view needs, which `index.html` names. A browser
+/// would otherwise find them one level of imports at a time.
 const PRELOADED: [&str; 4] = ["vendor/", "lib/", "parts/", "views/browse/"];
 
 #[derive(Embed)]
 #[folder = "src/doors/web/page/assets"]
 struct Assets;
 
-/// A file's media type and content.
+/// Returns the media type and the content of a script, a style sheet or an image.
 pub fn find(name: &str) -> Option<(&'static str, Cow<'static, [u8]>)> {
     let media_type = match name.rsplit_once('.')?.1 {
         "js" | "mjs" => "text/javascript; charset=utf-8",
@@ -30,11 +32,12 @@ pub fn find(name: &str) -> Option<(&'static str, Cow<'static, [u8]>)> {
     Some((media_type, Assets::get(name)?.data))
 }
 
+/// Returns a file's text, which is empty if there is no such file.
 pub fn text(name: &str) -> String {
     Assets::get(name).map(|file| String::from_utf8_lossy(&file.data).into()).unwrap_or_default()
 }
 
-/// `index.html`, with its two blanks filled in.
+/// Returns `index.html`, with the modules to preload and the version of the assets filled in.
 pub fn index() -> String {
     let names = names();
     let files = names.iter().filter_map(|name| Assets::get(name));
@@ -49,6 +52,7 @@ pub fn index() -> String {
         .replace("/ASSETS/", &format!("/assets/{}/", short_hash(&hashes, 8)))
 }
 
+/// Returns the names of all the files, sorted.
 fn names() -> Vec<Cow<'static, str>> {
     let mut names: Vec<_> = Assets::iter().collect();
     names.sort();

@@ -4,9 +4,11 @@ use std::ops::Range;
 
 use crate::base::text::Query;
 
+/// Finds the words of one search in the text of one note.
 pub struct Highlighter {
     query: Query,
-    /// As in an excerpt, single characters of a Chinese query count only if no word was found.
+    /// Whether a whole word of the query is in the note. As in an excerpt, single characters of a
+    /// Chinese query count only if none is.
     has_words: bool,
 }
 
@@ -18,15 +20,17 @@ impl Highlighter {
         Self { query, has_words }
     }
 
-    /// The matches in one run of text, in order and apart.
+    /// Returns the matches in one run of text, in order, with those that touch joined.
     pub fn find(&self, text: &str) -> Vec<Range<usize>> {
         let mut spans: Vec<Range<usize>> = Vec::new();
         if self.query.terms.is_empty() {
             return spans;
         }
         for (span, term) in self.query.find(text) {
+            if self.has_words && self.query.terms[term].is_fragment {
+                continue;
+            }
             match spans.last_mut() {
-                _ if self.has_words && self.query.terms[term].is_fragment => {}
                 Some(last) if span.start <= last.end => last.end = last.end.max(span.end),
                 _ => spans.push(span),
             }

@@ -10,14 +10,17 @@ use serde::Serialize;
 use super::highlight::Highlighter;
 use crate::domain::note::link_target;
 
-/// Deeper elements give their text to this level, so that no note can overflow a stack.
+/// The most levels of elements. Deeper ones give their text to this level, so that no note can
+/// overflow a stack.
 const DEEPEST: usize = 24;
+/// How the address of a link that leaves the vault may start.
 const SCHEMES: [&str; 3] = ["https://", "http://", "mailto:"];
 
 /// Text, or an element.
 #[derive(Serialize, JsonSchema)]
 #[serde(untagged)]
-pub enum Node {
+#[schemars(rename = "Node")]
+pub enum MarkdownNode {
     Text(String),
     Element(Element),
 }
@@ -41,17 +44,20 @@ pub struct Element {
     /// The number of a list's first item.
     #[serde(skip_serializing_if = "Option::is_none")]
     start: Option<u64>,
-    children: Vec<Node>,
+    children: Vec<MarkdownNode>,
 }
 
 /// Renders `body`, with the words of `query` in `mark` elements.
-pub fn render(body: &str, query: &str) -> Vec<Node> {
+pub fn render(body: &str, query: &str) -> Vec<MarkdownNode> {
     let options = Options::ENABLE_WIKILINKS
         | Options::ENABLE_TABLES
         | Options::ENABLE_STRIKETHROUGH
         | Options::ENABLE_TASKLISTS;
     let highlighter = Highlighter::new(query, body);
-    let (mut current, mut parents, mut skipped) = (Element::default(), Vec::new(), 0);
+    let mut current = Element::default();
+    let mut parents = Vec::new();
+    // How many open elements were too deep to be made.
+    let mut skipped = 0;
     for event in Parser::new_ext(body, options) {
         match event {
             Event::Start(_) if parents.len() == DEEPEST => skipped += 1,
@@ -93,6 +99,7 @@ impl Element {
         Self { class: Some(class), ..self }
     }
 
+    /// Makes the empty element that a Markdown tag starts inside `parent`.
     fn opened_by(tag: Tag, parent: &Self) -> Self {
         match tag {
             Tag::Paragraph => Self::new("p"),
@@ -124,42 +131,48 @@ impl Element {
         }
     }
 
-    /// A link to anywhere else is only its text.
+    /// Makes a link to a note, a web page or a mail address. A link to anywhere else is only its
+    /// text.
     fn link(link_type: LinkType, address: &str) -> Self {
-        let leaving = |href| Self { href: Some(href), ..Self::new("a") };
+        let external = |href| Self { href: Some(href), ..Self::new("a") };
         let lowered = address.to_ascii_lowercase();
         let target = match link_type {
             LinkType::WikiLink { .. } => link_target(&format!("[[{address}]]")),
-            LinkType::Email => return leaving(format!("mailto:{address}")),
+            LinkType::Email => return external(format!("mailto:{address}")),
             _ if SCHEMES.iter().any(|scheme| lowered.starts_with(scheme)) => {
-                return leaving(address.to_owned());
+                return external(address.to_owned());
             }
             _ if !address.contains(':') && lowered.contains(".md") => {
                 link_target(&format!("[]({address})"))
             }
             _ => String::new(),
         };
-        match target.is_empty() {
-            true => Self::new("span"),
-            false => Self { note: Some(target), ..Self::new("a") },
+        if target.is_empty() {
+            return Self::new("span");
         }
+        Self { note: Some(target), ..Self::new("a") }
     }
 
     fn add(&mut self, child: Self) {
-        self.children.push(Node::Element(child));
+        self.children.push(MarkdownNode::Element(child));
     }
 
+    /// Adds text, with each match of the search in a `mark` element.
     fn add_text(&mut self, text: &str, highlighter: &Highlighter) {
-        let plain = |text: &str| (!text.is_empty()).then(|| Node::Text(text.to_owned()));
         let mut from = 0;
         for span in highlighter.find(text) {
-            self.children.extend(plain(&text[from..span.start]));
+            self.add_plain_text(&text[from..span.start]);
             from = span.end;
-            self.add(Self {
-                children: plain(&text[span]).into_iter().collect(),
-                ..Self::new("mark")
-            });
+            let mut mark = Self::new("mark");
+            mark.add_plain_text(&text[span]);
+            self.add(mark);
         }
-        self.children.extend(plain(&text[from..]));
+        self.add_plain_text(&text[from..]);
+    }
+
+    fn add_plain_text(&mut self, text: &str) {
+        if !text.is_empty() {
+            self.children.push(MarkdownNode::Text(text.to_owned()));
+        }
     }
 }
