@@ -22,6 +22,7 @@ pub const MOST_NOTES: usize = 3;
 const MOST_BYTES: usize = 6000;
 const FAILURE_LINE: &str = "This error has been met before.\n";
 
+/// Gives the notes that a finished tool call brings and that the conversation does not have.
 pub fn answer(store: &Store, turn: &Turn, action: &Action) -> Result<Reply> {
     if action.is_empty() {
         return Ok(Reply::default());
@@ -39,13 +40,16 @@ pub fn answer(store: &Store, turn: &Turn, action: &Action) -> Result<Reply> {
     })
 }
 
+/// Renders the first of the matched notes that are new and fit the budget.
 fn give(view: &View, turn: &Turn, action: &Action, matched: &[Matched]) -> Reply {
     let mut conversation = Conversation::load(view.store, turn.subagent);
-    let budget = super::budget(view.store).min(MOST_BYTES);
+    let budget = recall::hook_budget(view.store).min(MOST_BYTES);
     let room = budget.saturating_sub(recall::TITLE.len() + FAILURE_LINE.len());
-    let (mut entries, mut used) = (String::new(), Use::default());
+    let mut entries = String::new();
+    let mut notes = Vec::new();
+    let mut used = Use::default();
     for matched in matched {
-        if used.at_action.len() == MOST_NOTES {
+        if notes.len() == MOST_NOTES {
             break;
         }
         let Some((parsed, cause)) = still_matching(view, matched, action) else { continue };
@@ -57,18 +61,18 @@ fn give(view: &View, turn: &Turn, action: &Action, matched: &[Matched]) -> Reply
             continue;
         }
         entries += &entry;
-        conversation.note_given_from_file(&parsed, sections);
+        conversation.record_given_from_file(&parsed, sections);
         if cause.answers_failure() {
-            used.answered.push(parsed.note.id.clone());
+            used.answered.push(parsed.note.id.to_string());
         }
-        used.at_action.push(parsed.note.id);
+        used.at_action.push(parsed.note.id.to_string());
+        notes.push((parsed.note.id, Fate::Given));
     }
     if entries.is_empty() {
         return Reply::default();
     }
     let lead = if used.answered.is_empty() { "" } else { FAILURE_LINE };
     let context = format!("{}{lead}{entries}", recall::TITLE);
-    let notes = used.at_action.iter().map(|id| (id.clone(), Fate::Given)).collect();
     conversation.record(Logged::of_action(view.store, &conversation, context.len(), notes));
     used.ids = used.at_action.clone();
     Reply { context, conversation: Some(conversation), used, ..Reply::default() }

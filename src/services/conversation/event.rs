@@ -17,7 +17,8 @@ use crate::{
     config::environment::Environment,
 };
 
-/// Hosts name the same moments differently, and each adds fields of its own.
+/// The JSON that a host gives a hook. Hosts name the same moments differently, and each adds
+/// fields of its own.
 #[derive(Default)]
 pub struct HostEvent(Value);
 
@@ -38,6 +39,7 @@ impl HostEvent {
             .map_err(Self::unusable)
     }
 
+    /// The error for input that is not an event.
     pub fn unusable(why: impl std::fmt::Display) -> Error {
         Error::invalid(format!("its input was not an event: {why}"))
             .with_hint("run `mam install` again; a hook reads the host's JSON on standard input")
@@ -81,7 +83,10 @@ impl HostEvent {
 
     pub fn turn<'a>(&'a self, name: &str, occasion: Occasion<'a>, habits: Habits) -> Turn<'a> {
         // A subagent with no id must still not be taken for its parent.
-        let subagent = self.text("agent_id").or((name == "SubagentStart").then_some("subagent"));
+        let subagent = match self.text("agent_id") {
+            None if name == "SubagentStart" => Some("subagent"),
+            id => id,
+        };
         Turn { occasion, subagent, habits }
     }
 

@@ -3,8 +3,9 @@
 use serde::Serialize;
 
 use super::{
-    Fate, Turn, brief_budget, budget, opening, prompt,
+    Fate, Turn, prompt,
     record::{Conversation, Logged},
+    remedy::Remedy,
 };
 use crate::{
     base::error::Result,
@@ -13,7 +14,9 @@ use crate::{
         scope::Reach,
         trigger::{Cause, Guard},
     },
-    services::recall::{self, Activity, Judged, Parts, Question, TriggeredNotes},
+    services::recall::{
+        self, Activity, Judged, Opening, Parts, Question, TriggeredNotes, brief_budget, hook_budget,
+    },
     storage::{
         index::{Record, Tier},
         store::{QueryResult, Store, View},
@@ -62,6 +65,9 @@ pub struct Explanation {
     pub actions: ActionCounts,
     /// Why ranking may be worse than it could be.
     pub degraded: Vec<String>,
+    /// The message for a door that has no command line.
+    #[serde(skip)]
+    plain_message: String,
 }
 
 /// What a new conversation would be given.
@@ -115,10 +121,36 @@ pub struct HookRun {
     pub degraded: Vec<String>,
 }
 
+impl Explanation {
+    /// The explanation with a message that names no command-line flag.
+    pub(crate) fn in_plain_words(mut self) -> Self {
+        self.message = self.plain_message.clone();
+        self
+    }
+
+    /// Explains a `decision`. `detail` is the reason for it, as part of a sentence.
+    fn new(
+        store: &Store,
+        decision: Decision,
+        detail: &str,
+        remedy: Option<Remedy>,
+        in_brief: bool,
+    ) -> Self {
+        let mut message = format!("{}: {detail}", decision.reason.describe());
+        let mut plain_message = message.clone();
+        if let Some(remedy) = remedy {
+            message += &format!("; {}", remedy.command_line_words());
+            plain_message += &format!("; {}", remedy.plain_words());
+        }
+        let actions = ActionCounts::of_note(store, &decision.id);
+        Self { decision, message, in_brief, actions, degraded: Vec::new(), plain_message }
+    }
+}
+
 impl Decision {
     fn of(note: &StoredNote, reason: Fate) -> Self {
         Self {
-            id: note.id.clone(),
+            id: note.id.to_string(),
             title: note.title.clone(),
             reason,
             rank: None,
@@ -140,53 +172,66 @@ impl Decision {
     }
 }
 
+/// Says why an agent here is, or is not, given a note: for this prompt, or else in the brief.
 pub fn why(store: &Store, name: &str, prompt: Option<&str>) -> Result<Explanation> {
-    let own = Some(Conversation::load(store, None)).filter(|own| !own.is_blank());
-    let conversation = own.or_else(|| Conversation::latest(store, 1).pop()).unwrap_or_default();
-    let text = prompt::essence(prompt.unwrap_or_default());
+    let mut conversation = Conversation::load(store, None);
+    if conversation.is_blank() {
+        conversation = Conversation::latest(store, 1).pop().unwrap_or_default();
+    }
+    let text = prompt::searchable_part(prompt.unwrap_or_default());
     Question::of_prompt(store, &text).consult(store, recall::memories, |view, question| {
         let record = view.find(name)?;
-        let brief = recall::hook_brief(view, brief_budget(store), TriggeredNotes::LeftOut)?;
-        let in_brief = brief.given.iter().any(|(given, _)| given.key == record.key);
-        let unranked = |reason| Decision::of(&record.note, reason);
-        let (decision, detail) = match (obstacle(view, &record), prompt) {
-            (Some((Fate::SearchOnly, _)) | None, None) if in_brief => {
-                (unranked(Fate::Given), "it is in the brief".to_owned())
-            }
-            (Some((reason, detail)), _) => (unranked(reason), detail),
-            (None, None) if Tier::of(&record.note) > Tier::Plain => (
-                unranked(Fate::AtAction),
-                format!("it comes with its {}", trigger_list(&record.note)),
-            ),
-            (None, None) => (
-                unranked(Fate::OverBudget),
-                "it does not fit in the brief, so only a prompt that it bears on gets it; `mam \
-                 pin` puts it first"
-                    .to_owned(),
-            ),
-            (None, Some(_)) => {
-                let answer = prompt::answer(
-                    view,
-                    question,
-                    &Turn::prompt(&text),
-                    conversation.clone(),
-                    budget(store),
-                    DEPTH,
-                )?;
-                let judged = answer
-                    .judged
-                    .iter()
-                    .enumerate()
-                    .find(|(_, (judged, _))| judged.found.record.key == record.key);
-                let decision = judged.map_or_else(|| unranked(Fate::NoMatch), Decision::judged);
-                let detail = for_prompt(decision.reason).to_owned();
-                (decision, detail)
-            }
+        let in_brief = is_in_brief(view, &record)?;
+        let (decision, detail) = if prompt.is_none() {
+            let (reason, detail) = fate_at_start(view, &record, in_brief);
+            (Decision::of(&record.note, reason), detail)
+        } else if let Some((reason, detail)) = obstacle(view, &record) {
+            (Decision::of(&record.note, reason), detail)
+        } else {
+            let turn = Turn::prompt(&text);
+            let budget = hook_budget(store);
+            let answer =
+                prompt::answer(view, question, &turn, conversation.clone(), budget, DEPTH)?;
+            let mut judged = answer.judged.iter().enumerate();
+            let decision = match judged.find(|(_, (note, _))| note.found.record.key == record.key) {
+                Some(judged) => Decision::judged(judged),
+                None => Decision::of(&record.note, Fate::NoMatch),
+            };
+            let detail = for_prompt(decision.reason).to_owned();
+            (decision, detail)
         };
-        let message = format!("{}: {detail}", decision.reason.describe());
-        let actions = ActionCounts::of_note(store, &decision.id);
-        Ok(Explanation { decision, message, in_brief, actions, degraded: question.degraded() })
+        let remedy = match decision.reason {
+            Fate::Expired => Some(Remedy::Renew(record.note.short_id().to_owned())),
+            Fate::Pointer | Fate::BelowGate | Fate::NoMatch => Some(Remedy::AddCue),
+            _ => None,
+        };
+        let explanation = Explanation::new(store, decision, &detail, remedy, in_brief);
+        Ok(Explanation { degraded: question.degraded(), ..explanation })
     })
+}
+
+fn is_in_brief(view: &View, record: &Record) -> QueryResult<bool> {
+    let brief = recall::hook_brief(view, brief_budget(view.store), TriggeredNotes::LeftOut)?;
+    Ok(brief.given.iter().any(|(given, _)| given.key == record.key))
+}
+
+/// What becomes of a note at the start of a conversation, and why.
+fn fate_at_start(view: &View, record: &Record, in_brief: bool) -> (Fate, String) {
+    match obstacle(view, record) {
+        // No prompt is given a summary, but the latest one opens the brief.
+        Some((Fate::SearchOnly, _)) | None if in_brief => {
+            (Fate::Given, "it is in the brief".to_owned())
+        }
+        Some(obstacle) => obstacle,
+        None if Tier::of(&record.note) > Tier::Plain => {
+            (Fate::AtAction, format!("it comes with its {}", trigger_list(&record.note)))
+        }
+        None => {
+            let detail = "it does not fit in the brief, so only a prompt that it bears on gets it; \
+                          `mam pin` puts it first";
+            (Fate::OverBudget, detail.to_owned())
+        }
+    }
 }
 
 /// Why an agent that does `activity` is, or is not, given a note.
@@ -207,24 +252,21 @@ pub fn why_at(store: &Store, name: &str, activity: &Activity) -> Result<Explanat
             (None, None) if note.triggers.can_match() => {
                 (Fate::NoMatch, format!("it waits for its {}", trigger_list(note)))
             }
-            (None, None) => {
-                let fix = "`mam edit ID` with --path, --command or --error gives it one";
-                (Fate::NoMatch, format!("it has no trigger; {fix}"))
-            }
+            (None, None) => (Fate::NoMatch, "it has no trigger".to_owned()),
         };
         if let Some(until) = lifted_until {
             detail += &format!("; its guard is lifted until {}", until.date_time());
         } else if !note.unconfirmed_guard.is_off() {
             detail += "; its guard came with an import, and waits in `mam review`";
         }
-        let brief = recall::hook_brief(view, brief_budget(store), TriggeredNotes::LeftOut)?;
-        Ok(Explanation {
-            decision: Decision { rank: place.map(|place| place + 1), ..Decision::of(note, reason) },
-            message: format!("{}: {detail}", reason.describe()),
-            in_brief: brief.given.iter().any(|(given, _)| given.key == record.key),
-            actions: ActionCounts::of_note(store, &note.id),
-            degraded: Vec::new(),
-        })
+        let remedy = match reason {
+            Fate::Expired => Some(Remedy::Renew(note.short_id().to_owned())),
+            Fate::NoMatch if !note.triggers.can_match() => Some(Remedy::AddTrigger),
+            _ => None,
+        };
+        let decision =
+            Decision { rank: place.map(|place| place + 1), ..Decision::of(note, reason) };
+        Ok(Explanation::new(store, decision, &detail, remedy, is_in_brief(view, &record)?))
     })
 }
 
@@ -255,15 +297,16 @@ fn for_cause(cause: Cause, place: usize) -> String {
 
 /// What keeps a note from every prompt here.
 fn obstacle(view: &View, record: &Record) -> Option<(Fate, String)> {
-    let note = recall::on_day(record.note.clone(), view.store.clock.today());
-    let (id, only_asked) = (note.short_id(), "a prompt is never given summaries or reference");
-    Some(match note.status {
+    let note = &record.note;
+    let id = note.short_id();
+    let only_asked = "a prompt is never given summaries or reference";
+    Some(match recall::current_status(view, note) {
         Status::Reference => (Fate::SearchOnly, only_asked.to_owned()),
         Status::Expired => (
             Fate::Expired,
             format!(
-                "it held until {}; `mam edit {id} --expires never` renews it",
-                note.expires.as_deref().unwrap_or_default()
+                "it held until {}",
+                note.expires.map(|day| day.to_string()).unwrap_or_default()
             ),
         ),
         Status::Candidate => {
@@ -291,35 +334,32 @@ fn obstacle(view: &View, record: &Record) -> Option<(Fate, String)> {
 fn for_prompt(fate: Fate) -> &'static str {
     match fate {
         Fate::Given => "it is a sure match",
-        Fate::Pointer => {
-            "it is a doubtful match, so one line names it; `mam edit ID --cue WORD` helps it"
-        }
+        Fate::Pointer => "it is a doubtful match, so one line names it",
         Fate::AlreadyGiven => {
             "the latest conversation here has had it, and a hook does not repeat itself"
         }
         Fate::OverBudget => "it matches, but the block is full; see `context_budget`",
-        Fate::BelowGate => {
-            "it shares too little with the prompt, or others share more; `mam edit ID --cue WORD` \
-             helps it"
-        }
-        _ => "it shares nothing that counts with the prompt; `mam edit ID --cue WORD` helps it",
+        Fate::BelowGate => "it shares too little with the prompt, or others share more",
+        _ => "it shares nothing that counts with the prompt",
     }
 }
 
+/// Shows what a new conversation would be given at its start and for this first prompt.
 pub fn preview(store: &Store, prompt: &str) -> Result<Preview> {
-    let (text, (protocol, room)) = (prompt::essence(prompt), opening(budget(store)));
+    let text = prompt::searchable_part(prompt);
+    let Opening { protocol, room } = Opening::within(hook_budget(store));
     Question::of_prompt(store, &text).consult(store, recall::memories, |view, question| {
-        let (brief, mut conversation) =
-            (recall::hook_brief(view, room, TriggeredNotes::LeftOut)?, Conversation::default());
+        let brief = recall::hook_brief(view, room, TriggeredNotes::LeftOut)?;
+        let mut conversation = Conversation::default();
         for (record, sections) in &brief.given {
-            conversation.note_given(view, record, sections.clone())?;
+            conversation.record_given(view, record, sections.clone())?;
         }
         let answer = prompt::answer(
             view,
             question,
             &Turn::prompt(&text),
             conversation,
-            budget(store),
+            hook_budget(store),
             PREVIEWED,
         )?;
         Ok(Preview {
@@ -332,32 +372,36 @@ pub fn preview(store: &Store, prompt: &str) -> Result<Preview> {
             left_out: brief.left_out,
             notes: answer.judged.iter().enumerate().map(Decision::judged).collect(),
             text: answer.text,
-            budget: budget(store),
+            budget: hook_budget(store),
             degraded: question.degraded(),
         })
     })
 }
 
-/// Newest first. Notes that the caller may not see, or that are gone, are left out.
+/// Lists the latest conversations here, newest first. Notes that the caller may not see, or that
+/// are gone, are left out.
 pub fn recent(store: &Store) -> Result<Vec<RecentConversation>> {
     let conversations = Conversation::latest(store, CONVERSATIONS);
     store.read(|view| {
-        let run = |logged: &Logged| {
-            let mut notes = Vec::new();
-            for (id, fate) in &logged.notes {
-                let visible =
-                    view.snapshot.with_id(id)?.into_iter().find(|record| view.sees(record));
-                notes.extend(visible.map(|record| Decision::of(&record.note, *fate)));
+        let mut recent = Vec::new();
+        for conversation in &conversations {
+            let mut hooks = Vec::new();
+            for logged in &conversation.log {
+                hooks.push(hook_run(view, logged)?);
             }
-            let Logged { time, prompt, is_action, bytes, left_out, degraded, .. } = logged.clone();
-            Ok(HookRun { time, prompt, action: is_action, bytes, notes, left_out, degraded })
-        };
-        let describe = |conversation: &Conversation| {
-            Ok(RecentConversation {
-                host: conversation.host.clone(),
-                hooks: conversation.log.iter().map(run).collect::<QueryResult<_>>()?,
-            })
-        };
-        conversations.iter().map(describe).collect()
+            recent.push(RecentConversation { host: conversation.host.clone(), hooks });
+        }
+        Ok(recent)
     })
+}
+
+fn hook_run(view: &View, logged: &Logged) -> QueryResult<HookRun> {
+    let mut notes = Vec::new();
+    for (id, fate) in &logged.notes {
+        if let Some(record) = view.snapshot.with_id(id)?.iter().find(|record| view.sees(record)) {
+            notes.push(Decision::of(&record.note, *fate));
+        }
+    }
+    let Logged { time, prompt, is_action, bytes, left_out, degraded, .. } = logged.clone();
+    Ok(HookRun { time, prompt, action: is_action, bytes, notes, left_out, degraded })
 }

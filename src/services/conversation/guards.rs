@@ -27,6 +27,7 @@ const OPENING: &str = "mam stopped this call before it ran, for a rule that the 
 const AFTER_ONCE: &str =
     "\nThis guard stops a call only once. If the call is still right, you may make it again.\n";
 
+/// Stops a tool call that a guard in force covers.
 pub fn answer(store: &Store, turn: &Turn, action: &Action) -> Result<Reply> {
     if action.is_empty() {
         return Ok(Reply::default());
@@ -49,10 +50,13 @@ pub fn answer(store: &Store, turn: &Turn, action: &Action) -> Result<Reply> {
     })
 }
 
+/// Writes the refusal for these guards, the strictest of which is first. There is none if each is a
+/// `once` that has stopped a call before.
 fn refuse(view: &View, turn: &Turn, guards: &[Parsed]) -> Reply {
     let lock = Conversation::lock(view.store, turn.subagent).ok().flatten();
     let mut conversation = Conversation::load(view.store, turn.subagent);
-    let (mut stopping, mut bytes) = (Vec::new(), 0);
+    let mut stopping = Vec::new();
+    let mut bytes = 0;
     for parsed in guards {
         let is_once = parsed.note.triggers.guard == Guard::Once;
         let (entry, sections) = recall::action_entry(view, parsed, MOST_BYTES);
@@ -75,14 +79,16 @@ fn refuse(view: &View, turn: &Turn, guards: &[Parsed]) -> Reply {
         ),
         _ => AFTER_ONCE.to_owned(),
     };
-    let (mut reason, mut used) = (OPENING.to_owned(), Use::default());
+    let mut reason = OPENING.to_owned();
+    let mut notes = Vec::new();
+    let mut used = Use::default();
     for (parsed, entry, sections) in stopping {
         reason += &entry;
-        conversation.note_given_from_file(parsed, sections);
-        used.stopped.push(parsed.note.id.clone());
+        conversation.record_given_from_file(parsed, sections);
+        used.stopped.push(parsed.note.id.to_string());
+        notes.push((parsed.note.id.clone(), Fate::Stopped));
     }
     reason += &closing;
-    let notes = used.stopped.iter().map(|id| (id.clone(), Fate::Stopped)).collect();
     conversation.record(Logged::of_action(view.store, &conversation, reason.len(), notes));
     used.ids = used.stopped.clone();
     Reply {

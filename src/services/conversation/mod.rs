@@ -6,40 +6,36 @@ mod event;
 mod explain;
 mod fate;
 mod guards;
+mod news;
+mod notices;
 mod prompt;
 mod protocol;
 mod record;
+mod remedy;
+mod start;
+mod summary_file;
 mod tools;
 
-use std::{fs::File, path::Path, time::Duration};
+use std::{fs::File, time::Duration};
 
-use self::record::{Conversation, Logged};
+use self::record::Conversation;
 pub use self::{
     event::HostEvent,
     explain::{
         Decision, Explanation, HookRun, Preview, RecentConversation, preview, recent, why, why_at,
     },
     fate::Fate,
+    summary_file::take_summary_file,
 };
 use crate::{
-    base::{
-        error::{ErrorKind, IoContext, Result},
-        fs::{create_private_dir, read_file, replace_file},
-        text::{Source, counted, short_hash},
-    },
+    base::error::Result,
     semantic::vectors::{self, Effort},
-    services::{
-        recall::{self, PROTOCOL, Question, ToolCall, TriggeredNotes},
-        write::{self, Summary},
-    },
+    services::recall::{self, Question, ToolCall},
     storage::{store::Store, usage::Use},
 };
 
-/// Below every host's cap on a hook's output, the least of which is 10,000 bytes.
-const MOST_BYTES: usize = 9_500;
 /// How long a start spends on the vectors of new notes, once it has replied.
 const EMBEDDING: Duration = Duration::from_millis(250);
-const SHORT_PROTOCOL: &str = "Run `mam protocol` to learn how to use this memory.\n";
 
 /// One moment in a conversation at which a hook runs.
 pub struct Turn<'a> {
@@ -71,6 +67,7 @@ pub struct Habits {
     pub lacks_tool_hooks: bool,
 }
 
+/// Why a hook runs.
 pub enum Occasion<'a> {
     Start(Start),
     Prompt(&'a str),
@@ -79,11 +76,13 @@ pub enum Occasion<'a> {
     AfterTool(ToolCall),
 }
 
+/// How a conversation starts.
 #[derive(Clone, Copy, PartialEq)]
 pub enum Start {
     New,
     /// The host may still have what it was given before.
     Resumed,
+    /// The host has just summarized its context, and so lost what it was given.
     Compacted,
 }
 
@@ -119,18 +118,21 @@ impl Reply {
     }
 }
 
+/// Decides what an agent is given at one moment of its conversation.
 pub fn answer(store: &Store, turn: &Turn) -> Result<Reply> {
-    // A start or a prompt goes on without the lock: at worst it repeats a note.
+    // A start or a prompt goes on even if it cannot get the lock: at worst it repeats a note.
     let lock = || Conversation::lock(store, turn.subagent).ok().flatten();
     let load = || Conversation::load(store, turn.subagent);
     match &turn.occasion {
         Occasion::Start(kind) => {
             let lock = lock();
-            Ok(Reply { _lock: lock, ..start(store, turn, load(), *kind, budget(store))? })
+            let reply = start::answer(store, turn, load(), *kind, recall::hook_budget(store))?;
+            Ok(Reply { _lock: lock, ..reply })
         }
         Occasion::Prompt(text) => {
             let lock = lock();
-            Ok(Reply { _lock: lock, ..answer_prompt(store, turn, load(), text)? })
+            let reply = answer_prompt(store, turn, load(), text)?;
+            Ok(Reply { _lock: lock, ..reply })
         }
         Occasion::BeforeTool(call) => guards::answer(store, turn, &call.action(store)),
         Occasion::AfterTool(call) => action::answer(store, turn, &call.action(store)),
@@ -153,38 +155,39 @@ fn lacks_brief(conversation: &Conversation, habits: Habits) -> bool {
     conversation.is_owed_the_brief || was_skipped
 }
 
+/// Answers a prompt, with the brief first if the conversation has not had it.
 fn answer_prompt(
     store: &Store,
     turn: &Turn,
     conversation: Conversation,
     text: &str,
 ) -> Result<Reply> {
-    let budget = budget(store);
+    let budget = recall::hook_budget(store);
     let mut reply = if lacks_brief(&conversation, turn.habits) {
         // Gemini CLI sends no start inside an editor, and there it runs no hooks around tools.
         let lacks_tool_hooks = turn.habits.lacks_tool_hooks || turn.habits.may_skip_start;
         let habits = Habits { lacks_tool_hooks, ..turn.habits };
         let turn = &Turn { habits, subagent: turn.subagent, ..Turn::prompt(text) };
-        start(store, turn, conversation, Start::Resumed, budget * 3 / 4)?
+        start::answer(store, turn, conversation, Start::Resumed, budget * 3 / 4)?
     } else {
         Reply { conversation: Some(conversation), ..Reply::default() }
     };
     let so_far = reply.conversation.take().unwrap_or_default();
     let room = budget.saturating_sub(reply.context.len() + 1);
-    let prompt::Answer { text: more, conversation, judged } = Question::of_prompt(
-        store,
-        &prompt::essence(text),
-    )
-    .consult(store, recall::memories, |view, question| {
+    let mut question = Question::of_prompt(store, &prompt::searchable_part(text));
+    let answer = question.consult(store, recall::memories, |view, question| {
         prompt::answer(view, question, turn, so_far.clone(), room, prompt::JUDGED)
     })?;
-    let gap = if reply.context.is_empty() || more.is_empty() { "" } else { "\n" };
-    reply.context.extend([gap, &more]);
-    let matched = judged
-        .into_iter()
-        .filter(|(_, fate)| *fate != Fate::BelowGate)
-        .map(|(judged, _)| judged.found.record.note.id);
-    reply.used.ids = matched.collect();
+    let prompt::PromptAnswer { text: block, conversation, judged } = answer;
+    if !reply.context.is_empty() && !block.is_empty() {
+        reply.context.push('\n');
+    }
+    reply.context += &block;
+    for (note, fate) in judged {
+        if fate != Fate::BelowGate {
+            reply.used.ids.push(note.found.record.note.id.to_string());
+        }
+    }
     Ok(Reply { conversation: Some(conversation), ..reply })
 }
 
@@ -192,130 +195,4 @@ fn answer_prompt(
 /// them.
 pub fn prepare(store: &Store) {
     let _ = vectors::catch_up(store, recall::memories, Effort::Within(EMBEDDING));
-}
-
-fn budget(store: &Store) -> usize {
-    store.settings.context_budget.min(MOST_BYTES)
-}
-
-/// How many bytes a start has for the brief.
-pub fn brief_budget(store: &Store) -> usize {
-    opening(budget(store)).1
-}
-
-/// The protocol that a start has room for, and what is left for the brief.
-fn opening(budget: usize) -> (String, usize) {
-    let fitting =
-        [PROTOCOL, SHORT_PROTOCOL].into_iter().find(|text| text.len() * 2 + 100 <= budget);
-    let protocol = fitting.map_or_else(String::new, |text| format!("{text}\n"));
-    let room = budget - protocol.len();
-    (protocol, room)
-}
-
-fn start(
-    store: &Store,
-    turn: &Turn,
-    mut conversation: Conversation,
-    kind: Start,
-    budget: usize,
-) -> Result<Reply> {
-    conversation.start_over(kind == Start::Resumed);
-    conversation.save();
-    unless_held_up(write::recover_receipts(store).map(drop))?;
-    let (protocol, room) = opening(budget);
-    let tell = |message: &str| format!("\nTell the user once: {message}\n");
-    let may_remind = kind != Start::Compacted && turn.subagent.is_none();
-    let kept = if turn.habits.shows_messages || budget < 1000 {
-        0
-    } else {
-        tell(&waiting_message(usize::MAX)).len()
-    };
-
-    let triggered = if turn.habits.lacks_tool_hooks {
-        TriggeredNotes::InPlace
-    } else {
-        TriggeredNotes::LeftOut
-    };
-    let (brief, mut conversation, has_unfiled) = store.read(|view| {
-        let brief = recall::hook_brief(view, room - kept, triggered)?;
-        let mut conversation = conversation.clone();
-        conversation.note_standing(&view.snapshot.standing_ids(&recall::memories(view)?)?);
-        brief.given.iter().try_for_each(|(record, sections)| {
-            conversation.note_given(view, record, sections.clone())
-        })?;
-        Ok((brief, conversation, !view.snapshot.unfiled()?.is_empty()))
-    })?;
-    if has_unfiled {
-        unless_held_up(write::file_decided(store))?;
-    }
-    conversation.is_owed_the_brief = false;
-    conversation.record(Logged {
-        time: store.clock.now().date_time(),
-        bytes: protocol.len() + brief.text.len(),
-        notes: brief
-            .given
-            .iter()
-            .map(|(record, _)| (record.note.id.clone(), Fate::Given))
-            .collect(),
-        left_out: brief.left_out,
-        ..Logged::default()
-    });
-    let can_tell = turn.habits.shows_messages || kept > 0;
-    let message = (may_remind && can_tell && brief.waiting > 0 && is_first_today(store))
-        .then(|| waiting_message(brief.waiting));
-    let in_context =
-        message.as_deref().filter(|_| !turn.habits.shows_messages).map(tell).unwrap_or_default();
-    Ok(Reply {
-        context: protocol + &brief.text + &in_context,
-        message: message.filter(|_| turn.habits.shows_messages),
-        conversation: Some(conversation),
-        ..Reply::default()
-    })
-}
-
-/// A hook skips its writes when the vault is busy or read-only; the next start makes them.
-fn unless_held_up(write: Result<()>) -> Result<()> {
-    write.or_else(|error| {
-        if matches!(error.kind(), ErrorKind::Busy | ErrorKind::Io | ErrorKind::Changed) {
-            Ok(())
-        } else {
-            Err(error)
-        }
-    })
-}
-
-fn waiting_message(count: usize) -> String {
-    format!(
-        "mam has {} for you to review: say \"review my memories\", or run `mam review`.",
-        counted(count, "proposal")
-    )
-}
-
-/// Whether the person has yet to hear of the waiting candidates today. From now on they have.
-fn is_first_today(store: &Store) -> bool {
-    let (path, today) = (store.vault.state.join("reminded"), store.clock.today().date());
-    read_file(&path).ok().as_deref() != Some(today.as_bytes())
-        && create_private_dir(&store.vault.state)
-            .and_then(|()| std::fs::write(&path, today))
-            .is_ok()
-}
-
-/// Keeps a summary file's text as a receipt, once for each time that the file is written. It stays
-/// where it is, and must not pass for the work of every later turn, conversation and project.
-pub fn take_summary_file(store: &Store, path: &Path) -> Result<()> {
-    let bytes = read_file(path).or_cannot("read", path)?;
-    let version = short_hash(
-        format!("{:?}", (path.metadata().and_then(|file| file.modified()).ok(), &bytes)).as_bytes(),
-        16,
-    );
-    let record = store
-        .vault
-        .state
-        .join("conversations")
-        .join(format!("summary-{}", short_hash(path.as_os_str().as_encoded_bytes(), 16)));
-    if read_file(&record).ok().as_deref() != Some(version.as_bytes()) {
-        write::save_receipt(store, &Summary::new(Source::decode(&bytes).text))?;
-    }
-    // Written each time, so that it is not cleared away as old while the file is still offered.
-    replace_file(&record, version.as_bytes())
 }

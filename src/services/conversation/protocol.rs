@@ -40,27 +40,33 @@ const REQUESTS: [(&str, &[&str]); 7] = [
 /// The lines that apply to a prompt, so that the host's own memory does not take the request.
 pub fn lines_for(prompt: &str) -> Vec<&'static str> {
     let prompt = prompt.to_lowercase().replace("记住密码", "");
-    let sentences: Vec<&str> = prompt
-        .split(['.', '!', '?', '\n', ';'])
-        .map(|sentence| {
-            ["hey, ", "ok, ", "also ", "also, ", "and ", "can you ", "could you ", "please "]
-                .iter()
-                .fold(sentence.trim_start(), |rest, word| rest.strip_prefix(word).unwrap_or(rest))
-        })
-        .collect();
+    let sentences: Vec<&str> =
+        prompt.split(['.', '!', '?', '\n', ';']).map(without_opening_words).collect();
     let is_said = |words: &&str| match words.strip_prefix('^') {
         Some(start) => {
             sentences.iter().any(|sentence| format!("{}$", sentence.trim_end()).starts_with(start))
         }
         None => prompt.contains(words),
     };
-    REQUESTS
-        .iter()
-        .filter(|(_, words)| words.iter().any(is_said))
-        .filter_map(|(start, _)| line(start))
-        .collect()
+    let mut lines = Vec::new();
+    for (start, phrases) in REQUESTS {
+        if phrases.iter().any(is_said) {
+            lines.extend(line(start));
+        }
+    }
+    lines
 }
 
+/// A sentence without the polite words that come before a request.
+fn without_opening_words(sentence: &str) -> &str {
+    let mut rest = sentence.trim_start();
+    for word in ["hey, ", "ok, ", "also ", "also, ", "and ", "can you ", "could you ", "please "] {
+        rest = rest.strip_prefix(word).unwrap_or(rest);
+    }
+    rest
+}
+
+/// The line of the protocol that says how to save a summary.
 pub fn summary_line() -> &'static str {
     line("- Summarise").unwrap_or_default()
 }

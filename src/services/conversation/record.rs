@@ -10,7 +10,7 @@ use std::{
     ops::Range,
     path::{Path, PathBuf},
     thread,
-    time::{Duration, Instant},
+    time::{Duration, Instant, SystemTime},
 };
 
 use serde::{Deserialize, Serialize};
@@ -22,7 +22,7 @@ use crate::{
         text::{name_key, short_hash},
     },
     domain::{
-        note::{Parsed, StoredNote},
+        note::{ContentHash, NoteId, Parsed, StoredNote},
         scope::is_conversation_id,
     },
     storage::{
@@ -39,25 +39,27 @@ const LOCK_TIMEOUT: Duration = Duration::from_millis(600);
 /// After this many prompts a host may have dropped a note, and a summary is worth saving.
 pub const LONG_AGO: usize = 20;
 
+/// The record of one conversation, or of one of its subagents.
 #[derive(Clone, Default, Serialize, Deserialize)]
 #[serde(default)]
 pub struct Conversation {
     /// `None` if the host named no conversation.
     #[serde(skip)]
     file: Option<PathBuf>,
+    /// Whether its start has failed, so that its next prompt must give the brief.
     pub is_owed_the_brief: bool,
     pub prompts: usize,
-    /// By id.
-    pub given: BTreeMap<String, Given>,
+    pub given: BTreeMap<NoteId, Given>,
     /// Hashes of the ids of the preferences and pins that there were, given or not.
     standing: Option<BTreeSet<u64>>,
     /// The id of the host's latest summary, and the prompt at which it or a reminder came.
-    pub summary: (Option<String>, usize),
+    pub summary: (Option<NoteId>, usize),
     /// The ids of the notes that were named in one line.
-    pub pointed: BTreeSet<String>,
+    pub pointed: BTreeSet<NoteId>,
     /// The ids of the notes whose `once` guard has stopped a call.
-    stopped: BTreeSet<String>,
+    stopped: BTreeSet<NoteId>,
     pub host: Option<String>,
+    /// A hash of the scopes that it works in.
     place: Option<String>,
     /// Oldest first.
     pub log: Vec<Logged>,
@@ -73,7 +75,7 @@ pub struct Logged {
     /// Whether it answered a tool call that followed that prompt.
     pub is_action: bool,
     pub bytes: usize,
-    pub notes: Vec<(String, Fate)>,
+    pub notes: Vec<(NoteId, Fate)>,
     /// How many notes did not fit in the brief.
     pub left_out: usize,
     pub degraded: Vec<String>,
@@ -85,16 +87,18 @@ impl Logged {
         store: &Store,
         conversation: &Conversation,
         bytes: usize,
-        notes: Vec<(String, Fate)>,
+        notes: Vec<(NoteId, Fate)>,
     ) -> Self {
-        let (time, prompt) = (store.clock.now().date_time(), Some(conversation.prompts));
+        let time = store.clock.now().date_time();
+        let prompt = Some(conversation.prompts);
         Self { time, prompt, is_action: true, bytes, notes, ..Self::default() }
     }
 }
 
+/// One note as the conversation has had it.
 #[derive(Clone, Serialize, Deserialize)]
 pub struct Given {
-    pub revision: String,
+    pub revision: ContentHash,
     /// A hash of the title, paths and commands, then one of each section. Pinning or tagging a note
     /// changes none.
     pub content: Vec<u64>,
@@ -103,6 +107,7 @@ pub struct Given {
 }
 
 impl Conversation {
+    /// Reads the record of the caller's conversation, or starts an empty one.
     pub fn load(store: &Store, subagent: Option<&str>) -> Self {
         let file = record_file(store, subagent);
         let stored = file.as_deref().and_then(Self::read).unwrap_or_default();
@@ -113,7 +118,8 @@ impl Conversation {
     /// runs those of parallel calls at once. It is `None` if the host named no conversation.
     pub fn lock(store: &Store, subagent: Option<&str>) -> io::Result<Option<File>> {
         let Some(file) = record_file(store, subagent) else { return Ok(None) };
-        let (lock, started) = (lock_file(&file.with_extension("lock"))?, Instant::now());
+        let lock = lock_file(&file.with_extension("lock"))?;
+        let started = Instant::now();
         loop {
             match lock.try_lock() {
                 Ok(()) => return Ok(Some(lock)),
@@ -131,19 +137,11 @@ impl Conversation {
 
     /// The latest conversations in the caller's project, or outside any if it is in none.
     pub fn latest(store: &Store, count: usize) -> Vec<Self> {
-        let entries =
-            fs::read_dir(store.vault.state.join("conversations")).into_iter().flatten().flatten();
-        let mut files: Vec<_> = entries
-            .filter_map(|entry| Some((entry.metadata().ok()?.modified().ok()?, entry.path())))
-            .collect();
+        let mut files = files_with_times(&store.vault.state.join("conversations"));
         files.sort_unstable_by(|a, b| b.cmp(a));
         let here = Some(place(store));
-        files
-            .iter()
-            .filter_map(|(_, file)| Self::read(file))
-            .filter(|other| other.place == here)
-            .take(count)
-            .collect()
+        let conversations = files.iter().filter_map(|(_, file)| Self::read(file));
+        conversations.filter(|other| other.place == here).take(count).collect()
     }
 
     /// Remembers what a hook did. The latest start outlasts any number of prompts.
@@ -151,10 +149,12 @@ impl Conversation {
         self.log.push(logged);
         if self.log.len() > LOGGED {
             let start = self.log.iter().rposition(|logged| logged.prompt.is_none());
-            self.log.remove(usize::from(start == Some(0)));
+            let oldest_to_drop = if start == Some(0) { 1 } else { 0 };
+            self.log.remove(oldest_to_drop);
         }
     }
 
+    /// Whether the host named the conversation, so that it has a record.
     pub fn is_recorded(&self) -> bool {
         self.file.is_some()
     }
@@ -178,12 +178,12 @@ impl Conversation {
 
     /// Writes down that a `once` guard stops a call. It returns false if the guard has stopped one
     /// before, or if the record cannot be written.
-    pub fn record_first_stop(&mut self, id: &str) -> bool {
-        self.stopped.insert(id.to_owned()) && self.save()
+    pub fn record_first_stop(&mut self, id: &NoteId) -> bool {
+        self.stopped.insert(id.clone()) && self.save()
     }
 
     /// Whether the host still has this section of the note with this id.
-    pub fn has_section(&self, id: &str, section: i64, habits: Habits) -> bool {
+    pub fn has_section(&self, id: &NoteId, section: i64, habits: Habits) -> bool {
         self.given.get(id).is_some_and(|given| {
             let may_be_dropped = habits.compacts_silently && self.prompts > given.prompt + LONG_AGO;
             given.sections.contains(&section) && !may_be_dropped
@@ -204,26 +204,27 @@ impl Conversation {
     /// A conversation that `is_resumed` may be given its notes again, but is still owed
     /// corrections.
     pub fn start_over(&mut self, is_resumed: bool) {
-        (self.is_owed_the_brief, self.standing) = (true, None);
-        self.given.retain(|_, _| is_resumed);
+        self.is_owed_the_brief = true;
+        self.standing = None;
         self.pointed.clear();
-        if !is_resumed {
+        if is_resumed {
+            for given in self.given.values_mut() {
+                given.sections.clear();
+            }
+        } else {
+            self.given.clear();
             self.stopped.clear();
         }
-        self.given.values_mut().for_each(|given| given.sections.clear());
-        let others = self.file.as_ref().and_then(|file| fs::read_dir(file.parent()?).ok());
-        for entry in others.into_iter().flatten().flatten() {
-            if entry
-                .metadata()
-                .and_then(|file| file.modified())
-                .is_ok_and(|time| time.elapsed().is_ok_and(|age| age > KEPT_FOR))
-            {
-                let _ = fs::remove_file(entry.path());
+        let Some(folder) = self.file.as_deref().and_then(Path::parent) else { return };
+        for (modified, file) in files_with_times(folder) {
+            if modified.elapsed().is_ok_and(|age| age > KEPT_FOR) {
+                let _ = fs::remove_file(file);
             }
         }
     }
 
-    pub fn note_given(
+    /// Remembers that the host has been given these sections of a note.
+    pub fn record_given(
         &mut self,
         view: &View,
         record: &Record,
@@ -234,14 +235,17 @@ impl Conversation {
     }
 
     /// The same for a note that was read from its file.
-    pub fn note_given_from_file(&mut self, parsed: &Parsed, sections: Range<i64>) {
+    pub fn record_given_from_file(&mut self, parsed: &Parsed, sections: Range<i64>) {
         self.add_given(&parsed.note, hashes(&parsed.note, &parsed.sections), sections);
     }
 
     fn add_given(&mut self, note: &StoredNote, content: Vec<u64>, sections: Range<i64>) {
-        let earlier = self.given.remove(&note.id).filter(|given| given.content == content);
-        let sections =
-            earlier.into_iter().flat_map(|given| given.sections).chain(sections).collect();
+        let mut sections: BTreeSet<i64> = sections.collect();
+        if let Some(earlier) = self.given.remove(&note.id)
+            && earlier.content == content
+        {
+            sections.extend(earlier.sections);
+        }
         self.given.insert(
             note.id.clone(),
             Given { revision: note.revision.clone(), content, sections, prompt: self.prompts },
@@ -250,13 +254,25 @@ impl Conversation {
 
     /// Records which preferences and pins there are, and returns those that are new since last
     /// time.
-    pub fn note_standing<'a>(&mut self, ids: &'a [String]) -> Vec<&'a String> {
+    pub fn record_standing(&mut self, ids: &[String]) -> Vec<NoteId> {
         let hash = |id: &String| rustc_hash::FxBuildHasher.hash_one(id);
-        let known = self.standing.replace(ids.iter().map(hash).collect());
-        known
-            .map(|known| ids.iter().filter(|id| !known.contains(&hash(id))).collect())
-            .unwrap_or_default()
+        let Some(known) = self.standing.replace(ids.iter().map(hash).collect()) else {
+            return Vec::new();
+        };
+        ids.iter().filter(|id| !known.contains(&hash(id))).map(NoteId::new).collect()
     }
+}
+
+/// The files of a folder with the times when they were last written, as far as they can be read.
+fn files_with_times(folder: &Path) -> Vec<(SystemTime, PathBuf)> {
+    let Ok(entries) = fs::read_dir(folder) else { return Vec::new() };
+    let mut files = Vec::new();
+    for entry in entries.flatten() {
+        if let Ok(modified) = entry.metadata().and_then(|file| file.modified()) {
+            files.push((modified, entry.path()));
+        }
+    }
+    files
 }
 
 /// Where the record of the caller's conversation, or of one of its subagents, is kept.
@@ -266,7 +282,7 @@ fn record_file(store: &Store, subagent: Option<&str>) -> Option<PathBuf> {
     Some(store.vault.state.join("conversations").join(name))
 }
 
-/// Stands for the scopes that the caller works in.
+/// A hash of the scopes that the caller works in.
 fn place(store: &Store) -> String {
     let caller = &store.caller;
     let project = caller.project.repo.as_ref().or(caller.project.name.as_ref());
@@ -275,6 +291,7 @@ fn place(store: &Store) -> String {
     short_hash(names.join("\n").as_bytes(), 16)
 }
 
+/// The hashes of a note as the index has it, to compare with [`Given::content`].
 pub fn content_hashes(view: &View, record: &Record) -> QueryResult<Vec<u64>> {
     Ok(hashes(&record.note, &view.snapshot.sections(record, 0, usize::MAX)?))
 }

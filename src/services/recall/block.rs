@@ -11,10 +11,14 @@ pub const TITLE: &str = "# Shared memory context\n";
 /// The instructions that go before the first block of a conversation.
 pub const PROTOCOL: &str = include_str!("../../../adapters/protocol.md");
 const NOTHING: &str = "No relevant confirmed shared memories were found.\n";
+/// What ends the line about waiting candidates for a reader that has a shell.
+const HOW_TO_LIST: &str = " (`mam list --status candidate`)";
 /// When notes are left out, this share of the budget is kept for their titles.
 const POINTER_SHARE: usize = 8;
 
+/// One note, rendered in each of the sizes that a block may choose from.
 pub struct Entry {
+    /// The note, or the part of a long one that matters most.
     pub short: String,
     /// Which of the note's sections that is.
     pub sections: Range<i64>,
@@ -24,6 +28,7 @@ pub struct Entry {
     pub pointer: String,
 }
 
+/// The text for a prompt.
 pub struct Block {
     pub text: String,
     /// For each entry, the sections that are in the text, if any are.
@@ -31,8 +36,9 @@ pub struct Block {
 }
 
 impl Block {
-    /// `entries` are the first of `total` notes, most important first; `waiting` candidates exist.
-    /// `to_come` tells of the notes that triggers will bring, and follows the notes that are given.
+    /// Fits `entries`, which are the first of `total` notes, most important first. `waiting`
+    /// candidates exist. `to_come` tells of the notes that triggers will bring, and follows the
+    /// notes that are given.
     pub fn fit(
         entries: &[Entry],
         total: usize,
@@ -40,63 +46,94 @@ impl Block {
         to_come: &str,
         budget: usize,
     ) -> Self {
-        let waiting = match waiting {
-            0 => String::new(),
-            _ => format!(
-                "\nWaiting for review: {} (`mam list --status candidate`).\n",
-                counted(waiting, "candidate")
-            ),
-        };
-        let left_out = |count: usize| {
-            format!(
-                "\nLeft out: {}; use `mam show ID` or `mam search`.\n",
-                counted(count, "more note")
-            )
-        };
+        let waiting = waiting_line(waiting);
         let room = budget.saturating_sub(TITLE.len() + waiting.len() + to_come.len());
         let needed: usize = entries.iter().map(|entry| entry.short.len()).sum();
-        let mut text = TITLE.to_owned();
-        let mut given = vec![None; entries.len()];
+        let mut block = Self { text: TITLE.to_owned(), given: vec![None; entries.len()] };
 
         if total == 0 && to_come.is_empty() {
-            text.push_str(NOTHING);
+            block.text.push_str(NOTHING);
         } else if total == entries.len() && needed <= room {
-            let mut spare = room - needed;
-            for (entry, given) in entries.iter().zip(&mut given) {
-                let longer = entry
-                    .longer
-                    .as_ref()
-                    .filter(|(longer, _)| longer.len() <= entry.short.len() + spare);
-                let (chosen, sections) = longer
-                    .map_or((&entry.short, &entry.sections), |(text, sections)| (text, sections));
-                spare = spare + entry.short.len() - chosen.len();
-                text.push_str(chosen);
-                *given = Some(sections.clone());
-            }
-            text.push_str(to_come);
+            block.add_all(entries, room - needed);
+            block.text.push_str(to_come);
         } else {
-            let mut room = room.saturating_sub(left_out(total).len());
-            for (position, entry) in entries.iter().enumerate() {
-                // The most important note may use the titles' share too.
-                let kept = if position == 0 { 0 } else { budget / POINTER_SHARE };
-                if entry.short.len() + kept <= room {
-                    room -= entry.short.len();
-                    text.push_str(&entry.short);
-                    given[position] = Some(entry.sections.clone());
-                }
-            }
-            text.push_str(to_come);
-            text.push_str(&left_out(total - given.iter().flatten().count()));
-            for (entry, _) in entries.iter().zip(&given).filter(|(_, sections)| sections.is_none())
-            {
-                let Some(rest) = room.checked_sub(entry.pointer.len()) else { break };
-                room = rest;
-                text.push_str(&entry.pointer);
-            }
+            let room = room.saturating_sub(left_out_line(total).len());
+            let room = block.add_those_that_fit(entries, room, budget / POINTER_SHARE);
+            block.text.push_str(to_come);
+            block.text.push_str(&left_out_line(total - block.given.iter().flatten().count()));
+            block.add_pointers(entries, room);
         }
-        if text.len() + waiting.len() <= budget {
-            text.push_str(&waiting);
+        if block.text.len() + waiting.len() <= budget {
+            block.text.push_str(&waiting);
         }
-        Self { text, given }
+        block
     }
+
+    /// Adds every entry, and uses the `spare` bytes to give long notes whole.
+    fn add_all(&mut self, entries: &[Entry], mut spare: usize) {
+        for (entry, given) in entries.iter().zip(&mut self.given) {
+            let (text, sections) = match &entry.longer {
+                Some((text, sections)) if text.len() <= entry.short.len() + spare => {
+                    (text, sections)
+                }
+                _ => (&entry.short, &entry.sections),
+            };
+            spare = spare + entry.short.len() - text.len();
+            self.text.push_str(text);
+            *given = Some(sections.clone());
+        }
+    }
+
+    /// Adds each entry that leaves `for_pointers` bytes of `room`, and returns the room that is left.
+    fn add_those_that_fit(
+        &mut self,
+        entries: &[Entry],
+        mut room: usize,
+        for_pointers: usize,
+    ) -> usize {
+        for (position, entry) in entries.iter().enumerate() {
+            // The most important note may use the pointers' share too.
+            let kept = if position == 0 { 0 } else { for_pointers };
+            if entry.short.len() + kept <= room {
+                room -= entry.short.len();
+                self.text.push_str(&entry.short);
+                self.given[position] = Some(entry.sections.clone());
+            }
+        }
+        room
+    }
+
+    /// Names the entries that were left out, for as long as there is room.
+    fn add_pointers(&mut self, entries: &[Entry], mut room: usize) {
+        for (entry, given) in entries.iter().zip(&self.given) {
+            if given.is_some() {
+                continue;
+            }
+            if entry.pointer.len() > room {
+                break;
+            }
+            room -= entry.pointer.len();
+            self.text.push_str(&entry.pointer);
+        }
+    }
+}
+
+fn waiting_line(count: usize) -> String {
+    if count == 0 {
+        return String::new();
+    }
+    let candidates = counted(count, "candidate");
+    format!("\nWaiting for review: {candidates}{HOW_TO_LIST}.\n")
+}
+
+/// The text of a block for a reader that has no shell, whose last line then names no command.
+pub fn without_command_line_advice(text: String) -> String {
+    match text.strip_suffix(&format!("{HOW_TO_LIST}.\n")) {
+        Some(start) => format!("{start}.\n"),
+        None => text,
+    }
+}
+
+fn left_out_line(count: usize) -> String {
+    format!("\nLeft out: {}; use `mam show ID` or `mam search`.\n", counted(count, "more note"))
 }

@@ -12,6 +12,7 @@ use crate::{
     storage::index::{Outcome, Posting, Snapshot, expression},
 };
 
+/// The two constants of BM25: how soon repeats stop counting, and how much length counts.
 const K1: f64 = 0.9;
 const B: f64 = 0.4;
 /// How many words of text one word of a title, alias, tag or cue is worth.
@@ -42,12 +43,14 @@ pub struct Evidence {
 }
 
 impl Evidence {
+    /// Its postings in these sections.
     pub fn within(&self, sections: &Range<i64>) -> &[Posting] {
         let from =
             |section: i64| self.postings.partition_point(|posting| posting.section < section);
         &self.postings[from(sections.start)..from(sections.end)]
     }
 
+    /// How often it occurs in these sections.
     pub fn count(&self, sections: &Range<i64>) -> f64 {
         self.within(sections).iter().map(count).sum()
     }
@@ -58,11 +61,13 @@ impl Evidence {
     }
 }
 
+/// How often a term occurs in one section, with the words of labels counted higher.
 pub fn count(posting: &Posting) -> f64 {
     LABEL_WEIGHT * f64::from(posting.in_label) + f64::from(posting.in_text)
 }
 
-pub struct Gathering<'a> {
+/// Reads the terms of a query from the index in steps, rarest first.
+pub struct TermReader<'a> {
     snapshot: &'a Snapshot,
     query: &'a Query,
     sections: usize,
@@ -76,18 +81,17 @@ pub struct Gathering<'a> {
     pub idf: Vec<f64>,
 }
 
-impl<'a> Gathering<'a> {
+impl<'a> TermReader<'a> {
     pub fn new(snapshot: &'a Snapshot, query: &'a Query, sections: usize) -> Outcome<Self> {
-        // A phrase or a prefix was asked for on purpose, and is always read.
-        let estimate = |target: &Match| {
-            if let Match::Exact(term) = target { snapshot.frequency(term) } else { Ok(0) }
-        };
-        let mut unread = query
-            .terms
-            .iter()
-            .enumerate()
-            .map(|(number, term)| Ok((estimate(&term.target)?, number)))
-            .collect::<Outcome<Vec<_>>>()?;
+        let mut unread = Vec::new();
+        for (number, term) in query.terms.iter().enumerate() {
+            let estimate = match &term.target {
+                Match::Exact(word) => snapshot.frequency(word)?,
+                // A phrase or a prefix was asked for on purpose, and is always read.
+                _ => 0,
+            };
+            unread.push((estimate, number));
+        }
         unread.sort_unstable_by(|a, b| b.cmp(a));
         Ok(Self {
             snapshot,
@@ -100,6 +104,7 @@ impl<'a> Gathering<'a> {
         })
     }
 
+    /// Whether every term has been read.
     pub fn is_complete(&self) -> bool {
         self.unread.is_empty()
     }
@@ -108,42 +113,62 @@ impl<'a> Gathering<'a> {
     /// found also hold the next few, or a note with all the words could be lost among its equals.
     pub fn read_more(&mut self) -> Outcome<()> {
         self.terms.truncate(self.read.len());
-        let (mut cost, before) = (0, self.read.len());
-        while let Some((estimate, number)) = self.unread.pop_if(|(estimate, _)| {
-            *estimate == 0 || self.read.len() == before || cost + *estimate <= MOST_POSTINGS
-        }) {
-            let target = &self.query.terms[number].target;
-            let is_absent = estimate == 0 && matches!(target, Match::Exact(_));
-            let postings = if is_absent { Vec::new() } else { self.snapshot.postings(target)? };
-            cost += postings.len() + if is_absent { 0 } else { LOOKUP_COST };
-            self.read.extend((!postings.is_empty()).then(|| expression(target)));
-            self.add(number, postings.len(), postings);
-            if let Some(start) = self.misspelt(number).filter(|_| is_absent) {
-                let postings = self.snapshot.postings(&start)?;
-                cost += postings.len();
-                let near = self.evidence(number, postings.len(), postings);
-                if !near.postings.is_empty() {
-                    self.read.push(expression(&start));
-                    self.terms.push(Evidence {
-                        worth: near.worth * MISSPELT_WEIGHT,
-                        is_fragment: true,
-                        ..near
-                    });
-                }
+        let read_before = self.read.len();
+        let mut cost = 0;
+        while let Some(&(estimate, number)) = self.unread.last() {
+            let has_found_any = self.read.len() > read_before;
+            if estimate > 0 && has_found_any && cost + estimate > MOST_POSTINGS {
+                break;
+            }
+            self.unread.pop();
+            let is_word = matches!(self.query.terms[number].target, Match::Exact(_));
+            if is_word && estimate == 0 {
+                self.add(number, 0, Vec::new());
+                cost += self.read_as_misspelt(number)?;
+            } else {
+                cost += self.read_term(number)? + LOOKUP_COST;
             }
         }
-        for (estimate, number) in self
-            .unread
-            .iter()
-            .rev()
-            .take(MOST_PROBED)
-            .filter(|_| self.read.len() <= LOOKUP_COST * 2)
-        {
-            let both = format!(
-                "({}) AND {}",
-                self.read.join(" OR "),
-                expression(&self.query.terms[*number].target)
-            );
+        // The probe names every term that was read, which is slow when they are many.
+        if self.read.len() <= LOOKUP_COST * 2 {
+            self.probe_unread()?;
+        }
+        Ok(())
+    }
+
+    /// Reads where a term occurs, and returns how many postings that took.
+    fn read_term(&mut self, number: usize) -> Outcome<usize> {
+        let target = &self.query.terms[number].target;
+        let postings = self.snapshot.postings(target)?;
+        let count = postings.len();
+        if count > 0 {
+            self.read.push(expression(target));
+        }
+        self.add(number, count, postings);
+        Ok(count)
+    }
+
+    /// Reads the words that start like one which no note has, and returns how many postings that
+    /// took.
+    fn read_as_misspelt(&mut self, number: usize) -> Outcome<usize> {
+        let Some(start) = self.misspelt(number) else { return Ok(0) };
+        let postings = self.snapshot.postings(&start)?;
+        let count = postings.len();
+        if count > 0 {
+            let mut evidence = self.evidence(number, count, postings);
+            evidence.worth *= MISSPELT_WEIGHT;
+            evidence.is_fragment = true;
+            self.read.push(expression(&start));
+            self.terms.push(evidence);
+        }
+        Ok(count)
+    }
+
+    /// Finds the next few unread terms, but only in the sections that hold a term that was read.
+    fn probe_unread(&mut self) -> Outcome<()> {
+        for (estimate, number) in self.unread.iter().rev().take(MOST_PROBED) {
+            let term = expression(&self.query.terms[*number].target);
+            let both = format!("({}) AND {term}", self.read.join(" OR "));
             self.terms.push(self.evidence(*number, *estimate, self.snapshot.matching(&both)?));
         }
         Ok(())
@@ -153,25 +178,22 @@ impl<'a> Gathering<'a> {
     pub fn count_the_rest(&mut self, mut sections: Vec<i64>) -> Outcome<()> {
         self.terms.truncate(self.read.len());
         let unread = std::mem::take(&mut self.unread);
-        let text = |number: usize| {
-            if let Match::Exact(term) = &self.query.terms[number].target {
-                term.as_str()
-            } else {
-                ""
+        let mut places: FxHashMap<&str, usize> = FxHashMap::default();
+        for (place, (_, number)) in unread.iter().enumerate() {
+            // Only words are ever left unread.
+            if let Match::Exact(word) = &self.query.terms[*number].target {
+                places.insert(word, place);
             }
-        };
-        let places: FxHashMap<&str, usize> =
-            unread.iter().enumerate().map(|(place, (_, number))| (text(*number), place)).collect();
+        }
         let mut postings = vec![Vec::new(); unread.len()];
         sections.sort_unstable();
         sections.dedup();
         for section in sections {
             self.snapshot.count_in(section, &places, &mut postings)?;
         }
-        unread
-            .into_iter()
-            .zip(postings)
-            .for_each(|((estimate, number), postings)| self.add(number, estimate, postings));
+        for ((estimate, number), postings) in unread.into_iter().zip(postings) {
+            self.add(number, estimate, postings);
+        }
         Ok(())
     }
 
@@ -180,10 +202,13 @@ impl<'a> Gathering<'a> {
         let Match::Exact(term) = &self.query.terms[number].target else { return None };
         let is_word =
             term.len() >= KEPT_LETTERS && term.bytes().all(|byte| byte.is_ascii_lowercase());
-        (is_word && (2..=MOST_MISSPELT).contains(&self.query.terms.len()))
-            .then(|| Match::Prefix(term[..KEPT_LETTERS].to_owned()))
+        if !is_word || !(2..=MOST_MISSPELT).contains(&self.query.terms.len()) {
+            return None;
+        }
+        Some(Match::Prefix(term[..KEPT_LETTERS].to_owned()))
     }
 
+    /// The inverse document frequency of a term that this many sections hold.
     pub fn rarity(&self, holding: usize) -> f64 {
         (1.0 + (self.sections.saturating_sub(holding) as f64 + 0.5) / (holding as f64 + 0.5)).ln()
     }
@@ -198,6 +223,7 @@ impl<'a> Gathering<'a> {
         }
     }
 
+    /// Records the rarity of a term and, if it occurs, its evidence.
     fn add(&mut self, number: usize, holding: usize, postings: Vec<Posting>) {
         self.idf[number] =
             self.query.terms[number].share() * self.rarity(holding.max(1)) / self.rarity(1);

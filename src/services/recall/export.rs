@@ -5,7 +5,9 @@ use std::path::Path;
 use super::{
     Search,
     block::Block,
-    context::{Style, TriggeredNotes, brief, checked_budget, entry},
+    brief::{Shortlist, TriggeredNotes},
+    budget::checked_budget,
+    entry::{Style, entries},
     render::Heading,
 };
 use crate::{
@@ -18,10 +20,7 @@ use crate::{
         note::Status,
         scope::{Reach, Scope},
     },
-    storage::{
-        index::Selection,
-        store::{QueryResult, Store},
-    },
+    storage::{index::Selection, store::Store},
 };
 
 const START: &str = "<!-- mam:context:start -->";
@@ -42,15 +41,15 @@ pub fn export_context(
         || search.statuses.iter().any(|status| *status != Status::Active)
     {
         return Err(Error::invalid("only active notes can go into an instruction file")
-            .with_hint("leave out --status, --as-of and --include-candidates"));
+            .with_hint("ask for no other status, no past date and no candidates")
+            .with_command_line_hint("leave out --status, --as-of and --include-candidates"));
     }
     let file = resolve(file);
     let is_in_repository = file.ancestors().any(|folder| folder.join(".git").exists());
-    let search = Search {
-        scope: search.scope.or((is_in_repository && !all_scopes).then_some(Scope::Project)),
-        statuses: Vec::new(),
-        ..search.clone()
-    };
+    let mut search = Search { statuses: Vec::new(), ..search.clone() };
+    if search.scope.is_none() && is_in_repository && !all_scopes {
+        search.scope = Some(Scope::Project);
+    }
     let budget = checked_budget(store, &search)?;
     let block = store.read(|view| {
         // Any agent reads the file, and nobody has reviewed a summary.
@@ -58,25 +57,11 @@ pub fn export_context(
             Selection { without_sessions: true, ..search.selection(view, Reach::Own)? };
         let unowned = view.snapshot.audiences(|audience| audience.agent.is_none())?;
         selection.audiences.retain(|key| unowned.contains(key));
-        let (found, total, _) = brief(
-            view,
-            &selection,
-            search.limit.unwrap_or(usize::MAX),
-            budget,
-            TriggeredNotes::Last,
-        )?;
+        let limit = search.limit.unwrap_or(usize::MAX);
+        let brief = Shortlist::for_brief(view, &selection, limit, budget, TriggeredNotes::Last)?;
         let style =
             Style { budget, is_brief: true, heading: Heading::Plain, today: selection.today };
-        Ok(Block::fit(
-            &found
-                .iter()
-                .map(|found| entry(view, found, &style))
-                .collect::<QueryResult<Vec<_>>>()?,
-            total,
-            0,
-            "",
-            budget,
-        ))
+        Ok(Block::fit(&entries(view, &brief.found, &style)?, brief.total, 0, "", budget))
     })?;
 
     let before =
@@ -92,6 +77,7 @@ pub fn export_context(
     Ok(block.given.iter().flatten().count())
 }
 
+/// The file's bytes with `text` as its managed block, which goes at the end if it has none.
 fn with_block(source: &Source, text: &str, file: &Path) -> Result<Vec<u8>> {
     let old = &*source.text;
     let block = format!("{START}\n{NOTICE}\n{text}{END}");
@@ -117,7 +103,7 @@ fn with_block(source: &Source, text: &str, file: &Path) -> Result<Vec<u8>> {
         }
     };
     replaced.ok_or_else(|| {
-        Error::invalid(format!("{} is in an encoding that cannot hold the notes", file.display()))
+        Error::invalid(format!("{} is not UTF-8, so it was not changed", file.display()))
             .with_hint("save it as UTF-8")
     })
 }

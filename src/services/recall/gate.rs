@@ -1,10 +1,8 @@
 //! Decides whether a note bears on a prompt. A score cannot, as the best note always scores high;
 //! how much the two share can.
 //!
-//! The weights are a logistic regression on model-labelled prompts. `docs/recall.md` has the
-//! method.
-
-use std::ops::Range;
+//! The weights are a logistic regression on model-labelled prompts. `docs/internals/recall.md` has
+//! the method.
 
 use rustc_hash::FxHashSet;
 
@@ -28,6 +26,7 @@ const EVERYDAY_SHARE: f64 = 0.25;
 /// Words that are this far past the bar need no help from the model.
 const BEYOND_DOUBT: f64 = 2.0;
 
+/// The weights for a note that has no vector.
 const BY_WORDS: Features = Features {
     base: -5.1,
     strength: 4.17,
@@ -40,6 +39,7 @@ const BY_WORDS: Features = Features {
     notes: -0.07,
     cosine: 0.0,
 };
+/// The weights for a note that has one.
 const WITH_MEANING: Features = Features {
     base: -6.2,
     strength: 3.91,
@@ -53,6 +53,7 @@ const WITH_MEANING: Features = Features {
     cosine: 9.9,
 };
 
+/// Whether a note is given in full, named in one line, or held back.
 #[derive(Clone, Copy, PartialEq)]
 pub enum Relevance {
     Sure,
@@ -60,10 +61,11 @@ pub enum Relevance {
     Slight,
 }
 
+/// A note with the verdict on it.
 pub struct Judged {
     pub found: Found,
     pub relevance: Relevance,
-    /// From 0 to 1.
+    /// The estimate that it bears on the prompt, from 0 to 1.
     pub confidence: f64,
 }
 
@@ -90,26 +92,22 @@ struct Features {
 }
 
 impl Features {
+    /// The log-odds that the note bears on the prompt: each feature times its weight.
     fn odds(&self, weights: &Self) -> f64 {
-        let all = |features: &Self| {
-            [
-                features.base,
-                features.strength,
-                features.in_sentence,
-                features.identifier,
-                features.lead,
-                features.weight,
-                features.words,
-                features.lone,
-                features.notes,
-                features.cosine,
-            ]
-        };
-        all(self).into_iter().zip(all(weights)).map(|(sign, weight)| sign * weight).sum()
+        self.base * weights.base
+            + self.strength * weights.strength
+            + self.in_sentence * weights.in_sentence
+            + self.identifier * weights.identifier
+            + self.lead * weights.lead
+            + self.weight * weights.weight
+            + self.words * weights.words
+            + self.lone * weights.lone
+            + self.notes * weights.notes
+            + self.cosine * weights.cosine
     }
 }
 
-/// The best `depth` of the notes that a hook may give, best first.
+/// Judges the best `depth` of the notes that a hook may give, best first.
 pub fn judge(view: &View, question: &Question, depth: usize) -> QueryResult<Vec<Judged>> {
     if !question.query.is_telling {
         return Ok(Vec::new());
@@ -119,34 +117,33 @@ pub fn judge(view: &View, question: &Question, depth: usize) -> QueryResult<Vec<
     if notes.is_empty() {
         return Ok(Vec::new());
     }
-    let (prompt, count) = (Prompt::read(question, idf), view.snapshot.count(&selection)?);
+    let prompt = PromptTerms::read(question, idf);
+    let count = view.snapshot.count(&selection)?;
+    // The weights were fitted with the local model, so a provider's cosine never overrules words.
     let is_calibrated = question.sense.as_ref().is_some_and(|(space, _)| space.is_local());
-    let judge = |(place, ranked): (usize, &Ranked)| {
+    let handicap = if is_calibrated { BEYOND_DOUBT } else { 0.0 };
+    let mut judged = Vec::new();
+    for (place, ranked) in notes.iter().enumerate() {
         let rivals = notes.iter().take(RIVALS).filter(|other| other.key() != ranked.key());
         let features = prompt.features(ranked, rivals, count);
-        let odds = match (features.odds(&BY_WORDS), ranked.cosine) {
-            (by_words, None) => by_words,
-            (by_words, Some(_)) => features
-                .odds(&WITH_MEANING)
-                .max(by_words - if is_calibrated { BEYOND_DOUBT } else { 0.0 }),
-        };
+        let mut odds = features.odds(&BY_WORDS);
+        if ranked.cosine.is_some() {
+            odds = features.odds(&WITH_MEANING).max(odds - handicap);
+        }
         let relevance = match odds {
             _ if place >= MOST_PASSED => Relevance::Slight,
             SURE.. => Relevance::Sure,
             DOUBTFUL.. => Relevance::Doubtful,
             _ => Relevance::Slight,
         };
-        Ok(Judged {
-            found: Found::of(view, ranked)?,
-            relevance,
-            confidence: 1.0 / (1.0 + (-odds).exp()),
-        })
-    };
-    notes.iter().enumerate().map(judge).collect()
+        let confidence = 1.0 / (1.0 + (-odds).exp());
+        judged.push(Judged { found: Found::of(view, ranked)?, relevance, confidence });
+    }
+    Ok(judged)
 }
 
 /// A prompt's terms, by their numbers.
-struct Prompt<'a> {
+struct PromptTerms<'a> {
     question: &'a Question,
     idf: Vec<f64>,
     identifiers: FxHashSet<usize>,
@@ -154,7 +151,7 @@ struct Prompt<'a> {
     sentences: Vec<(FxHashSet<usize>, f64)>,
 }
 
-impl<'a> Prompt<'a> {
+impl<'a> PromptTerms<'a> {
     fn read(question: &'a Question, mut idf: Vec<f64>) -> Self {
         for (mass, term) in idf.iter_mut().zip(&question.query.terms) {
             if matches!(&term.target, Match::Exact(term) if is_everyday(term)) {
@@ -167,47 +164,51 @@ impl<'a> Prompt<'a> {
             .filter(|(span, _)| is_identifier(&question.text[span.clone()]))
             .map(|(_, term)| *term)
             .collect();
-        let (mut rest, mut end) = (found.as_slice(), 0);
-        let terms_of = |sentence: &str| {
+        let mut by_sentence = Vec::new();
+        let mut rest = found.into_iter().peekable();
+        let mut end = 0;
+        for sentence in sentences(&question.text) {
             end += sentence.len();
-            let own: &[(Range<usize>, usize)];
-            (own, rest) = rest.split_at(rest.partition_point(|(span, _)| span.start < end));
-            let terms: FxHashSet<usize> = own.iter().map(|(_, term)| *term).collect();
+            let mut terms = FxHashSet::default();
+            while let Some((_, term)) = rest.next_if(|(span, _)| span.start < end) {
+                terms.insert(term);
+            }
             let mass = terms.iter().map(|term| idf[*term]).sum();
-            (terms, mass)
-        };
-        let sentences = sentences(&question.text).into_iter().map(terms_of).collect();
-        Self { question, idf, identifiers, sentences }
+            by_sentence.push((terms, mass));
+        }
+        Self { question, idf, identifiers, sentences: by_sentence }
     }
 
+    /// The mass of the terms that a note shares with the prompt.
+    fn shared_mass(&self, ranked: &Ranked) -> f64 {
+        ranked.overlap.terms.iter().map(|term| self.idf[*term]).sum()
+    }
+
+    /// Measures what speaks for a note, which is one of `notes` that the hook may give.
     fn features<'b>(
         &self,
         ranked: &Ranked,
         rivals: impl Iterator<Item = &'b Ranked>,
         notes: usize,
     ) -> Features {
-        let mass_of =
-            |ranked: &Ranked| ranked.overlap.terms.iter().map(|term| self.idf[*term]).sum::<f64>();
-        let (shared, mass) = (&ranked.overlap.terms, mass_of(ranked));
-        let in_sentence = |(terms, whole): &(FxHashSet<usize>, f64)| {
-            shared
-                .iter()
-                .filter(|term| terms.contains(term))
-                .map(|term| self.idf[*term])
-                .sum::<f64>()
-                / (1.0 + whole).sqrt()
-        };
-        let (whole, identifier) = (
-            self.idf.iter().sum::<f64>(),
-            shared.iter().any(|term| self.identifiers.contains(term)),
-        );
+        let shared = &ranked.overlap.terms;
+        let mass = self.shared_mass(ranked);
+        let rival_mass = rivals.map(|rival| self.shared_mass(rival)).fold(0.0, f64::max);
+        let mut in_sentence: f64 = 0.0;
+        for (terms, sentence_mass) in &self.sentences {
+            let in_both = shared.iter().filter(|term| terms.contains(term));
+            let mass: f64 = in_both.map(|term| self.idf[*term]).sum();
+            in_sentence = in_sentence.max(mass / (1.0 + sentence_mass).sqrt());
+        }
+        let whole: f64 = self.idf.iter().sum();
+        let identifier = shared.iter().any(|term| self.identifiers.contains(term));
         let words: f64 = shared.iter().map(|term| self.question.query.terms[*term].share()).sum();
         Features {
             base: 1.0,
             strength: mass / (1.0 + whole).sqrt(),
-            in_sentence: self.sentences.iter().map(in_sentence).fold(0.0, f64::max),
+            in_sentence,
             identifier: f64::from(identifier),
-            lead: mass.ln_1p() - rivals.map(mass_of).fold(0.0, f64::max).ln_1p(),
+            lead: mass.ln_1p() - rival_mass.ln_1p(),
             weight: ranked.overlap.weight.ln_1p(),
             words: words.ln_1p(),
             lone: f64::from(words <= 1.0 && !identifier && mass < 0.6 * whole),
@@ -217,7 +218,8 @@ impl<'a> Prompt<'a> {
     }
 }
 
-/// `src/db.rs`, `max_retries`, `getUser`, `E0502` or `CORS`.
+/// Whether a word is a path, a symbol or a code, such as `src/db.rs`, `max_retries`, `getUser`,
+/// `E0502` or `CORS`.
 fn is_identifier(typed: &str) -> bool {
     let bytes = typed.as_bytes();
     typed.contains(['_', '-', '.', ':', '@', '/', '\\'])

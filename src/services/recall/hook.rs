@@ -5,8 +5,8 @@ use std::ops::Range;
 use super::{
     Found,
     block::Block,
-    context::{Style, TriggeredNotes, brief, entry, project_audiences},
-    on_day,
+    brief::{Shortlist, TriggeredNotes, project_audiences},
+    entry::{Style, entries, entry, sections_within},
     render::{self, Heading},
 };
 use crate::{
@@ -28,12 +28,14 @@ const MOST_TITLES: usize = 100;
 const BEFORE_COMMANDS: &str =
     "Those for a command come only after it has run, so read them first (`mam show ID`):\n";
 
+/// The brief for the start of a conversation.
 pub struct HookBrief {
     pub text: String,
     /// The notes in it, and which of their sections.
     pub given: Vec<(Record, Range<i64>)>,
     /// How many notes did not fit.
     pub left_out: usize,
+    /// How many candidates wait for review.
     pub waiting: usize,
 }
 
@@ -47,25 +49,27 @@ pub fn memories(view: &View) -> QueryResult<Selection> {
     })
 }
 
+/// The status that a note has today. Finding the time zone takes a millisecond, so that is done only
+/// for a note that expires.
+pub fn current_status(view: &View, note: &StoredNote) -> Status {
+    if note.expires.is_some() { note.status_on(view.store.clock.today()) } else { note.status }
+}
+
 /// Whether a note is in force for this caller.
 pub fn is_in_force(view: &View, note: &StoredNote) -> bool {
-    let has_expired = || {
-        note.expires.is_some()
-            && on_day(note.clone(), view.store.clock.today()).status == Status::Expired
-    };
-    note.status == Status::Active
+    current_status(view, note) == Status::Active
         && note.retires.is_empty()
-        && !has_expired()
         && view.store.caller.sees(&note.audience(), Reach::Own)
 }
 
+/// Writes the brief within `budget` bytes.
 pub fn hook_brief(view: &View, budget: usize, triggered: TriggeredNotes) -> QueryResult<HookBrief> {
     let memories = memories(view)?;
     let with_summaries = Selection { without_sessions: false, ..memories.clone() };
-    let (found, mut total, waiting) = brief(view, &with_summaries, usize::MAX, budget, triggered)?;
+    let Shortlist { found, mut total, waiting } =
+        Shortlist::for_brief(view, &with_summaries, usize::MAX, budget, triggered)?;
     let style = Style { budget, is_brief: true, heading: Heading::Hook, today: view.today()? };
-    let entries =
-        found.iter().map(|found| entry(view, found, &style)).collect::<QueryResult<Vec<_>>>()?;
+    let entries = entries(view, &found, &style)?;
     let mut to_come = String::new();
     if triggered == TriggeredNotes::LeftOut {
         let count = view.snapshot.count_triggered(&memories)?;
@@ -74,13 +78,14 @@ pub fn hook_brief(view: &View, budget: usize, triggered: TriggeredNotes) -> Quer
         let spare = budget.saturating_sub(needed + budget / TITLES_SHARE);
         to_come = notes_to_come(view, &memories, count, budget / TITLES_SHARE + spare / 2)?;
     }
-    let Block { text, given } = Block::fit(&entries, total, waiting, &to_come, budget);
-    let given = found
-        .into_iter()
-        .zip(given)
-        .filter_map(|(found, sections)| Some((found.record, sections?)));
-    let given: Vec<_> = given.collect();
-    Ok(HookBrief { text, left_out: total - given.len(), given, waiting })
+    let block = Block::fit(&entries, total, waiting, &to_come, budget);
+    let mut given = Vec::new();
+    for (found, sections) in found.into_iter().zip(block.given) {
+        if let Some(sections) = sections {
+            given.push((found.record, sections));
+        }
+    }
+    Ok(HookBrief { text: block.text, left_out: total - given.len(), given, waiting })
 }
 
 /// A line that says that `count` notes will come when they apply, and the titles of those that are
@@ -123,12 +128,7 @@ pub fn action_entry(view: &View, parsed: &Parsed, room: usize) -> (String, Range
     let heading = render::heading(note, Heading::Hook, is_title_in_text)
         + &render::staleness(&view.stale_citations(note));
     // No more sections can fit than fit without the heading.
-    let (mut count, mut bytes) = (0, 0);
-    while count < sections.len() && bytes + sections[count].len() <= room {
-        bytes += sections[count].len();
-        count += 1;
-    }
-    for count in (1..=count).rev() {
+    for count in (1..=sections_within(sections, room)).rev() {
         let entry =
             render::entry(&heading, note, &sections[..count].concat(), count == sections.len());
         if entry.len() <= room {
@@ -142,11 +142,8 @@ pub fn action_entry(view: &View, parsed: &Parsed, room: usize) -> (String, Range
 
 /// One note as a prompt's hook gives it, and which of its sections that is.
 pub fn hook_entry(view: &View, found: &Found, budget: usize) -> QueryResult<(String, Range<i64>)> {
-    let entry = entry(
-        view,
-        found,
-        &Style { budget, is_brief: false, heading: Heading::Hook, today: view.today()? },
-    )?;
+    let style = Style { budget, is_brief: false, heading: Heading::Hook, today: view.today()? };
+    let entry = entry(view, found, &style)?;
     Ok((entry.short, entry.sections))
 }
 

@@ -4,7 +4,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::{
     Parts,
-    evidence::{Evidence, Gathering, count},
+    evidence::{Evidence, TermReader, count},
     rank::{Ranked, best_first},
 };
 use crate::{
@@ -31,8 +31,8 @@ pub struct Overlap {
     pub weight: f64,
 }
 
-/// At least the best `limit` notes and all the `others`, each with a score of up to 1, and the
-/// mass of each of the query's terms.
+/// Scores at least the best `limit` notes and all the `others`, each with up to 1. It also returns
+/// the rarity of each of the query's terms.
 pub fn score(
     snapshot: &Snapshot,
     selection: &Selection,
@@ -43,40 +43,44 @@ pub fn score(
     let totals = snapshot.totals()?;
     let usual = |count: usize| totals.length.max(1) as f64 / count.max(1) as f64;
     let lengths = Lengths { section: usual(totals.sections), note: usual(totals.notes) };
-    let mut gathering = Gathering::new(snapshot, query, totals.sections)?;
+
+    // Terms are read, rarest first, until they have found enough notes.
+    let mut reader = TermReader::new(snapshot, query, totals.sections)?;
     let mut pool = Vec::new();
-    while pool.len() < limit.max(1) && !gathering.is_complete() {
-        gathering.read_more()?;
-        let size = limit.max(if gathering.is_complete() { POOL } else { SHORT_POOL });
-        pool = Scorer::new(&gathering, lengths).pool(snapshot, selection, size)?;
+    while pool.len() < limit.max(1) && !reader.is_complete() {
+        reader.read_more()?;
+        let size = limit.max(if reader.is_complete() { POOL } else { SHORT_POOL });
+        pool = Scorer::new(&reader, lengths).pool(snapshot, selection, size)?;
     }
-    let mut ranked = Scorer::new(&gathering, lengths).notes(pool);
-    if !gathering.is_complete() {
+    let scorer = Scorer::new(&reader, lengths);
+    let mut ranked = scorer.notes(pool);
+    if !reader.is_complete() {
         best_first(&mut ranked);
         ranked.truncate(limit.max(SHORT_POOL));
     }
     let mut taken: FxHashSet<i64> = ranked.iter().map(Ranked::key).collect();
-    let others = others.into_iter().filter(|note| taken.insert(note.sections.start));
-    ranked.extend(Scorer::new(&gathering, lengths).notes(others));
-    if !gathering.is_complete() {
-        gathering.count_the_rest(
-            ranked
-                .iter()
-                .flat_map(|ranked| [ranked.key(), ranked.key() + ranked.section])
-                .collect(),
-        )?;
-        ranked =
-            Scorer::new(&gathering, lengths).notes(ranked.into_iter().map(|ranked| ranked.note));
+    for note in others {
+        if taken.insert(note.sections.start) {
+            ranked.push(scorer.note(note));
+        }
+    }
+
+    // The common terms are counted only in those notes, which are then scored again.
+    if !reader.is_complete() {
+        let first_and_best = |ranked: &Ranked| [ranked.key(), ranked.key() + ranked.section];
+        reader.count_the_rest(ranked.iter().flat_map(first_and_best).collect())?;
+        let notes = ranked.into_iter().map(|ranked| ranked.note);
+        ranked = Scorer::new(&reader, lengths).notes(notes);
     }
     normalize(&mut ranked);
-    if let Some(sessions) = Scorer::new(&gathering, lengths).sessions(snapshot, &ranked)? {
-        ranked
-            .iter_mut()
-            .zip(sessions)
-            .for_each(|(ranked, session)| ranked.parts.conversation = SESSION_WEIGHT * session);
+
+    if let Some(sessions) = Scorer::new(&reader, lengths).sessions(snapshot, &ranked)? {
+        for (note, session) in ranked.iter_mut().zip(sessions) {
+            note.parts.conversation = SESSION_WEIGHT * session;
+        }
         normalize(&mut ranked);
     }
-    Ok((ranked, gathering.idf))
+    Ok((ranked, reader.idf))
 }
 
 /// The keys of the selected notes that have most of a text's words, best first.
@@ -86,18 +90,22 @@ pub fn most_alike(
     text: &str,
     count: usize,
 ) -> Outcome<Vec<i64>> {
-    let query =
-        Query::parse(&text[..text.floor_char_boundary(ALIKE_BYTES)].replace(['"', '*'], " "));
+    let start = &text[..text.floor_char_boundary(ALIKE_BYTES)];
+    let query = Query::parse(&start.replace(['"', '*'], " "));
     let (mut ranked, _) = score(snapshot, selection, &query, count, Vec::new())?;
-    ranked.iter_mut().for_each(|ranked| ranked.parts.conversation = 0.0);
+    for note in &mut ranked {
+        note.parts.conversation = 0.0;
+    }
     best_first(&mut ranked);
     Ok(ranked.iter().take(count).map(Ranked::key).collect())
 }
 
+/// Scales the scores so that the best is 1.
 fn normalize(ranked: &mut [Ranked]) {
     let best = ranked.iter().map(Ranked::score).fold(f64::MIN_POSITIVE, f64::max);
     for Ranked { parts, .. } in ranked {
-        (parts.keywords, parts.conversation) = (parts.keywords / best, parts.conversation / best);
+        parts.keywords /= best;
+        parts.conversation /= best;
     }
 }
 
@@ -108,15 +116,26 @@ struct Lengths {
     note: f64,
 }
 
+/// How well one section of a note matches.
+#[derive(Clone, Copy, Default)]
+struct SectionScore {
+    /// With the note's title, aliases, tags and cues.
+    with_labels: f64,
+    /// By its own text, which decides the section that is shown.
+    on_its_own: f64,
+}
+
+/// Applies BM25 with the terms that have been read so far.
 struct Scorer<'a> {
     terms: &'a [Evidence],
+    /// The rarity of a word that only one section has.
     rarest: f64,
     lengths: Lengths,
 }
 
 impl<'a> Scorer<'a> {
-    fn new(gathering: &'a Gathering, lengths: Lengths) -> Self {
-        Self { terms: &gathering.terms, rarest: gathering.rarity(1), lengths }
+    fn new(reader: &'a TermReader, lengths: Lengths) -> Self {
+        Self { terms: &reader.terms, rarest: reader.rarity(1), lengths }
     }
 
     /// The `size` selected notes with the best sections, and any that tie with the last of them.
@@ -142,13 +161,18 @@ impl<'a> Scorer<'a> {
         sections.sort_unstable_by(|a, b| b.1.total_cmp(&a.1));
 
         let mut note_of = snapshot.candidates(selection)?;
-        let (mut pool, mut taken) = (Vec::new(), FxHashSet::default());
+        let mut pool = Vec::new();
+        let mut taken = FxHashSet::default();
         for equals in sections.chunk_by(|a, b| a.1 == b.1) {
             if pool.len() >= size {
                 break;
             }
             for (section, _) in equals {
-                pool.extend(note_of(*section)?.filter(|note| taken.insert(note.sections.start)));
+                if let Some(note) = note_of(*section)?
+                    && taken.insert(note.sections.start)
+                {
+                    pool.push(note);
+                }
             }
         }
         Ok(pool)
@@ -158,72 +182,95 @@ impl<'a> Scorer<'a> {
         notes.into_iter().map(|note| self.note(note)).collect()
     }
 
-    /// The mean of the note's score as a whole and that of its best section.
+    /// Scores a note with the mean of its score as a whole and that of its best section.
     fn note(&self, note: Candidate) -> Ranked {
-        let key = note.sections.start;
-        let whole: f64 = self
-            .terms
-            .iter()
-            .map(|term| term.score(term.count(&note.sections), note.length / self.lengths.note))
-            .sum();
-        let length = (note.sections.end - key) as usize;
-        // For each section: its score, and its claim to be the one that is shown.
-        let mut scores = vec![(0.0, 0.0); length];
+        let mut whole = 0.0;
         for term in self.terms {
-            let postings = term.within(&note.sections);
-            let is_in_label = postings.first().is_some_and(|posting| posting.in_label > 0.0);
-            for posting in postings {
-                let size = if length == 1 { note.length } else { f64::from(posting.length) }
-                    / self.lengths.section;
-                let (with_labels, on_its_own) = &mut scores[(posting.section - key) as usize];
-                *with_labels += term.score(count(posting), size);
-                *on_its_own += term.score(f64::from(posting.in_text), size)
-                    * if is_in_label { LABELLED_SHARE } else { 1.0 };
+            whole += term.score(term.count(&note.sections), note.length / self.lengths.note);
+        }
+        let mut best: f64 = 0.0;
+        let mut section = 0;
+        let scores = self.sections(&note);
+        for (number, score) in scores.iter().enumerate() {
+            best = best.max(score.with_labels);
+            if score.on_its_own > scores[section].on_its_own {
+                section = number;
             }
         }
-        let best = scores.iter().map(|score| score.0).fold(0.0, f64::max);
-        let section = (0..length).rev().max_by(|a, b| f64::total_cmp(&scores[*a].1, &scores[*b].1));
-        let section = section.unwrap_or(0) as i64;
-        // Words that are scattered over a long note do not make any part of it relevant.
-        let is_shown =
-            |posting: &Posting| posting.section == key + section || posting.in_label > 0.0;
-        let shared = self
-            .terms
-            .iter()
-            .filter(|term| !term.is_fragment && term.within(&note.sections).iter().any(is_shown));
+        let section = section as i64;
         let overlap =
-            Overlap { terms: shared.map(|term| term.number).collect(), weight: best / self.rarest };
+            Overlap { terms: self.shared_terms(&note, section), weight: best / self.rarest };
         let parts = Parts { keywords: f64::midpoint(whole, best), ..Parts::default() };
         Ranked { note, section, parts, overlap, cosine: None }
     }
 
-    /// For each note, how well its conversation matches as one text, from 0 to 1. A note from no
-    /// conversation is one of its own. `None` if no two notes share one.
+    /// Scores each section of a note.
+    fn sections(&self, note: &Candidate) -> Vec<SectionScore> {
+        let first = note.sections.start;
+        let mut scores = vec![SectionScore::default(); (note.sections.end - first) as usize];
+        for term in self.terms {
+            let postings = term.within(&note.sections);
+            let is_in_label = postings.first().is_some_and(|posting| posting.in_label > 0.0);
+            let share = if is_in_label { LABELLED_SHARE } else { 1.0 };
+            for posting in postings {
+                let words = if scores.len() == 1 { note.length } else { f64::from(posting.length) };
+                let size = words / self.lengths.section;
+                let score = &mut scores[(posting.section - first) as usize];
+                score.with_labels += term.score(count(posting), size);
+                score.on_its_own += term.score(f64::from(posting.in_text), size) * share;
+            }
+        }
+        scores
+    }
+
+    /// The numbers of the whole terms that are in a note's labels or in this section of it. Words
+    /// that are scattered over a long note do not make any part of it relevant.
+    fn shared_terms(&self, note: &Candidate, section: i64) -> Vec<usize> {
+        let is_shown = |posting: &Posting| {
+            posting.section == note.sections.start + section || posting.in_label > 0.0
+        };
+        let mut numbers = Vec::new();
+        for term in self.terms {
+            if !term.is_fragment && term.within(&note.sections).iter().any(is_shown) {
+                numbers.push(term.number);
+            }
+        }
+        numbers
+    }
+
+    /// Scores each note's conversation as one text, from 0 to 1. A note from no conversation is one
+    /// of its own. It returns `None` if no two notes share one.
     fn sessions(&self, snapshot: &Snapshot, ranked: &[Ranked]) -> Outcome<Option<Vec<f64>>> {
         let pool: Vec<&Candidate> = ranked.iter().map(|ranked| &ranked.note).collect();
+        // The positions in the pool, by conversation or else by the note's own key.
         let mut members: FxHashMap<(Option<&str>, i64), Vec<usize>> = FxHashMap::default();
         for (position, note) in pool.iter().enumerate() {
-            let alone = if note.session.is_some() { 0 } else { note.sections.start };
-            members.entry((note.session.as_deref(), alone)).or_default().push(position);
+            let own_key = if note.session.is_some() { 0 } else { note.sections.start };
+            members.entry((note.session.as_deref(), own_key)).or_default().push(position);
         }
         if members.len() == pool.len() {
             return Ok(None);
         }
         let mut groups = Vec::new();
-        for ((session, _), notes) in &members {
-            let length = session
-                .map_or(Ok(pool[notes[0]].length), |session| snapshot.session_length(session))?;
-            groups.push((notes, length));
+        for ((session, _), positions) in &members {
+            let length = match session {
+                Some(session) => snapshot.session_length(session)?,
+                None => pool[positions[0]].length,
+            };
+            groups.push((positions, length));
         }
-        let usual =
-            groups.iter().map(|(_, length)| length).sum::<f64>().max(1.0) / groups.len() as f64;
+        let total_length: f64 = groups.iter().map(|(_, length)| length).sum();
+        let usual = total_length.max(1.0) / groups.len() as f64;
         let mut scores = vec![0.0; pool.len()];
-        for (notes, length) in groups {
-            let count =
-                |term: &Evidence| notes.iter().map(|at| term.count(&pool[*at].sections)).sum();
-            let score: f64 =
-                self.terms.iter().map(|term| term.score(count(term), length / usual)).sum();
-            notes.iter().for_each(|at| scores[*at] = score);
+        for (positions, length) in groups {
+            let mut score = 0.0;
+            for term in self.terms {
+                let count = positions.iter().map(|at| term.count(&pool[*at].sections)).sum();
+                score += term.score(count, length / usual);
+            }
+            for at in positions {
+                scores[*at] = score;
+            }
         }
         let best = scores.iter().copied().fold(f64::MIN_POSITIVE, f64::max);
         Ok(Some(scores.into_iter().map(|score| score / best).collect()))

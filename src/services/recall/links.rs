@@ -2,7 +2,7 @@
 
 use serde::Serialize;
 
-use super::on_day;
+use super::current_status;
 use crate::{
     base::error::Result,
     domain::{
@@ -70,53 +70,58 @@ pub struct Cited {
 impl NoteName {
     pub(crate) fn of(view: &View, record: &Record) -> Self {
         let note = &record.note;
-        let status = note
-            .expires
-            .as_ref()
-            .map_or(note.status, |_| on_day(note.clone(), view.store.clock.today()).status);
-        Self { id: note.id.clone(), title: note.title.clone(), status, path: note.path.clone() }
+        let status = current_status(view, note);
+        Self { id: note.id.to_string(), title: note.title.clone(), status, path: note.path.clone() }
     }
 }
 
+/// Finds what the note that `name` stands for is tied to.
 pub fn links(store: &Store, name: &str) -> Result<Links> {
     store.read(|view| {
         let record = view.find(name)?;
         let note = &record.note;
-        let named = |link: &str| -> QueryResult<_> {
-            Ok(view
-                .snapshot
-                .linked(link)?
-                .iter()
-                .find(|other| view.sees(other))
-                .map(|other| NoteName::of(view, other)))
-        };
-        let all = |links: &[String]| {
-            links.iter().filter_map(|link| named(link).transpose()).collect::<QueryResult<Vec<_>>>()
-        };
-        let link = |target: &String| {
-            Ok(Link { target: link_target(target), note: named(&format!("[[{target}]]"))? })
-        };
-        let linking =
-            view.snapshot.linking_to(&view.selection(Reach::Widest)?, &link_key(&note.path))?;
-        let mut superseded_by = all(&note.superseded_by)?;
-        if superseded_by.is_empty() && note.status == Status::Superseded {
-            superseded_by.extend(
-                view.snapshot.replacement_of(&record)?.map(|newer| NoteName::of(view, &newer)),
-            );
+        let mut links = Vec::new();
+        for target in &note.links {
+            let linked = linked_note(view, &format!("[[{target}]]"))?;
+            links.push(Link { target: link_target(target), note: linked });
+        }
+        let mut backlinks = Vec::new();
+        let visible = view.selection(Reach::Widest)?;
+        for other in view.snapshot.linking_to(&visible, &link_key(&note.path))? {
+            if other.key != record.key {
+                backlinks.push(NoteName::of(view, &other));
+            }
+        }
+        let mut supersedes = linked_notes(view, &note.supersedes)?;
+        supersedes.extend(linked_notes(view, &note.retires)?);
+        let mut superseded_by = linked_notes(view, &note.superseded_by)?;
+        if superseded_by.is_empty()
+            && note.status == Status::Superseded
+            && let Some(newer) = view.snapshot.replacement_of(&record)?
+        {
+            superseded_by.push(NoteName::of(view, &newer));
         }
         let stale = view.stale_citations(note);
-        let places = note.cites.iter().map(|cite| Citation::read(cite).place());
-        Ok(Links {
-            links: note.links.iter().map(link).collect::<QueryResult<_>>()?,
-            backlinks: linking
-                .iter()
-                .filter(|other| other.key != record.key)
-                .map(|other| NoteName::of(view, other))
-                .collect(),
-            supersedes: [all(&note.supersedes)?, all(&note.retires)?].concat(),
-            superseded_by,
-            derived_from: all(&note.derived_from)?,
-            citations: places.map(|place| Cited { stale: stale.contains(&place), place }).collect(),
-        })
+        let mut citations = Vec::new();
+        for cite in &note.cites {
+            let place = Citation::read(cite).place();
+            citations.push(Cited { stale: stale.contains(&place), place });
+        }
+        let derived_from = linked_notes(view, &note.derived_from)?;
+        Ok(Links { links, backlinks, supersedes, superseded_by, derived_from, citations })
     })
+}
+
+/// The note that a link leads to, if the caller may see it.
+fn linked_note(view: &View, link: &str) -> QueryResult<Option<NoteName>> {
+    let linked = view.snapshot.linked(link)?;
+    Ok(linked.iter().find(|other| view.sees(other)).map(|other| NoteName::of(view, other)))
+}
+
+fn linked_notes(view: &View, links: &[String]) -> QueryResult<Vec<NoteName>> {
+    let mut names = Vec::new();
+    for link in links {
+        names.extend(linked_note(view, link)?);
+    }
+    Ok(names)
 }

@@ -1,7 +1,10 @@
 //! The read path: select what the caller may see, rank it, fit the budget, render.
 
 mod block;
+mod brief;
+mod budget;
 mod context;
+mod entry;
 mod evidence;
 mod export;
 mod gate;
@@ -26,10 +29,14 @@ use serde::Serialize;
 
 pub(crate) use self::{
     block::{PROTOCOL, TITLE},
-    context::{TriggeredNotes, context},
+    brief::TriggeredNotes,
+    budget::{Opening, brief_budget, hook_budget},
+    context::context,
     export::export_context,
     gate::{Judged, Relevance, judge},
-    hook::{action_entry, hook_brief, hook_entry, hook_pointer, is_in_force, memories},
+    hook::{
+        action_entry, current_status, hook_brief, hook_entry, hook_pointer, is_in_force, memories,
+    },
     keywords::most_alike,
     links::links,
     parts::rounded,
@@ -53,10 +60,7 @@ use crate::{
         error::Result,
         text::{Query, counted, excerpt},
     },
-    domain::{
-        note::{Note, Status},
-        scope::Reach,
-    },
+    domain::{note::Note, scope::Reach},
     storage::{
         index::{Record, Selection},
         store::{QueryResult, Store, View},
@@ -136,19 +140,19 @@ impl Found {
         })
     }
 
+    /// The note as a caller is shown it, with an excerpt around the match.
     fn into_hit(
         self,
         view: &View,
         search: &Search,
         question: Option<&Question>,
-        today: Moment,
     ) -> QueryResult<Hit> {
         let text = view.snapshot.sections(&self.record, self.section, 0)?.concat();
         let shown = excerpt(&text, question.map_or(&Query::default(), |question| &question.query));
         Ok(Hit {
             stale: !view.stale_citations(&self.record.note).is_empty(),
             lifted_until: view.store.lifted_until(&self.record.note).map(Moment::date_time),
-            note: Note { cues: Vec::new(), ..on_day(self.record.note, today) },
+            note: view.store.present(self.record.note),
             score: rounded(self.parts.sum()),
             excerpt: shown.text,
             highlights: shown.highlights,
@@ -157,16 +161,16 @@ impl Found {
     }
 }
 
+/// Finds notes in every scope that the caller may see.
 pub(crate) fn search(store: &Store, search: &Search, default_limit: usize) -> Result<Results> {
     answer(store, search, Reach::Widest, |view, question| {
         let selection = search.selection(view, Reach::Widest)?;
         let found = find(view, &selection, question, search.limit.unwrap_or(default_limit))?;
-        let hits =
-            found.into_iter().map(|found| found.into_hit(view, search, question, selection.today));
-        Ok(Results {
-            results: hits.collect::<QueryResult<_>>()?,
-            degraded: degraded(view, question)?,
-        })
+        let mut results = Vec::new();
+        for found in found {
+            results.push(found.into_hit(view, search, question)?);
+        }
+        Ok(Results { results, degraded: degraded(view, question)? })
     })
 }
 
@@ -187,24 +191,23 @@ fn answer<T>(
     }
 }
 
+/// Reads the whole note that `name` stands for.
 pub(crate) fn show(store: &Store, name: &str) -> Result<Reading> {
     store.read(|view| {
         let record = view.find(name)?;
         let body = view.snapshot.body(&record)?;
-        let mut note = on_day(record.note, store.clock.today());
-        if !store.caller.reads_cues() {
-            note.cues.clear();
-        }
+        let note = record.note;
         Ok(Reading {
             stale: !view.stale_citations(&note).is_empty(),
             lifted_until: store.lifted_until(&note).map(Moment::date_time),
             file: store.vault.absolute(&note.note_path()),
-            note,
+            note: store.present_for_review(note),
             body,
         })
     })
 }
 
+/// The best notes for the question or, if there is none, the newest.
 fn find(
     view: &View,
     selection: &Selection,
@@ -212,35 +215,23 @@ fn find(
     limit: usize,
 ) -> QueryResult<Vec<Found>> {
     let Some(question) = question else {
-        return Ok(view
-            .snapshot
-            .newest(selection, limit)?
-            .into_iter()
-            .map(Found::unranked)
-            .collect());
+        let newest = view.snapshot.newest(selection, limit)?;
+        return Ok(newest.into_iter().map(Found::unranked).collect());
     };
     let ranking = rank::rank(view.snapshot, selection, question, limit)?;
     ranking.notes.iter().map(|ranked| Found::of(view, ranked)).collect()
 }
 
-/// The note with the status that it has on `today`.
-pub(crate) fn on_day(note: Note, today: Moment) -> Note {
-    let has_expired =
-        note.expires.as_deref().and_then(Moment::parse_day).is_some_and(|day| day <= today);
-    if has_expired && note.status == Status::Active {
-        Note { status: Status::Expired, ..note }
-    } else {
-        note
-    }
-}
-
+/// Why the results may be worse than they could be.
 fn degraded(view: &View, question: Option<&Question>) -> QueryResult<Vec<String>> {
     let skipped = view.snapshot.totals()?.skipped;
-    let warning =
-        format!("{} could not be searched; `mam doctor` says why", counted(skipped, "file"));
-    Ok((skipped > 0)
-        .then_some(warning)
-        .into_iter()
-        .chain(question.into_iter().flat_map(Question::degraded))
-        .collect())
+    let mut reasons = Vec::new();
+    if skipped > 0 {
+        let files = counted(skipped, "file");
+        reasons.push(format!("{files} could not be searched; `mam doctor` says why"));
+    }
+    if let Some(question) = question {
+        reasons.extend(question.degraded());
+    }
+    Ok(reasons)
 }

@@ -12,6 +12,7 @@ const LEAST_SPREAD: f64 = 0.3;
 /// The cosine that the local model gives a prompt and an unrelated note. The gate expects it.
 const USUAL_COSINE: f64 = 0.15;
 
+/// The cosines between a question and the selected sections.
 pub struct Nearness {
     /// The sections that have vectors, in the order of their keys, each with its cosine.
     sections: Vec<(i64, f64)>,
@@ -22,7 +23,8 @@ pub struct Nearness {
 }
 
 impl Nearness {
-    /// `None` if the question or all of the selected notes have no vector.
+    /// Compares the question with each selected section. It returns `None` if the question, or
+    /// every one of the sections, has no vector.
     pub fn measure(
         snapshot: &Snapshot,
         selection: &Selection,
@@ -34,13 +36,19 @@ impl Nearness {
         let sections: Vec<(i64, f64)> =
             cosines.filter_map(|(content, cosine)| Some((content.section, cosine?))).collect();
         question.wants.borrow_mut().vectors = contents.len() - sections.len();
+        if sections.is_empty() {
+            return Ok(None);
+        }
         let all = || sections.iter().map(|(_, cosine)| *cosine);
-        let range = all().reduce(f64::max).zip(all().reduce(f64::min));
-        let usual = (!space.is_local()).then(|| all().sum::<f64>() / sections.len() as f64);
-        Ok(range.map(|(best, worst)| {
-            let least = LEAST_SPREAD * usual.map_or(1.0, |_| (1.0 - worst).clamp(0.01, 1.0));
-            Self { sections, best, spread: (best - worst).max(least), usual }
-        }))
+        let best = all().fold(f64::NEG_INFINITY, f64::max);
+        let worst = all().fold(f64::INFINITY, f64::min);
+        let mut usual = None;
+        let mut least_spread = LEAST_SPREAD;
+        if !space.is_local() {
+            usual = Some(all().sum::<f64>() / sections.len() as f64);
+            least_spread *= (1.0 - worst).clamp(0.01, 1.0);
+        }
+        Ok(Some(Self { sections, best, spread: (best - worst).max(least_spread), usual }))
     }
 
     /// The keys of enough of the nearest sections for about `count` notes.
@@ -51,24 +59,31 @@ impl Nearness {
         near.into_iter().take(count.saturating_mul(2)).map(|(key, _)| *key).collect()
     }
 
-    /// A note that has no vector keeps the whole of its score by words.
+    /// Gives a note the part of its score that goes by meaning, which is all of it if meaning
+    /// `is_alone`. A note that has no vector keeps the whole of its score by words.
     pub fn add_to(&self, ranked: &mut Ranked, is_alone: bool) {
         let from = |key: i64| self.sections.partition_point(|(section, _)| *section < key);
         let own = &self.sections[from(ranked.key())..from(ranked.note.sections.end)];
         let Some(&(key, cosine)) = own.iter().rev().max_by(|a, b| a.1.total_cmp(&b.1)) else {
             return;
         };
-        let (share, parts) = (if is_alone { 1.0 } else { SHARE }, &mut ranked.parts);
+        let share = if is_alone { 1.0 } else { SHARE };
+        let parts = &mut ranked.parts;
         let is_match = cosine >= LEAST_COSINE || (parts.keywords > 0.0 && !is_alone);
         parts.keywords *= 1.0 - share;
         parts.conversation *= 1.0 - share;
         parts.meaning =
             if is_match { share * (1.0 - (self.best - cosine) / self.spread) } else { 0.0 };
-        ranked.cosine = Some(self.usual.map_or(cosine, |usual| {
-            USUAL_COSINE + (1.0 - USUAL_COSINE) * (cosine - usual) / (1.0 - usual).max(0.01)
-        }));
-        if is_alone || ranked.overlap.terms.len() < 2 && parts.keywords < parts.meaning {
+        let is_mostly_by_meaning = ranked.overlap.terms.len() < 2 && parts.keywords < parts.meaning;
+        if is_alone || is_mostly_by_meaning {
             ranked.section = key - ranked.key();
         }
+        ranked.cosine = Some(self.on_local_scale(cosine));
+    }
+
+    /// Moves a provider's cosine onto the scale of the local model, which the gate expects.
+    fn on_local_scale(&self, cosine: f64) -> f64 {
+        let Some(usual) = self.usual else { return cosine };
+        USUAL_COSINE + (1.0 - USUAL_COSINE) * (cosine - usual) / (1.0 - usual).max(0.01)
     }
 }

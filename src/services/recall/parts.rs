@@ -54,25 +54,28 @@ impl Parts {
     }
 
     pub(crate) fn rounded(mut self) -> Self {
-        self.named().into_iter().for_each(|(_, part)| *part = rounded(*part));
+        for (_, part) in self.named() {
+            *part = rounded(*part);
+        }
         self
     }
 }
 
-/// To four places, and never `-0`.
+/// Rounds to four places, and never gives `-0`.
 pub fn rounded(number: f64) -> f64 {
     (number * 1e4).round() / 1e4 + 0.0
 }
 
 impl fmt::Display for Parts {
-    /// `0.98 = keywords 1.00, age -0.02`
+    /// Writes the sum and the parts that matter: `0.98 = keywords 1.00, age -0.02`
     fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
         let mut parts = *self;
-        let shown = parts
-            .named()
-            .into_iter()
-            .filter(|(name, part)| part.abs() >= 0.005 || *name == "keywords");
-        let shown: Vec<String> = shown.map(|(name, part)| format!("{name} {part:.2}")).collect();
+        let mut shown = Vec::new();
+        for (name, part) in parts.named() {
+            if part.abs() >= 0.005 || name == "keywords" {
+                shown.push(format!("{name} {part:.2}"));
+            }
+        }
         write!(formatter, "{:.2} = {}", self.sum(), shown.join(", "))
     }
 }

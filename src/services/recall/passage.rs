@@ -2,7 +2,6 @@
 
 use serde::Serialize;
 
-use super::on_day;
 use crate::{
     base::{
         error::{Error, ErrorKind, Result},
@@ -41,12 +40,13 @@ pub struct Passage {
     pub next_offset: Option<usize>,
 }
 
+/// Reads a note, or the part under one of its headings, from `offset` bytes on.
 pub fn passage(store: &Store, name: &str, section: Option<&str>, offset: usize) -> Result<Passage> {
     let (note, body, stale) = store.read(|view| {
         let record = find_or_alias(view, name)?;
         let body = view.snapshot.body(&record)?;
         let stale = !view.stale_citations(&record.note).is_empty();
-        Ok((Note { cues: Vec::new(), ..on_day(record.note, view.today()?) }, body, stale))
+        Ok((store.present(record.note), body, stale))
     })?;
     if matches!(note.status, Status::Conflict | Status::Unknown) {
         return Err(Error::invalid(format!("{} is in doubt, so no agent is given it", note.path))
@@ -66,8 +66,8 @@ pub fn passage(store: &Store, name: &str, section: Option<&str>, offset: usize) 
     Ok(Passage { note, body: text[start..end].to_owned(), stale, sections, next_offset })
 }
 
-/// Aliases count only for reading, and an active note's before any other's: a change must name
-/// its note exactly.
+/// Finds a note by its name or by an alias, where an active note's comes first. Aliases count only
+/// for reading: a change must name its note exactly.
 fn find_or_alias(view: &View, name: &str) -> QueryResult<Record> {
     let not_found = match view.find(name) {
         Err(QueryError::Refused(error)) if error.kind() == ErrorKind::NotFound => error,
@@ -97,6 +97,7 @@ fn under<'a>(body: &'a str, outline: &Outline, wanted: &str) -> Option<&'a str> 
     body.get(line_start(body, first.span.start)..end).map(str::trim_end)
 }
 
+/// The error for a heading that the note lacks.
 fn missing(wanted: &str, sections: &[String]) -> Error {
     let hint = match sections {
         [] => "it has no headings; read it whole".to_owned(),

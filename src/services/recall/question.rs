@@ -1,4 +1,4 @@
-//! What a query or a prompt asks for: its words, its time, its drift and its meaning.
+//! What a query or a prompt asks for: its words, its time, its intent and its meaning.
 
 use std::{cell::RefCell, ops::Range, time::Duration};
 
@@ -26,8 +26,16 @@ const CATCHING_UP: Duration = Duration::from_secs(3);
 /// How many of the best notes a reranker is sent.
 pub const SHORTLIST: usize = 20;
 
+const ASKS_WHY: &[&str] =
+    &[" why ", " how come ", " reason ", "为什么", "為什麼", "为啥", "为何", "為何", "原因"];
+const ASKS_HOW: &[&str] =
+    &[" how ", " steps ", "怎么", "怎麼", "怎样", "怎樣", "如何", "步骤", "步驟"];
+const ASKS_AMOUNT: &[&str] =
+    &[" how many ", " how much ", " how long ", " how often ", " how old "];
+
+/// A query or a prompt, with all that ranking needs to know about it.
 pub struct Question {
-    /// Without the words that name a time from today.
+    /// The text, without the words that name a time from today.
     pub text: String,
     pub query: Query,
     pub asker: Asker,
@@ -37,11 +45,13 @@ pub struct Question {
     /// The words that could be paths, folded.
     pub paths: Vec<String>,
     pub mode: Mode,
+    /// The vectors of the notes and of the text, if meaning counts.
     pub sense: Option<(VectorStore, QueryVectors)>,
     pub reranker: Option<Endpoint>,
     /// The paths of the shortlist, in the reranker's order.
     pub reranked: Vec<String>,
     pub wants: RefCell<Wants>,
+    /// What went wrong with a model or a provider.
     failures: Vec<String>,
 }
 
@@ -61,7 +71,7 @@ pub struct Wants {
 }
 
 impl Question {
-    /// `None` if the search has no query.
+    /// Reads a search's query, if it has one.
     pub fn of_search(store: &Store, search: &Search) -> Result<Option<Self>> {
         if search.query.len() > limits::QUERY_BYTES {
             return Err(Error::invalid(format!(
@@ -70,7 +80,10 @@ impl Question {
             ))
             .with_hint("search for the words that matter"));
         }
-        Ok(search.has_query().then(|| Self::new(store, &search.query, Asker::Search, search.mode)))
+        if !search.has_query() {
+            return Ok(None);
+        }
+        Ok(Some(Self::new(store, &search.query, Asker::Search, search.mode)))
     }
 
     pub fn of_prompt(store: &Store, prompt: &str) -> Self {
@@ -86,7 +99,7 @@ impl Question {
 
     fn new(store: &Store, typed: &str, asker: Asker, mode: Option<Mode>) -> Self {
         let typed = strip_invisible(typed);
-        let (text, query, lately) = timed(&typed, store.clock);
+        let (text, query, lately) = split_off_time(&typed, store.clock);
         let is_word = |target: &Match| matches!(target, Match::Exact(_));
         // A phrase or a prefix asks for those very letters.
         let usual = if query.terms.iter().any(|term| is_word(&term.target)) {
@@ -111,16 +124,13 @@ impl Question {
         if question.mode == Mode::Keyword || typed.trim().is_empty() {
             return question;
         }
-        question.reranker =
-            store.settings.providers.reranker().filter(|_| asker.provider_timeout(store).is_some());
-        let sense = |space: Option<VectorStore>| match space {
-            Some(space) => space.probe(store, &typed).map(|probe| Some((space, probe))),
-            None if mode.is_none() => Ok(None),
-            None => {
-                Err(Error::invalid("no model is installed").with_hint("run `mam model install`"))
-            }
-        };
-        match VectorStore::open(store, asker).and_then(sense) {
+        if asker.provider_timeout(store).is_some() {
+            question.reranker = store.settings.providers.reranker();
+        }
+        match embed(store, &typed, asker) {
+            Ok(None) if mode.is_some() => question.fall_back(
+                &Error::invalid("no model is installed").with_hint("run `mam model install`"),
+            ),
             Ok(sense) => question.sense = sense,
             Err(error) => question.fall_back(&error),
         }
@@ -147,43 +157,58 @@ impl Question {
             answered = store.read(|view| answer(view, self))?;
         }
         let shortlist = std::mem::take(&mut self.wants.get_mut().shortlist);
-        if let Some(endpoint) = self.reranker.take().filter(|_| shortlist.len() > 1) {
-            let texts: Vec<&str> = shortlist.iter().map(|(_, text)| text.as_str()).collect();
-            match providers::rerank(
-                &endpoint.within(self.asker.provider_timeout(store).unwrap_or_default()),
-                &self.text,
-                &texts,
-            ) {
-                Ok(order) => {
-                    self.reranked = order.into_iter().map(|at| shortlist[at].0.clone()).collect()
-                }
-                Err(error) => self.failures.push(format!("not reranked: {}", error.with_remedy())),
-            }
+        if let Some(endpoint) = self.reranker.take()
+            && shortlist.len() > 1
+        {
+            self.rerank(store, endpoint, &shortlist);
             answered = store.read(|view| answer(view, self))?;
         }
         Ok(answered)
     }
 
+    /// Asks the reranker for the order of the shortlist. If it fails, the order stays as it is.
+    fn rerank(&mut self, store: &Store, endpoint: Endpoint, shortlist: &[(String, String)]) {
+        let texts: Vec<&str> = shortlist.iter().map(|(_, text)| text.as_str()).collect();
+        let timeout = self.asker.provider_timeout(store).unwrap_or_default();
+        match providers::rerank(&endpoint.within(timeout), &self.text, &texts) {
+            Ok(order) => {
+                self.reranked = order.into_iter().map(|at| shortlist[at].0.clone()).collect();
+            }
+            Err(error) => self.failures.push(format!("not reranked: {}", error.with_remedy())),
+        }
+    }
+
+    /// Goes on by words alone, and keeps the reason to report.
     fn fall_back(&mut self, error: &Error) {
-        (self.sense, self.wants.get_mut().vectors) = (None, 0);
+        self.sense = None;
+        self.wants.get_mut().vectors = 0;
         self.failures.push(format!("searched by keywords only: {}", error.with_remedy()));
     }
 
     /// Why the ranking that was just made may be worse than it could be.
     pub fn degraded(&self) -> Vec<String> {
-        let lacking = Some(self.wants.borrow().vectors).filter(|count| *count > 0).map(|count| {
-            format!(
+        let mut reasons = self.failures.clone();
+        let without_vector = self.wants.borrow().vectors;
+        if without_vector > 0 {
+            reasons.push(format!(
                 "no vector yet for {}, which only keywords find; `mam rebuild-index` embeds them \
                  all",
-                counted(count, "section")
-            )
-        });
-        self.failures.iter().cloned().chain(lacking).collect()
+                counted(without_vector, "section")
+            ));
+        }
+        reasons
     }
 }
 
-/// The text and the query without a time named from today, and that time.
-fn timed(typed: &str, clock: Clock) -> (String, Query, Option<Range<Moment>>) {
+/// The vectors of a text, with those to compare them to. It is `None` with no model or provider.
+fn embed(store: &Store, text: &str, asker: Asker) -> Result<Option<(VectorStore, QueryVectors)>> {
+    let Some(vectors) = VectorStore::open(store, asker)? else { return Ok(None) };
+    let query = vectors.probe(store, text)?;
+    Ok(Some((vectors, query)))
+}
+
+/// Takes a time such as "last week" out of a text. It returns the rest, its query, and that time.
+fn split_off_time(typed: &str, clock: Clock) -> (String, Query, Option<Range<Moment>>) {
     let whole = Query::parse(typed);
     let relative = RelativeTime::find(typed)
         .filter(|(span, _)| whole.periods.is_empty() && !typed[..span.start].contains('"'));
@@ -204,27 +229,20 @@ fn timed(typed: &str, clock: Clock) -> (String, Query, Option<Range<Moment>>) {
     (text, query, Some(period))
 }
 
+/// Whether a question asks why, or how.
 fn intent(text: &str) -> Option<Intent> {
-    let words: String = text.to_lowercase().replace(|c: char| !c.is_alphanumeric(), " ");
-    let has = |marks: &[&str]| marks.iter().any(|mark| format!(" {words} ").contains(mark));
-    let is_how = has(&[" how ", " steps ", "怎么", "怎麼", "怎样", "怎樣", "如何", "步骤", "步驟"])
-        && !has(&[" how many ", " how much ", " how long ", " how often ", " how old "]);
-    match has(&[
-        " why ",
-        " how come ",
-        " reason ",
-        "为什么",
-        "為什麼",
-        "为啥",
-        "为何",
-        "為何",
-        "原因",
-    ]) {
-        true => Some(Intent::Why),
-        false => is_how.then_some(Intent::How),
+    let words = format!(" {} ", text.to_lowercase().replace(|c: char| !c.is_alphanumeric(), " "));
+    let has_any = |phrases: &[&str]| phrases.iter().any(|phrase| words.contains(phrase));
+    if has_any(ASKS_WHY) {
+        Some(Intent::Why)
+    } else if has_any(ASKS_HOW) && !has_any(ASKS_AMOUNT) {
+        Some(Intent::How)
+    } else {
+        None
     }
 }
 
+/// The words of a text that could be paths, folded as citations are.
 fn paths(text: &str) -> Vec<String> {
     let words = text.split(|c: char| !c.is_ascii_alphanumeric() && !"./\\_-@[]".contains(c));
     let paths = words

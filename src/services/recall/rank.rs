@@ -25,17 +25,19 @@ const REPEAT_SHARE: f64 = 0.7;
 /// How many of the best notes are compared with each other.
 const COMPARED: usize = 40;
 
+/// A note with its score.
 pub struct Ranked {
     pub note: Candidate,
     /// The best section, counting from 0.
     pub section: i64,
     pub parts: Parts,
     pub overlap: Overlap,
-    /// Of its nearest passage and the query.
+    /// The cosine between its nearest passage and the query.
     pub cosine: Option<f64>,
 }
 
 impl Ranked {
+    /// The note's key in the index, which is that of its first section.
     pub fn key(&self) -> i64 {
         self.note.sections.start
     }
@@ -45,6 +47,7 @@ impl Ranked {
     }
 }
 
+/// The notes for a question.
 pub struct Ranking {
     /// Best first.
     pub notes: Vec<Ranked>,
@@ -52,6 +55,7 @@ pub struct Ranking {
     pub idf: Vec<f64>,
 }
 
+/// Puts the selected notes in order for a question, and keeps the best `limit`.
 pub fn rank(
     snapshot: &Snapshot,
     selection: &Selection,
@@ -59,25 +63,12 @@ pub fn rank(
     limit: usize,
 ) -> Outcome<Ranking> {
     let nearness = Nearness::measure(snapshot, selection, question)?;
-    let mut others =
-        nearness.as_ref().map(|nearness| nearness.nearest(limit.max(OTHERS))).unwrap_or_default();
-    let lately = question.lately.as_ref().filter(|_| question.asker == Asker::Search);
-    if let Some(period) = lately {
-        others.extend(snapshot.keys_within(selection, period, limit.clamp(OTHERS, 1 << 20))?);
-    }
-    let others = match others.is_empty() {
-        true => Vec::new(),
-        false => others
-            .into_iter()
-            .map(snapshot.candidates(selection)?)
-            .filter_map(Result::transpose)
-            .collect::<Outcome<_>>()?,
-    };
+    let others = found_without_words(snapshot, selection, question, nearness.as_ref(), limit)?;
     let (mut notes, idf) = keywords::score(snapshot, selection, &question.query, limit, others)?;
     if let Some(nearness) = nearness {
-        notes
-            .iter_mut()
-            .for_each(|ranked| nearness.add_to(ranked, question.mode == Mode::Semantic));
+        for note in &mut notes {
+            nearness.add_to(note, question.mode == Mode::Semantic);
+        }
     }
     best_first(&mut notes);
     signals::add(question, &mut notes);
@@ -85,17 +76,46 @@ pub fn rank(
     best_first(&mut notes);
     demote_repeats(snapshot, &mut notes, limit)?;
     if question.reranker.is_some() {
-        let entry = |ranked: &Ranked| {
-            Ok((ranked.note.path.clone(), snapshot.section(ranked.key() + ranked.section)?.1))
-        };
-        question.wants.borrow_mut().shortlist =
-            notes.iter().take(SHORTLIST).map(entry).collect::<Outcome<_>>()?;
+        let mut shortlist = Vec::new();
+        for ranked in notes.iter().take(SHORTLIST) {
+            let (_, text) = snapshot.section(ranked.key() + ranked.section)?;
+            shortlist.push((ranked.note.path.clone(), text));
+        }
+        question.wants.borrow_mut().shortlist = shortlist;
     }
     follow_reranker(&question.reranked, &mut notes);
     notes.truncate(limit);
     Ok(Ranking { notes, idf })
 }
 
+/// The notes that are worth scoring for their meaning or their date, whatever words they have.
+fn found_without_words(
+    snapshot: &Snapshot,
+    selection: &Selection,
+    question: &Question,
+    nearness: Option<&Nearness>,
+    limit: usize,
+) -> Outcome<Vec<Candidate>> {
+    let mut sections = Vec::new();
+    if let Some(nearness) = nearness {
+        sections = nearness.nearest(limit.max(OTHERS));
+    }
+    if let Some(period) = &question.lately
+        && question.asker == Asker::Search
+    {
+        sections.extend(snapshot.keys_within(selection, period, limit.clamp(OTHERS, 1 << 20))?);
+    }
+    let mut notes = Vec::new();
+    if !sections.is_empty() {
+        let mut note_of = snapshot.candidates(selection)?;
+        for section in sections {
+            notes.extend(note_of(section)?);
+        }
+    }
+    Ok(notes)
+}
+
+/// Sorts by score. Of equals the newer comes first, and then the path decides.
 pub fn best_first(notes: &mut [Ranked]) {
     notes.sort_by(|a, b| {
         b.score()
@@ -107,7 +127,8 @@ pub fn best_first(notes: &mut [Ranked]) {
 
 /// Lets other notes pass those that only repeat a better one. None is dropped.
 fn demote_repeats(snapshot: &Snapshot, notes: &mut [Ranked], limit: usize) -> Outcome<()> {
-    let (mut seen, mut distinct) = (Vec::<Fingerprint>::new(), 0);
+    let mut seen: Vec<Fingerprint> = Vec::new();
+    let mut distinct = 0;
     for ranked in notes.iter_mut().take(COMPARED) {
         if distinct >= limit {
             break;
@@ -116,7 +137,9 @@ fn demote_repeats(snapshot: &Snapshot, notes: &mut [Ranked], limit: usize) -> Ou
         let words = Fingerprint::of(if text.trim().is_empty() { &labels } else { &text });
         let twins = seen.iter().filter(|better| better.likeness(&words) >= NEARLY_THE_SAME).count();
         ranked.parts.repeat = ranked.score() * (REPEAT_SHARE.powi(twins.min(2) as i32) - 1.0);
-        distinct += usize::from(twins == 0);
+        if twins == 0 {
+            distinct += 1;
+        }
         seen.push(words);
     }
     best_first(notes);
@@ -125,13 +148,15 @@ fn demote_repeats(snapshot: &Snapshot, notes: &mut [Ranked], limit: usize) -> Ou
 
 /// Gives the shortlist's scores out again in the reranker's order.
 fn follow_reranker(order: &[String], notes: &mut [Ranked]) {
-    let length = if order.is_empty() { 0 } else { notes.len().min(SHORTLIST) };
+    if order.is_empty() {
+        return;
+    }
+    let length = notes.len().min(SHORTLIST);
     let scores: Vec<f64> = notes[..length].iter().map(Ranked::score).collect();
     notes[..length].sort_by_key(|ranked| {
         order.iter().position(|path| *path == ranked.note.path).unwrap_or(usize::MAX)
     });
-    notes
-        .iter_mut()
-        .zip(scores)
-        .for_each(|(ranked, score)| ranked.parts.rerank = score - ranked.score());
+    for (ranked, score) in notes.iter_mut().zip(scores) {
+        ranked.parts.rerank = score - ranked.score();
+    }
 }

@@ -75,44 +75,47 @@ impl Search {
         !self.query.trim().is_empty()
     }
 
+    /// The notes that pass its filters, of those that the caller may see.
     pub(crate) fn selection(&self, view: &View, reach: Reach) -> QueryResult<Selection> {
         let mut selection = view.selection(reach)?;
         if let Some(scope) = self.scope {
             let in_scope = view.snapshot.audiences(|audience| audience.scope == scope)?;
             selection.audiences.retain(|key| in_scope.contains(key));
         }
-        let mut statuses = self.statuses.clone();
-        if statuses.is_empty() {
-            statuses.push(Status::Active);
-            statuses.extend(
-                [Status::Superseded, Status::Deprecated, Status::Expired]
-                    .into_iter()
-                    .filter(|_| self.as_of.is_some()),
-            );
-            statuses.extend(
-                (self.has_query() || self.note_type == Some(NoteType::Reference))
-                    .then_some(Status::Reference),
-            );
-        }
-        statuses.extend(self.include_candidates.then_some(Status::Candidate));
+        let now = view.store.clock.now();
         Ok(Selection {
-            statuses,
+            statuses: self.wanted_statuses(),
             note_type: self.note_type,
             tags: self.tags.clone(),
             proposed_by: self.proposed_by.clone(),
-            since: self
-                .since
-                .as_deref()
-                .map(|text| since(text, view.store.clock.now()))
-                .transpose()?,
+            since: self.since.as_deref().map(|text| since(text, now)).transpose()?,
             only_memories: self.statuses.is_empty(),
             only_guards: self.only_guards,
             held_at: self.as_of.as_deref().map(as_of).transpose()?,
             ..selection
         })
     }
+
+    /// The statuses that were asked for, or else the usual ones for such a search.
+    fn wanted_statuses(&self) -> Vec<Status> {
+        let mut statuses = self.statuses.clone();
+        if statuses.is_empty() {
+            statuses.push(Status::Active);
+            if self.as_of.is_some() {
+                statuses.extend([Status::Superseded, Status::Deprecated, Status::Expired]);
+            }
+            if self.has_query() || self.note_type == Some(NoteType::Reference) {
+                statuses.push(Status::Reference);
+            }
+        }
+        if self.include_candidates {
+            statuses.push(Status::Candidate);
+        }
+        statuses
+    }
 }
 
+/// Reads a date, or a span such as `7d` that reaches back from `now`.
 pub(crate) fn since(text: &str, now: Moment) -> Result<Moment> {
     let span = [('h', 1), ('d', 24), ('w', 168)].into_iter().find_map(|(unit, hours)| {
         let count: u32 = text.trim().strip_suffix(unit)?.parse().ok()?;
@@ -124,6 +127,7 @@ pub(crate) fn since(text: &str, now: Moment) -> Result<Moment> {
     })
 }
 
+/// Reads a time, or a date as the end of that day.
 fn as_of(text: &str) -> Result<Moment> {
     let end_of_day =
         |time: Moment| if text.contains(':') { time } else { Moment(time.plus_days(1).0 - 1) };

@@ -7,9 +7,11 @@ use crate::{
     storage::index::Candidate,
 };
 
+/// What a note gets for being from a time that the query names.
 const DATE: f64 = 0.5;
 /// What a note gets that has nothing but the date.
 const DATE_ALONE: f64 = 0.2;
+/// What a note gets for citing a path that the query names.
 const CITATION: f64 = 0.5;
 const INTENT: f64 = 0.15;
 const PINNED: f64 = 0.06;
@@ -22,25 +24,17 @@ const HALF_LIFE: f64 = 365.0;
 const LINK: f64 = 0.15;
 const LINKED: usize = 3;
 
-/// `notes` are best first.
+/// Adds the signals to the scores of `notes`, which are best first.
 pub fn add(question: &Question, notes: &mut [Ranked]) {
     let newest = notes.iter().map(|ranked| ranked.note.updated).max().unwrap_or_default();
     let links = link_strengths(notes);
     for (ranked, link) in notes.iter_mut().zip(links) {
-        let (score, note, parts) = (ranked.score(), &ranked.note, &mut ranked.parts);
-        if question
-            .query
-            .periods
-            .iter()
-            .any(|period| period.contains(&note.updated) || period.contains(&note.began))
-        {
+        let score = ranked.score();
+        let Ranked { note, parts, .. } = ranked;
+        if is_from_named_time(question, note) {
             parts.date = if score > 0.0 { DATE } else { DATE_ALONE };
         }
-        if note
-            .cites
-            .lines()
-            .any(|cited| question.paths.iter().any(|path| is_same_place(cited, path)))
-        {
+        if cites_named_path(question, note) {
             parts.citation = CITATION;
         }
         if question.intent.is_some_and(|intent| answers(intent, note)) {
@@ -54,6 +48,16 @@ pub fn add(question: &Question, notes: &mut [Ranked]) {
     }
 }
 
+fn is_from_named_time(question: &Question, note: &Candidate) -> bool {
+    let periods = &question.query.periods;
+    periods.iter().any(|period| period.contains(&note.updated) || period.contains(&note.began))
+}
+
+fn cites_named_path(question: &Question, note: &Candidate) -> bool {
+    note.cites.lines().any(|cited| question.paths.iter().any(|path| is_same_place(cited, path)))
+}
+
+/// Whether a note is of the sort that answers a "why" or a "how".
 fn answers(intent: Intent, note: &Candidate) -> bool {
     match intent {
         Intent::Why => {
@@ -81,13 +85,15 @@ fn link_strengths(notes: &[Ranked]) -> Vec<f64> {
         !from.note.links.is_empty()
             && from.note.links.contains(&format!("\n{}\n", link_key(&to.note.path)))
     };
-    let strength = |(place, ranked): (usize, &Ranked)| {
-        let mut better = notes.iter().take(place.min(LINKED));
-        // It gains up to the other's score, and does not pass it for that alone.
-        let linked = better.find(|other| links_to(other, ranked) || links_to(ranked, other));
-        linked.map_or(0.0, |other| {
-            other.score().min((other.score() / ranked.score() - 1.0) / LINK * 0.9)
-        })
-    };
-    notes.iter().enumerate().map(strength).collect()
+    let mut strengths = Vec::new();
+    for (place, ranked) in notes.iter().enumerate() {
+        let better = &notes[..place.min(LINKED)];
+        let linked = better.iter().find(|other| links_to(other, ranked) || links_to(ranked, other));
+        strengths.push(match linked {
+            // It gains up to the other's score, and does not pass it for that alone.
+            Some(other) => other.score().min((other.score() / ranked.score() - 1.0) / LINK * 0.9),
+            None => 0.0,
+        });
+    }
+    strengths
 }

@@ -82,7 +82,10 @@ pub fn read_again(view: &View, matched: &Matched) -> Option<Parsed> {
     let bytes = view.store.vault.read(&path).ok()??;
     let parsed = note::parse(&path, &bytes, Moment::of(file.modified().ok()?)).ok()?;
     let note = &parsed.note;
-    (is_in_force(view, note) && note.note_type != NoteType::Session).then_some(parsed)
+    if !is_in_force(view, note) || note.note_type == NoteType::Session {
+        return None;
+    }
+    Some(parsed)
 }
 
 /// Why `action` brings this note by its triggers or citations, if it does.

@@ -1,0 +1,80 @@
+//! What the start of a conversation tells the person, and the records that keep it from nagging.
+//!
+//! Invariant: a notice whose record cannot be written is not given, as it would come at every start.
+
+use std::{collections::BTreeSet, fs};
+
+use crate::{
+    base::{
+        fs::{create_private_dir, read_file},
+        text::{counted, first_chars, one_line},
+    },
+    domain::note::NoteId,
+    services::recall,
+    storage::store::{QueryResult, Store, View},
+};
+
+/// The files in the state folder: the day of the last reminder, and the ids of the notes named.
+const REMINDED: &str = "reminded";
+const NAMED_AS_INVALID: &str = "named-as-invalid.json";
+const MOST_PATH_CHARACTERS: usize = 40;
+
+pub fn waiting_message(count: usize) -> String {
+    format!(
+        "mam has {} for you to review: say \"review my memories\", or run `mam review`.",
+        counted(count, "proposal")
+    )
+}
+
+/// Records that the person hears of the waiting candidates today. It returns false if they have
+/// heard already.
+pub fn claim_todays_reminder(store: &Store) -> bool {
+    let today = store.clock.today().date();
+    let last = read_file(&store.vault.state.join(REMINDED)).unwrap_or_default();
+    last != today.as_bytes() && write_record(store, REMINDED, today.as_bytes())
+}
+
+/// The notice about notes whose files are not valid text.
+pub struct InvalidText {
+    pub message: String,
+    /// The notes that have been named, once this notice is given.
+    named: BTreeSet<NoteId>,
+}
+
+impl InvalidText {
+    /// The notice for those of the caller's own notes that no start has named, if there are any.
+    pub fn not_yet_named(view: &View) -> QueryResult<Option<Self>> {
+        let mut records = view.snapshot.with_invalid_text(&recall::memories(view)?)?;
+        if records.is_empty() {
+            return Ok(None);
+        }
+        let stored = read_file(&view.store.vault.state.join(NAMED_AS_INVALID)).unwrap_or_default();
+        let mut named: BTreeSet<NoteId> = serde_json::from_slice(&stored).unwrap_or_default();
+        records.retain(|record| !named.contains(&record.note.id));
+        let Some(first) = records.first() else { return Ok(None) };
+
+        let stem = one_line(first.note.note_path().stem()).replace(['<', '"'], " ");
+        let mut message = format!(
+            "mam can read only part of the note \"{}\", which is not UTF-8. If it is GBK, `mam edit \
+             {} --from-encoding gbk` converts it.",
+            first_chars(&stem, MOST_PATH_CHARACTERS),
+            first.note.short_id()
+        );
+        if records.len() > 1 {
+            let others = counted(records.len() - 1, "more such note");
+            message += &format!(" `mam doctor` names {others}.");
+        }
+        named.extend(records.into_iter().map(|record| record.note.id));
+        Ok(Some(Self { message, named }))
+    }
+
+    /// Writes down that its notes have been named, and returns whether it could.
+    pub fn record_as_named(&self, store: &Store) -> bool {
+        serde_json::to_vec(&self.named).is_ok_and(|ids| write_record(store, NAMED_AS_INVALID, &ids))
+    }
+}
+
+fn write_record(store: &Store, name: &str, bytes: &[u8]) -> bool {
+    let folder = &store.vault.state;
+    create_private_dir(folder).is_ok() && fs::write(folder.join(name), bytes).is_ok()
+}

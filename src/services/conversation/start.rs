@@ -1,0 +1,108 @@
+//! The answer to the start of a conversation: the protocol, the brief, and news for the person.
+
+use super::{
+    Fate, Reply, Start, Turn,
+    notices::{self, InvalidText},
+    record::{Conversation, Logged},
+};
+use crate::{
+    base::error::{ErrorKind, Result},
+    services::{
+        recall::{self, Opening, TriggeredNotes},
+        write,
+    },
+    storage::store::Store,
+};
+
+/// A smaller budget has no room for a message that the agent is to pass on.
+const LEAST_BUDGET_FOR_MESSAGES: usize = 1000;
+
+/// Gives the protocol and the brief within `budget` bytes, and forgets what was given before.
+pub fn answer(
+    store: &Store,
+    turn: &Turn,
+    mut conversation: Conversation,
+    kind: Start,
+    budget: usize,
+) -> Result<Reply> {
+    conversation.start_over(kind == Start::Resumed);
+    conversation.save();
+    skip_if_held_up(write::recover_receipts(store))?;
+
+    let Opening { protocol, room } = Opening::within(budget);
+    let is_relayed = !turn.habits.shows_messages && budget >= LEAST_BUDGET_FOR_MESSAGES;
+    let can_tell = turn.habits.shows_messages || is_relayed;
+    let may_tell = can_tell && kind != Start::Compacted && turn.subagent.is_none();
+    let triggered = if turn.habits.lacks_tool_hooks {
+        TriggeredNotes::InPlace
+    } else {
+        TriggeredNotes::LeftOut
+    };
+    let (brief, mut conversation, invalid_text, has_unfiled) = store.read(|view| {
+        let invalid_text = if may_tell { InvalidText::not_yet_named(view)? } else { None };
+        let mut for_messages = 0;
+        if is_relayed {
+            for_messages += relayed(&notices::waiting_message(usize::MAX)).len();
+            for_messages += invalid_text.as_ref().map_or(0, |notes| relayed(&notes.message).len());
+        }
+        let brief = recall::hook_brief(view, room.saturating_sub(for_messages), triggered)?;
+        let mut conversation = conversation.clone();
+        conversation.record_standing(&view.snapshot.standing_ids(&recall::memories(view)?)?);
+        for (record, sections) in &brief.given {
+            conversation.record_given(view, record, sections.clone())?;
+        }
+        Ok((brief, conversation, invalid_text, !view.snapshot.unfiled()?.is_empty()))
+    })?;
+    if has_unfiled {
+        skip_if_held_up(write::file_decided(store))?;
+    }
+    conversation.is_owed_the_brief = false;
+    let given = brief.given.iter().map(|(record, _)| (record.note.id.clone(), Fate::Given));
+    conversation.record(Logged {
+        time: store.clock.now().date_time(),
+        bytes: protocol.len() + brief.text.len(),
+        notes: given.collect(),
+        left_out: brief.left_out,
+        ..Logged::default()
+    });
+
+    let mut messages = Vec::new();
+    if may_tell && brief.waiting > 0 && notices::claim_todays_reminder(store) {
+        messages.push(notices::waiting_message(brief.waiting));
+    }
+    if let Some(notes) = invalid_text
+        && notes.record_as_named(store)
+    {
+        messages.push(notes.message);
+    }
+    let mut reply = Reply {
+        context: protocol + &brief.text,
+        conversation: Some(conversation),
+        ..Reply::default()
+    };
+    if is_relayed {
+        for message in &messages {
+            reply.context += &relayed(message);
+        }
+    } else if !messages.is_empty() {
+        reply.message = Some(messages.join("\n"));
+    }
+    Ok(reply)
+}
+
+/// A message for the person in a host that cannot show one, so that the agent must say it.
+fn relayed(message: &str) -> String {
+    format!("\nTell the user once: {message}\n")
+}
+
+/// Passes over a write that failed because the vault is busy or read-only. The next start makes it.
+fn skip_if_held_up<T>(outcome: Result<T>) -> Result<()> {
+    match outcome {
+        Err(error)
+            if !matches!(error.kind(), ErrorKind::Busy | ErrorKind::Io | ErrorKind::Changed) =>
+        {
+            Err(error)
+        }
+        _ => Ok(()),
+    }
+}
