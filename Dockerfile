@@ -1,7 +1,7 @@
 FROM rust:1.95-bookworm AS build
 WORKDIR /source
 COPY . .
-RUN cargo build --release --locked --bin mam
+RUN cargo build --profile dist --locked --bin mam
 
 FROM debian:bookworm-slim
 # Git is for `mam sync`, and the certificates for it and for providers.
@@ -10,7 +10,7 @@ RUN apt-get update \
  && rm -rf /var/lib/apt/lists/* \
  && useradd --uid 1000 --create-home mam \
  && install -d -o mam -g mam /vault
-COPY --from=build /source/target/release/mam /usr/local/bin/mam
+COPY --from=build /source/target/dist/mam /usr/local/bin/mam
 USER 1000
 WORKDIR /home/mam
 ENV HOME=/home/mam AGENT_MEMORY_VAULT=/vault

@@ -41,7 +41,7 @@ jobs:
           rust-toolchain: "1.95"
           target: ${{ matrix.target }}
           manylinux: "2_28"
-          args: --release --out dist
+          args: --profile dist --out dist
       - run: python .ci/archive.py ${{ matrix.target }}
       - uses: actions/upload-artifact@v4
         with:

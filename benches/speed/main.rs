@@ -1,9 +1,9 @@
 //! Times whole processes on seeded vaults, beside the Python `mam` 0.2.2, `rg` and `find`.
 //!
-//! `cargo bench --bench speed [-- SIZE...]` prints the table of `docs/performance.md` and, for the
-//! usual sizes, redraws its plot. It needs Linux, `python3`, `rg` and GNU `time`. With the `model`
-//! folder of a `state_dir` in place of the sizes, it times the model instead, and with `tools` the
-//! hooks around a tool call.
+//! `cargo bench --profile dist --bench speed [-- SIZE...]` prints the table of
+//! `docs/internals/measurements.md` and, for the usual sizes, redraws its plot. It needs Linux,
+//! `python3`, `rg` and GNU `time`. With the `model` folder of a `state_dir` in place of the sizes, it
+//! times the model instead, and with `tools` the hooks around a tool call.
 
 mod measure;
 mod plot;
@@ -42,7 +42,9 @@ fn main() -> Result<()> {
     for size in &sizes {
         eprintln!("measuring {size} notes");
         for (position, (name, figure)) in measure(*size, &python)?.into_iter().enumerate() {
-            table.extend((position == table.len()).then(|| (name, Vec::new())));
+            if position == table.len() {
+                table.push((name, Vec::new()));
+            }
             table[position].1.push(figure);
         }
     }
@@ -60,7 +62,7 @@ fn main() -> Result<()> {
     }
     if sizes == SIZES {
         plot::draw(
-            &Path::new(env!("CARGO_MANIFEST_DIR")).join("docs/performance.svg"),
+            &Path::new(env!("CARGO_MANIFEST_DIR")).join("docs/internals/performance.svg"),
             &sizes,
             &table,
         )?;
@@ -114,7 +116,8 @@ fn with_the_model(installed: &Path) -> Result<()> {
     let scratch = tempfile::tempdir()?;
     let bench = Bench { home: scratch.path().to_owned() };
     let folder = bench.home.join("Documents/Obsidian/AgentMemory/30-learnings");
-    [&folder, &bench.home.join("p3/.git")].into_iter().try_for_each(fs::create_dir_all)?;
+    fs::create_dir_all(&folder)?;
+    fs::create_dir_all(bench.home.join("p3/.git"))?;
     for number in 0..10_000 {
         fs::write(folder.join(format!("{number}.md")), Writer(number).english(3))?;
     }
