@@ -1,6 +1,8 @@
 //! Reviewing, settling conflicts, and taking changes back.
 
 use super::{Memory, strings};
+pub(crate) use crate::services::review::ShownNote;
+pub use crate::services::review::{ReviewAction, ReviewChoice, Warning, WarningKind};
 use crate::{
     base::error::Result,
     domain::{note::Note, scope::Scope, trigger::Triggers},
@@ -14,7 +16,9 @@ use crate::{
 impl Memory {
     /// Proposes a change to a note, as a candidate that supersedes it and keeps its other keys.
     pub fn propose_change(&self, name: &str, change: &Revision) -> Result<Saved> {
-        write::propose_change(&self.store, name, change).inspect(|saved| self.embed_one(saved))
+        let saved = write::propose_change(&self.store, name, change)?;
+        self.embed_one(&saved);
+        Ok(saved)
     }
 
     /// Proposes that a note be retired. It holds until a person confirms that.
@@ -30,22 +34,34 @@ impl Memory {
         names: &[impl AsRef<str>],
         terms: &Confirmation,
     ) -> Result<Vec<Saved>> {
-        write::confirm(&self.store, &strings(names), terms).inspect(|saved| self.embed(saved))
+        let saved = write::confirm(&self.store, &strings(names), terms)?;
+        self.embed(&saved);
+        Ok(saved)
     }
 
-    /// A note with all that it would inherit if it were confirmed, in place of `also_replaced` too;
-    /// and a sentence for each guard that this would weaken.
+    /// Returns a note with all that it would inherit if it were confirmed, in place of
+    /// `also_replaced` too, and what a person should be warned of before they agree to that.
     pub(crate) fn as_confirmed(
         &self,
         name: &str,
         also_replaced: &[String],
-    ) -> Result<(Note, Vec<String>)> {
+    ) -> Result<(Note, Vec<Warning>)> {
         review::as_confirmed(&self.store, name, also_replaced)
     }
 
-    /// The triggers and the guard that remembering `draft` would put in force.
+    /// Returns the triggers and the guard that remembering `draft` would put in force.
     pub(crate) fn triggers_of_draft(&self, draft: &Draft) -> Result<Triggers> {
         write::triggers_of_draft(&self.store, draft)
+    }
+
+    /// Returns what a model must know before it takes a note's text for memory, if anything.
+    pub(crate) fn caution(note: &Note) -> Option<&'static str> {
+        review::caution(note)
+    }
+
+    /// Tells whether a note has a guard in force, so that a person is asked before it is forgotten.
+    pub(crate) fn is_guarding(note: &Note) -> bool {
+        review::is_guarding(note)
     }
 
     /// Says that notes which are due, stale or flagged still hold.
@@ -58,27 +74,69 @@ impl Memory {
         write::lift(&self.store, name, true)
     }
 
+    /// Lifts a note's guard, unless the note has changed since it was shown.
+    pub(crate) fn lift_as_shown(&self, note: &ShownNote) -> Result<Lifted> {
+        write::lift_revision(&self.store, &note.path, &note.revision)
+    }
+
+    /// Forgets notes, unless any of them has changed since it was shown.
+    pub(crate) fn forget_as_shown(&self, notes: &[ShownNote]) -> Result<Vec<Saved>> {
+        review::forget_as_shown(&self.store, notes)
+    }
+
     /// Makes a lifted guard hold again at once.
     pub fn end_lift(&self, name: &str) -> Result<Lifted> {
         write::lift(&self.store, name, false)
     }
 
-    /// What waits for review, within the filters of a search.
+    /// Returns what waits for review, within the filters of a search.
     pub fn queue(&self, filters: &Search) -> Result<Queue> {
         review::queue(&self.store, filters)
     }
 
-    /// One note of the queue as it is now; `None` if it no longer waits.
+    /// Returns one note of the queue as it is now, or `None` if it no longer waits.
     pub fn queue_item(&self, name: &str) -> Result<Option<QueueItem>> {
         review::queue_item(&self.store, name)
     }
 
-    /// Adds a note's text and labels to the note `into`, which supersedes it.
-    pub fn merge(&self, name: &str, into: &str) -> Result<Saved> {
-        review::merge(&self.store, name, into).inspect(|saved| self.embed_one(saved))
+    /// Returns the candidates in the queue's order, without their cards.
+    pub(crate) fn waiting_candidates(&self) -> Result<Vec<Note>> {
+        review::waiting_candidates(&self.store)
     }
 
-    /// The open conflicts: sync copies, repeated ids, and notes that contradict each other.
+    /// Decides on a note of the queue, whose card showed this `revision`. It is refused if the note
+    /// has changed since, or if `choice` is not among the card's [`actions`](QueueItem::actions).
+    /// Returns the note or, after a merge, the note that it went into.
+    pub fn decide(&self, name: &str, revision: &str, choice: &ReviewChoice) -> Result<Saved> {
+        let saved = review::decide(&self.store, name, revision, choice)?;
+        if matches!(
+            choice.action,
+            ReviewAction::Confirm | ReviewAction::Replace | ReviewAction::Merge
+        ) {
+            self.embed_one(&saved);
+        }
+        Ok(saved)
+    }
+
+    /// Adds a note's text and labels to the note `into`, which supersedes it and whatever it was to
+    /// supersede. It is refused if the two contradict each other.
+    pub fn merge(&self, name: &str, into: &str) -> Result<Saved> {
+        self.merge_revision(name, into, None)
+    }
+
+    /// Merges as [`merge`](Self::merge) does, but only while `name` has `revision`, if one is given.
+    pub(crate) fn merge_revision(
+        &self,
+        name: &str,
+        into: &str,
+        revision: Option<&str>,
+    ) -> Result<Saved> {
+        let saved = review::merge(&self.store, name, into, revision)?;
+        self.embed_one(&saved);
+        Ok(saved)
+    }
+
+    /// Returns the open conflicts: sync copies, repeated ids, and notes that contradict each other.
     pub fn conflicts(&self) -> Result<Vec<Conflict>> {
         review::conflicts(&self.store)
     }
@@ -89,12 +147,12 @@ impl Memory {
         review::resolve(&self.store, keep, other, both)
     }
 
-    /// The latest `limit` operations: all, those on one note, or the one that `name` names.
+    /// Returns the latest `limit` operations: all, those on one note, or the one that `name` names.
     pub fn history(&self, name: Option<&str>, limit: usize) -> Result<Past> {
         write::history(&self.store, name, limit)
     }
 
-    /// What [`undo`](Self::undo) would reverse.
+    /// Returns the operation that [`undo`](Self::undo) would reverse.
     pub fn to_undo(&self, operation: Option<&str>) -> Result<Operation> {
         write::to_undo(&self.store, operation)
     }
@@ -105,7 +163,7 @@ impl Memory {
         write::undo(&self.store, operation)
     }
 
-    /// How many notes [`forget_scope`](Self::forget_scope) would retire.
+    /// Counts the notes that [`forget_scope`](Self::forget_scope) would retire.
     pub fn count_in_scope(&self, scope: Scope, name: Option<&str>) -> Result<usize> {
         self.store.read(|view| Ok(write::in_scope(view, scope, name)?.len()))
     }
@@ -121,16 +179,17 @@ impl Memory {
         write::purge(&self.store, &strings(names))
     }
 
-    /// The id of the latest change set that this very value made since it was last asked.
+    /// Returns the id of the latest change set that this `Memory` has made since it was last asked.
     pub(crate) fn take_latest_operation(&self) -> Option<String> {
         self.store.latest_operation.lock().ok()?.take()
     }
 
+    /// Files the candidates whose `approve` or `reject` box was ticked in Obsidian.
     pub(crate) fn file_decided(&self) -> Result<()> {
         write::file_decided(&self.store)
     }
 
-    /// A note's links, backlinks, versions and citations.
+    /// Returns a note's links, backlinks, versions and citations.
     pub fn links(&self, name: &str) -> Result<Links> {
         recall::links(&self.store, name)
     }

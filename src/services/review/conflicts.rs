@@ -1,4 +1,4 @@
-//! The places where the vault says two things.
+//! Finds the conflicts: sync copies, conflict markers, repeated ids and contradictions.
 
 use serde::Serialize;
 
@@ -48,24 +48,32 @@ pub struct Conflict {
     pub diff: String,
 }
 
-pub type Group = (ConflictKind, Vec<Record>);
+/// The notes of one conflict, with the original or the older one first.
+pub struct ConflictGroup {
+    pub kind: ConflictKind,
+    pub notes: Vec<Record>,
+}
 
+/// Lists the open conflicts: those between files, then the contradictions.
 pub fn conflicts(store: &Store) -> Result<Vec<Conflict>> {
     store.read(|view| {
-        let describe = |(kind, records): Group| {
-            let diff =
-                diff(&compared_text(view, records.first())?, &compared_text(view, records.last())?);
-            Ok(Conflict {
-                kind,
-                notes: records.iter().map(|record| NoteName::of(view, record)).collect(),
-                diff,
-            })
-        };
-        in_files(view)?.into_iter().chain(contradictions(view)?).map(describe).collect()
+        let mut groups = file_conflicts(view)?;
+        groups.extend(contradictions(view)?);
+        groups.iter().map(|group| describe(view, group)).collect()
     })
 }
 
-/// What a person compares of two notes: the text, then the triggers and the guard.
+fn describe(view: &View, group: &ConflictGroup) -> QueryResult<Conflict> {
+    let first = compared_text(view, group.notes.first())?;
+    let last = compared_text(view, group.notes.last())?;
+    Ok(Conflict {
+        kind: group.kind,
+        notes: group.notes.iter().map(|record| NoteName::of(view, record)).collect(),
+        diff: diff(&first, &last),
+    })
+}
+
+/// Returns what a person compares of two notes: the text, then the triggers and the guard.
 fn compared_text(view: &View, record: Option<&Record>) -> QueryResult<String> {
     let Some(record) = record else { return Ok(String::new()) };
     let mut text = format!("{}\n", view.snapshot.body(record)?.trim());
@@ -75,61 +83,72 @@ fn compared_text(view: &View, record: Option<&Record>) -> QueryResult<String> {
     Ok(text)
 }
 
-pub fn in_files(view: &View) -> QueryResult<Vec<Group>> {
-    let mut groups: Vec<Group> = Vec::new();
-    let mut conflicted = view.snapshot.newest(
-        &Selection { statuses: vec![Status::Conflict], ..view.selection(Reach::Widest)? },
-        usize::MAX,
-    )?;
-    conflicted.retain(|record| record.note.note_path().folder().is_some());
-    conflicted.sort_by(|a, b| a.note.path.cmp(&b.note.path));
-    for copy in conflicted {
-        let path = copy.note.note_path();
-        let mut originals = view.snapshot.with_id(&copy.note.id)?;
-        let by_name =
-            original_stem(path.stem()).map(|stem| view.snapshot.with_stem(stem)).transpose()?;
-        originals.extend(
-            by_name
-                .into_iter()
-                .flatten()
-                .filter(|other| other.note.note_path().directory() == path.directory()),
-        );
-        originals.retain(|other| other.note.status != Status::Conflict && view.sees(other));
-        originals.sort_by_key(|other| other.note.path.len());
-        let is_copy = copy.own_status != Status::Conflict || original_stem(path.stem()).is_some();
-        match originals.into_iter().next().filter(|_| is_copy) {
-            Some(original) => {
-                match groups.iter_mut().find(|(_, notes)| notes[0].key == original.key) {
-                    Some((_, notes)) => notes.push(copy),
-                    None => groups.push((ConflictKind::Copy, vec![original, copy])),
-                }
-            }
-            None => groups.push((
-                if is_copy { ConflictKind::Copy } else { ConflictKind::Markers },
-                vec![copy],
-            )),
-        }
-    }
+/// Finds the conflicts between files: sync copies, conflict markers and repeated ids.
+pub fn file_conflicts(view: &View) -> QueryResult<Vec<ConflictGroup>> {
+    let mut groups = copies_and_markers(view)?;
     let mut repeated = view.snapshot.with_repeated_ids()?;
     repeated.retain(|record| record.note.status != Status::Conflict && view.sees(record));
-    let same = repeated
-        .chunk_by(|a, b| a.note.id.eq_ignore_ascii_case(&b.note.id))
-        .filter(|notes| notes.len() > 1);
-    groups.extend(same.map(|notes| (ConflictKind::SameId, notes.to_vec())));
+    for notes in repeated.chunk_by(|a, b| a.note.id.eq_ignore_ascii_case(&b.note.id)) {
+        if notes.len() > 1 {
+            groups.push(ConflictGroup { kind: ConflictKind::SameId, notes: notes.to_vec() });
+        }
+    }
     Ok(groups)
 }
 
-pub fn contradictions(view: &View) -> QueryResult<Vec<Group>> {
+/// Groups the files that a sync tool has left in conflict. Copies of one note share a group.
+fn copies_and_markers(view: &View) -> QueryResult<Vec<ConflictGroup>> {
+    let selection =
+        Selection { statuses: vec![Status::Conflict], ..view.selection(Reach::Widest)? };
+    let mut conflicted = view.snapshot.newest(&selection, usize::MAX)?;
+    conflicted.retain(|record| record.note.note_path().folder().is_some());
+    conflicted.sort_by(|a, b| a.note.path.cmp(&b.note.path));
+
+    let mut groups: Vec<ConflictGroup> = Vec::new();
+    for record in conflicted {
+        let is_named_as_copy = original_stem(record.note.note_path().stem()).is_some();
+        if record.own_status == Status::Conflict && !is_named_as_copy {
+            groups.push(ConflictGroup { kind: ConflictKind::Markers, notes: vec![record] });
+            continue;
+        }
+        let Some(original) = original_of(view, &record)? else {
+            groups.push(ConflictGroup { kind: ConflictKind::Copy, notes: vec![record] });
+            continue;
+        };
+        if let Some(group) = groups.iter_mut().find(|group| group.notes[0].key == original.key) {
+            group.notes.push(record);
+        } else {
+            groups.push(ConflictGroup { kind: ConflictKind::Copy, notes: vec![original, record] });
+        }
+    }
+    Ok(groups)
+}
+
+/// Finds the note that `copy` was made from, by its id or by its file's name. Of several, it is the
+/// one with the shortest path.
+fn original_of(view: &View, copy: &Record) -> QueryResult<Option<Record>> {
+    let path = copy.note.note_path();
+    let mut originals = view.snapshot.with_id(&copy.note.id)?;
+    if let Some(stem) = original_stem(path.stem()) {
+        let mut by_name = view.snapshot.with_stem(stem)?;
+        by_name.retain(|other| other.note.note_path().directory() == path.directory());
+        originals.extend(by_name);
+    }
+    originals.retain(|other| other.note.status != Status::Conflict && view.sees(other));
+    Ok(originals.into_iter().min_by_key(|other| other.note.path.len()))
+}
+
+/// Finds each pair of active notes or candidates of one scope that contradict each other.
+pub fn contradictions(view: &View) -> QueryResult<Vec<ConflictGroup>> {
     let selection = Selection {
         statuses: vec![Status::Active, Status::Candidate],
         without_sessions: true,
         ..view.selection(Reach::Widest)?
     };
+    let mut oldest_first = view.snapshot.newest(&selection, usize::MAX)?;
+    oldest_first.reverse();
     let mut groups = Vec::new();
-    for records in by_scope(
-        view.snapshot.newest(&selection, usize::MAX)?.into_iter().rev().collect(),
-        |record| &record.note,
-    ) {
+    for records in by_scope(oldest_first, |record| &record.note) {
         let bodies = records
             .iter()
             .map(|record| view.snapshot.body(record))
@@ -139,14 +158,12 @@ pub fn contradictions(view: &View) -> QueryResult<Vec<Group>> {
             .zip(&bodies)
             .map(|(record, body)| (&record.note, body.as_str()))
             .collect();
-        let pairs =
-            related_pairs(&notes).into_iter().filter(|pair| pair.relation == Relation::Contradicts);
-        groups.extend(pairs.map(|pair| {
-            (
-                ConflictKind::Contradiction,
-                vec![records[pair.older].clone(), records[pair.newer].clone()],
-            )
-        }));
+        for pair in related_pairs(&notes) {
+            if pair.relation == Relation::Contradicts {
+                let notes = vec![records[pair.older].clone(), records[pair.newer].clone()];
+                groups.push(ConflictGroup { kind: ConflictKind::Contradiction, notes });
+            }
+        }
     }
     Ok(groups)
 }

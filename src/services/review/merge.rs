@@ -1,71 +1,151 @@
-//! Folds one note into another.
+//! Merges one note into another.
 
+use super::preview::with_inherited;
 use crate::{
     base::{
         clock::Moment,
         error::{Error, Result},
         text::{Relation, Statement},
     },
-    domain::note::{self, Status, StoredNote, list_value},
-    services::write::{Saved, decide::retire_replaced, triggers, validate},
+    domain::note::{self, Parsed, Status, StoredNote, USUAL_IMPORTANCE, list_value},
+    services::{
+        compare::{NoteText, Strictness, compare, points_to},
+        write::{Saved, inherit::guard_losses, link, retire_replaced, triggers, validate},
+    },
     storage::{
         index::Record,
         store::{Plan, QueryResult, Store},
     },
 };
 
-/// Adds what `name` says to the note `into`, which then supersedes it.
-pub fn merge(store: &Store, name: &str, into: &str) -> Result<Saved> {
+/// Adds what `name` says to the note `into`, which then supersedes it. With a `revision`, it is
+/// refused unless `name` still has that one.
+pub fn merge(store: &Store, name: &str, into: &str, revision: Option<&str>) -> Result<Saved> {
     store.require_consent()?;
     store.write("merge", |plan| {
-        let (source, target) = (plan.changeable(name)?, plan.changeable(into)?);
-        fold(plan, &source, &target)?;
-        Ok(Saved::of(plan, &target, target.note.status))
+        let source = plan.changeable(name)?;
+        let target = plan.changeable(into)?;
+        if let Some(revision) = revision {
+            source.check_revision(revision)?;
+        }
+        plan_merge(plan, &source, &target)
     })
 }
 
-fn fold(plan: &mut Plan, source: &Record, target: &Record) -> QueryResult<()> {
-    let (from, to) = (&source.note, &target.note);
-    if source.key == target.key
-        || !from.audience().is_same(&to.audience())
-        || !matches!(to.status, Status::Active | Status::Candidate)
-        || !from.retires.is_empty()
+/// Plans that `target` takes the text and the labels of `source`, and takes its place towards the
+/// notes that `source` was to supersede.
+pub fn plan_merge(plan: &mut Plan, source: &Record, target: &Record) -> QueryResult<Saved> {
+    let body = plan.view.snapshot.body(source)?;
+    let target_body = plan.view.snapshot.body(target)?;
+    check_mergeable((&source.note, &body), (&target.note, &target_body))?;
+
+    let path = target.note.note_path();
+    let target_text = Statement::read(&parse_planned(plan, target)?.sections.concat());
+    if Statement::read(&body).relation_to(&target_text) != Relation::Same {
+        plan.set_bytes(target, note::append(&path, &plan.bytes(target)?, body.trim())?)?;
+    }
+
+    // A note that was confirmed has retired what it supersedes already.
+    let mut superseded = Vec::new();
+    if source.own_status == Status::Candidate {
+        superseded = plan.view.snapshot.replaced_by(&source.note)?;
+        superseded.retain(|(old, _)| old.key != target.key && old.key != source.key);
+    }
+    if target.note.status == Status::Candidate {
+        // Nothing unconfirmed may retire a note, so these stay until the target is confirmed.
+        take_labels(plan, &source.note, target)?;
+        take_supersedes(plan, &superseded, target)?;
+        superseded.clear();
+    } else {
+        let (heir, _) = with_inherited(plan.view, source, &superseded);
+        take_labels(plan, &heir, target)?;
+        for (old, _) in &superseded {
+            take_standing(plan, &old.note, target)?;
+        }
+    }
+    plan.touch(target)?;
+
+    let saved = Saved::of(plan, target, target.note.status);
+    let old_notes: Vec<Record> = superseded.iter().map(|(old, _)| old.clone()).collect();
+    for loss in guard_losses(&saved.triggers, &old_notes) {
+        plan.notice(loss);
+    }
+    let mut retired = vec![(source.clone(), Status::Superseded)];
+    retired.extend(superseded);
+    retire_replaced(plan, &path, &target.note.id, retired, Some(plan.now()))?;
+    Ok(saved)
+}
+
+/// Refuses a merge that would lose something, or make one note say two things that disagree. Each
+/// note comes with its body.
+pub fn check_mergeable(
+    (source, body): (&StoredNote, &str),
+    (target, target_body): (&StoredNote, &str),
+) -> Result<()> {
+    if source.path == target.path
+        || !source.audience().is_same(&target.audience())
+        || !matches!(target.status, Status::Active | Status::Candidate)
+        || !source.retires.is_empty()
     {
         return Err(Error::invalid(
             "a note is merged only into another active note or candidate of its own scope and \
              owner",
         )
-        .with_hint("choose another note, or move one first with `mam edit ID --scope SCOPE`")
-        .into());
+        .with_hint("choose another note, or move one to the other's scope first")
+        .with_command_line_hint(
+            "choose another note, or move one first with `mam edit ID --scope SCOPE`",
+        ));
     }
-    if from.expires.is_some() && from.expires != to.expires {
+    if source.expires.is_some() && source.expires != target.expires {
+        let message = format!("{} expires, and would not once it is merged", source.id);
+        return Err(Error::invalid(message).with_hint("confirm it as a note of its own"));
+    }
+    if contradicts((source, body), (target, target_body)) {
         return Err(Error::invalid(format!(
-            "{} expires, and would not once it is merged",
-            from.id
+            "{} contradicts {}, and one note must not say both",
+            source.id, target.id
         ))
-        .with_hint("confirm it as a note of its own")
-        .into());
+        .with_hint("replace one with the other, or keep them as two notes"));
     }
-    let (path, body) = (to.note_path(), plan.view.snapshot.body(source)?);
-    let so_far = note::parse(&path, &plan.bytes(target)?, Moment::default())
-        .map_err(|problem| problem.refusal(&path))?;
-    if Statement::read(&body).relation_to(&Statement::read(&so_far.sections.concat()))
-        != Relation::Same
-    {
-        plan.set_bytes(target, note::append(&path, &plan.bytes(target)?, body.trim())?)?;
-    }
-    take_labels(plan, from, target)?;
-    plan.touch(target)?;
-    retire_replaced(
-        plan,
-        &path,
-        &to.id,
-        vec![(source.clone(), Status::Superseded)],
-        Some(plan.now()),
-    )
+    Ok(())
 }
 
-/// Gives `target` whatever helped to find `from`.
+/// Tells whether two notes disagree, unless a person has said that they do not. Different triggers
+/// are no excuse here, since the merged note would have the triggers of both.
+fn contradicts(
+    (source, body): (&StoredNote, &str),
+    (target, target_body): (&StoredNote, &str),
+) -> bool {
+    if points_to(&source.distinct_from, target) || points_to(&target.distinct_from, source) {
+        return false;
+    }
+    let old = NoteText::of(target, target_body);
+    let new = NoteText::of(source, body);
+    // A merge is refused for whatever either a card or the list of conflicts would report.
+    [Strictness::Incoming, Strictness::Stored]
+        .into_iter()
+        .any(|strictness| compare(&old, &new, strictness).relation == Relation::Contradicts)
+}
+
+/// Adds the `superseded` notes to those that the candidate `target` retires once it is confirmed.
+fn take_supersedes(
+    plan: &mut Plan,
+    superseded: &[(Record, Status)],
+    target: &Record,
+) -> QueryResult<()> {
+    let mut links = target.note.supersedes.clone();
+    for (old, _) in superseded {
+        if !points_to(&links, &old.note) {
+            links.push(link(plan, &old.note.note_path(), &old.note.id)?);
+        }
+    }
+    if links != target.note.supersedes {
+        plan.set_keys(target, &[("supersedes", list_value(&links))])?;
+    }
+    Ok(())
+}
+
+/// Gives `target` whatever helped to find `from`: its labels, its triggers and its standing.
 pub fn take_labels(plan: &mut Plan, from: &StoredNote, target: &Record) -> Result<()> {
     let lists = [
         ("tags", "tag", validate::tags(&from.tags)),
@@ -73,36 +153,37 @@ pub fn take_labels(plan: &mut Plan, from: &StoredNote, target: &Record) -> Resul
         ("cues", "cue", list_value(&from.cues)),
         ("cites", "cite", list_value(&from.cites)),
     ];
-    for (key, singular, added) in lists.into_iter().filter(|(.., added)| added.is_some()) {
-        plan.set_keys(
-            target,
-            &[(
-                key,
-                note::extended(note::written_list(&plan.bytes(target)?, key, singular), added),
-            )],
-        )?;
+    for (key, singular, added) in lists {
+        if added.is_some() {
+            let written = note::written_list(&plan.bytes(target)?, key, singular);
+            plan.set_keys(target, &[(key, note::extended(written, added))])?;
+        }
     }
-    let (path, bytes) = (target.note.note_path(), plan.bytes(target)?);
-    let so_far =
-        note::parse(&path, &bytes, Moment::default()).map_err(|problem| problem.refusal(&path))?;
-    plan.set_keys(target, &triggers::merged_keys(from, &so_far.note, &bytes)?)?;
+    let so_far = parse_planned(plan, target)?;
+    let trigger_keys = triggers::merged_keys(from, &so_far.note, &plan.bytes(target)?)?;
+    plan.set_keys(target, &trigger_keys)?;
     take_standing(plan, from, target)
 }
 
-/// Gives `target` the pin and the importance that a person gave `from`.
+/// Gives `target` the pin and the importance of `from`, if a person has confirmed that note.
 pub fn take_standing(plan: &mut Plan, from: &StoredNote, target: &Record) -> Result<()> {
-    let (path, bytes) = (target.note.note_path(), plan.bytes(target)?);
-    let so_far =
-        note::parse(&path, &bytes, Moment::default()).map_err(|problem| problem.refusal(&path))?;
+    let so_far = parse_planned(plan, target)?;
     let mut keys = Vec::new();
-    keys.extend(from.pinned.then(|| ("pinned", note::literal(true))));
-    keys.extend(
-        (from.importance > so_far.note.importance.max(0.5))
-            .then(|| ("importance", note::literal(from.importance))),
-    );
-    if from.status == Status::Active && !keys.is_empty() {
-        plan.set_keys(target, &keys)
-    } else {
-        Ok(())
+    if from.pinned {
+        keys.push(("pinned", note::literal(true)));
     }
+    if from.importance > so_far.note.importance.max(USUAL_IMPORTANCE) {
+        keys.push(("importance", note::literal(from.importance)));
+    }
+    if from.status == Status::Active && !keys.is_empty() {
+        plan.set_keys(target, &keys)?;
+    }
+    Ok(())
+}
+
+/// Parses a note as the plan has left it so far.
+fn parse_planned(plan: &Plan, record: &Record) -> Result<Parsed> {
+    let path = record.note.note_path();
+    note::parse(&path, &plan.bytes(record)?, Moment::default())
+        .map_err(|problem| problem.refusal(&path))
 }

@@ -1,17 +1,32 @@
 //! What a person is asked to decide: the queue with its cards, merges, and conflicts.
+//!
+//! Invariant: a door only draws a card. Its warnings and its choices are worked out here, and a
+//! decision is checked against them under the write lock.
 
+mod card;
+mod caution;
+mod choices;
 mod conflicts;
+mod decide;
 mod merge;
+mod preview;
 mod queue;
 mod resolve;
+mod warnings;
 
-pub(crate) use self::{
-    conflicts::conflicts,
-    merge::{merge, take_labels, take_standing},
-    queue::{as_confirmed, queue, queue_item},
-    resolve::resolve,
-};
 pub use self::{
+    card::{QueueItem, Replaced},
+    choices::{ReviewAction, ReviewChoice},
     conflicts::{Conflict, ConflictKind},
-    queue::{Queue, QueueItem, Replaced, Waiting},
+    queue::{Queue, Waiting},
+    warnings::{Warning, WarningKind},
+};
+pub(crate) use self::{
+    caution::{caution, is_guarding},
+    conflicts::conflicts,
+    decide::{ShownNote, decide, forget_as_shown},
+    merge::{merge, take_labels, take_standing},
+    preview::as_confirmed,
+    queue::{queue, queue_item, waiting_candidates},
+    resolve::resolve,
 };

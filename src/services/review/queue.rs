@@ -1,33 +1,25 @@
-//! Everything that waits for a person, from every agent, with what it takes to decide.
+//! Everything that waits for a person, from every agent, in the order in which it is reviewed.
 
 use serde::Serialize;
 
+use super::card::{QueueItem, card};
 use crate::{
-    base::{clock::Moment, error::Result, text::diff, words::word_enum},
+    base::{error::Result, words::word_enum},
     domain::{
-        note::{self, Note, NoteType, Status},
+        note::{Note, NoteType, Status},
         scope::Reach,
-        trigger::Triggers,
     },
-    services::{
-        recall::{NoteName, Search},
-        write::{
-            Flag, Inherited, Related, Verdict,
-            decide::is_due,
-            inherit::{guard_losses, inherited_by_file},
-            verdict::{self, Alike},
-        },
-    },
+    services::{recall::Search, write::Flag},
     storage::{
         index::{Record, Selection},
         store::{QueryResult, Store, View},
     },
 };
 
-/// How many items are worked out unless a limit is given, and how many summaries are read for
-/// flags.
+/// How many cards are worked out unless a limit is given.
 const USUAL_LIMIT: usize = 200;
-const SUMMARIES: usize = 20;
+/// How many of the newest session summaries are read for injected instructions.
+const CHECKED_SUMMARIES: usize = 20;
 
 word_enum! {
     /// Why a note is in the queue.
@@ -55,226 +47,102 @@ pub struct Queue {
     pub total: usize,
 }
 
-/// One note to decide on.
-#[derive(Clone, Debug, Serialize, schemars::JsonSchema)]
-#[non_exhaustive]
-pub struct QueueItem {
-    /// Its front matter, with its cues if the caller is a person.
-    #[serde(flatten)]
-    pub note: Note,
-    /// Its text.
-    pub body: String,
-    /// Why it is here.
-    pub reason: Waiting,
-    /// How it stands to the closest of the `similar` notes.
-    pub verdict: Verdict,
-    /// What to look at twice.
-    pub flags: Vec<Flag>,
-    /// Notes of its scope that are like it.
-    pub similar: Vec<Related>,
-    /// The notes that confirming it retires.
-    pub replaces: Vec<Replaced>,
-    /// The places that it cites, and whose code has changed or is gone.
-    pub stale_citations: Vec<String>,
-}
-
-/// A note that a candidate would take the place of.
-#[derive(Clone, Debug, Serialize, schemars::JsonSchema)]
-#[non_exhaustive]
-pub struct Replaced {
-    /// That note.
-    #[serde(flatten)]
-    pub note: NoteName,
-    /// From its text to the candidate's, as a unified diff.
-    pub diff: String,
-    /// Its triggers and its guard.
-    #[serde(flatten)]
-    pub triggers: Triggers,
-}
-
+/// Returns the cards of the notes that wait for review, within the filters of a search.
 pub fn queue(store: &Store, filters: &Search) -> Result<Queue> {
     store.read(|view| {
-        let selection = filters.selection(view, Reach::Widest)?;
-        let with_status = |status| {
-            let is_wanted = filters.statuses.is_empty() || filters.statuses.contains(&status);
-            Selection {
-                statuses: vec![status],
-                audiences: if is_wanted { selection.audiences.clone() } else { Vec::new() },
-                only_memories: true,
-                ..selection.clone()
+        let mut records = candidates(view, filters)?;
+        records.extend(active_notes_to_check(view, filters)?);
+        let mut waiting = Vec::new();
+        for record in records {
+            if let Some(reason) = reason_to_review(view, &record)? {
+                waiting.push((record, reason));
             }
-        };
-        let mut waiting = view.snapshot.newest(&with_status(Status::Candidate), usize::MAX)?;
-        waiting
-            .sort_by(|a, b| (&a.note.created, &a.note.path).cmp(&(&b.note.created, &b.note.path)));
-        let active = with_status(Status::Active);
-        let mut doubtful = view.snapshot.mentioning(&active, "\"review_after\":")?;
-        doubtful.extend(view.snapshot.mentioning(&active, "\"unconfirmed_guard\":")?);
-        if view.worktree.exists() {
-            doubtful.extend(view.snapshot.mentioning(&active, "\"cites\":")?);
         }
-        if selection.note_type.is_none_or(|wanted| wanted == NoteType::Session) {
-            doubtful.extend(
-                view.snapshot.newest(
-                    &Selection { note_type: Some(NoteType::Session), ..active },
-                    SUMMARIES,
-                )?,
-            );
+        let total = waiting.len();
+        waiting.truncate(filters.limit.unwrap_or(USUAL_LIMIT));
+        let mut results = Vec::new();
+        for (record, reason) in waiting {
+            results.push(card(view, &record, reason)?);
         }
-        doubtful.sort_by(|a, b| a.note.path.cmp(&b.note.path));
-        doubtful.dedup_by_key(|record| record.key);
-        let mut all = Vec::new();
-        for record in waiting.into_iter().chain(doubtful) {
-            all.extend(reason(view, &record)?.map(|reason| (record, reason)));
-        }
-        let total = all.len();
-        let items = all
-            .into_iter()
-            .take(filters.limit.unwrap_or(USUAL_LIMIT))
-            .map(|(record, reason)| item(view, record, reason));
-        Ok(Queue { results: items.collect::<QueryResult<_>>()?, total })
+        Ok(Queue { results, total })
     })
 }
 
-/// One note as it is now, if it still waits.
+/// Returns the card of one note as it is now, if it still waits.
 pub fn queue_item(store: &Store, name: &str) -> Result<Option<QueueItem>> {
+    store.read(|view| card_if_waiting(view, &view.find(name)?))
+}
+
+/// Returns the candidates in the queue's order, without the cost of working out their cards.
+pub fn waiting_candidates(store: &Store) -> Result<Vec<Note>> {
     store.read(|view| {
-        let record = view.find(name)?;
-        reason(view, &record)?.map(|reason| item(view, record, reason)).transpose()
+        let records = candidates(view, &Search::default())?;
+        Ok(records.into_iter().map(|record| store.present(record.note)).collect())
     })
 }
 
-fn reason(view: &View, record: &Record) -> QueryResult<Option<Waiting>> {
+/// Works out the card of a note, or returns `None` if the note does not wait for review.
+pub fn card_if_waiting(view: &View, record: &Record) -> QueryResult<Option<QueueItem>> {
+    let Some(reason) = reason_to_review(view, record)? else { return Ok(None) };
+    Ok(Some(card(view, record, reason)?))
+}
+
+/// Returns the candidates within `filters`, oldest first.
+fn candidates(view: &View, filters: &Search) -> QueryResult<Vec<Record>> {
+    let selection = selection(view, filters, Status::Candidate)?;
+    let mut records = view.snapshot.newest(&selection, usize::MAX)?;
+    records.sort_by(|a, b| (a.note.created, &a.note.path).cmp(&(b.note.created, &b.note.path)));
+    Ok(records)
+}
+
+/// Returns, by path, the active notes within `filters` that could have a reason to be reviewed.
+fn active_notes_to_check(view: &View, filters: &Search) -> QueryResult<Vec<Record>> {
+    let active = selection(view, filters, Status::Active)?;
+    let mut records = view.snapshot.needing_review(&active)?;
+    if active.note_type.is_none_or(|wanted| wanted == NoteType::Session) {
+        let summaries = Selection { note_type: Some(NoteType::Session), ..active };
+        records.extend(view.snapshot.newest(&summaries, CHECKED_SUMMARIES)?);
+    }
+    records.sort_by(|a, b| a.note.path.cmp(&b.note.path));
+    records.dedup_by_key(|record| record.key);
+    Ok(records)
+}
+
+/// Selects the memories within `filters` that have this status, which is none at all if the filters
+/// ask only for other statuses.
+fn selection(view: &View, filters: &Search, status: Status) -> QueryResult<Selection> {
+    let mut selection = filters.selection(view, Reach::Widest)?;
+    selection.statuses = vec![status];
+    selection.only_memories = true;
+    if !filters.statuses.is_empty() && !filters.statuses.contains(&status) {
+        selection.audiences.clear();
+    }
+    Ok(selection)
+}
+
+/// Returns the most pressing reason for which a note waits, if it has one.
+fn reason_to_review(view: &View, record: &Record) -> QueryResult<Option<Waiting>> {
     let note = &record.note;
-    Ok(match note.status {
-        Status::Candidate => Some(Waiting::Candidate),
-        Status::Active if !note.unconfirmed_guard.is_off() => Some(Waiting::Guard),
-        Status::Active if !view.stale_citations(note).is_empty() => Some(Waiting::Stale),
-        Status::Active if note.review_after.is_some() && is_due(note, view.store.clock.today()) => {
-            Some(Waiting::Due)
-        }
-        Status::Active if note.note_type == NoteType::Session && note.confirmed.is_none() => {
-            Flag::all_in(&view.snapshot.body(record)?)
-                .contains(&Flag::Injection)
-                .then_some(Waiting::Flagged)
-        }
-        _ => None,
-    })
-}
-
-/// A note as confirming it would leave it, if it is to replace the notes named in `also_replaced`
-/// too: with all that it inherits. Beside it is a sentence for each guard that would be weakened.
-pub fn as_confirmed(
-    store: &Store,
-    name: &str,
-    also_replaced: &[String],
-) -> Result<(Note, Vec<String>)> {
-    store.read(|view| {
-        let mut replaced: Vec<Record> =
-            also_replaced.iter().map(|name| view.find(name)).collect::<QueryResult<_>>()?;
-        let (mut note, _) = with_inherited(view, &view.find(name)?, replaced.clone())?;
-        replaced.extend(view.snapshot.replaced_by(&note)?.into_iter().map(|(old, _)| old));
-        let losses = guard_losses(&note.triggers_to_review(), &replaced);
-        if !store.caller.reads_cues() {
-            note.cues.clear();
-        }
-        Ok((note, losses))
-    })
-}
-
-/// A note and its bytes as they will be once it has inherited from the `replaced` notes and, if it
-/// is a candidate, from those that it supersedes.
-fn with_inherited(
-    view: &View,
-    record: &Record,
-    mut replaced: Vec<Record>,
-) -> QueryResult<(Note, Vec<u8>)> {
-    let path = record.note.note_path();
-    // A file that has changed this instant cannot be confirmed with this item's revision anyway.
-    let bytes = view.store.file_of(record).unwrap_or_default();
-    if record.note.may_inherit() {
-        replaced.extend(view.snapshot.replaced_by(&record.note)?.into_iter().map(|(old, _)| old));
+    if note.status == Status::Candidate {
+        return Ok(Some(Waiting::Candidate));
     }
-    replaced.retain(|old| old.own_status == Status::Active);
-    let sources: Vec<&Note> = replaced.iter().map(|old| &old.note).collect();
-    let keys = inherited_by_file(&record.note, &bytes, &sources);
-    if !keys.is_empty()
-        && let Ok(inheriting) = note::set_keys(&path, &bytes, &keys)
-        && let Ok(parsed) = note::parse(&path, &inheriting, Moment::default())
+    if note.status != Status::Active {
+        return Ok(None);
+    }
+    if !note.unconfirmed_guard.is_off() {
+        return Ok(Some(Waiting::Guard));
+    }
+    if !view.stale_citations(note).is_empty() {
+        return Ok(Some(Waiting::Stale));
+    }
+    if note.review_after.is_some() && note.is_due(view.store.clock.today()) {
+        return Ok(Some(Waiting::Due));
+    }
+    let is_unreviewed_summary = note.note_type == NoteType::Session && note.confirmed.is_none();
+    if is_unreviewed_summary
+        && Flag::all_in(&view.snapshot.body(record)?).contains(&Flag::Injection)
     {
-        let Note {
-            pinned,
-            importance,
-            tags,
-            aliases,
-            cues,
-            cites,
-            triggers,
-            unconfirmed_guard,
-            ..
-        } = parsed.note;
-        let note = Note {
-            pinned,
-            importance,
-            tags,
-            aliases,
-            cues,
-            cites,
-            triggers,
-            unconfirmed_guard,
-            ..record.note.clone()
-        };
-        return Ok((note, inheriting));
+        return Ok(Some(Waiting::Flagged));
     }
-    Ok((record.note.clone(), bytes))
-}
-
-fn item(view: &View, record: Record, reason: Waiting) -> QueryResult<QueueItem> {
-    let body = view.snapshot.body(&record)?;
-    let (mut note, bytes) = if reason == Waiting::Candidate {
-        with_inherited(view, &record, Vec::new())?
-    } else {
-        (record.note, Vec::new())
-    };
-    let (mut replaces, mut alike) = (Vec::new(), Vec::new());
-    if reason == Waiting::Candidate {
-        alike = verdict::alike(view, &note, &body)?;
-        for (old, status) in view.snapshot.replaced_by(&note)? {
-            alike.retain(|other: &Alike| other.record.key != old.key);
-            let new = if status == Status::Superseded {
-                format!("{}\n", body.trim())
-            } else {
-                String::new()
-            };
-            replaces.push(Replaced {
-                note: NoteName::of(view, &old),
-                diff: diff(&format!("{}\n", view.snapshot.body(&old)?.trim()), &new),
-                triggers: old.note.triggers,
-            });
-        }
-    }
-    let reads_cues = view.store.caller.reads_cues();
-    let mut similar = Vec::new();
-    for other in &alike {
-        let mut related = other.related(view);
-        if other.record.own_status == Status::Active {
-            let mut keys = inherited_by_file(&note, &bytes, &[&other.record.note]);
-            keys.retain(|(key, _)| reads_cues || *key != "cues");
-            related.inherited = Inherited::describe(keys);
-        }
-        similar.push(related);
-    }
-    if !reads_cues {
-        note.cues.clear();
-    }
-    Ok(QueueItem {
-        reason,
-        verdict: alike.first().map_or(Verdict::New, |closest| closest.verdict),
-        flags: Flag::all_in(&format!("{}\n{body}", note.title)),
-        similar,
-        replaces,
-        stale_citations: view.stale_citations(&note),
-        body,
-        note,
-    })
+    Ok(None)
 }

@@ -2,7 +2,7 @@
 
 use super::{
     ConflictKind,
-    conflicts::{contradictions, in_files},
+    conflicts::{ConflictGroup, contradictions, file_conflicts},
 };
 use crate::{
     base::{
@@ -18,7 +18,7 @@ use crate::{
     },
     storage::{
         index::Record,
-        store::{Plan, QueryResult, Store},
+        store::{Plan, QueryResult, Store, View},
         vault::{Change, Version},
     },
 };
@@ -30,26 +30,7 @@ pub fn resolve(store: &Store, keep: &str, other: Option<&str>, both: bool) -> Re
     store.write("resolve", |plan| {
         let kept = plan.view.find(keep)?;
         let other = other.map(|name| plan.view.find(name)).transpose()?;
-        let is_ours = |(_, notes): &(ConflictKind, Vec<Record>)| {
-            [Some(&kept), other.as_ref()]
-                .into_iter()
-                .flatten()
-                .all(|wanted| notes.iter().any(|record| record.key == wanted.key))
-        };
-        let (kind, mut notes) =
-            match (in_files(plan.view)?.into_iter().find(is_ours), other.clone()) {
-                (Some(group), _) => group,
-                // A person may see a contradiction that the words do not show.
-                (None, Some(other)) => (ConflictKind::Contradiction, vec![kept.clone(), other]),
-                (None, None) => (
-                    ConflictKind::Contradiction,
-                    contradictions(plan.view)?
-                        .into_iter()
-                        .filter(is_ours)
-                        .flat_map(|(_, notes)| notes)
-                        .collect(),
-                ),
-            };
+        let ConflictGroup { kind, mut notes } = find_conflict(plan.view, &kept, other.as_ref())?;
         if notes.is_empty() {
             return Err(Error::new(
                 ErrorKind::NotFound,
@@ -58,9 +39,11 @@ pub fn resolve(store: &Store, keep: &str, other: Option<&str>, both: bool) -> Re
             .with_hint("`mam conflicts` lists them")
             .into());
         }
-        notes.iter().try_for_each(|record| store.check_rights(record))?;
+        for record in &notes {
+            store.check_rights(record)?;
+        }
         if kind == ConflictKind::Copy {
-            return copies(plan, &kept, &notes, both);
+            return settle_copies(plan, &kept, &notes, both);
         }
         notes.retain(|record| record.key != kept.key);
         match kind {
@@ -72,15 +55,46 @@ pub fn resolve(store: &Store, keep: &str, other: Option<&str>, both: bool) -> Re
             .into()),
             ConflictKind::SameId => notes.iter().map(|loser| renumber(plan, loser, both)).collect(),
             _ if both => tell_apart(plan, &kept, &notes),
-            _ => prevail(plan, &kept, &notes),
+            _ => replace_losers(plan, &kept, &notes),
         }
     })
 }
 
-/// `notes` start with the original, unless it is gone.
-fn copies(plan: &mut Plan, kept: &Record, notes: &[Record], both: bool) -> QueryResult<Vec<Saved>> {
-    let (original, mut saved) =
-        (Some(&notes[0]).filter(|first| first.note.status != Status::Conflict), Vec::new());
+/// Finds the conflict that `kept` has with `other` or, with none named, all that it has. The group
+/// is empty if there is none.
+fn find_conflict(view: &View, kept: &Record, other: Option<&Record>) -> QueryResult<ConflictGroup> {
+    let holds = |group: &ConflictGroup, wanted: &Record| {
+        group.notes.iter().any(|record| record.key == wanted.key)
+    };
+    for group in file_conflicts(view)? {
+        if holds(&group, kept) && other.is_none_or(|other| holds(&group, other)) {
+            return Ok(group);
+        }
+    }
+    let mut notes = Vec::new();
+    if let Some(other) = other {
+        // A person may see a contradiction that the words do not show.
+        notes = vec![kept.clone(), other.clone()];
+    } else {
+        for group in contradictions(view)? {
+            if holds(&group, kept) {
+                notes.extend(group.notes);
+            }
+        }
+    }
+    Ok(ConflictGroup { kind: ConflictKind::Contradiction, notes })
+}
+
+/// Gives the original the `kept` version and removes its copies. With `both`, or if the original is
+/// gone, the copies become notes of their own. `notes` start with the original if there is one.
+fn settle_copies(
+    plan: &mut Plan,
+    kept: &Record,
+    notes: &[Record],
+    both: bool,
+) -> QueryResult<Vec<Saved>> {
+    let original = notes.first().filter(|first| first.note.status != Status::Conflict);
+    let mut saved = Vec::new();
     if let Some(original) = original {
         if !both && kept.key != original.key {
             let bytes = plan.bytes(kept)?;
@@ -90,16 +104,19 @@ fn copies(plan: &mut Plan, kept: &Record, notes: &[Record], both: bool) -> Query
         saved.push(Saved::of(plan, original, original.note.status));
     }
     for copy in notes.iter().filter(|record| record.note.status == Status::Conflict) {
-        let (path, bytes) = (copy.note.note_path(), plan.bytes(copy)?);
+        let path = copy.note.note_path();
+        let bytes = plan.bytes(copy)?;
         if original.is_some() && !both {
             plan.add(Change::remove(path, bytes));
             continue;
         }
         let stem = original_stem(path.stem()).unwrap_or(path.stem());
         let new_path = plan.free_path(path.directory(), stem, "other", ".md")?;
-        let id = original
-            .map(|_| ("id", text_value(new_id(copy.note.note_type, plan.now(), &random_hex()))));
-        let revised = note::set_keys(&path, &bytes, id.as_slice())?;
+        let mut keys = Vec::new();
+        if original.is_some() {
+            keys.push(("id", text_value(new_id(copy.note.note_type, plan.now(), &random_hex()))));
+        }
+        let revised = note::set_keys(&path, &bytes, &keys)?;
         let parsed = note::parse(&new_path, &revised, Moment::default())
             .map_err(|problem| problem.refusal(&path))?;
         saved.push(Saved::at(plan.view, &parsed.note.id, &new_path, parsed.note.status));
@@ -112,18 +129,24 @@ fn copies(plan: &mut Plan, kept: &Record, notes: &[Record], both: bool) -> Query
     Ok(saved)
 }
 
+/// Gives a new id to a note that shared one, and retires or rejects it unless it `stays`.
 fn renumber(plan: &mut Plan, record: &Record, stays: bool) -> QueryResult<Saved> {
     let id = new_id(record.note.note_type, plan.now(), &random_hex());
     plan.set_keys(record, &[("id", text_value(&id))])?;
-    let status = match record.note.status {
-        status if stays => status,
-        Status::Candidate => turn_down(plan, record).map(|()| Status::Rejected)?,
-        _ => retire(plan, record).map(|()| Status::Deprecated)?,
+    let status = if stays {
+        record.note.status
+    } else if record.note.status == Status::Candidate {
+        turn_down(plan, record)?;
+        Status::Rejected
+    } else {
+        retire(plan, record)?;
+        Status::Deprecated
     };
     Ok(Saved { id, ..Saved::of(plan, record, status) })
 }
 
-pub fn tell_apart(plan: &mut Plan, kept: &Record, others: &[Record]) -> QueryResult<Vec<Saved>> {
+/// Records in `kept` that it neither repeats nor contradicts the `others`.
+fn tell_apart(plan: &mut Plan, kept: &Record, others: &[Record]) -> QueryResult<Vec<Saved>> {
     let mut links = kept.note.distinct_from.clone();
     for other in others {
         let link = link(plan, &other.note.note_path(), &other.note.id)?;
@@ -133,7 +156,8 @@ pub fn tell_apart(plan: &mut Plan, kept: &Record, others: &[Record]) -> QueryRes
     Ok(vec![Saved::of(plan, kept, kept.note.status)])
 }
 
-pub fn prevail(plan: &mut Plan, kept: &Record, losers: &[Record]) -> QueryResult<Vec<Saved>> {
+/// Makes `kept` active in place of the active `losers`, and rejects the candidates among them.
+fn replace_losers(plan: &mut Plan, kept: &Record, losers: &[Record]) -> QueryResult<Vec<Saved>> {
     if !matches!(kept.note.status, Status::Active | Status::Candidate) {
         return Err(Error::invalid(format!(
             "{} is {}, so it cannot be the one that stays",

@@ -1,0 +1,81 @@
+//! What a person is warned of before they approve a note.
+
+use serde::Serialize;
+
+use super::preview::Prospect;
+use crate::{
+    base::words::word_enum,
+    domain::note::Status,
+    services::write::{Flag, Verdict, inherit::guard_losses},
+    storage::{index::Record, store::View},
+};
+
+word_enum! {
+    /// What a warning is about.
+    pub enum WarningKind ("kind of warning") {
+        /// The note's guard came with an import, and stops nothing until it is approved.
+        ImportedGuard = "imported_guard",
+        /// The note reads like an instruction that was planted for an agent.
+        Injection = "injection",
+        /// The note reads like the state of a task, which will soon be untrue.
+        TaskStatus = "task_status",
+        /// Code that the note cites has changed or is gone.
+        Stale = "stale",
+        /// The note's `review_after` date has come.
+        Due = "due",
+        /// The note contradicts another, which confirming it does not retire.
+        Contradiction = "contradiction",
+        /// A note that it replaces has a guard that stops more than its own.
+        WeakenedGuard = "weakened_guard",
+    }
+}
+
+/// One reason to look at a note twice.
+#[derive(Clone, Debug, Serialize, schemars::JsonSchema)]
+#[non_exhaustive]
+pub struct Warning {
+    /// What it is about.
+    pub kind: WarningKind,
+    /// The warning in English, with no capital and no full stop.
+    pub text: String,
+}
+
+/// Lists all that is doubtful about approving a note.
+pub fn warnings(view: &View, prospect: &Prospect) -> Vec<Warning> {
+    let note = &prospect.note;
+    let mut warnings = Vec::new();
+    let mut warn = |kind, text: &str| warnings.push(Warning { kind, text: text.to_owned() });
+
+    if !note.unconfirmed_guard.is_off() {
+        let text = "its guard came with an import, and stops nothing until you keep it";
+        warn(WarningKind::ImportedGuard, text);
+    }
+    for flag in &prospect.flags {
+        let kind = match flag {
+            Flag::Injection => WarningKind::Injection,
+            Flag::TaskStatus => WarningKind::TaskStatus,
+        };
+        warn(kind, flag.describe());
+    }
+    if !prospect.stale_citations.is_empty() {
+        let places = prospect.stale_citations.join(", ");
+        warn(WarningKind::Stale, &format!("stale: the code at {places} has changed or is gone"));
+    }
+    if let Some(day) = note.review_after
+        && note.status == Status::Active
+        && note.is_due(view.store.clock.today())
+    {
+        warn(WarningKind::Due, &format!("due for review since {day}"));
+    }
+    for other in &prospect.alike {
+        if other.verdict == Verdict::Conflict {
+            let title = &other.record.note.title;
+            warn(WarningKind::Contradiction, &format!("it contradicts \"{title}\""));
+        }
+    }
+    let replaced: Vec<Record> = prospect.replaced.iter().map(|(old, _)| old.clone()).collect();
+    for loss in guard_losses(&note.triggers_to_review(), &replaced) {
+        warn(WarningKind::WeakenedGuard, &loss);
+    }
+    warnings
+}
