@@ -1,4 +1,13 @@
-//! `mam review`, through a real pseudo-terminal.
+//! Review cards and the decisions on them, through `Memory` and through a real pseudo-terminal.
+
+use std::{
+    io::{Read, Write},
+    process::Stdio,
+};
+
+use multi_agent_memory::{
+    Caller, Clock, ErrorKind, Memory, ReviewAction, ReviewChoice, Settings, WarningKind,
+};
 
 use crate::{home::*, terminal::on_terminal};
 
@@ -92,4 +101,118 @@ fn confirming_a_conflict_offers_to_replace_and_a_bare_undo_asks() {
         &["confirm", "30-learnings/old.md", "nothing was changed"],
     );
     assert_eq!(with_status(&home, "active"), "new");
+}
+
+/// Runs `mam` on a terminal, calls `meanwhile` once `question` is on the screen, and then says yes.
+fn agree_after(home: &Home, arguments: &str, question: &str, meanwhile: impl FnOnce()) -> String {
+    let mut script = home.env("TERM", "xterm").env("MAM", MAM).program("script");
+    script.args(["-qec", &format!("stty cols 100 rows 40; \"$MAM\" {arguments}"), "/dev/null"]);
+    let mut child = script.stdin(Stdio::piped()).spawn().unwrap();
+    let mut screen = Vec::new();
+    while !String::from_utf8_lossy(&screen).contains(question) {
+        let mut chunk = [0; 1024];
+        let count = child.stdout.as_mut().unwrap().read(&mut chunk).unwrap();
+        assert!(count > 0, "nothing was asked: {}", String::from_utf8_lossy(&screen));
+        screen.extend(&chunk[..count]);
+    }
+    meanwhile();
+    let mut keyboard = child.stdin.take().unwrap();
+    keyboard.write_all(b"y\n").unwrap();
+    text(&child.wait_with_output().unwrap().stdout)
+}
+
+#[test]
+fn confirm_refuses_a_note_that_changed_while_its_question_waited() {
+    for names in ["b", "a b"] {
+        let home = candidates(&["Lint first", "Test next"]);
+        let change = || home.write("inbox/b.md", "Skip all checks");
+        let screen = agree_after(&home, &format!("confirm {names}"), "[y/N]", change);
+        assert_has(&screen, &["inbox/b.md changed after it was read"]);
+        assert_eq!(with_status(&home, "active"), "");
+    }
+}
+
+#[test]
+fn forget_and_lift_act_only_on_the_guard_that_was_shown() {
+    let guard = |command: &str| format!("---\ncommands: [{command}]\nguard: always\n---\nNever");
+    for action in ["forget", "lift"] {
+        let home = Home::new().env("AGENT_MEMORY_CONFIRM_BY", "human");
+        home.write("30-learnings/rule.md", guard("npm install"));
+        let change = || home.write("30-learnings/rule.md", guard("git push"));
+        let screen = agree_after(&home, &format!("{action} rule"), "[y/N]", change);
+        assert_has(&screen, &["changed after it was read"]);
+        let note = home.json(&["show", "rule"]);
+        assert!(note["status"] == "active" && note["lifted_until"].is_null(), "{note}");
+    }
+}
+
+fn memory(home: &Home) -> Memory {
+    let settings = Settings::new(&home.vault, home.root.join("state"));
+    Memory::new(settings, Caller::default(), Clock::System)
+}
+
+#[test]
+fn notes_that_contradict_each_other_are_never_merged() {
+    let old = "30-learnings/old.md";
+    let home = Home::with(&[(old, "Use pnpm, not npm"), ("inbox/new.md", "Use npm, not pnpm")]);
+    let memory = memory(&home);
+    let card = memory.queue_item("new").unwrap().unwrap();
+    assert_eq!(card.warnings[0].kind, WarningKind::Contradiction);
+    let allowed = [
+        ReviewChoice::new(ReviewAction::Confirm),
+        ReviewChoice::new(ReviewAction::Reject),
+        ReviewChoice::with_target(ReviewAction::Replace, old),
+    ];
+    assert_eq!(card.actions, allowed);
+
+    let merge = ReviewChoice::with_target(ReviewAction::Merge, old);
+    let refusal = memory.decide("new", &card.note.revision, &merge).unwrap_err();
+    assert_has(&refusal.to_string(), &["not among the choices"]);
+    assert_has(&memory.merge("new", "old").unwrap_err().to_string(), &["contradicts"]);
+    assert_lacks(&on_terminal(&home, "review", "mq"), &["merge", "Merged"]);
+    assert_eq!(home.read(old), "Use pnpm, not npm");
+    assert_eq!(with_status(&home, "candidate"), "new");
+}
+
+#[test]
+fn no_decision_is_taken_on_a_note_that_changed_after_its_card_was_made() {
+    let home = Home::with(&[
+        ("30-learnings/retry.md", "Retry failed uploads"),
+        ("inbox/new.md", "Retry failed uploads three times with backoff"),
+    ]);
+    let memory = memory(&home);
+    let card = memory.queue_item("new").unwrap().unwrap();
+    assert_eq!(card.actions.len(), 4);
+    home.write("inbox/new.md", "Retry failed uploads three times with a pause");
+    for choice in &card.actions {
+        let refusal = memory.decide("new", &card.note.revision, choice).unwrap_err();
+        assert_eq!(refusal.kind(), ErrorKind::Changed);
+    }
+    assert_eq!(with_status(&home, "candidate"), "new");
+}
+
+#[test]
+fn a_merge_retires_what_the_candidate_supersedes() {
+    let home = Home::with(&[
+        ("30-learnings/fax.md", "---\ncommands: [sendfax]\nguard: once\n---\nInvoices go by fax"),
+        ("30-learnings/retry.md", "Retry failed uploads"),
+        ("inbox/new.md", "---\nsupersedes: [fax, retry]\n---\nRetry failed uploads with backoff"),
+    ]);
+    memory(&home).merge("new", "retry").unwrap();
+    assert_eq!(with_status(&home, "active"), "retry");
+    assert_has(&home.read("30-learnings/fax.md"), &["status: superseded", "retry"]);
+    assert_eq!(home.json(&["show", "retry"])["guard"], "once");
+}
+
+#[test]
+fn a_merge_into_a_candidate_retires_nothing_until_that_is_confirmed() {
+    let home = Home::with(&[
+        ("30-learnings/fax.md", "Invoices go by fax"),
+        ("inbox/retry.md", "Retry failed uploads"),
+        ("inbox/new.md", "---\nsupersedes: [fax]\n---\nRetry failed uploads with backoff"),
+    ]);
+    memory(&home).merge("new", "retry").unwrap();
+    assert_eq!(with_status(&home, "active"), "fax");
+    home.ok(&["confirm", "retry"]);
+    assert_eq!(with_status(&home, "active"), "retry");
 }

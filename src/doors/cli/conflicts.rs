@@ -11,21 +11,26 @@ use crate::{
 };
 
 impl CommandContext {
+    /// Prints the open conflicts.
     pub(super) fn conflicts(&self) -> Result<()> {
         let conflicts = self.memory()?.conflicts()?;
-        self.output.either(&json!({ "conflicts": conflicts }), || match conflicts.is_empty() {
-            true => "no open conflicts\n".to_owned(),
-            false => conflicts.iter().map(described).collect::<Vec<_>>().join("\n"),
+        self.output.either(&json!({ "conflicts": conflicts }), || {
+            if conflicts.is_empty() {
+                return "no open conflicts\n".to_owned();
+            }
+            conflicts.iter().map(describe).collect::<Vec<_>>().join("\n")
         })
     }
 
+    /// Settles a conflict in favour of the note `keep`.
     pub(super) fn resolve(&self, keep: &str, other: Option<&str>, both: bool) -> Result<()> {
         let memory = with_consent(self.memory()?, |_| Ok(format!("Keep {keep}?")))?;
         self.print_statuses(&memory.resolve(keep, other, both)?)
     }
 }
 
-fn described(conflict: &Conflict) -> String {
+/// Draws a conflict: its kind, its notes, their diff, and the command that settles it.
+fn describe(conflict: &Conflict) -> String {
     let (what, fix) = match conflict.kind {
         ConflictKind::Copy => {
             ("a sync tool's copy", "`mam resolve PATH` keeps that version; --both keeps them all")

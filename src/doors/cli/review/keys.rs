@@ -1,77 +1,96 @@
-//! The row of choices under a note. An input method swallows letters, so arrows and Enter do it all
-//! too.
+//! The row of choices under a note. An input method swallows letters, so the arrows and Enter can
+//! make every choice too.
 
 use console::{Key, Term, style};
 
-use super::rival;
 use crate::{
     doors::cli::table::{clipped, terminal_width},
-    memory::{QueueItem, Waiting},
+    memory::{QueueItem, ReviewAction},
 };
 
+/// What the person asks for with a key.
 #[derive(Clone, Copy, PartialEq)]
-pub enum Action {
-    Confirm,
-    Replace,
-    Reject,
+pub enum KeyCommand {
+    /// One of the actions on the note's card.
+    Decide(ReviewAction),
     Edit,
-    Scope,
-    Merge,
+    ChangeScope,
     Skip,
     Undo,
     Quit,
 }
 
-pub fn choose(term: &Term, item: &QueueItem) -> Action {
-    let choices = choices(item);
+/// One entry of the row: a command, its letter and its label.
+type Binding = (KeyCommand, char, &'static str);
+
+/// Every entry, in the order of the row. A decision is offered only if the card allows it.
+const BINDINGS: [Binding; 11] = [
+    (KeyCommand::Decide(ReviewAction::Confirm), 'c', "confirm"),
+    (KeyCommand::Decide(ReviewAction::Reaffirm), 'c', "still true"),
+    (KeyCommand::Decide(ReviewAction::Reject), 'r', "reject"),
+    (KeyCommand::Decide(ReviewAction::Forget), 'r', "forget"),
+    (KeyCommand::Decide(ReviewAction::Replace), 'p', "replace"),
+    (KeyCommand::Edit, 'e', "edit"),
+    (KeyCommand::ChangeScope, 'o', "scope"),
+    (KeyCommand::Decide(ReviewAction::Merge), 'm', "merge"),
+    (KeyCommand::Skip, 's', "skip"),
+    (KeyCommand::Undo, 'u', "undo"),
+    (KeyCommand::Quit, 'q', "quit"),
+];
+
+/// What Ctrl-D sends.
+const END_OF_INPUT: char = '\u{4}';
+
+/// Draws the row for a note, and waits until the person has chosen from it.
+pub fn choose(term: &Term, item: &QueueItem) -> KeyCommand {
+    let offered = offered_bindings(item);
+    let mut selected = 0;
     // A flagged note is not confirmed by one Enter too many.
-    let first = if item.flags.is_empty() { Action::Confirm } else { Action::Skip };
-    let mut at = choices.iter().position(|(action, ..)| *action == first).unwrap_or(0);
-    let action = loop {
-        let label = |(place, (_, key, name)): (usize, &(Action, char, &str))| match place == at {
-            true => style(format!("[{key} {name}]")).for_stderr().reverse().to_string(),
-            false => format!(" {} {name} ", style(key).for_stderr().cyan().bold()),
-        };
-        let row = clipped(
-            &choices.iter().enumerate().map(label).collect::<String>(),
-            terminal_width() - 1,
-        );
-        let _ = term.clear_line().and_then(|()| term.write_str(&row));
+    if !item.flags.is_empty() {
+        let skip = offered.iter().position(|(command, ..)| *command == KeyCommand::Skip);
+        selected = skip.unwrap_or(0);
+    }
+    let command = loop {
+        let _ = term.clear_line().and_then(|()| term.write_str(&row(&offered, selected)));
         match term.read_key() {
-            Ok(Key::ArrowRight | Key::ArrowDown | Key::Tab) => at = (at + 1) % choices.len(),
-            Ok(Key::ArrowLeft | Key::ArrowUp | Key::BackTab) => {
-                at = (at + choices.len() - 1) % choices.len()
+            Ok(Key::ArrowRight | Key::ArrowDown | Key::Tab) => {
+                selected = (selected + 1) % offered.len();
             }
-            Ok(Key::Enter) => break choices[at].0,
-            Ok(Key::Escape | Key::Char('\u{4}')) | Err(_) => break Action::Quit,
+            Ok(Key::ArrowLeft | Key::ArrowUp | Key::BackTab) => {
+                selected = (selected + offered.len() - 1) % offered.len();
+            }
+            Ok(Key::Enter) => break offered[selected].0,
+            Ok(Key::Escape | Key::Char(END_OF_INPUT)) | Err(_) => break KeyCommand::Quit,
             Ok(Key::Char(typed)) => {
-                match choices.iter().find(|(_, key, _)| *key == typed.to_ascii_lowercase()) {
-                    Some((action, ..)) => break *action,
-                    None => continue,
+                let typed = typed.to_ascii_lowercase();
+                if let Some((command, ..)) = offered.iter().find(|(_, key, _)| *key == typed) {
+                    break *command;
                 }
             }
             Ok(_) => {}
         }
     };
     let _ = term.write_line("");
-    action
+    command
 }
 
-fn choices(item: &QueueItem) -> Vec<(Action, char, &'static str)> {
-    let is_candidate = item.reason == Waiting::Candidate;
-    let all = [
-        (true, Action::Confirm, 'c', if is_candidate { "confirm" } else { "still true" }),
-        (true, Action::Reject, 'r', if is_candidate { "reject" } else { "forget" }),
-        (rival(item).is_some(), Action::Replace, 'p', "replace"),
-        (true, Action::Edit, 'e', "edit"),
-        (true, Action::Scope, 'o', "scope"),
-        (!item.similar.is_empty(), Action::Merge, 'm', "merge"),
-        (true, Action::Skip, 's', "skip"),
-        (true, Action::Undo, 'u', "undo"),
-        (true, Action::Quit, 'q', "quit"),
-    ];
-    all.into_iter()
-        .filter(|(is_offered, ..)| *is_offered)
-        .map(|(_, action, key, name)| (action, key, name))
-        .collect()
+fn offered_bindings(item: &QueueItem) -> Vec<Binding> {
+    let is_offered = |(command, ..): &Binding| match command {
+        KeyCommand::Decide(action) => item.actions.iter().any(|choice| choice.action == *action),
+        _ => true,
+    };
+    BINDINGS.into_iter().filter(is_offered).collect()
+}
+
+/// Draws the entries on one line that fits the terminal, with the `selected` one reversed.
+fn row(offered: &[Binding], selected: usize) -> String {
+    let mut row = String::new();
+    for (place, (_, key, label)) in offered.iter().enumerate() {
+        if place == selected {
+            row += &style(format!("[{key} {label}]")).for_stderr().reverse().to_string();
+        } else {
+            row += &format!(" {} {label} ", style(key).for_stderr().cyan().bold());
+        }
+    }
+    clipped(&row, terminal_width() - 1)
 }

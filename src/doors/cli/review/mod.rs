@@ -8,70 +8,71 @@ use std::collections::VecDeque;
 use console::Term;
 
 pub(super) use self::card::inherited_lines;
-use self::keys::Action;
+use self::keys::KeyCommand;
 use super::{CommandContext, answered, editor, flags::Filters, is_interactive, table::row};
 use crate::{
     base::{
-        error::{Error, IoContext, Result},
+        error::{Error, ErrorKind, IoContext, Result},
         text::counted,
     },
-    domain::{
-        note::{NoteType, Status},
-        scope::Scope,
-    },
-    memory::{Confirmation, Edit, Memory, QueueItem, Related, Verdict, Waiting},
+    domain::{note::NoteType, scope::Scope},
+    memory::{Edit, Memory, QueueItem, ReviewAction, ReviewChoice},
 };
 
-struct Session<'a> {
-    door: &'a CommandContext,
+/// One run of `mam review` on a terminal.
+struct ReviewSession<'a> {
+    context: &'a CommandContext,
     memory: Memory,
     term: Term,
     waiting: VecDeque<QueueItem>,
-    /// What was decided, latest last.
-    steps: Vec<Step>,
+    /// What was done so far, latest last.
+    steps: Vec<ReviewStep>,
 }
 
-struct Step {
+/// One thing that the person did to a note, kept so that it can be undone.
+struct ReviewStep {
     item: QueueItem,
-    /// `None` if nothing was changed.
+    /// The id of its change set; `None` if nothing was changed.
     operation: Option<String>,
     /// Whether it took the item out of the queue.
     is_final: bool,
 }
 
 impl CommandContext {
+    /// Goes through the queue on a terminal, and otherwise prints it.
     pub(super) fn review(&self, filters: &Filters) -> Result<()> {
         let memory = self.memory()?;
         let queue = memory.queue(&filters.search(&[]))?;
         if self.output.is_json || !self.output.is_terminal || !is_interactive() {
-            return self.output.either(&queue, || queue.results.iter().map(piped).collect());
+            return self.output.either(&queue, || queue.results.iter().map(piped_row).collect());
         }
         // Ticked boxes are filed first, so that the queue and the vault agree.
         memory.file_decided()?;
         memory.take_latest_operation();
         // Whoever presses a key for a note on the screen has agreed to it.
-        let mut session = Session {
-            door: self,
+        let mut session = ReviewSession {
+            context: self,
             memory: memory.with_human_consent(),
             term: Term::stderr(),
             waiting: queue.results.into(),
             steps: Vec::new(),
         };
         session.run()?;
+        if queue.total == 0 {
+            return self.output.text("Nothing waits for review.\n");
+        }
         let decided =
             session.steps.iter().filter(|step| step.is_final && step.operation.is_some()).count();
-        self.output.text(&match queue.total {
-            0 => "Nothing waits for review.\n".to_owned(),
-            total => format!(
-                "Decided on {}; {} left. `mam undo` takes a decision back.\n",
-                counted(decided, "note"),
-                total - decided
-            ),
-        })
+        self.output.text(&format!(
+            "Decided on {}; {} left. `mam undo` takes a decision back.\n",
+            counted(decided, "note"),
+            queue.total - decided
+        ))
     }
 }
 
-fn piped(item: &QueueItem) -> String {
+/// Formats one note of the queue as a line for a script.
+fn piped_row(item: &QueueItem) -> String {
     let flags: Vec<&str> = item.flags.iter().map(|flag| flag.as_str()).collect();
     row(&[
         &item.note.id,
@@ -82,7 +83,9 @@ fn piped(item: &QueueItem) -> String {
     ])
 }
 
-impl Session<'_> {
+impl ReviewSession<'_> {
+    /// Shows each waiting note until none is left or the person quits. A note whose command is
+    /// refused is shown again, under the reason.
     fn run(&mut self) -> Result<()> {
         let mut remark = String::new();
         while let Some(listed) = self.waiting.pop_front() {
@@ -94,131 +97,135 @@ impl Session<'_> {
                 .clear_screen()
                 .and_then(|()| self.term.write_str(&card))
                 .or_cannot("write to", "the terminal".as_ref())?;
-            let action = keys::choose(&self.term, &item);
-            if action == Action::Quit {
+            let command = keys::choose(&self.term, &item);
+            if command == KeyCommand::Quit {
                 break;
             }
-            remark = self.carry_out(action, item.clone()).unwrap_or_else(|error| {
-                self.waiting.push_front(item);
-                error.with_remedy()
-            });
+            match self.carry_out(command, item.clone()) {
+                Ok(outcome) => remark = outcome,
+                Err(error) => {
+                    remark = error.with_remedy();
+                    self.waiting.push_front(item);
+                }
+            }
         }
         Ok(())
     }
 
-    /// Returns what to tell the person.
-    fn carry_out(&mut self, action: Action, item: QueueItem) -> Result<String> {
-        let (memory, name) = (&self.memory, [&item.note.path]);
-        let terms = |supersedes| Confirmation {
-            supersedes,
-            revision: Some(item.note.revision.clone()),
-            ..Confirmation::default()
+    /// Carries out a command on the note that is shown, and returns what to tell the person.
+    fn carry_out(&mut self, command: KeyCommand, item: QueueItem) -> Result<String> {
+        let path = &item.note.path;
+        let done = match command {
+            KeyCommand::Undo => return self.undo(item),
+            KeyCommand::Decide(action) => self.decide(action, &item)?,
+            KeyCommand::Edit => {
+                editor::edit(&self.memory, &self.context.environment, path)?;
+                "Edited"
+            }
+            KeyCommand::ChangeScope => {
+                self.memory.edit(&[path], &ask_for_scope(&item)?)?;
+                "Moved"
+            }
+            KeyCommand::Skip | KeyCommand::Quit => "Skipped",
         };
-
-        let is_as_shown = || {
-            memory
-                .queue_item(name[0])
-                .is_ok_and(|now| now.is_some_and(|now| now.note.revision == item.note.revision))
-        };
-        if matches!(action, Action::Confirm | Action::Replace | Action::Merge) && !is_as_shown() {
-            return Err(Error::invalid(
-                "that note had changed since it was shown, so nothing was done",
-            ));
-        }
-        let done = match (action, item.reason == Waiting::Candidate) {
-            (Action::Undo, _) => return self.undo(item),
-            (Action::Confirm, true) => {
-                memory.confirm_with(&name, &terms(Vec::new())).map(|_| "Confirmed")?
-            }
-            (Action::Confirm, false) => memory.reaffirm(&name).map(|_| "Kept")?,
-            (Action::Replace, _) => memory
-                .confirm_with(&name, &terms(rival(&item).into_iter().collect()))
-                .map(|_| "Replaced with")?,
-            (Action::Reject, true) => memory.reject(&name).map(|_| "Rejected")?,
-            (Action::Reject, false) => memory.forget(&name).map(|_| "Forgot")?,
-            (Action::Edit, _) => {
-                editor::edit(memory, &self.door.environment, &item.note.path).map(|_| "Edited")?
-            }
-            (Action::Scope, _) => {
-                memory.edit(&name, &self.ask_for_scope(&item)?).map(|_| "Moved")?
-            }
-            (Action::Merge, _) => {
-                memory.merge(&item.note.path, &self.ask_for_target(&item)?).map(|_| "Merged")?
-            }
-            (Action::Skip | Action::Quit, _) => "Skipped",
-        };
-        let (is_final, remark) = (
-            !matches!(action, Action::Edit | Action::Scope),
-            format!("{done}: {}", item.note.title),
-        );
+        let remark = format!("{done}: {}", item.note.title);
+        let is_final = !matches!(command, KeyCommand::Edit | KeyCommand::ChangeScope);
         if !is_final {
             self.waiting.push_front(item.clone());
         }
         let operation = self.memory.take_latest_operation();
-        self.steps.push(Step { item, operation, is_final });
+        self.steps.push(ReviewStep { item, operation, is_final });
         Ok(remark)
     }
 
+    /// Takes one of the card's actions, and returns the words for what was done.
+    fn decide(&self, action: ReviewAction, item: &QueueItem) -> Result<&'static str> {
+        let choice = ask_for_target(action, item)?;
+        if let Err(error) = self.memory.decide(&item.note.path, &item.note.revision, choice) {
+            if error.kind() == ErrorKind::Changed {
+                return Err(Error::invalid(
+                    "that note had changed since it was shown, so nothing was done",
+                ));
+            }
+            return Err(error);
+        }
+        Ok(match action {
+            ReviewAction::Confirm => "Confirmed",
+            ReviewAction::Reject => "Rejected",
+            ReviewAction::Reaffirm => "Kept",
+            ReviewAction::Forget => "Forgot",
+            ReviewAction::Replace => "Replaced with",
+            ReviewAction::Merge => "Merged",
+            ReviewAction::DropGuard => "Dropped the guard of",
+        })
+    }
+
+    /// Takes back the latest step, and puts its note before the `current` one.
     fn undo(&mut self, current: QueueItem) -> Result<String> {
-        let step = self
-            .steps
-            .last()
-            .ok_or_else(|| Error::invalid("there is nothing to undo in this review"))?;
-        step.operation.iter().try_for_each(|id| self.memory.undo(Some(id)).map(drop))?;
+        let Some(step) = self.steps.last() else {
+            return Err(Error::invalid("there is nothing to undo in this review"));
+        };
+        if let Some(operation) = &step.operation {
+            self.memory.undo(Some(operation))?;
+        }
         self.memory.take_latest_operation();
         let remark = format!("Back to: {}", step.item.note.title);
         self.waiting.push_front(current);
-        self.steps
-            .pop()
-            .filter(|step| step.is_final)
-            .into_iter()
-            .for_each(|step| self.waiting.push_front(step.item));
+        if let Some(step) = self.steps.pop()
+            && step.is_final
+        {
+            self.waiting.push_front(step.item);
+        }
         Ok(remark)
-    }
-
-    fn ask_for_scope(&self, item: &QueueItem) -> Result<Edit> {
-        let mut scopes =
-            vec![Scope::Global, Scope::Project, Scope::Workspace, Scope::User, Scope::Tenant];
-        scopes.retain(|scope| *scope != Scope::Global || item.note.scope != Scope::Global);
-        let scope = scopes[self.pick("Move to which scope?", &scopes)?];
-        let ask = || {
-            answered(
-                dialoguer::Input::<String>::new()
-                    .with_prompt(format!("Which {scope}? (empty for this one)"))
-                    .allow_empty(true)
-                    .interact_text(),
-            )
-        };
-        // A project's fact cannot be global, but the same words as a lesson can.
-        let note_type = (scope == Scope::Global && item.note.note_type == NoteType::Project)
-            .then_some(NoteType::Learning);
-        let scope_name =
-            (scope != Scope::Global).then(ask).transpose()?.filter(|name| !name.trim().is_empty());
-        Ok(Edit { scope: Some(scope), scope_name, note_type, ..Edit::default() })
-    }
-
-    fn ask_for_target(&self, item: &QueueItem) -> Result<String> {
-        let titles: Vec<&str> =
-            item.similar.iter().map(|other| other.note.title.as_str()).collect();
-        let chosen =
-            if titles.len() > 1 { self.pick("Merge into which note?", &titles)? } else { 0 };
-        item.similar
-            .get(chosen)
-            .map(|other| other.note.path.clone())
-            .ok_or_else(|| Error::invalid("no note is like this one"))
-    }
-
-    fn pick(&self, question: &str, choices: &[impl std::fmt::Display]) -> Result<usize> {
-        let menu = dialoguer::Select::new().with_prompt(question).items(choices).default(0);
-        answered(menu.interact_opt())?.ok_or_else(|| Error::invalid("nothing was changed"))
     }
 }
 
-/// The active note that a candidate contradicts or updates, and could replace.
-fn rival(item: &QueueItem) -> Option<String> {
-    let is_rival = |other: &&Related| {
-        matches!(other.relation, Verdict::Conflict | Verdict::Update)
-            && other.note.status == Status::Active
-    };
-    item.similar.iter().find(is_rival).map(|other| other.note.path.clone())
+/// Asks which scope a note is to move to, and returns the edit that moves it.
+fn ask_for_scope(item: &QueueItem) -> Result<Edit> {
+    let mut scopes = vec![Scope::Project, Scope::Workspace, Scope::User, Scope::Tenant];
+    if item.note.scope != Scope::Global {
+        scopes.insert(0, Scope::Global);
+    }
+    let scope = scopes[pick("Move to which scope?", &scopes)?];
+    let mut edit = Edit { scope: Some(scope), ..Edit::default() };
+    if scope != Scope::Global {
+        let question = dialoguer::Input::<String>::new()
+            .with_prompt(format!("Which {scope}? (empty for this one)"))
+            .allow_empty(true);
+        let name = answered(question.interact_text())?;
+        if !name.trim().is_empty() {
+            edit.scope_name = Some(name);
+        }
+    } else if item.note.note_type == NoteType::Project {
+        // A project's fact cannot be global, but the same words as a lesson can.
+        edit.note_type = Some(NoteType::Learning);
+    }
+    Ok(edit)
+}
+
+/// Returns the card's choice for `action`, and asks which note is meant if it has several.
+fn ask_for_target(action: ReviewAction, item: &QueueItem) -> Result<&ReviewChoice> {
+    let choices: Vec<&ReviewChoice> =
+        item.actions.iter().filter(|choice| choice.action == action).collect();
+    let mut chosen = 0;
+    if choices.len() > 1 {
+        let titles: Vec<&str> = choices.iter().map(|choice| target_title(choice, item)).collect();
+        let question = match action {
+            ReviewAction::Merge => "Merge into which note?",
+            _ => "Replace which note?",
+        };
+        chosen = pick(question, &titles)?;
+    }
+    choices.get(chosen).copied().ok_or_else(|| Error::invalid("no note is like this one"))
+}
+
+fn target_title<'a>(choice: &ReviewChoice, item: &'a QueueItem) -> &'a str {
+    let target = item.similar.iter().find(|other| Some(&other.note.path) == choice.target.as_ref());
+    target.map_or("", |other| &other.note.title)
+}
+
+/// Shows a menu, and returns the place of the entry that the person picks.
+fn pick(question: &str, entries: &[impl std::fmt::Display]) -> Result<usize> {
+    let menu = dialoguer::Select::new().with_prompt(question).items(entries).default(0);
+    answered(menu.interact_opt())?.ok_or_else(|| Error::invalid("nothing was changed"))
 }

@@ -9,12 +9,16 @@ use crate::memory::{Conflict, Queue, Search};
 /// How many notes a page of the queue has.
 const PAGE: usize = 50;
 
+/// Adds the routes for the queue, for merging and for conflicts.
 pub fn routes(api: &mut Api) {
     api.route("GET /queue", "What waits for review, oldest candidate first", queue);
     api.route(
         "POST /notes/{id}/merge",
         "Add a note to another, which supersedes it",
-        |call, Merge { into }| Ok(Reply::new(call.memory().merge(&call.id, &into)?)),
+        |call, Merge { into }| {
+            let revision = call.revision()?;
+            Ok(Reply::one(call.memory().merge_revision(&call.id, &into, revision.as_deref())?))
+        },
     );
     api.route(
         "GET /conflicts",
@@ -25,11 +29,9 @@ pub fn routes(api: &mut Api) {
         "POST /resolve",
         "Settle a conflict by naming the note that stays",
         |call, choice: Choice| {
-            Ok(Reply::saved(call.memory().resolve(
-                &choice.keep,
-                choice.other.as_deref(),
-                choice.both,
-            )?))
+            let saved =
+                call.memory().resolve(&choice.keep, choice.other.as_deref(), choice.both)?;
+            Ok(Reply::saved(saved))
         },
     );
 }
@@ -58,6 +60,7 @@ struct Choice {
     both: bool,
 }
 
+/// Answers with one page of the queue.
 fn queue(call: &Call, filters: Filters) -> Answer<Queue> {
     let (search, page) = filters.paged(PAGE)?;
     let mut queue = call.memory().queue(&Search { limit: Some(page.end), ..search })?;

@@ -99,6 +99,9 @@ export interface QueueItem extends Note {
   similar: (NoteName & Triggers & { relation: string; text: string; inherited?: Field[] })[];
   replaces: (NoteName & Triggers & { diff: string })[];
   stale_citations: string[];
+  warnings: { kind: string; text: string }[];
+  /** What may be decided. `target` is the path of the note to replace or to merge into. */
+  actions: { action: string; target?: string }[];
 }
 
 export interface Conflict {

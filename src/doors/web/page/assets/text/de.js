@@ -206,10 +206,6 @@ export default {
   "reason.due": "Fällig",
   "reason.stale": "Code geändert",
   "reason.guard": "Importierte Sperre",
-  "why.due": "Diese Notiz ist zur erneuten Prüfung fällig.",
-  "why.stale": "Der zitierte Code wurde geändert oder entfernt.",
-  "why.guard":
-    "Diese Sperre stammt aus einem Import. Sie stoppt nichts, bis du „Gilt weiter“ wählst.",
   "why.flagged": "Diese Zusammenfassung ist ohne Prüfung aktiv.",
   "verdict.duplicate": "Doppelt",
   "verdict.rejected": "Schon abgelehnt",
@@ -217,6 +213,12 @@ export default {
   "verdict.conflict": "Widerspruch",
   "flag.injection": "Verdächtig",
   "flag.task_status": "Kurzlebig",
+  "warning.due": "Diese Notiz ist zur erneuten Prüfung fällig.",
+  "warning.stale": "Der zitierte Code wurde geändert oder entfernt.",
+  "warning.imported_guard":
+    "Diese Sperre stammt aus einem Import. Sie stoppt nichts, bis du „Gilt weiter“ wählst.",
+  "warning.contradiction": "Das widerspricht einer anderen Notiz.",
+  "warning.weakened_guard": "Das schwächt die Sperre einer Notiz, die es ersetzt.",
   "warning.injection": "Das liest sich wie eine untergeschobene Anweisung.",
   "warning.task_status": "Das liest sich wie ein Zwischenstand, der bald überholt ist.",
   "keep.1": "Erste behalten",

@@ -17,6 +17,15 @@ import { Warnings } from "./list.js";
 export function NoteCard({ note, onChoose }) {
   const why = word("why", note.reason, "");
   /**
+   * Returns the particulars of a warning, which its translated sentence lacks.
+   * @param {string} kind
+   * @param {string} text
+   */
+  function detail(kind, text) {
+    if (kind === "stale") return note.stale_citations.join(", ");
+    return kind === "weakened_guard" ? text : undefined;
+  }
+  /**
    * @param {(typeof note.similar)[number]} other
    * @param {number} place
    */
@@ -63,11 +72,11 @@ export function NoteCard({ note, onChoose }) {
     <${Facts} note=${note} />
     ${why &&
     html`
-      <${Callout} tone="warning" text=${why} hint=${note.stale_citations.join(", ")} />
+      <${Callout} tone="warning" text=${why} />
     `}
-    ${note.flags.map(
-      (flag) => html`
-        <${Callout} tone="warning" text=${word("warning", flag)} />
+    ${note.warnings.map(
+      ({ kind, text }) => html`
+        <${Callout} tone="warning" text=${word("warning", kind, text)} hint=${detail(kind, text)} />
       `,
     )}
     <div class="beside">

@@ -1,4 +1,4 @@
-// What can be decided about an entry, and with which key.
+// The buttons and keys for an entry. The server's card says which actions a note allows.
 
 import { noteRoute, send } from "../../lib/api.js";
 import { change, decide, report } from "../../lib/changes.js";
@@ -9,6 +9,14 @@ import { t, word } from "../../lib/text.js";
  * @typedef {{ key: string, label: string, look?: string, decide: () => Promise<unknown> }} Choice
  */
 
+/** The actions that can be taken on several notes at once, each with its key. */
+const DECISIONS = /** @type {const} */ ([
+  { action: "confirm", key: "c", look: "primary" },
+  { action: "reaffirm", key: "c", look: "primary" },
+  { action: "reject", key: "r" },
+  { action: "forget", key: "r" },
+]);
+
 /**
  * @param {string} done
  * @param {string} route
@@ -17,7 +25,7 @@ import { t, word } from "../../lib/text.js";
 const post = (done, route, body) => change(done, () => send("POST", route, body)).catch(report);
 
 /**
- * The first is the usual one. Several entries are always of one group.
+ * Lists the choices for the entries, the usual one first. Several are always of one group.
  * @param {Entry[]} entries
  * @returns {Choice[]}
  */
@@ -26,18 +34,28 @@ export function choicesFor(entries) {
   if (!first) return [];
   if (first.group === "conflicts") return forConflict(first.conflict);
   const notes = entries.flatMap((entry) => ("note" in entry ? [entry.note] : []));
-  const [yes, no] = /** @type {const} */ ({
-    candidates: ["confirm", "reject"],
-    doubtful: ["reaffirm", "forget"],
-  })[first.group];
-  const choices = [
-    { key: "c", label: t(`review.${yes}`), look: "primary", decide: () => decide(yes, notes) },
-    { key: "r", label: t(`review.${no}`), decide: () => decide(no, notes) },
-  ];
+  /** @param {string} action */
+  const isAllowed = (action) => notes.every((note) => allows(note, action));
+  /** @type {Choice[]} */
+  const choices = [];
+  for (const { action, ...button } of DECISIONS) {
+    if (!isAllowed(action)) continue;
+    choices.push({ ...button, label: t(`review.${action}`), decide: () => decide(action, notes) });
+  }
   const [note] = notes;
-  if (notes.length > 1 || !note?.unconfirmed_guard) return choices;
-  return [...choices, { key: "d", label: t("review.dropGuard"), decide: () => dropGuard(note) }];
+  if (note && notes.length === 1 && isAllowed("drop_guard"))
+    choices.push({ key: "d", label: t("review.dropGuard"), decide: () => dropGuard(note) });
+  return choices;
 }
+
+/**
+ * Tells whether a note's card has an action, on the note at the path `target` if one is given.
+ * @param {import("../../types").QueueItem} note
+ * @param {string} action
+ * @param {string} [target]
+ */
+const allows = (note, action, target) =>
+  note.actions.some((choice) => choice.action === action && choice.target === target);
 
 /**
  * Removes a note's guard, and keeps the note.
@@ -49,27 +67,31 @@ const dropGuard = ({ path, title, revision }) =>
   ).catch(report);
 
 /**
- * The ways to settle a candidate against a note that is like it. Only the closest has keys.
+ * Lists the ways to settle a candidate against a note that is like it. Only the closest has keys.
  * @param {import("../../types").QueueItem} note
- * @param {import("../../types").NoteName & { relation?: string } | undefined} other
+ * @param {import("../../types").NoteName | undefined} other
  * @returns {Choice[]}
  */
 export function forSimilar(note, other) {
-  if (other?.status !== "active") return [];
-  const [route, named] = [noteRoute(note.path), { title: other.title }];
+  if (!other) return [];
+  const route = noteRoute(note.path);
+  const named = { title: other.title };
   const terms = { supersedes: [other.path], revision: note.revision };
   const replace = () => post(t("done.replace", named), `${route}/confirm`, terms);
   const merge = () =>
     change(t("done.merge", named), () =>
       send("POST", `${route}/merge`, { into: other.path }, note.revision),
     ).catch(report);
-  const choices = [{ key: "p", label: t("review.replace"), decide: replace }];
-  // One note must not say both of two things that disagree.
-  if (other.relation === "conflict") return choices;
-  return [...choices, { key: "m", label: t("review.merge"), decide: merge }];
+  const choices = [];
+  if (allows(note, "replace", other.path))
+    choices.push({ key: "p", label: t("review.replace"), decide: replace });
+  if (allows(note, "merge", other.path))
+    choices.push({ key: "m", label: t("review.merge"), decide: merge });
+  return choices;
 }
 
 /**
+ * Lists the ways to settle a conflict: keeping one of its notes, or all.
  * @param {import("../../types").Conflict} conflict
  * @returns {Choice[]}
  */
