@@ -11,12 +11,14 @@ use crate::{
     memory::{Activity, Draft, Revision, Search, Summary},
 };
 
+/// The types that a proposal may have.
 const TYPES: [&str; 4] = ["preferences", "project", "decision", "learning"];
+/// The types that a search may ask for.
 const STORED_TYPES: [&str; 6] =
     ["preferences", "project", "decision", "learning", "session", "reference"];
 const SCOPES: [&str; 5] = ["global", "project", "workspace", "user", "tenant"];
 const GUARDS: [&str; 3] = ["none", "once", "always"];
-/// A note whose status is in doubt is given to no agent.
+/// The statuses that a client may list. A note whose status is in doubt is given to no agent.
 const STATUSES: [Status; 6] = [
     Status::Active,
     Status::Candidate,
@@ -28,7 +30,7 @@ const STATUSES: [Status; 6] = [
 
 #[derive(Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
-pub struct Nothing {}
+pub struct NoArguments {}
 
 #[derive(Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
@@ -140,7 +142,7 @@ pub struct Propose {
 
 #[derive(Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
-pub struct Update {
+pub struct UpdateArguments {
     pub id: String,
     /// As memory_read gave it
     revision: String,
@@ -174,7 +176,7 @@ pub struct Alias {
 
 #[derive(Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
-pub struct Pin {
+pub struct PinArguments {
     pub id: String,
     /// false unpins
     pub pinned: Option<bool>,
@@ -258,7 +260,8 @@ impl Propose {
     }
 }
 
-impl Update {
+impl UpdateArguments {
+    /// Turns the arguments into the change that they propose.
     pub fn change(self) -> Result<Revision> {
         let (text, replace) = match (given(self.old_text), self.new_text) {
             (Some(old), Some(new)) => (None, Some((old, new))),
@@ -268,12 +271,11 @@ impl Update {
                     .with_hint("give what takes its place; an empty text deletes it"));
             }
         };
-        let (append, revision) = (given(self.append), Some(self.revision));
         Ok(Revision {
             text,
             replace,
-            append,
-            revision,
+            append: given(self.append),
+            revision: Some(self.revision),
             paths: given_items(self.paths),
             commands: given_items(self.commands),
             errors: given_items(self.errors),
@@ -289,15 +291,18 @@ impl Summarise {
     }
 }
 
-/// Models often fill in every argument, with an empty string for those that they do not want.
+/// Treats a blank argument as absent. Models often fill in every argument, with an empty string for
+/// those that they do not want.
 pub fn given(text: Option<String>) -> Option<String> {
     text.filter(|text| !text.trim().is_empty())
 }
 
+/// Returns the items of a list that are not blank.
 fn given_items(items: Option<Vec<String>>) -> Vec<String> {
     items.into_iter().flatten().filter(|item| !item.trim().is_empty()).collect()
 }
 
+/// Parses an argument that is one word of a fixed set, unless it is absent or blank.
 fn word<T: FromStr<Err = Error>>(text: Option<String>) -> Result<Option<T>> {
     given(text).map(|text| text.parse()).transpose()
 }

@@ -19,14 +19,16 @@ use crate::{
     memory::{Event, Memory},
 };
 
-/// The form's one field.
+/// The name of the form's one field, a box that the person ticks.
 const AGREED: &str = "confirm";
 
-pub struct Call {
+/// One attempt at a request, with the answers that the person has given so far.
+pub struct McpCall {
     settings: Settings,
     caller: Caller,
     /// What the person has answered so far; `None` if the client cannot show them a form.
     answers: Option<InputResponses>,
+    /// Collects the notices of each `Memory` that this attempt hands out.
     notices: (Sender<String>, Receiver<String>),
 }
 
@@ -48,12 +50,12 @@ impl From<Error> for Halt {
     }
 }
 
-impl Call {
+impl McpCall {
     pub fn new(settings: Settings, caller: Caller, answers: Option<InputResponses>) -> Self {
         Self { settings, caller, answers, notices: channel() }
     }
 
-    /// The same call in the project that the client named, if it named one.
+    /// Moves the call into the project that the client named, if it named one.
     pub fn within(mut self, project: Option<&str>) -> Self {
         if let Some(name) = project.map(str::trim).filter(|name| !name.is_empty()) {
             self.caller = self.caller.within(Scope::Project, name);
@@ -61,6 +63,7 @@ impl Call {
         self
     }
 
+    /// Returns the caller's memory, without the person's consent.
     pub fn memory(&self) -> Memory {
         let notices = self.notices.0.clone();
         Memory::new(self.settings.clone(), self.caller.clone(), Clock::System).with_observer(
@@ -72,8 +75,9 @@ impl Call {
         )
     }
 
-    /// The memory, with the person's consent if the client can ask them. If it cannot, `confirm_by`
-    /// decides. An answer holds only for this very question about this `revision` of the note.
+    /// Returns the memory with the person's consent, and stops the attempt to ask for it if need
+    /// be. If the client cannot ask, `confirm_by` decides. An answer holds only for this very
+    /// question about this `revision` of the note.
     pub fn consented(&self, question: &str, revision: &str) -> Result<Memory, Halt> {
         let memory = self.memory();
         let Some(answers) = &self.answers else { return Ok(memory) };
@@ -97,7 +101,7 @@ impl Call {
         }
     }
 
-    /// A tool's result, with whatever the library had to tell on the way.
+    /// Makes a tool's result from `fields` and the notices that the library gave on the way.
     pub fn result(&self, mut fields: JsonObject) -> CallToolResult {
         let notices: Vec<String> = self.notices.1.try_iter().collect();
         if !notices.is_empty() {
@@ -107,6 +111,7 @@ impl Call {
     }
 }
 
+/// Makes the form that puts a yes-or-no question to the person.
 fn form(question: &str) -> Result<ElicitRequestParams> {
     let schema = ElicitationSchema::builder()
         .required_bool_with(AGREED, |field| field.title("Confirm").with_default(true))
@@ -118,7 +123,7 @@ fn form(question: &str) -> Result<ElicitRequestParams> {
     })
 }
 
-/// The fields of a value, named as `--json` names them.
+/// Returns the fields of a value, named as in the command line's JSON.
 pub fn fields(value: &impl Serialize) -> Result<JsonObject> {
     match serde_json::to_value(value).map_err(Error::invalid)? {
         Value::Object(fields) => Ok(fields),

@@ -9,14 +9,16 @@ use serde::de::DeserializeOwned;
 use serde_json::{Value, json};
 
 use super::{
-    Reply, Transport,
-    call::{Call, Halt},
+    RpcResult, Transport,
+    call::{Halt, McpCall},
     reading, writing,
 };
 use crate::{base::text::first_chars, domain::scope::Rights};
 
-pub type Outcome = Result<CallToolResult, Halt>;
-type Work = dyn Fn(&Call, Value) -> Outcome + Send + Sync;
+/// A tool's result, or the reason why it stopped.
+pub type ToolResult = Result<CallToolResult, Halt>;
+/// A tool's function, which takes its arguments as JSON.
+type ToolFunction = dyn Fn(&McpCall, Value) -> ToolResult + Send + Sync;
 
 /// What a tool does to the vault.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -30,14 +32,16 @@ enum Effect {
     Decides,
 }
 
+/// One tool: what a client is told of it, and the function that runs it.
 pub struct Tool {
     name: &'static str,
     description: &'static str,
     effect: Effect,
     schema: fn() -> JsonObject,
-    work: Box<Work>,
+    work: Box<ToolFunction>,
 }
 
+/// Lists every tool, in the order in which clients are told of them.
 fn tools() -> Vec<Tool> {
     use Effect::{Decides, Proposes, Reads, Records};
     vec![
@@ -59,7 +63,7 @@ fn tools() -> Vec<Tool> {
         ),
         Tool::new("memory_tidy", Reads, reading::tidy).about(
             "Preview what could be retired, merged or promoted. It changes nothing; the user \
-             applies it with `mam tidy --apply TOKEN`.",
+             applies it with `mam tidy` in a terminal.",
         ),
         Tool::new("memory_propose", Proposes, writing::propose).about(
             "Propose something worth remembering. It is a candidate, given to no agent until the \
@@ -87,7 +91,8 @@ fn tools() -> Vec<Tool> {
     ]
 }
 
-/// The tools that are of use with these rights. It is the library that refuses the others.
+/// Returns the definitions of the tools that are of use with these rights. The others are only left
+/// out here; it is the library that refuses them.
 pub fn definitions(rights: Rights, transport: Transport) -> Vec<model::Tool> {
     let needs = |tool: &Tool| match tool.effect {
         Effect::Reads => Rights::Read,
@@ -98,7 +103,8 @@ pub fn definitions(rights: Rights, transport: Transport) -> Vec<model::Tool> {
     offered.map(|tool| tool.definition(transport)).collect()
 }
 
-pub fn find(name: &str) -> Reply<Tool> {
+/// Returns the tool that has this name.
+pub fn find(name: &str) -> RpcResult<Tool> {
     tools().into_iter().find(|tool| tool.name == name).ok_or_else(|| {
         let name = first_chars(name, 64);
         ErrorData::invalid_params(format!("there is no tool {name:?}; see tools/list"), None)
@@ -106,12 +112,13 @@ pub fn find(name: &str) -> Reply<Tool> {
 }
 
 impl Tool {
+    /// Makes a tool whose schema is that of the arguments that `work` takes.
     fn new<A: DeserializeOwned + JsonSchema + 'static>(
         name: &'static str,
         effect: Effect,
-        work: fn(&Call, A) -> Outcome,
+        work: fn(&McpCall, A) -> ToolResult,
     ) -> Self {
-        let work = move |call: &Call, arguments: Value| match serde_json::from_value(arguments) {
+        let work = move |call: &McpCall, arguments: Value| match serde_json::from_value(arguments) {
             Ok(arguments) => work(call, arguments),
             Err(cause) => Err(Halt::Malformed(format!(
                 "the arguments do not fit {name}: {}",
@@ -125,13 +132,16 @@ impl Tool {
         Self { description, ..self }
     }
 
-    pub fn run(&self, call: Call, mut arguments: JsonObject) -> Outcome {
+    /// Runs the tool, in the project that the `project` argument names if there is one.
+    pub fn run(&self, call: McpCall, mut arguments: JsonObject) -> ToolResult {
         let project: Option<String> =
             serde_json::from_value(arguments.remove("project").unwrap_or_default())
                 .map_err(|_| Halt::Malformed("`project` must be a string".to_owned()))?;
         (self.work)(&call.within(project.as_deref()), arguments.into())
     }
 
+    /// Describes the tool to a client. Over HTTP it takes `project` too, since the server cannot
+    /// see the client's folder.
     fn definition(&self, transport: Transport) -> model::Tool {
         let mut schema = (self.schema)();
         let properties = schema.entry("properties").or_insert_with(|| json!({}));
@@ -153,8 +163,8 @@ impl Tool {
     }
 }
 
-/// A schema in the plain subset that every model's API takes: one type for each value, and no
-/// formats.
+/// Returns the schema of `A` in the plain subset that every model's API takes: one type for each
+/// value, and no formats.
 fn schema<A: JsonSchema>() -> JsonObject {
     let plain = |schema: &mut Schema| {
         for key in ["$schema", "title", "format", "minimum"] {

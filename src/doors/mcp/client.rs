@@ -18,8 +18,8 @@ use rmcp::{
 };
 
 use super::{
-    Context, Locate, Reply, Server, Transport,
-    call::{Call, Halt},
+    Locate, RpcResult, Server, ServerContext, Transport,
+    call::{Halt, McpCall},
 };
 use crate::{
     base::error::{Error, Result, printable},
@@ -31,9 +31,10 @@ use crate::{
 };
 
 /// How long a client may take to give its roots before the working directory stands in.
-const ROOTS_PATIENCE: Duration = Duration::from_secs(5);
+const ROOTS_TIMEOUT: Duration = Duration::from_secs(5);
 /// How long a question may wait for the person.
-const PERSON_PATIENCE: Duration = Duration::from_secs(15 * 60);
+const ANSWER_TIMEOUT: Duration = Duration::from_secs(15 * 60);
+/// The key of the client's roots among its answers.
 const ROOTS: &str = "roots";
 
 /// The hosts whose MCP clients go by another name than their hooks do.
@@ -44,9 +45,10 @@ const HOSTS: [(&str, &str); 4] = [
     ("claude-ai", "claude-desktop"),
 ];
 
+/// The client that sent one request.
 pub struct Client<'a> {
     server: &'a Server,
-    context: &'a Context,
+    context: &'a ServerContext,
     grant: Option<&'a Grant>,
 }
 
@@ -59,7 +61,8 @@ pub enum Ending<T> {
 }
 
 impl<'a> Client<'a> {
-    pub fn of(server: &'a Server, context: &'a Context) -> Reply<Self> {
+    /// Identifies the client of a request. Over HTTP a request without a grant is refused.
+    pub fn of(server: &'a Server, context: &'a ServerContext) -> RpcResult<Self> {
         let grant = context.extensions.get::<Parts>().and_then(|parts| parts.extensions.get());
         if server.transport == Transport::Http && grant.is_none() {
             return Err(ErrorData::invalid_request("the request has no valid token", None));
@@ -77,8 +80,8 @@ impl<'a> Client<'a> {
         &self,
         latest: Option<InputResponses>,
         earlier: Option<String>,
-        work: impl Fn(Call) -> Result<T, Halt> + Send + Sync + 'static,
-    ) -> Reply<Ending<T>> {
+        work: impl Fn(McpCall) -> Result<T, Halt> + Send + Sync + 'static,
+    ) -> RpcResult<Ending<T>> {
         let mut answers: InputResponses =
             earlier.and_then(|state| serde_json::from_str(&state).ok()).unwrap_or_default();
         answers.extend(latest.unwrap_or_default());
@@ -91,8 +94,9 @@ impl<'a> Client<'a> {
         };
         let work = Arc::new(work);
         loop {
-            let (work, call) = (Arc::clone(&work), self.call(roots.clone(), answers.clone()));
-            let outcome = tokio::task::spawn_blocking(move || work(call()?)).await;
+            let work = Arc::clone(&work);
+            let make_call = self.call_maker(roots.clone(), answers.clone());
+            let outcome = tokio::task::spawn_blocking(move || work(make_call()?)).await;
             match outcome.map_err(|cause| ErrorData::internal_error(printable(cause), None))? {
                 Ok(result) => return Ok(Ending::Done(result)),
                 Err(Halt::Refused(refusal)) => return Ok(Ending::Refused(refusal)),
@@ -110,19 +114,21 @@ impl<'a> Client<'a> {
         }
     }
 
+    /// Tells whether the client's protocol answers a question by sending the request again.
     fn sends_requests_again(&self) -> bool {
         self.context.protocol_version().is_some_and(|version| !version.has_initialize())
     }
 
-    /// The person's answer, or null if none came or the request was withdrawn.
+    /// Asks the person, and returns their answer, or null if none came or the request was
+    /// withdrawn.
     async fn ask(&self, form: ElicitRequestParams) -> serde_json::Value {
-        let asking = self.context.peer.create_elicitation_with_timeout(form, Some(PERSON_PATIENCE));
+        let asking = self.context.peer.create_elicitation_with_timeout(form, Some(ANSWER_TIMEOUT));
         let answer = self.context.ct.run_until_cancelled(asking).await.and_then(Result::ok);
         serde_json::json!(answer)
     }
 
-    /// The client's folders, or `None` if it has yet to be asked for them. Those of a client over
-    /// HTTP may be on another machine.
+    /// Returns the client's folders, or `None` if it has yet to be asked for them. A client over
+    /// HTTP has none, since its folders may be on another machine.
     async fn roots(&self, answers: &InputResponses) -> Option<Vec<PathBuf>> {
         let has_roots = self.context.client_capabilities().is_some_and(|can| can.roots.is_some());
         if !has_roots || self.server.transport == Transport::Http {
@@ -133,26 +139,28 @@ impl<'a> Client<'a> {
         }
         let mut known = self.server.roots.lock().await;
         if known.is_none() {
-            let answer = tokio::time::timeout(ROOTS_PATIENCE, self.context.peer.list_roots()).await;
+            let answer = tokio::time::timeout(ROOTS_TIMEOUT, self.context.peer.list_roots()).await;
             *known = Some(folders(answer.ok().and_then(Result::ok)));
         }
         known.clone()
     }
 
-    /// What makes the call, which reads files and so belongs on the work's thread.
-    fn call(
+    /// Returns a function that makes the call. That reads files, and so belongs on the work's
+    /// thread.
+    fn call_maker(
         &self,
         roots: Vec<PathBuf>,
         answers: InputResponses,
-    ) -> impl FnOnce() -> Result<Call> + use<> {
-        let (locate, grant) = (Arc::clone(&self.server.locate), self.grant.cloned());
+    ) -> impl FnOnce() -> Result<McpCall> + use<> {
+        let locate = Arc::clone(&self.server.locate);
+        let grant = self.grant.cloned();
         let host = self.context.client_info().map(|client| host_name(&client.name));
         let session = self.context.meta.get("sessionId").and_then(|id| id.as_str());
         let session = session.map(str::to_owned);
         let elicitation = self.context.client_capabilities().and_then(|can| can.elicitation);
         let shows_forms = elicitation.is_some_and(|can| can.form.is_some() || can.url.is_none());
         move || {
-            let (settings, local) = placed(&*locate, &roots)?;
+            let (settings, local) = locate_caller(&*locate, &roots)?;
             // Over stdio, whoever started the server chose the scopes, and the model cannot.
             let named = grant.as_ref().and_then(|grant| grant.caller.host.clone());
             let mut caller = grant.map_or_else(|| local.tied(), Grant::into_caller);
@@ -160,36 +168,45 @@ impl<'a> Client<'a> {
             caller.host = named.or(host).or(caller.host).or_else(|| Some("mcp".to_owned()));
             // A server outlives conversations, so the id in its environment may be an old one.
             caller.session = session;
-            Ok(Call::new(settings, caller, shows_forms.then_some(answers)))
+            let answers = if shows_forms { Some(answers) } else { None };
+            Ok(McpCall::new(settings, caller, answers))
         }
     }
 }
 
+/// Ends a request with a question, which the client answers under `key` when it sends the request
+/// again.
 fn waiting<T>(key: &str, question: InputRequest, answers: &InputResponses) -> Ending<T> {
     // The earlier answers go round unsealed: they are the client's own words in any case.
-    let state = serde_json::to_string(answers).ok().filter(|_| !answers.is_empty());
+    let state = if answers.is_empty() { None } else { serde_json::to_string(answers).ok() };
     Ending::Waiting(InputRequiredResult::new(Some([(key.to_owned(), question)].into()), state))
 }
 
-/// The caller in the first root that is in a project, else in the first, else where the server is.
-fn placed(locate: &Locate, roots: &[PathBuf]) -> Result<(Settings, Caller)> {
-    let in_project = roots
-        .iter()
-        .map(|root| locate(Some(root)))
-        .find(|found| found.as_ref().is_ok_and(|(_, caller)| caller.project.name.is_some()));
-    in_project.unwrap_or_else(|| locate(roots.first().map(PathBuf::as_path)))
+/// Works out the caller in the first root that is in a project, else in the first root, else where
+/// the server runs.
+fn locate_caller(locate: &Locate, roots: &[PathBuf]) -> Result<(Settings, Caller)> {
+    for root in roots {
+        if let Ok((settings, caller)) = locate(Some(root))
+            && caller.project.name.is_some()
+        {
+            return Ok((settings, caller));
+        }
+    }
+    locate(roots.first().map(PathBuf::as_path))
 }
 
+/// Returns the name under which a client's proposals are recorded.
 fn host_name(client: &str) -> String {
     let known = HOSTS.iter().find(|(name, _)| *name == client);
     known.map_or_else(|| slug(client), |(_, host)| (*host).to_owned())
 }
 
+/// Returns the folders on this machine that a client's roots name.
 fn folders(answer: Option<ListRootsResult>) -> Vec<PathBuf> {
     answer.iter().flat_map(|answer| &answer.roots).filter_map(|root| folder(&root.uri)).collect()
 }
 
-/// The folder on this machine that a `file:` address names.
+/// Returns the folder on this machine that a `file:` address names.
 fn folder(address: &str) -> Option<PathBuf> {
     let rest = address.strip_prefix("file://")?;
     let path = percent_decode_str(rest.strip_prefix("localhost").unwrap_or(rest));

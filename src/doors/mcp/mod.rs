@@ -1,6 +1,6 @@
 //! The Model Context Protocol's door onto [`Memory`](crate::Memory): tools, resources and prompts.
 //!
-//! Invariant: no rule lives here. Scopes, rights and the gate are the library's; this only says
+//! Invariant: no rule lives here. Scopes, rights and consent are the library's; this only says
 //! who is calling, and whether the person has agreed.
 
 mod arguments;
@@ -41,8 +41,10 @@ use crate::{
 /// What a client tells its model about this server.
 pub const INSTRUCTIONS: &str = include_str!("instructions.md");
 
-type Context = RequestContext<RoleServer>;
-type Reply<T> = Result<T, ErrorData>;
+type ServerContext = RequestContext<RoleServer>;
+/// The answer to a request, or a protocol error.
+type RpcResult<T> = Result<T, ErrorData>;
+/// Works out the settings and the caller for a folder, or for the server's own if none is given.
 type Locate = dyn Fn(Option<&Path>) -> Result<(Settings, Caller)> + Send + Sync;
 
 /// How clients reach a [`Server`].
@@ -50,7 +52,7 @@ type Locate = dyn Fn(Option<&Path>) -> Result<(Settings, Caller)> + Send + Sync;
 pub enum Transport {
     /// One client, which started this process.
     Stdio,
-    /// Any number of clients. Each request has a [`Grant`](crate::scope::Grant) in its extensions.
+    /// Any number of clients. Each request has a [`Grant`](crate::domain::scope::Grant) in its extensions.
     Http,
 }
 
@@ -64,7 +66,8 @@ pub struct Server {
 }
 
 impl Server {
-    /// Over HTTP `caller` is not used: a request without a grant is refused.
+    /// Makes a server for one caller. Over HTTP `caller` is not used, and a request without a grant
+    /// is refused.
     pub fn new(settings: Settings, caller: Caller, transport: Transport) -> Self {
         let locate = Arc::new(move |_: Option<&Path>| Ok((settings.clone(), caller.clone())));
         Self { locate, transport, roots: Arc::default() }
@@ -93,8 +96,8 @@ impl ServerHandler for Server {
     async fn list_tools(
         &self,
         _: Option<PaginatedRequestParams>,
-        context: Context,
-    ) -> Reply<ListToolsResult> {
+        context: ServerContext,
+    ) -> RpcResult<ListToolsResult> {
         let rights = Client::of(self, &context)?.rights();
         Ok(ListToolsResult::with_all_items(catalogue::definitions(rights, self.transport)))
     }
@@ -102,8 +105,8 @@ impl ServerHandler for Server {
     async fn call_tool(
         &self,
         request: CallToolRequestParams,
-        context: Context,
-    ) -> Reply<CallToolResponse> {
+        context: ServerContext,
+    ) -> RpcResult<CallToolResponse> {
         let tool = catalogue::find(&request.name)?;
         let arguments = request.arguments.unwrap_or_default();
         let client = Client::of(self, &context)?;
@@ -122,25 +125,26 @@ impl ServerHandler for Server {
     async fn list_resources(
         &self,
         _: Option<PaginatedRequestParams>,
-        _: Context,
-    ) -> Reply<ListResourcesResult> {
+        _: ServerContext,
+    ) -> RpcResult<ListResourcesResult> {
         Ok(ListResourcesResult::with_all_items(resources::pages()))
     }
 
     async fn list_resource_templates(
         &self,
         _: Option<PaginatedRequestParams>,
-        _: Context,
-    ) -> Reply<ListResourceTemplatesResult> {
+        _: ServerContext,
+    ) -> RpcResult<ListResourceTemplatesResult> {
         Ok(ListResourceTemplatesResult::with_all_items(resources::templates()))
     }
 
     async fn read_resource(
         &self,
         request: ReadResourceRequestParams,
-        context: Context,
-    ) -> Reply<ReadResourceResponse> {
-        let (client, uri) = (Client::of(self, &context)?, request.uri);
+        context: ServerContext,
+    ) -> RpcResult<ReadResourceResponse> {
+        let client = Client::of(self, &context)?;
+        let uri = request.uri;
         let ending = client.run(request.input_responses, request.request_state, move |call| {
             Ok(resources::read(call, &uri)?)
         });
@@ -160,16 +164,16 @@ impl ServerHandler for Server {
     async fn list_prompts(
         &self,
         _: Option<PaginatedRequestParams>,
-        _: Context,
-    ) -> Reply<ListPromptsResult> {
+        _: ServerContext,
+    ) -> RpcResult<ListPromptsResult> {
         Ok(ListPromptsResult::with_all_items(prompts::definitions()))
     }
 
     async fn get_prompt(
         &self,
         request: GetPromptRequestParams,
-        _: Context,
-    ) -> Reply<GetPromptResponse> {
+        _: ServerContext,
+    ) -> RpcResult<GetPromptResponse> {
         Ok(prompts::get(&request.name, &request.arguments.unwrap_or_default())?.into())
     }
 
@@ -178,7 +182,10 @@ impl ServerHandler for Server {
     }
 }
 
-/// A refusal in the command line's words.
+/// Words a refusal for a client: its cause, and a next step that names no command-line flag.
 fn explained(error: &Error) -> String {
-    error.hint().map_or_else(|| error.to_string(), |hint| format!("{error}\nhint: {hint}"))
+    match error.plain_hint() {
+        Some(hint) => format!("{error}\nhint: {hint}"),
+        None => error.to_string(),
+    }
 }

@@ -3,7 +3,7 @@
 use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, percent_decode_str, utf8_percent_encode};
 use rmcp::model::{ReadResourceResult, Resource, ResourceContents, ResourceTemplate};
 
-use super::{call::Call, reading::caution};
+use super::call::McpCall;
 use crate::{
     base::{
         error::{Error, ErrorKind, Result},
@@ -14,6 +14,7 @@ use crate::{
 };
 
 const MARKDOWN: &str = "text/markdown";
+/// The characters that are percent-encoded when an id goes into an address.
 const IN_ADDRESS: &AsciiSet = &NON_ALPHANUMERIC.remove(b'-').remove(b'_').remove(b'.');
 
 /// Each page's name, title and description.
@@ -24,6 +25,7 @@ const PAGES: [(&str, &str, &str); 4] = [
     ("queue", "Review queue", "The unconfirmed candidates"),
 ];
 
+/// Lists the resources that have a fixed address.
 pub fn pages() -> Vec<Resource> {
     let page = |(name, title, description): (&str, &str, &str)| {
         Resource::new(format!("memory://{name}"), name)
@@ -34,22 +36,25 @@ pub fn pages() -> Vec<Resource> {
     PAGES.map(page).into()
 }
 
+/// Lists the patterns of the other addresses.
 pub fn templates() -> Vec<ResourceTemplate> {
     let note = ResourceTemplate::new("memory://note/{id}", "note").with_title("Note");
     vec![note.with_description("One note, by id, path or alias").with_mime_type(MARKDOWN)]
 }
 
-pub fn read(call: Call, address: &str) -> Result<ReadResourceResult> {
+/// Reads the resource at `address`, which may end with `?project=NAME`.
+pub fn read(call: McpCall, address: &str) -> Result<ReadResourceResult> {
     let decoded = |text| percent_decode_str(text).decode_utf8_lossy();
     let (place, project) = address.split_once("?project=").unwrap_or((address, ""));
     let memory = call.within(Some(&decoded(project))).memory();
     let text = match place.strip_prefix("memory://").unwrap_or_default() {
-        "brief" => memory.context(&Search::default())?.text,
+        "brief" => memory.context(&Search::default())?.in_plain_words().text,
         "index" => listing(&memory, "Memory index", Status::Active, 500, false)?,
         "recent" => listing(&memory, "Recent notes", Status::Active, 20, true)?,
         "queue" => listing(&memory, "Review queue", Status::Candidate, 100, true)?,
         other => {
-            note(&memory, &decoded(other.strip_prefix("note/").ok_or_else(|| unknown(address))?))?
+            let name = other.strip_prefix("note/").ok_or_else(|| unknown(address))?;
+            note(&memory, &decoded(name))?
         }
     };
     Ok(ReadResourceResult::new(vec![
@@ -62,7 +67,7 @@ fn unknown(address: &str) -> Error {
         .with_hint("use memory://brief, index, recent, queue or note/ID")
 }
 
-/// The `most` newest notes of a status.
+/// Writes a Markdown list of the `most` newest notes that have this status.
 fn listing(
     memory: &Memory,
     title: &str,
@@ -70,15 +75,15 @@ fn listing(
     most: usize,
     with_excerpts: bool,
 ) -> Result<String> {
-    let include_candidates = status == Status::Candidate;
     // With no status named, a search leaves out what is active and yet no memory.
-    let statuses = if include_candidates { vec![status] } else { Vec::new() };
+    let statuses = if status == Status::Candidate { vec![status] } else { Vec::new() };
     let found = memory.list(&Search { statuses, limit: Some(most + 1), ..Search::default() })?;
     let mut text = format!("# {title}\n\n");
     for Hit { note, excerpt, .. } in found.results.iter().take(most) {
-        let caution = caution(note).map(|caution| format!("; {caution}")).unwrap_or_default();
-        let (title, id) =
-            (first_chars(&note.title, 120), utf8_percent_encode(&note.id, IN_ADDRESS));
+        let caution =
+            Memory::caution(note).map(|caution| format!("; {caution}")).unwrap_or_default();
+        let title = first_chars(&note.title, 120);
+        let id = utf8_percent_encode(&note.id, IN_ADDRESS);
         text += &format!(
             "- {title} [{}; {}{caution}] memory://note/{id}\n",
             note.note_type, note.scope
@@ -98,10 +103,11 @@ fn listing(
     Ok(text)
 }
 
+/// Writes one note as Markdown, or as much of it as one passage holds.
 fn note(memory: &Memory, name: &str) -> Result<String> {
     let passage = memory.passage(name, None, 0)?;
     let note = &passage.note;
-    let caution = caution(note).map(|caution| format!("; {caution}")).unwrap_or_default();
+    let caution = Memory::caution(note).map(|caution| format!("; {caution}")).unwrap_or_default();
     let rest = passage.next_offset.map(|offset| {
         format!("\n(The note goes on; memory_read gives the rest from offset {offset}.)\n")
     });

@@ -18,7 +18,7 @@ use serde_json::json;
 use tokio::sync::mpsc::{UnboundedReceiver, unbounded_channel};
 use tokio_util::sync::CancellationToken;
 
-use super::{Reply, Server};
+use super::{RpcResult, Server};
 use crate::base::{
     error::{Error, IoContext, Result},
     limits,
@@ -30,11 +30,18 @@ pub fn serve_stdio(server: Server) -> Result<()> {
     let mut builder = tokio::runtime::Builder::new_current_thread();
     let runtime = builder.max_blocking_threads(1).enable_all().build();
     let runtime = runtime.or_cannot("serve on", "standard input".as_ref())?;
-    let unread = CancellationToken::new();
-    let lines = Lines { incoming: listen(), has_asked: false, unread: unread.clone() };
+    let output_failed = CancellationToken::new();
+    let lines = LineTransport {
+        incoming: listen(),
+        has_asked: false,
+        output_failed: output_failed.clone(),
+    };
     let serving = async {
         match server.serve(lines).await {
-            Ok(service) => service.waiting().await.map(drop).map_err(Error::invalid),
+            Ok(service) => match service.waiting().await {
+                Ok(_) => Ok(()),
+                Err(cause) => Err(Error::invalid(cause)),
+            },
             Err(
                 ServerInitializeError::ConnectionClosed(_)
                 | ServerInitializeError::TransportError { .. },
@@ -47,7 +54,7 @@ pub fn serve_stdio(server: Server) -> Result<()> {
     let outcome = runtime.block_on(async {
         tokio::select! {
             outcome = serving => outcome,
-            () = unread.cancelled() => Ok(()),
+            () = output_failed.cancelled() => Ok(()),
             () = output_closed() => Ok(()),
         }
     });
@@ -56,15 +63,16 @@ pub fn serve_stdio(server: Server) -> Result<()> {
     outcome
 }
 
-struct Lines {
+/// Carries `rmcp`'s messages as lines on standard input and output.
+struct LineTransport {
     incoming: UnboundedReceiver<ClientJsonRpcMessage>,
     /// Whether the client has been asked anything. `rmcp` gives up at an answer that comes first.
     has_asked: bool,
     /// Cancelled once a write has failed.
-    unread: CancellationToken,
+    output_failed: CancellationToken,
 }
 
-impl rmcp::transport::Transport<RoleServer> for Lines {
+impl rmcp::transport::Transport<RoleServer> for LineTransport {
     type Error = io::Error;
 
     fn send(
@@ -72,7 +80,11 @@ impl rmcp::transport::Transport<RoleServer> for Lines {
         message: ServerJsonRpcMessage,
     ) -> impl Future<Output = io::Result<()>> + Send + 'static {
         self.has_asked |= matches!(message, JsonRpcMessage::Request(_));
-        ready(write_line(&message).inspect_err(|_| self.unread.cancel()))
+        let written = write_line(&message);
+        if written.is_err() {
+            self.output_failed.cancel();
+        }
+        ready(written)
     }
 
     async fn receive(&mut self) -> Option<ClientJsonRpcMessage> {
@@ -96,18 +108,23 @@ fn write_line(message: &impl Serialize) -> io::Result<()> {
     output.write_all(&line).and_then(|()| output.flush())
 }
 
-/// The client's messages, read on a thread of their own so that a client never waits to write.
+/// Starts reading the client's messages. That has a thread of its own, so that a client never waits
+/// to write.
 fn listen() -> UnboundedReceiver<ClientJsonRpcMessage> {
     let (sender, receiver) = unbounded_channel();
     std::thread::spawn(move || -> io::Result<()> {
         let mut input = io::stdin().lock();
         while !input.fill_buf()?.is_empty() {
-            let mut line = Line { input: &mut input, has_ended: false };
+            let mut line = LineReader { input: &mut input, has_ended: false };
             let mut bytes = Vec::new();
             (&mut line).take(limits::MESSAGE_BYTES as u64 + 1).read_to_end(&mut bytes)?;
             let bytes = bytes.strip_prefix("\u{feff}".as_bytes()).unwrap_or(&bytes);
             match parse(bytes, line.has_ended) {
-                Ok(message) => message.into_iter().for_each(|message| drop(sender.send(message))),
+                Ok(Some(message)) => {
+                    // It fails only once the server has ended.
+                    let _ = sender.send(message);
+                }
+                Ok(None) => {}
                 Err(error) => refuse(&error, bytes.chain(&mut line))?,
             }
             io::copy(&mut line, &mut io::sink())?;
@@ -117,7 +134,8 @@ fn listen() -> UnboundedReceiver<ClientJsonRpcMessage> {
     receiver
 }
 
-fn parse(bytes: &[u8], is_whole: bool) -> Reply<Option<ClientJsonRpcMessage>> {
+/// Parses one line, which is cut short unless `is_whole`. A blank line gives `None`.
+fn parse(bytes: &[u8], is_whole: bool) -> RpcResult<Option<ClientJsonRpcMessage>> {
     if !is_whole {
         let limit = limits::MESSAGE_BYTES >> 20;
         return Err(ErrorData::invalid_request(format!("the message is over {limit} MiB"), None));
@@ -148,12 +166,12 @@ fn refuse(error: &ErrorData, line: impl Read) -> io::Result<()> {
 }
 
 /// Reads up to the end of one line, however long, without holding it.
-struct Line<R> {
+struct LineReader<R> {
     input: R,
     has_ended: bool,
 }
 
-impl<R: BufRead> Read for Line<R> {
+impl<R: BufRead> Read for LineReader<R> {
     fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
         if self.has_ended || buffer.is_empty() {
             return Ok(0);

@@ -14,34 +14,39 @@ use crate::base::{
     text::{first_chars, one_line},
 };
 
-/// Telegram asks for no more than one message a second in a chat.
+/// The pause between two messages. Telegram asks for no more than one a second in a chat.
 const PACE: Duration = Duration::from_secs(1);
 /// How often a call is made in all, unless it is one that the bot cannot do without.
 const TRIES: u32 = 3;
 
-pub struct Api<'a> {
+/// A client of the Bot API for one token.
+pub struct BotApi<'a> {
     client: ureq::Agent,
     url: &'a str,
     token: &'a str,
     /// Whether to wait out a network that is down.
-    is_patient: bool,
+    retries_forever: bool,
     last_message: Option<Instant>,
     say: &'a dyn Fn(&str),
 }
 
-enum Failure {
+/// Why one request gave no result.
+enum CallFailure {
     /// Too many requests: the same one may be made again after this long.
     SlowDown(Duration),
     /// The network or the server failed.
-    Passing(String),
+    Temporary(String),
+    /// Telegram refused with this status, and would do so again.
     Refused(u16, String),
 }
 
-impl<'a> Api<'a> {
+impl<'a> BotApi<'a> {
+    /// Makes a client, if `token` has the form of a bot's token. Each failure that is not returned
+    /// is told to `say`.
     pub fn new(
         url: &'a str,
         token: &'a str,
-        is_patient: bool,
+        retries_forever: bool,
         say: &'a dyn Fn(&str),
     ) -> Result<Self> {
         // The token is part of each address.
@@ -56,15 +61,15 @@ impl<'a> Api<'a> {
             client,
             url: url.trim_end_matches('/'),
             token,
-            is_patient,
+            retries_forever,
             last_message: None,
             say,
         })
     }
 
-    /// The result of a call that the bot cannot go on without.
+    /// Makes a call that the bot cannot go on without, and returns its result.
     pub fn fetch(&self, method: &str, request: &Value) -> Result<Value> {
-        self.call(method, request, if self.is_patient { u32::MAX } else { TRIES })
+        self.call(method, request, if self.retries_forever { u32::MAX } else { TRIES })
     }
 
     /// Makes a call whose failure costs one answer, and must not end the bot.
@@ -74,14 +79,16 @@ impl<'a> Api<'a> {
         }
     }
 
+    /// Sends a message, after the pause that Telegram asks for.
     pub fn send_message(&mut self, request: &Value) {
-        thread::sleep(
-            self.last_message.map_or(Duration::ZERO, |last| PACE.saturating_sub(last.elapsed())),
-        );
+        if let Some(last) = self.last_message {
+            thread::sleep(PACE.saturating_sub(last.elapsed()));
+        }
         self.send("sendMessage", request);
         self.last_message = Some(Instant::now());
     }
 
+    /// Makes a call up to `most_tries` times, with a growing pause between the tries.
     fn call(&self, method: &str, request: &Value, most_tries: u32) -> Result<Value> {
         let failed = |why: &str, fix: &str| {
             Error::new(ErrorKind::Io, format!("Telegram's {method} failed: {why}")).with_hint(fix)
@@ -90,8 +97,8 @@ impl<'a> Api<'a> {
         loop {
             match self.post(method, request) {
                 Ok(result) => return Ok(result),
-                Err(Failure::SlowDown(pause)) => thread::sleep(pause),
-                Err(Failure::Passing(why)) if tries + 1 < most_tries => {
+                Err(CallFailure::SlowDown(pause)) => thread::sleep(pause),
+                Err(CallFailure::Temporary(why)) if tries + 1 < most_tries => {
                     let pause = 1 << tries.min(6);
                     (self.say)(&format!(
                         "Telegram's {method} failed: {why}; trying again in {pause} s"
@@ -99,27 +106,28 @@ impl<'a> Api<'a> {
                     thread::sleep(Duration::from_secs(pause));
                     tries += 1;
                 }
-                Err(Failure::Passing(why)) => {
+                Err(CallFailure::Temporary(why)) => {
                     return Err(failed(&why, "check the network and `telegram_api_url`"));
                 }
-                Err(Failure::Refused(409, why)) => {
+                Err(CallFailure::Refused(409, why)) => {
                     return Err(failed(
                         &why,
                         "stop the other program that uses this token, or delete its webhook",
                     ));
                 }
-                Err(Failure::Refused(_, why)) => {
+                Err(CallFailure::Refused(_, why)) => {
                     return Err(failed(&why, "check `telegram_token` and `telegram_api_url`"));
                 }
             }
         }
     }
 
-    fn post(&self, method: &str, request: &Value) -> Result<Value, Failure> {
+    /// Makes one request. The token is masked in whatever it says of a failure.
+    fn post(&self, method: &str, request: &Value) -> Result<Value, CallFailure> {
         let masked = |text: &str| {
             first_chars(&one_line(&text.replace(self.token, secrets::MASK)), 200).to_owned()
         };
-        let broken = |cause: ureq::Error| Failure::Passing(masked(&cause.to_string()));
+        let broken = |cause: ureq::Error| CallFailure::Temporary(masked(&cause.to_string()));
         let mut response = self
             .client
             .post(format!("{}/bot{}/{method}", self.url, self.token))
@@ -136,13 +144,16 @@ impl<'a> Api<'a> {
         let why = reply["description"]
             .as_str()
             .map_or_else(|| format!("the answer, {status}, is not the Bot API's"), masked);
+        if reply["ok"] == true {
+            return Ok(reply["result"].take());
+        }
         match status.as_u16() {
-            _ if reply["ok"] == true => Ok(reply["result"].take()),
-            429 => Err(Failure::SlowDown(Duration::from_secs(
-                reply["parameters"]["retry_after"].as_u64().unwrap_or(5).max(1),
-            ))),
-            code @ 400..500 => Err(Failure::Refused(code, why)),
-            _ => Err(Failure::Passing(why)),
+            429 => {
+                let seconds = reply["parameters"]["retry_after"].as_u64().unwrap_or(5).max(1);
+                Err(CallFailure::SlowDown(Duration::from_secs(seconds)))
+            }
+            code @ 400..500 => Err(CallFailure::Refused(code, why)),
+            _ => Err(CallFailure::Temporary(why)),
         }
     }
 }

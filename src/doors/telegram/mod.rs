@@ -3,6 +3,7 @@
 //! It asks Telegram for updates, so it opens no port.
 
 mod api;
+mod card;
 mod chat;
 mod message;
 
@@ -11,7 +12,7 @@ use std::collections::HashSet;
 use serde::Serialize;
 use serde_json::{Value, json};
 
-use self::{api::Api, chat::Chat, message::Message};
+use self::{api::BotApi, chat::Chat, message::ChatMessage};
 use crate::{
     base::error::{Error, Result},
     memory::Memory,
@@ -19,16 +20,18 @@ use crate::{
 
 /// How long Telegram may hold a request for updates open, in seconds.
 const POLL_SECONDS: u64 = 30;
+/// How many ignored users are named in one run, so that strangers cannot fill the log.
+const MOST_NAMED_STRANGERS: usize = 100;
 
-/// What a run has seen.
+/// How many updates a run has answered and ignored.
 #[derive(Default, Serialize)]
-pub struct Tally {
+pub struct UpdateCounts {
     pub answered: usize,
     pub ignored: usize,
 }
 
-/// Answers until it is ended or, with `once`, until nothing is waiting.
-pub fn run(memory: &Memory, once: bool, say: &dyn Fn(&str)) -> Result<Tally> {
+/// Answers updates until the process is ended or, with `once`, until nothing is waiting.
+pub fn run(memory: &Memory, once: bool, say: &dyn Fn(&str)) -> Result<UpdateCounts> {
     let settings = &memory.settings().telegram;
     let token = settings.telegram_token.as_ref().ok_or_else(|| {
         Error::invalid("the bot has no token")
@@ -40,20 +43,23 @@ pub fn run(memory: &Memory, once: bool, say: &dyn Fn(&str)) -> Result<Tally> {
              prints the id of each user whom it ignores",
         ));
     }
-    let api = Api::new(&settings.telegram_api_url, token.reveal()?, !once, say)?;
+    let api = BotApi::new(&settings.telegram_api_url, token.reveal()?, !once, say)?;
     let name = api.fetch("getMe", &json!({}))?;
     say(&format!("answering as @{}", name["username"].as_str().unwrap_or_default()));
     let mut bot = Bot {
         api,
-        chat: Chat(memory),
+        chat: Chat { memory },
         users: &settings.telegram_users,
         strangers: HashSet::new(),
-        tally: Tally::default(),
+        counts: UpdateCounts::default(),
         say,
     };
     let mut offset = None;
     loop {
-        let mut request = json!({ "timeout": if once { 0 } else { POLL_SECONDS }, "allowed_updates": ["message", "callback_query"] });
+        let mut request = json!({
+            "timeout": if once { 0 } else { POLL_SECONDS },
+            "allowed_updates": ["message", "callback_query"],
+        });
         // One request with the offset tells Telegram to drop what was handled. It is not kept
         // beyond that, as after a quiet week the ids start again anywhere.
         if let Some(offset) = offset.take() {
@@ -62,25 +68,29 @@ pub fn run(memory: &Memory, once: bool, say: &dyn Fn(&str)) -> Result<Tally> {
         let updates = bot.api.fetch("getUpdates", &request)?;
         for update in updates.as_array().into_iter().flatten() {
             bot.handle(update);
-            offset = update["update_id"].as_i64().map(|id| id.saturating_add(1).into()).or(offset);
+            if let Some(id) = update["update_id"].as_i64() {
+                offset = Some(Value::from(id.saturating_add(1)));
+            }
         }
         if once && offset.is_none() {
-            return Ok(bot.tally);
+            return Ok(bot.counts);
         }
     }
 }
 
+/// A running bot.
 struct Bot<'a> {
-    api: Api<'a>,
+    api: BotApi<'a>,
     chat: Chat<'a>,
     users: &'a [i64],
     /// The users who have been named as ignored.
     strangers: HashSet<i64>,
-    tally: Tally,
+    counts: UpdateCounts,
     say: &'a dyn Fn(&str),
 }
 
 impl Bot<'_> {
+    /// Answers one message or pressed button, if a listed user sent it in a private chat.
     fn handle(&mut self, update: &Value) {
         let press = update.get("callback_query");
         let message = &press.unwrap_or(update)["message"];
@@ -88,21 +98,29 @@ impl Bot<'_> {
         // In a group, people who are not listed would read the answer.
         let is_private =
             message["chat"]["type"] == "private" && message["chat"]["id"].as_i64() == user;
-        let Some(user) = user.filter(|user| is_private && self.users.contains(user)) else {
-            if let Some(user) = user.filter(|user| {
-                is_private && self.strangers.len() < 100 && self.strangers.insert(*user)
-            }) {
-                (self.say)(&format!("ignoring user {user}, who is not in `telegram_users`"));
+        match user {
+            Some(user) if is_private && self.users.contains(&user) => {
+                self.counts.answered += 1;
+                self.reply(user, message, press);
             }
-            self.tally.ignored += 1;
-            return;
-        };
-        self.tally.answered += 1;
+            Some(user) if is_private => {
+                self.counts.ignored += 1;
+                if self.strangers.len() < MOST_NAMED_STRANGERS && self.strangers.insert(user) {
+                    (self.say)(&format!("ignoring user {user}, who is not in `telegram_users`"));
+                }
+            }
+            _ => self.counts.ignored += 1,
+        }
+    }
+
+    /// Sends `user` the answer to their message, or to the `press` of a button under it.
+    fn reply(&mut self, user: i64, message: &Value, press: Option<&Value>) {
         let replies = match press {
             Some(press) => {
                 self.api.send("answerCallbackQuery", &json!({ "callback_query_id": press["id"] }));
                 let replies = self.chat.press(press["data"].as_str().unwrap_or_default());
                 if replies.is_ok() {
+                    // With no new markup, this takes the buttons away.
                     self.api.send(
                         "editMessageReplyMarkup",
                         &json!({ "chat_id": user, "message_id": message["message_id"] }),
@@ -112,7 +130,7 @@ impl Bot<'_> {
             }
             None => self.chat.answer(message["text"].as_str().unwrap_or_default()),
         };
-        for reply in replies.unwrap_or_else(|error| vec![Message::of_error(&error)]) {
+        for reply in replies.unwrap_or_else(|error| vec![ChatMessage::of_error(&error)]) {
             self.api.send_message(&reply.request(user));
         }
     }

@@ -155,7 +155,9 @@ fn two_servers_lose_none_of_each_others_notes() {
 fn the_server_ends_with_either_pipe_even_while_it_indexes() {
     let home = Home::new();
     assert_eq!(home.ok(&["mcp"]), "");
-    (0..300).for_each(|number| home.write(&format!("30-learnings/{number}.md"), "Some words."));
+    for number in 0..300 {
+        home.write(&format!("30-learnings/{number}.md"), "Some words.");
+    }
     let index = home.index();
     for round in 0..30 {
         let _ = fs::remove_file(&index);

@@ -45,7 +45,9 @@ fn a_proposal_comes_back_with_its_verdict() {
     assert_eq!([&again["verdict"], &again["path"]], ["duplicate", "20-decisions/port.md"]);
     let other = client.ok("propose", json!({ "text": "The staging server listens on port 9090." }));
     assert_eq!(other["related"][0]["title"], "port");
-    assert_has(other["next"].as_str().unwrap(), &["--supersedes"]);
+    let next = other["next"].as_str().unwrap();
+    assert_has(next, &["conflict with", "memory_confirm", "supersedes"]);
+    assert_lacks(next, &["--", "mam "]);
     client.ok("confirm", json!({ "id": other["id"], "supersedes": "port" }));
     assert_eq!(client.found("staging"), ["The staging server listens on port 9090."]);
 }
@@ -116,7 +118,9 @@ fn a_long_note_is_read_by_section_or_in_pieces() {
 #[test]
 fn a_list_comes_in_pages() {
     let home = Home::new();
-    (0..5).for_each(|number| home.write(&format!("20-decisions/d{number}.md"), "Decided."));
+    for number in 0..5 {
+        home.write(&format!("20-decisions/d{number}.md"), "Decided.");
+    }
     let mut client = Client::new(&home);
     let first = client.ok("list", json!({ "limit": 3, "type": "" }));
     let second = client.ok("list", json!({ "limit": 3, "offset": first["next_offset"] }));
