@@ -40,7 +40,7 @@ enum Door {
 }
 
 impl Door {
-    /// The answer, or the refusal's message with its hint.
+    /// Does one action, and returns the answer, or the refusal's message with its hint.
     fn ask(&mut self, home: &Home, action: &str, value: &str) -> Result<Value, String> {
         let key = match action {
             "search" => "query",
@@ -81,7 +81,7 @@ fn tool_result(answer: &Value) -> Result<Value, String> {
     }
 }
 
-/// These fields of each note in an answer, in its order.
+/// Returns these fields of each note in an answer, in its order.
 fn fields(answer: &Value, keys: &[&str]) -> Vec<String> {
     let notes = answer["results"].as_array().map_or(std::slice::from_ref(answer), Vec::as_slice);
     let line = |note: &Value| {
@@ -90,15 +90,20 @@ fn fields(answer: &Value, keys: &[&str]) -> Vec<String> {
     notes.iter().map(line).collect()
 }
 
-/// Fails if `reply` holds a command-line flag, such as `--force`.
-fn assert_no_flag(reply: &str) {
-    let mut words = reply.split(|c: char| !c.is_alphanumeric() && c != '-');
-    let flag = words.find(|word| {
+/// Whether `text` holds a command-line flag, such as `--force`.
+fn has_flag(text: &str) -> bool {
+    let mut words = text.split(|c: char| !c.is_alphanumeric() && c != '-');
+    words.any(|word| {
         word.strip_prefix("--").is_some_and(|name| name.starts_with(char::is_alphabetic))
-    });
-    assert_eq!(flag, None, "{reply}");
+    })
 }
 
+#[track_caller]
+fn assert_no_flag(reply: &str) {
+    assert!(!has_flag(reply), "{reply}");
+}
+
+/// Plays the table through the door that `open` makes, and returns what every door must agree on.
 fn play(open: fn(&Home, &Client) -> Door) -> Vec<Result<Vec<String>, String>> {
     let home = three_notes().env("AGENT_MEMORY_PROJECT", "shop").env("AI_AGENT", "editor");
     for name in ["left", "right"] {
@@ -108,15 +113,16 @@ fn play(open: fn(&Home, &Client) -> Door) -> Vec<Result<Vec<String>, String>> {
         );
     }
     let server = Server::start(&home, &[]);
-    let (mut door, mut newest, mut answers) =
-        (open(&home, &server.owner), String::new(), Vec::new());
+    let mut door = open(&home, &server.owner);
+    let mut newest = String::new();
+    let mut answers = Vec::new();
     for (action, value, expected) in TABLE {
         if *action == "settings" {
             home.settings(value);
             continue;
         }
         let answer = door.ask(&home, action, &value.replace("NEW", &newest));
-        if matches!(door, Door::Api(_)) {
+        if !matches!(door, Door::Command) {
             assert_no_flag(&format!("{answer:?}"));
         }
         match (&answer, expected) {
@@ -140,10 +146,22 @@ fn play(open: fn(&Home, &Client) -> Door) -> Vec<Result<Vec<String>, String>> {
 
 #[test]
 fn every_door_gives_the_same_answers_and_refusals() {
+    let by_api = play(|_, owner| Door::Api(owner.clone()));
+    assert_eq!(play(|home, _| Door::McpOverPipes(Pipes::new(home))), by_api);
+    assert_eq!(play(|_, owner| Door::McpOverHttp(owner.mcp())), by_api);
+
     let by_command = play(|_, _| Door::Command);
-    assert_eq!(play(|home, _| Door::McpOverPipes(Pipes::new(home))), by_command);
-    assert_eq!(play(|_, owner| Door::McpOverHttp(owner.mcp())), by_command);
-    assert_eq!(play(|_, owner| Door::Api(owner.clone())), by_command);
+    assert_eq!(by_command.len(), by_api.len());
+    for (command, api) in by_command.iter().zip(&by_api) {
+        match (command, api) {
+            // A hint with a flag is the command line's own. The other doors have one without.
+            (Err(command), Err(api)) if has_flag(command) => {
+                let message = |refusal: &str| refusal.split_once("\nhint: ").unwrap().0.to_owned();
+                assert_eq!(message(command), message(api));
+            }
+            _ => assert_eq!(command, api),
+        }
+    }
 }
 
 #[test]

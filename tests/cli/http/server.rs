@@ -14,10 +14,10 @@ use ureq::http::{HeaderMap, Request};
 
 use crate::home::*;
 
-/// Only a test that is going to fail waits this long.
-const PATIENCE: Duration = Duration::from_secs(60);
+/// How long to wait for the server. Only a test that is going to fail waits this long.
+const TIMEOUT: Duration = Duration::from_secs(60);
 
-/// It is killed when it is dropped.
+/// A `mam serve` on a free port, which is killed when this is dropped.
 pub struct Server {
     pub process: Child,
     /// The client with the main token.
@@ -25,6 +25,7 @@ pub struct Server {
     _home: Home,
 }
 
+/// A server's address, and the headers that go with each request.
 #[derive(Clone)]
 pub struct Client {
     pub address: String,
@@ -69,6 +70,7 @@ impl Client {
         )
     }
 
+    /// Returns a client of the same server that has no credential.
     pub fn stranger(&self) -> Self {
         Self { headers: Vec::new(), ..self.clone() }
     }
@@ -83,7 +85,8 @@ impl Client {
         client
     }
 
-    /// `line` is a method and a path, which is under `/api/v1` unless it starts with `/`.
+    /// Sends a request. `line` is a method and a path, which is under `/api/v1` unless it starts
+    /// with `/`.
     pub fn send(&self, line: &str, body: impl AsRef<[u8]>) -> Answer {
         let (method, path) = line.split_once(' ').unwrap();
         let root = if path.starts_with('/') { "" } else { "/api/v1/" };
@@ -93,7 +96,7 @@ impl Client {
             self.headers.iter().fold(request, |request, (name, value)| request.header(name, value));
         let config =
             ureq::Agent::config_builder().proxy(None).http_status_as_error(false).max_redirects(0);
-        let agent = config.timeout_global(Some(PATIENCE)).build().new_agent();
+        let agent = config.timeout_global(Some(TIMEOUT)).build().new_agent();
         let response = match method {
             "GET" | "DELETE" => agent.run(request.body(()).unwrap()),
             _ => agent.run(request.body(body.as_ref()).unwrap()),
@@ -116,12 +119,12 @@ impl Client {
         self.post("notes", json!({ "text": text })).ok()["id"].as_str().unwrap().to_owned()
     }
 
-    /// A connection on which the head of a request has been sent, with these further lines.
+    /// Opens a connection and sends the head of a request, with these further lines.
     pub fn open(&self, line: &str, more: &str) -> TcpStream {
         let headers: String =
             self.headers.iter().map(|(name, value)| format!("{name}: {value}\r\n")).collect();
         let mut stream = TcpStream::connect(&self.address).unwrap();
-        stream.set_read_timeout(Some(PATIENCE)).unwrap();
+        stream.set_read_timeout(Some(TIMEOUT)).unwrap();
         write!(stream, "{line} HTTP/1.1\r\nhost: {}\r\n{headers}{more}\r\n", self.address).unwrap();
         stream
     }
@@ -143,7 +146,7 @@ impl Client {
         client
     }
 
-    /// The JSON-RPC answer to a call of a tool, in an MCP session.
+    /// Calls a tool in an MCP session, and returns the JSON-RPC answer.
     pub fn call(&self, tool: &str, arguments: Value) -> Value {
         let params = json!({ "name": format!("memory_{tool}"), "arguments": arguments });
         let answer = self.post(
@@ -165,7 +168,7 @@ impl Answer {
         self.json
     }
 
-    /// The message of a refusal, which must have the one shape.
+    /// Checks that this is a refusal with this status and code, and returns its message.
     #[track_caller]
     pub fn refused(&self, status: u16, code: &str) -> String {
         let error = &self.json["error"];
@@ -185,22 +188,26 @@ impl Answer {
     }
 }
 
-/// All that the server sends before it closes the connection.
+/// Reads all that the server sends before it closes the connection.
 pub fn until_closed(mut stream: TcpStream) -> String {
     let mut text = String::new();
     stream.read_to_string(&mut text).unwrap();
     text
 }
 
+/// Waits until `holds` is true, and fails after 30 seconds.
 #[track_caller]
 pub fn eventually(mut holds: impl FnMut() -> bool) {
-    assert!((0..1200).any(|_| holds() || {
+    for _ in 0..1200 {
+        if holds() {
+            return;
+        }
         thread::sleep(Duration::from_millis(25));
-        false
-    }));
+    }
+    panic!("the condition never held");
 }
 
-/// A note in each of two projects, and a global one, all about deploying.
+/// Makes a home with a note in each of two projects and a global one, all about deploying.
 pub fn three_notes() -> Home {
     Home::with(&[
         (

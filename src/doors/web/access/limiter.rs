@@ -52,7 +52,8 @@ mod tests {
 
     #[test]
     fn a_burst_is_followed_by_the_rate_and_each_key_has_its_own() {
-        let (limiter, start) = (Limiter::default(), Instant::now());
+        let limiter = Limiter::default();
+        let start = Instant::now();
         let admitted = |key, seconds| {
             let now = start + Duration::from_secs(seconds);
             (0..100).filter(|_| limiter.admits_at(key, 2, now)).count()

@@ -55,7 +55,7 @@ fn history(call: &Call, HistoryQuery { id, limit, offset }: HistoryQuery) -> Ans
     let start = offset as usize;
     let end = start.saturating_add(limit.map_or(PAGE, |limit| limit.get().into()));
     let mut past = call.memory().history(id.as_deref(), end.saturating_add(1))?;
-    let next = (past.operations.len() > end).then_some(end);
+    let next = if past.operations.len() > end { Some(end) } else { None };
     past.operations = past.operations.into_iter().take(end).skip(start).collect();
     Ok(Reply::new(past).with_next(next))
 }

@@ -177,7 +177,7 @@ fn page(memory: &Memory, filters: &Filters, usual_limit: usize) -> Answer<Page> 
     let limit = end.saturating_add(usize::from(filters.q.trim().is_empty()));
     let Results { results, degraded, .. } =
         memory.search(&Search { limit: Some(limit), ..search })?;
-    let next = (results.len() == limit).then_some(end);
+    let next = if results.len() == limit { Some(end) } else { None };
     let mut hits = Vec::new();
     for hit in results.into_iter().take(end).skip(start) {
         let highlights = if filters.highlights { Some(utf16_highlights(&hit)) } else { None };
