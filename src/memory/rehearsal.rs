@@ -16,7 +16,7 @@ use crate::{
     services::conversation::{Habits, HostEvent},
 };
 
-/// One conversation in one checkout.
+/// A simulated agent: one conversation in one checkout.
 pub struct Rehearsal {
     memory: Memory,
     environment: Environment,
@@ -35,17 +35,17 @@ impl Rehearsal {
         Ok(Self { memory: Memory::new(settings.clone(), caller, Clock::System), environment })
     }
 
-    /// What the agent is told at the start.
+    /// Starts the conversation, and returns what the agent is told.
     pub fn start(&self) -> Result<String> {
         self.send("SessionStart", json!({ "source": "startup" }))
     }
 
-    /// What it is told with a prompt.
+    /// Sends a prompt, and returns what the agent is told with it.
     pub fn prompt(&self, text: &str) -> Result<String> {
         self.send("UserPromptSubmit", json!({ "prompt": text }))
     }
 
-    /// What it is told after reading a file.
+    /// Reports that a file was read, and returns what the agent is told.
     pub fn read(&self, path: &str) -> Result<String> {
         self.send(
             "PostToolUse",
@@ -53,7 +53,7 @@ impl Rehearsal {
         )
     }
 
-    /// What it is told after editing a file.
+    /// Reports that a file was edited, and returns what the agent is told.
     pub fn edit(&self, path: &str) -> Result<String> {
         self.send(
             "PostToolUse",
@@ -61,20 +61,22 @@ impl Rehearsal {
         )
     }
 
-    /// What it is told after a command that succeeded and printed nothing.
+    /// Reports a command that succeeded and printed nothing, and returns what the agent is told.
     pub fn run(&self, line: &str) -> Result<String> {
-        let (input, response) = (json!({ "command": line }), json!({ "stdout": "" }));
+        let input = json!({ "command": line });
+        let response = json!({ "stdout": "" });
         self.send(
             "PostToolUse",
             json!({ "tool_name": "Bash", "tool_input": input, "tool_response": response }),
         )
     }
 
-    /// Why a command is stopped before it runs; empty if it is not.
+    /// Announces a command, and returns why it is stopped; empty if it is not.
     pub fn try_to_run(&self, line: &str) -> Result<String> {
         self.send("PreToolUse", json!({ "tool_name": "Bash", "tool_input": { "command": line } }))
     }
 
+    /// Sends the event called `name` through the hook, and returns the text of the reply.
     fn send(&self, name: &str, fields: Value) -> Result<String> {
         let event = HostEvent::read(fields.to_string().as_bytes())?;
         let Some(occasion) = event.occasion(name, &self.environment) else {

@@ -1,51 +1,52 @@
-//! What a server asks of a [`Memory`], besides what every door does.
+//! What the web server needs of a [`Memory`], besides what every door does.
+
+use std::path::PathBuf;
 
 use super::Memory;
 use crate::{
-    base::{
-        error::{Error, Result},
-        text::{Source, short_hash},
-    },
-    config::environment::Environment,
+    base::{error::Result, text::Source},
+    config::settings::Settings,
     domain::{
-        note::Note,
+        note::{ContentHash, Note, NotePath, invalid_text_refusal},
         scope::{Audience, Reach, Rights, Scope},
     },
-    machine::{
-        health::{self, Checkup, Counts},
-        watch::{self, Serving},
-    },
     services::write::Saved,
-    storage::vault::changed,
+    storage::vault::{Vault, changed},
 };
 
 impl Memory {
-    /// The server that is running for this vault.
-    pub(crate) fn server(&self) -> Result<Option<Serving>> {
-        self.store.vault.check()?;
-        Ok(watch::server(&self.store))
+    /// Returns the key that tells this vault from the others on the machine.
+    pub(crate) fn vault_key(settings: &Settings) -> String {
+        Vault::new(settings).key
     }
 
-    pub(crate) fn counts(&self) -> Result<Counts> {
-        health::counts(&self.store)
+    /// Returns the file in which this vault's detached server keeps its log.
+    pub(crate) fn server_log_path(settings: &Settings) -> PathBuf {
+        Vault::new(settings).state.join("server.log")
     }
 
-    /// [`doctor`](Self::doctor)'s findings, with the hosts and the watcher.
-    pub(crate) fn checkup(&self, environment: &Environment) -> Checkup {
-        health::checkup(&self.store, environment, self.advice())
+    /// Returns the note's revision if it is one of `expected`, and otherwise refuses because the
+    /// note has changed.
+    pub(crate) fn matching_revision(&self, name: &str, expected: &[String]) -> Result<String> {
+        let note = self.show_untracked(name)?.note;
+        if !expected.contains(&note.revision) {
+            return Err(changed(&NotePath::new(&note.path)));
+        }
+        Ok(note.revision)
     }
 
-    /// The notes at these paths that the caller may see, and the paths that have none. A file that
-    /// is gone has no scope, so only a caller who sees every scope is told of it.
+    /// Returns the notes at these paths that the caller may see, and the paths that have no note. A
+    /// file that is gone has no scope, so only a caller who sees every scope is told of it.
     pub(crate) fn notes_at(&self, paths: &[String]) -> Result<(Vec<Note>, Vec<String>)> {
         let sees = |audience: &Audience| self.store.caller.sees(audience, Reach::Widest);
         self.store.read(|view| {
-            let (mut notes, mut gone) = (Vec::new(), Vec::new());
+            let mut notes = Vec::new();
+            let mut gone = Vec::new();
             for path in paths {
-                match view.snapshot.linked(path)?.into_iter().find(|found| found.note.path == *path)
-                {
+                let linked = view.snapshot.linked(path)?;
+                match linked.into_iter().find(|found| found.note.path == *path) {
                     Some(found) if sees(&found.note.audience()) => {
-                        notes.push(Note { cues: Vec::new(), ..found.note })
+                        notes.push(self.store.present(found.note))
                     }
                     None if sees(&Audience::of(Scope::Unknown)) => gone.push(path.clone()),
                     _ => {}
@@ -55,26 +56,23 @@ impl Memory {
         })
     }
 
-    /// The text of a note's whole file, and its revision.
+    /// Returns the text of a note's whole file, and its revision.
     pub(crate) fn source(&self, name: &str) -> Result<(String, String)> {
         self.store.caller.require(Rights::All)?;
         let record = self.store.read(|view| view.find(name))?;
         self.store.check_rights(&record)?;
         let text = Source::decode(&self.store.file_of(&record)?).text.into_owned();
-        Ok((text, record.note.revision))
+        Ok((text, record.note.revision.to_string()))
     }
 
     /// Saves what [`source`](Self::source) gave, once edited, unless the note has changed since.
     pub(crate) fn save_source(&self, name: &str, text: &str, revision: &str) -> Result<Saved> {
-        let path = self.show_untracked(name)?.note.note_path();
+        let path = NotePath::new(&self.show_untracked(name)?.note.path);
         self.edit_file(name, |bytes| {
-            if short_hash(bytes, 16) != revision {
+            if !ContentHash::of(bytes).is(revision) {
                 return Err(changed(&path));
             }
-            Source::decode(bytes).with_text(text).ok_or_else(|| {
-                Error::invalid(format!("{path} is in an encoding that cannot hold this text"))
-                    .with_hint("save it as UTF-8 first")
-            })
+            Source::decode(bytes).with_text(text).ok_or_else(|| invalid_text_refusal(&path))
         })
     }
 }

@@ -1,25 +1,41 @@
 //! Bringing memory in, taking it out, and carrying it between machines.
 
-use std::io::{Read, Seek, Write};
+use std::{
+    io::{Read, Seek, Write},
+    path::Path,
+};
 
 use super::Memory;
 use crate::{
     base::error::Result,
+    config::environment::Environment,
     services::{
         recall::Search,
         transfer::{
             self, BackedUp, Exported, Import, Imported, Restore, Restored, Synced, Syncing,
         },
     },
+    storage::vault::is_markdown,
 };
 
 impl Memory {
+    /// Finds the places on this machine where other programs keep their memory.
+    pub(crate) fn discover_imports(environment: &Environment) -> Vec<Import> {
+        transfer::discover(environment)
+    }
+
+    /// Whether a file has the name of a note, so that an export must not take its place in a vault.
+    pub(crate) fn is_markdown(file: &Path) -> bool {
+        is_markdown(file.as_os_str())
+    }
+
     /// Makes a note of each new record in another program's memory, in one change set.
     pub fn import(&self, import: &Import) -> Result<Imported> {
         transfer::import(&self.store, import)
     }
 
-    /// The whole of each note that the search's filters select, in the order of their paths.
+    /// Returns the whole of each note that the search's filters select, in the order of their
+    /// paths.
     pub fn export(&self, search: &Search) -> Result<Vec<Exported>> {
         transfer::export(&self.store, search)
     }
@@ -30,7 +46,7 @@ impl Memory {
         transfer::backup(&self.store, output, with_keys)
     }
 
-    /// The usual name of a backup made now.
+    /// Returns the usual name of a backup made now.
     pub fn backup_name(&self) -> String {
         let time = self.store.clock.now().date_time();
         format!("mam-backup-{}.zip", time[..19].replace('T', "-").replace(':', ""))
@@ -46,6 +62,7 @@ impl Memory {
         transfer::sync(&self.store, syncing)
     }
 
+    /// Fails unless the caller may act on every scope of the vault.
     pub(crate) fn require_whole_vault(&self) -> Result<()> {
         transfer::require_whole_vault(&self.store)
     }

@@ -1,4 +1,4 @@
-//! The model, and the reasons for what is recalled.
+//! The model that finds notes by meaning, and the vectors that it gives them.
 
 use super::Memory;
 use crate::{
@@ -7,41 +7,21 @@ use crate::{
         encoder::{self, Origin, Progress},
         vectors::{self, Effort, ModelStatus},
     },
-    services::{
-        conversation::{self, Explanation, Preview, RecentConversation},
-        recall::{self, Activity},
-        write::Saved,
-    },
+    services::write::Saved,
     storage::store::Event,
 };
 
 impl Memory {
-    /// Why an agent here is, or is not, given a note: for `prompt`, or else at the start.
-    pub fn why(&self, name: &str, prompt: Option<&str>) -> Result<Explanation> {
-        conversation::why(&self.store, name, prompt)
-    }
+    /// Where the model is downloaded from, unless a mirror is named.
+    pub(crate) const MODEL_ENDPOINT: &'static str = encoder::DEFAULT_ENDPOINT;
 
-    /// Why an agent here that does `activity` is, or is not, given a note or stopped by it.
-    pub fn why_at(&self, name: &str, activity: &Activity) -> Result<Explanation> {
-        conversation::why_at(&self.store, name, activity)
-    }
-
-    /// The paths of the notes that `activity` brings, the most specific first.
-    pub(crate) fn paths_brought_by(&self, activity: &Activity) -> Result<Vec<String>> {
-        let action = activity.action(&self.store);
-        let matched =
-            self.store.read(|view| recall::matched_notes(view, &action, recall::memories))?;
-        Ok(matched.into_iter().map(|note| note.path).collect())
-    }
-
-    /// What hooks would give a new conversation here, at its start and for `prompt`.
-    pub fn preview(&self, prompt: &str) -> Result<Preview> {
-        conversation::preview(&self.store, prompt)
-    }
-
-    /// What hooks gave the latest conversations here, newest first.
-    pub fn recent_conversations(&self) -> Result<Vec<RecentConversation>> {
-        conversation::recent(&self.store)
+    /// Says what the model is for, and how much it takes to download and to keep.
+    pub(crate) fn model_offer() -> String {
+        format!(
+            "finds notes by meaning and across languages ({} MB to download, {} MB on disk)",
+            encoder::DOWNLOAD_MEGABYTES,
+            encoder::INSTALLED_MEGABYTES
+        )
     }
 
     /// Installs the model, and embeds the vault with it. From then on searches go by meaning too.
@@ -62,17 +42,18 @@ impl Memory {
         Ok(was_there)
     }
 
-    /// Which model is in use, and how much of the vault has vectors from it.
+    /// Reports which model is in use, and how much of the vault has vectors from it.
     pub fn model_status(&self) -> Result<ModelStatus> {
         self.store.read(vectors::status)
     }
 
-    /// What would make recall better, although nothing is wrong.
+    /// Suggests what would make recall better, although nothing is wrong.
     pub fn advice(&self) -> Vec<String> {
         vectors::advice(&self.store).ok().flatten().into_iter().collect()
     }
 
-    /// Notes are found by their words whatever happens here, so a failure is only told.
+    /// Gives a vector to every note that lacks one. A failure is only a notice, since notes are
+    /// still found by their words.
     pub(super) fn embed_everything(&self) {
         let embedded = vectors::catch_up(&self.store, vectors::everything, Effort::UntilDone);
         if let Err(error) = embedded.and_then(|()| vectors::erase_unused(&self.store)) {
@@ -80,6 +61,7 @@ impl Memory {
         }
     }
 
+    /// Gives vectors to notes that were just saved.
     pub(super) fn embed(&self, saved: &[Saved]) {
         vectors::embed_files(
             &self.store,
@@ -87,11 +69,8 @@ impl Memory {
         );
     }
 
+    /// Gives a vector to a note that was just saved.
     pub(super) fn embed_one(&self, saved: &Saved) {
         self.embed(std::slice::from_ref(saved));
-    }
-
-    pub(crate) fn prepare_for_prompts(&self) {
-        conversation::prepare(&self.store);
     }
 }

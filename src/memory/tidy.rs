@@ -12,7 +12,8 @@ impl Memory {
         tidy::tidy(&self.store, false)
     }
 
-    /// The same, with drafts worded and cues suggested by the language model.
+    /// Plans as [`tidy`](Self::tidy) does, and has the language model word the drafts and suggest
+    /// cues.
     pub fn dream(&self) -> Result<TidyPlan> {
         tidy::tidy(&self.store, true)
     }
@@ -28,12 +29,12 @@ impl Memory {
         tidy::decline(&self.store, &strings(keys))
     }
 
-    /// A confirmed procedure as a `SKILL.md`. Nothing is written or installed.
+    /// Returns a confirmed procedure as a `SKILL.md`. Nothing is written or installed.
     pub fn skill(&self, name: &str) -> Result<Skill> {
         tidy::skill(&self.store, name)
     }
 
-    /// What the memory holds, and how it is used.
+    /// Reports what the memory holds, and how it is used.
     pub fn stats(&self) -> Result<Stats> {
         tidy::stats(&self.store)
     }
