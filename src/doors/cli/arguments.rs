@@ -4,14 +4,14 @@ use std::{ffi::OsString, str::FromStr};
 
 use clap::Parser;
 
-use super::command::Cli;
+use super::{command::Cli, help};
 use crate::{base::error::Error, domain::note::Status};
 
+/// Parses the process's arguments. As usual with clap, a request for help comes back as an error.
 pub fn parse(mut arguments: Vec<OsString>) -> Result<Cli, clap::Error> {
     // What follows `--` is text already, or another program's arguments.
-    for position in
-        1..arguments.iter().position(|argument| argument == "--").unwrap_or(arguments.len())
-    {
+    let end = arguments.iter().position(|argument| argument == "--").unwrap_or(arguments.len());
+    for position in 1..end {
         let is_before_command = arguments[1..position].chunks(2).all(|pair| pair[0] == "--config");
         let Some(text) = arguments[position].to_str() else { continue };
         if is_before_command && matches!(text, "-v" | "-V" | "--version") {
@@ -21,7 +21,13 @@ pub fn parse(mut arguments: Vec<OsString>) -> Result<Cli, clap::Error> {
             arguments[position] = format!(" {text}").into();
         }
     }
-    Cli::try_parse_from(arguments)
+    match Cli::try_parse_from(&arguments) {
+        Err(stop) if help::is_main_help(&stop) => {
+            let with_headings = help::parser_with_headings().try_get_matches_from(&arguments);
+            Err(with_headings.err().unwrap_or(stop))
+        }
+        parsed => parsed,
+    }
 }
 
 /// Whether an argument that starts with a dash is text, as `- first point` and `--force is banned`
@@ -58,19 +64,33 @@ mod tests {
     #[test]
     fn every_command_is_marked_allow_or_ask() {
         let root = Cli::command();
-        let names = |command: &clap::Command| match command.has_subcommands() {
-            true => command
-                .get_subcommands()
-                .map(|inner| format!("{} {}", command.get_name(), inner.get_name()))
-                .collect(),
-            false => vec![command.get_name().to_owned()],
-        };
-        let mut commands: Vec<String> = root.get_subcommands().flat_map(names).collect();
+        let mut commands = Vec::new();
+        for command in root.get_subcommands() {
+            if !command.has_subcommands() {
+                commands.push(command.get_name().to_owned());
+            }
+            for inner in command.get_subcommands() {
+                commands.push(format!("{} {}", command.get_name(), inner.get_name()));
+            }
+        }
         let mut marked: Vec<&str> =
             crate::machine::hosts::COMMANDS.iter().map(|(name, _)| *name).collect();
         commands.sort();
         marked.sort();
         assert_eq!(commands, marked);
+    }
+
+    #[test]
+    fn from_encoding_goes_with_no_other_change() {
+        let edit = |more: &[&str]| {
+            let words = ["mam", "edit", "3fa9c1d7", "--from-encoding", "gbk"];
+            parse(words.iter().chain(more).map(Into::into).collect())
+        };
+        assert!(edit(&["--json"]).is_ok());
+        for change in ["--text=new", "--tag=ci", "--remove-tag=ci", "--obsidian"] {
+            let refusal = edit(&[change]).err().unwrap();
+            assert_eq!(refusal.kind(), clap::error::ErrorKind::ArgumentConflict);
+        }
     }
 
     #[test]

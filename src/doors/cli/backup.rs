@@ -15,7 +15,7 @@ use crate::{
         fs::resolve,
         text::counted,
     },
-    memory::{Restore, Restored},
+    memory::{Memory, Restore, Restored},
 };
 
 #[derive(Args)]
@@ -43,12 +43,10 @@ pub struct RestoreArguments {
 impl CommandContext {
     pub(super) fn backup(&self, arguments: &BackupArguments) -> Result<()> {
         let memory = self.memory()?;
-        let place = resolve(
-            &arguments
-                .output
-                .as_ref()
-                .map_or(self.environment.directory.clone(), |path| self.file(path)),
-        );
+        let place = match &arguments.output {
+            Some(path) => resolve(&self.file(path)),
+            None => resolve(&self.environment.directory),
+        };
         let file = if place.is_dir() { place.join(memory.backup_name()) } else { place };
         if file.exists() && !(file.is_file() && File::open(&file).is_ok_and(is_replaceable)) {
             return Err(Error::invalid(format!("{} exists, and is not a zip", file.display()))
@@ -80,9 +78,10 @@ impl CommandContext {
         })
     }
 
+    /// Puts a backup back. If consent is needed, the question shows what a dry run found.
     pub(super) fn restore(&self, arguments: &RestoreArguments) -> Result<()> {
         let path = self.file(&arguments.file);
-        let restore = |memory: &crate::memory::Memory, dry_run| {
+        let restore = |memory: &Memory, dry_run| {
             let file = File::open(&path).or_cannot("read", &path)?;
             memory.restore(
                 BufReader::new(file),
@@ -92,18 +91,21 @@ impl CommandContext {
         let mut memory = self.memory()?;
         if !arguments.dry_run {
             memory = with_consent(memory, |memory| {
-                Ok(format!("{}Go on?", summary(&restore(memory, true)?)))
+                Ok(format!("{}Go on?", describe_restore(&restore(memory, true)?)))
             })?;
         }
         let report = restore(&memory, arguments.dry_run)?;
         self.output.either(&report, || {
-            let listed = [("add", &report.added), ("replace", &report.replaced)]
-                .into_iter()
-                .filter(|_| report.dry_run);
-            listed
-                .flat_map(|(verb, paths)| paths.iter().map(move |path| row(&[verb, path])))
-                .collect::<String>()
-                + &summary(&report)
+            let mut text = String::new();
+            if report.dry_run {
+                for path in &report.added {
+                    text += &row(&["add", path]);
+                }
+                for path in &report.replaced {
+                    text += &row(&["replace", path]);
+                }
+            }
+            text + &describe_restore(&report)
         })
     }
 }
@@ -114,8 +116,10 @@ fn is_replaceable(mut file: File) -> bool {
     std::io::Read::read(&mut file, &mut start).is_ok_and(|length| length == 0 || start == *b"PK")
 }
 
-fn summary(report: &Restored) -> String {
-    let (added, replaced) = (report.added.len(), report.replaced.len());
+/// Says how many files a restore changed, or would change.
+fn describe_restore(report: &Restored) -> String {
+    let added = report.added.len();
+    let replaced = report.replaced.len();
     let verb = if report.dry_run { "would restore" } else { "restored" };
     let mut text = format!(
         "{verb} {}: {added} added, {replaced} replaced; {} the same already, {} not in the backup \

@@ -18,12 +18,15 @@ use crate::{
     memory::Language,
 };
 
+/// The usage line of `mam` itself.
+pub const USAGE: &str = "mam [--config FILE] <COMMAND>";
+
 /// One memory for all your coding agents: Markdown notes in an Obsidian vault.
 #[derive(Parser)]
 #[command(
     name = "mam",
     max_term_width = 100,
-    override_usage = "mam [--config FILE] <COMMAND>",
+    override_usage = USAGE,
     after_help = "Examples:
   mam setup                                    choose a vault and connect your agents
   mam demo                                     see the whole cycle on a scratch vault
@@ -35,14 +38,14 @@ use crate::{
 )]
 pub struct Cli {
     #[command(flatten)]
-    pub shared: Shared,
+    pub shared: SharedOptions,
     #[command(subcommand)]
-    pub command: Command,
+    pub command: CliCommand,
 }
 
 #[derive(Args, Clone)]
 #[command(next_help_heading = "Options of every command")]
-pub struct Shared {
+pub struct SharedOptions {
     /// A settings file that overrides all other settings; it goes before the command
     // After it, a command that agents may run unasked could be pointed at any folder.
     #[arg(long, value_name = "FILE")]
@@ -64,8 +67,8 @@ pub struct Shared {
     pub tenant: Option<String>,
 }
 
-impl Shared {
-    /// The scopes that were named, narrowest first.
+impl SharedOptions {
+    /// Lists the scopes that the flags name, narrowest first.
     pub fn scopes(&self) -> impl Iterator<Item = (Scope, &str)> {
         let names = [&self.project, &self.workspace, &self.user, &self.tenant];
         let named = Scope::NAMED
@@ -75,20 +78,24 @@ impl Shared {
         named.filter(|(_, name)| !name.is_empty())
     }
 
-    /// `caller` inside those scopes.
+    /// Confines `caller` to the scopes that the flags name.
     pub fn narrow(&self, caller: Caller) -> Caller {
         self.scopes().fold(caller, |caller, (scope, name)| caller.within(scope, name))
     }
 
-    /// Where a note goes, given `--scope`: a named scope implies itself.
+    /// Returns the scope that a note goes to, and its name, given the value of `--scope`. A flag
+    /// such as `--project NAME` implies its scope.
     pub fn destination(&self, scope: Option<Scope>) -> (Option<Scope>, Option<String>) {
         let named = self.scopes().find(|(named, _)| scope.is_none_or(|scope| scope == *named));
-        (scope.or(named.map(|(scope, _)| scope)), named.map(|(_, name)| name.to_owned()))
+        match named {
+            Some((named_scope, name)) => (Some(named_scope), Some(name.to_owned())),
+            None => (scope, None),
+        }
     }
 }
 
 #[derive(Subcommand)]
-pub enum Command {
+pub enum CliCommand {
     /// Print the notes that an agent should have: for a query, or else the brief
     #[command(after_help = "Examples:
   mam context
@@ -273,7 +280,8 @@ Examples:
   mam edit 3fa9c1d7
   mam edit 3fa9c1d7 --tag ci --importance 0.9
   mam edit 3fa9c1d7 --command 'git push' --guard always
-  mam edit 3fa9c1d7 88ffd022 --project api     move them to that project")]
+  mam edit 3fa9c1d7 88ffd022 --project api     move them to that project
+  mam edit 3fa9c1d7 --from-encoding gbk        rewrite its file as UTF-8")]
     Edit(EditArguments),
     /// Save what this session did, for the next one in the project
     #[command(
@@ -449,7 +457,7 @@ Examples:
   mam token revoke ci-bot")]
     Token {
         #[command(subcommand)]
-        action: super::serve::TokenAction,
+        action: super::token::TokenAction,
     },
     /// End the watcher or the server
     #[command(after_help = "Example:\n  mam stop")]

@@ -17,8 +17,8 @@ use crate::{
     machine::hosts::{Action, Adapter, FileChange, Installer, path_problem},
 };
 
-/// What was done for one host.
-pub(super) struct Outcome {
+/// The files that were changed for one host, or the reason why they were not.
+pub(super) struct HostResult {
     pub adapter: Adapter,
     pub changes: Result<Vec<FileChange>>,
 }
@@ -31,8 +31,8 @@ impl CommandContext {
         with_mcp: bool,
     ) -> Result<()> {
         let environment = self.environment_at(arguments.home.as_deref());
-        let (mut adapters, launch) =
-            (chosen(arguments, &environment, "Connect which agents?")?, self.launch());
+        let mut adapters = chosen_hosts(arguments, &environment, "Connect which agents?")?;
+        let launch = self.launch();
         // Settings for every editor that is not on this machine would only be litter.
         adapters.retain(|adapter| {
             !is_all(arguments)
@@ -40,7 +40,7 @@ impl CommandContext {
                 || adapter.is_detected(&environment)
                 || arguments.agent.iter().any(|agent| agent == adapter.name)
         });
-        let outcomes = self.for_each_host(
+        let results = self.for_each_host(
             adapters,
             &environment,
             force,
@@ -48,12 +48,15 @@ impl CommandContext {
             |installer, adapter| installer.install(adapter, &launch, with_mcp),
         )?;
         if !arguments.dry_run && !self.output.is_json {
-            next_steps(&outcomes).iter().for_each(|step| aside(step));
-            path_problem(&self.environment)
-                .filter(|_| outcomes.iter().any(|outcome| outcome.adapter.has_hooks()))
-                .inspect(|problem| output::warn(&format!("{}; {}", problem.message, problem.fix)));
+            for step in next_steps(&results) {
+                aside(&step);
+            }
+            let has_hooks = results.iter().any(|result| result.adapter.has_hooks());
+            if has_hooks && let Some(problem) = path_problem(&self.environment) {
+                output::warn(&format!("{}; {}", problem.message, problem.fix));
+            }
         }
-        self.report(outcomes, arguments.dry_run)
+        self.report(results, arguments.dry_run)
     }
 
     pub(super) fn uninstall(&self, arguments: &InstallArguments, purge: bool) -> Result<()> {
@@ -67,16 +70,16 @@ impl CommandContext {
         let adapters = if purge {
             Adapter::all()
         } else {
-            chosen(arguments, &environment, "Disconnect which agents?")?
+            chosen_hosts(arguments, &environment, "Disconnect which agents?")?
         };
-        let outcomes = self.for_each_host(
+        let results = self.for_each_host(
             adapters,
             &environment,
             false,
             arguments.dry_run,
             |installer, adapter| installer.uninstall(adapter, &self.launch()),
         )?;
-        self.report(outcomes, arguments.dry_run)?;
+        self.report(results, arguments.dry_run)?;
         if purge && !arguments.dry_run {
             let memory = self.memory()?;
             memory.purge_state()?;
@@ -88,17 +91,18 @@ impl CommandContext {
         Ok(())
     }
 
-    /// With `--home`, the hosts' own variables would lead out of that folder, so they do not count.
+    /// Returns the environment to install in. With `--home` it has only that folder, since the
+    /// hosts' own variables would lead out of it.
     fn environment_at(&self, home: Option<&Path>) -> Environment {
-        let in_home = |home: &Path| {
-            Environment::new(
-                &self.environment.directory,
-                ["HOME", "USERPROFILE"].map(|name| (name, self.environment.directory.join(home))),
-            )
-        };
-        home.map_or_else(|| self.environment.clone(), in_home)
+        let Some(home) = home else { return self.environment.clone() };
+        let directory = &self.environment.directory;
+        Environment::new(
+            directory,
+            ["HOME", "USERPROFILE"].map(|name| (name, directory.join(home))),
+        )
     }
 
+    /// Runs `work` for each host, and goes on after one that fails.
     pub(super) fn for_each_host(
         &self,
         adapters: Vec<Adapter>,
@@ -106,73 +110,92 @@ impl CommandContext {
         force: bool,
         dry_run: bool,
         work: impl Fn(&Installer, &Adapter) -> Result<Vec<FileChange>>,
-    ) -> Result<Vec<Outcome>> {
+    ) -> Result<Vec<HostResult>> {
         let installer =
             Installer { environment, state_dir: &self.settings()?.state_dir, force, dry_run };
         Ok(adapters
             .into_iter()
-            .map(|adapter| Outcome { changes: work(&installer, &adapter), adapter })
+            .map(|adapter| HostResult { changes: work(&installer, &adapter), adapter })
             .collect())
     }
 
-    /// A line for each file. One host's refusal does not stop the others, but it fails the command.
-    fn report(&self, outcomes: Vec<Outcome>, dry_run: bool) -> Result<()> {
-        let (changes, mut refusals) = split(outcomes);
-        let with_diff = |change: &FileChange| json!({ "path": change.path.to_string_lossy(), "action": change.action, "diff": change.diff() });
+    /// Prints a line for each file. One host's refusal does not stop the others, but it fails the
+    /// command.
+    fn report(&self, results: Vec<HostResult>, dry_run: bool) -> Result<()> {
+        let (changes, mut refusals) = changes_and_refusals(results);
+        let with_diff = |change: &FileChange| {
+            let path = change.path.to_string_lossy();
+            json!({ "path": path, "action": change.action, "diff": change.diff() })
+        };
         let files = if dry_run {
             changes.iter().map(with_diff).collect()
         } else {
             serde_json::to_value(&changes).map_err(Error::invalid)?
         };
         self.output.either(&json!({ "files": files }), || {
-            changes.iter().map(|change| describe(change, dry_run)).collect()
+            changes.iter().map(|change| describe_change(change, dry_run)).collect()
         })?;
-        let last = refusals.pop();
-        refusals.iter().for_each(output::explain);
-        last.map_or(Ok(()), Err)
+        // The last refusal is printed as the command's own error.
+        let Some(last) = refusals.pop() else { return Ok(()) };
+        for refusal in &refusals {
+            output::explain(refusal);
+        }
+        Err(last)
     }
 }
 
-pub(super) fn split(outcomes: Vec<Outcome>) -> (Vec<FileChange>, Vec<Error>) {
-    let (mut changes, mut refusals) = (Vec::new(), Vec::new());
-    outcomes.into_iter().for_each(|outcome| {
-        outcome.changes.map_or_else(|refusal| refusals.push(refusal), |found| changes.extend(found))
-    });
+/// Gathers all the hosts' changes in one list, and their refusals in another.
+pub(super) fn changes_and_refusals(results: Vec<HostResult>) -> (Vec<FileChange>, Vec<Error>) {
+    let mut changes = Vec::new();
+    let mut refusals = Vec::new();
+    for result in results {
+        match result.changes {
+            Ok(made) => changes.extend(made),
+            Err(refusal) => refusals.push(refusal),
+        }
+    }
     (changes, refusals)
 }
 
-pub(super) fn describe(change: &FileChange, dry_run: bool) -> String {
+/// Says what happened to a file or, in a dry run, shows the diff.
+pub(super) fn describe_change(change: &FileChange, dry_run: bool) -> String {
     let path = change.path.display();
+    if dry_run && change.action != Action::Kept {
+        let action = style(format!("would be {}:", change.action)).bold();
+        return format!("{action} {path}\n{}", change.diff());
+    }
     match &change.backup {
-        _ if dry_run && change.action != Action::Kept => format!(
-            "{} {path}\n{}",
-            style(format!("would be {}:", change.action)).bold(),
-            change.diff()
-        ),
         Some(backup) => format!("{}: {path} (backup: {})\n", change.action, backup.display()),
         None => format!("{}: {path}\n", change.action),
     }
 }
 
-pub(super) fn next_steps(outcomes: &[Outcome]) -> Vec<String> {
-    let is_changed = |outcome: &&Outcome| {
-        outcome
-            .changes
-            .as_ref()
-            .is_ok_and(|changes| changes.iter().any(|change| change.action != Action::Kept))
-    };
-    let changed: Vec<&Adapter> =
-        outcomes.iter().filter(is_changed).map(|outcome| &outcome.adapter).collect();
+/// Lists what the person must still do for the hosts whose files changed: restart and trust.
+pub(super) fn next_steps(results: &[HostResult]) -> Vec<String> {
+    let mut changed = Vec::new();
+    for result in results {
+        if let Ok(changes) = &result.changes
+            && changes.iter().any(|change| change.action != Action::Kept)
+        {
+            changed.push(&result.adapter);
+        }
+    }
+    if changed.is_empty() {
+        return Vec::new();
+    }
     let titles: Vec<&str> = changed.iter().map(|adapter| adapter.title.as_str()).collect();
-    let restart = (!titles.is_empty()).then(|| format!("Restart {}.", titles.join(", ")));
-    restart.into_iter().chain(changed.iter().filter_map(|adapter| adapter.trust.clone())).collect()
+    let mut steps = vec![format!("Restart {}.", titles.join(", "))];
+    steps.extend(changed.iter().filter_map(|adapter| adapter.trust.clone()));
+    steps
 }
 
+/// Whether every host is asked for, by `--all` or `--agent all`.
 fn is_all(arguments: &InstallArguments) -> bool {
     arguments.all || arguments.agent.iter().any(|agent| agent == "all")
 }
 
-fn installable(name: &str) -> Result<&'static str> {
+/// Returns a host's usual name, or fails if its settings can only be edited by hand.
+fn installable_name(name: &str) -> Result<&'static str> {
     let Adapter { name, title, by_snippet, .. } = Adapter::named(name)?;
     if by_snippet {
         return Err(Error::invalid(format!("mam does not edit the settings of {title}"))
@@ -181,7 +204,8 @@ fn installable(name: &str) -> Result<&'static str> {
     Ok(name)
 }
 
-fn chosen(
+/// Returns the hosts that the flags name or, if they name none, asks `question` with a menu.
+fn chosen_hosts(
     arguments: &InstallArguments,
     environment: &Environment,
     question: &str,
@@ -197,7 +221,7 @@ fn chosen(
         .agent
         .iter()
         .filter(|agent| *agent != "auto")
-        .map(|agent| installable(agent))
+        .map(|agent| installable_name(agent))
         .collect::<Result<Vec<_>>>()?;
     let mut adapters = Adapter::all();
     adapters.retain(|adapter| {
@@ -209,7 +233,7 @@ fn chosen(
     Ok(adapters)
 }
 
-/// A menu of every host, with those on this machine ticked.
+/// Shows a menu of every host, with those on this machine ticked, and returns the choice.
 pub(super) fn ask_for_hosts(environment: &Environment, question: &str) -> Result<Vec<Adapter>> {
     if !is_interactive() {
         return Err(Error::invalid("no agent was named, and there is no terminal to ask at")

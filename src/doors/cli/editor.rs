@@ -13,8 +13,8 @@ use crate::{
     memory::{Memory, Saved},
 };
 
-/// Edits a copy, so that the note changes in one recorded step. If the copy cannot be saved, it is
-/// kept.
+/// Opens a copy of a note in the editor, and saves the result in one recorded step. If it cannot be
+/// saved, the copy is kept.
 pub fn edit(memory: &Memory, environment: &Environment, name: &str) -> Result<Saved> {
     let command = editor_command(environment)?;
     let drafts = memory.settings().state_dir.join("drafts");
@@ -39,20 +39,27 @@ pub fn edit(memory: &Memory, environment: &Environment, name: &str) -> Result<Sa
             }
         }
     });
-    saved.map_err(|error| {
-        copy.disable_cleanup(was_changed);
-        let hint = error.hint().map(|hint| format!("; {hint}")).unwrap_or_default();
-        if was_changed {
-            error.with_hint(format!("your version is kept in {}{hint}", copy.display()))
-        } else {
-            error
+    match saved {
+        Err(error) if was_changed => {
+            copy.disable_cleanup(true);
+            let hint = error.hint().map(|hint| format!("; {hint}")).unwrap_or_default();
+            let hint = format!("your version is kept in {}{hint}", copy.display());
+            Err(error.with_command_line_hint(hint))
         }
-    })
+        saved => saved,
+    }
 }
 
+/// Returns the editor's program and arguments, from `VISUAL` or `EDITOR`. With neither set, a
+/// terminal gets the system's usual editor.
 fn editor_command(environment: &Environment) -> Result<Vec<String>> {
-    let usual =
-        std::io::stdin().is_terminal().then_some(if cfg!(windows) { "notepad" } else { "vi" });
+    let usual = if !std::io::stdin().is_terminal() {
+        None
+    } else if cfg!(windows) {
+        Some("notepad")
+    } else {
+        Some("vi")
+    };
     let unset = || {
         Error::invalid("there is nothing to change, and no editor to open")
             .with_hint("give a flag such as --text, or set EDITOR")
@@ -71,7 +78,8 @@ fn editor_command(environment: &Environment) -> Result<Vec<String>> {
     })
 }
 
-/// Returns the address that was opened. An absolute path works wherever the vault's root is.
+/// Opens a file in Obsidian, and returns the address that was used. That has the absolute path,
+/// which works wherever the root of the Obsidian vault is.
 pub fn open_in_obsidian(file: &Path) -> Result<String> {
     const ESCAPED: &percent_encoding::AsciiSet =
         &NON_ALPHANUMERIC.remove(b'-').remove(b'_').remove(b'.');

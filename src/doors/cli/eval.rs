@@ -17,6 +17,7 @@ use crate::{
 };
 
 impl CommandContext {
+    /// Replays tasks if the folder has them, and else measures recall on its queries.
     pub(super) fn eval(&self, arguments: &EvalArguments) -> Result<()> {
         let rule_folders = eval::rule_folders(&arguments.folder);
         if !rule_folders.is_empty() {
@@ -35,6 +36,7 @@ impl CommandContext {
     }
 }
 
+/// Lays out how many of the needed rules each method delivered, and the worst misses.
 fn delivery_table(report: &RulesReport) -> String {
     let titles = [
         "set",
@@ -46,30 +48,12 @@ fn delivery_table(report: &RulesReport) -> String {
         "characters",
         "size %",
     ];
-    let cells = |name: &str, delivery: &Delivery| {
-        let method = match delivery.method {
-            Method::Strict => "strict",
-            Method::EveryFile => "every file",
-            Method::LookingAround => "strict, after 5 unrelated reads",
-            Method::WideGlobsOnReads => "the same, if reads brought wide globs",
-        };
-        vec![
-            one_line(name),
-            method.to_owned(),
-            delivery.needed.to_string(),
-            format!("{:.1}", delivery.delivered_percent),
-            format!("{:.1}", delivery.before_edits_percent),
-            format!("{:.1}", delivery.notes_per_task),
-            format!("{:.0}", delivery.characters_per_task),
-            format!("{:.1}", delivery.size_percent),
-        ]
-    };
     let mut rows = vec![titles.map(|title| style(title).bold().to_string()).to_vec()];
     for set in &report.sets {
-        rows.extend(set.methods.iter().map(|delivery| cells(&set.name, delivery)));
+        rows.extend(set.methods.iter().map(|delivery| delivery_cells(&set.name, delivery)));
     }
     if report.sets.len() > 1 {
-        rows.push(cells("all", &report.overall));
+        rows.push(delivery_cells("all", &report.overall));
     }
     let alignment = |column| if column < 2 { Alignment::Left } else { Alignment::Right };
     let mut text = lines(aligned(&rows, alignment));
@@ -79,15 +63,16 @@ fn delivery_table(report: &RulesReport) -> String {
         text += "\nWorst misses:\n";
     }
     for task in &report.misses {
-        let (id, prompt) =
-            (style(one_line(&task.id)).cyan(), clipped(&one_line(&task.prompt), 100));
+        let id = style(one_line(&task.id)).cyan();
+        let prompt = clipped(&one_line(&task.prompt), 100);
         let missed = style(one_line(&format!("missed {}", task.missed.join(", ")))).dim();
         text += &format!("{id}  {prompt}\n  {missed}\n");
     }
     text
 }
 
-fn injection(injection: &Injection) -> String {
+/// Says how often the prompt hook gave a relevant note, and how often a needless one.
+fn describe_injection(injection: &Injection) -> String {
     let Injection {
         with_relevant,
         recalled,
@@ -104,6 +89,7 @@ fn injection(injection: &Injection) -> String {
     )
 }
 
+/// Lays out the ranking metrics for each category, and the worst misses.
 fn scorecard(report: &Report) -> String {
     let titles = [
         "category",
@@ -117,33 +103,13 @@ fn scorecard(report: &Report) -> String {
         "MRR",
         "nDCG@10",
     ];
-    let cells = |(name, scores): (&str, &Scores)| {
-        let figures = [
-            scores.recall_at_1,
-            scores.recall_at_5,
-            scores.recall_at_10,
-            scores.hit_at_1,
-            scores.hit_at_5,
-            scores.hit_at_10,
-            scores.mrr,
-            scores.ndcg_at_10,
-        ];
-        [one_line(name), scores.queries.to_string()]
-            .into_iter()
-            .chain(figures.map(|figure| format!("{figure:.1}")))
-            .collect()
-    };
-    let categories = report.categories.iter().map(|(name, scores)| (name.as_str(), scores));
-    let header = titles.map(|title| style(title).bold().to_string()).to_vec();
-    let rows: Vec<Vec<String>> = [header]
-        .into_iter()
-        .chain([("all", &report.overall)].into_iter().chain(categories).map(cells))
-        .collect();
-    let mut text =
-        lines(aligned(
-            &rows,
-            |column| if column == 0 { Alignment::Left } else { Alignment::Right },
-        ));
+    let mut rows = vec![titles.map(|title| style(title).bold().to_string()).to_vec()];
+    rows.push(score_cells("all", &report.overall));
+    for (name, scores) in &report.categories {
+        rows.push(score_cells(name, scores));
+    }
+    let alignment = |column| if column == 0 { Alignment::Left } else { Alignment::Right };
+    let mut text = lines(aligned(&rows, alignment));
     text +=
         &format!("\n{}, {} search; figures in percent", counted(report.notes, "note"), report.mode);
     if report.unanswerable > 0 {
@@ -152,7 +118,9 @@ fn scorecard(report: &Report) -> String {
             report.unanswerable
         );
     }
-    text.extend(report.injection.as_ref().map(injection));
+    if let Some(injection) = &report.injection {
+        text += &describe_injection(injection);
+    }
     text += if report.misses.is_empty() { "\n" } else { "\n\nWorst misses:\n" };
     for miss in &report.misses {
         let rank =
@@ -167,4 +135,41 @@ fn scorecard(report: &Report) -> String {
         );
     }
     text
+}
+
+/// Returns the row of the scorecard for one category.
+fn score_cells(name: &str, scores: &Scores) -> Vec<String> {
+    let figures = [
+        scores.recall_at_1,
+        scores.recall_at_5,
+        scores.recall_at_10,
+        scores.hit_at_1,
+        scores.hit_at_5,
+        scores.hit_at_10,
+        scores.mrr,
+        scores.ndcg_at_10,
+    ];
+    let mut cells = vec![one_line(name), scores.queries.to_string()];
+    cells.extend(figures.map(|figure| format!("{figure:.1}")));
+    cells
+}
+
+/// Returns the row of the delivery table for one set and one method.
+fn delivery_cells(name: &str, delivery: &Delivery) -> Vec<String> {
+    let method = match delivery.method {
+        Method::Strict => "strict",
+        Method::EveryFile => "every file",
+        Method::LookingAround => "strict, after 5 unrelated reads",
+        Method::WideGlobsOnReads => "the same, if reads brought wide globs",
+    };
+    vec![
+        one_line(name),
+        method.to_owned(),
+        delivery.needed.to_string(),
+        format!("{:.1}", delivery.delivered_percent),
+        format!("{:.1}", delivery.before_edits_percent),
+        format!("{:.1}", delivery.notes_per_task),
+        format!("{:.0}", delivery.characters_per_task),
+        format!("{:.1}", delivery.size_percent),
+    ]
 }

@@ -201,6 +201,17 @@ pub struct EditArguments {
     /// Refuse unless the note still has the revision that `show --json` gave
     #[arg(long)]
     pub revision: Option<String>,
+    /// Rewrite the notes' files as UTF-8, reading them in this encoding, such as gbk or latin1
+    #[arg(
+        long,
+        alias = "from_encoding",
+        value_name = "LABEL",
+        conflicts_with_all = [
+            "text", "title", "Labels", "remove_tag", "remove_path", "remove_command",
+            "remove_error", "revision", "obsidian",
+        ]
+    )]
+    pub from_encoding: Option<String>,
     /// Open the note in Obsidian
     #[arg(long)]
     pub obsidian: bool,

@@ -12,9 +12,10 @@ use crate::{
     memory::{FileChange, Operation, OutsideEdit},
 };
 
+/// How many operations are listed without `--limit` or `--json`.
 const USUAL_LIMIT: usize = 20;
 /// How many of an operation's files are named when its diffs are not shown.
-const FILES: usize = 5;
+const MOST_FILES: usize = 5;
 
 impl CommandContext {
     pub(super) fn history(
@@ -29,61 +30,69 @@ impl CommandContext {
             let operations = past
                 .operations
                 .iter()
-                .map(|operation| described(operation, with_diffs || name.is_some()));
-            let text: String = past.edited_outside.iter().map(outside).chain(operations).collect();
+                .map(|operation| describe_operation(operation, with_diffs || name.is_some()));
+            let text: String =
+                past.edited_outside.iter().map(describe_outside_edit).chain(operations).collect();
             if text.is_empty() { "no changes are recorded\n".to_owned() } else { text }
         })
     }
 
+    /// Reverses an operation. With none named, a person at a terminal is first shown which it is.
     pub(super) fn undo(&self, name: Option<&str>, yes: bool, dry_run: bool) -> Result<()> {
         let memory = self.memory()?;
         let operation = memory.to_undo(name)?;
         if dry_run {
-            return self
-                .output
-                .either(&operation, || format!("would undo {}", described(&operation, true)));
+            return self.output.either(&operation, || {
+                format!("would undo {}", describe_operation(&operation, true))
+            });
         }
-        let question =
-            format!("{}Undo this?", console::strip_ansi_codes(&described(&operation, false)));
-        let memory = match name.is_none() && is_interactive() {
-            true => with_agreement(memory, yes, &question)?,
-            false => with_consent(memory, |_| Ok(question))?,
+        let question = format!(
+            "{}Undo this?",
+            console::strip_ansi_codes(&describe_operation(&operation, false))
+        );
+        let memory = if name.is_none() && is_interactive() {
+            with_agreement(memory, yes, &question)?
+        } else {
+            with_consent(memory, |_| Ok(question))?
         };
         let undone = memory.undo(Some(&operation.id))?;
-        self.output.either(&undone, || format!("undid {}", described(&operation, false)))
+        self.output.either(&undone, || format!("undid {}", describe_operation(&operation, false)))
     }
 }
 
-fn described(operation: &Operation, with_diffs: bool) -> String {
-    let remarks = [
-        operation.undoes.as_ref().map(|id| format!(" of {}", id_ending(id))),
-        operation.by.as_ref().map(|by| format!(" by {by}")),
-        operation.undone.then(|| " (undone)".to_owned()),
-    ];
+/// Lays out one operation: a line for what it was, and one for each file that it changed.
+fn describe_operation(operation: &Operation, with_diffs: bool) -> String {
     let mut text = format!(
-        "{}  {} UTC  {}{}\n",
+        "{}  {} UTC  {}",
         style(id_ending(&operation.id)).cyan(),
         first_chars(&operation.time, 16).replace('T', " "),
-        style(&operation.action).bold(),
-        remarks.into_iter().flatten().collect::<String>()
+        style(&operation.action).bold()
     );
-    let shown = if with_diffs { usize::MAX } else { FILES };
-    for change in operation.changes.iter().take(shown) {
-        text += &file(change);
-        text.extend(with_diffs.then(|| coloured_diff(&change.diff)));
+    if let Some(undone) = &operation.undoes {
+        text += &format!(" of {}", id_ending(undone));
     }
-    text.extend(
-        operation
-            .changes
-            .len()
-            .checked_sub(shown)
-            .filter(|more| *more > 0)
-            .map(|more| format!("  and {}\n", counted(more, "more file"))),
-    );
+    if let Some(by) = &operation.by {
+        text += &format!(" by {by}");
+    }
+    if operation.undone {
+        text += " (undone)";
+    }
+    text += "\n";
+    let shown = if with_diffs { usize::MAX } else { MOST_FILES };
+    for change in operation.changes.iter().take(shown) {
+        text += &describe_file(change);
+        if with_diffs {
+            text += &coloured_diff(&change.diff);
+        }
+    }
+    if operation.changes.len() > shown {
+        text += &format!("  and {}\n", counted(operation.changes.len() - shown, "more file"));
+    }
     text
 }
 
-fn file(change: &FileChange) -> String {
+/// Says whether a file was moved, changed, created or removed.
+fn describe_file(change: &FileChange) -> String {
     let line = match (&change.before, &change.after) {
         (Some(before), Some(after)) if before != after => format!("moved {before} to {after}"),
         (Some(_), Some(path)) => format!("changed {path}"),
@@ -93,7 +102,8 @@ fn file(change: &FileChange) -> String {
     format!("  {}\n", line.replace('\n', " "))
 }
 
-fn outside(OutsideEdit { note, diff }: &OutsideEdit) -> String {
+/// Shows how a confirmed note was edited outside `mam`.
+fn describe_outside_edit(OutsideEdit { note, diff }: &OutsideEdit) -> String {
     let warning = style("edited outside mam since it was confirmed:").yellow();
     format!(
         "{}  {warning} {}\n{}",

@@ -1,45 +1,37 @@
-//! `run` and `export --context`: memory for agents that have no hooks.
+//! `run`: memory for agents that have no hooks.
 
 use std::{
     ffi::OsString,
     io::Write,
     path::Path,
     process::{ExitCode, Stdio},
+    time::SystemTime,
 };
-
-use serde_json::json;
 
 use super::{
     CommandContext,
-    flags::{ExportArguments, RunArguments},
+    flags::RunArguments,
+    input::valid_text,
     output::{aside, warn},
 };
 use crate::{
     base::{
-        clock::Clock,
         error::{Error, IoContext, Result},
-        fs::{read_file, resolve},
-        text::{Source, counted},
+        fs::read_file,
     },
-    config::environment::Environment,
-    domain::scope::Caller,
     memory::{Draft, Memory, Search},
 };
 
-/// A variable or an argument cannot be much longer than this.
+/// The most context to give, since a variable or an argument cannot be much longer.
 const MOST_BYTES: usize = 100_000;
 
 impl CommandContext {
     /// Runs the command with context, and ends with its exit status.
-    pub(super) fn wrap(&self, arguments: &RunArguments) -> Result<ExitCode> {
+    pub(super) fn run_agent(&self, arguments: &RunArguments) -> Result<ExitCode> {
         let memory = self.memory()?;
         let budget = arguments.budget.unwrap_or(memory.settings().context_budget).min(MOST_BYTES);
-        let context = memory
-            .context(&Search {
-                budget: Some(budget),
-                ..Search::new(arguments.query.clone().unwrap_or_default())
-            })?
-            .text;
+        let query = arguments.query.clone().unwrap_or_default();
+        let context = memory.context(&Search { budget: Some(budget), ..Search::new(query) })?.text;
         let mut file = tempfile::Builder::new()
             .prefix("mam-context-")
             .suffix(".md")
@@ -47,9 +39,7 @@ impl CommandContext {
             .or_cannot("write in", &std::env::temp_dir())?;
         file.write_all(context.as_bytes()).or_cannot("write", file.path())?;
         let facts = arguments.facts_out.as_ref().map(|path| self.environment.directory.join(path));
-        let state =
-            |path: &Path| Some((path.metadata().ok()?.modified().ok(), read_file(path).ok()?));
-        let before = facts.as_deref().and_then(state);
+        let facts_before = facts.as_deref().and_then(file_state);
 
         // Only a whole argument is replaced, so a note's text never becomes part of a shell script.
         let filled = arguments.command[1..].iter().map(|argument| match argument.to_str() {
@@ -62,7 +52,9 @@ impl CommandContext {
             .args(filled)
             .env("AGENT_MEMORY_CONTEXT", &context)
             .env("AGENT_MEMORY_CONTEXT_FILE", file.path());
-        command.envs(facts.iter().map(|path| ("AGENT_MEMORY_FACTS_OUT", path)));
+        if let Some(path) = &facts {
+            command.env("AGENT_MEMORY_FACTS_OUT", path);
+        }
         if arguments.stdin {
             command.stdin(Stdio::from(file.reopen().or_cannot("read", file.path())?));
         }
@@ -70,40 +62,26 @@ impl CommandContext {
             Error::invalid(format!("cannot start {}: {cause}", arguments.command[0].display()))
                 .with_hint("put the program and its arguments after --")
         })?;
-        // A file that the command did not write holds the facts of an earlier run.
-        if let Some(path) = facts.filter(|path| {
-            status.success() && path.exists() && state(path).is_none_or(|now| Some(now) != before)
-        }) {
-            propose_facts(&memory, &path)?;
+        if let Some(path) = &facts
+            && status.success()
+            && path.exists()
+        {
+            // A file that the command did not write holds the facts of an earlier run.
+            let is_untouched = facts_before.is_some() && file_state(path) == facts_before;
+            if !is_untouched {
+                propose_facts(&memory, path)?;
+            }
         }
         Ok(ExitCode::from(status.code().map_or(1, |code| u8::try_from(code).unwrap_or(1))))
     }
-
-    pub(super) fn export(&self, arguments: &ExportArguments) -> Result<()> {
-        let Some(context) = &arguments.context else { return self.export_lines(arguments) };
-        let file = self.environment.directory.join(context);
-        // The project is that of the file, which is where it may be committed.
-        let mut environment: Environment = self.environment.clone();
-        environment.directory =
-            resolve(&file).parent().map_or(environment.directory, Path::to_owned);
-        let settings = self.settings()?;
-        let caller = self.shared.narrow(Caller::identify(&environment, &settings));
-        let search = Search { budget: arguments.budget, ..arguments.filters.search(&[]) };
-        let count = Memory::new(settings, caller, Clock::System).export_context(
-            &search,
-            &file,
-            arguments.all_scopes,
-        )?;
-        self.output.either(&json!({ "file": file.to_string_lossy(), "notes": count }), || {
-            format!("wrote {} to {}\n", counted(count, "note"), file.display())
-        })
-    }
 }
 
-/// Standard output is the command's, so the candidates are named on standard error.
+/// Proposes each fact in a file. The candidates are named on standard error, since standard output
+/// is the command's.
 fn propose_facts(memory: &Memory, path: &Path) -> Result<()> {
     let bytes = read_file(path).or_cannot("read", path)?;
-    for (number, draft) in (1..).zip(Draft::several_from_file_text(&Source::decode(&bytes).text)?) {
+    let drafts = Draft::several_from_file_text(&valid_text(&bytes, path)?)?;
+    for (number, draft) in (1..).zip(drafts) {
         match draft.and_then(|draft| memory.propose(&draft)) {
             Ok(saved) => aside(&format!("proposed {}\t{}", saved.id, saved.file.display())),
             Err(refusal) => {
@@ -112,4 +90,10 @@ fn propose_facts(memory: &Memory, path: &Path) -> Result<()> {
         }
     }
     Ok(())
+}
+
+/// Returns a file's time and bytes, by which to tell whether it has been written since.
+fn file_state(path: &Path) -> Option<(Option<SystemTime>, Vec<u8>)> {
+    let modified = path.metadata().ok()?.modified().ok();
+    Some((modified, read_file(path).ok()?))
 }

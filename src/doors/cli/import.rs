@@ -1,6 +1,6 @@
-//! `import` and `export`.
+//! `import`.
 
-use std::{io::Read, path::PathBuf};
+use std::path::PathBuf;
 
 use clap::Args;
 use console::style;
@@ -8,30 +8,29 @@ use serde_json::json;
 
 use super::{
     CommandContext, answered,
-    arguments::{StatusFilter, word},
-    flags::ExportArguments,
+    arguments::word,
     is_interactive,
-    maintain::finding,
+    maintain::describe_problem,
     output::{aside, warn},
     table::row,
     with_consent,
 };
 use crate::{
     base::{
-        error::{Error, IoContext, Result, printable},
-        fs::{lock_file, replace_file, resolve},
+        error::{Error, Result, printable},
         text::counted,
     },
     domain::{
         note::{Severity, Status},
         scope::Scope,
     },
-    memory::{Import, Imported, Memory, discover, is_markdown},
+    memory::{Import, Imported, Memory},
 };
 
-/// More problems than this would bury the result. `--json` has them all.
+/// The most problems to print, since more would bury the result. `--json` has them all.
 const MOST_PROBLEMS: usize = 20;
 
+/// The end of `mam import --help`.
 pub const HELP: &str = "Formats:
   deep-memory     its export, portable folder or database
   hermes          session lines with `facts`
@@ -84,6 +83,8 @@ pub struct ImportArguments {
 }
 
 impl CommandContext {
+    /// Imports the file or folder that is named or, with none, what is found on this machine. A
+    /// lone argument that is no format is taken for a path.
     pub(super) fn import(&self, arguments: &ImportArguments) -> Result<()> {
         let (format, path) = match (arguments.format.as_deref(), arguments.path.clone()) {
             (None | Some("auto"), path) => (None, path),
@@ -114,64 +115,62 @@ impl CommandContext {
         if let Some(path) = path {
             let report =
                 memory.import(&request(Import { format, ..Import::new(self.file(&path)) }))?;
-            return self.output.either(&report, || describe(&report));
+            return self.output.either(&report, || describe_import(&report));
         }
-        let found = discover(&self.environment)
+        let found = Memory::discover_imports(&self.environment)
             .into_iter()
             .filter(|source| format.is_none() || source.format == format);
         let found: Vec<Import> = found.map(request).collect();
-        if let Some(format) = format.filter(|_| found.is_empty()) {
+        if let Some(format) = format
+            && found.is_empty()
+        {
             return Err(Error::invalid(format!("no {format} memory is in its usual place"))
                 .with_hint(format!("name the file or folder: `mam import {format} PATH`")));
         }
-        self.offer(&memory, found, arguments.yes || format.is_some())
+        self.import_found(&memory, found, arguments.yes || format.is_some())
     }
 
     /// Imports the sources that the person picks, or with nobody to ask, only lists them.
-    fn offer(&self, memory: &Memory, found: Vec<Import>, takes_all: bool) -> Result<()> {
-        let (sources, mut reports): (Vec<_>, Vec<_>) = with_news(memory, found).into_iter().unzip();
-        let is_wanted = sources.first().is_some_and(|source| !source.dry_run)
-            && (takes_all || is_interactive());
-        let line = |report: &Imported| {
-            printable(format!(
-                "{} from {} ({})",
-                counted(report.added.len(), "note"),
-                report.source,
-                report.format
-            ))
+    fn import_found(&self, memory: &Memory, found: Vec<Import>, takes_all: bool) -> Result<()> {
+        let (sources, previews): (Vec<_>, Vec<_>) =
+            sources_with_new_notes(memory, found).into_iter().unzip();
+        let Some(first) = sources.first() else {
+            return self.output.either(&json!({ "sources": previews }), || {
+                "found nothing new to import; `mam import FORMAT PATH` takes any file\n".to_owned()
+            });
         };
-        if is_wanted {
+        if first.dry_run || !(takes_all || is_interactive()) {
+            let mut text = String::new();
+            for preview in &previews {
+                text += &format!("found {}\n", source_line(preview));
+            }
+            text += "`mam import --yes` brings them all in\n";
+            return self.output.either(&json!({ "sources": previews }), || text);
+        }
+        let picked = if takes_all {
+            (0..sources.len()).collect()
+        } else {
             let menu = dialoguer::MultiSelect::new()
                 .with_prompt("Import which? Space picks, Enter goes on")
-                .items_checked(reports.iter().map(|report| (line(report), true)));
-            let picked =
-                if takes_all { (0..sources.len()).collect() } else { answered(menu.interact())? };
-            reports =
-                picked.into_iter().map(|at| memory.import(&sources[at])).collect::<Result<_>>()?;
+                .items_checked(previews.iter().map(|preview| (source_line(preview), true)));
+            answered(menu.interact())?
+        };
+        let mut reports = Vec::new();
+        for position in picked {
+            reports.push(memory.import(&sources[position])?);
         }
         self.output.either(&json!({ "sources": reports }), || {
-            match (sources.is_empty(), is_wanted) {
-                (true, _) => "found nothing new to import; `mam import FORMAT PATH` takes any \
-                              file\n"
-                    .to_owned(),
-                (_, true) => reports.iter().map(describe).collect(),
-                _ => {
-                    reports
-                        .iter()
-                        .map(|report| format!("found {}\n", line(report)))
-                        .collect::<String>()
-                        + "`mam import --yes` brings them all in\n"
-                }
-            }
+            reports.iter().map(describe_import).collect()
         })
     }
 
-    /// What `setup` says about importing.
+    /// Returns the line in which `setup` suggests importing.
     pub(super) fn import_step(&self, memory: &Memory) -> String {
-        let count: usize = with_news(memory, discover(&self.environment))
-            .iter()
-            .map(|(_, report)| report.added.len())
-            .sum();
+        let count: usize =
+            sources_with_new_notes(memory, Memory::discover_imports(&self.environment))
+                .iter()
+                .map(|(_, report)| report.added.len())
+                .sum();
         match count {
             0 => "If you have memory in another tool, `mam import FORMAT PATH` brings it in."
                 .to_owned(),
@@ -181,87 +180,42 @@ impl CommandContext {
             ),
         }
     }
+}
 
-    pub(super) fn export_lines(&self, arguments: &ExportArguments) -> Result<()> {
-        let mut search = arguments.filters.search(&[]);
-        if arguments.all {
-            search.statuses = "all".parse::<StatusFilter>()?.0;
+/// Tries each source in a dry run, and returns those that would add a note, with their reports.
+fn sources_with_new_notes(memory: &Memory, sources: Vec<Import>) -> Vec<(Import, Imported)> {
+    let mut found = Vec::new();
+    for source in sources {
+        match memory.import(&Import { dry_run: true, ..source.clone() }) {
+            Ok(report) if report.added.is_empty() => {}
+            Ok(report) => found.push((source, report)),
+            Err(error) => warn(&error.to_string()),
         }
-        let notes = self.memory()?.export(&search)?;
-        let lines = notes.iter().map(|note| serde_json::to_string(note).map(|line| line + "\n"));
-        let lines: String = lines.collect::<serde_json::Result<_>>().map_err(Error::invalid)?;
-        let Some(file) = arguments
-            .output
-            .as_ref()
-            .filter(|path| *path != "-")
-            .map(|path| resolve(&self.file(path)))
-        else {
-            return self.output.either(&json!({ "results": notes }), || lines);
-        };
-        if file.exists() && !file.is_file() {
-            return Err(Error::invalid(format!("{} is not a file", file.display()))
-                .with_hint("name a file, or leave out --output to print the notes"));
-        }
-        let is_note =
-            is_markdown(file.as_os_str()) && file.starts_with(resolve(&self.settings()?.vault));
-        if is_note || !is_export_or_absent(&file) {
-            return Err(Error::invalid(format!(
-                "{} is a note's place or holds something else, so nothing was written",
-                file.display()
-            ))
-            .with_hint("name a new file, such as memory.jsonl"));
-        }
-        // A new file is created private.
-        lock_file(&file).or_cannot("write", &file)?;
-        replace_file(&file, lines.as_bytes())?;
-        self.output.either(&json!({ "file": file.to_string_lossy(), "notes": notes.len() }), || {
-            format!("wrote {} to {}\n", counted(notes.len(), "note"), file.display())
-        })
     }
+    found
+}
 
-    /// A path from the command line.
-    pub(super) fn file(&self, path: &std::path::Path) -> PathBuf {
-        path.to_str().map_or_else(
-            || self.environment.directory.join(path),
-            |path| self.environment.absolute(path),
-        )
+/// Says how many notes a source has, where it is and in which format.
+fn source_line(report: &Imported) -> String {
+    let notes = counted(report.added.len(), "note");
+    printable(format!("{notes} from {} ({})", report.source, report.format))
+}
+
+/// Says what an import added and left out. Its problems are written to standard error.
+fn describe_import(report: &Imported) -> String {
+    for problem in report.problems.iter().take(MOST_PROBLEMS) {
+        aside(describe_problem(problem).trim_end());
     }
-}
-
-fn is_export_or_absent(path: &std::path::Path) -> bool {
-    const START: &[u8] = br#"{"mam":"#;
-    let mut start = Vec::new();
-    let _ = std::fs::File::open(path)
-        .and_then(|file| file.take(START.len() as u64).read_to_end(&mut start));
-    START.starts_with(&start)
-}
-
-/// Each source that has something new, with what it would add.
-fn with_news(memory: &Memory, sources: Vec<Import>) -> Vec<(Import, Imported)> {
-    let tried = |source: Import| {
-        let report = memory
-            .import(&Import { dry_run: true, ..source.clone() })
-            .inspect_err(|error| warn(&error.to_string()))
-            .ok()?;
-        (!report.added.is_empty()).then_some((source, report))
-    };
-    sources.into_iter().filter_map(tried).collect()
-}
-
-/// The result. The problems go to standard error.
-fn describe(report: &Imported) -> String {
-    report
-        .problems
-        .iter()
-        .take(MOST_PROBLEMS)
-        .for_each(|problem| aside(finding(problem).trim_end()));
-    if let Some(more @ 1..) = report.problems.len().checked_sub(MOST_PROBLEMS) {
+    if report.problems.len() > MOST_PROBLEMS {
+        let more = report.problems.len() - MOST_PROBLEMS;
         aside(&format!("and {more} more; --json lists them all"));
     }
-    let listed = report.added.iter().filter(|_| report.dry_run);
-    let mut text: String = listed
-        .map(|note| row(&[&note.id, note.status.as_str(), &note.path, &note.title]))
-        .collect();
+    let mut text = String::new();
+    if report.dry_run {
+        for note in &report.added {
+            text += &row(&[&note.id, note.status.as_str(), &note.path, &note.title]);
+        }
+    }
     let verb = if report.dry_run { "would import" } else { "imported" };
     text += &format!(
         "{} {} from {} ({})\n",
@@ -271,7 +225,8 @@ fn describe(report: &Imported) -> String {
         report.format
     );
     let with = |status| report.added.iter().filter(|note| note.status == status).count();
-    let (candidates, active) = (with(Status::Candidate), with(Status::Active));
+    let candidates = with(Status::Candidate);
+    let active = with(Status::Active);
     let counts = [
         (candidates, "to review; `mam review` goes through them"),
         (active, "active"),
@@ -283,14 +238,13 @@ fn describe(report: &Imported) -> String {
             "not readable",
         ),
     ];
-    text.extend(
-        counts
-            .iter()
-            .filter(|(count, _)| *count > 0)
-            .map(|(count, what)| format!("  {count} {what}\n")),
-    );
-    text.extend(
-        report.skipped.iter().map(|(reason, count)| format!("  {count} left out: {reason}\n")),
-    );
+    for (count, what) in counts {
+        if count > 0 {
+            text += &format!("  {count} {what}\n");
+        }
+    }
+    for (reason, count) in &report.skipped {
+        text += &format!("  {count} left out: {reason}\n");
+    }
     text
 }

@@ -11,7 +11,7 @@ use super::{
 };
 use crate::{
     base::{
-        error::{IoContext, Result},
+        error::{Error, IoContext, Result},
         text::{counted, first_chars},
     },
     domain::note::{Problem, Severity},
@@ -23,7 +23,8 @@ use crate::{
 impl CommandContext {
     pub(super) fn init(&self, language: Language) -> Result<()> {
         let memory = self.memory()?;
-        let (count, vault) = (memory.init(language)?, memory.settings().vault.to_string_lossy());
+        let count = memory.init(language)?;
+        let vault = memory.settings().vault.to_string_lossy();
         self.output.either(&json!({ "vault": vault, "documents": count }), || {
             format!("initialized {vault}; indexed {count} documents\n")
         })
@@ -37,42 +38,7 @@ impl CommandContext {
 
     pub(super) fn doctor(&self) -> Result<()> {
         let checkup = self.memory()?.checkup(&self.environment);
-        let Checkup { hosts, watcher, problems, advice, .. } = &checkup;
-        let errors = problems.iter().filter(|problem| problem.severity == Severity::Error).count();
-        let verdict = match problems.len() {
-            0 => style("no problems found".to_owned()).green(),
-            all => {
-                style(format!("{}, {}", counted(errors, "error"), counted(all - errors, "warning")))
-                    .bold()
-            }
-        };
-        let watching = watcher.pid.map(|pid| {
-            let effect =
-                watcher.reason.as_ref().map_or("calls skip their walk".to_owned(), |why| {
-                    format!(
-                        "calls still walk the vault, as {why}; after a change of settings or \
-                         version, restart it"
-                    )
-                });
-            format!("{} running as process {pid}; {effect}\n", style("watcher:").bold())
-        });
-        let serving = watcher.server.as_ref().map(|server| {
-            let log = server.log.as_ref().map(|log| format!("; its log is {}", log.display()));
-            format!("{} at {}{}\n", style("server:").bold(), server.url, log.unwrap_or_default())
-        });
-        self.output.either(&checkup, || {
-            hosts
-                .iter()
-                .map(connection)
-                .chain(watching)
-                .chain(serving)
-                .chain(problems.iter().map(finding))
-                .chain(
-                    advice.iter().map(|line| format!("{} {line}\n", style("tip:").cyan().bold())),
-                )
-                .collect::<String>()
-                + &format!("{verdict}\n")
-        })
+        self.output.either(&checkup, || describe_checkup(&checkup))
     }
 
     pub(super) fn project(&self, action: ProjectAction) -> Result<()> {
@@ -89,12 +55,13 @@ impl CommandContext {
                 ("renamed the project in", consented(memory)?.rename_project(&old, &new)?)
             }
         };
-        let results = serde_json::to_value(&saved).map_err(crate::base::error::Error::invalid)?;
+        let results = serde_json::to_value(&saved).map_err(Error::invalid)?;
         self.output.either(&json!({ "results": results }), || {
             format!("{verb} {}\n", counted(saved.len(), "note"))
         })
     }
 
+    /// Prints each project with its number of notes. A terminal also marks the current one.
     fn print_projects(&self, projects: &[ProjectCount]) -> Result<()> {
         self.output.either(&json!({ "projects": projects }), || {
             if !self.output.is_terminal {
@@ -119,6 +86,7 @@ impl CommandContext {
         })
     }
 
+    /// Runs the demo in a scratch folder, which is left for the person to look at.
     pub(super) fn demo(&self) -> Result<()> {
         let scratch = tempfile::Builder::new()
             .prefix("mam-demo-")
@@ -126,15 +94,12 @@ impl CommandContext {
             .or_cannot("write in", &std::env::temp_dir())?;
         let demo = demo::run(&scratch.keep())?;
         self.output.either(&demo, || {
-            let step = |(number, step): (usize, &demo::Step)| {
-                format!(
-                    "{}\n{}\n{}\n",
-                    style(format!("{number}. {}", step.about)).bold(),
-                    style(format!("$ {}", step.command)).cyan(),
-                    step.output
-                )
-            };
-            let steps: String = (1..).zip(&demo.steps).map(step).collect();
+            let mut steps = String::new();
+            for (number, step) in (1..).zip(&demo.steps) {
+                let heading = style(format!("{number}. {}", step.about)).bold();
+                let command = style(format!("$ {}", step.command)).cyan();
+                steps += &format!("{heading}\n{command}\n{}\n", step.output);
+            }
             format!(
                 "{steps}Every step was checked. The scratch vault, which Obsidian can open, is \
                  at\n{}\n",
@@ -144,7 +109,44 @@ impl CommandContext {
     }
 }
 
-fn connection(connection: &Connection) -> String {
+/// Lays out what `doctor` found: the hosts, the watcher, the problems, the tips and a total.
+fn describe_checkup(Checkup { hosts, watcher, problems, advice, .. }: &Checkup) -> String {
+    let mut text: String = hosts.iter().map(describe_connection).collect();
+    if let Some(pid) = watcher.pid {
+        let effect = match &watcher.reason {
+            Some(why) => format!(
+                "calls still walk the vault, as {why}; after a change of settings or version, \
+                 restart it"
+            ),
+            None => "calls skip their walk".to_owned(),
+        };
+        text += &format!("{} running as process {pid}; {effect}\n", style("watcher:").bold());
+    }
+    if let Some(server) = &watcher.server {
+        text += &format!("{} at {}", style("server:").bold(), server.url);
+        if let Some(log) = &server.log {
+            text += &format!("; its log is {}", log.display());
+        }
+        text += "\n";
+    }
+    for problem in problems {
+        text += &describe_problem(problem);
+    }
+    for tip in advice {
+        text += &format!("{} {tip}\n", style("tip:").cyan().bold());
+    }
+    let errors = problems.iter().filter(|problem| problem.severity == Severity::Error).count();
+    let warnings = problems.len() - errors;
+    let total = if problems.is_empty() {
+        style("no problems found".to_owned()).green()
+    } else {
+        style(format!("{}, {}", counted(errors, "error"), counted(warnings, "warning"))).bold()
+    };
+    format!("{text}{total}\n")
+}
+
+/// Says what is installed for one host, and when its hook last ran.
+fn describe_connection(connection: &Connection) -> String {
     let trusted = if connection.trusted == Some(true) { ", trusted" } else { "" };
     let mcp = if connection.mcp { ", with the MCP server" } else { "" };
     let last = match &connection.last_hook {
@@ -158,7 +160,8 @@ fn connection(connection: &Connection) -> String {
     )
 }
 
-pub(super) fn finding(problem: &Problem) -> String {
+/// Words a problem on one line, with its fix on the next.
+pub(super) fn describe_problem(problem: &Problem) -> String {
     let severity = style(format!("{}:", problem.severity)).bold();
     let severity =
         if problem.severity == Severity::Error { severity.red() } else { severity.yellow() };

@@ -15,26 +15,35 @@ use crate::{
 };
 
 impl CommandContext {
+    /// Serves MCP on standard input and output. The caller is identified again for the client's
+    /// root folder.
     pub(super) fn mcp(&self) -> Result<()> {
-        let (environment, shared) = (self.environment.clone(), self.shared.clone());
+        let environment = self.environment.clone();
+        let shared = self.shared.clone();
         let locate = move |root: Option<&Path>| {
             let settings = Settings::load(&environment, shared.config.as_deref())?;
             let mut environment = environment.clone();
-            environment.directory = root.map_or(environment.directory, Path::to_owned);
+            if let Some(root) = root {
+                environment.directory = root.to_owned();
+            }
             let mut caller = shared.narrow(Caller::identify(&environment, &settings));
             // These flags are the person's, and say where the agent works, if not in this checkout.
-            if std::mem::take(&mut caller.is_visiting) {
+            if caller.is_visiting {
+                caller.is_visiting = false;
                 caller.project.root = None;
             }
             Ok((settings, caller))
         };
         let (settings, caller) = locate(None)?;
-        settings.warnings.iter().for_each(|unknown| warn(&unknown.summary()));
+        for warning in &settings.warnings {
+            warn(&warning.summary());
+        }
         serve_stdio(Server::new(settings, caller, Transport::Stdio).locating(locate))
     }
 
     pub(super) fn mcp_config(&self, agent: &str) -> Result<()> {
-        let (adapter, launch) = (Adapter::named(agent)?, self.launch());
+        let adapter = Adapter::named(agent)?;
+        let launch = self.launch();
         let file = adapter.servers_file(&adapter.folder(&self.environment), &self.environment);
         if !adapter.mcp.file.is_empty() && !self.output.is_json {
             aside(&format!("For {}, merge this into {}:", adapter.title, file.display()));
@@ -42,7 +51,7 @@ impl CommandContext {
         self.output.either(&adapter.mcp.document(&launch), || adapter.mcp.snippet(&launch))
     }
 
-    /// How a client starts a server with this command's settings and scopes.
+    /// Returns how a client is to start a server with this command's settings and scopes.
     pub(super) fn launch(&self) -> Launch {
         let flags = self.shared.scopes().map(|(scope, name)| format!("--{scope}={name}"));
         Launch::new(&self.environment, self.shared.config.as_deref(), flags.collect())

@@ -9,13 +9,17 @@ mod config;
 mod conflicts;
 mod connect;
 mod decide;
+mod edit;
 mod editor;
 mod eval;
+mod export;
 mod flags;
+mod help;
 mod history;
 mod hook;
 mod hookless;
 mod import;
+mod input;
 mod maintain;
 mod manual;
 mod mcp;
@@ -26,16 +30,18 @@ mod review;
 mod serve;
 mod setup;
 mod stats;
+mod summary;
 mod sync;
 mod table;
 mod tidy;
+mod token;
 mod watch;
 mod why;
 
 use std::{io::IsTerminal, process::ExitCode};
 
 use self::{
-    command::{Command, Shared},
+    command::{CliCommand, SharedOptions},
     output::Output,
 };
 use crate::{
@@ -51,119 +57,127 @@ use crate::{
 /// Runs `mam` with this process's arguments.
 pub fn main() -> ExitCode {
     let arguments: Vec<_> = std::env::args_os().collect();
-    if let Some(invocation) = hook::Invocation::recognise(&arguments) {
-        return hook::run(invocation);
+    if let Some(hook_arguments) = hook::recognise(&arguments) {
+        return hook::run(hook_arguments);
     }
     let cli = match arguments::parse(arguments) {
         Ok(cli) => cli,
         Err(usage) => return output::usage(&usage),
     };
-    let door = CommandContext {
+    let context = CommandContext {
         environment: Environment::current(),
         output: Output::new(cli.shared.json),
         shared: cli.shared,
     };
-    door.run(cli.command).unwrap_or_else(|error| output::failure(&error))
+    context.run(cli.command).unwrap_or_else(|error| output::failure(&error))
 }
 
 /// What every command is given.
 struct CommandContext {
     environment: Environment,
-    shared: Shared,
+    shared: SharedOptions,
     output: Output,
 }
 
 impl CommandContext {
-    fn run(&self, command: Command) -> Result<ExitCode> {
-        let done = match command {
-            Command::Run(arguments) => return self.wrap(&arguments),
-            Command::Mcp => self.mcp(),
-            Command::McpConfig { agent } => self.mcp_config(&agent),
-            Command::Watch => self.watch(),
-            Command::Serve(arguments) => self.serve(arguments),
-            Command::Ui { no_open, port } => self.ui(no_open, port),
-            Command::Token { action } => self.token(action),
-            Command::Stop => self.stop(),
-            Command::Service { action } => self.service(&action),
-            Command::Import(arguments) => self.import(&arguments),
-            Command::Backup(arguments) => self.backup(&arguments),
-            Command::Restore(arguments) => self.restore(&arguments),
-            Command::Sync(arguments) => self.sync(&arguments),
-            Command::Bot { action } => self.bot(&action),
-            Command::Export(arguments) => self.export(&arguments),
-            Command::Install(wish) | Command::InstallAgent(wish) => {
-                self.install(&wish.hosts, wish.force, wish.mcp)
+    /// Runs one command, and returns the exit status.
+    fn run(&self, command: CliCommand) -> Result<ExitCode> {
+        match command {
+            CliCommand::Run(arguments) => return self.run_agent(&arguments),
+            CliCommand::Mcp => self.mcp(),
+            CliCommand::McpConfig { agent } => self.mcp_config(&agent),
+            CliCommand::Watch => self.watch(),
+            CliCommand::Serve(arguments) => self.serve(arguments),
+            CliCommand::Ui { no_open, port } => self.ui(no_open, port),
+            CliCommand::Token { action } => self.token(action),
+            CliCommand::Stop => self.stop(),
+            CliCommand::Service { action } => self.service(&action),
+            CliCommand::Import(arguments) => self.import(&arguments),
+            CliCommand::Backup(arguments) => self.backup(&arguments),
+            CliCommand::Restore(arguments) => self.restore(&arguments),
+            CliCommand::Sync(arguments) => self.sync(&arguments),
+            CliCommand::Bot { action } => self.bot(&action),
+            CliCommand::Export(arguments) => self.export(&arguments),
+            CliCommand::Install(arguments) | CliCommand::InstallAgent(arguments) => {
+                self.install(&arguments.hosts, arguments.force, arguments.mcp)
             }
-            Command::Uninstall { hosts, purge } => self.uninstall(&hosts, purge),
-            Command::Setup { yes, vault, lang, remote } => {
+            CliCommand::Uninstall { hosts, purge } => self.uninstall(&hosts, purge),
+            CliCommand::Setup { yes, vault, lang, remote } => {
                 self.setup(yes, vault, lang, remote.as_deref())
             }
             // These are answered before the arguments are parsed, unless a flag's value comes
             // first.
-            Command::Hook { .. } | Command::ZcodeHook { .. } => Ok(()),
-            Command::Search(arguments) => self.search(&arguments),
-            Command::List(arguments) => self.list(&arguments),
-            Command::Context(arguments) => self.context(&arguments, Memory::context),
-            Command::Recall(arguments) => self.context(&arguments, Memory::recall),
-            Command::Show { id } => self.show(&id),
-            Command::Propose(arguments) => self.propose(arguments),
-            Command::Remember(arguments) => self.remember(arguments),
-            Command::Confirm(arguments) => self.confirm(arguments),
-            Command::Review(filters) => self.review(&filters),
-            Command::Purge { ids, yes } => self.purge(&ids, yes),
-            Command::History { id, limit, diff } => self.history(id.as_deref(), limit, diff),
-            Command::Undo { operation, yes, dry_run } => {
+            CliCommand::Hook { .. } | CliCommand::ZcodeHook { .. } => Ok(()),
+            CliCommand::Search(arguments) => self.search(&arguments),
+            CliCommand::List(arguments) => self.list(&arguments),
+            CliCommand::Context(arguments) => self.context(&arguments, Memory::context),
+            CliCommand::Recall(arguments) => self.context(&arguments, Memory::recall),
+            CliCommand::Show { id } => self.show(&id),
+            CliCommand::Propose(arguments) => self.propose(arguments),
+            CliCommand::Remember(arguments) => self.remember(arguments),
+            CliCommand::Confirm(arguments) => self.confirm(arguments),
+            CliCommand::Review(filters) => self.review(&filters),
+            CliCommand::Purge { ids, yes } => self.purge(&ids, yes),
+            CliCommand::History { id, limit, diff } => self.history(id.as_deref(), limit, diff),
+            CliCommand::Undo { operation, yes, dry_run } => {
                 self.undo(operation.as_deref(), yes, dry_run)
             }
-            Command::Tidy(arguments) => self.tidy(&arguments),
-            Command::Skill { id, output } => self.skill(&id, &output),
-            Command::Stats => self.stats(),
-            Command::Conflicts => self.conflicts(),
-            Command::Resolve { keep, other, both } => self.resolve(&keep, other.as_deref(), both),
-            Command::Reject { ids } => self.print_statuses(&self.memory()?.reject(&ids)?),
-            Command::Forget(arguments) => self.forget(&arguments),
-            Command::Pin { ids, off } => self.pin(&ids, !off),
-            Command::Lift { id, off } => self.lift(&id, off),
-            Command::Edit(arguments) => self.edit(arguments),
-            Command::SessionSummary(arguments) => self.session_summary(arguments),
-            Command::Pending(arguments) => self.pending(arguments),
-            Command::Recover => self.recover(),
-            Command::Project { action } => self.project(action),
-            Command::Init { lang } => self.init(lang),
-            Command::Status => self.output.json(&self.memory()?.status()?),
-            Command::Doctor => self.doctor(),
-            Command::RebuildIndex => self.rebuild_index(),
-            Command::Config { action } => self.config(action),
-            Command::Eval(arguments) => self.eval(&arguments),
-            Command::Why { id, query, activity } => self.why(id.as_deref(), &query, &activity),
-            Command::Model { action } => self.model(action),
-            Command::Demo => self.demo(),
-            Command::Protocol => self.output.field("protocol", crate::memory::PROTOCOL.trim_end()),
-            Command::Version => self.output.field("version", env!("CARGO_PKG_VERSION")),
-            Command::Completions { shell } => self.completions(shell),
-            Command::Man { folder } => self.man(&folder),
-        };
-        done.map(|()| ExitCode::SUCCESS)
+            CliCommand::Tidy(arguments) => self.tidy(&arguments),
+            CliCommand::Skill { id, output } => self.skill(&id, &output),
+            CliCommand::Stats => self.stats(),
+            CliCommand::Conflicts => self.conflicts(),
+            CliCommand::Resolve { keep, other, both } => {
+                self.resolve(&keep, other.as_deref(), both)
+            }
+            CliCommand::Reject { ids } => self.print_statuses(&self.memory()?.reject(&ids)?),
+            CliCommand::Forget(arguments) => self.forget(&arguments),
+            CliCommand::Pin { ids, off } => self.pin(&ids, !off),
+            CliCommand::Lift { id, off } => self.lift(&id, off),
+            CliCommand::Edit(arguments) => self.edit(arguments),
+            CliCommand::SessionSummary(arguments) => self.session_summary(arguments),
+            CliCommand::Pending(arguments) => self.pending(arguments),
+            CliCommand::Recover => self.recover(),
+            CliCommand::Project { action } => self.project(action),
+            CliCommand::Init { lang } => self.init(lang),
+            CliCommand::Status => self.output.json(&self.memory()?.status()?),
+            CliCommand::Doctor => self.doctor(),
+            CliCommand::RebuildIndex => self.rebuild_index(),
+            CliCommand::Config { action } => self.config(action),
+            CliCommand::Eval(arguments) => self.eval(&arguments),
+            CliCommand::Why { id, query, activity } => self.why(id.as_deref(), &query, &activity),
+            CliCommand::Model { action } => self.model(action),
+            CliCommand::Demo => self.demo(),
+            CliCommand::Protocol => self.output.field("protocol", Memory::PROTOCOL.trim_end()),
+            CliCommand::Version => self.output.field("version", env!("CARGO_PKG_VERSION")),
+            CliCommand::Completions { shell } => self.completions(shell),
+            CliCommand::Man { folder } => self.man(&folder),
+        }?;
+        Ok(ExitCode::SUCCESS)
     }
 
     fn settings(&self) -> Result<Settings> {
         Settings::load(&self.environment, self.shared.config.as_deref())
     }
 
-    /// The memory of the caller in the scopes that the flags name.
+    /// Opens the memory for this caller, confined to the scopes that the flags name.
     fn memory(&self) -> Result<Memory> {
         self.memory_of(|caller| self.shared.narrow(caller))
     }
 
+    /// Opens the memory for the caller that `adjust` makes of this one, and warns of unknown
+    /// settings.
     fn memory_of(&self, adjust: impl FnOnce(Caller) -> Caller) -> Result<Memory> {
         let settings = self.settings()?;
-        settings.warnings.iter().for_each(|unknown| output::warn(&unknown.summary()));
+        for warning in &settings.warnings {
+            output::warn(&warning.summary());
+        }
         let caller = adjust(Caller::identify(&self.environment, &settings));
         Ok(Memory::new(settings, caller, Clock::System).with_observer(output::observer()))
     }
 }
 
-/// `memory`, with a person's consent if `confirm_by` asks for it and there is a terminal to ask at.
+/// Asks `question` if `confirm_by` requires a person's consent, and returns `memory` with it. It
+/// fails if they decline, or there is no terminal to ask at.
 fn with_consent(
     memory: Memory,
     question: impl FnOnce(&Memory) -> Result<String>,
@@ -172,10 +186,12 @@ fn with_consent(
     if !is_interactive() {
         return Err(refusal);
     }
-    agreed(&question(&memory)?).map(|()| memory.with_human_consent())
+    agreed(&question(&memory)?)?;
+    Ok(memory.with_human_consent())
 }
 
-/// `memory`, once the person has agreed to something that is hard to take back, or `yes` says so.
+/// Asks `question` before something that is hard to take back, unless `yes` is set. Even then it
+/// asks if `confirm_by` requires consent.
 fn with_agreement(memory: Memory, yes: bool, question: &str) -> Result<Memory> {
     if yes {
         return with_consent(memory, |_| Ok(question.to_owned()));
@@ -184,9 +200,11 @@ fn with_agreement(memory: Memory, yes: bool, question: &str) -> Result<Memory> {
         return Err(Error::invalid(format!("there is no terminal to ask at: {question}"))
             .with_hint("add --yes to say so"));
     }
-    agreed(question).map(|()| memory.with_human_consent())
+    agreed(question)?;
+    Ok(memory.with_human_consent())
 }
 
+/// Asks a yes-or-no question, and fails unless the answer is yes.
 fn agreed(question: &str) -> Result<()> {
     let prompt = dialoguer::Confirm::new()
         .with_prompt(printable(question))
@@ -203,6 +221,7 @@ fn is_interactive() -> bool {
     std::io::stdin().is_terminal() && std::io::stderr().is_terminal()
 }
 
+/// Turns a failure of a terminal prompt into the library's error.
 fn answered<T>(answer: dialoguer::Result<T>) -> Result<T> {
     answer.map_err(|cause| Error::io("read", "the terminal".as_ref(), &cause.into()))
 }

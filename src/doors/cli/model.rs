@@ -5,7 +5,7 @@ use serde_json::json;
 use super::{CommandContext, command::ModelAction};
 use crate::{
     base::{error::Result, text::counted},
-    memory::{ModelStatus, Origin, encoder},
+    memory::{Memory, ModelStatus, Origin},
 };
 
 impl CommandContext {
@@ -14,10 +14,11 @@ impl CommandContext {
         let status = match action {
             ModelAction::Status => memory.model_status()?,
             ModelAction::Install { from, folder } => {
-                let folder = from
-                    .or(folder)
-                    .map(|folder| Origin::Folder(self.environment.absolute(&folder)));
-                memory.install_model(&folder.unwrap_or_else(|| self.hub()))?
+                let origin = match from.or(folder) {
+                    Some(folder) => Origin::Folder(self.environment.absolute(&folder)),
+                    None => self.hub(),
+                };
+                memory.install_model(&origin)?
             }
             ModelAction::Remove => {
                 let removed = memory.remove_model()?;
@@ -25,30 +26,18 @@ impl CommandContext {
                 return self.output.either(&json!({ "removed": removed }), || line.to_owned());
             }
         };
-        self.output.either(&status, || described(&status))
+        self.output.either(&status, || describe_status(&status))
     }
 
+    /// Returns where the model is downloaded from: Hugging Face, or the mirror in `HF_ENDPOINT`.
     pub(super) fn hub(&self) -> Origin {
-        Origin::Hub {
-            endpoint: self
-                .environment
-                .get("HF_ENDPOINT")
-                .unwrap_or(encoder::DEFAULT_ENDPOINT)
-                .to_owned(),
-        }
+        let endpoint = self.environment.get("HF_ENDPOINT").unwrap_or(Memory::MODEL_ENDPOINT);
+        Origin::Hub { endpoint: endpoint.to_owned() }
     }
 }
 
-/// What the model is for, and what it costs.
-pub fn offer() -> String {
-    format!(
-        "finds notes by meaning and across languages ({} MB to download, {} MB on disk)",
-        encoder::DOWNLOAD_MEGABYTES,
-        encoder::INSTALLED_MEGABYTES
-    )
-}
-
-fn described(status: &ModelStatus) -> String {
+/// Says which model is in use, and how many sections have vectors from it.
+fn describe_status(status: &ModelStatus) -> String {
     let mut text = match (&status.model, &status.error) {
         (Some(model), _) => format!(
             "installed: {} ({} dimensions, {} MB)\n",
@@ -57,18 +46,22 @@ fn described(status: &ModelStatus) -> String {
             model.bytes.div_ceil(1_000_000)
         ),
         (None, Some(error)) => format!("not usable: {error}; run `mam model install` again\n"),
-        (None, None) => format!("no model is installed; `mam model install` {}\n", offer()),
+        (None, None) => {
+            format!("no model is installed; `mam model install` {}\n", Memory::model_offer())
+        }
     };
-    text.extend(status.provider.iter().map(|name| format!("provider: {name}\n")));
+    if let Some(name) = &status.provider {
+        text += &format!("provider: {name}\n");
+    }
     if status.installed || status.provider.is_some() {
         text += &format!(
             "vectors: {} of {}",
             status.embedded,
             counted(status.embedded + status.missing, "section")
         );
-        text.extend(
-            (status.stale > 0).then(|| format!("; {} stale, from another model", status.stale)),
-        );
+        if status.stale > 0 {
+            text += &format!("; {} stale, from another model", status.stale);
+        }
         text += if status.missing > 0 { "; `mam rebuild-index` embeds the rest\n" } else { "\n" };
     }
     text

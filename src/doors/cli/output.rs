@@ -15,9 +15,10 @@ use crate::{
     memory::Event,
 };
 
-/// Work on fewer items than this is over before a bar could be read.
-const WORTH_A_BAR: usize = 300;
+/// The fewest items that get a progress bar. Less work is over before a bar could be read.
+const FEWEST_FOR_A_BAR: usize = 300;
 
+/// Prints a command's result on standard output, as text or as JSON.
 pub struct Output {
     pub is_json: bool,
     /// Whether a person is reading. Piped output is plain and never changes shape.
@@ -29,6 +30,7 @@ impl Output {
         Self { is_json, is_terminal: io::stdout().is_terminal() }
     }
 
+    /// Prints `text` as it is. A reader that has closed the pipe is no error.
     pub fn text(&self, text: &str) -> Result<()> {
         let mut stdout = io::stdout().lock();
         match stdout.write_all(text.as_bytes()).and_then(|()| stdout.flush()) {
@@ -40,6 +42,7 @@ impl Output {
         }
     }
 
+    /// Prints `value` as indented JSON, with or without `--json`.
     pub fn json(&self, value: &impl Serialize) -> Result<()> {
         let text = serde_json::to_string_pretty(value).map_err(|cause| {
             Error::invalid(format!("cannot write JSON: {cause}"))
@@ -48,12 +51,12 @@ impl Output {
         self.text(&(text + "\n"))
     }
 
-    /// `value` with `--json`, else `text`.
+    /// Prints `value` with `--json`, and else what `text` returns.
     pub fn either(&self, value: &impl Serialize, text: impl FnOnce() -> String) -> Result<()> {
         if self.is_json { self.json(value) } else { self.text(&text()) }
     }
 
-    /// One piece of text, which `--json` puts under `name`.
+    /// Prints one piece of text, which `--json` puts under `name`.
     pub fn field(&self, name: &str, text: &str) -> Result<()> {
         self.either(&serde_json::json!({ name: text }), || format!("{text}\n"))
     }
@@ -64,15 +67,18 @@ pub fn aside(text: &str) {
     let _ = writeln!(io::stderr(), "{text}");
 }
 
+/// Writes a warning to standard error.
 pub fn warn(message: &str) {
     aside(&format!("{} {}", style("warning:").for_stderr().yellow().bold(), printable(message)));
 }
 
+/// Explains the error that ended a command, and returns the exit status for it.
 pub fn failure(error: &Error) -> ExitCode {
     explain(error);
     ExitCode::from(2)
 }
 
+/// Writes an error and its hint to standard error.
 pub fn explain(error: &Error) {
     aside(&format!("{} {error}", style("error:").for_stderr().red().bold()));
     if let Some(hint) = error.hint() {
@@ -83,17 +89,21 @@ pub fn explain(error: &Error) {
 /// Prints help, or what is wrong with the arguments.
 pub fn usage(usage: &clap::Error) -> ExitCode {
     let plain = usage.to_string();
-    match printable(&plain) {
-        masked if masked != plain && usage.use_stderr() => aside(masked.trim_end()),
-        _ => drop(usage.print()),
+    let masked = printable(&plain);
+    if usage.use_stderr() && masked != plain {
+        aside(masked.trim_end());
+    } else {
+        let _ = usage.print();
     }
     if usage.use_stderr() { ExitCode::from(2) } else { ExitCode::SUCCESS }
 }
 
+/// Returns a function that shows the library's events as progress bars and warnings.
 pub fn observer() -> impl Fn(Event<'_>) + Send + Sync {
     let writing = progress("writing");
-    let (indexing, embedding, downloading) =
-        (progress("indexing"), progress("embedding"), progress("downloading, in MB"));
+    let indexing = progress("indexing");
+    let embedding = progress("embedding");
+    let downloading = progress("downloading, in MB");
     let megabytes = |bytes: u64| (bytes / 1_000_000) as usize;
     move |event| match event {
         Event::Indexing { done, total } => indexing(done, total),
@@ -104,20 +114,24 @@ pub fn observer() -> impl Fn(Event<'_>) + Send + Sync {
     }
 }
 
-/// A function that shows progress on a terminal, once there is enough work, and then clears it
-/// away.
+/// Returns a function that shows progress on a terminal, once there is enough work, and then clears
+/// it away.
 pub fn progress(activity: &'static str) -> impl Fn(usize, usize) + Send + Sync {
     let shown: Mutex<Option<ProgressBar>> = Mutex::new(None);
     move |done, total| {
-        let Some(mut shown) = shown.lock().ok().filter(|_| total >= WORTH_A_BAR) else { return };
+        if total < FEWEST_FOR_A_BAR {
+            return;
+        }
+        let Ok(mut shown) = shown.lock() else { return };
         let bar = shown.get_or_insert_with(|| {
             let style = ProgressStyle::with_template("{msg} {wide_bar:.cyan/dim} {pos}/{len}")
                 .unwrap_or_else(|_| ProgressStyle::default_bar());
             ProgressBar::new(total as u64).with_style(style).with_message(activity)
         });
         bar.set_position(done as u64);
-        if let Some(bar) = shown.take_if(|_| done == total) {
+        if done == total {
             bar.finish_and_clear();
+            *shown = None;
         }
     }
 }

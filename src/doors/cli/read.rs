@@ -6,7 +6,7 @@ use super::{
     CommandContext,
     flags::{ActivityArguments, ContextArguments, Filters, ListArguments, SearchArguments},
     output::{aside, warn},
-    table::{aligned, clipped, row, terminal_width},
+    table::{aligned, clipped, lines, row, terminal_width},
 };
 use crate::{
     base::{error::Result, text::first_chars},
@@ -15,6 +15,7 @@ use crate::{
 };
 
 impl Filters {
+    /// Makes a search for the words of `query`, with these filters.
     pub(super) fn search(&self, query: &[String]) -> Search {
         Search {
             // As in the Python `mam`, 0 is the usual limit and less is 1.
@@ -45,14 +46,18 @@ impl CommandContext {
     pub(super) fn search(&self, arguments: &SearchArguments) -> Result<()> {
         let found = self.memory()?.search(&arguments.search())?;
         self.print_results(&found, true, |hit| {
-            let (note, parts) = (&hit.note, hit.parts.map(|parts| parts.to_string()));
+            let note = &hit.note;
             let excerpt = match note.triggers.applies_to() {
                 Some(places) => format!("{} (for {places})", hit.excerpt),
                 None => hit.excerpt.clone(),
             };
-            let fields =
-                [&note.id, note.status.as_str(), note.note_type.as_str(), &note.path, &excerpt];
-            row(&fields.into_iter().chain(parts.as_deref()).collect::<Vec<_>>())
+            let parts = hit.parts.map(|parts| parts.to_string());
+            let mut fields =
+                vec![&note.id, note.status.as_str(), note.note_type.as_str(), &note.path, &excerpt];
+            if let Some(parts) = &parts {
+                fields.push(parts);
+            }
+            row(&fields)
         })
     }
 
@@ -60,10 +65,12 @@ impl CommandContext {
         let search = Search { only_guards: arguments.guards, ..arguments.filters.search(&[]) };
         let found = self.memory()?.list(&search)?;
         if arguments.guards && self.output.is_terminal {
-            return self.output.either(&found, || readable_guards(&found.results));
+            return self.output.either(&found, || guards_table(&found.results));
         }
         self.print_results(&found, false, |hit| {
-            let (note, place, guard) = (&hit.note, hit.note.place(), guard_line(hit));
+            let note = &hit.note;
+            let place = note.place();
+            let guard = guard_line(hit);
             let mut fields = vec![
                 &note.id,
                 note.status.as_str(),
@@ -79,7 +86,7 @@ impl CommandContext {
         })
     }
 
-    /// What the flags say that an agent does, in this process's folder.
+    /// Makes the activity that the flags describe, taking place in this process's folder.
     pub(super) fn activity(&self, arguments: &ActivityArguments) -> Activity {
         Activity {
             paths: arguments.path.clone(),
@@ -89,6 +96,8 @@ impl CommandContext {
         }
     }
 
+    /// Prints results as JSON, as a table for a terminal, or for a pipe as the rows that `piped`
+    /// makes.
     fn print_results(
         &self,
         found: &Results,
@@ -96,18 +105,21 @@ impl CommandContext {
         piped: impl Fn(&Hit) -> String,
     ) -> Result<()> {
         self.warn_of(&found.degraded);
-        self.output.either(found, || match self.output.is_terminal {
-            true if found.results.is_empty() => {
+        self.output.either(found, || {
+            if !self.output.is_terminal {
+                return found.results.iter().map(piped).collect();
+            }
+            if found.results.is_empty() {
                 aside(
                     "No notes found. `mam list --status all` shows every note, confirmed or not.",
                 );
-                String::new()
+                return String::new();
             }
-            true => readable(&found.results, with_excerpts),
-            false => found.results.iter().map(piped).collect(),
+            hits_table(&found.results, with_excerpts)
         })
     }
 
+    /// Runs `context` or `recall`, whichever `method` is.
     pub(super) fn context(
         &self,
         arguments: &ContextArguments,
@@ -134,12 +146,18 @@ impl CommandContext {
         self.output.either(&reading, || whole_note(&reading))
     }
 
+    /// Warns of each reason why a result is worse than usual. JSON has them in a field instead.
     pub(super) fn warn_of(&self, degraded: &[String]) {
-        degraded.iter().filter(|_| !self.output.is_json).for_each(|reason| warn(reason));
+        if self.output.is_json {
+            return;
+        }
+        for reason in degraded {
+            warn(reason);
+        }
     }
 }
 
-/// `always, for commands …`, and whether that is lifted.
+/// Describes a guard as `always, for commands …`, and says whether it is lifted.
 fn guard_line(Hit { note, lifted_until: until, .. }: &Hit) -> String {
     let places = note.triggers.applies_to().unwrap_or_else(|| "nothing".to_owned());
     let lifted =
@@ -147,21 +165,23 @@ fn guard_line(Hit { note, lifted_until: until, .. }: &Hit) -> String {
     format!("{}, for {places}{lifted}", note.triggers.guard)
 }
 
-/// `lifted until 14:05 UTC`, for a time in RFC 3339.
+/// Words a time in RFC 3339 as `lifted until 14:05 UTC`.
 pub(super) fn lifted_until(time: &str) -> String {
     format!("lifted until {} UTC", time.get(11..16).unwrap_or(time))
 }
 
-fn readable_guards(hits: &[Hit]) -> String {
+/// Lays hits out for a terminal, each with its guard below it.
+fn guards_table(hits: &[Hit]) -> String {
     if hits.is_empty() {
         aside("No note has a guard. `mam edit ID --command 'git push' --guard once` gives it one.");
     }
-    let lines = readable(hits, false);
+    let lines = hits_table(hits, false);
     let rows = lines.lines().zip(hits);
     rows.map(|(line, hit)| format!("{line}\n  {}\n", guard_line(hit))).collect()
 }
 
-fn standing(note: &Note) -> String {
+/// Returns a coloured word for a note's status; nothing for one that is simply active.
+fn status_label(note: &Note) -> String {
     match note.status {
         Status::Active if note.pinned => style("pinned").green().to_string(),
         Status::Active => String::new(),
@@ -171,45 +191,42 @@ fn standing(note: &Note) -> String {
     }
 }
 
-fn readable(hits: &[Hit], with_excerpts: bool) -> String {
+/// Lays hits out for a terminal: a line each, with or without the excerpt below it.
+fn hits_table(hits: &[Hit], with_excerpts: bool) -> String {
     let width = terminal_width();
-    let cells = |Hit { note, stale, .. }: &Hit| {
-        let place = clipped(&note.place(), 28);
-        let handle = style(note.short_id()).cyan().to_string();
-        vec![
-            handle,
-            style(note.note_type).dim().to_string(),
-            style(place).magenta().to_string(),
-            if *stale { style("stale").yellow().to_string() } else { standing(note) },
-            style(&note.title).bold().to_string(),
-        ]
-    };
-    let lines = aligned(&hits.iter().map(cells).collect::<Vec<_>>(), |_| Alignment::Left);
-    let entry = |(hit, line): (&Hit, &String)| match with_excerpts && !hit.excerpt.is_empty() {
-        true => {
-            let parts = hit.parts.map(|parts| format!("  {}\n", style(parts).dim()));
-            let places = hit.note.triggers.applies_to();
-            let places =
-                places.map(|places| format!("  {}\n", style(format!("for {places}")).dim()));
-            format!(
-                "{}\n  {}\n{}{}",
-                clipped(line, width),
-                highlighted(hit),
-                places.unwrap_or_default(),
-                parts.unwrap_or_default()
-            )
+    let rows: Vec<Vec<String>> = hits.iter().map(hit_cells).collect();
+    let mut entries = Vec::new();
+    for (hit, line) in hits.iter().zip(aligned(&rows, |_| Alignment::Left)) {
+        let mut entry = clipped(&line, width) + "\n";
+        if with_excerpts && !hit.excerpt.is_empty() {
+            entry += &format!("  {}\n", highlighted(hit));
+            if let Some(places) = hit.note.triggers.applies_to() {
+                entry += &format!("  {}\n", style(format!("for {places}")).dim());
+            }
+            if let Some(parts) = hit.parts {
+                entry += &format!("  {}\n", style(parts).dim());
+            }
         }
-        false => clipped(line, width) + "\n",
-    };
-    hits.iter().zip(&lines).map(entry).collect::<Vec<_>>().join(if with_excerpts {
-        "\n"
-    } else {
-        ""
-    })
+        entries.push(entry);
+    }
+    entries.join(if with_excerpts { "\n" } else { "" })
 }
 
+/// Returns the columns of a hit's line: its id, type, scope, status and title.
+fn hit_cells(Hit { note, stale, .. }: &Hit) -> Vec<String> {
+    vec![
+        style(note.short_id()).cyan().to_string(),
+        style(note.note_type).dim().to_string(),
+        style(clipped(&note.place(), 28)).magenta().to_string(),
+        if *stale { style("stale").yellow().to_string() } else { status_label(note) },
+        style(&note.title).bold().to_string(),
+    ]
+}
+
+/// Returns a hit's excerpt with the matched words in colour.
 fn highlighted(hit: &Hit) -> String {
-    let (mut text, mut from) = (String::new(), 0);
+    let mut text = String::new();
+    let mut from = 0;
     for span in &hit.highlights {
         text += &format!(
             "{}{}",
@@ -232,6 +249,7 @@ fn with_bold_headings(text: &str) -> String {
     text.lines().map(line).collect()
 }
 
+/// Lays a note out as `show` prints it: the title, the keys that have a value, and the text.
 pub(super) fn whole_note(
     Reading { note, body, stale, lifted_until: until, .. }: &Reading,
 ) -> String {
@@ -272,19 +290,19 @@ pub(super) fn whole_note(
         ("superseded_by", note.superseded_by.join(", ")),
         ("retires", note.retires.join(", ")),
     ];
-    let lines = fields
-        .iter()
-        .filter(|(_, value)| !value.is_empty())
-        .map(|(key, value)| format!("{} {value}\n", style(format!("{key}:")).dim()));
+    let mut header = String::new();
+    for (key, value) in fields {
+        if !value.is_empty() {
+            header += &format!("{} {value}\n", style(format!("{key}:")).dim());
+        }
+    }
     let mut triggers = note.triggers_to_review().review_lines();
     if !note.unconfirmed_guard.is_off() {
         triggers.push("guard_confirmed: false".to_owned());
     }
-    triggers.extend(until.as_ref().map(|time| format!("the guard is {}", lifted_until(time))));
-    let lines = lines.chain(triggers.into_iter().map(|line| line + "\n"));
-    format!(
-        "{}\n{}\n{body}\n",
-        style(format!("# {}", note.title)).bold(),
-        lines.collect::<String>()
-    )
+    if let Some(time) = until {
+        triggers.push(format!("the guard is {}", lifted_until(time)));
+    }
+    header += &lines(triggers);
+    format!("{}\n{header}\n{body}\n", style(format!("# {}", note.title)).bold())
 }

@@ -6,11 +6,11 @@ use serde_json::json;
 
 use super::{
     CommandContext, answered,
-    connect::{ask_for_hosts, describe, next_steps, split},
+    connect::{ask_for_hosts, changes_and_refusals, describe_change, next_steps},
     is_interactive,
-    maintain::finding,
-    model::offer,
+    maintain::describe_problem,
     output::{aside, observer, warn},
+    sync::describe_sync,
 };
 use crate::{
     base::{
@@ -18,7 +18,7 @@ use crate::{
         error::{Error, Result},
         text::counted,
     },
-    config::settings::{Settings, SettingsFile, obsidian_vaults},
+    config::settings::{Settings, obsidian_vaults},
     domain::{
         note::{Problem, Severity},
         scope::Caller,
@@ -31,6 +31,8 @@ use crate::{
 const SUBFOLDER: &str = "AgentMemory";
 
 impl CommandContext {
+    /// Chooses and creates the vault, joins `remote`, connects the agents, and prints what is wrong
+    /// and what to do next.
     pub(super) fn setup(
         &self,
         yes: bool,
@@ -56,11 +58,7 @@ impl CommandContext {
         );
         agree_to_adopt(&memory, yes)?;
         if is_moved {
-            SettingsFile::open(&self.environment, self.shared.config.as_deref())?.set(
-                "vault",
-                &vault.to_string_lossy(),
-                &self.environment,
-            )?;
+            self.save_setting("vault", &vault.to_string_lossy())?;
         }
         let mut count = memory.init(language)?;
         let mut synced = None;
@@ -75,29 +73,27 @@ impl CommandContext {
             count = memory.status()?.documents;
         }
 
-        let detected = || {
-            Adapter::all()
-                .into_iter()
-                .filter(|adapter| adapter.is_detected(&self.environment))
-                .collect()
-        };
         let adapters = if yes {
-            detected()
+            let mut detected = Adapter::all();
+            detected.retain(|adapter| adapter.is_detected(&self.environment));
+            detected
         } else {
             ask_for_hosts(&self.environment, "Connect which agents?")?
         };
-        let outcomes =
+        let results =
             self.for_each_host(adapters, &self.environment, false, false, |installer, adapter| {
                 installer.install(adapter, &self.launch(), false)
             })?;
-        let mut steps = next_steps(&outcomes);
-        if outcomes.is_empty() {
+        let mut steps = next_steps(&results);
+        if results.is_empty() {
             steps.push("No agent is connected yet; `mam install` connects one.".to_owned());
         }
-        steps.extend(self.offer_model(yes)?);
+        if let Some(step) = self.offer_model(yes)? {
+            steps.push(step);
+        }
         steps.push(self.import_step(&memory));
         steps.push("Then tell an agent: \"Remember that …\".".to_owned());
-        let (changes, refusals) = split(outcomes);
+        let (changes, refusals) = changes_and_refusals(results);
         let mut problems = self.memory()?.checkup(&self.environment).problems;
         problems
             .retain(|problem| problem.severity == Severity::Error && !steps.contains(&problem.fix));
@@ -110,19 +106,22 @@ impl CommandContext {
         });
         self.output.either(&report, || {
             let mut text = format!("initialized {}; indexed {count} documents\n", vault.display());
-            text.extend(synced.iter().map(super::sync::describe));
-            text.extend(changes.iter().map(|change| describe(change, false)));
-            text.extend(problems.iter().map(finding));
-            text.extend(problems.is_empty().then_some("checked: no problems found\n"));
+            if let Some(synced) = &synced {
+                text += &describe_sync(synced);
+            }
+            text.extend(changes.iter().map(|change| describe_change(change, false)));
+            text.extend(problems.iter().map(describe_problem));
+            if problems.is_empty() {
+                text += "checked: no problems found\n";
+            }
             format!("{text}\n{}\n", steps.join("\n"))
         })?;
-        match refusals.len() {
-            0 => Ok(()),
-            count => {
-                Err(Error::invalid(format!("{} could not be connected", counted(count, "agent")))
-                    .with_hint("see above, then run `mam setup` again"))
-            }
+        if !refusals.is_empty() {
+            let agents = counted(refusals.len(), "agent");
+            return Err(Error::invalid(format!("{agents} could not be connected"))
+                .with_hint("see above, then run `mam setup` again"));
         }
+        Ok(())
     }
 
     /// Installs the model if the person wants it. If not, returns a line that says how to later.
@@ -133,7 +132,7 @@ impl CommandContext {
             return Ok(None);
         }
         let question = dialoguer::Confirm::new()
-            .with_prompt(format!("Install the model that {}?", offer()))
+            .with_prompt(format!("Install the model that {}?", Memory::model_offer()))
             .default(false)
             .wait_for_newline(true);
         if !yes && answered(question.interact())? {
@@ -142,9 +141,11 @@ impl CommandContext {
                 Err(error) => warn(&error.to_string()),
             }
         }
-        Ok(Some(format!("Optional: `mam model install` {}.", offer())))
+        Ok(Some(format!("Optional: `mam model install` {}.", Memory::model_offer())))
     }
 
+    /// Asks where memory is to live: in one of the Obsidian vaults here, in the usual place, or in
+    /// a folder that is typed.
     fn ask_for_vault(&self, settings: &Settings) -> Result<PathBuf> {
         let inside =
             obsidian_vaults(&self.environment).into_iter().map(|vault| vault.join(SUBFOLDER));
@@ -154,45 +155,42 @@ impl CommandContext {
             .iter()
             .map(|place| place.display().to_string())
             .chain(["Somewhere else".to_owned()]);
-        let choice = answered(
-            dialoguer::Select::new()
-                .with_prompt("Where should memory live?")
-                .items(items)
-                .default(0)
-                .interact(),
-        )?;
-        match places.get(choice) {
-            Some(place) => Ok(place.clone()),
-            None => Ok(self.environment.absolute(
-                answered(dialoguer::Input::<String>::new().with_prompt("Folder").interact_text())?
-                    .trim(),
-            )),
+        let menu = dialoguer::Select::new()
+            .with_prompt("Where should memory live?")
+            .items(items)
+            .default(0);
+        if let Some(place) = places.get(answered(menu.interact())?) {
+            return Ok(place.clone());
         }
+        let typed =
+            answered(dialoguer::Input::<String>::new().with_prompt("Folder").interact_text())?;
+        Ok(self.environment.absolute(typed.trim()))
     }
 }
 
-/// Notes that were there before would become memory, or candidates.
+/// Asks before notes that are already in the folder become memory or candidates. With `yes` it only
+/// warns.
 fn agree_to_adopt(memory: &Memory, yes: bool) -> Result<()> {
-    let (count, vault) = (memory.notes_to_adopt(), memory.settings().vault.display());
+    let count = memory.notes_to_adopt();
+    if count == 0 {
+        return Ok(());
+    }
+    let vault = memory.settings().vault.display();
     let warning = format!(
         "{vault} already has {} in folders that mam reads, such as Inbox; agents may be given them",
         counted(count, "note")
     );
-    if count == 0 {
-        return Ok(());
-    }
+
     if yes {
         warn(&warning);
         return Ok(());
     }
     aside(&warning);
-    if answered(
-        dialoguer::Confirm::new()
-            .with_prompt("Use those folders as memory?")
-            .default(false)
-            .wait_for_newline(true)
-            .interact(),
-    )? {
+    let question = dialoguer::Confirm::new()
+        .with_prompt("Use those folders as memory?")
+        .default(false)
+        .wait_for_newline(true);
+    if answered(question.interact())? {
         return Ok(());
     }
     Err(Error::invalid("nothing was set up").with_hint(format!(

@@ -14,11 +14,11 @@ use crate::{
 impl CommandContext {
     pub(super) fn stats(&self) -> Result<()> {
         let stats = self.memory()?.stats()?;
-        self.output.either(&stats, || described(&stats))
+        self.output.either(&stats, || describe_stats(&stats))
     }
 }
 
-/// What notes did at tool calls, in words.
+/// Puts into words what notes did at tool calls.
 pub(super) fn action_counts(counts: &ActionCounts) -> String {
     format!(
         "{} given at an action, {} stopped, {} answered",
@@ -28,7 +28,8 @@ pub(super) fn action_counts(counts: &ActionCounts) -> String {
     )
 }
 
-fn described(stats: &Stats) -> String {
+/// Lays the statistics out, a labelled line each.
+fn describe_stats(stats: &Stats) -> String {
     let line = |name: &str, text: String| {
         format!("{} {text}\n", style(format!("{:8}", format!("{name}:"))).bold())
     };
@@ -58,30 +59,34 @@ fn described(stats: &Stats) -> String {
         ),
     );
     text += &line("actions", action_counts(&stats.actions));
-    text.extend(stats.hooks.as_ref().map(|hooks| {
-        line(
+    if let Some(hooks) = &stats.hooks {
+        text += &line(
             "hooks",
             format!(
                 "{} in the last 30 days; median {} ms, 95% within {} ms",
                 hooks.count, hooks.median_ms, hooks.p95_ms
             ),
-        )
-    }));
-    for (heading, notes) in [("Most used", &stats.most_used), ("Least used", &stats.least_used)]
-        .into_iter()
-        .filter(|(_, notes)| !notes.is_empty())
-    {
-        let row = |note: &NoteUse| {
-            format!(
-                "  {}  {:>8}  vitality {:.2}  {}\n",
-                style(short_id(&note.id)).cyan(),
-                counted(note.uses, "use"),
-                note.vitality,
-                note.title
-            )
-        };
-        text +=
-            &format!("\n{}\n{}", style(heading).bold(), notes.iter().map(row).collect::<String>());
+        );
+    }
+    text += &note_uses("Most used", &stats.most_used);
+    text += &note_uses("Least used", &stats.least_used);
+    text
+}
+
+/// Lists notes with their uses under `heading`; nothing if there are none.
+fn note_uses(heading: &str, notes: &[NoteUse]) -> String {
+    if notes.is_empty() {
+        return String::new();
+    }
+    let mut text = format!("\n{}\n", style(heading).bold());
+    for note in notes {
+        text += &format!(
+            "  {}  {:>8}  vitality {:.2}  {}\n",
+            style(short_id(&note.id)).cyan(),
+            counted(note.uses, "use"),
+            note.vitality,
+            note.title
+        );
     }
     text
 }

@@ -8,7 +8,7 @@ use crate::{
         error::{Result, printable},
         text::counted,
     },
-    config::settings::{SettingsFile, sync_address},
+    config::settings::sync_address,
     memory::{Memory, Synced, Syncing},
 };
 
@@ -37,7 +37,7 @@ impl CommandContext {
             ..Syncing::default()
         };
         let report = self.sync_with(self.memory()?, arguments.remote.as_deref(), request)?;
-        self.output.either(&report, || describe(&report))
+        self.output.either(&report, || describe_sync(&report))
     }
 
     /// Syncs, and saves `remote` as the one to use from now on.
@@ -48,29 +48,29 @@ impl CommandContext {
         request: Syncing,
     ) -> Result<Synced> {
         let remote = remote.map(|typed| sync_address(typed, &self.environment)).transpose()?;
-        let new = remote.clone().filter(|new| memory.settings().sync_remote.as_ref() != Some(new));
-        let save = |new: &String| {
-            SettingsFile::open(&self.environment, self.shared.config.as_deref())?.set(
-                "sync_remote",
-                new,
-                &self.environment,
-            )
-        };
-        if let Some(new) = &new {
+        let new_remote =
+            remote.clone().filter(|new| memory.settings().sync_remote.as_ref() != Some(new));
+        if let Some(new) = &new_remote {
             memory.require_whole_vault()?;
             memory = with_consent(memory, |_| {
                 Ok(format!("Share this memory with {new}, and take its notes as confirmed?"))
             })?;
         }
-        // A remote that works is not given up for one that has not.
+        // The first remote is saved at once. One that replaces another is saved once it has worked.
         let is_first = memory.settings().sync_remote.is_none();
-        new.iter().filter(|_| is_first).try_for_each(save)?;
+        if is_first && let Some(new) = &new_remote {
+            self.save_setting("sync_remote", new)?;
+        }
         let synced = memory.sync(&Syncing { remote, unattended: !is_interactive(), ..request })?;
-        new.iter().filter(|_| !is_first).try_for_each(save).map(|()| synced)
+        if !is_first && let Some(new) = &new_remote {
+            self.save_setting("sync_remote", new)?;
+        }
+        Ok(synced)
     }
 }
 
-pub fn describe(report: &Synced) -> String {
+/// Says what was received and sent, and names each note that now needs a look.
+pub fn describe_sync(report: &Synced) -> String {
     let clashes = report.clashes.iter().map(|clash| {
         format!(
             "{} was changed on two machines; the other version is {}\n",

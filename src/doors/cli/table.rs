@@ -2,33 +2,38 @@
 
 use console::{Alignment, Term, measure_text_width, pad_str, style, truncate_str};
 
-/// Tab-separated fields. A tab or line break in a field would pass for the end of it.
+/// Joins fields with tabs into one line. Control characters become spaces, since a tab or a line
+/// break would pass for the end of a field.
 pub fn row(fields: &[&str]) -> String {
     let fields: Vec<String> =
         fields.iter().map(|field| field.replace(char::is_control, " ")).collect();
     fields.join("\t") + "\n"
 }
 
+/// Returns the terminal's width in columns, but at least 40.
 pub fn terminal_width() -> usize {
     usize::from(Term::stdout().size().1).max(40)
 }
 
-/// Lines whose columns are aligned by display width, so that Chinese and emoji line up too.
+/// Pads rows into lines by display width, so that Chinese and emoji line up too. A column that is
+/// empty in every row is left out.
 pub fn aligned(rows: &[Vec<String>], alignment: impl Fn(usize) -> Alignment) -> Vec<String> {
     let width =
         |column: usize| rows.iter().map(|row| measure_text_width(&row[column])).max().unwrap_or(0);
     let widths: Vec<usize> = (0..rows.first().map_or(0, Vec::len)).map(width).collect();
     let line = |row: &Vec<String>| {
-        let cells = row.iter().zip(&widths).enumerate().filter(|(_, (_, width))| **width > 0);
-        let cells: Vec<_> = cells
-            .map(|(column, (cell, width))| pad_str(cell, *width, alignment(column), None))
-            .collect();
+        let mut cells = Vec::new();
+        for (column, (cell, &width)) in row.iter().zip(&widths).enumerate() {
+            if width > 0 {
+                cells.push(pad_str(cell, width, alignment(column), None));
+            }
+        }
         cells.join("  ").trim_end().to_owned()
     };
     rows.iter().map(line).collect()
 }
 
-/// `line`, cut to `width` columns if it is wider.
+/// Cuts `line` to `width` columns if it is wider.
 pub fn clipped(line: &str, width: usize) -> String {
     if measure_text_width(line) <= width {
         line.to_owned()
@@ -37,11 +42,12 @@ pub fn clipped(line: &str, width: usize) -> String {
     }
 }
 
+/// Joins lines, each with a line break at its end.
 pub fn lines(lines: Vec<String>) -> String {
     lines.into_iter().map(|line| line + "\n").collect()
 }
 
-/// A unified diff, indented and in colour.
+/// Indents and colours a unified diff.
 pub fn coloured_diff(diff: &str) -> String {
     let line = |line: &str| match line.chars().next() {
         Some('+') => format!("    {}\n", style(line).green()),

@@ -11,7 +11,7 @@ use crate::{
         text::{counted, first_chars},
     },
     domain::note::{Status, short_id},
-    memory::{Item, TidyPlan},
+    memory::{Item, Memory, TidyPlan},
 };
 
 /// How many of an item's notes, and how many lines of its draft, are printed. `--json` has them
@@ -28,27 +28,27 @@ impl CommandContext {
             });
         }
         if let Some(token) = &arguments.apply {
-            let applied = with_consent(memory, |_| Ok(format!("Apply the plan {token}?")))?
-                .apply_tidy(token, &arguments.only)?;
-            let drafts =
-                applied.created.iter().filter(|saved| saved.status == Status::Candidate).count();
-            let waiting = if drafts == 0 {
-                String::new()
-            } else {
-                format!("; `mam review` has {}", counted(drafts, "new draft"))
-            };
-            return self.output.either(&applied, || {
-                format!(
-                    "applied {}{waiting}; `mam undo` reverses it\n",
-                    counted(applied.items.len(), "item")
-                )
-            });
+            return self.apply_plan(memory, token, &arguments.only);
         }
         let plan = if arguments.dream { memory.dream()? } else { memory.tidy()? };
         self.warn_of(&plan.degraded);
-        self.output.either(&plan, || described(&plan))
+        self.output.either(&plan, || describe_plan(&plan))
     }
 
+    /// Applies the plan that has `token`: the items in `only`, or all if that is empty.
+    fn apply_plan(&self, memory: Memory, token: &str, only: &[String]) -> Result<()> {
+        let memory = with_consent(memory, |_| Ok(format!("Apply the plan {token}?")))?;
+        let applied = memory.apply_tidy(token, only)?;
+        let drafts =
+            applied.created.iter().filter(|saved| saved.status == Status::Candidate).count();
+        let mut text = format!("applied {}", counted(applied.items.len(), "item"));
+        if drafts > 0 {
+            text += &format!("; `mam review` has {}", counted(drafts, "new draft"));
+        }
+        self.output.either(&applied, || text + "; `mam undo` reverses it\n")
+    }
+
+    /// Writes a note as a skill in the folder `output`, or prints it if that is `-`.
     pub(super) fn skill(&self, name: &str, output: &str) -> Result<()> {
         let skill = self.memory()?.skill(name)?;
         if output == "-" {
@@ -67,7 +67,8 @@ impl CommandContext {
     }
 }
 
-fn described(plan: &TidyPlan) -> String {
+/// Lays a plan out: its items by scope, then its remarks, then how to apply it.
+fn describe_plan(plan: &TidyPlan) -> String {
     let mut items: Vec<&Item> = plan.items.iter().collect();
     items.sort_by_key(|item| &item.scope);
     let mut text = String::new();
@@ -75,7 +76,7 @@ fn described(plan: &TidyPlan) -> String {
         text += &format!(
             "{}\n{}\n",
             style(&scope[0].scope).magenta().bold(),
-            scope.iter().map(|item| entry(item)).collect::<String>()
+            scope.iter().map(|item| describe_item(item)).collect::<String>()
         );
     }
     if !plan.unmatched_globs.is_empty() {
@@ -125,30 +126,22 @@ fn described(plan: &TidyPlan) -> String {
     }
 }
 
-fn entry(item: &Item) -> String {
+/// Lays out one item, with its first notes and the first lines of its draft.
+fn describe_item(item: &Item) -> String {
     let mut text =
         format!("  {}  {}: {}\n", style(&item.key).yellow(), style(item.kind).bold(), item.reason);
-    let notes = item.ids.iter().zip(&item.titles).take(SHOWN);
-    text.extend(
-        notes.map(|(id, title)| format!("      {}  {title}\n", style(short_id(id)).cyan())),
-    );
-    text.extend(
-        item.ids
-            .len()
-            .checked_sub(SHOWN)
-            .filter(|more| *more > 0)
-            .map(|more| format!("      and {more} more\n")),
-    );
-    let lines = item
-        .draft
-        .iter()
-        .flat_map(|draft| draft.lines())
-        .filter(|line| !line.is_empty() && !line.starts_with("- [["))
-        .take(SHOWN);
-    text.extend(
-        lines.map(|line| {
-            format!("      {}\n", style(format!("+ {}", first_chars(line, 160))).green())
-        }),
-    );
+    for (id, title) in item.ids.iter().zip(&item.titles).take(SHOWN) {
+        text += &format!("      {}  {title}\n", style(short_id(id)).cyan());
+    }
+    if item.ids.len() > SHOWN {
+        text += &format!("      and {} more\n", item.ids.len() - SHOWN);
+    }
+    if let Some(draft) = &item.draft {
+        // The links to the draft's sources are left out, as those notes are listed above.
+        let lines = draft.lines().filter(|line| !line.is_empty() && !line.starts_with("- [["));
+        for line in lines.take(SHOWN) {
+            text += &format!("      {}\n", style(format!("+ {}", first_chars(line, 160))).green());
+        }
+    }
     text
 }

@@ -23,7 +23,8 @@ impl CommandContext {
                 aside(&format!("watching {}; `mam stop` or Ctrl+C ends it", vault.display()));
             }
         };
-        memory.watch(None, &tell).map(drop)
+        memory.watch(None, &tell)?;
+        Ok(())
     }
 
     pub(super) fn stop(&self) -> Result<()> {
@@ -36,6 +37,8 @@ impl CommandContext {
         })
     }
 
+    /// Installs or removes the service, and prints the commands that are left to run if the service
+    /// manager did not answer.
     pub(super) fn service(&self, action: &ServiceAction) -> Result<()> {
         let serves = matches!(action, ServiceAction::Install { serve: true });
         let service = Service::new(
@@ -47,11 +50,13 @@ impl CommandContext {
         let (done, remaining) = match action {
             // The service could not start beside a watcher that was started by hand.
             ServiceAction::Install { .. } => {
-                ("installed", self.memory()?.stop_watcher().and_then(|_| service.install())?)
+                self.memory()?.stop_watcher()?;
+                ("installed", service.install()?)
             }
-            ServiceAction::Uninstall => service
-                .uninstall()?
-                .map_or(("not installed", Vec::new()), |remaining| ("removed", remaining)),
+            ServiceAction::Uninstall => match service.uninstall()? {
+                Some(remaining) => ("removed", remaining),
+                None => ("not installed", Vec::new()),
+            },
         };
         if !remaining.is_empty() {
             warn(&format!("the service manager did not answer; run: {}", remaining.join(" && ")));

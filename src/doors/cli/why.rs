@@ -14,6 +14,8 @@ use crate::{
 };
 
 impl CommandContext {
+    /// Explains a note at an action, at a prompt or at the start. With no note and no action, it
+    /// lists what hooks gave lately.
     pub(super) fn why(
         &self,
         id: Option<&str>,
@@ -28,7 +30,7 @@ impl CommandContext {
         let prompt = Some(query.join(" ")).filter(|prompt| !prompt.trim().is_empty());
         let explanation = self.memory()?.why(id, prompt.as_deref())?;
         self.warn_of(&explanation.degraded);
-        self.output.either(&explanation, || explained(&explanation, prompt.is_some()))
+        self.output.either(&explanation, || describe_explanation(&explanation, prompt.is_some()))
     }
 
     /// Explains one note at an action or, with no `id`, each note that the action brings.
@@ -36,7 +38,7 @@ impl CommandContext {
         let memory = self.memory()?;
         if let Some(id) = id {
             let explanation = memory.why_at(id, &activity)?;
-            return self.output.either(&explanation, || explained(&explanation, true));
+            return self.output.either(&explanation, || describe_explanation(&explanation, true));
         }
         let mut explanations = Vec::new();
         for path in memory.paths_brought_by(&activity)? {
@@ -46,7 +48,8 @@ impl CommandContext {
             if explanations.is_empty() {
                 return "That brings no note.\n".to_owned();
             }
-            let texts: Vec<String> = explanations.iter().map(|one| explained(one, true)).collect();
+            let texts: Vec<String> =
+                explanations.iter().map(|one| describe_explanation(one, true)).collect();
             texts.join("\n")
         })
     }
@@ -54,17 +57,17 @@ impl CommandContext {
     fn recent_conversations(&self) -> Result<()> {
         let conversations = self.memory()?.recent_conversations()?;
         self.output.either(&json!({ "conversations": conversations }), || {
-            match conversations.is_empty() {
-                true => "No hook has answered here in the last two weeks. `mam doctor` shows \
-                         which agents are connected.\n"
-                    .to_owned(),
-                false => conversations.iter().map(conversation).collect::<Vec<_>>().join("\n"),
+            if conversations.is_empty() {
+                return "No hook has answered here in the last two weeks. `mam doctor` shows which \
+                        agents are connected.\n".to_owned();
             }
+            conversations.iter().map(describe_conversation).collect::<Vec<_>>().join("\n")
         })
     }
 }
 
-fn explained(
+/// Says why a note was or was not given, with its rank and its record so far.
+fn describe_explanation(
     Explanation { decision, message, in_brief, actions, .. }: &Explanation,
     has_prompt: bool,
 ) -> String {
@@ -87,7 +90,8 @@ fn explained(
     text
 }
 
-fn conversation(conversation: &RecentConversation) -> String {
+/// Lists the hook calls of one conversation, under its host and its first time.
+fn describe_conversation(conversation: &RecentConversation) -> String {
     let since = conversation.hooks.first().map(|run| first_chars(&run.time, 16).replace('T', " "));
     let heading = format!(
         "{}, {} UTC",
@@ -97,15 +101,18 @@ fn conversation(conversation: &RecentConversation) -> String {
     format!(
         "{}\n{}",
         style(heading).bold(),
-        conversation.hooks.iter().map(hook).collect::<String>()
+        conversation.hooks.iter().map(describe_hook).collect::<String>()
     )
 }
 
-fn hook(run: &HookRun) -> String {
-    let occasion = match run.prompt {
-        _ if run.action => "tool call".to_owned(),
-        Some(number) => format!("prompt {number}"),
-        None => "start".to_owned(),
+/// Says what one hook call gave, and what became of each note that it considered.
+fn describe_hook(run: &HookRun) -> String {
+    let occasion = if run.action {
+        "tool call".to_owned()
+    } else if let Some(number) = run.prompt {
+        format!("prompt {number}")
+    } else {
+        "start".to_owned()
     };
     let size = if run.bytes == 0 { "nothing".to_owned() } else { counted(run.bytes, "byte") };
     let mut text = format!("  {occasion}: {size}\n");
@@ -125,5 +132,8 @@ fn hook(run: &HookRun) -> String {
             counted(run.left_out, "more note")
         );
     }
-    run.degraded.iter().fold(text, |text, reason| format!("{text}    {}\n", style(reason).dim()))
+    for reason in &run.degraded {
+        text += &format!("    {}\n", style(reason).dim());
+    }
+    text
 }
