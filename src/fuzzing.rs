@@ -33,7 +33,7 @@ use crate::{
     },
 };
 
-/// Reading never fails hard, and changing keys changes those keys and nothing else.
+/// Checks that reading never panics, and that changing keys changes those keys and nothing else.
 pub fn header(bytes: &[u8]) {
     let path = NotePath::new("30-learnings/note.md");
     let read = |bytes: &[u8]| note::parse(&path, bytes, Moment(0));
@@ -54,7 +54,7 @@ pub fn header(bytes: &[u8]) {
     assert_eq!((after.note.id, after.sections), (before.note.id, before.sections));
 }
 
-/// Any text is a query, and what it matches can be cut out of any other.
+/// Checks that any text is a query, and that what it matches can be cut out of any other.
 pub fn query(bytes: &[u8]) {
     let whole = String::from_utf8_lossy(bytes);
     let (words, note) = whole.split_once('\n').unwrap_or((&whole, &whole));
@@ -63,10 +63,10 @@ pub fn query(bytes: &[u8]) {
     assert!(parsed.find(note).into_iter().all(|(span, _)| note.get(span).is_some()));
     text::excerpt(note, &parsed);
     Statement::read(words).relation_to(&Statement::read(note));
-    with_memory(|memory, _| is_answered(memory.search(&Search::new(words))));
+    with_memory(|memory, _| assert_index_held(memory.search(&Search::new(words))));
 }
 
-/// No event gets a candidate, or more than a host takes.
+/// Checks that no event gets a candidate, or more than a host takes.
 pub fn hook(bytes: &[u8]) {
     let Ok(event) = HostEvent::read(bytes) else { return };
     let name = event.text("hook_event_name").unwrap_or_default();
@@ -77,7 +77,8 @@ pub fn hook(bytes: &[u8]) {
     });
 }
 
-/// Any text is a shell line and a trigger, and quoting a line leaves no command of it.
+/// Checks that any text is a shell line and a trigger, and that quoting a line leaves no command of
+/// it.
 pub fn shell(bytes: &[u8]) {
     let whole = String::from_utf8_lossy(bytes);
     let (trigger, line) = whole.split_once('\n').unwrap_or((&whole, &whole));
@@ -90,7 +91,8 @@ pub fn shell(bytes: &[u8]) {
     assert!(quoted.commands.iter().all(|command| command.program() == "echo"));
 }
 
-/// Our entries go into a host's settings and come out again, and leave the user's as they were.
+/// Checks that our entries go into a host's settings and come out again, and leave the user's as
+/// they were.
 pub fn settings(bytes: &[u8]) {
     let environment = Environment::new("/", [("HOME", "/home")]);
     let file = SettingsFile::holding("settings.yaml", bytes.to_vec());
@@ -104,14 +106,17 @@ pub fn settings(bytes: &[u8]) {
         added.retain(|leaf| json.add(leaf) == Ok(true));
         let merged = Document::parse(&json.bytes()).unwrap();
         assert!(added.iter().all(|leaf| merged.add(leaf) == Ok(false)));
-        added.iter().for_each(|leaf| json.remove(leaf));
+        for leaf in &added {
+            json.remove(leaf);
+        }
         let left = Document::parse(&json.bytes()).unwrap().value();
         assert!(left == json.original || json.original.is_null());
         json.remove_hooks(&[]);
         Document::parse(&json.bytes()).unwrap();
     }
     if let Ok(mut toml) = Toml::parse(bytes) {
-        let (original, path) = (toml.value(), ["mcp_servers".to_owned(), "mam".to_owned()]);
+        let original = toml.value();
+        let path = ["mcp_servers".to_owned(), "mam".to_owned()];
         if toml.append(&path, &json!({ "command": "mam" })).is_ok() {
             assert_eq!(toml.value()["mcp_servers"]["mam"]["command"], "mam");
             toml.remove(&path);
@@ -120,7 +125,7 @@ pub fn settings(bytes: &[u8]) {
     }
 }
 
-/// Masking leaves nothing more to mask.
+/// Checks that masking leaves nothing more to mask.
 pub fn secrets(bytes: &[u8]) {
     let text = String::from_utf8_lossy(bytes);
     assert!(secrets::find(&text).windows(2).all(|pair| pair[0].end <= pair[1].start));
@@ -128,8 +133,8 @@ pub fn secrets(bytes: &[u8]) {
     assert_eq!(secrets::redact(&masked), masked);
 }
 
-/// Any file is planned or refused in any format, and never becomes active unasked. The first byte
-/// chooses the file's name and its format.
+/// Checks that any file is planned or refused in any format, and never becomes active unasked. The
+/// first byte chooses the file's name and its format.
 pub fn import(bytes: &[u8]) {
     const FILES: [(&str, Option<Format>); 10] = [
         ("records.jsonl", None),
@@ -152,18 +157,20 @@ pub fn import(bytes: &[u8]) {
         let planned = memory.import(&Import { format, dry_run: true, ..Import::new(path) });
         let mut added = planned.iter().flat_map(|plan| &plan.added);
         assert!(added.all(|note| note.status != Status::Active));
-        is_answered(planned);
+        assert_index_held(planned);
     });
 }
 
-/// A refusal of the input is an answer. A failure of the index is not.
-fn is_answered<T>(outcome: Result<T>) {
+/// Panics if the index failed. A refusal of the input is fine.
+fn assert_index_held<T>(outcome: Result<T>) {
     assert!(outcome.as_ref().err().is_none_or(|error| error.kind() != ErrorKind::Index));
 }
 
+/// Calls `run` with this thread's memory, which has a few notes, a guard and a candidate, and with
+/// its folder.
 fn with_memory(run: impl FnOnce(&Memory, &Path)) {
     thread_local! {
-        static SCENE: (Memory, tempfile::TempDir) = {
+        static FIXTURE: (Memory, tempfile::TempDir) = {
             let home = tempfile::tempdir().unwrap();
             let settings = Settings::new(home.path().join("vault"), home.path().join("state"));
             let memory = Memory::new(settings, Caller::default(), Clock::System);
@@ -171,7 +178,7 @@ fn with_memory(run: impl FnOnce(&Memory, &Path)) {
                 memory.remember(&Draft::new(text)).unwrap();
             }
             let mut rule = Draft::new("An unconfirmed deploy");
-            (rule.paths, rule.commands) = (vec!["**".to_owned()], vec!["git *".to_owned()]);
+            rule.paths = vec!["**".to_owned()]; rule.commands = vec!["git *".to_owned()];
             rule.guard = Some(Guard::Always);
             memory.propose(&rule).unwrap();
             rule.text = "Only a release manager pushes".to_owned();
@@ -179,7 +186,7 @@ fn with_memory(run: impl FnOnce(&Memory, &Path)) {
             (memory, home)
         };
     }
-    SCENE.with(|(memory, home)| run(memory, home.path()));
+    FIXTURE.with(|(memory, home)| run(memory, home.path()));
 }
 
 #[test]

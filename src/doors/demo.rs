@@ -17,20 +17,26 @@ use crate::{
     memory::{Draft, Language, Memory, Search, rehearsal::Rehearsal},
 };
 
+/// The note that goes through the cycle.
 const TEXT: &str = "Install packages with pnpm, never npm.";
+/// The query that must find that note.
 const QUESTION: &str = "how do I install a package?";
 
+/// The rule that is given at an edit.
 const MIGRATIONS: &str = "Never change a merged migration; add a new one.";
+/// The rule that stops a command.
 const PUSHING: &str = "Never force a push; open a pull request.";
 
+/// What the demo did, and where it left its vault.
 #[derive(Serialize)]
 pub struct Demo {
     pub vault: PathBuf,
-    pub steps: Vec<Step>,
+    pub steps: Vec<DemoStep>,
 }
 
+/// One step of the demo, with its real output.
 #[derive(Serialize)]
-pub struct Step {
+pub struct DemoStep {
     /// What the step shows.
     pub about: &'static str,
     /// The command that does the same, or the agent's tool call.
@@ -44,46 +50,46 @@ pub fn run(folder: &Path) -> Result<Demo> {
     let memory =
         Memory::new(Settings::new(&vault, folder.join("state")), Caller::default(), Clock::System);
     memory.init(Language::English)?;
-    let recall = |about: &'static str, holds: &dyn Fn(&str) -> bool| {
+    let recall_step = |about: &'static str, holds: &dyn Fn(&str) -> bool| {
         let output = memory.context(&Search::new(QUESTION))?.text;
         if !holds(&output) {
             return Err(failed_check(about, &vault));
         }
-        Ok(Step { about, command: format!("mam context '{QUESTION}'"), output })
+        Ok(DemoStep { about, command: format!("mam context '{QUESTION}'"), output })
     };
 
     let mut draft = Draft::new(TEXT);
-    (draft.note_type, draft.title) =
-        (Some(NoteType::Preferences), Some("Package manager".to_owned()));
+    draft.note_type = Some(NoteType::Preferences);
+    draft.title = Some("Package manager".to_owned());
     let candidate = memory.propose(&draft)?;
-    let mut steps = vec![Step {
+    let mut steps = vec![DemoStep {
         about: "An agent proposes a memory.",
         command: format!("mam propose --type preferences --title 'Package manager' '{TEXT}'"),
         output: format!("{}\t{}\n", candidate.id, candidate.file.display()),
     }];
-    steps.push(recall("No agent is given a candidate.", &|text| !text.contains("pnpm"))?);
+    steps.push(recall_step("No agent is given a candidate.", &|text| !text.contains("pnpm"))?);
 
     let file =
         memory.confirm(&[&candidate.id])?.into_iter().next().unwrap_or(candidate.clone()).file;
-    steps.push(Step {
+    steps.push(DemoStep {
         about: "You confirm it.",
         command: format!("mam confirm {}", candidate.id),
         output: format!("{}\n", file.display()),
     });
-    steps.push(recall("Now every agent has it.", &|text| text.contains(TEXT))?);
+    steps.push(recall_step("Now every agent has it.", &|text| text.contains(TEXT))?);
 
     let edited = fs::read_to_string(&file).or_cannot("read", &file)?.replace("pnpm", "yarn");
     fs::write(&file, edited).or_cannot("write", &file)?;
-    steps.push(recall(
+    steps.push(recall_step(
         "You change pnpm to yarn in the file, and the very next call shows it.",
         &|text| text.contains("yarn") && !text.contains("pnpm"),
     )?);
-    steps.extend(rules_at_work(&memory, &folder.join("shop"))?);
+    steps.extend(trigger_steps(&memory, &folder.join("shop"))?);
     Ok(Demo { vault, steps })
 }
 
 /// Teaches two rules, and has an agent in `checkout` meet them.
-fn rules_at_work(memory: &Memory, checkout: &Path) -> Result<Vec<Step>> {
+fn trigger_steps(memory: &Memory, checkout: &Path) -> Result<Vec<DemoStep>> {
     let mut for_files = Draft::new(MIGRATIONS);
     for_files.paths.push("db/migrations/**".to_owned());
     let mut guard = Draft::new(PUSHING);
@@ -93,12 +99,12 @@ fn rules_at_work(memory: &Memory, checkout: &Path) -> Result<Vec<Step>> {
         memory.remember(draft).map(|saved| format!("{}\t{}\n", saved.id, saved.file.display()))
     };
     let mut steps = vec![
-        Step {
+        DemoStep {
             about: "You teach a rule for some files.",
             command: format!("mam remember --path 'db/migrations/**' '{MIGRATIONS}'"),
             output: remembered(&for_files)?,
         },
-        Step {
+        DemoStep {
             about: "You teach another, and ask for a guard.",
             command: format!(
                 "mam remember --command 'git push * --force' --guard always '{PUSHING}'"
@@ -109,7 +115,8 @@ fn rules_at_work(memory: &Memory, checkout: &Path) -> Result<Vec<Step>> {
 
     let agent = Rehearsal::new(memory.settings(), checkout, "demo")?;
     agent.start()?;
-    let (file, line) = ("db/migrations/001_users.sql", "git push origin main --force");
+    let file = "db/migrations/001_users.sql";
+    let line = "git push origin main --force";
     for (about, command, output, rule) in [
         (
             "An agent edits such a file, and is told at that moment.",
@@ -127,11 +134,12 @@ fn rules_at_work(memory: &Memory, checkout: &Path) -> Result<Vec<Step>> {
         if !output.contains(rule) {
             return Err(failed_check(about, &memory.settings().vault));
         }
-        steps.push(Step { about, command, output });
+        steps.push(DemoStep { about, command, output });
     }
     Ok(steps)
 }
 
+/// Makes the error for a step whose output was not what it should be.
 fn failed_check(about: &str, vault: &Path) -> Error {
     Error::invalid(format!("the demo's check failed: {about}"))
         .with_hint(format!("the vault is in {}; please report this", vault.display()))

@@ -5,6 +5,8 @@ use std::{
     process::{Command, ExitCode},
 };
 
+/// Runs `mam` with this process's arguments: the one in the same folder, or else the one on the
+/// PATH.
 pub fn run_mam() -> ExitCode {
     let name = format!("mam{}", env::consts::EXE_SUFFIX);
     let beside =
@@ -20,11 +22,13 @@ pub fn run_mam() -> ExitCode {
     })
 }
 
+/// Replaces this process with `command`. It returns only if that fails.
 #[cfg(unix)]
 fn hand_over(command: &mut Command) -> io::Result<ExitCode> {
     Err(std::os::unix::process::CommandExt::exec(command))
 }
 
+/// Runs `command`, and exits with its status. It returns only if that cannot start.
 #[cfg(not(unix))]
 fn hand_over(command: &mut Command) -> io::Result<ExitCode> {
     std::process::exit(command.status()?.code().unwrap_or(2))

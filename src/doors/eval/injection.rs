@@ -4,15 +4,15 @@ use std::collections::BTreeMap;
 
 use serde::Serialize;
 
-use super::set::Question;
+use super::set::LabelledQuery;
 
 /// The labels of the notes that a hook's text gives in full, and of all that it names.
-pub struct Given {
+pub struct GivenNotes {
     pub in_full: Vec<String>,
     pub named: Vec<String>,
 }
 
-/// The rates are in percent.
+/// How the prompt hook did on a set of prompts. The rates are in percent.
 #[derive(Serialize)]
 pub struct Injection {
     /// The prompts that have a relevant note.
@@ -30,9 +30,10 @@ pub struct Injection {
 }
 
 impl Injection {
-    pub fn of(prompts: &[(&Question, Given)]) -> Self {
-        let mut categories: BTreeMap<&str, Vec<&(&Question, Given)>> = BTreeMap::new();
-        for prompt in prompts.iter().filter(|(question, _)| !question.category.is_empty()) {
+    /// Works out the rates for all the prompts, and for each category.
+    pub fn of(prompts: &[(&LabelledQuery, GivenNotes)]) -> Self {
+        let mut categories: BTreeMap<&str, Vec<&(&LabelledQuery, GivenNotes)>> = BTreeMap::new();
+        for prompt in prompts.iter().filter(|(query, _)| !query.category.is_empty()) {
             categories.entry(&prompt.0.category).or_default().push(prompt);
         }
         Self {
@@ -44,27 +45,34 @@ impl Injection {
         }
     }
 
-    fn rates(prompts: Vec<&(&Question, Given)>) -> Self {
+    /// Works out the rates for these prompts, with no categories.
+    fn rates(prompts: Vec<&(&LabelledQuery, GivenNotes)>) -> Self {
         let (without, with): (Vec<_>, Vec<_>) =
-            prompts.into_iter().partition(|(question, _)| question.relevant.is_empty());
-        let rate = |prompts: &[&(&Question, Given)], notes: fn(&Given) -> &[String]| {
-            let counts = |(question, given): &&&(&Question, Given)| {
-                notes(given)
-                    .iter()
-                    .any(|id| question.relevant.is_empty() || question.relevant.contains(id))
-            };
-            (prompts.iter().filter(counts).count() as f64 * 1e4 / prompts.len().max(1) as f64)
-                .round()
-                / 100.0
-        };
+            prompts.into_iter().partition(|(query, _)| query.relevant.is_empty());
+
         Self {
             with_relevant: with.len(),
-            recalled: rate(&with, |given| &given.named),
-            recalled_in_full: rate(&with, |given| &given.in_full),
+            recalled: percent_given(&with, |given| &given.named),
+            recalled_in_full: percent_given(&with, |given| &given.in_full),
             without_relevant: without.len(),
-            needless: rate(&without, |given| &given.named),
-            needless_in_full: rate(&without, |given| &given.in_full),
+            needless: percent_given(&without, |given| &given.named),
+            needless_in_full: percent_given(&without, |given| &given.in_full),
             categories: BTreeMap::new(),
         }
     }
+}
+
+/// Returns the percentage of `prompts` whose `notes` hold a relevant one or, for a prompt that has
+/// no relevant note, any at all.
+fn percent_given(
+    prompts: &[&(&LabelledQuery, GivenNotes)],
+    notes: fn(&GivenNotes) -> &[String],
+) -> f64 {
+    let mut count: usize = 0;
+    for (query, given) in prompts {
+        if notes(given).iter().any(|id| query.relevant.is_empty() || query.relevant.contains(id)) {
+            count += 1;
+        }
+    }
+    (count as f64 * 1e4 / prompts.len().max(1) as f64).round() / 100.0
 }

@@ -4,6 +4,7 @@ use serde::Serialize;
 
 use super::DEPTH;
 
+/// The ranking metrics of one query, or their means over several.
 #[derive(Serialize)]
 pub struct Scores {
     pub queries: usize,
@@ -28,7 +29,7 @@ pub struct Scores {
 }
 
 impl Scores {
-    /// One query's scores. `relevant` is not empty.
+    /// Scores one query's results. `relevant` must not be empty.
     pub fn of(found: &[String], relevant: &[String]) -> Self {
         let places: Vec<usize> = (1..=DEPTH)
             .zip(found)
@@ -54,6 +55,7 @@ impl Scores {
         }
     }
 
+    /// Averages several queries' scores, to two decimal places.
     pub fn mean(all: Vec<&Self>) -> Self {
         let mean = |score: fn(&Self) -> f64| {
             (all.iter().copied().map(score).sum::<f64>() / all.len() as f64 * 100.0).round() / 100.0

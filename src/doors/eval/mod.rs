@@ -11,8 +11,8 @@ use std::{collections::BTreeMap, fs, path::Path};
 use serde::Serialize;
 
 use self::{
-    injection::Given,
-    set::{LabelledNote, Question, Set},
+    injection::GivenNotes,
+    set::{LabelledNote, LabelledQuery, LabelledSet},
 };
 pub use self::{
     injection::Injection,
@@ -30,12 +30,13 @@ use crate::{
         note::{Folder, compose, default_title, list_value, text_value},
         scope::Caller,
     },
-    memory::{Memory, Mode, Search, Turn},
+    memory::{Memory, Mode, Search},
 };
 
 /// How many results of each query are judged.
 const DEPTH: usize = 10;
 
+/// How a set is to be run.
 pub struct Trial {
     /// The user's own, for their model and their providers.
     pub settings: Settings,
@@ -45,6 +46,7 @@ pub struct Trial {
     pub misses: usize,
 }
 
+/// The result of running a set.
 #[derive(Serialize)]
 pub struct Report {
     pub mode: Mode,
@@ -61,6 +63,7 @@ pub struct Report {
     pub degraded: Vec<String>,
 }
 
+/// A query whose relevant notes were not all near the top.
 #[derive(Serialize)]
 pub struct Miss {
     pub id: String,
@@ -71,17 +74,30 @@ pub struct Miss {
     pub top: Vec<String>,
 }
 
-/// Runs the set in `folder`. `progress` is told how many queries are done, and how many there are.
+/// What the search found for one query that has a relevant note.
+struct ScoredQuery<'a> {
+    query: &'a LabelledQuery,
+    /// The labels of the results, best first.
+    found: Vec<String>,
+    scores: Scores,
+}
+
+/// Runs the set in `folder`. `progress` is told how many queries are done, and how many there
+/// are.
 pub fn run(folder: &Path, trial: &Trial, progress: &dyn Fn(usize, usize)) -> Result<Report> {
-    let set = Set::read(folder)?;
-    let mut groups: BTreeMap<&str, Vec<&Question>> = BTreeMap::new();
-    set.questions
-        .iter()
-        .for_each(|question| groups.entry(&question.group).or_default().push(question));
-    let (mut prompts, mut degraded, mut mode) = (Vec::new(), Vec::new(), Mode::Keyword);
-    let unanswerable = set.questions.iter().filter(|question| question.relevant.is_empty()).count();
-    let mut answers: Vec<(&Question, Vec<String>, Scores)> = Vec::new();
-    for (group, questions) in groups {
+    let set = LabelledSet::read(folder)?;
+    let mut groups: BTreeMap<&str, Vec<&LabelledQuery>> = BTreeMap::new();
+    for query in &set.queries {
+        groups.entry(&query.group).or_default().push(query);
+    }
+    let unanswerable = set.queries.iter().filter(|query| query.relevant.is_empty()).count();
+    // The hook is judged only by a set that can also catch it giving a note for nothing.
+    let judges_hook = unanswerable > 0;
+    let mut mode = Mode::Keyword;
+    let mut degraded = Vec::new();
+    let mut prompts = Vec::new();
+    let mut scored = Vec::new();
+    for (group, queries) in groups {
         let notes: Vec<&LabelledNote> =
             set.notes.iter().filter(|note| note.group == group).collect();
         let scratch = scratch_folder()?;
@@ -89,75 +105,88 @@ pub fn run(folder: &Path, trial: &Trial, progress: &dyn Fn(usize, usize)) -> Res
         if memory.model_status()?.embedded > 0 {
             mode = trial.mode.unwrap_or(Mode::Hybrid);
         }
-        for question in questions {
-            let reply = (unanswerable > 0)
-                .then(|| memory.answer(&Turn::prompt(&question.text)))
-                .transpose()?;
-            prompts
-                .push((question, given(reply.as_ref().map_or("", |reply| &reply.context), &notes)));
-            progress(prompts.len(), set.questions.len());
-            if question.relevant.is_empty() {
+        for query in queries {
+            let hook_text =
+                if judges_hook { memory.context_for_prompt(&query.text)? } else { String::new() };
+            prompts.push((query, given_notes(&hook_text, &notes)));
+            progress(prompts.len(), set.queries.len());
+            if query.relevant.is_empty() {
                 continue;
             }
             let mut found = Vec::new();
-            if !question.text.trim().is_empty() {
-                let results = memory.search(&Search {
-                    limit: Some(DEPTH),
-                    mode: trial.mode,
-                    ..Search::new(&question.text)
-                })?;
-                let label = |id: &str| {
-                    Some(notes.get(id.rsplit('-').next()?.parse::<usize>().ok()?)?.id.clone())
-                };
-                found.extend(results.results.iter().filter_map(|hit| label(&hit.note.id)));
-                degraded = if degraded.is_empty() { results.degraded } else { degraded };
+            if !query.text.trim().is_empty() {
+                let search =
+                    Search { limit: Some(DEPTH), mode: trial.mode, ..Search::new(&query.text) };
+                let results = memory.search(&search)?;
+                found.extend(
+                    results.results.iter().filter_map(|hit| label_of(&hit.note.id, &notes)),
+                );
+                if degraded.is_empty() {
+                    degraded = results.degraded;
+                }
             }
-            let scores = Scores::of(&found, &question.relevant);
-            answers.push((question, found, scores));
+            let scores = Scores::of(&found, &query.relevant);
+            scored.push(ScoredQuery { query, found, scores });
         }
     }
-
-    let mut categories: BTreeMap<String, Vec<&Scores>> = BTreeMap::new();
-    for (question, _, scores) in
-        answers.iter().filter(|(question, ..)| !question.category.is_empty())
-    {
-        categories.entry(question.category.clone()).or_default().push(scores);
-    }
-    let categories =
-        categories.into_iter().map(|(name, scores)| (name, Scores::mean(scores))).collect();
-    let overall = Scores::mean(answers.iter().map(|(.., scores)| scores).collect());
-    answers.retain(|(.., scores)| scores.recall_at_5 < 100.0);
-    answers.sort_by(|a, b| a.2.ndcg_at_10.total_cmp(&b.2.ndcg_at_10));
-    let miss = |(question, found, _): (&Question, Vec<String>, Scores)| Miss {
-        id: question.id.clone(),
-        query: question.text.clone(),
-        relevant: question.relevant.clone(),
-        rank: found
-            .iter()
-            .position(|id| question.relevant.contains(id))
-            .map(|position| position + 1),
-        top: found.into_iter().take(3).collect(),
-    };
-    let misses = answers.into_iter().take(trial.misses).map(miss).collect();
     Ok(Report {
         notes: set.notes.len(),
         unanswerable,
         mode,
         degraded,
-        injection: (unanswerable > 0).then(|| Injection::of(&prompts)),
-        overall,
-        categories,
-        misses,
+        injection: if judges_hook { Some(Injection::of(&prompts)) } else { None },
+        overall: Scores::mean(scored.iter().map(|one| &one.scores).collect()),
+        categories: means_by_category(&scored),
+        misses: worst_misses(scored, trial.misses),
     })
 }
 
+/// Averages the scores of each category. A query with no category is in none.
+fn means_by_category(scored: &[ScoredQuery]) -> BTreeMap<String, Scores> {
+    let mut categories: BTreeMap<String, Vec<&Scores>> = BTreeMap::new();
+    for ScoredQuery { query, scores, .. } in scored {
+        if !query.category.is_empty() {
+            categories.entry(query.category.clone()).or_default().push(scores);
+        }
+    }
+    categories.into_iter().map(|(name, scores)| (name, Scores::mean(scores))).collect()
+}
+
+/// Picks the `count` worst of the queries that lack a relevant note in their first five
+/// results.
+fn worst_misses(mut scored: Vec<ScoredQuery>, count: usize) -> Vec<Miss> {
+    scored.retain(|one| one.scores.recall_at_5 < 100.0);
+    scored.sort_by(|a, b| a.scores.ndcg_at_10.total_cmp(&b.scores.ndcg_at_10));
+    let mut misses = Vec::new();
+    for ScoredQuery { query, found, .. } in scored.into_iter().take(count) {
+        let first_relevant = found.iter().position(|id| query.relevant.contains(id));
+        misses.push(Miss {
+            id: query.id.clone(),
+            query: query.text.clone(),
+            relevant: query.relevant.clone(),
+            rank: first_relevant.map(|position| position + 1),
+            top: found.into_iter().take(3).collect(),
+        });
+    }
+    misses
+}
+
+/// Finds the label of the note whose id, or whose id's ending, is the number that `build_vault`
+/// gave it.
+fn label_of(id: &str, notes: &[&LabelledNote]) -> Option<String> {
+    let number: usize = id.rsplit('-').next()?.parse().ok()?;
+    Some(notes.get(number)?.id.clone())
+}
+
+/// Makes a folder that is deleted when it is dropped.
 fn scratch_folder() -> Result<tempfile::TempDir> {
     let folder = tempfile::Builder::new().prefix("mam-eval-").tempdir();
     folder.or_cannot("write in", &std::env::temp_dir())
 }
 
-/// The notes that the text of a hook names, as an agent would read it.
-fn given(text: &str, notes: &[&LabelledNote]) -> Given {
+/// Finds the notes that a hook's text names. The 8 digits of an id end a heading if the note is
+/// given in full, and a `mam show` command if it is only pointed to.
+fn given_notes(text: &str, notes: &[&LabelledNote]) -> GivenNotes {
     let named_before = |mark: &str| -> Vec<String> {
         let number = |(at, _)| text.get(usize::checked_sub(at, 8)?..at)?.parse::<usize>().ok();
         text.match_indices(mark)
@@ -166,7 +195,7 @@ fn given(text: &str, notes: &[&LabelledNote]) -> Given {
             .collect()
     };
     let in_full = named_before("]\n");
-    Given { named: [in_full.clone(), named_before("`):")].concat(), in_full }
+    GivenNotes { named: [in_full.clone(), named_before("`):")].concat(), in_full }
 }
 
 /// Writes the notes as `mam` would. Their labels stay out of the files, where they could be
@@ -193,7 +222,7 @@ fn build_vault(folder: &Path, notes: &[&LabelledNote], trial: &Trial) -> Result<
             ("source_session", note.date.as_ref().and_then(text_value)),
             ("tags", list_value(&note.tags)),
             ("aliases", list_value(&note.aliases)),
-            ("cues", list_value(&note.cues).filter(|_| trial.has_cues)),
+            ("cues", if trial.has_cues { list_value(&note.cues) } else { None }),
         ];
         let path = directory.join(format!("1900-01-01-{number:08}.md"));
         fs::write(&path, compose(&keys, &note.text)).or_cannot("write", &path)?;

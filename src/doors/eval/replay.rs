@@ -37,6 +37,7 @@ pub enum Method {
 const METHODS: [Method; 4] =
     [Method::Strict, Method::EveryFile, Method::LookingAround, Method::WideGlobsOnReads];
 
+/// The result of replaying one or more sets.
 #[derive(Serialize)]
 pub struct RulesReport {
     /// The strict figures of all the sets together.
@@ -47,6 +48,7 @@ pub struct RulesReport {
     pub misses: Vec<MissedRules>,
 }
 
+/// The result of replaying one set by every method.
 #[derive(Serialize)]
 pub struct SetReport {
     pub name: String,
@@ -72,6 +74,7 @@ pub struct Delivery {
     pub size_percent: f64,
 }
 
+/// A task, and the ids of the rules that it needed and was not given.
 #[derive(Serialize)]
 pub struct MissedRules {
     pub id: String,
@@ -91,7 +94,9 @@ struct TaskRun {
 
 /// Replays the sets in `folders`, and reports the worst `misses` tasks.
 pub fn replay(folders: &[PathBuf], has_cues: bool, misses: usize) -> Result<RulesReport> {
-    let (mut sets, mut strict_runs, mut missed) = (Vec::new(), Vec::new(), Vec::new());
+    let mut sets = Vec::new();
+    let mut strict_runs = Vec::new();
+    let mut missed = Vec::new();
     for folder in folders {
         let set = RuleSet::read(folder)?;
         let scratch = super::scratch_folder()?;
@@ -102,11 +107,15 @@ pub fn replay(folders: &[PathBuf], has_cues: bool, misses: usize) -> Result<Rule
             for (number, task) in set.tasks.iter().enumerate() {
                 let session = format!("{round}-{number}");
                 let agent = Rehearsal::new(&settings, &scratch.path().join("checkout"), &session)?;
-                runs.push(run_task(&agent, &set, number, method)?);
-                if method == Method::Strict && !runs[number].missed.is_empty() {
-                    let (id, prompt) = (task.id.clone(), task.prompt.clone());
-                    missed.push(MissedRules { id, prompt, missed: runs[number].missed.clone() });
+                let run = run_task(&agent, &set, number, method)?;
+                if method == Method::Strict && !run.missed.is_empty() {
+                    missed.push(MissedRules {
+                        id: task.id.clone(),
+                        prompt: task.prompt.clone(),
+                        missed: run.missed.clone(),
+                    });
                 }
+                runs.push(run);
             }
             methods.push(Delivery::of(method, &runs));
             if method == Method::Strict {
@@ -136,11 +145,13 @@ fn run_task(agent: &Rehearsal, set: &RuleSet, number: usize, method: Method) -> 
     let start = agent.start()?;
     let mut told = agent.prompt(&task.prompt)?;
     for file in reads {
-        told += &if method == Method::WideGlobsOnReads {
+        // An edit brings the notes of wide globs, so it stands in for a read that would.
+        let reply = if method == Method::WideGlobsOnReads {
             agent.edit(file)?
         } else {
             agent.read(file)?
         };
+        told += &reply;
     }
     let early = given_in_full(set, &format!("{start}{told}"));
     for file in &files {
@@ -160,14 +171,14 @@ fn run_task(agent: &Rehearsal, set: &RuleSet, number: usize, method: Method) -> 
     })
 }
 
-/// One file each of the tasks that follow the one with this number.
+/// Picks one file from each of the tasks that follow the one with this number.
 fn unrelated_files(tasks: &[Task], number: usize) -> Vec<&str> {
     let others = tasks[number + 1..].iter().chain(&tasks[..number]);
     let files = others.filter_map(|task| task.strict_files().first().copied());
     files.take(UNRELATED_READS).collect()
 }
 
-/// The ids of the rules that have a heading in what the hook said, and were not cut short.
+/// Finds the ids of the rules that have a heading in what the hook said, and were not cut short.
 fn given_in_full<'a>(set: &'a RuleSet, told: &str) -> BTreeSet<&'a str> {
     let mut given = BTreeSet::new();
     for (number, rule) in set.rules.iter().enumerate() {
@@ -214,11 +225,13 @@ fn write_vault(scratch: &Path, set: &RuleSet, has_cues: bool) -> Result<Settings
 }
 
 impl Delivery {
+    /// Adds up the runs of one method.
     fn of(method: Method, runs: &[TaskRun]) -> Self {
         let sum = |count: fn(&TaskRun) -> usize| runs.iter().map(count).sum::<usize>();
         let ratio =
             |part: usize, whole: usize| (10.0 * part as f64 / whole.max(1) as f64).round() / 10.0;
-        let (needed, characters) = (sum(|run| run.needed), sum(|run| run.characters));
+        let needed = sum(|run| run.needed);
+        let characters = sum(|run| run.characters);
         let delivered = needed - sum(|run| run.missed.len());
         Self {
             method,

@@ -12,11 +12,13 @@ use crate::base::{
     text::Source,
 };
 
-pub struct Set {
+/// Notes, and queries that say which of them they should find.
+pub struct LabelledSet {
     pub notes: Vec<LabelledNote>,
-    pub questions: Vec<Question>,
+    pub queries: Vec<LabelledQuery>,
 }
 
+/// One line of `notes.jsonl`. Each `group` of notes gets a vault of its own.
 #[derive(Deserialize)]
 pub struct LabelledNote {
     #[serde(deserialize_with = "label")]
@@ -34,8 +36,9 @@ pub struct LabelledNote {
     pub cues: Vec<String>,
 }
 
+/// One line of `queries.jsonl`. `relevant` has the ids of the notes in its group that answer it.
 #[derive(Deserialize)]
-pub struct Question {
+pub struct LabelledQuery {
     #[serde(default, deserialize_with = "label")]
     pub id: String,
     pub text: String,
@@ -47,40 +50,41 @@ pub struct Question {
     pub category: String,
 }
 
-impl Set {
+impl LabelledSet {
+    /// Reads the set in `folder`, and checks its dates and ids.
     pub fn read(folder: &Path) -> Result<Self> {
         let mut known = FxHashSet::default();
-        let notes =
-            read_lines(&folder.join("notes.jsonl"), SHAPE, |note: &LabelledNote| {
-                match &note.date {
-                    Some(date) if Moment::parse(date).is_none() => {
-                        Err(format!("`{date}` is not a date such as 2027-02-03"))
-                    }
-                    _ if !known.insert((note.group.clone(), note.id.clone())) => {
-                        Err(format!("the id {} is used twice", note.id))
-                    }
-                    _ => Ok(()),
-                }
-            })?;
-        let questions = read_lines(&folder.join("queries.jsonl"), SHAPE, |question: &Question| {
-            let unknown = question
-                .relevant
-                .iter()
-                .find(|id| !known.contains(&(question.group.clone(), (*id).clone())));
-            unknown
-                .map_or(Ok(()), |id| Err(format!("no note of the query's group has the id {id}")))
+        let notes = read_lines(&folder.join("notes.jsonl"), SHAPE, |note: &LabelledNote| {
+            if let Some(date) = &note.date
+                && Moment::parse(date).is_none()
+            {
+                return Err(format!("`{date}` is not a date such as 2027-02-03"));
+            }
+            if !known.insert((note.group.clone(), note.id.clone())) {
+                return Err(format!("the id {} is used twice", note.id));
+            }
+            Ok(())
         })?;
-        if questions.iter().all(|question| question.relevant.is_empty()) {
+        let queries = read_lines(&folder.join("queries.jsonl"), SHAPE, |query: &LabelledQuery| {
+            for id in &query.relevant {
+                if !known.contains(&(query.group.clone(), id.clone())) {
+                    return Err(format!("no note of the query's group has the id {id}"));
+                }
+            }
+            Ok(())
+        })?;
+        if queries.iter().all(|query| query.relevant.is_empty()) {
             return Err(Error::invalid(format!(
                 "{} has no query with a relevant note",
                 folder.display()
             ))
             .with_hint(SHAPE));
         }
-        Ok(Self { notes, questions })
+        Ok(Self { notes, queries })
     }
 }
 
+/// The hint for a set that cannot be read.
 const SHAPE: &str = "notes.jsonl has a JSON object with `id` and `text` on each line; \
                      queries.jsonl has `text` and `relevant`, a list of those ids";
 
@@ -95,27 +99,29 @@ pub fn read_lines<T: DeserializeOwned>(
     }
     let bytes = fs::read(path).or_cannot("read", path)?;
     let source = Source::decode(&bytes);
-    let lines = source
-        .text
-        .lines()
-        .zip(1..)
-        .map(|(line, number)| (line.trim_matches(['\u{feff}', '\u{1a}', ' ', '\t']), number));
-    let read = |(line, number): (&str, usize)| {
-        let item = serde_json::from_str(line)
-            .map_err(|cause| cause.to_string().replace(" at line 1 ", " at "));
-        let checked = item.and_then(|item| check(&item).map(|()| item));
-        checked.map_err(|why| {
+    let mut items = Vec::new();
+    for (line, number) in source.text.lines().zip(1..) {
+        let line = line.trim_matches(['\u{feff}', '\u{1a}', ' ', '\t']);
+        if line.is_empty() {
+            continue;
+        }
+        let fault = |why: String| {
             Error::invalid(format!("{}, line {number}: {why}", path.display())).with_hint(shape)
-        })
-    };
-    lines.filter(|(line, _)| !line.is_empty()).map(read).collect()
+        };
+        let item = serde_json::from_str(line)
+            .map_err(|cause| fault(cause.to_string().replace(" at line 1 ", " at ")))?;
+        check(&item).map_err(fault)?;
+        items.push(item);
+    }
+    Ok(items)
 }
 
-/// A name that may be written as a number, or left null.
+/// Reads a name that may be written as a number, or left null.
 pub fn label<'de, D: Deserializer<'de>>(deserializer: D) -> Result<String, D::Error> {
     Value::deserialize(deserializer).map(text_of)
 }
 
+/// Reads one such name or a list of them, without blanks or repeats.
 pub fn labels<'de, D: Deserializer<'de>>(deserializer: D) -> Result<Vec<String>, D::Error> {
     let mut labels: Vec<String> = match Value::deserialize(deserializer)? {
         Value::Array(items) => items.into_iter().map(text_of).collect(),
@@ -126,6 +132,7 @@ pub fn labels<'de, D: Deserializer<'de>>(deserializer: D) -> Result<Vec<String>,
     Ok(labels)
 }
 
+/// Turns any JSON value into trimmed text; null is empty.
 fn text_of(value: Value) -> String {
     match value {
         Value::String(text) => text.trim().to_owned(),

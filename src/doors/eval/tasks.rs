@@ -11,16 +11,19 @@ use super::set::{label, labels, read_lines};
 use crate::base::error::{Error, Result};
 
 const TASKS_FILE: &str = "tasks.jsonl";
+/// The hint for a set that cannot be read.
 const SHAPE: &str = "notes.jsonl has a JSON object with `id`, `text`, `paths` and `commands` on \
                      each line; tasks.jsonl has `prompt`, `files`, `commands` and `relevant`, a \
                      list of those ids";
 
+/// One repository's rules, and tasks that say which of them they need.
 pub struct RuleSet {
     pub name: String,
     pub rules: Vec<Rule>,
     pub tasks: Vec<Task>,
 }
 
+/// One line of `notes.jsonl`: a rule with its triggers.
 #[derive(Deserialize)]
 pub struct Rule {
     #[serde(deserialize_with = "label")]
@@ -56,7 +59,8 @@ pub struct Task {
     pub relevant: Vec<String>,
 }
 
-/// The sets of rules at `folder`: itself or, if it has no notes, the folders in it that are one.
+/// Finds the sets of rules at `folder`: itself or, if it has no notes, the folders in it that are
+/// one.
 pub fn rule_folders(folder: &Path) -> Vec<PathBuf> {
     let mut folders = vec![folder.to_owned()];
     if !folder.join("notes.jsonl").exists() && !folder.join(TASKS_FILE).exists() {
@@ -69,6 +73,7 @@ pub fn rule_folders(folder: &Path) -> Vec<PathBuf> {
 }
 
 impl RuleSet {
+    /// Reads the set in `folder`, and checks its ids.
     pub fn read(folder: &Path) -> Result<Self> {
         let mut ids = Vec::new();
         let rules = read_lines(&folder.join("notes.jsonl"), SHAPE, |rule: &Rule| {
@@ -94,7 +99,7 @@ impl RuleSet {
 }
 
 impl Task {
-    /// Its files, without those that an agent touches only because it knows a rule already.
+    /// Returns its files, without those that an agent touches only because it knows a rule already.
     pub fn strict_files(&self) -> Vec<&str> {
         self.files.iter().map(String::as_str).filter(|path| !follows_from_a_rule(path)).collect()
     }
