@@ -52,6 +52,7 @@ macro_rules! word_enum {
 
             impl $name {
                 /// The word for this value.
+                #[allow(dead_code, reason = "not every enum is asked for its word")]
                 pub fn as_str(self) -> &'static str {
                     WORDS[self as usize]
                 }
