@@ -27,7 +27,7 @@ pub type Files = BTreeMap<String, Bytes>;
 /// The files that the memory folders hold on disk.
 pub struct Listing<'a> {
     vault: &'a Vault,
-    pub files: BTreeMap<String, ListedFile>,
+    pub files: BTreeMap<String, FileOnDisk>,
     /// What is there and cannot be carried, with the reason. It must not be taken for deleted.
     pub left_out: BTreeMap<String, &'static str>,
     /// How this vault spells each of [`Folder::ALL`].
@@ -35,7 +35,7 @@ pub struct Listing<'a> {
 }
 
 /// A file of a [`Listing`], not yet read.
-pub struct ListedFile {
+pub struct FileOnDisk {
     on_disk: NotePath,
     pub size: u64,
     pub modified: Moment,
@@ -98,7 +98,7 @@ impl<'a> Listing<'a> {
                 self.left_out.insert(path, reason);
             } else {
                 let modified = metadata.modified().map(Moment::of).unwrap_or_default();
-                self.files.insert(path, ListedFile { on_disk, size: metadata.len(), modified });
+                self.files.insert(path, FileOnDisk { on_disk, size: metadata.len(), modified });
             }
         }
         Ok(subfolders)
