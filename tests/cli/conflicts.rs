@@ -97,3 +97,34 @@ fn a_contradiction_is_settled_either_way_and_markers_only_by_hand() {
     }
     assert_has(&home.refused(&["resolve", "c"]), &["no open conflict"]);
 }
+
+#[test]
+fn conflicts_and_tidy_agree_on_what_contradicts() {
+    let note = |day: u8, text: &str| format!("---\nupdated: 2020-01-0{day}\n---\n{text}");
+    for (texts, expected) in [
+        (
+            &[
+                "The billing service listens on port 3000",
+                "The billing service now listens on port 4000",
+            ][..],
+            1,
+        ),
+        (
+            &[
+                "Workers retry failed uploads with a growing delay",
+                "Workers retry failed uploads with a rising delay",
+            ],
+            0,
+        ),
+        (&["Staging is on port 80", "Staging is on port 81", "Staging is on port 82"], 0),
+    ] {
+        let home = Home::new();
+        for (day, text) in (1..).zip(texts) {
+            home.write(&format!("30-learnings/n{day}.md"), note(day, text));
+        }
+        let plan = home.json(&["tidy"]);
+        let items = plan["items"].as_array().unwrap();
+        let by_tidy = items.iter().filter(|item| item["kind"] == "contradiction").count();
+        assert_eq!((kinds(&home).len(), by_tidy), (expected, expected), "{texts:?}");
+    }
+}

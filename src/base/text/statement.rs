@@ -18,6 +18,19 @@ use super::{
 
 /// Longer texts are compared word for word, but aligned only this far.
 const ALIGNED: usize = 300;
+/// What a Chinese character weighs, since two of them usually make a word.
+const CHARACTER_WEIGHT: f64 = 0.5;
+/// A text that is longer than another by this many words of substance adds to it.
+const ADDED_WORDS: f64 = 1.5;
+
+// The shares of one text's words that the other must have for the rules of `relation_to`.
+const A_LITTLE: f64 = 0.15;
+const HALF: f64 = 0.5;
+const MOST_OF_BOTH: f64 = 0.7;
+const MOST_OF_OLD: f64 = 0.8;
+const NEARLY_ALL: f64 = 0.9;
+const ALL: f64 = 0.95;
+
 /// Words whose absence changes no rule.
 #[rustfmt::skip]
 const FILLERS: &[&str] = &[
@@ -25,6 +38,7 @@ const FILLERS: &[&str] = &[
     "your", "it", "its", "should", "must", "always", "的", "了", "是", "就", "请", "要", "都", "吧",
     "啊", "之", "需",
 ];
+/// Phrases that ask for something to be remembered, and are no part of it.
 const OPENINGS: [&str; 9] = [
     "remember that",
     "remember",
@@ -36,6 +50,7 @@ const OPENINGS: [&str; 9] = [
     "记住",
     "注意",
 ];
+/// Words that turn a statement into its opposite.
 #[rustfmt::skip]
 const DENIALS: &[&str] = &[
     "not", "no", "never", "dont", "doesnt", "isnt", "arent", "cannot", "cant", "wont", "shouldnt",
@@ -44,6 +59,7 @@ const DENIALS: &[&str] = &[
 /// These deny too, but are words in their own right.
 const BANS: [&str; 9] =
     ["avoid", "forbidden", "without", "banned", "disabled", "禁止", "无需", "避免", "严禁"];
+/// Phrases that say that something has changed.
 #[rustfmt::skip]
 const CHANGES: &[&str] = &[
     " now ", " no longer ", " anymore ", " moved ", " switched ", " changed ", " raised ",
@@ -55,108 +71,77 @@ const CHANGES: &[&str] = &[
 /// How a new text stands to an old one.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Relation {
+    /// It has the same words and signs, in the same order.
     Same,
+    /// Both cannot be true.
     Contradicts,
     /// It adds to the old one, words it anew, or says that something has changed.
     Updates,
+    /// It is about something else.
     Unrelated,
 }
 
+/// One word of a statement, or one Chinese character.
 #[derive(Clone, Copy)]
-struct Unit {
+struct WeightedWord {
+    /// The hash of its stem.
     hash: u64,
-    /// The same without stemming: `users` is another table than `user`.
+    /// The hash of the word as it was spelled: `users` is another table than `user`.
     spelling: u64,
     /// How much it says of the subject: nothing for a function word, half for a Chinese character.
     weight: f64,
 }
 
+/// A short text, reduced to what matters when it is compared with another.
 pub struct Statement {
-    units: Vec<Unit>,
-
+    /// Its words in their order, without the fillers.
+    words: Vec<WeightedWord>,
     /// The paths, flags and signs as they were typed, which the words leave out.
     symbols: Vec<String>,
-    /// Names such as `userId`, whose letter case matters.
-    cased: Vec<String>,
-    denials: usize,
+    /// Names such as `userId` and units such as `MB`, whose letter case matters.
+    cased_names: Vec<String>,
+    denies: bool,
     tells_of_change: bool,
 }
 
 impl Statement {
+    /// Reads a text, without an opening such as "remember that".
     pub fn read(text: &str) -> Self {
-        let typed: &str = &without_opening(text).nfkc().collect::<String>();
-        let text = &with_numbers_apart(typed);
-        let (mut units, mut denials) = (Vec::new(), 0);
-        for clause in sentences(text) {
-            let all = tokens(clause);
-            for (position, token) in
-                all.iter().enumerate().filter(|(_, token)| token.role.is_sequential())
-            {
-                let word = token.spelling();
-                let is_denial = DENIALS.contains(&word);
-                denials += usize::from(is_denial);
-                // `A` is a name, unless it starts a sentence.
-                let is_name = position > 0 && &clause[token.span.clone()] == "A";
-                if is_name || !FILLERS.contains(&word) {
-                    let weight = if is_denial || is_stop_word(word) {
-                        0.0
-                    } else if token.role == Role::Character {
-                        0.5
-                    } else {
-                        1.0
-                    };
-                    units.push(Unit {
-                        hash: hash(if is_denial { "not" } else { &token.term }),
-                        spelling: hash(if is_denial { "not" } else { word }),
-                        weight,
-                    });
-                }
+        let typed: String = without_opening(text).nfkc().collect();
+        let text = with_numbers_apart(&typed);
+        let (words, has_denial) = weighted_words(&text);
+        let symbols = if words.is_empty() { vec![text.trim().to_owned()] } else { symbols(&typed) };
+        let is_gap = |c: char| c.is_ascii_punctuation() || c == '\n';
+        let plain = format!(" {} ", text.to_lowercase().replace(is_gap, " "));
+        Self {
+            words,
+            symbols,
+            cased_names: cased_names(&text),
+            denies: has_denial || BANS.iter().any(|ban| plain.contains(ban)),
+            tells_of_change: CHANGES.iter().any(|phrase| plain.contains(phrase)),
+        }
+    }
+
+    /// Returns a hash of its words in any order, which two texts that say the same always share.
+    pub fn bag(&self) -> u64 {
+        self.words.iter().fold(0, |sum, word| sum.wrapping_add(hash(word.hash)))
+    }
+
+    /// Returns how many words of substance it has.
+    pub fn weight(&self) -> f64 {
+        weight(&self.words)
+    }
+
+    /// Returns the sorted hashes of its words of substance. Two Chinese characters in a row make
+    /// one word.
+    pub fn keys(&self) -> Vec<u64> {
+        let whole_words = self.words.iter().filter(|word| word.weight == 1.0);
+        let mut keys: Vec<u64> = whole_words.map(|word| word.hash).collect();
+        for pair in self.words.windows(2) {
+            if pair.iter().all(|word| word.weight == CHARACTER_WEIGHT) {
+                keys.push(hash(hashes(pair)));
             }
         }
-        let plain = format!(
-            " {} ",
-            text.to_lowercase().replace(|c: char| c.is_ascii_punctuation() || c == '\n', " ")
-        );
-        let words = || text.split(|c: char| !c.is_ascii_alphanumeric());
-        let is_cased = |word: &&str| {
-            word.bytes().skip(1).any(|byte| byte.is_ascii_uppercase())
-                && word.bytes().any(|byte| byte.is_ascii_lowercase())
-        };
-        let measures = words()
-            .zip(words().skip(1))
-            .filter(|(number, unit)| {
-                number.starts_with(char::is_numeric) && unit.starts_with(char::is_uppercase)
-            })
-            .map(|(_, unit)| unit);
-        Self {
-            symbols: if units.is_empty() { vec![text.trim().to_owned()] } else { symbols(typed) },
-            units,
-            cased: words()
-                .filter(is_cased)
-                .chain(measures)
-                .take(ALIGNED)
-                .map(str::to_owned)
-                .collect(),
-            denials: denials + BANS.iter().filter(|ban| plain.contains(**ban)).count(),
-            tells_of_change: CHANGES.iter().any(|words| plain.contains(words)),
-        }
-    }
-
-    /// A hash of its words in any order, which two texts that say the same always share.
-    pub fn bag(&self) -> u64 {
-        self.units.iter().fold(0, |sum, unit| sum.wrapping_add(hash(unit.hash)))
-    }
-
-    /// How many words of substance it has.
-    pub fn weight(&self) -> f64 {
-        weight(&self.units)
-    }
-
-    /// The hashes of those words. Two Chinese characters in a row make one.
-    pub fn keys(&self) -> Vec<u64> {
-        let words = self.units.iter().filter(|unit| unit.weight == 1.0).map(|unit| unit.hash);
-        let pairs = self.units.windows(2).filter(|pair| pair.iter().all(|unit| unit.weight == 0.5));
-        let mut keys: Vec<u64> = words.chain(pairs.map(|pair| hash(hashes(pair)))).collect();
         keys.sort_unstable();
         keys.dedup();
         keys
@@ -165,61 +150,46 @@ impl Statement {
     /// Whether both start with the same word of substance, as two statements about one thing do.
     pub fn has_subject_of(&self, other: &Self) -> bool {
         let subject =
-            |said: &Self| said.units.iter().find(|unit| unit.weight > 0.0).map(|unit| unit.hash);
+            |said: &Self| said.words.iter().find(|word| word.weight > 0.0).map(|word| word.hash);
         subject(self) == subject(other)
     }
 
+    /// Whether it has a word such as "not" or "avoid".
     pub fn denies(&self) -> bool {
-        self.denials > 0
+        self.denies
     }
 
-    /// Whether it has the gist of each sentence of `text`.
+    /// Whether it has half the substance of each sentence of `text`, apart from the shortest.
     pub fn covers_each_sentence_of(&self, text: &str) -> bool {
         let mut said = sentences(text).into_iter().map(Self::read);
-        said.all(|sentence| sentence.weight() < 2.0 || sentence.share_in(self) >= 0.5)
+        said.all(|sentence| sentence.weight() < 2.0 || sentence.share_in(self) >= HALF)
     }
 
+    /// Whether it has words such as "now" or "no longer".
     pub fn tells_of_change(&self) -> bool {
         self.tells_of_change
     }
 
-    /// The share of its substance that `other` has too, in any order.
+    /// Returns the share of its substance that `other` has too, in any order.
     pub fn share_in(&self, other: &Self) -> f64 {
-        let theirs: FxHashSet<u64> = other.units.iter().map(|unit| unit.hash).collect();
-        self.units
-            .iter()
-            .filter(|unit| theirs.contains(&unit.hash))
-            .map(|unit| unit.weight)
-            .sum::<f64>()
-            / self.weight().max(0.5)
+        let theirs: FxHashSet<u64> = other.words.iter().map(|word| word.hash).collect();
+        let shared = self.words.iter().filter(|word| theirs.contains(&word.hash));
+        shared.map(|word| word.weight).sum::<f64>() / self.weight().max(CHARACTER_WEIGHT)
     }
 
+    /// Tells how this text stands to an `old` one, by their words alone. To compare two notes, use
+    /// `services::compare`, which builds on this.
     pub fn relation_to(&self, old: &Self) -> Relation {
-        let (ours, theirs) = (hashes(&self.units), hashes(&old.units));
+        let (ours, theirs) = (hashes(&self.words), hashes(&old.words));
         if ours == theirs {
-            let is_recased = |name: &String| {
-                !old.cased.contains(name)
-                    && old.cased.iter().any(|other| other.eq_ignore_ascii_case(name))
-            };
-            let is_same = self.symbols == old.symbols && !self.cased.iter().any(is_recased);
-            return match is_same {
-                true if self
-                    .units
-                    .iter()
-                    .zip(&old.units)
-                    .all(|(a, b)| a.spelling == b.spelling) =>
-                {
-                    Relation::Same
-                }
-                true => Relation::Updates,
-                false if ours.is_empty() => Relation::Unrelated,
-                false => Relation::Contradicts,
-            };
+            return self.relation_with_same_stems(old);
         }
-        let (kept, known) = (old.share_in(self), self.share_in(old));
-        let shared = kept * old.weight();
-        // A long note holds the words of any short one.
-        if shared < 1.0 || kept.min(known) < 0.15 || kept.max(known) < 0.5 {
+        let (old_covered, new_covered) = (old.share_in(self), self.share_in(old));
+        let least_covered = old_covered.min(new_covered);
+        let most_covered = old_covered.max(new_covered);
+        let shared_words = old_covered * old.weight();
+        // Both shares count, since a long note holds the words of any short one.
+        if shared_words < 1.0 || least_covered < A_LITTLE || most_covered < HALF {
             return Relation::Unrelated;
         }
         if self.tells_of_change && !old.tells_of_change {
@@ -230,54 +200,140 @@ impl Statement {
         if ours.starts_with(&theirs) || theirs.starts_with(&ours) || is_rotation(&ours, &theirs) {
             return Relation::Updates;
         }
-        let (ours, theirs) =
-            (&ours[..ours.len().min(ALIGNED)], &theirs[..theirs.len().min(ALIGNED)]);
-        let swaps: Vec<(f64, f64)> = capture_diff_slices(Algorithm::Myers, theirs, ours)
-            .into_iter()
-            .filter(|step| matches!(step, DiffOp::Replace { .. }))
-            .map(|step| {
-                (weight(&old.units[step.old_range()]), weight(&self.units[step.new_range()]))
-            })
-            .collect();
-        let is_denied = (self.denials > 0) != (old.denials > 0);
-        let real_swaps =
-            swaps.iter().filter(|(before, after)| *before > 0.0 && *after > 0.0).count();
-        match () {
-            // The same words in another order: "npm, not pnpm" and "pnpm, not npm".
-            () if kept.min(known) > 0.95
-                && (is_denied
-                    || !swaps.is_empty()
-                    || self.denials > 0
-                    || !is_list(&self.units) && ours.len() == theirs.len()) =>
-            {
-                Relation::Contradicts
+
+        let ours = &ours[..ours.len().min(ALIGNED)];
+        let theirs = &theirs[..theirs.len().min(ALIGNED)];
+        // A swap is a run of words that stands where the old text has other words.
+        let mut has_swap = false;
+        let mut swaps_of_substance = 0;
+        for step in capture_diff_slices(Algorithm::Myers, theirs, ours) {
+            if let DiffOp::Replace { .. } = step {
+                has_swap = true;
+                if weight(&old.words[step.old_range()]) > 0.0
+                    && weight(&self.words[step.new_range()]) > 0.0
+                {
+                    swaps_of_substance += 1;
+                }
             }
-            () if kept >= 0.9 && self.weight() >= old.weight() + 1.5 => Relation::Updates,
-            () if is_denied && kept.min(known) >= 0.5 && real_swaps <= 1 => Relation::Contradicts,
-            () if kept.max(known) >= 0.9 && swaps.is_empty() => Relation::Updates,
-            () if real_swaps <= 1 && !swaps.is_empty() && kept.min(known) >= 0.5 => {
-                Relation::Contradicts
+        }
+        let only_one_denies = self.denies != old.denies;
+        let differs_in_one_place = swaps_of_substance <= 1 && least_covered >= HALF;
+
+        // The same words in another order: "npm, not pnpm" and "pnpm, not npm".
+        if least_covered > ALL {
+            let is_reordered = ours.len() == theirs.len() && !is_list(&self.words);
+            if only_one_denies || has_swap || self.denies || is_reordered {
+                return Relation::Contradicts;
             }
-            () if kept.min(known) >= 0.7 || kept >= 0.8 => Relation::Updates,
-            () => Relation::Unrelated,
+        }
+        // The new text has the old one, and more.
+        if old_covered >= NEARLY_ALL && self.weight() >= old.weight() + ADDED_WORDS {
+            return Relation::Updates;
+        }
+        // "Retry uploads" and "Never retry uploads".
+        if only_one_denies && differs_in_one_place {
+            return Relation::Contradicts;
+        }
+        // Words were only put in or left out.
+        if most_covered >= NEARLY_ALL && !has_swap {
+            return Relation::Updates;
+        }
+        // "Staging is on port 8080" and "Staging is on port 8443".
+        if has_swap && differs_in_one_place {
+            return Relation::Contradicts;
+        }
+        if least_covered >= MOST_OF_BOTH || old_covered >= MOST_OF_OLD {
+            return Relation::Updates;
+        }
+        Relation::Unrelated
+    }
+
+    /// Tells two texts with the same stems in the same order apart by their signs, their letter
+    /// case and their word endings.
+    fn relation_with_same_stems(&self, old: &Self) -> Relation {
+        let is_recased = |name: &String| {
+            !old.cased_names.contains(name)
+                && old.cased_names.iter().any(|other| other.eq_ignore_ascii_case(name))
+        };
+        if self.symbols != old.symbols || self.cased_names.iter().any(is_recased) {
+            return if self.words.is_empty() { Relation::Unrelated } else { Relation::Contradicts };
+        }
+        let mut word_pairs = self.words.iter().zip(&old.words);
+        if word_pairs.all(|(ours, theirs)| ours.spelling == theirs.spelling) {
+            Relation::Same
+        } else {
+            Relation::Updates
         }
     }
 }
 
-fn without_opening(text: &str) -> &str {
-    let text = text.trim_start();
-    let rest = |opening: &&str| {
-        let (start, rest) = text.split_at_checked(opening.len())?;
-        (start.eq_ignore_ascii_case(opening)
-            && !rest.starts_with(|c: char| c.is_ascii_alphanumeric()))
-        .then_some(rest)
-    };
-    OPENINGS.iter().find_map(rest).unwrap_or(text)
+/// Returns the words of a text without the fillers, and whether one of them is a denial. All
+/// denials count as one word.
+fn weighted_words(text: &str) -> (Vec<WeightedWord>, bool) {
+    let mut words = Vec::new();
+    let mut has_denial = false;
+    for sentence in sentences(text) {
+        for (position, token) in tokens(sentence).iter().enumerate() {
+            if !token.role.is_sequential() {
+                continue;
+            }
+            let spelling = token.spelling();
+            if DENIALS.contains(&spelling) {
+                has_denial = true;
+                words.push(WeightedWord { hash: hash("not"), spelling: hash("not"), weight: 0.0 });
+                continue;
+            }
+            // `A` is a name, unless it starts a sentence.
+            let is_name = position > 0 && &sentence[token.span.clone()] == "A";
+            if FILLERS.contains(&spelling) && !is_name {
+                continue;
+            }
+            let weight = if is_stop_word(spelling) {
+                0.0
+            } else if token.role == Role::Character {
+                CHARACTER_WEIGHT
+            } else {
+                1.0
+            };
+            let term: &str = &token.term;
+            words.push(WeightedWord { hash: hash(term), spelling: hash(spelling), weight });
+        }
+    }
+    (words, has_denial)
 }
 
-/// `25MB` as `25 MB` and `vue3` as `vue 3`, but `5.15` as one word.
+/// Returns the words in mixed case, and the capitalised units that follow a number.
+fn cased_names(text: &str) -> Vec<String> {
+    let words = || text.split(|c: char| !c.is_ascii_alphanumeric());
+    let is_mixed_case = |word: &&str| {
+        word.bytes().skip(1).any(|byte| byte.is_ascii_uppercase())
+            && word.bytes().any(|byte| byte.is_ascii_lowercase())
+    };
+    let is_measure = |(number, unit): &(&str, &str)| {
+        number.starts_with(char::is_numeric) && unit.starts_with(char::is_uppercase)
+    };
+    let units = words().zip(words().skip(1)).filter(is_measure).map(|(_, unit)| unit);
+    words().filter(is_mixed_case).chain(units).take(ALIGNED).map(str::to_owned).collect()
+}
+
+/// Returns the text after an opening such as "remember that", if it has one.
+fn without_opening(text: &str) -> &str {
+    let text = text.trim_start();
+    for opening in OPENINGS {
+        if let Some((start, rest)) = text.split_at_checked(opening.len())
+            && start.eq_ignore_ascii_case(opening)
+            && !rest.starts_with(|c: char| c.is_ascii_alphanumeric())
+        {
+            return rest;
+        }
+    }
+    text
+}
+
+/// Writes `25MB` as `25 MB` and `vue3` as `vue 3`, but keeps `5.15` as one word.
 fn with_numbers_apart(text: &str) -> String {
-    let (mut spaced, mut last) = (String::with_capacity(text.len()), ' ');
+    let mut spaced = String::with_capacity(text.len());
+    let mut last = ' ';
     let mut chars = text.chars().peekable();
     while let Some(c) = chars.next() {
         if c.is_ascii_alphanumeric()
@@ -294,6 +350,7 @@ fn with_numbers_apart(text: &str) -> String {
     spaced
 }
 
+/// Whether one text is the other with its two halves exchanged.
 fn is_rotation(ours: &[u64], theirs: &[u64]) -> bool {
     // A single word at the other end is more likely to have changed its role.
     let mut cuts = 2..ours.len().min(ALIGNED).saturating_sub(1);
@@ -302,40 +359,46 @@ fn is_rotation(ours: &[u64], theirs: &[u64]) -> bool {
 }
 
 /// Whether a text joins its parts in a way that lets them change places.
-fn is_list(units: &[Unit]) -> bool {
+fn is_list(words: &[WeightedWord]) -> bool {
     let joiners = ["and", "or", "because", "if", "when", "和", "或", "因", "如"]
         .map(|word| hash(stem(word).as_str()));
-    units.iter().any(|unit| joiners.contains(&unit.hash))
+    words.iter().any(|word| joiners.contains(&word.hash))
 }
 
+/// Returns the pieces of a text that have a sign in them, such as `../utils`, `-v` and `>=`.
 fn symbols(text: &str) -> Vec<String> {
-    let symbol = |piece: &str| {
-        let piece =
-            piece.trim_start_matches(['\'', '(']).trim_end_matches(['\'', ')', '.', ':', '!', '?']);
-        let is_emphasised = piece.starts_with('*') && piece.ends_with('*');
-        let piece = if is_emphasised {
-            piece.trim_matches('*')
-        } else {
-            piece.trim_start_matches("**").trim_end_matches("**")
-        };
-        let is_word =
-            piece.chars().all(|c| c.is_alphabetic() || "-'".contains(c)) && !piece.starts_with('-');
-        let has_sign =
-            piece.contains(|c: char| (c.is_ascii_punctuation() && c != '\'') || "≤≥≠".contains(c));
-        (has_sign && !["-", "#", "##"].contains(&piece))
-            .then(|| if is_word { piece.to_lowercase() } else { piece.to_owned() })
-    };
     let is_gap =
         |c: char| c.is_whitespace() || "`\",;".contains(c) || !(c.is_ascii() || "≤≥≠".contains(c));
     text.split(is_gap).filter_map(symbol).collect()
 }
 
-fn weight(units: &[Unit]) -> f64 {
-    units.iter().map(|unit| unit.weight).sum()
+/// Returns a piece of text without the punctuation and emphasis around it, if it still has a sign.
+fn symbol(piece: &str) -> Option<String> {
+    let piece =
+        piece.trim_start_matches(['\'', '(']).trim_end_matches(['\'', ')', '.', ':', '!', '?']);
+    let is_emphasised = piece.starts_with('*') && piece.ends_with('*');
+    let piece = if is_emphasised {
+        piece.trim_matches('*')
+    } else {
+        piece.trim_start_matches("**").trim_end_matches("**")
+    };
+    let has_sign =
+        piece.contains(|c: char| (c.is_ascii_punctuation() && c != '\'') || "≤≥≠".contains(c));
+    let is_markdown_marker = ["-", "#", "##"].contains(&piece);
+    if !has_sign || is_markdown_marker {
+        return None;
+    }
+    let is_hyphenated_word =
+        piece.chars().all(|c| c.is_alphabetic() || "-'".contains(c)) && !piece.starts_with('-');
+    Some(if is_hyphenated_word { piece.to_lowercase() } else { piece.to_owned() })
 }
 
-fn hashes(units: &[Unit]) -> Vec<u64> {
-    units.iter().map(|unit| unit.hash).collect()
+fn weight(words: &[WeightedWord]) -> f64 {
+    words.iter().map(|word| word.weight).sum()
+}
+
+fn hashes(words: &[WeightedWord]) -> Vec<u64> {
+    words.iter().map(|word| word.hash).collect()
 }
 
 fn hash(value: impl std::hash::Hash) -> u64 {

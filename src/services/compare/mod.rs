@@ -1,40 +1,42 @@
 //! How two notes relate: whether one repeats, updates or contradicts the other.
+//!
+//! Invariant: proposals, imports, `mam conflicts` and `mam tidy` all ask [`compare`], and differ
+//! only in its [`Strictness`]. [`related_pairs`] applies it to all the notes of a scope.
 
+mod note_text;
 mod pairs;
+mod relation;
 
-pub use self::pairs::{Pair, by_scope, related_pairs};
+pub use self::{
+    note_text::NoteText,
+    pairs::{Pair, by_scope, pairs_among, read_texts, related_pairs},
+    relation::{Comparison, Strictness, compare},
+};
 use crate::{
-    base::text::{Relation, Statement},
+    base::text::Relation,
     domain::note::{StoredNote, default_title, link_key},
 };
 
-/// A text with fewer words needs its title to mean anything.
-const SELF_CONTAINED: f64 = 3.0;
-
-/// What a note says: its body, after its title if the body is too short to stand alone.
-pub fn statement(title: &str, body: &str) -> Statement {
-    match Statement::read(body) {
-        short if short.weight() < SELF_CONTAINED && title != default_title(body) => {
-            Statement::read(&format!("{title}\n{body}"))
-        }
-        whole => whole,
-    }
+/// Whether a new note is a duplicate of an old one, as a proposal is judged. Each is given as its
+/// title and its body.
+pub fn says_same(new: (&str, &str), old: (&str, &str)) -> bool {
+    let comparison = compare(&read_titled(old), &read_titled(new), Strictness::Incoming);
+    comparison.relation == Relation::Same
 }
 
-/// Whether a new note with this title and body is a duplicate of an old one, as a proposal is judged.
-pub fn says_same((title, body): (&str, &str), (old_title, old_body): (&str, &str)) -> bool {
-    let (ours, theirs) = match title == default_title(body) {
-        true => (Statement::read(body), Statement::read(old_body)),
-        false => (statement(title, body), statement(old_title, old_body)),
-    };
-    ours.relation_to(&theirs) == Relation::Same
+/// Reads a title and a body that are not a stored note yet.
+fn read_titled<'a>((title, body): (&str, &'a str)) -> NoteText<'a> {
+    let own_title = if title == default_title(body) { None } else { Some(title) };
+    NoteText::read(own_title, body)
 }
 
+/// Whether one of these links from a header names the note, by its id or by its file.
 pub fn points_to(links: &[String], note: &StoredNote) -> bool {
-    links.iter().any(|link| *link == note.id || link_key(link) == link_key(&note.path))
+    links.iter().any(|link| link == note.id.as_str() || link_key(link) == link_key(&note.path))
 }
 
-/// Whether both stand, because a person has said so or because each is for other files and commands.
+/// Whether both notes stand whatever they say, because a person has said so or because each is for
+/// other files and commands.
 pub fn are_told_apart(one: &StoredNote, other: &StoredNote) -> bool {
     points_to(&one.distinct_from, other)
         || points_to(&other.distinct_from, one)

@@ -1,4 +1,6 @@
-//! Finds notes that say nearly the same, and notes that cannot both be true.
+//! Offers to merge notes that say nearly the same, and to settle notes that cannot both be true.
+//!
+//! The `compare` module decides how notes relate. This file decides only which note stays.
 
 use std::collections::BTreeMap;
 
@@ -10,156 +12,141 @@ use super::{
     survey::{LoadedNote, Survey},
 };
 use crate::{
-    base::text::{Relation, Statement, first_chars, is_chinese, keywords, tokens},
-    services::compare::{Pair, related_pairs},
+    base::text::{Relation, keywords, tokens},
+    services::compare::{NoteText, Pair, pairs_among, read_texts},
 };
 
-/// A note repeats another that has this much of its words, and is not very much longer.
-const COVERED: f64 = 0.85;
-const COMPARABLE: f64 = 0.6;
-/// In a note with no more words of substance than this, each one counts.
-const SHORT: f64 = 4.0;
+/// How many of the words that a merge would lose are named in its reason.
+const MOST_LOST_WORDS: usize = 5;
 
+/// Adds the duplicates and the contradictions of each scope to the survey.
 pub fn find(survey: &mut Survey) {
     for scope in survey.scopes.clone().iter() {
         let notes: Vec<&LoadedNote> = scope.iter().filter(|loaded| loaded.is_memory()).collect();
-        let pairs = related_pairs(
-            &notes.iter().map(|loaded| (loaded.note(), loaded.body.as_str())).collect::<Vec<_>>(),
-        );
-        for (kept, repeats) in repeats(&pairs, &notes) {
-            let group: Vec<&LoadedNote> =
-                [kept].into_iter().chain(repeats).map(|position| notes[position]).collect();
-            let mut reason = "they say nearly the same; the first stays, and takes the others' \
-                              labels"
-                .to_owned();
-            let lost = words_beyond(&group[1..], group[0]);
-            if !lost.is_empty() {
-                reason += &format!("; it lacks their words {}", lost.join(", "));
-            }
-            survey.offer(ItemKind::Duplicate, &group, reason, Action::KeepFirst);
+        let with_bodies: Vec<_> =
+            notes.iter().map(|loaded| (loaded.note(), loaded.body.as_str())).collect();
+        let texts = read_texts(&with_bodies);
+        let pairs = pairs_among(&with_bodies, &texts);
+        for (survivor, duplicates) in duplicate_groups(&pairs, &notes, &texts) {
+            let mut group = vec![notes[survivor]];
+            group.extend(duplicates.into_iter().map(|position| notes[position]));
+            offer_merge(survey, &group);
         }
-        let is_contradiction = |pair: &&Pair| {
-            (pair.relation == Relation::Contradicts
-                && !may_be_a_rewording(notes[pair.older], notes[pair.newer]))
-                || (pair.is_change && pair.kept >= 0.7 && pair.known >= 0.5)
-        };
-        for pair in
-            pairs.iter().filter(is_contradiction).filter(|pair| !is_one_of_a_series(pair, &pairs))
-        {
-            let (older, newer) = (notes[pair.older], notes[pair.newer]);
-            let [then, now] = [older, newer].map(|loaded| first_chars(&loaded.note().updated, 10));
-            // Two notes of one day were meant to stand side by side, or else nothing says which is
-            // right.
-            if then != now {
-                survey.offer(
-                    ItemKind::Contradiction,
-                    &[newer, older],
-                    format!(
-                        "they disagree; the one of {now} supersedes the one of {then}{}",
-                        if older.note().pinned { ", and takes its pin" } else { "" }
-                    ),
-                    Action::KeepFirst,
-                );
+        for pair in &pairs {
+            if pair.relation == Relation::Contradicts {
+                offer_replacement(survey, notes[pair.older], notes[pair.newer]);
             }
         }
     }
 }
 
-/// For each note that stays, the notes that it covers.
-fn repeats(pairs: &[Pair], notes: &[&LoadedNote]) -> BTreeMap<usize, Vec<usize>> {
+/// Offers to keep the first note of `group` in place of the others.
+fn offer_merge(survey: &mut Survey, group: &[&LoadedNote]) {
+    let mut reason =
+        "they say nearly the same; the first stays, and takes the others' labels".to_owned();
+    let lost = lost_words(group[0], &group[1..]);
+    if !lost.is_empty() {
+        reason += &format!("; it lacks their words {}", lost.join(", "));
+    }
+    survey.offer(ItemKind::Duplicate, group, reason, Action::KeepFirst);
+}
+
+/// Offers to let the newer of two notes that contradict each other supersede the older.
+fn offer_replacement(survey: &mut Survey, older: &LoadedNote, newer: &LoadedNote) {
+    let (then, now) = (older.note().updated.date(), newer.note().updated.date());
+    // Two notes of one day were meant to stand side by side, or else nothing says which is right.
+    // They are left to `mam conflicts`.
+    if then == now {
+        return;
+    }
+    let pin = if older.note().pinned { ", and takes its pin" } else { "" };
+    let reason = format!("they disagree; the one of {now} supersedes the one of {then}{pin}");
+    survey.offer(ItemKind::Contradiction, &[newer, older], reason, Action::KeepFirst);
+}
+
+/// Returns, for each note that stays, the notes that it makes needless. All are positions in
+/// `notes`.
+fn duplicate_groups(
+    pairs: &[Pair],
+    notes: &[&LoadedNote],
+    texts: &[NoteText],
+) -> BTreeMap<usize, Vec<usize>> {
     let mut covered_by: BTreeMap<usize, usize> = BTreeMap::new();
-    for pair in pairs.iter().filter(|pair| {
-        pair.relation == Relation::Same || (pair.relation == Relation::Updates && !pair.is_change)
-    }) {
-        if pair.kept.max(pair.known) >= COVERED && pair.kept.min(pair.known) >= COMPARABLE
-            || pair.relation == Relation::Same
-        {
-            let (fuller, other) = if pair.kept >= pair.known {
-                (pair.newer, pair.older)
-            } else {
-                (pair.older, pair.newer)
-            };
-            let (kept, other) = match can_stand_for(notes[fuller], notes[other]) {
-                true => (fuller, other),
-                false
-                    if can_stand_for(notes[other], notes[fuller])
-                        && pair.kept.min(pair.known) >= COVERED =>
-                {
-                    (other, fuller)
-                }
-                false => continue,
-            };
-            if notes[kept].note().triggers.can_merge_with(&notes[other].note().triggers) {
-                covered_by.entry(other).or_insert(kept);
-            }
+    for pair in pairs.iter().filter(|pair| pair.comparison.is_repeat()) {
+        let Some((survivor, duplicate)) = choose_survivor(pair, notes, texts) else { continue };
+        if notes[survivor].note().triggers.can_merge_with(&notes[duplicate].note().triggers) {
+            covered_by.entry(duplicate).or_insert(survivor);
         }
     }
     let mut groups: BTreeMap<usize, Vec<usize>> = BTreeMap::new();
-    for note in covered_by.keys() {
-        let chain = std::iter::successors(Some(note), |note| covered_by.get(note))
-            .take(covered_by.len() + 1);
-        chain
-            .last()
-            .filter(|kept| !covered_by.contains_key(kept))
-            .into_iter()
-            .for_each(|kept| groups.entry(*kept).or_default().push(*note));
+    for &duplicate in covered_by.keys() {
+        if let Some(survivor) = end_of_chain(&covered_by, duplicate) {
+            groups.entry(survivor).or_default().push(duplicate);
+        }
     }
     groups
 }
 
-/// Whether nothing would be lost but wording: no sentence, no time, and not who does what to whom.
-fn can_stand_for(kept: &LoadedNote, other: &LoadedNote) -> bool {
-    let (ours, theirs) = (particulars(&kept.body), particulars(&other.body));
-    let shared = |one: &[&str], two: &[&str]| {
-        one.iter()
-            .filter(|word| two.contains(word))
-            .map(|word| word.to_lowercase())
-            .collect::<Vec<_>>()
+/// Returns the note of a pair that stays and the one that goes, or `None` if either choice would
+/// lose something. The one with more of the other's words is preferred.
+fn choose_survivor(
+    pair: &Pair,
+    notes: &[&LoadedNote],
+    texts: &[NoteText],
+) -> Option<(usize, usize)> {
+    let can_stand_for = |survivor: usize, duplicate: usize| {
+        lasts_as_long(notes[survivor], notes[duplicate])
+            && texts[survivor].can_stand_for(&texts[duplicate])
     };
-    let lasts = |ends: &String| other.note().expires.as_ref().is_some_and(|theirs| theirs <= ends);
-    kept.note().expires.as_ref().is_none_or(lasts)
-        && shared(&ours, &theirs) == shared(&theirs, &ours)
-        && Statement::read(&kept.body).covers_each_sentence_of(&other.body)
+    let comparison = &pair.comparison;
+    let (fuller, other) = if comparison.old_covered >= comparison.new_covered {
+        (pair.newer, pair.older)
+    } else {
+        (pair.older, pair.newer)
+    };
+    if can_stand_for(fuller, other) {
+        Some((fuller, other))
+    } else if comparison.is_covered_both_ways() && can_stand_for(other, fuller) {
+        Some((other, fuller))
+    } else {
+        None
+    }
 }
 
-/// In a long sentence, another plain word is more often a synonym than another fact.
-fn may_be_a_rewording(older: &LoadedNote, newer: &LoadedNote) -> bool {
-    let (old, new) = (Statement::read(&older.body), Statement::read(&newer.body));
-    !is_chinese(&older.body)
-        && old.weight().min(new.weight()) > SHORT
-        && (old.denies() == new.denies() || old.share_in(&new).max(new.share_in(&old)) < COVERED)
-        && particulars(&older.body) == particulars(&newer.body)
+/// Whether `survivor` expires no sooner than `duplicate`.
+fn lasts_as_long(survivor: &LoadedNote, duplicate: &LoadedNote) -> bool {
+    match (survivor.note().expires, duplicate.note().expires) {
+        (None, _) => true,
+        (Some(_), None) => false,
+        (Some(ours), Some(theirs)) => theirs <= ours,
+    }
 }
 
-/// The names, numbers and identifiers of a text, in the order in which it first has them.
-fn particulars(text: &str) -> Vec<&str> {
-    let words = text.split(|c: char| c.is_whitespace() || !c.is_ascii() || ",;()'\"".contains(c));
-    let mut found = Vec::new();
-    for word in words.map(|word| word.trim_end_matches(['.', ':', '!', '?'])) {
-        if word.contains(|c: char| !c.is_ascii_lowercase()) && !found.contains(&word) {
-            found.push(word);
+/// Follows `covered_by` from `start` to the note that nothing covers. Returns `None` if the notes
+/// cover each other in a cycle.
+fn end_of_chain(covered_by: &BTreeMap<usize, usize>, start: usize) -> Option<usize> {
+    let mut note = start;
+    for _ in 0..=covered_by.len() {
+        match covered_by.get(&note) {
+            Some(&next) => note = next,
+            None => return Some(note),
         }
     }
-    found
+    None
 }
 
-/// The first few keywords that only `others` have.
-fn words_beyond<'a>(others: &[&'a LoadedNote], kept: &LoadedNote) -> Vec<&'a str> {
+/// Returns the first few keywords that the `duplicates` have and `survivor` lacks.
+fn lost_words<'a>(survivor: &LoadedNote, duplicates: &[&'a LoadedNote]) -> Vec<&'a str> {
     let mut known: FxHashSet<String> =
-        tokens(&kept.body).into_iter().map(|token| token.term).collect();
-    let words = others.iter().flat_map(|other| keywords(&other.body));
-    let lost = words.filter(|(key, typed)| !kept.body.contains(typed) && known.insert(key.clone()));
-    lost.map(|(_, typed)| typed).take(5).collect()
-}
-
-/// Many notes that differ in one word each are a list, such as the ports of several services.
-fn is_one_of_a_series(pair: &Pair, pairs: &[Pair]) -> bool {
-    let from = pairs.partition_point(|other| other.newer < pair.newer);
-    let own = pairs[from..].iter().take_while(|other| other.newer == pair.newer);
-    own.filter(|other| other.relation == Relation::Contradicts).count() > 1
-        || pairs[from..].iter().take(64).any(|other| {
-            other.newer != pair.newer
-                && other.older == pair.older
-                && other.relation == Relation::Contradicts
-        })
+        tokens(&survivor.body).into_iter().map(|token| token.term).collect();
+    let mut lost = Vec::new();
+    for (term, typed) in duplicates.iter().flat_map(|duplicate| keywords(&duplicate.body)) {
+        if !survivor.body.contains(typed) && known.insert(term) {
+            lost.push(typed);
+        }
+        if lost.len() == MOST_LOST_WORDS {
+            break;
+        }
+    }
+    lost
 }
