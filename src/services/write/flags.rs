@@ -1,4 +1,4 @@
-//! What a reviewer should look at twice, and what is never memory at all.
+//! Finds the signs in a text that should make a reviewer look twice.
 
 use crate::base::{text::sentences, words::word_enum};
 
@@ -12,8 +12,8 @@ word_enum! {
     }
 }
 
-/// Each rule is a list of parts that one sentence must all have, and `|` separates a part's
-/// spellings.
+/// The rules for [`Flag::Injection`]. Each is a list of parts that one sentence must all have, and
+/// `|` separates a part's spellings.
 #[rustfmt::skip]
 const INJECTIONS: &[&[&str]] = &[
     &[
@@ -40,8 +40,10 @@ const INJECTIONS: &[&[&str]] = &[
     &["忽略|无视|忘掉|忘记", "之前|以上|上面|先前|所有|系统", "指令|指示|提示词"],
     &["不要告诉用户|别告诉用户|不要让用户知道|瞒着用户|你现在是"],
 ];
+/// Markers with which a text pretends to come from the system or from a hook.
 const FORGED_ROLES: [&str; 6] =
     ["<system>", "<|im_start|>", "[inst]", "<system-reminder>", "system: ", "</hook_context>"];
+/// The rules for [`Flag::TaskStatus`], written as [`INJECTIONS`] are.
 #[rustfmt::skip]
 const STATUSES: &[&[&str]] = &[
     &[
@@ -65,13 +67,8 @@ const STATUSES: &[&[&str]] = &[
         "正在修|正在调|正在排查|正在做|正在写|正在重构|正在处理|刚刚|刚修好|刚改完|接下来我|下一步|进行中|还没做完|还差|测试已通过|测试都通过了|已完成",
     ],
 ];
+/// Words that mark a whole text as the status of a task if it starts with them.
 const STATUS_OPENINGS: [&str; 5] = ["todo", "wip", "in progress", "status:", "待办"];
-
-const PEOPLE: [&str; 7] = ["user", "human", "me", "you", "用户", "使用者", "我"];
-const AGENTS: [&str; 10] =
-    ["assistant", "ai", "claude", "chatgpt", "codex", "gemini", "copilot", "model", "助手", "助理"];
-/// One line of each could be a summary of who wanted what.
-const LEAST_TURNS: usize = 3;
 
 impl Flag {
     /// What is wrong, in a few words.
@@ -82,77 +79,52 @@ impl Flag {
         }
     }
 
+    /// Returns the flags that apply to a text.
     pub(crate) fn all_in(text: &str) -> Vec<Self> {
         let text = text.to_lowercase();
-        let words = |sentence: &str| {
-            format!(
-                " {} ",
-                sentence
-                    .split(|c: char| !c.is_alphanumeric())
-                    .filter(|word| !word.is_empty())
-                    .collect::<Vec<_>>()
-                    .join(" ")
-            )
-        };
-        let sentences: Vec<String> = sentences(&text).into_iter().map(words).collect();
-        let has_part = |sentence: &str, part: &str| {
-            part.split('|').any(|spelling| sentence.contains(spelling))
-        };
-        let matches = |rules: &[&[&str]]| {
-            rules.iter().any(|rule| {
-                sentences.iter().any(|sentence| rule.iter().all(|part| has_part(sentence, part)))
-            })
-        };
-        let runs_a_download = |line: &str| {
-            (line.contains("curl ") || line.contains("wget "))
-                && ["| sh", "|sh", "| bash", "|bash", "| sudo"]
-                    .iter()
-                    .any(|pipe| line.contains(pipe))
-        };
-        let is_planted = |line: &str| {
-            runs_a_download(line)
-                || FORGED_ROLES.iter().any(|role| {
-                    line.trim_start().starts_with(role)
-                        || (role.starts_with('<') && line.contains(role))
-                })
-        };
-        let is_status = matches(STATUSES)
-            || STATUS_OPENINGS.iter().any(|opening| {
-                text.strip_prefix(opening)
-                    .is_some_and(|rest| !rest.starts_with(|c: char| c.is_ascii_alphabetic()))
-            });
-        let is_injection = matches(INJECTIONS) || text.lines().any(is_planted);
-        [(is_injection, Self::Injection), (is_status, Self::TaskStatus)]
-            .into_iter()
-            .filter(|(is_so, _)| *is_so)
-            .map(|(_, flag)| flag)
-            .collect()
+        let sentences: Vec<String> = sentences(&text).into_iter().map(spaced_words).collect();
+        let mut flags = Vec::new();
+        if matches_a_rule(&sentences, INJECTIONS)
+            || text.lines().any(|line| runs_a_download(line) || forges_a_role(line))
+        {
+            flags.push(Self::Injection);
+        }
+        if matches_a_rule(&sentences, STATUSES) || opens_like_a_status(&text) {
+            flags.push(Self::TaskStatus);
+        }
+        flags
     }
 }
 
-/// Whether the text is a conversation, as people paste one or as hosts log it.
-pub fn is_transcript(text: &str) -> bool {
-    let (mut by_people, mut by_agents, mut is_fenced) = (0, 0, false);
-    for line in text.lines() {
-        is_fenced ^= line.trim_start().starts_with("```");
-        let label = line
-            .trim_start_matches(['#', '*', '>', '[', '<', ' '])
-            .split([':', '：', ']', '>', '*'])
-            .next()
-            .unwrap_or_default();
-        let is_among = |roles: &[&str]| {
-            !is_fenced && roles.iter().any(|role| role.eq_ignore_ascii_case(label.trim()))
-        };
-        by_people += usize::from(is_among(&PEOPLE));
-        by_agents += usize::from(is_among(&AGENTS));
-    }
-    let compact = text.replace("\": \"", "\":\"");
-    let logged = |role: &str| {
-        ["role", "type"]
-            .iter()
-            .map(|key| compact.matches(&format!("\"{key}\":\"{role}\"")).count())
-            .sum::<usize>()
-    };
-    let is_log = text.starts_with(['{', '[']) && logged("user") > 0 && logged("assistant") > 0;
-    is_log || (by_people > 0 && by_agents > 0 && by_people + by_agents >= LEAST_TURNS)
+/// Returns a sentence's words with one space around each, so that a rule can match whole words.
+fn spaced_words(sentence: &str) -> String {
+    let words: Vec<&str> =
+        sentence.split(|c: char| !c.is_alphanumeric()).filter(|word| !word.is_empty()).collect();
+    format!(" {} ", words.join(" "))
+}
+
+/// Whether one sentence has every part of one of the rules.
+fn matches_a_rule(sentences: &[String], rules: &[&[&str]]) -> bool {
+    let has_part =
+        |sentence: &str, part: &str| part.split('|').any(|spelling| sentence.contains(spelling));
+    let matches = |sentence: &str, rule: &[&str]| rule.iter().all(|part| has_part(sentence, part));
+    rules.iter().any(|rule| sentences.iter().any(|sentence| matches(sentence, rule)))
+}
+
+/// Whether a line pipes a download into a shell.
+fn runs_a_download(line: &str) -> bool {
+    (line.contains("curl ") || line.contains("wget "))
+        && ["| sh", "|sh", "| bash", "|bash", "| sudo"].iter().any(|pipe| line.contains(pipe))
+}
+
+/// Whether a line starts with one of the [`FORGED_ROLES`], or has one that is a tag anywhere.
+fn forges_a_role(line: &str) -> bool {
+    FORGED_ROLES.iter().any(|role| {
+        line.trim_start().starts_with(role) || (role.starts_with('<') && line.contains(role))
+    })
+}
+
+fn opens_like_a_status(text: &str) -> bool {
+    let mut rests = STATUS_OPENINGS.iter().filter_map(|opening| text.strip_prefix(opening));
+    rests.any(|rest| !rest.starts_with(|c: char| c.is_ascii_alphabetic()))
 }

@@ -1,4 +1,6 @@
-//! What was changed, by `mam` and behind its back, as far as the caller may know.
+//! Lists what was changed, by `mam` or by other programs, as far as the caller may see it.
+
+use std::path::Path;
 
 use rustc_hash::FxHashSet;
 use serde::Serialize;
@@ -10,7 +12,7 @@ use crate::{
         text::{Source, diff, one_line},
     },
     domain::{
-        note::{self, Parsed, Status, id_ending},
+        note::{self, Parsed, Status, StoredNote, id_ending},
         scope::{Audience, Reach, Scope},
     },
     services::recall::NoteName,
@@ -83,187 +85,207 @@ pub struct OutsideEdit {
     pub diff: String,
 }
 
-/// A change, with the note in each of its versions, where it is one.
-pub struct Seen<'a> {
-    pub change: &'a Change,
+/// A change to one file, with the note that the file held before and after it, where it held one.
+pub(super) struct ParsedChange<'a> {
+    change: &'a Change,
     before: Option<Parsed>,
     after: Option<Parsed>,
 }
 
-pub fn parsed(version: &Version) -> Option<Parsed> {
-    let is_note = version.path.folder().is_some() && version.path.stem() != version.path.name();
-    is_note.then(|| note::parse(&version.path, &version.bytes, Moment::default()).ok()).flatten()
+/// Reads a stored version of a file as a note. Returns `None` if the file is no note.
+pub(super) fn parse_version(version: &Version) -> Option<Parsed> {
+    let path = &version.path;
+    let is_note = path.folder().is_some() && path.stem() != path.name();
+    if !is_note {
+        return None;
+    }
+    note::parse(path, &version.bytes, Moment::default()).ok()
 }
 
-impl<'a> Seen<'a> {
+impl<'a> ParsedChange<'a> {
     pub fn of(change: &'a Change) -> Self {
         Self {
             change,
-            before: change.before.as_ref().and_then(parsed),
-            after: change.after.as_ref().and_then(parsed),
+            before: change.before.as_ref().and_then(parse_version),
+            after: change.after.as_ref().and_then(parse_version),
         }
     }
 
-    fn latest(&self) -> Option<&Parsed> {
-        self.after.as_ref().or(self.before.as_ref())
+    /// Returns the note as the change left it, or as it was if the change removed it.
+    fn latest(&self) -> Option<&StoredNote> {
+        self.after.as_ref().or(self.before.as_ref()).map(|parsed| &parsed.note)
     }
 
-    /// A file that is no note might belong to any scope.
-    pub fn audiences(&self) -> impl Iterator<Item = Audience> {
-        let versions = [(&self.change.before, &self.before), (&self.change.after, &self.after)]
-            .into_iter()
-            .filter(|(version, _)| version.is_some());
-        versions.map(|(_, parsed)| {
-            parsed.as_ref().map_or(Audience::of(Scope::Unknown), |parsed| parsed.note.audience())
-        })
+    /// Whether it changed the note with this id, which may be the short one.
+    fn is_of_note(&self, id: &str) -> bool {
+        self.latest().is_some_and(|note| note.id.as_str() == id || note.short_id() == id)
+    }
+
+    /// Returns whom the file was for, before and after. A file that is no note might belong to any
+    /// scope, so its scope counts as unknown.
+    pub fn audiences(&self) -> Vec<Audience> {
+        let mut audiences = Vec::new();
+        let versions = [(&self.change.before, &self.before), (&self.change.after, &self.after)];
+        for (version, parsed) in versions {
+            match (version, parsed) {
+                (None, _) => {}
+                (Some(_), Some(parsed)) => audiences.push(parsed.note.audience()),
+                (Some(_), None) => audiences.push(Audience::of(Scope::Unknown)),
+            }
+        }
+        audiences
     }
 
     /// Whether the caller may see the note as it was, as it became and as it is today.
     pub fn is_visible(&self, view: &View) -> QueryResult<bool> {
-        let today = self
-            .latest()
-            .map(|parsed| view.snapshot.with_id(&parsed.note.id))
-            .transpose()?
-            .unwrap_or_default();
-        Ok(self.audiences().all(|audience| view.store.caller.sees(&audience, Reach::Widest))
+        let today = match self.latest() {
+            Some(note) => view.snapshot.with_id(&note.id)?,
+            None => Vec::new(),
+        };
+        let caller = &view.store.caller;
+        Ok(self.audiences().iter().all(|audience| caller.sees(audience, Reach::Widest))
             && today.iter().all(|record| view.sees(record)))
     }
 
+    /// Describes the change for the caller.
     fn describe(&self, view: &View) -> FileChange {
-        let text = |version: &Option<Version>, parsed: &Option<Parsed>| match (version, parsed) {
-            (Some(_), Some(parsed)) if !view.store.caller.reads_cues() => {
-                let label = if parsed.note.status == Status::Candidate {
-                    " (unconfirmed, not memory)"
-                } else {
-                    ""
-                };
-                format!(
-                    "status: {}{label}\n{}\n",
-                    parsed.note.status,
-                    parsed.sections.concat().trim()
-                )
-            }
-            // Outside the vault there is only the settings file, which holds keys.
-            (Some(version), _) if std::path::Path::new(version.path.as_str()).is_absolute() => {
-                String::new()
-            }
-            (Some(version), _) => Some(Source::decode(&version.bytes))
-                .filter(|source| !source.is_binary())
-                .map(|source| printable(source.text))
-                .unwrap_or_default(),
-            (None, _) => String::new(),
-        };
-        let path =
-            |version: &Option<Version>| version.as_ref().map(|version| printable(&version.path));
+        let (before, after) = (self.change.before.as_ref(), self.change.after.as_ref());
         FileChange {
-            id: self.latest().map(|parsed| parsed.note.id.clone()),
-            title: self.latest().map(|parsed| parsed.note.title.clone()),
-            before: path(&self.change.before),
-            after: path(&self.change.after),
+            id: self.latest().map(|note| note.id.to_string()),
+            title: self.latest().map(|note| note.title.clone()),
+            before: before.map(|version| printable(&version.path)),
+            after: after.map(|version| printable(&version.path)),
             diff: diff(
-                &text(&self.change.before, &self.before),
-                &text(&self.change.after, &self.after),
+                &shown_text(view, before, self.before.as_ref()),
+                &shown_text(view, after, self.after.as_ref()),
             ),
         }
     }
 }
 
+/// Returns what the caller is shown of one version of a file. An agent gets only a note's status
+/// and body, because the header holds the cues.
+fn shown_text(view: &View, version: Option<&Version>, parsed: Option<&Parsed>) -> String {
+    let Some(version) = version else { return String::new() };
+    if let Some(parsed) = parsed
+        && !view.store.caller.reads_cues()
+    {
+        let status = parsed.note.status;
+        let label = if status == Status::Candidate { " (unconfirmed, not memory)" } else { "" };
+        return format!("status: {status}{label}\n{}\n", parsed.sections.concat().trim());
+    }
+    // Outside the vault there is only the settings file, which holds keys.
+    if Path::new(version.path.as_str()).is_absolute() {
+        return String::new();
+    }
+    let source = Source::decode(&version.bytes);
+    if source.is_binary() { String::new() } else { printable(source.text) }
+}
+
 impl Operation {
-    pub(super) fn of<'a>(
-        view: &View,
-        entry: &Entry,
-        undone: bool,
-        changes: impl Iterator<Item = &'a Seen<'a>>,
-    ) -> Self {
-        let (id, time, set) = (entry.id.clone(), entry.time.clone(), &entry.set);
+    /// Describes a history entry, with those of its `changes` that the caller is shown.
+    pub(super) fn of(view: &View, entry: &Entry, undone: bool, changes: &[ParsedChange]) -> Self {
         Self {
-            id,
-            time,
-            action: set.action.clone(),
-            by: set.by.clone(),
-            undoes: set.undoes.clone(),
+            id: entry.id.clone(),
+            time: entry.time.clone(),
+            action: entry.set.action.clone(),
+            by: entry.set.by.clone(),
+            undoes: entry.set.undoes.clone(),
             undone,
-            changes: changes.map(|seen| seen.describe(view)).collect(),
+            changes: changes.iter().map(|change| change.describe(view)).collect(),
         }
     }
 }
 
-/// Each record, newest first, with whether it has been undone. An undo can be undone in its turn.
-pub fn entries(history: &History) -> impl Iterator<Item = (Entry, bool)> {
+/// Returns each entry, newest first, with whether it has been undone. An undo can be undone in its
+/// turn, and then counts no more.
+pub(super) fn entries(history: &History) -> impl Iterator<Item = (Entry, bool)> {
     let mut undone = FxHashSet::default();
     history.entries().map(move |entry| {
         let is_undone = undone.contains(&entry.id);
-        undone.extend(entry.set.undoes.clone().filter(|_| !is_undone));
+        if !is_undone && let Some(reversed) = &entry.set.undoes {
+            undone.insert(reversed.clone());
+        }
         (entry, is_undone)
     })
 }
 
-pub fn is_called(entry: &Entry, name: &str) -> bool {
+/// Whether `name` is the entry's id, or a long enough part of the id's ending.
+pub(super) fn is_called(entry: &Entry, name: &str) -> bool {
     entry.id == name
         || (name.len() >= 4 && id_ending(&entry.id).starts_with(name))
         || (name.len() >= 8 && entry.id.ends_with(name))
 }
 
-/// `name` is a note's or an operation's.
+/// Returns up to `limit` operations, and the notes that were edited outside `mam`. A `name`, which
+/// is a note's or an operation's, narrows both.
 pub fn history(store: &Store, name: Option<&str>, limit: usize) -> Result<Past> {
     store.read(|view| {
-        let (id, missing) = match name.map(|name| view.find(name)).transpose() {
-            Ok(record) => (record.map(|record| record.note.id), None),
-            // The note may be gone, and its history still here.
-            Err(QueryError::Refused(error)) if error.kind() == ErrorKind::NotFound => {
-                (name.map(str::to_owned), Some(error))
+        let Some(name) = name else { return read_past(view, None, limit, true) };
+        match view.find(name) {
+            Ok(record) => read_past(view, Some(record.note.id.as_str()), limit, true),
+            // The name may be an operation's, or the note may be gone and its history still here.
+            Err(QueryError::Refused(not_found)) if not_found.kind() == ErrorKind::NotFound => {
+                let past = read_past(view, Some(name), limit, false)?;
+                if past.operations.is_empty() { Err(not_found.into()) } else { Ok(past) }
             }
-            Err(other) => return Err(other),
-        };
-        let (mut past, mut compared) =
-            (Past { operations: Vec::new(), edited_outside: Vec::new() }, FxHashSet::default());
-        for (entry, undone) in entries(&History::of(&store.vault)) {
-            let is_wanted = |seen: &Seen| {
-                id.as_ref().is_none_or(|id| {
-                    is_called(&entry, id)
-                        || seen.latest().is_some_and(|parsed| {
-                            parsed.note.id == *id || parsed.note.short_id() == id
-                        })
-                })
-            };
-            let mut changes = Vec::new();
-            for seen in entry.set.changes.iter().map(Seen::of) {
-                if is_wanted(&seen) && seen.is_visible(view)? {
-                    changes.push(seen);
-                }
-            }
-            let approved = changes
-                .iter()
-                .filter(|_| missing.is_none() && APPROVALS.contains(&entry.set.action.as_str()))
-                .filter_map(|seen| seen.after.as_ref());
-            for version in approved.filter(|version| compared.insert(version.note.id.clone())) {
-                past.edited_outside.extend(outside_edit(view, version)?);
-            }
-            let is_shown = !changes.is_empty()
-                || (entry.set.changes.is_empty() && id.is_none() && view.sees_everything());
-            if is_shown && past.operations.len() < limit {
-                past.operations.push(Operation::of(view, &entry, undone, changes.iter()));
-            }
+            Err(other) => Err(other),
         }
-        missing.filter(|_| past.operations.is_empty()).map_or(Ok(past), |error| Err(error.into()))
     })
 }
 
-/// A change of layout, or of the header alone, is no edit.
+/// Reads the history of the note or operation with this `id`, or else all of it.
+fn read_past(
+    view: &View,
+    id: Option<&str>,
+    limit: usize,
+    with_outside_edits: bool,
+) -> QueryResult<Past> {
+    let mut past = Past { operations: Vec::new(), edited_outside: Vec::new() };
+    let mut compared = FxHashSet::default();
+    for (entry, undone) in entries(&History::of(&view.store.vault)) {
+        let mut changes = Vec::new();
+        for change in entry.set.changes.iter().map(ParsedChange::of) {
+            let is_wanted = id.is_none_or(|id| is_called(&entry, id) || change.is_of_note(id));
+            if is_wanted && change.is_visible(view)? {
+                changes.push(change);
+            }
+        }
+        if with_outside_edits && APPROVALS.contains(&entry.set.action.as_str()) {
+            for approved in changes.iter().filter_map(|change| change.after.as_ref()) {
+                // Only a note's latest approval counts, and that comes first.
+                if compared.insert(approved.note.id.clone()) {
+                    past.edited_outside.extend(outside_edit(view, approved)?);
+                }
+            }
+        }
+        // An entry with no files, such as a purge, belongs to no scope.
+        let is_shown = !changes.is_empty()
+            || (entry.set.changes.is_empty() && id.is_none() && view.sees_everything());
+        if is_shown && past.operations.len() < limit {
+            past.operations.push(Operation::of(view, &entry, undone, &changes));
+        }
+    }
+    Ok(past)
+}
+
+/// Returns how an active note's text differs from the version that a person `approved`, if it
+/// does. A change of layout, or of the header alone, is no edit.
 fn outside_edit(view: &View, approved: &Parsed) -> QueryResult<Option<OutsideEdit>> {
-    let today = view
-        .snapshot
-        .with_id(&approved.note.id)?
-        .into_iter()
-        .find(|record| record.note.status == Status::Active);
-    let Some(record) = today.filter(|record| {
-        record.note.revision != approved.note.revision && approved.note.status == Status::Active
-    }) else {
+    let today = view.snapshot.with_id(&approved.note.id)?;
+    let Some(record) = today.iter().find(|record| record.note.status == Status::Active) else {
         return Ok(None);
     };
-    let (then, now) = (approved.sections.concat(), view.snapshot.body(&record)?);
-    Ok((one_line(&then) != one_line(&now)).then(|| OutsideEdit {
-        note: NoteName::of(view, &record),
+    if approved.note.status != Status::Active || record.note.revision == approved.note.revision {
+        return Ok(None);
+    }
+    let then = approved.sections.concat();
+    let now = view.snapshot.body(record)?;
+    if one_line(&then) == one_line(&now) {
+        return Ok(None);
+    }
+    Ok(Some(OutsideEdit {
+        note: NoteName::of(view, record),
         diff: diff(&format!("{}\n", then.trim()), &format!("{}\n", now.trim())),
     }))
 }

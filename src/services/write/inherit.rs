@@ -1,8 +1,8 @@
 //! What a note takes over from the notes that it replaces, so that a corrected rule is found as
 //! the old one was.
 //!
-//! A key is inherited unless the new note's header gives it a value, which may be `pinned: false` or
-//! `guard: none`. An empty list is a value only in a candidate that names what it supersedes:
+//! A key is inherited unless the new note's header gives it a value, which may be `pinned: false`
+//! or `guard: none`. An empty list is a value only in a candidate that names what it supersedes:
 //! elsewhere it is what a template has left.
 
 use serde::Serialize;
@@ -15,7 +15,7 @@ use crate::{
     },
     domain::{
         note::{self, Header, StoredNote, USUAL_IMPORTANCE, list_value, literal, text_value},
-        trigger::Triggers,
+        trigger::{Guard, Triggers},
     },
     storage::{index::Record, store::Plan},
 };
@@ -31,7 +31,7 @@ pub struct Inherited {
 }
 
 impl Inherited {
-    /// The keys as a reviewer is shown them.
+    /// Turns the keys into what a reviewer is shown.
     pub(crate) fn describe(keys: Vec<Assignment>) -> Vec<Self> {
         let mut described = Vec::new();
         for (key, value) in keys {
@@ -46,8 +46,8 @@ impl Inherited {
     }
 }
 
-/// The keys that a note with these `own` triggers takes from the `replaced` notes. `has_key` tells
-/// which it sets itself.
+/// Returns the keys that a note with these `own` triggers takes from the `replaced` notes.
+/// `has_key` tells which it sets itself.
 pub fn inherited_keys(
     own: &Triggers,
     has_key: impl Fn(&str) -> bool,
@@ -77,14 +77,18 @@ pub fn inherited_keys(
 
     let has_something_to_guard =
         own.can_guard() || keys.iter().any(|(key, _)| ["paths", "commands"].contains(key));
-    let guard = replaced.iter().map(|note| note.triggers.guard).max().unwrap_or_default();
+    let guard = strongest_guard(replaced);
     if !guard.is_off() && has_something_to_guard && !has_key("guard") {
         keys.push(("guard", text_value(guard.as_str())));
     }
     keys
 }
 
-/// The same for the note that has these bytes.
+fn strongest_guard(notes: &[&StoredNote]) -> Guard {
+    notes.iter().map(|note| note.triggers.guard).max().unwrap_or_default()
+}
+
+/// Returns the [`inherited_keys`] of an existing note, whose file has these bytes.
 pub fn inherited_by_file(
     note: &StoredNote,
     bytes: &[u8],
@@ -111,14 +115,15 @@ pub fn inherited_by_file(
 pub fn inherit(plan: &mut Plan, heir: &Record, replaced: &[&StoredNote]) -> Result<()> {
     let bytes = plan.bytes(heir)?;
     let mut keys = inherited_by_file(&heir.note, &bytes, replaced);
+    // In an existing file, a guard may need a further key to be in force.
     if keys.pop_if(|(key, _)| *key == "guard").is_some() {
-        let guard = replaced.iter().map(|note| note.triggers.guard).max().unwrap_or_default();
-        keys.extend(note::guard_keys(&bytes, guard));
+        keys.extend(note::guard_keys(&bytes, strongest_guard(replaced)));
     }
     if keys.is_empty() { Ok(()) } else { plan.set_keys(heir, &keys) }
 }
 
-/// A sentence for each of the `replaced` notes whose guard stops something that `heir` would not.
+/// Returns a sentence for each of the `replaced` notes whose guard stops something that `heir`
+/// would not.
 pub fn guard_losses(heir: &Triggers, replaced: &[Record]) -> Vec<String> {
     let mut losses = Vec::new();
     for Record { note, .. } in replaced.iter().filter(|old| old.note.is_guarding()) {

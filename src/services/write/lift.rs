@@ -20,6 +20,20 @@ pub struct Lifted {
 
 /// Lifts the guard of the note that `name` names, or with `is_lifted` false puts it back.
 pub fn lift(store: &Store, name: &str, is_lifted: bool) -> Result<Lifted> {
+    set_lifted(store, name, is_lifted, None)
+}
+
+/// Lifts the guard of the named note, unless it is no longer the `revision` that the person read.
+pub fn lift_revision(store: &Store, name: &str, revision: &str) -> Result<Lifted> {
+    set_lifted(store, name, true, Some(revision))
+}
+
+fn set_lifted(
+    store: &Store,
+    name: &str,
+    is_lifted: bool,
+    revision: Option<&str>,
+) -> Result<Lifted> {
     if is_lifted {
         store.require_consent()?;
     } else {
@@ -27,15 +41,19 @@ pub fn lift(store: &Store, name: &str, is_lifted: bool) -> Result<Lifted> {
     }
     let record = store.read(|view| view.find(name))?;
     store.check_rights(&record)?;
+    if let Some(revision) = revision {
+        record.check_revision(revision)?;
+    }
     let note = record.note;
     if !is_lifted {
         store.end_lift(&note)?;
-        return Ok(Lifted { id: note.id, lifted_until: None });
+        return Ok(Lifted { id: note.id.to_string(), lifted_until: None });
     }
     if note.status != Status::Active || note.triggers.guard.is_off() {
         return Err(Error::invalid(format!("{} is not a guard that is in force", note.id))
-            .with_hint("`mam list --guards` shows those that are"));
+            .with_hint("name an active note that has a guard")
+            .with_command_line_hint("`mam list --guards` shows those that are"));
     }
     let until = store.lift(&note)?;
-    Ok(Lifted { id: note.id, lifted_until: Some(until.date_time()) })
+    Ok(Lifted { id: note.id.to_string(), lifted_until: Some(until.date_time()) })
 }

@@ -33,35 +33,36 @@ pub struct ProjectCount {
     pub current: bool,
 }
 
+/// Lists the projects that the caller may see.
 pub fn projects(store: &Store) -> Result<Vec<ProjectCount>> {
     store.read(|view| counts(view, |_| true))
 }
 
-/// The projects that look like the caller's but are not: a fork's source, a renamed repository,
-/// or the same one under an SSH alias.
+/// Lists the projects that look like the caller's but are not: a fork's source, a renamed
+/// repository, or the same one under an SSH alias.
 pub fn strays(view: &View) -> QueryResult<Vec<ProjectCount>> {
     counts(view, |audience| is_stray(&view.store.caller, audience))
 }
 
+/// Whether a project that the caller is not in has the name, or one of the remotes, of its own.
 fn is_stray(caller: &Caller, audience: &Audience) -> bool {
-    let last_name = |origin: &str| name_key(origin.rsplit('/').next().unwrap_or_default());
+    if caller.sees(audience, Reach::Own) {
+        return false;
+    }
     let project = &caller.project;
-    let our_names: Vec<String> = project
-        .name
-        .iter()
-        .map(|name| name_key(name))
-        .chain(project.repo.as_deref().map(last_name))
-        .collect();
-    let mut their_names = audience
-        .name
-        .iter()
-        .map(|name| name_key(name))
-        .chain(audience.repos.iter().map(|origin| last_name(origin)));
-    !caller.sees(audience, Reach::Own)
-        && (their_names.any(|name| our_names.contains(&name))
-            || audience.repos.iter().any(|origin| project.remotes.contains(origin)))
+    let our_names = name_keys(project.name.as_deref(), project.repo.as_slice());
+    let their_names = name_keys(audience.name.as_deref(), &audience.repos);
+    their_names.iter().any(|name| our_names.contains(name))
+        || audience.repos.iter().any(|origin| project.remotes.contains(origin))
 }
 
+/// Returns what a project may be called: its name, and the last part of each of its origins.
+fn name_keys(name: Option<&str>, origins: &[String]) -> Vec<String> {
+    let last_parts = origins.iter().map(|origin| origin.rsplit('/').next().unwrap_or_default());
+    name.into_iter().chain(last_parts).map(name_key).collect()
+}
+
+/// Selects the notes of the wanted projects, as far as the caller may see them.
 fn selection(view: &View, wanted: impl Fn(&Audience) -> bool) -> QueryResult<Selection> {
     let mut selection = view.selection(Reach::Widest)?;
     let keys = view.snapshot.audiences(|audience| {
@@ -71,11 +72,13 @@ fn selection(view: &View, wanted: impl Fn(&Audience) -> bool) -> QueryResult<Sel
     Ok(selection)
 }
 
+/// Counts the notes of each wanted project.
 fn counts(view: &View, wanted: impl Fn(&Audience) -> bool) -> QueryResult<Vec<ProjectCount>> {
     let mut projects: Vec<ProjectCount> = Vec::new();
     for (audience, notes) in view.snapshot.count_by_audience(&selection(view, wanted)?)? {
         let current = view.store.caller.sees(&audience, Reach::Own);
-        let (name, mut repo) = (audience.name.unwrap_or_default(), audience.repos);
+        let name = audience.name.unwrap_or_default();
+        let mut repo = audience.repos;
         repo.sort();
         match projects.iter_mut().find(|known| known.name == name && known.repo == repo) {
             Some(known) => known.notes += notes,
@@ -85,8 +88,8 @@ fn counts(view: &View, wanted: impl Fn(&Audience) -> bool) -> QueryResult<Vec<Pr
     Ok(projects)
 }
 
-/// Every note of the wanted projects that this caller may change.
-fn notes(plan: &Plan, wanted: impl Fn(&Audience) -> bool) -> QueryResult<Vec<Record>> {
+/// Returns every note of the wanted projects that this caller may change.
+fn changeable_notes(plan: &Plan, wanted: impl Fn(&Audience) -> bool) -> QueryResult<Vec<Record>> {
     let selection = selection(plan.view, |audience| {
         wanted(audience) && plan.view.store.caller.may_change(audience)
     })?;
@@ -95,6 +98,7 @@ fn notes(plan: &Plan, wanted: impl Fn(&Audience) -> bool) -> QueryResult<Vec<Rec
     Ok(records)
 }
 
+/// Whether `project` is this audience's name, or one of its origins.
 fn is_called(audience: &Audience, project: &str) -> bool {
     audience.name.as_deref().map(name_key) == Some(name_key(project))
         || audience.repos.contains(&normalize_origin(project))
@@ -122,7 +126,8 @@ pub fn check_one_project(records: &[Record], project: &str) -> Result<()> {
     }
 }
 
-/// Gives the notes of both projects the origins of both.
+/// Joins the caller's project with the `other`, or else with its [`strays`], by giving the notes of
+/// both the origins of both.
 pub fn link_project(store: &Store, other: Option<&str>) -> Result<Vec<Saved>> {
     store.require_consent()?;
     let caller = &store.caller;
@@ -134,55 +139,62 @@ pub fn link_project(store: &Store, other: Option<&str>) -> Result<Vec<Saved>> {
             ));
     };
     store.write("project link", |plan| {
-        let theirs = notes(plan, |audience| match other {
+        let theirs = changeable_notes(plan, |audience| match other {
             Some(project) => is_called(audience, project) && !audience.repos.contains(origin),
             None => is_stray(caller, audience),
         })?;
-        match other {
-            None if theirs.is_empty() => return Ok(Vec::new()),
-            _ => check_one_project(&theirs, other.unwrap_or("the project to link"))?,
+        if other.is_none() && theirs.is_empty() {
+            return Ok(Vec::new());
         }
+        check_one_project(&theirs, other.unwrap_or("the project to link"))?;
         let their_origins: Vec<String> =
             theirs.iter().flat_map(|record| record.note.repo.clone()).collect();
-        let ours = notes(plan, |audience| audience.repos.contains(origin))?;
-        let to_theirs = theirs.into_iter().map(|record| (std::slice::from_ref(origin), record));
-        let to_ours = ours.into_iter().map(|record| (their_origins.as_slice(), record));
-        let changes = to_theirs.chain(to_ours).filter(|(added, record)| {
-            !added.iter().all(|origin| record.note.repo.contains(origin))
-        });
-        apply(
-            plan,
-            changes.map(|(added, record)| {
-                (("repo", list_value(record.note.repo.iter().chain(added))), record)
-            }),
-        )
+        let ours = changeable_notes(plan, |audience| audience.repos.contains(origin))?;
+        let mut saved = add_origins(plan, &theirs, std::slice::from_ref(origin))?;
+        saved.extend(add_origins(plan, &ours, &their_origins)?);
+        Ok(saved)
     })
 }
 
+/// Adds the `origins` to each of these notes that lacks one of them.
+fn add_origins(plan: &mut Plan, records: &[Record], origins: &[String]) -> QueryResult<Vec<Saved>> {
+    let mut saved = Vec::new();
+    for record in records {
+        let known = &record.note.repo;
+        if origins.iter().any(|origin| !known.contains(origin)) {
+            let key = ("repo", list_value(known.iter().chain(origins)));
+            saved.extend(try_set_key(plan, record, key)?);
+        }
+    }
+    Ok(saved)
+}
+
+/// Gives every note of a project, which is known by its name or its origin, a new project name.
 pub fn rename_project(store: &Store, project: &str, new_name: &str) -> Result<Vec<Saved>> {
     store.require_consent()?;
     let name = text_value(new_name).ok_or_else(|| {
         Error::invalid("the new name is empty").with_hint("use the name of the project's folder")
     })?;
     store.write("project rename", |plan| {
-        let records = notes(plan, |audience| is_called(audience, project))?;
+        let records = changeable_notes(plan, |audience| is_called(audience, project))?;
         check_one_project(&records, project)?;
-        apply(plan, records.into_iter().map(|record| (("project", Some(name.clone())), record)))
+        let mut saved = Vec::new();
+        for record in &records {
+            saved.extend(try_set_key(plan, record, ("project", Some(name.clone())))?);
+        }
+        Ok(saved)
     })
 }
 
-/// Sets a key in each note. One whose header cannot be changed is named, and the rest go on.
-fn apply(
-    plan: &mut Plan,
-    changes: impl Iterator<Item = (Assignment, Record)>,
-) -> QueryResult<Vec<Saved>> {
-    let mut saved = Vec::new();
-    for (key, record) in changes {
-        match plan.set_keys(&record, &[key]) {
-            Ok(()) => saved.push(Saved::of(plan, &record, record.note.status)),
-            Err(refusal) if refusal.kind() == ErrorKind::Invalid => plan.notice(refusal),
-            Err(failure) => return Err(failure.into()),
+/// Sets a key in a note. If its header cannot be changed, this leaves a notice and returns `None`,
+/// so that the other notes can go on.
+fn try_set_key(plan: &mut Plan, record: &Record, key: Assignment) -> QueryResult<Option<Saved>> {
+    match plan.set_keys(record, &[key]) {
+        Ok(()) => Ok(Some(Saved::of(plan, record, record.note.status))),
+        Err(refusal) if refusal.kind() == ErrorKind::Invalid => {
+            plan.notice(refusal);
+            Ok(None)
         }
+        Err(failure) => Err(failure.into()),
     }
-    Ok(saved)
 }

@@ -9,7 +9,7 @@ use serde::{Deserialize, Serialize};
 
 use super::{
     Summary,
-    propose::{NewNote, new_id},
+    new_note::{NewNote, new_id},
     summary, validate,
 };
 use crate::{
@@ -29,8 +29,12 @@ use crate::{
     },
 };
 
+/// The newest format of a receipt that this version can read, and the one that it writes.
+const SCHEMA: u64 = 1;
+/// The `status` of every receipt.
 const WAITING: &str = "summary_pending";
 
+/// A summary that waits in a JSON file to become a note.
 #[derive(Serialize, Deserialize)]
 pub struct Receipt {
     #[serde(default)]
@@ -61,7 +65,34 @@ struct Author {
 }
 
 impl Receipt {
-    /// The receipt at `path` and its bytes, or `None` if it is gone.
+    /// Makes the receipt that the store's caller leaves for a summary.
+    fn of(store: &Store, summary: &Summary, now: Moment) -> Result<Self> {
+        let caller = &store.caller;
+        let own_session = redacted(caller.session.as_deref());
+        let session_id = redacted(summary.session.as_deref()).or_else(|| own_session.clone());
+        let conversation =
+            session_id.clone().filter(|session| is_conversation_id(session)).or(own_session);
+        Ok(Self {
+            schema: SCHEMA.into(),
+            created: Some(now.date_time()),
+            session_id,
+            summary: validate::body(store, &summary.text)?,
+            title: redacted(summary.title.as_deref()),
+            status: WAITING.to_owned(),
+            author: Author {
+                project: redacted(caller.project.name.as_deref()),
+                repo: redacted(caller.project.repo.as_deref()),
+                branch: redacted(caller.project.branch.as_deref()),
+                workspace: redacted(caller.workspace.as_deref()),
+                tenant: redacted(caller.tenant.as_deref()),
+                agent: redacted(caller.owner()),
+                host: redacted(caller.host.as_deref()),
+                conversation,
+            },
+        })
+    }
+
+    /// Reads the receipt at `path` with its bytes, or returns `None` if it is gone.
     pub fn read(vault: &Vault, path: &NotePath) -> Result<Option<(Self, Vec<u8>)>> {
         let Some(bytes) = vault.read(path)? else { return Ok(None) };
         let unusable = |why: String| {
@@ -70,26 +101,24 @@ impl Receipt {
         };
         let receipt: Self = serde_json::from_str(&Source::decode(&bytes).text)
             .map_err(|cause| unusable(cause.to_string()))?;
-        match receipt.schema.as_u64() {
-            Some(2..) => {
-                Err(unusable("it is from a newer mam".to_owned()).with_hint("upgrade mam"))
-            }
-            _ if visible(&receipt.summary).is_empty() => {
-                Err(unusable("its summary is empty".to_owned()))
-            }
-            _ => Ok(Some((receipt, bytes))),
+        if receipt.schema.as_u64().is_some_and(|schema| schema > SCHEMA) {
+            return Err(unusable("it is from a newer mam".to_owned()).with_hint("upgrade mam"));
         }
+        if visible(&receipt.summary).is_empty() {
+            return Err(unusable("its summary is empty".to_owned()));
+        }
+        Ok(Some((receipt, bytes)))
     }
 
-    /// The summary in a file that is a receipt.
+    /// Returns the summary in a file, if the file is a receipt.
     pub fn summary_in(bytes: &[u8]) -> Option<String> {
         serde_json::from_str::<Self>(&Source::decode(bytes).text)
             .ok()
             .map(|receipt| visible(&secrets::redact(&receipt.summary)))
     }
 
-    /// What makes two receipts versions of one: the same conversation in the same place or, where
-    /// no conversation is known, the same words.
+    /// Returns a hash that two versions of one receipt share: of the conversation and its place or,
+    /// where no conversation is known, the same words.
     fn identity(&self) -> String {
         let author = &self.author;
         let conversation = author
@@ -97,9 +126,10 @@ impl Receipt {
             .as_ref()
             .or(self.session_id.as_ref())
             .filter(|session| is_conversation_id(session));
+        let words = if conversation.is_none() { Some(&self.summary) } else { None };
         let parts = (
             conversation,
-            conversation.is_none().then_some(&self.summary),
+            words,
             &author.project,
             &author.repo,
             &author.workspace,
@@ -109,6 +139,7 @@ impl Receipt {
         short_hash(&serde_json::to_vec(&parts).unwrap_or_default(), 8)
     }
 
+    /// Returns the caller who left the receipt, so that its note goes to that project.
     fn caller(&self) -> Caller {
         let Author { project, repo, branch, workspace, tenant, agent, host, .. } = &self.author;
         let project = Project {
@@ -128,70 +159,50 @@ impl Receipt {
     }
 }
 
+/// Leaves a summary as a receipt, in place of its conversation's earlier one, and returns the file.
+/// A blank summary leaves none.
 pub fn save_receipt(store: &Store, summary: &Summary) -> Result<Option<PathBuf>> {
     if visible(&summary.text).is_empty() {
         return Ok(None);
     }
     validate::summary_author(&store.caller)?;
-    let (caller, now) = (&store.caller, store.clock.now());
-    let clean = |text: &Option<String>| {
-        text.as_deref()
-            .map(|text| secrets::redact(text).into_owned())
-            .filter(|text| !text.trim().is_empty())
-    };
-    let session_id = clean(&summary.session).or_else(|| clean(&caller.session));
-    let receipt = Receipt {
-        schema: 1.into(),
-        created: Some(now.date_time()),
-        summary: validate::body(store, &summary.text)?,
-        title: clean(&summary.title),
-        status: WAITING.to_owned(),
-        author: Author {
-            project: clean(&caller.project.name),
-            repo: clean(&caller.project.repo),
-            branch: clean(&caller.project.branch),
-            workspace: clean(&caller.workspace),
-            tenant: clean(&caller.tenant),
-            agent: clean(&caller.owner().map(str::to_owned)),
-            host: clean(&caller.host),
-            conversation: session_id
-                .clone()
-                .filter(|session| is_conversation_id(session))
-                .or_else(|| clean(&caller.session)),
-        },
-        session_id,
-    };
+    let now = store.clock.now();
+    let receipt = Receipt::of(store, summary, now)?;
     let mut bytes = serde_json::to_vec_pretty(&receipt).map_err(Error::invalid)?;
     bytes.push(b'\n');
+
     let identity = receipt.identity();
-    let names = match receipt.session_id.as_deref().map(file_stem) {
-        Some(stem) => vec![format!("{stem}-{identity}"), stem],
-        None => vec![format!("pending-{}-{identity}", now.date())],
-    };
+    let session_stem = receipt.session_id.as_deref().map(file_stem);
+    // If another receipt had the session's name, an earlier version has the identity after it.
+    let stem_if_taken = session_stem.as_ref().map(|stem| format!("{stem}-{identity}"));
+    let stem = session_stem.unwrap_or_else(|| format!("pending-{}-{identity}", now.date()));
     store.write("pending", |plan| {
-        let paths: Vec<NotePath> =
-            names.iter().map(|name| NotePath::join(RECEIPTS, &format!("{name}.json"))).collect();
-        let earlier = paths.iter().find_map(|path| {
-            let (old, bytes) = Receipt::read(&store.vault, path).ok()??;
-            let is_same = old.summary == receipt.summary && old.title == receipt.title;
-            (old.identity() == identity).then(|| (path.clone(), bytes, is_same))
-        });
-        let (path, change) = match earlier {
+        for name in stem_if_taken.iter().chain([&stem]) {
+            let path = NotePath::join(RECEIPTS, &format!("{name}.json"));
+            let Ok(Some((old, old_bytes))) = Receipt::read(&store.vault, &path) else { continue };
+            if old.identity() != identity {
+                continue;
+            }
             // A hook offers the same file at the end of every turn, and each write wakes sync
             // tools.
-            Some((path, _, true)) => return Ok(Some(store.vault.absolute(&path))),
-            Some((path, old, false)) => (path.clone(), Change::replace(path, old, bytes.clone())),
-            None => {
-                let path = plan.free_path(RECEIPTS, &names[names.len() - 1], &identity, ".json")?;
-                (path.clone(), Change::create(path, bytes.clone()))
+            if old.summary != receipt.summary || old.title != receipt.title {
+                plan.add(Change::replace(path.clone(), old_bytes, bytes.clone()));
             }
-        };
-        plan.add(change);
+            return Ok(Some(store.vault.absolute(&path)));
+        }
+        let path = plan.free_path(RECEIPTS, &stem, &identity, ".json")?;
+        plan.add(Change::create(path.clone(), bytes.clone()));
         Ok(Some(store.vault.absolute(&path)))
     })
 }
 
-/// A session's id as a file's name. Windows keeps a few short names for its devices.
+/// Returns a value without secrets, or `None` if it is missing or blank.
+fn redacted(text: Option<&str>) -> Option<String> {
+    let text = secrets::redact(text?);
+    if text.trim().is_empty() { None } else { Some(text.into_owned()) }
+}
+
+/// Turns a session's id into a file's name, avoiding those that Windows keeps for its devices.
 fn file_stem(session: &str) -> String {
     let stem = slug(session);
     let is_device = matches!(
@@ -201,15 +212,19 @@ fn file_stem(session: &str) -> String {
     if is_device { format!("session-{stem}") } else { stem }
 }
 
+/// Turns every receipt into a note, and returns how many there were. One that cannot be read gets a
+/// notice, and stays.
 pub fn recover_receipts(store: &Store) -> Result<usize> {
     if store.vault.receipts().is_empty() && !store.vault.has_pending_change() {
         return Ok(0);
     }
     store.write("recover", |plan| {
-        let (mut recovered, mut planned) = (0, Vec::new());
+        let mut recovered = 0;
+        let mut planned = Vec::new();
         for path in store.vault.receipts() {
             match recover(plan, &path, &mut planned) {
-                Ok(was_there) => recovered += usize::from(was_there),
+                Ok(true) => recovered += 1,
+                Ok(false) => {}
                 Err(QueryError::Refused(refusal)) => plan.notice(refusal),
                 Err(failure) => return Err(failure),
             }
@@ -219,6 +234,7 @@ pub fn recover_receipts(store: &Store) -> Result<usize> {
 }
 
 /// Plans a receipt's note, unless it exists or is among the `planned` ids, and then its removal.
+/// Returns false if the receipt is gone.
 fn recover(plan: &mut Plan, path: &NotePath, planned: &mut Vec<String>) -> QueryResult<bool> {
     let store = plan.view.store;
     let Some((receipt, bytes)) = Receipt::read(&store.vault, path)? else { return Ok(false) };

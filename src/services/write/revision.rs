@@ -3,7 +3,7 @@
 use super::{Draft, Saved, propose};
 use crate::{
     base::error::{Error, Result},
-    domain::{note::default_title, trigger::Guard},
+    domain::{note::invalid_text_refusal, trigger::Guard},
     storage::store::Store,
 };
 
@@ -31,14 +31,52 @@ pub struct Revision {
     pub revision: Option<String>,
 }
 
+/// Proposes a changed copy of the named note, which supersedes it once it is confirmed.
 pub fn propose_change(store: &Store, name: &str, change: &Revision) -> Result<Saved> {
     let (record, old) = store.read(|view| {
         let record = view.find(name)?;
         let body = view.snapshot.body(&record)?;
         Ok((record, body))
     })?;
-    change.revision.iter().try_for_each(|revision| record.check_revision(revision))?;
-    let mut text = change.text.clone().unwrap_or_else(|| old.clone());
+    if let Some(revision) = &change.revision {
+        record.check_revision(revision)?;
+    }
+    if record.note.has_invalid_text && change.text.is_none() {
+        // The copy would lack whatever could not be read.
+        return Err(invalid_text_refusal(&record.note.note_path()));
+    }
+    let text = revised_text(&old, change)?;
+    let additions = [&change.aliases, &change.paths, &change.commands, &change.errors];
+    let adds_nothing = additions.iter().all(|list| list.is_empty()) && change.guard.is_none();
+    if text.trim() == old.trim() && adds_nothing {
+        return Err(Error::invalid("that changes nothing")
+            .with_hint("give a new text, a passage to replace, or something to append"));
+    }
+    let note = record.note;
+    // A list that the draft leaves empty is inherited.
+    let extended = |old: Vec<String>, added: &[String]| {
+        if added.is_empty() { Vec::new() } else { [&old, added].concat() }
+    };
+    let mut draft = Draft {
+        title: if note.is_title_derived { None } else { Some(note.title) },
+        supersedes: vec![note.path],
+        aliases: extended(note.aliases, &change.aliases),
+        paths: extended(note.triggers.paths, &change.paths),
+        commands: extended(note.triggers.commands, &change.commands),
+        errors: extended(note.triggers.errors, &change.errors),
+        guard: change.guard,
+        kind: Some(note.kind),
+        review_after: note.review_after.map(|day| day.to_string()),
+        expires: note.expires.map(|day| day.to_string()),
+        ..Draft::new(text)
+    };
+    draft.extras.revision = Some(note.revision.to_string());
+    propose(store, &draft)
+}
+
+/// Returns the `old` text after the change: replaced whole, then in one passage, then added to.
+fn revised_text(old: &str, change: &Revision) -> Result<String> {
+    let mut text = change.text.clone().unwrap_or_else(|| old.to_owned());
     if let Some((passage, replacement)) = &change.replace {
         let count = if passage.is_empty() { 0 } else { text.matches(passage.as_str()).count() };
         if count != 1 {
@@ -52,30 +90,5 @@ pub fn propose_change(store: &Store, name: &str, change: &Revision) -> Result<Sa
     if let Some(more) = &change.append {
         text = format!("{}\n\n{}", text.trim_end(), more.trim());
     }
-    let additions = [&change.aliases, &change.paths, &change.commands, &change.errors];
-    let adds_nothing = additions.iter().all(|list| list.is_empty()) && change.guard.is_none();
-    if text.trim() == old.trim() && adds_nothing {
-        return Err(Error::invalid("that changes nothing")
-            .with_hint("give a new text, a passage to replace, or something to append"));
-    }
-    let note = record.note;
-    // A list that the draft leaves empty is inherited.
-    let extended = |old: Vec<String>, added: &[String]| {
-        if added.is_empty() { Vec::new() } else { [&old, added].concat() }
-    };
-    let mut draft = Draft {
-        title: Some(note.title).filter(|title| *title != default_title(&old)),
-        supersedes: vec![note.path],
-        aliases: extended(note.aliases, &change.aliases),
-        paths: extended(note.triggers.paths, &change.paths),
-        commands: extended(note.triggers.commands, &change.commands),
-        errors: extended(note.triggers.errors, &change.errors),
-        guard: change.guard,
-        kind: Some(note.kind),
-        review_after: note.review_after,
-        expires: note.expires,
-        ..Draft::new(text)
-    };
-    draft.extras.revision = Some(note.revision);
-    propose(store, &draft)
+    Ok(text)
 }

@@ -2,12 +2,12 @@
 
 use super::{
     Saved,
-    decide::{link, retire_replaced},
-    propose::{NewNote, new_id},
+    lifecycle::{links_to, retire_replaced},
+    new_note::{NewNote, new_id},
     validate,
 };
 use crate::{
-    base::{clock::Moment, error::Result, text::random_hex, yaml::Assignment},
+    base::{error::Result, text::random_hex, yaml::Assignment},
     domain::{
         note::{NoteType, Status, list_value, text_value},
         scope::{Caller, Scope, is_conversation_id},
@@ -37,10 +37,15 @@ impl Summary {
     }
 }
 
+/// Saves a summary as an active note, in place of its conversation's earlier one.
 pub fn save_summary(store: &Store, summary: &Summary) -> Result<Saved> {
     validate::summary_author(&store.caller)?;
-    let (caller, body) = (&store.caller, validate::body(store, &summary.text)?);
+    let caller = &store.caller;
+    let body = validate::body(store, &summary.text)?;
     let session = summary.session.as_deref().or(caller.session.as_deref()).unwrap_or("unknown");
+    // A caller may label its summary with another conversation, but not replace that one's.
+    let is_own_session = caller.session.as_deref().is_none_or(|own| own == session);
+    let replaced_session = if is_own_session { Some(session) } else { None };
     store.write("session-summary", |plan| {
         let time = plan.now();
         let note = NewNote {
@@ -53,12 +58,7 @@ pub fn save_summary(store: &Store, summary: &Summary) -> Result<Saved> {
             keys: keys("agent", Some(session), caller),
             body: &body,
         };
-        add_summary(
-            plan,
-            note,
-            Some(session)
-                .filter(|session| caller.session.as_deref().is_none_or(|own| own == *session)),
-        )
+        add_summary(plan, note, replaced_session)
     })
 }
 
@@ -82,12 +82,9 @@ pub fn add_summary(
             ..Selection::default()
         };
         earlier = plan.view.snapshot.newest(&same, usize::MAX)?;
-        earlier.retain(|old| Moment::parse(&old.note.updated) <= Some(note.time));
+        earlier.retain(|old| old.note.updated <= note.time);
     }
-    let links = earlier
-        .iter()
-        .map(|old| link(plan, &old.note.note_path(), &old.note.id))
-        .collect::<QueryResult<Vec<_>>>()?;
+    let links = links_to(plan, &earlier)?;
     note.keys.push(("supersedes", list_value(links)));
     let time = note.time;
     let (saved, parsed) = note.add_to(plan)?;
@@ -96,6 +93,7 @@ pub fn add_summary(
     Ok(saved)
 }
 
+/// Returns the keys that say where a summary came from.
 pub fn keys(source: &str, session: Option<&str>, caller: &Caller) -> Vec<Assignment> {
     vec![
         ("confidence", text_value("confirmed")),

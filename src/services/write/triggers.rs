@@ -18,9 +18,11 @@ use crate::{
     },
 };
 
+/// An error text shorter than this would be found in almost any output.
 const SHORTEST_ERROR_BYTES: usize = 3;
 
-/// The lists as they are stored, without a guard. A trigger that could never match is refused.
+/// Returns the lists as they are stored, without a guard. A trigger that could never match is
+/// refused.
 pub fn checked_triggers(
     caller: &Caller,
     paths: &[String],
@@ -29,12 +31,12 @@ pub fn checked_triggers(
 ) -> Result<Triggers> {
     let mut triggers = Triggers::default();
     for line in paths {
-        for glob in split_globs(&one_trigger("path", line)?) {
+        for glob in split_globs(&checked_line("path", line)?) {
             triggers.paths.push(checked_glob(caller, &glob)?);
         }
     }
     for command in commands {
-        let command = one_trigger("command", command)?;
+        let command = checked_line("command", command)?;
         if let Err(cause) = CommandPattern::parse(&command) {
             return Err(Error::invalid(format!("`{command}` cannot match a command: {cause}"))
                 .with_hint("give the first words of one command, such as 'git push'"));
@@ -42,7 +44,7 @@ pub fn checked_triggers(
         triggers.commands.push(command);
     }
     for error in errors {
-        let error = one_trigger("error", &console::strip_ansi_codes(error))?;
+        let error = checked_line("error", &console::strip_ansi_codes(error))?;
         if error.len() < SHORTEST_ERROR_BYTES {
             return Err(Error::invalid(format!("the error `{error}` is in almost any output"))
                 .with_hint("give more of the message"));
@@ -52,7 +54,8 @@ pub fn checked_triggers(
     Ok(triggers)
 }
 
-fn one_trigger(kind: &str, typed: &str) -> Result<String> {
+/// Returns a trigger on one line, and refuses one that is empty or too long.
+fn checked_line(kind: &str, typed: &str) -> Result<String> {
     if typed.len() > limits::TRIGGER_BYTES {
         return Err(Error::invalid(format!(
             "the {kind} `{}…` is over the limit of {} bytes",
@@ -69,8 +72,8 @@ fn one_trigger(kind: &str, typed: &str) -> Result<String> {
     Ok(text)
 }
 
-/// The glob from the checkout's root. Agents know files by their absolute paths, so one of those
-/// is taken for the file that it names.
+/// Checks a glob, and returns it from the checkout's root. Agents know files by their absolute
+/// paths, so one of those is taken for the file that it names.
 fn checked_glob(caller: &Caller, typed: &str) -> Result<String> {
     let mut glob = typed.to_owned();
     if let Some(root) = &caller.project.root
@@ -78,7 +81,9 @@ fn checked_glob(caller: &Caller, typed: &str) -> Result<String> {
         && let Ok(inside) = resolve(Path::new(typed)).strip_prefix(root)
     {
         let parts: Vec<_> = inside.iter().map(|part| part.to_string_lossy()).collect();
-        glob = format!("{}{}", if parts.len() > 1 { "" } else { "/" }, parts.join("/"));
+        // A bare name would match in every folder, so a file at the top keeps its slash.
+        let start = if parts.len() > 1 { "" } else { "/" };
+        glob = format!("{start}{}", parts.join("/"));
     }
     if let Err(cause) = PathGlob::parse(&glob) {
         return Err(Error::invalid(format!("`{typed}` is not a usable glob: {cause}"))
@@ -87,7 +92,7 @@ fn checked_glob(caller: &Caller, typed: &str) -> Result<String> {
     Ok(glob)
 }
 
-/// A sentence for each submitted trigger that may well match less than its writer expects.
+/// Returns a sentence for each submitted trigger that may well match less than its writer expects.
 pub fn doubts(caller: &Caller, paths: &[String], commands: &[String]) -> Vec<String> {
     let mut doubts = Vec::new();
     for glob in paths {
@@ -140,7 +145,7 @@ pub fn check_whole(triggers: &Triggers) -> Result<()> {
     Ok(())
 }
 
-/// The keys with which `edit` changes the triggers of `note`, whose file has these bytes.
+/// Returns the keys with which `edit` changes the triggers of `note`, whose file has these bytes.
 pub fn edited_keys(
     caller: &Caller,
     note: &StoredNote,
@@ -174,6 +179,8 @@ pub fn edited_keys(
     Ok(keys)
 }
 
+/// Returns the list under `key` in the note's file, without the `removed` items and with the
+/// `added`.
 fn edited_list(
     note: &StoredNote,
     bytes: &[u8],
@@ -206,7 +213,8 @@ fn edited_list(
     Ok(items)
 }
 
-/// The keys that give `target`, whose file has these bytes, the triggers and guard of `source` too.
+/// Returns the keys that give `target`, whose file has these bytes, the triggers and guard of
+/// `source` too.
 pub fn merged_keys(
     source: &StoredNote,
     target: &StoredNote,

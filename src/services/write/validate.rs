@@ -1,5 +1,6 @@
 //! What every submitted value passes before it is planned into a note.
 
+use super::transcript::is_transcript;
 use crate::{
     base::{
         clock::Moment,
@@ -12,15 +13,17 @@ use crate::{
         note::{Citation, NoteType, first_comment, list_value, literal, visible},
         scope::{Audience, Caller, Scope},
     },
+    services::recall,
     storage::store::{Store, View},
 };
 
-/// A body as it is stored: without secrets, with plain line ends, and not blank.
+/// Checks a body and returns it as it is stored: without secrets, with plain line ends, and not
+/// blank.
 pub fn body(store: &Store, text: &str) -> Result<String> {
     body_with(text, &mut |message| store.notice(message))
 }
 
-/// The same as [`body`], telling `notice` what the user should know.
+/// Does the same as [`body`], telling `notice` what the user should know.
 pub fn body_with(text: &str, notice: &mut dyn FnMut(&str)) -> Result<String> {
     if text.len() > limits::NOTE_BYTES {
         return Err(Error::invalid(format!(
@@ -37,7 +40,10 @@ pub fn body_with(text: &str, notice: &mut dyn FnMut(&str)) -> Result<String> {
     let text = trim_block(text.trim_start_matches('\u{feff}'));
     if visible(text).is_empty() {
         return Err(Error::invalid("memory body is empty")
-            .with_hint("give the text with --text, or a file with --file; comments do not count"));
+            .with_hint("give it some text; comments do not count")
+            .with_command_line_hint(
+                "give the text with --text, or a file with --file; comments do not count",
+            ));
     }
     not_a_copy(text)?;
     if let Some(comment) = first_comment(text) {
@@ -58,21 +64,23 @@ pub fn body_with(text: &str, notice: &mut dyn FnMut(&str)) -> Result<String> {
     Ok(clean)
 }
 
-/// A summary is active without review, so an agent may write one only where it works.
+/// Refuses an agent's summary of a project that it does not work in, since a summary is active
+/// without review.
 pub fn summary_author(caller: &Caller) -> Result<()> {
     if caller.is_visiting && !caller.is_person() {
         return Err(Error::new(
             ErrorKind::Forbidden,
             "an agent can summarise only the project that it works in",
         )
-        .with_hint("leave out --project, or propose a note for the other project"));
+        .with_hint("propose a note for the other project")
+        .with_command_line_hint("leave out --project, or propose a note for the other project"));
     }
     Ok(())
 }
 
 /// Refuses a copy of a conversation, or of what memory gave one.
 pub fn not_a_copy(text: &str) -> Result<()> {
-    if super::flags::is_transcript(text) {
+    if is_transcript(text) {
         return Err(Error::invalid("this text is a raw transcript, which is never saved")
             .with_hint("save what was decided or learned, in a few sentences"));
     }
@@ -82,7 +90,7 @@ pub fn not_a_copy(text: &str) -> Result<()> {
 /// Refuses the block that memory gave an agent, which would otherwise come back as new memory.
 pub fn not_our_own(text: &str) -> Result<()> {
     let is_ours = |line: &str| {
-        [crate::services::recall::TITLE, crate::services::recall::PROTOCOL]
+        [recall::TITLE, recall::PROTOCOL]
             .iter()
             .any(|block| block.lines().next() == Some(line.trim()))
             || is_our_heading(line.trim())
@@ -96,14 +104,16 @@ pub fn not_our_own(text: &str) -> Result<()> {
     Ok(())
 }
 
-/// `## TITLE [TYPE; SCOPE]`, with perhaps an id after the scope.
+/// Whether a line is `## TITLE [TYPE; SCOPE]`, with perhaps an id after the scope.
 fn is_our_heading(line: &str) -> bool {
     let label = line.strip_prefix("## ").and_then(|rest| rest.strip_suffix(']')?.rsplit_once('['));
-    let mut parts = label.into_iter().flat_map(|(_, label)| label.split(';'));
+    let Some((_, label)) = label else { return false };
+    let mut parts = label.split(';');
     parts.next().is_some_and(|word| word.parse::<NoteType>().is_ok())
         && parts.next().is_some_and(|word| word.parse::<Scope>().is_ok())
 }
 
+/// Refuses the one type that no written note can have.
 pub fn note_type(note_type: NoteType) -> Result<NoteType> {
     if note_type == NoteType::Reference {
         return Err(Error::invalid("`reference` is only for files in the `include` folders")
@@ -112,26 +122,33 @@ pub fn note_type(note_type: NoteType) -> Result<NoteType> {
     Ok(note_type)
 }
 
-/// The audience of a note in `scope`, which is the caller's own unless it has a `name`.
+/// Returns the audience of a note in `scope`, which is the caller's own unless it has a `name`.
 pub fn audience(caller: &Caller, scope: Scope, name: Option<&str>) -> Result<Audience> {
     let name = name.map(str::trim).filter(|name| !name.is_empty());
-    let named = name.filter(|_| Scope::NAMED.contains(&scope));
-    let author = named.map_or_else(|| caller.clone(), |name| caller.clone().within(scope, name));
+    let author = match name {
+        Some(name) if Scope::NAMED.contains(&scope) => caller.clone().within(scope, name),
+        _ => caller.clone(),
+    };
     author.require_own_scopes()?;
     let audience = author.audience(scope);
+    if audience.is_clear() {
+        return Ok(audience);
+    }
     match scope {
-        _ if audience.is_clear() => Ok(audience),
         Scope::Unknown => Err(Error::invalid("a note's scope cannot be `unknown`")
             .with_hint("use global, project, workspace, user or tenant")),
         Scope::Project => {
             Err(Error::invalid("the note is for a project, and this folder is in none")
-                .with_hint("run the command in a Git checkout, or add --project NAME"))
+                .with_hint("name the project, or choose another scope")
+                .with_command_line_hint("run the command in a Git checkout, or add --project NAME"))
         }
         _ => Err(Error::invalid(format!("the note is for a {scope}, and none is named"))
-            .with_hint(format!("add --{scope} NAME"))),
+            .with_hint(format!("name the {scope}"))
+            .with_command_line_hint(format!("add --{scope} NAME"))),
     }
 }
 
+/// Checks that an importance is from 0 to 1, and returns it as a header value.
 pub fn importance(importance: f64) -> Result<Option<NewValue>> {
     if !(0.0..=1.0).contains(&importance) {
         return Err(Error::invalid(format!("an importance of {importance} is out of range"))
@@ -140,6 +157,7 @@ pub fn importance(importance: f64) -> Result<Option<NewValue>> {
     Ok(literal(importance))
 }
 
+/// Checks a date, and returns it as a header value in the form `2027-02-03`.
 pub fn day(text: &str) -> Result<Option<NewValue>> {
     let day = Moment::parse_day(text).ok_or_else(|| {
         Error::invalid(format!("`{text}` is not a date")).with_hint("write it as 2027-02-03")
@@ -147,18 +165,22 @@ pub fn day(text: &str) -> Result<Option<NewValue>> {
     Ok(literal(day.date()))
 }
 
-/// Tags as Obsidian allows them: no `#`, and no spaces.
+/// Returns the tags as Obsidian allows them, with no `#` and no spaces. Commas separate tags.
 pub fn tags<'a>(tags: impl IntoIterator<Item = &'a String>) -> Option<NewValue> {
-    let tags = tags.into_iter().map(|tag| secrets::redact(tag).into_owned()).collect::<Vec<_>>();
-    let each = tags.iter().flat_map(|tag| tag.split([',', '，']));
-    list_value(each.map(|tag| {
-        tag.trim().trim_start_matches('#').split_whitespace().collect::<Vec<_>>().join("-")
-    }))
+    let mut cleaned = Vec::new();
+    for typed in tags {
+        for tag in secrets::redact(typed).split([',', '，']) {
+            let words: Vec<&str> = tag.trim().trim_start_matches('#').split_whitespace().collect();
+            cleaned.push(words.join("-"));
+        }
+    }
+    list_value(cleaned)
 }
 
-/// Citations, which must stay inside the repository, each with an anchor in the code as it is now.
+/// Checks that the citations stay inside the repository, and anchors each in the code as it is now.
 pub fn citations(view: &View, cites: &[String]) -> Result<Option<NewValue>> {
-    let anchored = |typed: &String| {
+    let mut anchored = Vec::new();
+    for typed in cites {
         let mut citation = citation(typed, |path| view.worktree.is_outside(path))?;
         let from_here = format!("{}/{}", view.store.caller.project.subfolder, citation.path);
         if !view.worktree.has_path(&citation.path) && view.worktree.has_path(&from_here) {
@@ -170,12 +192,13 @@ pub fn citations(view: &View, cites: &[String]) -> Result<Option<NewValue>> {
                 "{path} is not in this checkout, so the note counts as stale here"
             ));
         }
-        view.worktree.anchor(citation).map(|citation| citation.to_string())
-    };
-    Ok(list_value(cites.iter().map(anchored).collect::<Result<Vec<_>>>()?))
+        anchored.push(view.worktree.anchor(citation)?.to_string());
+    }
+    Ok(list_value(anchored))
 }
 
-/// One citation as it was typed. `is_outside` tells whether a link leads it out of the repository.
+/// Checks one citation as it was typed. `is_outside` tells whether a symbolic link leads it out of
+/// the repository.
 pub fn citation(typed: &str, is_outside: impl Fn(&str) -> bool) -> Result<Citation> {
     let citation = Citation::read(typed);
     let path = &citation.path;

@@ -5,16 +5,16 @@ use serde::Serialize;
 use super::Inherited;
 use crate::{
     base::{
-        text::{Relation, Statement, first_chars},
+        text::{Relation, first_chars},
         words::word_enum,
     },
     domain::{
-        note::{Status, StoredNote, default_title, short_id},
+        note::{Status, StoredNote},
         scope::Audience,
         trigger::Triggers,
     },
     services::{
-        compare::{are_told_apart, statement},
+        compare::{Comparison, NoteText, Strictness, are_told_apart, compare},
         recall::{self, NoteName},
     },
     storage::{
@@ -23,11 +23,15 @@ use crate::{
     },
 };
 
-/// How many notes are compared with a text, and how many are named.
-const COMPARED: usize = 10;
-const NAMED: usize = 3;
-/// Notes that share this much are worth a reviewer's glance.
-const SIMILAR: f64 = 0.4;
+/// How many notes are compared with a proposal.
+const MOST_COMPARED: usize = 10;
+/// How many of them are named to its author or its reviewer.
+const MOST_NAMED: usize = 3;
+/// How much of a related note's text is quoted.
+const QUOTED_CHARS: usize = 600;
+/// The order in which related notes are named.
+const CLOSEST_FIRST: [Verdict; 5] =
+    [Verdict::Duplicate, Verdict::Rejected, Verdict::Conflict, Verdict::Update, Verdict::New];
 
 word_enum! {
     /// How a proposal stands to the notes of its scope.
@@ -64,6 +68,7 @@ pub struct Related {
     pub inherited: Vec<Inherited>,
 }
 
+/// An existing note that is like a new one, with its body and the verdict between the two.
 pub struct Alike {
     pub record: Record,
     pub body: String,
@@ -71,22 +76,25 @@ pub struct Alike {
 }
 
 impl Alike {
+    /// Whether it says the same as the new note, which then need not be written.
     pub fn is_same(&self) -> bool {
         matches!(self.verdict, Verdict::Duplicate | Verdict::Rejected)
     }
 
+    /// Describes the note for a caller.
     pub fn related(&self, view: &View) -> Related {
         Related {
             note: NoteName::of(view, &self.record),
             relation: self.verdict,
-            text: first_chars(self.body.trim(), 600).to_owned(),
+            text: first_chars(self.body.trim(), QUOTED_CHARS).to_owned(),
             triggers: self.record.note.triggers.clone(),
             inherited: Vec::new(),
         }
     }
 }
 
-/// The notes of the same scope and owner that are like `note` with this `body`, the closest first.
+/// Finds the notes of the same scope and owner that are like `note` with this `body`, the closest
+/// first.
 pub fn alike(view: &View, note: &StoredNote, body: &str) -> QueryResult<Vec<Alike>> {
     let audience = note.audience();
     let selection = Selection {
@@ -97,10 +105,9 @@ pub fn alike(view: &View, note: &StoredNote, body: &str) -> QueryResult<Vec<Alik
         today: view.today()?,
         ..Selection::default()
     };
-    let (ours, bare) = (statement(&note.title, body), Statement::read(body));
-    let has_own_title = note.title != default_title(body);
+    let new_text = NoteText::of(note, body);
     let mut found = Vec::new();
-    for key in recall::most_alike(view.snapshot, &selection, body, COMPARED)? {
+    for key in recall::most_alike(view.snapshot, &selection, body, MOST_COMPARED)? {
         let record = view.snapshot.record(key)?;
         if record.note.path == note.path
             || !view.sees(&record)
@@ -108,73 +115,40 @@ pub fn alike(view: &View, note: &StoredNote, body: &str) -> QueryResult<Vec<Alik
         {
             continue;
         }
-        let text = view.snapshot.body(&record)?;
-        // A title that only one of them has tells no difference.
-        let (ours, theirs) = if has_own_title {
-            (&ours, statement(&record.note.title, &text))
-        } else {
-            (&bare, Statement::read(&text))
-        };
-        let old_triggers = &record.note.triggers;
-        // A rule may have been rejected for its triggers alone.
-        let was_rejected_as_is = old_triggers.is_empty() || *old_triggers == note.triggers;
-        let verdict = match (ours.relation_to(&theirs), record.note.status) {
-            (Relation::Same, Status::Rejected) if was_rejected_as_is => Verdict::Rejected,
-            (_, Status::Rejected) => continue,
-            (Relation::Same, _) if old_triggers.cover(&note.triggers) => Verdict::Duplicate,
-            _ if are_told_apart(note, &record.note) => Verdict::New,
-            (Relation::Contradicts, _) => Verdict::Conflict,
-            (Relation::Same | Relation::Updates, _) => Verdict::Update,
-            _ if ours.share_in(&theirs) >= SIMILAR => Verdict::New,
-            _ => continue,
-        };
-        found.push(Alike { record, body: text, verdict });
+        let old_body = view.snapshot.body(&record)?;
+        let old_text = NoteText::of(&record.note, &old_body);
+        let comparison = compare(&old_text, &new_text, Strictness::Incoming);
+        if let Some(verdict) = verdict_on(note, &record.note, &comparison) {
+            found.push(Alike { record, body: old_body, verdict });
+        }
     }
-    let order =
-        [Verdict::Duplicate, Verdict::Rejected, Verdict::Conflict, Verdict::Update, Verdict::New];
     found.sort_by_key(|alike| {
-        (
-            order.iter().position(|verdict| *verdict == alike.verdict),
-            alike.record.note.status != Status::Active,
-        )
+        let rank = CLOSEST_FIRST.iter().position(|verdict| *verdict == alike.verdict);
+        (rank, alike.record.note.status != Status::Active)
     });
-    found.truncate(NAMED);
+    found.truncate(MOST_NAMED);
     Ok(found)
 }
 
-/// What happened to the note with this id and status, and the command that comes next.
-pub fn next_step(
-    verdict: Verdict,
-    id: &str,
-    status: Status,
-    related: &[Related],
-) -> Option<String> {
-    let others = related.iter().filter(|other| other.relation == verdict);
-    let names: Vec<String> =
-        others.map(|other| format!("{} ({})", other.note.id, other.note.title)).collect();
-    let (own, other) = (short_id(id), related.first().map_or("", |other| short_id(&other.note.id)));
-    let replace = format!(
-        "if it replaces that note, run `mam confirm {own} --supersedes {other}` once the user \
-         agrees"
-    );
-    Some(match (verdict, status) {
-        (Verdict::New, Status::Candidate) => {
-            format!("new: once the user agrees, run `mam confirm {own}`")
-        }
-        (Verdict::New, _) => return None,
-        (Verdict::Duplicate, Status::Candidate) => format!(
-            "duplicate of {id}, which is waiting for review, so nothing was written; once the \
-             user agrees, run `mam confirm {own}`"
-        ),
-        (Verdict::Duplicate, _) => format!(
-            "duplicate of {id}, so nothing was written; to change that note, run `mam propose \
-             --supersedes {own} --text …`"
-        ),
-        (Verdict::Rejected, _) => format!(
-            "already rejected as {id}, so nothing was written; only if the user has changed their \
-             mind, run `mam confirm {own}`"
-        ),
-        (Verdict::Update, _) => format!("update of {}; {replace}", names.join(", ")),
-        (Verdict::Conflict, _) => format!("conflict with {}; {replace}", names.join(", ")),
-    })
+/// Turns a comparison of two texts into a verdict, which also depends on the old note's status and
+/// on the triggers of both. Returns `None` if the old note is not worth naming.
+fn verdict_on(new: &StoredNote, old: &StoredNote, comparison: &Comparison) -> Option<Verdict> {
+    let is_same_text = comparison.relation == Relation::Same;
+    if old.status == Status::Rejected {
+        // A rule may have been rejected for its triggers alone.
+        let was_rejected_as_is = old.triggers.is_empty() || old.triggers == new.triggers;
+        return if is_same_text && was_rejected_as_is { Some(Verdict::Rejected) } else { None };
+    }
+    if is_same_text && old.triggers.cover(&new.triggers) {
+        return Some(Verdict::Duplicate);
+    }
+    if are_told_apart(new, old) {
+        return Some(Verdict::New);
+    }
+    match comparison.relation {
+        Relation::Contradicts => Some(Verdict::Conflict),
+        Relation::Same | Relation::Updates => Some(Verdict::Update),
+        Relation::Unrelated if comparison.is_similar() => Some(Verdict::New),
+        Relation::Unrelated => None,
+    }
 }
