@@ -6,7 +6,7 @@ use serde::{Deserialize, Serialize};
 use crate::{
     base::words::word_enum,
     domain::{
-        note::{Kind, NoteType},
+        note::{ContentHash, Kind, NoteType},
         scope::Audience,
         trigger::Triggers,
     },
@@ -67,12 +67,12 @@ pub struct Item {
 
 /// An item with all that it takes to apply it.
 #[derive(Clone, Serialize, Deserialize)]
-pub struct Step {
+pub struct TidyStep {
     pub item: Item,
     /// The path and the revision of each of its notes.
-    pub sources: Vec<(String, String)>,
+    pub sources: Vec<(String, ContentHash)>,
     pub audience: Audience,
-    /// The first note's.
+    /// The type of the first note.
     pub note_type: NoteType,
     pub action: Action,
     /// What the notes say, for the language model.
@@ -80,31 +80,44 @@ pub struct Step {
     pub texts: Vec<String>,
 }
 
+/// What applying an item does.
 #[derive(Clone, Serialize, Deserialize)]
 pub enum Action {
+    /// Retires the notes.
     Retire,
     /// The first note supersedes the others, and takes their labels if they say the same.
     KeepFirst,
     /// Writes the item's draft.
-    Write(Heading),
+    Write(DraftHeader),
     /// Adds triggers to the one note.
     AddTriggers(Triggers),
 }
 
+impl Action {
+    /// Whether it retires or edits the item's notes. A draft that is only made from them does not.
+    pub fn changes_its_notes(&self) -> bool {
+        match self {
+            Self::Write(header) => header.replaces,
+            Self::Retire | Self::KeepFirst | Self::AddTriggers(_) => true,
+        }
+    }
+}
+
 /// The header of a drafted note.
 #[derive(Clone, Serialize, Deserialize)]
-pub struct Heading {
+pub struct DraftHeader {
     pub title: Option<String>,
     pub note_type: NoteType,
     pub kind: Option<Kind>,
     pub cues: Vec<String>,
     /// Whether it takes its sources' place, or is only made from them.
     pub replaces: bool,
-    /// The time of a note that is active at once. Any other is a candidate.
+    /// When a note that needs no review counts as written. Without it, the note is a candidate.
     pub active_since: Option<String>,
 }
 
-impl Heading {
+impl DraftHeader {
+    /// Returns the header of a candidate that is made from its sources and replaces none.
     pub fn candidate(note_type: NoteType, title: Option<String>) -> Self {
         Self { title, note_type, kind: None, cues: Vec::new(), replaces: false, active_since: None }
     }

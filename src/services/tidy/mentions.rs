@@ -1,4 +1,4 @@
-//! The paths and commands that a note's text names.
+//! Finds the paths and commands that a note's text names.
 
 use pulldown_cmark::{Event, Parser, Tag, TagEnd};
 
@@ -30,10 +30,11 @@ const TOOLS: [&str; 10] =
     ["pytest", "jest", "vitest", "eslint", "prettier", "mypy", "ruff", "tsc", "tox", "psql"];
 /// Words after which the next one says what is run.
 const RUNNING_WORDS: [&str; 5] = ["run", "exec", "compose", "pr", "migrate"];
-/// Files that a rule tells an agent to update. They are its consequence, and no cause to give it.
-const CONSEQUENCES: [&str; 4] = ["changelog", "changes", "readme", "license"];
+/// Files that a rule tells an agent to update. They make poor triggers, since an agent that edits
+/// one is already following the rule.
+const FILES_TO_UPDATE: [&str; 4] = ["changelog", "changes", "readme", "license"];
 
-/// Globs for the paths in a text that `exists` knows, and the globs that it has as code.
+/// Returns globs for the paths in a text that `exists` knows, and the globs that it has as code.
 pub fn mentioned_paths(text: &str, exists: impl Fn(&str) -> bool) -> Vec<String> {
     let (code, prose) = code_and_prose(text);
     let mut globs = Vec::new();
@@ -45,14 +46,14 @@ pub fn mentioned_paths(text: &str, exists: impl Fn(&str) -> bool) -> Vec<String>
         }
     }
     let is_separator = |c: char| !c.is_ascii_alphanumeric() && !"./_-@[]*".contains(c);
-    let alone = code.iter().filter(|span| !span.contains(' '));
-    for word in alone.chain([&prose]).flat_map(|text| text.split(is_separator)) {
+    let one_word_spans = code.iter().filter(|span| !span.contains(' '));
+    for word in one_word_spans.chain([&prose]).flat_map(|text| text.split(is_separator)) {
         let path = word.trim_start_matches("./").trim_end_matches('.');
         let name = path.rsplit('/').next().unwrap_or_default().to_lowercase();
-        let is_consequence = CONSEQUENCES.iter().any(|start| name.starts_with(start));
+        let is_to_update = FILES_TO_UPDATE.iter().any(|start| name.starts_with(start));
         let is_path =
             path.contains(['/', '.']) && !path.starts_with('/') && !word.starts_with("./");
-        if is_path && !is_consequence && PathGlob::parse(path).is_ok() && exists(path) {
+        if is_path && !is_to_update && PathGlob::parse(path).is_ok() && exists(path) {
             let glob = if path.ends_with('/') { format!("{path}**") } else { path.to_owned() };
             add_new(&mut globs, glob);
         }
@@ -60,7 +61,7 @@ pub fn mentioned_paths(text: &str, exists: impl Fn(&str) -> bool) -> Vec<String>
     globs
 }
 
-/// The first words of the commands in a text.
+/// Returns the first words of each command in a text, such as `git push`.
 pub fn mentioned_commands(text: &str) -> Vec<String> {
     let (code, prose) = code_and_prose(text);
     let mut commands = Vec::new();
@@ -80,7 +81,8 @@ pub fn mentioned_commands(text: &str) -> Vec<String> {
     commands
 }
 
-/// The program of a simple command and the words that say what it does, if it is a known one.
+/// Returns the program of a simple command and the words that say what it does, if it is a known
+/// one.
 fn first_words(command: &str) -> Option<String> {
     let line = ShellLine::read(command);
     let program = line.commands.first()?.program();
@@ -89,7 +91,9 @@ fn first_words(command: &str) -> Option<String> {
     if TOOLS.contains(&program) || typed.starts_with("./") {
         return Some(typed.to_owned());
     }
-    PROGRAMS.iter().find(|(known, _)| *known == program)?;
+    if !PROGRAMS.iter().any(|(known, _)| *known == program) {
+        return None;
+    }
     let is_name = |word: &&str| {
         word.starts_with(|c: char| c.is_ascii_lowercase())
             && word.chars().all(|c| c.is_ascii_alphanumeric() || "-_:".contains(c))
@@ -103,9 +107,11 @@ fn first_words(command: &str) -> Option<String> {
     }
 }
 
-/// The code spans and blocks of a Markdown text, and all the rest of it.
+/// Splits a Markdown text into its code spans and blocks, and all the rest.
 fn code_and_prose(text: &str) -> (Vec<String>, String) {
-    let (mut code, mut prose, mut is_in_block) = (Vec::new(), String::new(), false);
+    let mut code = Vec::new();
+    let mut prose = String::new();
+    let mut is_in_block = false;
     for event in Parser::new(text) {
         match event {
             Event::Start(Tag::CodeBlock(_)) => is_in_block = true,
@@ -122,6 +128,7 @@ fn code_and_prose(text: &str) -> (Vec<String>, String) {
     (code, prose)
 }
 
+/// Appends `item`, unless it is there already.
 fn add_new(items: &mut Vec<String>, item: String) {
     if !items.contains(&item) {
         items.push(item);

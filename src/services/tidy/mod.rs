@@ -1,12 +1,16 @@
-//! Looks after a vault as it ages. It finds and proposes; only a person's word changes anything.
+//! Looks after a vault as it ages. It proposes changes, and makes them only when a person agrees.
+//!
+//! [`tidy`] loads the notes into a [`Survey`], to which each finder (`merging`, `forgetting` and so
+//! on) adds steps. `plans` saves the steps under a token, and `apply` carries them out.
 
 mod apply;
-mod assist;
+mod clusters;
 mod compression;
 mod digests;
-mod dream;
+mod drafted_note;
 mod forgetting;
 mod item;
+mod language_model;
 mod mentions;
 mod merging;
 mod plans;
@@ -34,11 +38,11 @@ pub use self::{
 };
 pub(crate) use self::{
     apply::{apply, decline},
-    assist::{check_language_model, refine},
+    language_model::{check_language_model, refine},
     skill::skill,
     stats::stats,
 };
-use crate::{base::error::Result, domain::scope::Rights, storage::store::Store};
+use crate::{base::error::Result, storage::store::Store};
 
 /// What `tidy` would do, and how the vault stands.
 #[derive(Clone, Debug, Serialize, JsonSchema)]
@@ -61,11 +65,10 @@ pub struct TidyPlan {
     pub degraded: Vec<String>,
 }
 
-/// Writes nothing to the vault. With `dreams`, the language model words what it can.
-pub(crate) fn tidy(store: &Store, dreams: bool) -> Result<TidyPlan> {
-    // The model costs its owner money.
-    dreams.then(|| store.caller.require(Rights::All)).transpose()?;
-    let model = dreams.then(|| assist::language_model(store)).transpose()?;
+/// Makes a plan, and writes nothing to the vault. If asked to, the language model words what it
+/// can.
+pub(crate) fn tidy(store: &Store, use_language_model: bool) -> Result<TidyPlan> {
+    let model = if use_language_model { Some(language_model::require_model(store)?) } else { None };
     let (mut steps, mut plan) = store.read(|view| {
         let mut survey = Survey::take(view)?;
         // The finders that retire notes come first, so that nothing is built on a note that is to
@@ -76,8 +79,8 @@ pub(crate) fn tidy(store: &Store, dreams: bool) -> Result<TidyPlan> {
         procedures::find(&mut survey);
         digests::find(&mut survey);
         topics::find(&mut survey);
-        if dreams {
-            dream::find_uncued(&mut survey);
+        if use_language_model {
+            language_model::find_notes_without_cues(&mut survey);
         }
         triggers::find(&mut survey);
         let plan = TidyPlan {
@@ -92,9 +95,9 @@ pub(crate) fn tidy(store: &Store, dreams: bool) -> Result<TidyPlan> {
         Ok((survey.steps, plan))
     })?;
     if let Some(model) = model {
-        plan.degraded = dream::word(&model, &mut steps);
+        plan.degraded = language_model::reword_steps(&model, &mut steps);
     }
-    plan.token = plans::keep(store, &steps);
+    plan.token = plans::save(store, &steps);
     plan.items = steps.into_iter().map(|step| step.item).collect();
     Ok(plan)
 }

@@ -2,7 +2,7 @@
 
 use super::{
     ItemKind,
-    item::{Action, Heading},
+    item::DraftHeader,
     survey::{LoadedNote, Survey},
 };
 use crate::{
@@ -13,11 +13,16 @@ use crate::{
 
 /// The most that one plan offers in a scope, newest first. The next plan has the next.
 const MOST_PER_SCOPE: usize = 20;
-/// A fact has at least this many words of substance, and a note that has this share of them says it
-/// already.
+/// The most facts that one plan looks at in a scope.
+const MOST_EXAMINED: usize = 10 * MOST_PER_SCOPE;
+/// A fact has at least this many words of substance.
 const LEAST_WORDS: f64 = 3.0;
-const KNOWN: f64 = 0.8;
+/// A note that has this share of a fact's words says it already.
+const KNOWN_SHARE: f64 = 0.8;
+/// How much of each note is compared with a fact.
+const COMPARED_CHARACTERS: usize = 1000;
 
+/// The headings and labels under which a summary lists each type of fact.
 #[rustfmt::skip]
 const LABELS: [(NoteType, &[&str]); 2] = [
     (Decision, &["decision", "decisions", "decided", "key decisions", "决定", "决策", "结论"]),
@@ -26,6 +31,7 @@ const LABELS: [(NoteType, &[&str]); 2] = [
         "gotchas", "经验", "教训", "经验教训", "收获", "踩坑",
     ]),
 ];
+/// The words with which a sentence says what type of fact it is.
 #[rustfmt::skip]
 const OPENINGS: [(NoteType, &[&str]); 2] = [
     (Decision, &[
@@ -38,109 +44,131 @@ const OPENINGS: [(NoteType, &[&str]); 2] = [
     ]),
 ];
 
+/// How a summary starts to say that it has no fact to list.
 const NOTHING: [&str; 7] = ["none", "nothing", "no new ", "n/a", "无。", "无，", "暂无"];
 
+/// Offers a candidate for each decision or lesson of a summary that no note in its scope holds.
 pub fn find(survey: &mut Survey) {
-    for scope in
-        survey.scopes.clone().iter().filter(|scope| scope.iter().any(LoadedNote::is_summary))
-    {
-        let notes = scope.iter().filter(|loaded| loaded.note().note_type != NoteType::Session);
-        let mut known: Vec<Statement> =
-            notes.map(|loaded| Statement::read(first_chars(&loaded.body, 1000))).collect();
-        let limit = survey.steps.len() + MOST_PER_SCOPE;
-        let facts = scope.iter().rev().filter(|loaded| loaded.is_summary()).flat_map(|loaded| {
-            let text = unwrapped(&loaded.body);
-            let owned =
-                |(note_type, fact): (NoteType, &str)| (loaded, (note_type, fact.to_owned()));
-            facts_in(&text).into_iter().map(owned).collect::<Vec<_>>()
-        });
-        for (summary, (note_type, fact)) in facts.take(10 * MOST_PER_SCOPE) {
-            let fact = fact.as_str();
-            let said = Statement::read(fact);
-            let is_known = || {
-                known.iter().any(|other| {
-                    said.share_in(other) >= KNOWN
-                        && said.relation_to(other) != Relation::Contradicts
-                })
-            };
-            if survey.steps.len() < limit
-                && said.weight() >= LEAST_WORDS
-                && Flag::all_in(fact).is_empty()
-                && !NOTHING.iter().any(|start| fact.to_lowercase().starts_with(start))
-                && !is_known()
-            {
-                let reason = format!(
-                    "only the summary of {} holds this {note_type}",
-                    first_chars(&summary.note().updated, 10)
-                );
-                survey.add(
-                    ItemKind::Promotion,
-                    fact,
-                    &[summary],
-                    reason,
-                    Some(fact.to_owned()),
-                    Action::Write(Heading::candidate(note_type, None)),
-                );
-                known.push(said);
-            }
+    for scope in survey.scopes.clone().iter() {
+        if scope.iter().any(LoadedNote::is_summary) {
+            find_in_scope(survey, scope);
         }
     }
 }
 
-/// The text with each sentence that was wrapped on one line again.
-fn unwrapped(text: &str) -> String {
+fn find_in_scope(survey: &mut Survey, scope: &[LoadedNote]) {
+    let mut known: Vec<Statement> = scope
+        .iter()
+        .filter(|loaded| loaded.note().note_type != NoteType::Session)
+        .map(|loaded| Statement::read(first_chars(&loaded.body, COMPARED_CHARACTERS)))
+        .collect();
+    let limit = survey.steps.len() + MOST_PER_SCOPE;
+    let mut examined = 0;
+    for summary in scope.iter().rev().filter(|loaded| loaded.is_summary()) {
+        let text = join_wrapped_lines(&summary.body);
+        for (note_type, fact) in facts_in(&text) {
+            if examined == MOST_EXAMINED || survey.steps.len() >= limit {
+                return;
+            }
+            examined += 1;
+            let statement = Statement::read(fact);
+            if !is_worth_a_note(fact, &statement) || is_known(&statement, &known) {
+                continue;
+            }
+            let date = summary.note().updated.date();
+            let reason = format!("only the summary of {date} holds this {note_type}");
+            let header = DraftHeader::candidate(note_type, None);
+            let draft = fact.to_owned();
+            survey.offer_draft(ItemKind::Promotion, fact, &[summary], reason, draft, header);
+            known.push(statement);
+        }
+    }
+}
+
+/// Whether a fact says something, and has nothing that a reviewer would be warned of.
+fn is_worth_a_note(fact: &str, statement: &Statement) -> bool {
+    let lower = fact.to_lowercase();
+    statement.weight() >= LEAST_WORDS
+        && Flag::all_in(fact).is_empty()
+        && !NOTHING.iter().any(|start| lower.starts_with(start))
+}
+
+/// Whether one of the `known` statements has most of the fact's words and does not contradict it.
+fn is_known(fact: &Statement, known: &[Statement]) -> bool {
+    known.iter().any(|other| {
+        fact.share_in(other) >= KNOWN_SHARE && fact.relation_to(other) != Relation::Contradicts
+    })
+}
+
+/// Returns the text with each sentence that was wrapped on one line again.
+fn join_wrapped_lines(text: &str) -> String {
     let mut joined = String::new();
     for line in text.lines() {
         let last = joined.lines().last().unwrap_or_default();
-        let goes_on = line.trim_start().starts_with(char::is_lowercase)
+        let continues_sentence = line.trim_start().starts_with(char::is_lowercase)
             && !last.starts_with('#')
             && joined.ends_with(|c: char| c.is_alphanumeric() || ",`)".contains(c));
-        joined +=
-            &if goes_on { format!(" {}", line.trim()) } else { format!("\n{}", line.trim_end()) };
+        if continues_sentence {
+            joined.push(' ');
+            joined.push_str(line.trim());
+        } else {
+            joined.push('\n');
+            joined.push_str(line.trim_end());
+        }
     }
     joined
 }
 
-/// What stands under a heading or after a label such as `Decisions:`, and sentences that say what
-/// they are.
+/// Returns a summary's facts with their types: the lines under a heading such as `Decisions`, and
+/// the sentences elsewhere that say what they are.
 fn facts_in(summary: &str) -> Vec<(NoteType, &str)> {
-    let named = |label: &str| {
-        let label = label.trim_matches(['#', '*', ' ', ':', '：']).to_lowercase();
-        LABELS
-            .iter()
-            .find(|(_, labels)| labels.contains(&label.as_str()))
-            .map(|(note_type, _)| *note_type)
-    };
-    let (mut facts, mut section) = (Vec::new(), None);
+    let mut facts = Vec::new();
+    let mut section_type = None;
     for line in summary.lines().map(str::trim).filter(|line| !line.is_empty()) {
-        let (is_listed, text) = line
-            .strip_prefix("- ")
-            .or(line.strip_prefix("* "))
-            .map_or((false, line), |text| (true, text));
-        if text.starts_with('#') || text.trim_end_matches('*').ends_with([':', '：']) {
-            section = named(text);
+        let list_item = line.strip_prefix("- ").or(line.strip_prefix("* "));
+        let text = list_item.unwrap_or(line);
+        let is_heading = text.starts_with('#') || text.trim_end_matches('*').ends_with([':', '：']);
+        if is_heading {
+            section_type = type_for_label(text);
             continue;
         }
-        let is_labelled = |text: &str| {
-            text.split_once([':', '：']).is_some_and(|(label, _)| {
-                label.split_whitespace().count() <= 2 && label.chars().count() <= 16
-            })
-        };
-        section = section.filter(|_| is_listed || !is_labelled(text));
-        if let Some(note_type) = section {
-            facts.push((note_type, text));
-            continue;
+        if list_item.is_none() && starts_with_label(text) {
+            section_type = None;
         }
-        for sentence in sentences(text).into_iter().map(str::trim) {
-            let labelled = sentence.split_once([':', '：']).and_then(|(label, rest)| {
-                Some((named(label)?, rest.trim_start_matches(['*', ' '])))
-            });
-            let lower = sentence.to_lowercase();
-            let opened = OPENINGS
-                .iter()
-                .find(|(_, openings)| openings.iter().any(|opening| lower.starts_with(opening)));
-            facts.extend(labelled.or(opened.map(|(note_type, _)| (*note_type, sentence))));
+        match section_type {
+            Some(note_type) => facts.push((note_type, text)),
+            None => facts.extend(sentences(text).into_iter().filter_map(fact_in_sentence)),
         }
     }
     facts
+}
+
+/// Returns the fact in a sentence such as "Decision: use pnpm" or "We chose pnpm".
+fn fact_in_sentence(sentence: &str) -> Option<(NoteType, &str)> {
+    let sentence = sentence.trim();
+    if let Some((label, rest)) = sentence.split_once([':', '：'])
+        && let Some(note_type) = type_for_label(label)
+    {
+        return Some((note_type, rest.trim_start_matches(['*', ' '])));
+    }
+    let lower = sentence.to_lowercase();
+    for (note_type, openings) in OPENINGS {
+        if openings.iter().any(|opening| lower.starts_with(opening)) {
+            return Some((note_type, sentence));
+        }
+    }
+    None
+}
+
+/// Returns the type of the facts that a heading or a label announces, if it is a known one.
+fn type_for_label(label: &str) -> Option<NoteType> {
+    let label = label.trim_matches(['#', '*', ' ', ':', '：']).to_lowercase();
+    let (note_type, _) = LABELS.iter().find(|(_, labels)| labels.contains(&label.as_str()))?;
+    Some(*note_type)
+}
+
+/// Whether a line starts with a word or two and a colon, such as `Next steps:`.
+fn starts_with_label(text: &str) -> bool {
+    let Some((label, _)) = text.split_once([':', '：']) else { return false };
+    label.split_whitespace().count() <= 2 && label.chars().count() <= 16
 }

@@ -1,4 +1,4 @@
-//! What the memory holds, and how it is used.
+//! Counts what the memory holds, and how it is used.
 
 use std::collections::BTreeMap;
 
@@ -11,14 +11,16 @@ use crate::{
         note::{NoteType, Status, StoredNote},
         scope::Reach,
     },
-    services::recall::{on_day, rounded},
+    services::recall::rounded,
     storage::{
         store::Store,
         usage::{ActionCounts, Usage},
     },
 };
 
+/// How many of the most used notes are listed, and how many of the least used.
 const LISTED: usize = 5;
+/// How far back the figures on recent use go.
 const RECENT_DAYS: f64 = 30.0;
 
 /// Figures on the notes that the caller may see.
@@ -82,68 +84,81 @@ pub struct HookTimes {
     pub p95_ms: f64,
 }
 
+/// Works out the figures for the notes that the caller may see.
 pub fn stats(store: &Store) -> Result<Stats> {
-    let (now, today) = (store.clock.now(), store.clock.today());
+    let now = store.clock.now();
+    let today = store.clock.today();
     let (records, usage) = store.read(|view| {
-        Ok((
-            view.snapshot.newest(&view.selection(Reach::Widest)?, usize::MAX)?,
-            Usage::read(store, view.sees_everything()),
-        ))
+        let records = view.snapshot.newest(&view.selection(Reach::Widest)?, usize::MAX)?;
+        Ok((records, Usage::read(store, view.sees_everything())))
     })?;
-    let notes: Vec<StoredNote> =
-        records.into_iter().map(|record| on_day(record.note, today)).collect();
-    let tally = |key: fn(&StoredNote) -> String| {
-        notes.iter().fold(BTreeMap::new(), |mut counts, note| {
-            *counts.entry(key(note)).or_default() += 1;
-            counts
-        })
-    };
-    let waiting: Vec<&StoredNote> =
+    let mut notes: Vec<StoredNote> = records.into_iter().map(|record| record.note).collect();
+    for note in &mut notes {
+        note.status = note.status_on(today);
+    }
+    let candidates: Vec<&StoredNote> =
         notes.iter().filter(|note| note.status == Status::Candidate).collect();
-    let oldest = waiting.iter().map(|note| note.written()).min();
-    let describe = |note: &StoredNote| {
-        let (uses, last) = usage.of(note);
-        NoteUse {
-            id: note.id.clone(),
-            title: note.title.clone(),
-            uses,
-            last_used: last.map(Moment::date_time),
-            vitality: rounded(usage.vitality(note, 0.0)),
-        }
-    };
-    let mut used: Vec<NoteUse> = notes
+    let oldest = candidates.iter().map(|note| note.written()).min();
+    let by_use = most_used_first(&notes, &usage);
+    let recent_uses: Vec<_> = usage
+        .uses
         .iter()
-        .filter(|note| note.status == Status::Active && note.note_type != NoteType::Session)
-        .map(describe)
+        .filter(|(time, _)| now.days_since(*time) <= RECENT_DAYS)
+        .map(|(_, used)| used)
         .collect();
-    used.sort_by(|a, b| b.uses.cmp(&a.uses).then(b.vitality.total_cmp(&a.vitality)));
-    let lately = || {
-        usage
-            .uses
-            .iter()
-            .filter(|(time, _)| now.days_since(*time) <= RECENT_DAYS)
-            .map(|(_, used)| used)
-    };
-    let mut times: Vec<u64> = lately().filter_map(|used| used.microseconds).collect();
-    times.sort_unstable();
-    let at = |percent: usize| (times[times.len() * percent / 100] / 100) as f64 / 10.0;
     Ok(Stats {
         notes: notes.len(),
-        by_type: tally(|note| note.note_type.to_string()),
-        by_scope: tally(StoredNote::place),
-        by_status: tally(|note| note.status.to_string()),
-        queue: waiting.len(),
+        by_type: count_by(&notes, |note| note.note_type.to_string()),
+        by_scope: count_by(&notes, StoredNote::place),
+        by_status: count_by(&notes, |note| note.status.to_string()),
+        queue: candidates.len(),
         queue_age_days: oldest.map(|oldest| now.days_since(oldest) as usize),
         track_usage: store.settings.track_usage,
-        most_used: used.iter().take(LISTED).filter(|note| note.uses > 0).cloned().collect(),
-        least_used: used.iter().rev().take(LISTED).cloned().collect(),
+        most_used: by_use.iter().take(LISTED).filter(|note| note.uses > 0).cloned().collect(),
+        least_used: by_use.iter().rev().take(LISTED).cloned().collect(),
         characters_given: usage.uses.iter().map(|(_, used)| used.characters).sum(),
-        characters_given_lately: lately().map(|used| used.characters).sum(),
+        characters_given_lately: recent_uses.iter().map(|used| used.characters).sum(),
         actions: ActionCounts::of_uses(usage.uses.iter().map(|(_, used)| used)),
-        hooks: (!times.is_empty()).then(|| HookTimes {
-            count: times.len(),
-            median_ms: at(50),
-            p95_ms: at(95),
-        }),
+        hooks: hook_times(recent_uses.iter().filter_map(|used| used.microseconds).collect()),
     })
+}
+
+/// Counts the notes that have each value of `key`.
+fn count_by(notes: &[StoredNote], key: fn(&StoredNote) -> String) -> BTreeMap<String, usize> {
+    let mut counts = BTreeMap::new();
+    for note in notes {
+        *counts.entry(key(note)).or_default() += 1;
+    }
+    counts
+}
+
+/// Describes the use of each active note that is not a summary, most used first.
+fn most_used_first(notes: &[StoredNote], usage: &Usage) -> Vec<NoteUse> {
+    let mut described = Vec::new();
+    for note in notes {
+        if note.status != Status::Active || note.note_type == NoteType::Session {
+            continue;
+        }
+        let (uses, last_used) = usage.of(note);
+        described.push(NoteUse {
+            id: note.id.to_string(),
+            title: note.title.clone(),
+            uses,
+            last_used: last_used.map(Moment::date_time),
+            vitality: rounded(usage.vitality(note, 0.0)),
+        });
+    }
+    described.sort_by(|a, b| b.uses.cmp(&a.uses).then(b.vitality.total_cmp(&a.vitality)));
+    described
+}
+
+/// Sums up how long hooks took, to a tenth of a millisecond. Returns `None` if none ran.
+fn hook_times(mut microseconds: Vec<u64>) -> Option<HookTimes> {
+    if microseconds.is_empty() {
+        return None;
+    }
+    microseconds.sort_unstable();
+    let count = microseconds.len();
+    let percentile = |percent: usize| (microseconds[count * percent / 100] / 100) as f64 / 10.0;
+    Some(HookTimes { count, median_ms: percentile(50), p95_ms: percentile(95) })
 }

@@ -27,6 +27,7 @@ pub struct UnmatchedGlob {
     pub glob: String,
 }
 
+/// Offers the paths and commands that a note names as its triggers, if it has none.
 pub fn find(survey: &mut Survey) {
     let view = survey.view;
     for loaded in survey.scopes.clone().iter().flatten() {
@@ -50,8 +51,8 @@ pub fn find(survey: &mut Survey) {
     }
 }
 
-/// The globs of this project's notes that match nothing. A checkout that is too large to list has
-/// none.
+/// Returns the globs of this project's notes that match no file. It returns none if the checkout is
+/// too large to list.
 pub fn unmatched_globs(survey: &Survey) -> Vec<UnmatchedGlob> {
     let mut unmatched = Vec::new();
     for loaded in survey.scopes.iter().flatten() {
@@ -75,7 +76,7 @@ pub fn unmatched_globs(survey: &Survey) -> Vec<UnmatchedGlob> {
         return Vec::new();
     }
     let described = unmatched.into_iter().map(|(note, text, _)| UnmatchedGlob {
-        id: note.id.clone(),
+        id: note.id.to_string(),
         title: note.title.clone(),
         glob: text.clone(),
     });
