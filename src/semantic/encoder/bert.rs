@@ -7,8 +7,8 @@ use rten_vecmath::{Gelu, Normalize, NormalizeOptions, Softmax, Sum, SumSquareSub
 use serde::{Deserialize, Serialize};
 
 use super::{
-    convert::{Checked, Tensors},
-    linear::{Linear, Room, round_rows},
+    convert::{Converted, Tensors},
+    linear::{Buffers, Linear, round_rows},
     sections::{Sections, put},
 };
 
@@ -43,6 +43,7 @@ impl Shape {
     }
 }
 
+/// The weights of a network, as views of the model file.
 pub struct Bert<'a> {
     shape: Shape,
     words: &'a [i8],
@@ -53,11 +54,14 @@ pub struct Bert<'a> {
     layers: Vec<Layer<'a>>,
 }
 
+/// One transformer layer: self-attention, and then a feed-forward network.
 struct Layer<'a> {
     /// Queries, keys and values side by side.
     project: Linear<'a>,
+    /// Combines the heads' outputs.
     merge: Linear<'a>,
     merge_norm: Norm<'a>,
+    /// The first half of the feed-forward network; `narrow` is the second.
     widen: Linear<'a>,
     narrow: Linear<'a>,
     narrow_norm: Norm<'a>,
@@ -65,15 +69,18 @@ struct Layer<'a> {
 
 impl<'a> Bert<'a> {
     /// Writes the sections that [`Self::read`] reads.
-    pub fn compile(shape: Shape, tensors: &Tensors, body: &mut Vec<u8>) -> Checked<()> {
-        let (width, wide) = (shape.hidden_size, shape.intermediate_size);
+    pub fn compile(shape: Shape, tensors: &Tensors, body: &mut Vec<u8>) -> Converted<()> {
+        let width = shape.hidden_size;
+        let wide = shape.intermediate_size;
         let table = |name: &str, rows| {
             tensors.get(&format!("embeddings.{name}_embeddings.weight"), &[rows, width])
         };
         let (words, word_scales) = round_rows(&table("word", shape.vocab_size)?, width, 127.0);
         let types = table("token_type", shape.type_vocab_size)?;
         let mut positions = table("position", shape.max_position_embeddings)?;
-        positions.chunks_exact_mut(width).for_each(|position| add(position, &types));
+        for position in positions.chunks_exact_mut(width) {
+            add(position, &types);
+        }
         put(body, &words);
         put(body, &word_scales);
         put(body, &positions);
@@ -91,8 +98,10 @@ impl<'a> Bert<'a> {
         Ok(())
     }
 
+    /// Takes the network from `sections`, unless they run out.
     pub fn read(shape: Shape, sections: &mut Sections<'a>) -> Option<Self> {
-        let (width, wide) = (shape.hidden_size, shape.intermediate_size);
+        let width = shape.hidden_size;
+        let wide = shape.intermediate_size;
         let words = sections.take(shape.vocab_size.checked_mul(width)?)?;
         let word_scales = sections.take(shape.vocab_size)?;
         let positions = sections.take(shape.max_position_embeddings * width)?;
@@ -117,37 +126,43 @@ impl<'a> Bert<'a> {
         })
     }
 
-    /// The sum of each text's final token vectors. The texts share the multiplications, unpadded.
+    /// Returns the sum of each text's final token vectors. The texts share the multiplications,
+    /// unpadded.
     pub fn sums(&self, texts: &[Vec<u32>]) -> Option<Vec<Vec<f32>>> {
         let width = self.shape.hidden_size;
         let mut state = self.look_up(texts);
-        let (mut inner, mut attended, mut change) = (Vec::new(), Vec::new(), Vec::new());
-        let room = &mut Room::default();
+        let mut inner = Vec::new();
+        let mut attended = Vec::new();
+        let mut change = Vec::new();
+        let buffers = &mut Buffers::default();
         self.norm.apply(&mut state);
         for layer in &self.layers {
-            layer.project.apply(&state, &mut inner, room)?;
+            layer.project.apply(&state, &mut inner, buffers)?;
             attended.clear();
             for text in split(&inner, texts, 3 * width) {
                 self.attend(text, &mut attended)?;
             }
-            layer.merge.apply(&attended, &mut change, room)?;
+            layer.merge.apply(&attended, &mut change, buffers)?;
             add(&mut state, &change);
             layer.merge_norm.apply(&mut state);
-            layer.widen.apply(&state, &mut inner, room)?;
+            layer.widen.apply(&state, &mut inner, buffers)?;
             Gelu {}.map_mut(&mut inner);
-            layer.narrow.apply(&inner, &mut change, room)?;
+            layer.narrow.apply(&inner, &mut change, buffers)?;
             add(&mut state, &change);
             layer.narrow_norm.apply(&mut state);
         }
         let sums = split(&state, texts, width).map(|text| {
             let mut sum = vec![0.0; width];
-            text.chunks_exact(width).for_each(|token| add(&mut sum, token));
+            for token in text.chunks_exact(width) {
+                add(&mut sum, token);
+            }
             sum
         });
         Some(sums.collect())
     }
 
-    /// A row for each token of each text, none of which is longer than the table of positions.
+    /// Returns the embedding of each token of each text. No text may be longer than the table of
+    /// positions.
     fn look_up(&self, texts: &[Vec<u32>]) -> Vec<f32> {
         let width = self.shape.hidden_size;
         let mut state = Vec::new();
@@ -163,17 +178,20 @@ impl<'a> Bert<'a> {
         state
     }
 
-    /// Appends what each token of one text gathers from the others.
+    /// Runs self-attention over one text, and appends a row for each of its tokens to `output`.
     fn attend(&self, projected: &[f32], output: &mut Vec<f32>) -> Option<()> {
         let width = self.shape.hidden_size;
         let head = width / self.shape.num_attention_heads;
-        let (stride, start) = (3 * width, output.len());
+        // A token's row holds its query, its key and its value.
+        let stride = 3 * width;
+        let start = output.len();
         let tokens = projected.len() / stride;
         let view = |from: usize, size, strides| {
             Matrix::from_slice_with_strides(size, &projected[from..], strides).ok()
         };
         let multiply = GemmExecutor::<f32>::new();
-        let (mut scores, mut gathered) = (vec![0.0; tokens * tokens], vec![0.0; tokens * head]);
+        let mut scores = vec![0.0; tokens * tokens];
+        let mut gathered = vec![0.0; tokens * head];
         output.resize(start + tokens * width, 0.0);
         for at in (0..width).step_by(head) {
             let queries = GemmInputA::Unpacked(view(at, [tokens, head], [stride, 1])?);
@@ -204,7 +222,7 @@ struct Norm<'a> {
 }
 
 impl<'a> Norm<'a> {
-    fn compile(tensors: &Tensors, name: &str, width: usize, body: &mut Vec<u8>) -> Checked<()> {
+    fn compile(tensors: &Tensors, name: &str, width: usize, body: &mut Vec<u8>) -> Converted<()> {
         for part in ["weight", "bias"] {
             put(body, &tensors.get(&format!("{name}.LayerNorm.{part}"), &[width])?);
         }
@@ -219,6 +237,7 @@ impl<'a> Norm<'a> {
         })
     }
 
+    /// Normalises each row in place.
     fn apply(&self, rows: &mut [f32]) {
         let width = self.scales.len();
         for row in rows.chunks_exact_mut(width) {
@@ -236,11 +255,14 @@ impl<'a> Norm<'a> {
     }
 }
 
+/// Adds each term to the sum at its position.
 fn add(sums: &mut [f32], terms: &[f32]) {
-    sums.iter_mut().zip(terms).for_each(|(sum, term)| *sum += term);
+    for (sum, term) in sums.iter_mut().zip(terms) {
+        *sum += term;
+    }
 }
 
-/// The rows that belong to each text.
+/// Splits `rows` into those of each text.
 fn split<'a>(
     mut rows: &'a [f32],
     texts: &[Vec<u32>],

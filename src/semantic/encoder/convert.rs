@@ -8,8 +8,8 @@ use serde_json::Value;
 use super::{
     CONFIG, NAME, TOKENIZER, WEIGHTS,
     bert::{Bert, Shape},
-    download::{Pin, sha256},
-    file::{self, Header},
+    download::{PinnedFile, sha256},
+    file::{self, ModelHeader},
     tokenizer::Tokenizer,
 };
 use crate::base::{
@@ -17,14 +17,16 @@ use crate::base::{
     text,
 };
 
-/// Why a source file cannot be used.
-pub type Checked<T> = Result<T, String>;
+/// A result whose error says why a source file cannot be used.
+pub type Converted<T> = Result<T, String>;
 
+/// The hint for every error about a source file.
 const NEEDED: &str = "the folder must hold config.json, tokenizer.json and model.safetensors of a \
                       BERT model with a Unigram tokenizer";
 
-/// The bytes of the model file for the sources in `folder`. `pins` identify the model [`NAME`].
-pub fn convert(folder: &Path, pins: &[Pin]) -> Result<Vec<u8>> {
+/// Returns the bytes of the model file for the sources in `folder`. `pins` identify the model
+/// [`NAME`].
+pub fn convert(folder: &Path, pins: &[PinnedFile]) -> Result<Vec<u8>> {
     let refuse = |name: &str, cause: &dyn Display| {
         Error::invalid(format!("cannot use {}: {cause}", folder.join(name).display()))
             .with_hint(NEEDED)
@@ -44,7 +46,7 @@ pub fn convert(folder: &Path, pins: &[Pin]) -> Result<Vec<u8>> {
 
     let hashes = [&config, &tokenizer, &weights].map(|bytes| sha256(bytes));
     let is_pinned = hashes.iter().eq(pins.iter().map(|pin| pin.sha256));
-    let header = Header {
+    let header = ModelHeader {
         name: if is_pinned { NAME.to_owned() } else { folder_name(folder) },
         id: text::short_hash(format!("{} {}", file::FORMAT, hashes.join(" ")).as_bytes(), 12),
         shape,
@@ -59,25 +61,31 @@ fn folder_name(folder: &Path) -> String {
     folder.file_name().map_or("model".into(), |name| text::one_line(&name.to_string_lossy()))
 }
 
-fn read_shape(json: &[u8]) -> Checked<Shape> {
+/// Reads `config.json`, and refuses a network that the encoder cannot run.
+fn read_shape(json: &[u8]) -> Converted<Shape> {
     let config: Value = serde_json::from_slice(json).map_err(|cause| cause.to_string())?;
     let supported =
         [("model_type", "bert"), ("hidden_act", "gelu"), ("position_embedding_type", "absolute")];
     for (key, expected) in supported {
-        if let Some(found) = config.get(key).filter(|&found| found != expected) {
+        if let Some(found) = config.get(key)
+            && found != expected
+        {
             return Err(format!("`{key}` is {found}, and only \"{expected}\" is supported"));
         }
     }
     let shape: Shape = serde_json::from_value(config).map_err(|cause| cause.to_string())?;
-    shape.is_sound().then_some(shape).ok_or_else(|| "its sizes are not possible".to_owned())
+    if !shape.is_sound() {
+        return Err("its sizes are not possible".to_owned());
+    }
+    Ok(shape)
 }
 
 /// The published weights.
 pub struct Tensors<'a>(SafeTensors<'a>);
 
 impl Tensors<'_> {
-    /// The numbers of the tensor called `name`, which must have this `shape`.
-    pub fn get(&self, name: &str, shape: &[usize]) -> Checked<Vec<f32>> {
+    /// Returns the numbers of the tensor called `name`, which must have this `shape`.
+    pub fn get(&self, name: &str, shape: &[usize]) -> Converted<Vec<f32>> {
         let tensor = (self.0.tensor(name).or_else(|_| self.0.tensor(&format!("bert.{name}"))))
             .map_err(|_| format!("it has no tensor `{name}`"))?;
         if tensor.shape() != shape {
@@ -101,7 +109,8 @@ impl Tensors<'_> {
     }
 }
 
-/// The value of a half-precision number. Its exponent is biased by 15, which is 112 less than ours.
+/// Returns the value of a half-precision number. Its exponent is biased by 15, which is 112 less
+/// than that of an `f32`.
 fn widen(half: u32) -> f32 {
     if half & 0x7c00 == 0x7c00 {
         return f32::NAN;

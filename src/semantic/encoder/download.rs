@@ -20,16 +20,17 @@ use crate::base::{
 
 /// How long the server may be silent. The whole download has no limit, as a line may be slow.
 const TIMEOUT: Duration = Duration::from_secs(30);
+/// The end of each hint about a failed download.
 const OTHER_SOURCES: &str = "name a mirror in HF_ENDPOINT, or install from a folder";
 
-/// A file as it must be.
-pub struct Pin<'a> {
+/// The name, size and checksum that a published file must have.
+pub struct PinnedFile<'a> {
     pub name: &'a str,
     pub bytes: u64,
     pub sha256: &'a str,
 }
 
-/// The SHA-256 of `bytes` in hexadecimal digits.
+/// Returns the SHA-256 of `bytes` in hexadecimal digits.
 pub fn sha256(bytes: &[u8]) -> String {
     Sha256::digest(bytes).iter().map(|byte| format!("{byte:02x}")).collect()
 }
@@ -37,7 +38,7 @@ pub fn sha256(bytes: &[u8]) -> String {
 /// Brings every pinned file into `folder`, whole and checked.
 pub fn fetch_all(
     endpoint: &str,
-    pins: &[Pin],
+    pins: &[PinnedFile],
     folder: &Path,
     progress: &mut dyn FnMut(Progress),
 ) -> Result<()> {
@@ -62,7 +63,7 @@ pub fn fetch_all(
     Ok(())
 }
 
-/// Makes the file at `path` at least `size` bytes long.
+/// Downloads what the file at `path` lacks of its `size` bytes.
 fn fetch(
     client: &Agent,
     url: &str,
@@ -110,6 +111,7 @@ fn fetch(
     Ok(())
 }
 
+/// Asks for the file from the byte `from` on.
 fn request(client: &Agent, url: &str, from: u64) -> Result<Response<Body>> {
     let mut request = client.get(url);
     if from > 0 {
@@ -135,10 +137,12 @@ fn continues(response: &Response<Body>, from: u64) -> bool {
         && range.is_some_and(|range| range.starts_with(&format!("bytes {from}-")))
 }
 
+/// Empties a partial download, and returns the new position in it.
 fn restart(file: &mut File, path: &Path) -> Result<u64> {
     file.set_len(0).and_then(|()| file.seek(SeekFrom::Start(0))).or_cannot("write", path)
 }
 
+/// Deletes a download that is not the pinned file, and returns the error that says so.
 fn discard(url: &str, path: &Path) -> Error {
     if let Err(cause) = fs::remove_file(path) {
         return Error::io("delete the wrong download", path, &cause);

@@ -1,4 +1,4 @@
-//! Texts to vectors.
+//! Turns texts into vectors with the installed model.
 
 use std::{num::NonZero, path::Path, thread};
 
@@ -56,9 +56,11 @@ impl Encoder {
     /// What [`Self::embed`] gives for each text, worked out on all cores.
     pub fn embed_all(&self, texts: &[&str], max_tokens: usize) -> Vec<Vec<f32>> {
         let threads = cores().min(texts.len());
-        let larger = (threads > self.pool.current_num_threads())
-            .then(|| ThreadPoolBuilder::new().num_threads(threads).build().ok())
-            .flatten();
+        let larger = if threads > self.pool.current_num_threads() {
+            ThreadPoolBuilder::new().num_threads(threads).build().ok()
+        } else {
+            None
+        };
         larger.as_ref().unwrap_or(&self.pool).install(|| {
             let texts: Vec<_> =
                 texts.par_iter().map(|text| self.tokens(text, max_tokens)).collect();
@@ -66,6 +68,7 @@ impl Encoder {
         })
     }
 
+    /// Runs the network on a batch of tokenized texts, and returns a vector for each.
     fn run(&self, batch: &[Vec<u32>]) -> Vec<Vec<f32>> {
         match self.file.parts().and_then(|(_, bert)| bert.sums(batch)) {
             Some(sums) => sums.into_iter().map(unit).collect(),
@@ -78,15 +81,23 @@ fn cores() -> usize {
     thread::available_parallelism().map_or(1, NonZero::get)
 }
 
+/// Splits the texts into batches, each of which ends once it has [`BATCH_TOKENS`] tokens.
 fn batches(texts: &[Vec<u32>]) -> Vec<&[Vec<u32>]> {
+    let mut batches = Vec::new();
+    let mut start = 0;
     let mut tokens = 0;
-    let fills_batch = |text: &Vec<u32>| {
-        tokens = if tokens < BATCH_TOKENS { tokens + text.len() } else { text.len() };
-        tokens >= BATCH_TOKENS
-    };
-    texts.split_inclusive(fills_batch).collect()
+    for (position, text) in texts.iter().enumerate() {
+        tokens += text.len();
+        if tokens >= BATCH_TOKENS || position + 1 == texts.len() {
+            batches.push(&texts[start..=position]);
+            start = position + 1;
+            tokens = 0;
+        }
+    }
+    batches
 }
 
+/// Scales a vector to length 1, or makes it all zeros if it has no direction.
 fn unit(mut vector: Vec<f32>) -> Vec<f32> {
     let length = vector.iter().map(|number| number * number).sum::<f32>().sqrt();
     for number in &mut vector {

@@ -1,7 +1,7 @@
 //! The converted model on the disk.
 //!
-//! It is a [`Preamble`], a [`Header`] in JSON, and a body of [`Sections`]: the tokenizer's, then
-//! the network's. Numbers are in the machine's byte order.
+//! It is a [`Preamble`], a [`ModelHeader`] in JSON, and a body of [`Sections`]: the tokenizer's,
+//! then the network's. Numbers are in the machine's byte order.
 
 use std::{
     fs::File,
@@ -21,12 +21,13 @@ use super::{
 use crate::base::error::{Error, Result};
 
 const MAGIC: &[u8; 8] = b"mammodel";
-/// Raise this when the layout or the arithmetic changes. It is part of every model's id.
+/// The version of the file's format, which is part of every model's id. Raise it when the layout or
+/// the arithmetic changes.
 pub const FORMAT: u32 = 1;
 
-/// What is needed to find the way through the body.
+/// The description of a model, with the sizes that are needed to read its body.
 #[derive(Serialize, Deserialize)]
-pub struct Header {
+pub struct ModelHeader {
     pub name: String,
     pub id: String,
     pub shape: Shape,
@@ -56,8 +57,8 @@ impl Preamble {
     }
 }
 
-/// The bytes of a whole file.
-pub fn assemble(header: &Header, mut body: Vec<u8>) -> Result<Vec<u8>> {
+/// Puts the preamble and the header before `body`, and returns the whole file.
+pub fn assemble(header: &ModelHeader, mut body: Vec<u8>) -> Result<Vec<u8>> {
     let json = serde_json::to_vec(header).map_err(Error::invalid)?;
     let length = u32::try_from(json.len()).map_err(Error::invalid)?;
     let hash = blake3::hash(&json);
@@ -71,7 +72,7 @@ pub fn assemble(header: &Header, mut body: Vec<u8>) -> Result<Vec<u8>> {
 
 /// A mapped file whose header is sound and whose length is right.
 pub struct ModelFile {
-    pub header: Header,
+    pub header: ModelHeader,
     path: PathBuf,
     bytes: Mmap,
     body_start: usize,
@@ -94,7 +95,7 @@ impl ModelFile {
         let header = bytes
             .get(Preamble::LENGTH..header_end)
             .filter(|json| blake3::hash(json) == preamble.header_hash)
-            .and_then(|json| serde_json::from_slice::<Header>(json).ok())
+            .and_then(|json| serde_json::from_slice::<ModelHeader>(json).ok())
             .filter(|header| header.shape.is_sound())
             .filter(|header| header.id.bytes().all(|digit| digit.is_ascii_hexdigit()))
             .ok_or_else(|| unusable(path, "is damaged: its header cannot be read"))?;
@@ -106,14 +107,16 @@ impl ModelFile {
         Ok(Some(file))
     }
 
-    /// Views of the body. Making them reads none of it.
+    /// Returns the tokenizer and the network as views of the body, without reading any of it.
+    /// Returns `None` if the body's length is wrong.
     pub fn parts(&self) -> Option<(Tokenizer<'_>, Bert<'_>)> {
         let mut sections = Sections(self.body());
         let tokenizer = Tokenizer::read(&self.header.rules, &mut sections)?;
         let bert = Bert::read(self.header.shape, &mut sections)?;
-        sections.0.is_empty().then_some((tokenizer, bert))
+        if sections.0.is_empty() { Some((tokenizer, bert)) } else { None }
     }
 
+    /// Checks the whole body against its checksum.
     pub fn verify(&self) -> Result<()> {
         if blake3::hash(self.body()).to_hex().as_str() == self.header.checksum {
             return Ok(());

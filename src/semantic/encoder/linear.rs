@@ -8,12 +8,13 @@ use rten_simd::SimdOp;
 use rten_vecmath::{MinMax, Quantize};
 
 use super::{
-    convert::{Checked, Tensors},
+    convert::{Converted, Tensors},
     products::multiply,
     sections::{Sections, put},
 };
 
-/// Without VNNI, x86 adds two products of a byte and a weight in 16 bits. Up to here that fits.
+/// The largest size of a rounded weight. Without VNNI, x86 adds two products of a byte and a weight
+/// in 16 bits, and larger weights would overflow.
 const LARGEST_WEIGHT: f32 = 64.0;
 
 /// Rounds each row to whole numbers up to `largest`. Returns them, and the scale of each row.
@@ -46,8 +47,9 @@ impl<'a> Linear<'a> {
         names: &[String],
         [inputs, outputs]: [usize; 2],
         body: &mut Vec<u8>,
-    ) -> Checked<()> {
-        let (mut weights, mut biases) = (Vec::new(), Vec::new());
+    ) -> Converted<()> {
+        let mut weights = Vec::new();
+        let mut biases = Vec::new();
         for name in names {
             weights.extend(tensors.get(&format!("{name}.weight"), &[outputs, inputs])?);
             biases.extend(tensors.get(&format!("{name}.bias"), &[outputs])?);
@@ -61,6 +63,7 @@ impl<'a> Linear<'a> {
         Ok(())
     }
 
+    /// Takes a layer from `sections`, unless they run out.
     pub fn read([inputs, outputs]: [usize; 2], sections: &mut Sections<'a>) -> Option<Self> {
         Some(Self {
             weights: sections.take(inputs.checked_mul(outputs)?)?,
@@ -71,16 +74,16 @@ impl<'a> Linear<'a> {
     }
 
     /// Fills `output` with a row for each row of `input`.
-    pub fn apply(&self, input: &[f32], output: &mut Vec<f32>, room: &mut Room) -> Option<()> {
+    pub fn apply(&self, input: &[f32], output: &mut Vec<f32>, buffers: &mut Buffers) -> Option<()> {
         let outputs = self.scales.len();
         let inputs = self.weights.len() / outputs;
         let rows = input.len() / inputs;
-        room.round(input, inputs);
-        room.sums.resize(room.sums.len().max(rows * outputs), 0);
-        let sums = &mut room.sums[..rows * outputs];
-        multiply(&room.bytes, self.weights, inputs, sums)?;
+        buffers.round(input, inputs);
+        buffers.sums.resize(buffers.sums.len().max(rows * outputs), 0);
+        let sums = &mut buffers.sums[..rows * outputs];
+        multiply(&buffers.bytes, self.weights, inputs, sums)?;
         output.clear();
-        let tokens = sums.chunks_exact(outputs).zip(&room.scales).zip(&room.zero_points);
+        let tokens = sums.chunks_exact(outputs).zip(&buffers.scales).zip(&buffers.zero_points);
         for ((row, &token_scale), &zero_point) in tokens {
             let terms = row.iter().zip(self.totals).zip(self.scales).zip(self.biases);
             output.extend(terms.map(|(((&sum, &total), scale), bias)| {
@@ -91,16 +94,16 @@ impl<'a> Linear<'a> {
     }
 }
 
-/// Memory that one multiplication after another uses.
+/// Memory that is reused from one multiplication to the next.
 #[derive(Default)]
-pub struct Room {
+pub struct Buffers {
     bytes: Vec<u8>,
     scales: Vec<f32>,
     zero_points: Vec<u8>,
     sums: Vec<i32>,
 }
 
-impl Room {
+impl Buffers {
     /// Spreads each row of `input` over the whole range of a byte.
     fn round(&mut self, input: &[f32], width: usize) {
         self.bytes.clear();

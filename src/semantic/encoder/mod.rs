@@ -26,7 +26,7 @@ use std::{
 use serde::Serialize;
 
 pub use self::embed::Encoder;
-use self::{download::Pin, file::ModelFile};
+use self::{download::PinnedFile, file::ModelFile};
 use crate::base::{
     error::{Error, ErrorKind, IoContext, Result},
     fs::{lock_file, replace_file},
@@ -45,18 +45,19 @@ const CONFIG: &str = "config.json";
 const TOKENIZER: &str = "tokenizer.json";
 const WEIGHTS: &str = "model.safetensors";
 
-const PINS: [Pin; 3] = [
-    Pin {
+/// The published files of the model [`NAME`].
+const PINS: [PinnedFile; 3] = [
+    PinnedFile {
         name: CONFIG,
         bytes: 645,
         sha256: "6300193cb75e01cf80c96decef7187dfb33094d97cc1490b7ead6ff134476e4e",
     },
-    Pin {
+    PinnedFile {
         name: TOKENIZER,
         bytes: 9_081_518,
         sha256: "2c3387be76557bd40970cec13153b3bbf80407865484b209e655e5e4729076b8",
     },
-    Pin {
+    PinnedFile {
         name: WEIGHTS,
         bytes: 470_641_600,
         sha256: "eaa086f0ffee582aeb45b36e34cdd1fe2d6de2bef61f8a559a1bbc9bd955917b",
@@ -115,10 +116,11 @@ pub fn install(
     install_pinned(state_dir, origin, &PINS, progress)
 }
 
+/// Does the work of [`install`]. Tests pass the pins of a smaller model.
 fn install_pinned(
     state_dir: &Path,
     origin: &Origin,
-    pins: &[Pin],
+    pins: &[PinnedFile],
     progress: &mut dyn FnMut(Progress),
 ) -> Result<Installed> {
     let _lock = lock(state_dir)?;
@@ -146,7 +148,10 @@ pub fn remove(state_dir: &Path) -> Result<bool> {
     let _lock = lock(state_dir)?;
     match fs::remove_dir_all(&folder) {
         Err(cause) if cause.kind() == io::ErrorKind::NotFound => Ok(false),
-        other => other.map(|()| true).or_cannot("delete", &folder),
+        other => {
+            other.or_cannot("delete", &folder)?;
+            Ok(true)
+        }
     }
 }
 
@@ -160,6 +165,7 @@ pub fn verify(state_dir: &Path) -> Result<()> {
     open_required(state_dir)?.verify()
 }
 
+/// Opens the model, which must be installed.
 fn open_required(state_dir: &Path) -> Result<ModelFile> {
     ModelFile::open(&path(state_dir))?.ok_or_else(|| {
         Error::new(ErrorKind::NotFound, "no model is installed")
@@ -175,7 +181,7 @@ fn path(state_dir: &Path) -> PathBuf {
     folder(state_dir).join("encoder.bin")
 }
 
-/// Keeps two processes from writing to the same download.
+/// Takes the lock that keeps two processes from writing to the same download.
 fn lock(state_dir: &Path) -> Result<File> {
     let path = state_dir.join("model.lock");
     let lock = lock_file(&path).or_cannot("write", &path)?;

@@ -7,17 +7,18 @@ use unicode_normalization::UnicodeNormalization;
 use unicode_segmentation::UnicodeSegmentation;
 
 use super::{
-    convert::Checked,
+    convert::Converted,
     sections::{Sections, put},
 };
 
 /// The reference tokenizer looks up a cluster of characters whole only up to this many bytes.
 const LONGEST_CLUSTER: usize = 5;
+/// How far to look for the end of a replacement, which a damaged table may lack.
 const LONGEST_REPLACEMENT: usize = 64;
 
 /// One change, as the header records it.
 #[derive(Serialize, Deserialize)]
-pub enum Step {
+pub enum NormalizerStep {
     Lowercase,
     Nfkc,
     /// SentencePiece's table of replacements, with the lengths of its two sections.
@@ -42,7 +43,7 @@ pub struct Table<'a> {
 
 impl<'a> Normalizer<'a> {
     /// Writes the tables that the `normalizer` of a `tokenizer.json` needs.
-    pub fn compile(normalizer: &Value, body: &mut Vec<u8>) -> Checked<Vec<Step>> {
+    pub fn compile(normalizer: &Value, body: &mut Vec<u8>) -> Converted<Vec<NormalizerStep>> {
         if normalizer.is_null() {
             return Ok(Vec::new());
         }
@@ -53,8 +54,8 @@ impl<'a> Normalizer<'a> {
                     steps.extend(Self::compile(inner, body)?);
                 }
             }
-            "Lowercase" => steps.push(Step::Lowercase),
-            "NFKC" => steps.push(Step::Nfkc),
+            "Lowercase" => steps.push(NormalizerStep::Lowercase),
+            "NFKC" => steps.push(NormalizerStep::Nfkc),
             "Precompiled" => steps.push(
                 Table::compile(&normalizer["precompiled_charsmap"], body)
                     .ok_or("its table of characters is damaged")?,
@@ -67,11 +68,12 @@ impl<'a> Normalizer<'a> {
         Ok(steps)
     }
 
-    pub fn read(step: &Step, sections: &mut Sections<'a>) -> Option<Self> {
+    /// Makes a step ready, and takes its tables from `sections` if it has any.
+    pub fn read(step: &NormalizerStep, sections: &mut Sections<'a>) -> Option<Self> {
         Some(match *step {
-            Step::Lowercase => Self::Lowercase,
-            Step::Nfkc => Self::Nfkc,
-            Step::Table { units, bytes } => Self::Table(Table {
+            NormalizerStep::Lowercase => Self::Lowercase,
+            NormalizerStep::Nfkc => Self::Nfkc,
+            NormalizerStep::Table { units, bytes } => Self::Table(Table {
                 units: sections.take(units)?,
                 replacements: sections.take(bytes)?,
             }),
@@ -88,14 +90,15 @@ impl<'a> Normalizer<'a> {
 }
 
 impl Table<'_> {
-    fn compile(encoded: &Value, body: &mut Vec<u8>) -> Option<Step> {
+    /// Writes the two sections of a table that is given in SentencePiece's Base64 form.
+    fn compile(encoded: &Value, body: &mut Vec<u8>) -> Option<NormalizerStep> {
         let bytes = BASE64_STANDARD.decode(encoded.as_str()?).ok()?;
         let (length, rest) = bytes.split_first_chunk()?;
         let (trie, replacements) = rest.split_at_checked(u32::from_le_bytes(*length) as usize)?;
         let units: Vec<_> = trie.as_chunks().0.iter().copied().map(u32::from_le_bytes).collect();
         put(body, &units);
         put(body, replacements);
-        Some(Step::Table { units: units.len(), bytes: replacements.len() })
+        Some(NormalizerStep::Table { units: units.len(), bytes: replacements.len() })
     }
 
     fn apply(&self, text: &str) -> String {
@@ -114,7 +117,7 @@ impl Table<'_> {
         result
     }
 
-    /// The replacement for the shortest start of `key` that has one.
+    /// Returns the replacement for the shortest start of `key` that has one.
     fn replacement(&self, key: &str) -> Option<&str> {
         const HAS_VALUE: u32 = 1 << 8;
         const IS_VALUE: u32 = 1 << 31;

@@ -20,6 +20,7 @@ pub fn multiply(bytes: &[u8], weights: &[i8], width: usize, sums: &mut [i32]) ->
     multiply_anywhere(bytes, weights, width, sums)
 }
 
+/// Does what [`multiply`] does on any processor, through the general library.
 fn multiply_anywhere(bytes: &[u8], weights: &[i8], width: usize, sums: &mut [i32]) -> Option<()> {
     let left = Matrix::try_from_data([bytes.len() / width, width], bytes).ok()?;
     let size = [width, weights.len() / width];
@@ -34,10 +35,12 @@ mod avx2 {
 
     use bytemuck::cast;
 
+    /// How many bytes a register holds.
     const LANES: usize = 32;
     /// This many rows of weights stay in the nearest cache while all the tokens pass.
     const BLOCK: usize = 16;
 
+    /// Whether the weights divide into whole registers and into groups of four rows.
     pub fn fits(weights: &[i8], width: usize) -> bool {
         width.is_multiple_of(LANES) && weights.len().is_multiple_of(4 * width)
     }
@@ -61,7 +64,7 @@ mod avx2 {
         }
     }
 
-    /// Two tokens by four rows of weights, which is as much as the registers hold.
+    /// Multiplies two tokens by four rows of weights, which is as much as the registers hold.
     #[inline]
     #[target_feature(enable = "avx2")]
     fn tile(first: &[[u8; LANES]], second: &[[u8; LANES]], four: &[[i8; LANES]]) -> [[i32; 4]; 2] {
@@ -80,6 +83,7 @@ mod avx2 {
         [totals(upper), totals(lower)]
     }
 
+    /// Adds the products of 32 bytes and 32 weights to eight running sums.
     #[inline]
     #[target_feature(enable = "avx2")]
     fn add_products(sums: __m256i, bytes: __m256i, weights: __m256i) -> __m256i {
@@ -87,6 +91,7 @@ mod avx2 {
         _mm256_add_epi32(sums, _mm256_madd_epi16(pairs, _mm256_set1_epi16(1)))
     }
 
+    /// Adds up the eight running sums of each of four registers.
     #[inline]
     #[target_feature(enable = "avx2")]
     fn totals([a, b, c, d]: [__m256i; 4]) -> [i32; 4] {

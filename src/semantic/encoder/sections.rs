@@ -4,6 +4,7 @@
 
 use bytemuck::Pod;
 
+/// Each array starts at a multiple of this many bytes.
 pub const ALIGNMENT: usize = 64;
 
 /// Appends an array to `body`.
@@ -16,7 +17,7 @@ pub fn put<T: Pod>(body: &mut Vec<u8>, items: &[T]) {
 pub struct Sections<'a>(pub &'a [u8]);
 
 impl<'a> Sections<'a> {
-    /// The next array, unless the bytes run out.
+    /// Takes the next array, of `count` items, unless the bytes run out.
     pub fn take<T: Pod>(&mut self, count: usize) -> Option<&'a [T]> {
         let length = count.checked_mul(size_of::<T>())?;
         let (section, rest) =

@@ -22,8 +22,11 @@ fn resume(then: impl Fn(&[u8]) -> Vec<Vec<u8>>) -> Vec<String> {
     let names = [CONFIG, TOKENIZER, WEIGHTS];
     let files = names.map(|name| fs::read(source.join(name)).unwrap());
     let hashes = files.each_ref().map(|file| download::sha256(file));
-    let pins =
-        [0, 1, 2].map(|n| Pin { name: names[n], bytes: files[n].len() as u64, sha256: &hashes[n] });
+    let pins = [0, 1, 2].map(|n| PinnedFile {
+        name: names[n],
+        bytes: files[n].len() as u64,
+        sha256: &hashes[n],
+    });
     let broken = answer("200 OK", files[2].len(), &files[2][..CUT]);
     let first = vec![whole(&files[0]), whole(&files[1]), broken];
     let server = Server::start([first, then(&files[2])].concat());

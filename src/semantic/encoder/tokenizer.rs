@@ -1,4 +1,4 @@
-//! Text to tokens, as Hugging Face's tokenizer does it for a Unigram model.
+//! Cuts text into tokens, as Hugging Face's tokenizer does for a Unigram model.
 //!
 //! That one takes half a second to load this vocabulary. This one loads nothing.
 
@@ -6,21 +6,22 @@ use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
 use super::{
-    convert::Checked,
-    normalizer::{Normalizer, Step},
+    convert::Converted,
+    normalizer::{Normalizer, NormalizerStep},
     sections::Sections,
     vocabulary::Vocabulary,
 };
 
 /// Stands for the start of a word.
 const WORD_START: char = '▁';
-/// No piece is this long, so only a text that is nearly all blank or unknown is cut too early.
+/// How many bytes of a text are read for each token that is wanted. No piece is this long, so only
+/// a text that is nearly all blank or unknown is cut too early.
 const BYTES_PER_TOKEN: usize = 64;
 
 /// The small part of a tokenizer, which the header holds.
 #[derive(Serialize, Deserialize)]
 pub struct Rules {
-    steps: Vec<Step>,
+    steps: Vec<NormalizerStep>,
     /// Strings that are one token wherever they stand.
     literals: Vec<Literal>,
     first: u32,
@@ -30,6 +31,7 @@ pub struct Rules {
     text_length: usize,
 }
 
+/// A string that is one token wherever it stands, such as `<s>`.
 #[derive(Serialize, Deserialize)]
 struct Literal {
     id: u32,
@@ -38,7 +40,7 @@ struct Literal {
 
 /// A `tokenizer.json`.
 #[derive(Deserialize)]
-struct Source {
+struct TokenizerJson {
     #[serde(default)]
     added_tokens: Vec<Literal>,
     #[serde(default)]
@@ -48,6 +50,7 @@ struct Source {
     model: Value,
 }
 
+/// A tokenizer whose tables are views of the model file.
 pub struct Tokenizer<'a> {
     rules: &'a Rules,
     normalizers: Vec<Normalizer<'a>>,
@@ -56,8 +59,9 @@ pub struct Tokenizer<'a> {
 
 impl<'a> Tokenizer<'a> {
     /// Writes the tables for a `tokenizer.json` whose model knows `known` tokens.
-    pub fn compile(json: &[u8], known: usize, body: &mut Vec<u8>) -> Checked<Rules> {
-        let source: Source = serde_json::from_slice(json).map_err(|cause| cause.to_string())?;
+    pub fn compile(json: &[u8], known: usize, body: &mut Vec<u8>) -> Converted<Rules> {
+        let source: TokenizerJson =
+            serde_json::from_slice(json).map_err(|cause| cause.to_string())?;
         let model = &source.model;
         if !model["vocab"].is_array() || model["byte_fallback"] == true {
             return Err("it is not a plain Unigram tokenizer".to_owned());
@@ -68,7 +72,7 @@ impl<'a> Tokenizer<'a> {
         let pieces = Vec::<(String, f64)>::deserialize(&model["vocab"])
             .map_err(|cause| cause.to_string())?;
         let unknown = u32::deserialize(&model["unk_id"]).map_err(|_| "it has no `unk_id`")?;
-        let (first, last) = frame(&source.post_processor)
+        let (first, last) = framing_tokens(&source.post_processor)
             .ok_or("it does not put one token before a text and one after")?;
         let mut literals = source.added_tokens;
         literals.retain(|literal| !literal.content.is_empty());
@@ -82,6 +86,7 @@ impl<'a> Tokenizer<'a> {
         Ok(Rules { steps, literals, first, last, unknown, pieces: pieces.len(), text_length })
     }
 
+    /// Takes the tables from `sections`, unless they run out.
     pub fn read(rules: &'a Rules, sections: &mut Sections<'a>) -> Option<Self> {
         let normalizers = rules.steps.iter().map(|step| Normalizer::read(step, sections));
         let normalizers = normalizers.collect::<Option<_>>()?;
@@ -90,7 +95,8 @@ impl<'a> Tokenizer<'a> {
         Some(Self { rules, normalizers, vocabulary })
     }
 
-    /// At most `limit` tokens from the start of `text`, counting the two that always frame it.
+    /// Returns at most `limit` tokens from the start of `text`, counting the two that always frame
+    /// it.
     pub fn tokens(&self, text: &str, limit: usize) -> Vec<u32> {
         let room = limit.max(2) - 1;
         let mut rest = &text[..text.floor_char_boundary(limit.saturating_mul(BYTES_PER_TOKEN))];
@@ -109,7 +115,7 @@ impl<'a> Tokenizer<'a> {
         tokens
     }
 
-    /// The leftmost literal and, of those, the longest.
+    /// Finds the leftmost literal and, of those, the longest.
     fn next_literal(&self, text: &str) -> Option<(usize, &Literal)> {
         let literals = self.rules.literals.iter();
         literals.filter_map(|one| Some((text.find(&one.content)?, one))).min_by_key(|&(at, _)| at)
@@ -145,8 +151,8 @@ fn marks_words(pre_tokenizer: &Value) -> bool {
     }
 }
 
-/// The tokens that a post-processor puts before and after a text.
-fn frame(processor: &Value) -> Option<(u32, u32)> {
+/// Returns the tokens that a post-processor puts before and after a text.
+fn framing_tokens(processor: &Value) -> Option<(u32, u32)> {
     let token = |value| u32::deserialize(value).ok();
     let Some(template) = processor["single"].as_array() else {
         return token(&processor["cls"][1]).zip(token(&processor["sep"][1]));

@@ -1,7 +1,7 @@
 //! A Unigram vocabulary, sorted so that it is searched where it lies in the file.
 
 use super::{
-    convert::Checked,
+    convert::Converted,
     sections::{Sections, put},
 };
 
@@ -9,13 +9,13 @@ use super::{
 const UNKNOWN_PENALTY: f64 = 10.0;
 
 /// Where a piece starts and ends in the text of all pieces, and its token.
-type Entry = [u32; 3];
+type PieceEntry = [u32; 3];
 
 /// The pieces that words are cut into, each with the logarithm of its likelihood.
 pub struct Vocabulary<'a> {
-    entries: &'a [Entry],
+    entries: &'a [PieceEntry],
     text: &'a [u8],
-    /// By token, and then one for an unknown character.
+    /// The score of each token, and then that of an unknown character.
     scores: &'a [f64],
     unknown: u32,
 }
@@ -30,11 +30,11 @@ struct Cut {
 
 impl<'a> Vocabulary<'a> {
     /// Writes `pieces`, which are in the order of their tokens. Returns the length of their text.
-    pub fn compile(pieces: &[(String, f64)], body: &mut Vec<u8>) -> Checked<usize> {
+    pub fn compile(pieces: &[(String, f64)], body: &mut Vec<u8>) -> Converted<usize> {
         let mut sorted: Vec<_> = pieces.iter().map(|(piece, _)| piece).zip(0u32..).collect();
         sorted.sort_unstable_by_key(|&(piece, token)| (piece, std::cmp::Reverse(token)));
         let mut text = Vec::new();
-        let mut entries: Vec<Entry> = Vec::new();
+        let mut entries: Vec<PieceEntry> = Vec::new();
         for (piece, token) in sorted {
             let start = text.len() as u32;
             text.extend_from_slice(piece.as_bytes());
@@ -49,6 +49,7 @@ impl<'a> Vocabulary<'a> {
         Ok(text.len())
     }
 
+    /// Takes the vocabulary from `sections`, unless they run out.
     pub fn read(
         pieces: usize,
         text_length: usize,
@@ -91,7 +92,7 @@ impl<'a> Vocabulary<'a> {
         tokens.extend(found.iter().rev());
     }
 
-    /// The length and token of each piece that `text` starts with, shortest first.
+    /// Returns the length and token of each piece that `text` starts with, shortest first.
     fn prefixes(&self, text: &str) -> impl Iterator<Item = (usize, u32)> {
         let mut range = self.entries;
         let ends = text.char_indices().map(|(at, character)| at + character.len_utf8());
@@ -100,12 +101,14 @@ impl<'a> Vocabulary<'a> {
             range = &range[range.partition_point(|entry| self.piece(entry) < prefix)..];
             range = &range[..range.partition_point(|entry| self.piece(entry).starts_with(prefix))];
             let first = range.first()?;
-            Some((self.piece(first) == prefix).then_some((end, first[2])))
+            let [.., token] = *first;
+            // A prefix that only starts longer pieces gives nothing, but the search goes on.
+            if self.piece(first) == prefix { Some(Some((end, token))) } else { Some(None) }
         })
         .flatten()
     }
 
-    fn piece(&self, &[start, end, _]: &Entry) -> &[u8] {
+    fn piece(&self, &[start, end, _]: &PieceEntry) -> &[u8] {
         self.text.get(start as usize..end as usize).unwrap_or_default()
     }
 }

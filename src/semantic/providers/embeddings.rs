@@ -1,4 +1,4 @@
-//! OpenAI's `/embeddings`.
+//! Gets vectors from OpenAI's `/embeddings` route.
 
 use serde::Deserialize;
 use serde_json::json;
@@ -13,17 +13,17 @@ use crate::{
 const BATCH: usize = 32;
 
 #[derive(Deserialize)]
-struct Reply {
-    data: Vec<Item>,
+struct EmbeddingsReply {
+    data: Vec<EmbeddedText>,
 }
 
 #[derive(Deserialize)]
-struct Item {
+struct EmbeddedText {
     index: Option<usize>,
     embedding: Vec<f32>,
 }
 
-/// A vector for each text, of the `dimensions` that were asked for.
+/// Returns a vector for each text, of the `dimensions` that were asked for.
 pub fn embed(
     endpoint: &Endpoint,
     dimensions: Option<usize>,
@@ -35,7 +35,7 @@ pub fn embed(
         if let Some(dimensions) = dimensions {
             request["dimensions"] = dimensions.into();
         }
-        let mut items = post::<Reply>(endpoint, request)?.data;
+        let mut items = post::<EmbeddingsReply>(endpoint, request)?.data;
         items.sort_by_key(|item| item.index);
         let is_misnumbered = items
             .iter()
@@ -47,22 +47,26 @@ pub fn embed(
                 format!("did not send one vector for each of {} texts", batch.len()),
             ));
         }
-        for Item { embedding, .. } in items {
-            if let Some(wanted) = dimensions.filter(|wanted| *wanted != embedding.len()) {
-                return Err(failure(
-                    endpoint,
-                    format!(
-                        "sent {} dimensions, and `embedding_dimensions` is {wanted}",
-                        embedding.len()
-                    ),
-                ));
-            }
-            let length: f32 = embedding.iter().map(|number| number * number).sum();
-            if !length.is_normal() || embedding.len() > limits::DIMENSIONS {
-                return Err(failure(endpoint, "sent an empty or malformed vector"));
-            }
-            vectors.push(embedding);
+        for item in items {
+            check_vector(endpoint, &item.embedding, dimensions)?;
+            vectors.push(item.embedding);
         }
     }
     Ok(vectors)
+}
+
+/// Refuses a vector that has the wrong size, or no direction.
+fn check_vector(endpoint: &Endpoint, vector: &[f32], dimensions: Option<usize>) -> Result<()> {
+    let found = vector.len();
+    if let Some(wanted) = dimensions
+        && wanted != found
+    {
+        let what = format!("sent {found} dimensions, and `embedding_dimensions` is {wanted}");
+        return Err(failure(endpoint, what));
+    }
+    let squared_length: f32 = vector.iter().map(|number| number * number).sum();
+    if !squared_length.is_normal() || found > limits::DIMENSIONS {
+        return Err(failure(endpoint, "sent an empty or malformed vector"));
+    }
+    Ok(())
 }

@@ -23,10 +23,12 @@ use crate::{
     config::settings::Endpoint,
 };
 
-/// How often a request that is told to slow down is made in all, and the first pause if none is
-/// named.
+/// How often a request is made in all, if the service says to slow down.
 const TRIES: u32 = 3;
+/// The first pause between two tries, if the service names none.
 const PAUSE: Duration = Duration::from_millis(250);
+/// How much of a service's own words an error quotes.
+const QUOTED_CHARACTERS: usize = 160;
 
 /// Posts `request` and reads the reply, pauses and repeats included, within the endpoint's time.
 fn post<T: DeserializeOwned>(endpoint: &Endpoint, mut request: Value) -> Result<T> {
@@ -36,7 +38,7 @@ fn post<T: DeserializeOwned>(endpoint: &Endpoint, mut request: Value) -> Result<
     let key = endpoint.key.as_ref().map(|key| key.reveal()).transpose()?;
     let deadline = Instant::now() + endpoint.timeout;
     let time_left = || deadline.saturating_duration_since(Instant::now());
-    let broken = |cause: ureq::Error| match cause {
+    let request_error = |cause: ureq::Error| match cause {
         ureq::Error::Timeout(_) => {
             failure(endpoint, format!("timed out after {:?}", endpoint.timeout))
         }
@@ -49,11 +51,12 @@ fn post<T: DeserializeOwned>(endpoint: &Endpoint, mut request: Value) -> Result<
         if let Some(key) = key {
             call = call.header("Authorization", format!("Bearer {key}"));
         }
-        let mut reply = call.send_json(&request).map_err(broken)?;
+        let mut reply = call.send_json(&request).map_err(request_error)?;
         let named_pause = reply.headers().get("Retry-After").and_then(|value| {
             Duration::try_from_secs_f64(value.to_str().ok()?.trim().parse().ok()?).ok()
         });
-        let (status, pause) = (reply.status(), named_pause.unwrap_or(PAUSE * tries));
+        let status = reply.status();
+        let pause = named_pause.unwrap_or(PAUSE * tries);
         if matches!(status.as_u16(), 429 | 503) && tries < TRIES && pause < time_left() {
             thread::sleep(pause);
             continue;
@@ -63,32 +66,43 @@ fn post<T: DeserializeOwned>(endpoint: &Endpoint, mut request: Value) -> Result<
             .with_config()
             .limit(limits::REPLY_BYTES)
             .read_to_vec()
-            .map_err(broken)?;
+            .map_err(request_error)?;
         if !status.is_success() {
-            let said = one_line(&String::from_utf8_lossy(&body[..body.len().min(4096)]));
-            // Services quote a wrong key back.
-            let said = key.map_or_else(|| said.clone(), |key| said.replace(key, secrets::MASK));
-            return Err(failure(
-                endpoint,
-                format!("answered {status} {}", first_chars(&said, 160)).trim_end(),
-            ));
+            let what = format!("answered {status} {}", quote_refusal(&body, key));
+            return Err(failure(endpoint, what.trim_end()));
         }
-        return serde_json::from_slice(&body).map_err(|cause| match body.trim_ascii().is_empty() {
-            true => failure(endpoint, "sent an empty reply"),
-            false => failure(
-                endpoint,
-                format!("sent a malformed reply: {}", first_chars(&cause.to_string(), 160)),
-            ),
-        });
+        return read_reply(endpoint, &body);
     }
 }
 
+/// Returns the start of what a service said, without the `key`: services quote a wrong key back.
+fn quote_refusal(body: &[u8], key: Option<&str>) -> String {
+    let mut said = one_line(&String::from_utf8_lossy(&body[..body.len().min(4096)]));
+    if let Some(key) = key {
+        said = said.replace(key, secrets::MASK);
+    }
+    first_chars(&said, QUOTED_CHARACTERS).to_owned()
+}
+
+fn read_reply<T: DeserializeOwned>(endpoint: &Endpoint, body: &[u8]) -> Result<T> {
+    if body.trim_ascii().is_empty() {
+        return Err(failure(endpoint, "sent an empty reply"));
+    }
+    serde_json::from_slice(body).map_err(|cause| {
+        let cause = cause.to_string();
+        let cause = first_chars(&cause, QUOTED_CHARACTERS);
+        failure(endpoint, format!("sent a malformed reply: {cause}"))
+    })
+}
+
+/// Returns an error that says `what` the provider did, and names the settings to check.
 fn failure(endpoint: &Endpoint, what: impl Display) -> Error {
     let name = endpoint.setting;
     Error::new(ErrorKind::Io, format!("the {name} provider {what}"))
         .with_hint(format!("check `{name}_url`, `{name}_model`, `{name}_key` and the time-out"))
 }
 
+/// Returns the texts with their secrets masked.
 fn masked(texts: &[&str]) -> Vec<String> {
     texts.iter().map(|text| secrets::redact(text).into_owned()).collect()
 }

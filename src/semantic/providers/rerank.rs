@@ -1,4 +1,4 @@
-//! The `/rerank` route that Cohere, Jina, Voyage, vLLM and llama.cpp share.
+//! Ranks documents through the `/rerank` route that Cohere, Jina, Voyage, vLLM and llama.cpp share.
 
 use serde::Deserialize;
 use serde_json::json;
@@ -10,22 +10,22 @@ use crate::{
 };
 
 #[derive(Deserialize)]
-struct Reply {
+struct RerankReply {
     #[serde(alias = "data")]
-    results: Vec<Item>,
+    results: Vec<RankedDocument>,
 }
 
 #[derive(Deserialize)]
-struct Item {
+struct RankedDocument {
     index: usize,
     #[serde(alias = "score")]
     relevance_score: f64,
 }
 
-/// The positions of the documents, best first. A service may leave the worst out.
+/// Returns the positions of the documents, best first. A service may leave the worst out.
 pub fn rerank(endpoint: &Endpoint, query: &str, documents: &[&str]) -> Result<Vec<usize>> {
     let request = json!({ "query": secrets::redact(query), "documents": masked(documents) });
-    let mut items = post::<Reply>(endpoint, request)?.results;
+    let mut items = post::<RerankReply>(endpoint, request)?.results;
     if items.is_empty() || items.iter().any(|item| item.index >= documents.len()) {
         return Err(failure(endpoint, "did not rank the documents that it was sent"));
     }

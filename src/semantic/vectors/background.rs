@@ -9,13 +9,15 @@ use std::{
 use super::{Effort, catch_up, everything};
 use crate::storage::store::Store;
 
-/// Notes are saved at every few keys, and only the last version is worth a vector.
+/// How long to wait after a change. An editor saves at every few keys, and only the last version is
+/// worth a vector.
 const PAUSE: Duration = Duration::from_secs(1);
 
-/// The thread ends when this is dropped.
+/// A handle to the thread that embeds notes. The thread ends when this is dropped.
 pub struct Background(SyncSender<()>);
 
 impl Background {
+    /// Starts the thread, with a store of its own for the same vault.
     pub fn start(store: &Store) -> Self {
         let store = Store::new(store.settings.clone(), store.caller.clone(), store.clock);
         let (sender, nudges) = mpsc::sync_channel(1);
@@ -30,7 +32,7 @@ impl Background {
         Self(sender)
     }
 
-    /// Says that notes have changed.
+    /// Tells the thread that notes have changed.
     pub fn nudge(&self) {
         let _ = self.0.try_send(());
     }

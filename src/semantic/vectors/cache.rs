@@ -15,30 +15,37 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::{
     base::fs::lock_file,
-    storage::{
-        index::{Outcome, shows_damage},
-        vault::Vault,
-    },
+    storage::{index::shows_damage, vault::Vault},
 };
 
-/// Raise this whenever sections are cut into passages in another way.
+/// The version in the file's name. Raise it whenever sections are cut into passages in another way.
 const VERSION: u32 = 1;
+/// How long to wait for another process that has locked the file.
 const TIMEOUT: Duration = Duration::from_millis(100);
 
-/// A section's hash, how many dimensions its vectors have, and the vectors.
-pub type Row = (i64, usize, Vec<u8>);
+/// The vectors of one section.
+pub struct SectionVectors {
+    /// The hash of the section's text.
+    pub hash: i64,
+    pub dimensions: usize,
+    /// The vectors, one after another.
+    pub bytes: Vec<u8>,
+}
 
+/// The SQLite file that holds one model's vectors.
 pub struct Cache {
     pub path: PathBuf,
     /// What could not be saved, which still serves this call.
-    unsaved: RefCell<FxHashMap<i64, (usize, Vec<u8>)>>,
+    unsaved: RefCell<FxHashMap<i64, SectionVectors>>,
 }
 
+/// Returns the folder that holds the vault's caches.
 pub fn folder(vault: &Vault) -> PathBuf {
     vault.state.join("vectors")
 }
 
 impl Cache {
+    /// Names the cache of the model with this id. Its file is opened anew for each use.
     pub fn new(vault: &Vault, model: &str) -> Self {
         Self::at(folder(vault).join(format!("{model}-v{VERSION}.sqlite3")))
     }
@@ -47,7 +54,7 @@ impl Cache {
         Self { path, unsaved: RefCell::default() }
     }
 
-    /// The caches of every model that this vault has been embedded with.
+    /// Returns the cache of every model that this vault has been embedded with.
     pub fn all(vault: &Vault) -> Vec<Self> {
         let paths =
             fs::read_dir(folder(vault)).into_iter().flatten().flatten().map(|entry| entry.path());
@@ -65,16 +72,17 @@ impl Cache {
         dimensions: Option<usize>,
         mut visit: impl FnMut(usize, &[u8]),
     ) {
-        let (unsaved, fits) =
-            (self.unsaved.borrow(), |size: usize| dimensions.is_none_or(|wanted| wanted == size));
-        let mut from_file = || -> Outcome<()> {
+        let unsaved = self.unsaved.borrow();
+        let fits = |size: usize| dimensions.is_none_or(|wanted| wanted == size);
+        let mut from_file = || -> rusqlite::Result<()> {
             let connection = open(&self.path, OpenFlags::SQLITE_OPEN_READ_ONLY)?;
             connection.execute_batch("BEGIN")?;
             let mut statement =
                 connection.prepare("SELECT dimensions, passages FROM vectors WHERE hash = ?")?;
-            for (position, hash) in
-                hashes.iter().enumerate().filter(|(_, hash)| !unsaved.contains_key(hash))
-            {
+            for (position, hash) in hashes.iter().enumerate() {
+                if unsaved.contains_key(hash) {
+                    continue;
+                }
                 if let Some(row) = statement.query([hash])?.next()?
                     && fits(row.get::<_, u32>(0)? as usize)
                 {
@@ -90,58 +98,64 @@ impl Cache {
             self.delete();
         }
         for (position, hash) in hashes.iter().enumerate() {
-            unsaved
-                .get(hash)
-                .filter(|(size, _)| fits(*size))
-                .inspect(|(_, bytes)| visit(position, bytes));
+            if let Some(row) = unsaved.get(hash)
+                && fits(row.dimensions)
+            {
+                visit(position, &row.bytes);
+            }
         }
     }
 
-    /// Returns whether the rows reached the file.
-    pub fn add(&self, rows: Vec<Row>) -> bool {
+    /// Saves the rows, and returns whether they reached the file. If not, they are kept in memory.
+    pub fn add(&self, rows: Vec<SectionVectors>) -> bool {
         let is_saved = self.change(|connection| {
             let mut statement =
                 connection.prepare("INSERT OR REPLACE INTO vectors VALUES (?, ?, ?)")?;
-            rows.iter().try_for_each(|(hash, size, bytes)| {
-                statement.execute(params![hash, *size as i64, bytes]).map(drop)
-            })
+            for row in &rows {
+                statement.execute(params![row.hash, row.dimensions as i64, row.bytes])?;
+            }
+            Ok(())
         });
         if !is_saved {
-            self.unsaved
-                .borrow_mut()
-                .extend(rows.into_iter().map(|(hash, size, bytes)| (hash, (size, bytes))));
+            self.unsaved.borrow_mut().extend(rows.into_iter().map(|row| (row.hash, row)));
         }
         is_saved
     }
 
     /// Erases the vectors of all other sections, and returns whether it could.
     pub fn keep_only(&self, hashes: &FxHashSet<i64>) -> bool {
-        !self.path.exists()
-            || self.change(|connection| {
-                let stored: Vec<i64> = connection
-                    .prepare("SELECT hash FROM vectors")?
-                    .query_map([], |row| row.get(0))?
-                    .collect::<Outcome<_>>()?;
-                let mut statement = connection.prepare("DELETE FROM vectors WHERE hash = ?")?;
-                stored
-                    .iter()
-                    .filter(|hash| !hashes.contains(hash))
-                    .try_for_each(|hash| statement.execute([hash]).map(drop))
-            })
+        if !self.path.exists() {
+            return true;
+        }
+        self.change(|connection| {
+            let stored: Vec<i64> = connection
+                .prepare("SELECT hash FROM vectors")?
+                .query_map([], |row| row.get(0))?
+                .collect::<rusqlite::Result<_>>()?;
+            let mut statement = connection.prepare("DELETE FROM vectors WHERE hash = ?")?;
+            for hash in stored {
+                if !hashes.contains(&hash) {
+                    statement.execute([hash])?;
+                }
+            }
+            Ok(())
+        })
     }
 
+    /// Deletes the file and its journal, if it can.
     pub fn delete(&self) {
-        let _ = (
-            fs::remove_file(&self.path),
-            fs::remove_file(self.path.with_extension("sqlite3-journal")),
-        );
+        let _ = fs::remove_file(&self.path);
+        let _ = fs::remove_file(self.path.with_extension("sqlite3-journal"));
     }
 
-    fn change(&self, change: impl Fn(&Connection) -> Outcome<()>) -> bool {
+    /// Runs `change` in a transaction, and returns whether it was committed.
+    fn change(&self, change: impl Fn(&Connection) -> rusqlite::Result<()>) -> bool {
         let attempt = || {
             // Created here so that it is private. Closing a second handle to a file that is in use
             // would drop SQLite's locks on it.
-            let _ = (!self.path.exists()).then(|| lock_file(&self.path));
+            if !self.path.exists() {
+                let _ = lock_file(&self.path);
+            }
             let connection = open(&self.path, OpenFlags::SQLITE_OPEN_READ_WRITE)?;
             connection.execute_batch(
                 "PRAGMA synchronous = OFF; PRAGMA secure_delete = ON; BEGIN IMMEDIATE;
@@ -155,7 +169,7 @@ impl Cache {
     }
 }
 
-fn open(path: &Path, flags: OpenFlags) -> Outcome<Connection> {
+fn open(path: &Path, flags: OpenFlags) -> rusqlite::Result<Connection> {
     // Opening a FIFO would never return.
     if !path.is_file() {
         return Err(rusqlite::Error::InvalidPath(path.to_owned()));

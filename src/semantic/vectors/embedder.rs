@@ -1,4 +1,4 @@
-//! What turns text into vectors: the local model, or a provider.
+//! Turns text into vectors, with the local model or a provider.
 
 use std::time::Duration;
 
@@ -9,21 +9,23 @@ use crate::{
     semantic::{encoder::Encoder, providers},
 };
 
-/// The model was trained on no more.
+/// How many tokens of a text the local model reads. It was trained on no more.
 const MOST_TOKENS: usize = 128;
 
+/// A model that gives vectors.
 pub enum Embedder {
     Local(Box<Encoder>),
     Remote { endpoint: Endpoint, dimensions: Option<usize> },
 }
 
 impl Embedder {
+    /// Opens the local model, if one is installed.
     pub fn local(settings: &Settings) -> Result<Option<Self>> {
         let encoder = Encoder::open(settings.model_home.as_ref().unwrap_or(&settings.state_dir))?;
         Ok(encoder.map(|encoder| Self::Local(Box::new(encoder))))
     }
 
-    /// The provider, which is given no longer than `patience` for a request.
+    /// Returns the provider, if one is set. It is given no longer than `timeout` for a request.
     pub fn remote(settings: &Settings, timeout: Duration) -> Option<Self> {
         let endpoint = settings.providers.embeddings()?;
         Some(Self::Remote {
@@ -32,7 +34,7 @@ impl Embedder {
         })
     }
 
-    /// Differs between any two whose vectors cannot be compared.
+    /// Returns a name that differs between any two models whose vectors cannot be compared.
     pub fn id(&self) -> String {
         match self {
             Self::Local(encoder) => encoder.id().to_owned(),
@@ -43,6 +45,7 @@ impl Embedder {
         }
     }
 
+    /// Returns a vector for each text.
     pub fn embed(&self, texts: &[&str]) -> Result<Vec<Vector>> {
         let vectors = match self {
             Self::Local(encoder) => encoder.embed_all(texts, MOST_TOKENS),

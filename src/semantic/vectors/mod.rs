@@ -46,44 +46,50 @@ pub(crate) struct VectorStore {
 pub(crate) struct QueryVectors(Vec<Vector>);
 
 impl VectorStore {
-    /// The one to search with: the provider if it may be used, else the local model.
+    /// Opens the store to search with: the provider's if it may be used, else the local model's.
     pub fn open(store: &Store, asker: Asker) -> Result<Option<Self>> {
-        let embedder = Self::remote(store, asker, Duration::MAX)
-            .map_or_else(|| Embedder::local(&store.settings), |remote| Ok(Some(remote)))?;
-        Ok(embedder.map(|embedder| Self::of(store, embedder)))
+        let embedder = match Self::remote_embedder(store, asker, Duration::MAX) {
+            Some(remote) => Some(remote),
+            None => Embedder::local(&store.settings)?,
+        };
+        Ok(embedder.map(|embedder| Self::new(store, embedder)))
     }
 
-    /// That one, and the local model too if it is what hooks use.
-    fn all(store: &Store, timeout: Duration) -> Result<Vec<Self>> {
-        let remote = Self::remote(
-            store,
-            if store.deadline.is_some() { Asker::Hook } else { Asker::Search },
-            timeout,
-        );
-        let is_local_used = remote.is_none() || !store.settings.providers.providers_in_hooks;
-        let local = is_local_used.then(|| Embedder::local(&store.settings)).transpose()?.flatten();
-        Ok(local.into_iter().chain(remote).map(|embedder| Self::of(store, embedder)).collect())
+    /// Opens every store that must be kept up to date. Beside a provider that hooks may not call,
+    /// the local model is in use too.
+    fn all_in_use(store: &Store, timeout: Duration) -> Result<Vec<Self>> {
+        let asker = if store.is_in_hook() { Asker::Hook } else { Asker::Search };
+        let remote = Self::remote_embedder(store, asker, timeout);
+        let mut embedders = Vec::new();
+        if remote.is_none() || !store.settings.providers.providers_in_hooks {
+            embedders.extend(Embedder::local(&store.settings)?);
+        }
+        embedders.extend(remote);
+        Ok(embedders.into_iter().map(|embedder| Self::new(store, embedder)).collect())
     }
 
-    fn remote(store: &Store, asker: Asker, timeout: Duration) -> Option<Embedder> {
+    /// Returns the provider, if one is set and `asker` may call it.
+    fn remote_embedder(store: &Store, asker: Asker, timeout: Duration) -> Option<Embedder> {
         Embedder::remote(&store.settings, asker.provider_timeout(store)?.min(timeout))
     }
 
-    fn of(store: &Store, embedder: Embedder) -> Self {
+    fn new(store: &Store, embedder: Embedder) -> Self {
         Self { cache: Cache::new(&store.vault, &embedder.id()), embedder: Arc::new(embedder) }
     }
 
+    /// Whether the vectors come from the local model, and not from a provider.
     pub fn is_local(&self) -> bool {
         matches!(*self.embedder, Embedder::Local(_))
     }
 
     /// Embeds a bounded part of `query`. A hook does not wait for a slow disk or network.
     pub fn probe(&self, store: &Store, query: &str) -> Result<QueryVectors> {
-        let (embedder, texts) = (Arc::clone(&self.embedder), passages::of_query(query));
+        let embedder = Arc::clone(&self.embedder);
+        let texts = passages::of_query(query);
         let embed = move || {
             embedder.embed(&texts.iter().map(String::as_str).collect::<Vec<_>>()).map(QueryVectors)
         };
-        if store.deadline.is_none() {
+        if !store.is_in_hook() {
             return embed();
         }
         let (sender, receiver) = mpsc::channel();
@@ -93,59 +99,62 @@ impl VectorStore {
         })
     }
 
-    /// For each section that has vectors, the cosine of its nearest passage.
-    pub fn cosines(&self, probe: &QueryVectors, sections: &[Content]) -> Vec<Option<f64>> {
+    /// Returns the cosine of each section's nearest passage, or `None` where it has no vectors.
+    pub fn cosines(&self, query: &QueryVectors, sections: &[Content]) -> Vec<Option<f64>> {
         let mut cosines = vec![None; sections.len()];
-        self.visit(sections, probe.dimensions(), |position, stored| {
-            cosines[position] = probe
-                .0
-                .iter()
-                .flat_map(|vector| vector.cosines(stored))
-                .map(f64::from)
-                .reduce(f64::max);
+        self.visit_vectors(sections, query.dimensions(), |position, stored| {
+            let all = query.0.iter().flat_map(|vector| vector.cosines(stored));
+            cosines[position] = all.map(f64::from).reduce(f64::max);
         });
         cosines
     }
 
-    fn visit(
+    /// Calls `visit` with the position and the stored vectors of each section that has some.
+    fn visit_vectors(
         &self,
         sections: &[Content],
         dimensions: Option<usize>,
         mut visit: impl FnMut(usize, &[u8]),
     ) {
+        // The cache is read quickest in the order of its hashes.
         let mut order: Vec<usize> = (0..sections.len()).collect();
         order.sort_unstable_by_key(|position| sections[*position].hash);
         let hashes: Vec<i64> = order.iter().map(|position| sections[*position].hash).collect();
         self.cache.read(&hashes, dimensions, |at, stored| visit(order[at], stored));
     }
 
-    /// The sections that have no vectors.
-    fn lacking(&self, sections: Vec<Content>, dimensions: Option<usize>) -> Vec<Content> {
+    /// Returns the sections that have no vectors, or none of these `dimensions`.
+    fn without_vectors(&self, sections: Vec<Content>, dimensions: Option<usize>) -> Vec<Content> {
         let mut has_vectors = vec![false; sections.len()];
-        self.visit(&sections, dimensions, |position, _| has_vectors[position] = true);
-        sections
-            .into_iter()
-            .zip(has_vectors)
-            .filter(|(_, has_vectors)| !has_vectors)
-            .map(|(section, _)| section)
-            .collect()
+        self.visit_vectors(&sections, dimensions, |position, _| has_vectors[position] = true);
+        let mut lacking = Vec::new();
+        for (section, has_vectors) in sections.into_iter().zip(has_vectors) {
+            if !has_vectors {
+                lacking.push(section);
+            }
+        }
+        lacking
     }
 }
 
 impl QueryVectors {
+    /// Returns how many numbers each vector has.
     pub fn dimensions(&self) -> Option<usize> {
         self.0.first().map(Vector::dimensions)
     }
 }
 
 impl Asker {
-    /// How long to wait for a provider; `None` if none may be called.
+    /// Returns how long to wait for a provider, or `None` if none may be called.
     pub fn provider_timeout(self, store: &Store) -> Option<Duration> {
-        (self == Self::Search || store.settings.providers.providers_in_hooks)
-            .then_some(time_left(store))
+        if self == Self::Hook && !store.settings.providers.providers_in_hooks {
+            return None;
+        }
+        Some(time_left(store))
     }
 }
 
+/// Returns the time until a hook's deadline. Outside a hook there is no limit.
 fn time_left(store: &Store) -> Duration {
     store
         .deadline

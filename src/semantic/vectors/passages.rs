@@ -2,46 +2,58 @@
 
 use crate::base::text::sentences;
 
-/// A passage of a note is a few sentences, and a clause of a prompt one or two.
+/// The size of a note's passage, which is a few sentences.
 const PASSAGE_BYTES: usize = 320;
+/// The size of a prompt's clause, which is a sentence or two.
 const CLAUSE_BYTES: usize = 160;
 /// How much of a query is embedded as a whole, and how many of its clauses besides.
 const QUERY_BYTES: usize = 320;
 const MOST_CLAUSES: usize = 4;
+/// How much of a note's labels is embedded.
 const LABEL_BYTES: usize = 600;
 
+/// Cuts a section of a note into passages.
 pub fn of_section(text: &str) -> Vec<&str> {
-    packed(text, PASSAGE_BYTES)
+    pack_sentences(text, PASSAGE_BYTES)
 }
 
+/// Joins a note's labels into one text, if it has any.
 pub fn of_labels(labels: &str) -> Option<String> {
-    Some(start(labels, LABEL_BYTES).replace('\n', ", ")).filter(|labels| !labels.is_empty())
+    let line = start(labels, LABEL_BYTES).replace('\n', ", ");
+    if line.is_empty() { None } else { Some(line) }
 }
 
-/// The query's start and, if it is long, its first clauses and its last: people put their request
-/// before or after what they paste.
+/// Returns the query's start and, if it is long, its first clauses and its last. People put their
+/// request before or after what they paste.
 pub fn of_query(text: &str) -> Vec<String> {
-    let mut clauses = packed(text, CLAUSE_BYTES);
+    let mut clauses = pack_sentences(text, CLAUSE_BYTES);
     if clauses.len() > MOST_CLAUSES {
         clauses.drain(MOST_CLAUSES - 1..clauses.len() - 1);
     }
-    let several = clauses
-        .iter()
-        .map(|clause| start(clause, CLAUSE_BYTES * 5 / 4))
-        .filter(|_| clauses.len() > 1);
-    [start(text, QUERY_BYTES)].into_iter().chain(several).map(str::to_owned).collect()
+    let mut texts = vec![start(text, QUERY_BYTES).to_owned()];
+    if clauses.len() > 1 {
+        for clause in clauses {
+            texts.push(start(clause, CLAUSE_BYTES * 5 / 4).to_owned());
+        }
+    }
+    texts
 }
 
+/// Returns at most the first `bytes` bytes of `text`, trimmed.
 fn start(text: &str, bytes: usize) -> &str {
     text[..text.floor_char_boundary(bytes)].trim()
 }
 
-/// Whole sentences in pieces of about `size` bytes. Only one of over twice that is cut.
-fn packed(text: &str, size: usize) -> Vec<&str> {
-    let (mut pieces, mut from, mut to) = (Vec::new(), 0, 0);
+/// Packs whole sentences into pieces of about `size` bytes. Only a piece of over twice that is cut
+/// within a sentence.
+fn pack_sentences(text: &str, size: usize) -> Vec<&str> {
+    let mut pieces = Vec::new();
+    // The piece that is being filled is `text[from..to]`.
+    let mut from = 0;
+    let mut to = 0;
     for sentence in sentences(text) {
-        let is_scrap = text.len() - to < size / 4;
-        if to - from >= size / 2 && to - from + sentence.len() > size && !is_scrap {
+        let is_rest_short = text.len() - to < size / 4;
+        if to - from >= size / 2 && to - from + sentence.len() > size && !is_rest_short {
             pieces.push(&text[from..to]);
             from = to;
         }

@@ -1,5 +1,7 @@
 //! Which model is in use, and how far the vault has been embedded with it.
 
+use std::path::Path;
+
 use serde::Serialize;
 
 use super::{Asker, VectorStore, cache::Cache, everything};
@@ -43,6 +45,7 @@ pub struct ModelStatus {
     pub stale: usize,
 }
 
+/// Describes the model in use, and counts the caller's sections with and without its vectors.
 pub fn status(view: &View) -> QueryResult<ModelStatus> {
     let store = view.store;
     let installed = encoder::installed(&store.settings.state_dir);
@@ -58,36 +61,43 @@ pub fn status(view: &View) -> QueryResult<ModelStatus> {
         provider: provider.map(|name| secrets::redact(&name).into_owned()),
         ..ModelStatus::default()
     };
-    let Ok(Some(space)) = VectorStore::open(store, Asker::Search) else { return Ok(status) };
+    let Ok(Some(vectors)) = VectorStore::open(store, Asker::Search) else { return Ok(status) };
     let selection =
         Selection { statuses: everything(view)?.statuses, ..view.selection(Reach::Widest)? };
     let sections = view.snapshot.contents(&selection)?;
     let all = sections.len();
     let lacking: Vec<i64> =
-        space.lacking(sections, None).iter().map(|section| section.hash).collect();
+        vectors.without_vectors(sections, None).iter().map(|section| section.hash).collect();
     let mut is_stale = vec![false; lacking.len()];
     for cache in Cache::all(&store.vault) {
         cache.read(&lacking, None, |position, _| is_stale[position] = true);
     }
-    (status.embedded, status.missing) = (all - lacking.len(), lacking.len());
+    status.embedded = all - lacking.len();
+    status.missing = lacking.len();
     status.stale = is_stale.iter().filter(|is_stale| **is_stale).count();
     Ok(status)
 }
 
+/// Reports a damaged model and stale vectors, for `doctor`.
 pub fn problems(view: &View) -> QueryResult<Vec<Problem>> {
-    let damage = encoder::installed(&view.store.settings.state_dir).and_then(|installed| {
-        installed.map_or(Ok(()), |_| encoder::verify(&view.store.settings.state_dir))
-    });
-    let stale = Some(status(view)?.stale).filter(|stale| *stale > 0).map(|stale| {
-        Problem::warning(
-            format!(
-                "the vectors of {} are stale, as the model has changed",
-                counted(stale, "section")
-            ),
-            "run `mam rebuild-index`",
-        )
-    });
-    Ok(damage.err().as_ref().map(Problem::from).into_iter().chain(stale).collect())
+    let mut problems = Vec::new();
+    if let Err(damage) = verify_if_installed(&view.store.settings.state_dir) {
+        problems.push(Problem::from(&damage));
+    }
+    let stale = status(view)?.stale;
+    if stale > 0 {
+        let sections = counted(stale, "section");
+        let message = format!("the vectors of {sections} are stale, as the model has changed");
+        problems.push(Problem::warning(message, "run `mam rebuild-index`"));
+    }
+    Ok(problems)
+}
+
+fn verify_if_installed(state_dir: &Path) -> Result<()> {
+    if encoder::installed(state_dir)?.is_some() {
+        encoder::verify(state_dir)?;
+    }
+    Ok(())
 }
 
 /// Recommends the model for a vault in which words alone cannot find every note.
@@ -97,18 +107,21 @@ pub fn advice(store: &Store) -> Result<Option<String>> {
     }
     let (chinese, all) = store.read(|view| {
         let active = Selection { statuses: vec![Status::Active], ..view.selection(Reach::Widest)? };
-        let (notes, mut chinese) = (view.snapshot.newest(&active, SAMPLE)?, 0);
+        let notes = view.snapshot.newest(&active, SAMPLE)?;
+        let mut chinese = 0;
         for record in &notes {
             chinese += usize::from(is_chinese(&view.snapshot.section(record.key)?.1));
         }
         Ok((chinese, notes.len()))
     })?;
     let fewer = chinese.min(all - chinese);
-    Ok((fewer > 0 && fewer * 20 >= all).then(|| {
-        format!(
-            "the vault mixes languages, and words alone rarely find a note in the other one; `mam \
+    // One note in twenty in the other language makes a vault mixed.
+    if fewer == 0 || fewer * 20 < all {
+        return Ok(None);
+    }
+    Ok(Some(format!(
+        "the vault mixes languages, and words alone rarely find a note in the other one; `mam \
              model install` ({} MB to download) does",
-            encoder::DOWNLOAD_MEGABYTES
-        )
-    }))
+        encoder::DOWNLOAD_MEGABYTES
+    )))
 }

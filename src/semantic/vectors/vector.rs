@@ -1,36 +1,28 @@
 //! Vectors as they are stored and compared: a byte for each number.
 
-/// A direction. Its bytes are a scale, then the numbers.
+/// A vector of length 1. Its bytes are a scale, and then a signed byte for each number.
 #[derive(Clone)]
 pub struct Vector(pub(super) Vec<u8>);
 
 const SCALE_BYTES: usize = 4;
 
 impl Vector {
+    /// Rounds `numbers` to bytes, and keeps only their direction.
     pub fn new(numbers: &[f32]) -> Self {
         let largest = numbers.iter().fold(f32::MIN_POSITIVE, |most, number| most.max(number.abs()));
         let steps: Vec<i8> =
             numbers.iter().map(|number| (number / largest * 127.0).round() as i8).collect();
         let length = steps.iter().map(|step| f32::from(*step).powi(2)).sum::<f32>().sqrt().max(1.0);
-        Self(
-            length
-                .recip()
-                .to_le_bytes()
-                .into_iter()
-                .chain(steps.into_iter().map(i8::cast_unsigned))
-                .collect(),
-        )
+        let mut bytes = length.recip().to_le_bytes().to_vec();
+        bytes.extend(steps.into_iter().map(i8::cast_unsigned));
+        Self(bytes)
     }
 
-    /// The direction halfway between the two.
+    /// Returns the direction halfway between the two.
     pub(super) fn blend(&self, other: &Self) -> Self {
-        Self::new(
-            &self
-                .numbers()
-                .zip(other.numbers())
-                .map(|(ours, theirs)| ours + theirs)
-                .collect::<Vec<_>>(),
-        )
+        let sums: Vec<f32> =
+            self.numbers().zip(other.numbers()).map(|(ours, theirs)| ours + theirs).collect();
+        Self::new(&sums)
     }
 
     fn numbers(&self) -> impl Iterator<Item = f32> {
@@ -42,12 +34,13 @@ impl Vector {
         self.0.len() - SCALE_BYTES
     }
 
-    /// The cosine with each of the vectors of this size that lie in a row in `stored`.
+    /// Returns the cosine with each of the vectors of this size that lie in a row in `stored`.
     pub(super) fn cosines(&self, stored: &[u8]) -> impl Iterator<Item = f32> {
         stored.chunks_exact(self.0.len()).map(|other| cosine(&self.0, other))
     }
 }
 
+/// Returns the cosine of two vectors in their stored form.
 fn cosine(a: &[u8], b: &[u8]) -> f32 {
     let (Some((scale_a, a)), Some((scale_b, b))) = (a.split_first_chunk(), b.split_first_chunk())
     else {
