@@ -1,5 +1,6 @@
 //! The language model through the library: installing it, using it, and damage to it.
 
+mod seeded;
 mod server;
 mod tiny;
 
@@ -240,7 +241,7 @@ fn one_installation_runs_at_a_time() {
 
 /// The reference is Python's `tokenizers` and a forward pass of the unrounded weights.
 #[test]
-#[ignore = "needs --release, and the real model in the state_dir that MAM_TEST_MODEL_STATE names"]
+#[ignore = "needs the real model; tests/model/real installs it and runs this"]
 fn the_real_model_agrees_with_the_reference() {
     #[derive(Deserialize)]
     struct Case {

@@ -2,7 +2,7 @@
 
 use std::{fs, path::Path};
 
-use serde_json::{Map, json};
+use serde_json::{Map, Value, json};
 
 const POSITIONS: usize = 512;
 const INNER: usize = 8;
@@ -27,7 +27,8 @@ pub fn write(folder: &Path, synonyms: &[&[&str]]) {
                 vocabulary.push(json!([format!("{start}{}", word.to_lowercase()), -1.0]));
                 // The mean is zero, so layer normalisation keeps the direction.
                 let mut vector = vec![0.0; width];
-                (vector[2 * group], vector[2 * group + 1]) = (1.0, -1.0);
+                vector[2 * group] = 1.0;
+                vector[2 * group + 1] = -1.0;
                 words.extend(vector);
             }
         }
@@ -38,6 +39,12 @@ pub fn write(folder: &Path, synonyms: &[&[&str]]) {
         "hidden_size": width, "intermediate_size": INNER,
         "num_attention_heads": 2, "num_hidden_layers": 1,
     });
+    write_files(folder, &config, &vocabulary, &pass_through_weights(&words, width));
+}
+
+/// Writes the three files of a model. Its `vocabulary` is pairs of a piece and a score, and starts
+/// with `<s>`, `<pad>`, `</s>` and `<unk>`.
+pub fn write_files(folder: &Path, config: &Value, vocabulary: &[Value], weights: &Weights) {
     let tokenizer = json!({
         "normalizer": { "type": "Lowercase" },
         "pre_tokenizer": { "type": "Metaspace", "replacement": "▁" },
@@ -48,25 +55,18 @@ pub fn write(folder: &Path, synonyms: &[&[&str]]) {
     let save = |name, bytes: &[u8]| fs::write(folder.join(name), bytes).expect("a written file");
     save("config.json", config.to_string().as_bytes());
     save("tokenizer.json", tokenizer.to_string().as_bytes());
-    save("model.safetensors", &weights(&words, width));
+    save("model.safetensors", &weights.to_safetensors());
 }
 
-/// A network whose one layer changes nothing.
-fn weights(words: &[f32], width: usize) -> Vec<u8> {
-    let (mut header, mut data) = (Map::new(), Vec::new());
-    let mut add = |name: &str, shape: &[usize], pattern: &[f32]| {
-        let start = data.len();
-        let numbers = pattern.iter().cycle().take(shape.iter().product());
-        data.extend(numbers.flat_map(|number| number.to_le_bytes()));
-        let entry = json!({ "dtype": "F32", "shape": shape, "data_offsets": [start, data.len()] });
-        header.insert(name.to_owned(), entry);
-    };
-    add("embeddings.word_embeddings.weight", &[words.len() / width, width], words);
-    add("embeddings.position_embeddings.weight", &[POSITIONS, width], &[0.0]);
-    add("embeddings.token_type_embeddings.weight", &[1, width], &[0.0]);
+/// Returns a network whose one layer changes nothing, so that only the words make a vector.
+fn pass_through_weights(words: &[f32], width: usize) -> Weights {
+    let mut weights = Weights::default();
+    weights.add("embeddings.word_embeddings.weight", &[words.len() / width, width], words);
+    weights.add("embeddings.position_embeddings.weight", &[POSITIONS, width], &[0.0]);
+    weights.add("embeddings.token_type_embeddings.weight", &[1, width], &[0.0]);
     for name in ["embeddings", "encoder.layer.0.attention.output", "encoder.layer.0.output"] {
-        add(&format!("{name}.LayerNorm.weight"), &[width], &[1.0]);
-        add(&format!("{name}.LayerNorm.bias"), &[width], &[0.0]);
+        weights.add(&format!("{name}.LayerNorm.weight"), &[width], &[1.0]);
+        weights.add(&format!("{name}.LayerNorm.bias"), &[width], &[0.0]);
     }
     for (name, outputs, inputs) in [
         ("attention.self.query", width, width),
@@ -76,9 +76,32 @@ fn weights(words: &[f32], width: usize) -> Vec<u8> {
         ("intermediate.dense", INNER, width),
         ("output.dense", width, INNER),
     ] {
-        add(&format!("encoder.layer.0.{name}.weight"), &[outputs, inputs], &[0.0]);
-        add(&format!("encoder.layer.0.{name}.bias"), &[outputs], &[0.0]);
+        weights.add(&format!("encoder.layer.0.{name}.weight"), &[outputs, inputs], &[0.0]);
+        weights.add(&format!("encoder.layer.0.{name}.bias"), &[outputs], &[0.0]);
     }
-    let header = json!(header).to_string();
-    [&(header.len() as u64).to_le_bytes(), header.as_bytes(), &data].concat()
+    weights
+}
+
+/// The tensors of a model.
+#[derive(Default)]
+pub struct Weights {
+    header: Map<String, Value>,
+    data: Vec<u8>,
+}
+
+impl Weights {
+    /// Adds a tensor, which is filled by repeating `pattern`.
+    pub fn add(&mut self, name: &str, shape: &[usize], pattern: &[f32]) {
+        let start = self.data.len();
+        let numbers = pattern.iter().cycle().take(shape.iter().product());
+        self.data.extend(numbers.flat_map(|number| number.to_le_bytes()));
+        let offsets = [start, self.data.len()];
+        let entry = json!({ "dtype": "F32", "shape": shape, "data_offsets": offsets });
+        self.header.insert(name.to_owned(), entry);
+    }
+
+    fn to_safetensors(&self) -> Vec<u8> {
+        let header = json!(self.header).to_string();
+        [&(header.len() as u64).to_le_bytes(), header.as_bytes(), &self.data].concat()
+    }
 }
