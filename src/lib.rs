@@ -54,8 +54,9 @@ pub use self::{
         ImportedNote, Inherited, Item, ItemKind, Language, Lifted, Link, Links, Memory, Mode,
         ModelStatus, NoteName, NoteUse, Operation, OutsideEdit, Overview, Parts, Passage, Past,
         Preview, ProjectCount, Purged, Queue, QueueItem, Reading, RecentConversation, Related,
-        Replaced, Restore, Restored, Results, Revision, Saved, Search, Skill, Stats, Summary,
-        SyncState, Synced, Syncing, TidyPlan, Tier, Topic, UnmatchedGlob, Verdict, Waiting,
+        Replaced, Restore, Restored, Results, ReviewAction, ReviewChoice, Revision, Saved, Search,
+        Skill, Stats, Summary, SyncState, Synced, Syncing, TidyPlan, Tier, Topic, UnmatchedGlob,
+        Verdict, Waiting, Warning, WarningKind,
     },
 };
 #[doc(hidden)]

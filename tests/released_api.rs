@@ -274,24 +274,24 @@ fn event(value: Event) {
     fn traits<T: Clone + Copy + Debug + Send + Sync>() {}
     traits::<Event>();
     match value {
-        Event::Indexing { done, total } => {
+        Event::Indexing { done, total, .. } => {
             let _: usize = done;
             let _: usize = total;
         }
-        Event::Writing { done, total } => {
+        Event::Writing { done, total, .. } => {
             let _: usize = done;
             let _: usize = total;
         }
-        Event::Embedding { done, total } => {
+        Event::Embedding { done, total, .. } => {
             let _: usize = done;
             let _: usize = total;
         }
-        Event::Downloading { done, total } => {
+        Event::Downloading { done, total, .. } => {
             let _: u64 = done;
             let _: u64 = total;
         }
         Event::Notice(inner) => {
-            let _: &'a str = inner;
+            let _: &str = inner;
         }
         _ => {}
     }
@@ -938,7 +938,7 @@ fn problem(value: Problem) {
         T: Clone
             + Debug
             + Deserialize<'static>
-            + From<&Error>
+            + for<'a> From<&'a Error>
             + JsonSchema
             + PartialEq
             + Send

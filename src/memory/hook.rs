@@ -20,7 +20,7 @@ use crate::{
     config::{environment::Environment, settings::Settings},
     domain::scope::Caller,
     machine::hosts::{Adapter, Contact, delivers_tool_context},
-    services::conversation::{self, HostEvent, Occasion, Reply, Turn},
+    services::conversation::{self, HookReply, HostEvent, Occasion, Turn},
 };
 
 /// What a hook's command line says.
@@ -180,12 +180,12 @@ impl HookCall {
 
 impl Memory {
     /// Works out what an agent is told at one turn of its conversation.
-    pub(crate) fn answer(&self, turn: &Turn) -> Result<Reply> {
+    pub(crate) fn answer(&self, turn: &Turn) -> Result<HookReply> {
         conversation::answer(&self.store, turn)
     }
 
     /// Records what a hook gave. Call it only once the host has the reply.
-    pub(crate) fn delivered(&self, reply: Reply, took: Duration) {
+    pub(crate) fn delivered(&self, reply: HookReply, took: Duration) {
         reply.delivered(&self.store, took);
     }
 
@@ -207,7 +207,7 @@ impl Memory {
 }
 
 /// Puts a reply in the form that the host takes; `None` if there is nothing to say.
-fn as_json(event: &str, reply: &Reply) -> Option<Value> {
+fn as_json(event: &str, reply: &HookReply) -> Option<Value> {
     if reply.context.is_empty() {
         None
     } else if reply.is_refusal {

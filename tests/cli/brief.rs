@@ -36,12 +36,12 @@ fn a_large_vault_is_cut_between_notes_within_the_budget() {
         ("00-profile/large.md", &"A paragraph of a very large note.\n\n".repeat(2600)),
         ("00-profile/emoji.md", &"🔥👩‍💻".repeat(3000)),
     ]);
-    (0..497).for_each(|number| {
+    for number in 0..497 {
         home.write(
             &format!("30-learnings/n{number}.md"),
             format!("START {number} 这是一条普通的笔记 END"),
         )
-    });
+    }
     for budget in [200, 1000, 9000] {
         let brief = home.json(&["context", "--budget", &budget.to_string()]);
         let (text, given) =
@@ -60,12 +60,12 @@ fn a_large_vault_is_cut_between_notes_within_the_budget() {
 #[test]
 fn the_hand_off_has_its_share_and_no_more() {
     let home = Home::new().checkout("api", None);
-    (0..40).for_each(|number| {
+    for number in 0..40 {
         home.write(
             &format!("00-profile/{number}.md"),
             format!("---\npinned: true\n---\n{}", "word ".repeat(60)),
         )
-    });
+    }
     home.ok(&["session-summary", "An earlier one"]);
     home.ok(&["session-summary", &format!("Next: ship it.\n{}", "Detail.\n".repeat(3000))]);
     let brief = home.ok(&["context"]);

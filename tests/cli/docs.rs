@@ -6,6 +6,7 @@ use std::{
 };
 
 use pulldown_cmark::{CodeBlockKind, Event, Parser, Tag, TagEnd};
+use walkdir::WalkDir;
 
 use crate::{home::*, http::server::Server};
 
@@ -25,14 +26,18 @@ fn assert_current(page: &str, fresh: &str) {
     );
 }
 
+/// The Markdown files at the top of the repository and of `adapters`, and all those under `docs`.
 fn pages() -> Vec<PathBuf> {
-    let files = ["", "docs", "adapters"]
-        .into_iter()
-        .flat_map(|folder| fs::read_dir(Path::new(ROOT).join(folder)).unwrap());
-    files
-        .map(|file| file.unwrap().path())
-        .filter(|path| path.extension() == Some("md".as_ref()))
-        .collect()
+    let mut pages = Vec::new();
+    for (folder, depth) in [("", 1), ("adapters", 1), ("docs", usize::MAX)] {
+        for entry in WalkDir::new(Path::new(ROOT).join(folder)).max_depth(depth) {
+            let path = entry.unwrap().into_path();
+            if path.extension() == Some("md".as_ref()) {
+                pages.push(path);
+            }
+        }
+    }
+    pages
 }
 
 /// The help of a command, and then of each one under it.
@@ -43,13 +48,16 @@ fn reference(home: &Home, words: &[&str]) -> String {
         .find(|part| part.starts_with("Options of every command") && !words.is_empty());
     let own = shared.map_or(help.clone(), |part| help.replace(&format!("\n\n{part}"), ""));
     let lines: Vec<&str> = own.lines().map(str::trim_end).collect();
-    let listed = lines
-        .iter()
-        .skip_while(|line| **line != "Commands:")
-        .skip(1)
-        .take_while(|line| !line.is_empty());
+    // `mam` itself has its commands under several headings, which all come before its options.
+    let listed: Vec<&&str> = if words.is_empty() {
+        lines.iter().take_while(|line| **line != "Options:").collect()
+    } else {
+        let from_heading = lines.iter().skip_while(|line| **line != "Commands:");
+        from_heading.take_while(|line| !line.is_empty()).collect()
+    };
     let names = listed
-        .filter_map(|line| line[2..].split(' ').next())
+        .into_iter()
+        .filter_map(|line| line.strip_prefix("  ")?.split(' ').next())
         .filter(|name| !["", "help"].contains(name));
     let below: String = names.map(|name| reference(home, &[words, &[name]].concat())).collect();
     format!(
@@ -62,13 +70,16 @@ fn reference(home: &Home, words: &[&str]) -> String {
 #[test]
 fn the_command_reference_is_the_help() {
     let head = "# Commands\n\nThis page is generated from `mam COMMAND --help`.\n";
-    assert_current("docs/commands.md", &(head.to_owned() + &reference(&Home::new(), &[])));
+    assert_current(
+        "docs/reference/commands.md",
+        &(head.to_owned() + &reference(&Home::new(), &[])),
+    );
 }
 
 #[test]
 fn the_openapi_document_is_the_servers() {
     let document = Server::start(&Home::new(), &[]).owner.get("openapi.json").ok();
-    assert_current("docs/openapi.json", &format!("{document:#}\n"));
+    assert_current("docs/reference/openapi.json", &format!("{document:#}\n"));
 }
 
 #[test]
@@ -147,7 +158,8 @@ fn readers_home() -> Home {
 #[test]
 fn the_commands_of_each_page_run_in_their_order() {
     let mut run = 0;
-    for page in pages() {
+    // The tutorial has a test of its own, which also compares the output.
+    for page in pages().into_iter().filter(|page| !page.ends_with("tutorial.md")) {
         let (commands, home) =
             (commands(&fs::read_to_string(&page).unwrap()), std::cell::LazyCell::new(readers_home));
         for words in commands {

@@ -30,7 +30,9 @@ fn assert_whole(home: &Home, acknowledged: &[String]) {
     }
     let titles = home.titles(&["list", "--status", "all"]);
     assert_eq!(BTreeSet::from_iter(&titles).len(), notes.len());
-    acknowledged.iter().for_each(|name| assert!(titles.contains(name), "{name} is lost"));
+    for name in acknowledged.iter() {
+        assert!(titles.contains(name), "{name} is lost");
+    }
     assert_eq!(home.ok(&["doctor"]), "no problems found\n");
 }
 

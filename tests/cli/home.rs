@@ -34,7 +34,9 @@ impl Home {
 
     pub fn with(files: &[(&str, &str)]) -> Self {
         let home = Self::new();
-        files.iter().for_each(|(path, text)| home.write(path, text));
+        for (path, text) in files.iter() {
+            home.write(path, text);
+        }
         home
     }
 
@@ -201,12 +203,16 @@ pub fn utf16(text: &str) -> Vec<u8> {
 
 #[track_caller]
 pub fn assert_has(text: &str, parts: &[&str]) {
-    parts.iter().for_each(|part| assert!(text.contains(part), "{part:?} is not in:\n{text}"));
+    for part in parts.iter() {
+        assert!(text.contains(part), "{part:?} is not in:\n{text}");
+    }
 }
 
 #[track_caller]
 pub fn assert_lacks(text: &str, parts: &[&str]) {
-    parts.iter().for_each(|part| assert!(!text.contains(part), "{part:?} is in:\n{text}"));
+    for part in parts.iter() {
+        assert!(!text.contains(part), "{part:?} is in:\n{text}");
+    }
 }
 
 pub const NONE: [&str; 0] = [];

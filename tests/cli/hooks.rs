@@ -18,9 +18,9 @@ fn full_vault() -> Home {
             "Mind the gap. ".repeat(30)
         ),
     )]);
-    (0..30).for_each(|number| {
+    for number in 0..30 {
         home.write(&format!("30-learnings/{number}.md"), "Filler 填充文字 🔥 ".repeat(12))
-    });
+    }
     home
 }
 
@@ -291,7 +291,9 @@ fn held_locks_do_not_keep_the_brief_from_a_hook() {
     let index = home.index();
     let locks = [index.with_file_name("lock"), index.with_extension("lock")]
         .map(|path| fs::File::open(path).unwrap());
-    locks.iter().for_each(|lock| lock.lock().unwrap());
+    for lock in locks.iter() {
+        lock.lock().unwrap();
+    }
     home.write("00-profile/n.md", "Use tabs");
     assert_has(&Chat(home.clone(), "claude", "s1").start(), &["Use tabs"]);
     assert_eq!(home.json(&["status"])["pending"], 1);
@@ -343,4 +345,19 @@ fn a_correction_gives_the_changed_section_and_outlives_a_resume() {
     let half_an_emoji =
         br#"{"hook_event_name": "UserPromptSubmit", "session_id": "s1", "prompt": "a \ud83d"}"#;
     assert_has(&text(&home.piped(&["hook", "claude"], half_an_emoji).stdout), &["forgotten"]);
+}
+
+#[test]
+fn a_start_names_a_note_that_is_not_valid_text_once_with_its_fix() {
+    let home = Home::new();
+    home.write("30-learnings/pool.md", b"---\nid: learning-3fa9c1d7\n---\nPool \xc1\xac\xbd\xd3");
+    home.write("10-projects/other/secret-plan.md", b"Plan \xc1\xac\xbd\xd3");
+    let start = || {
+        let event = br#"{"hook_event_name": "SessionStart"}"#;
+        text(&home.piped(&["hook", "claude"], event).stdout)
+    };
+    let first = start();
+    assert_has(&first, &["systemMessage", "pool", "mam edit 3fa9c1d7 --from-encoding gbk"]);
+    assert_lacks(&first, &["secret-plan", "more such"]);
+    assert_lacks(&start(), &["--from-encoding"]);
 }

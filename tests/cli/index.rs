@@ -77,7 +77,9 @@ fn a_damaged_index_is_rebuilt_without_a_word() {
 #[test]
 fn sixteen_processes_open_a_cold_or_outdated_index_together() {
     let home = Home::new();
-    (0..40).for_each(|number| home.write(&format!("30-learnings/{number}.md"), "marker"));
+    for number in 0..40 {
+        home.write(&format!("30-learnings/{number}.md"), "marker");
+    }
     let index = home.index();
     for round in 0..20 {
         fs::remove_dir_all(home.root.join(".local")).unwrap();

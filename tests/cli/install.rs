@@ -16,7 +16,9 @@ pub fn host_files(home: &Home) -> BTreeMap<String, String> {
 
 pub fn with_files(files: &[(&str, &str)]) -> Home {
     let home = Home::new().env("PATH", Path::new(MAM).parent().unwrap().to_str().unwrap());
-    files.iter().for_each(|(path, text)| write(&home.root.join(path), text));
+    for (path, text) in files.iter() {
+        write(&home.root.join(path), text);
+    }
     home
 }
 
@@ -214,7 +216,9 @@ fn the_hosts_variables_and_home_say_where() {
     home.ok(&["install", "--all", "--home", "other"]);
     assert!(host_files(&home).keys().all(|path| path.starts_with("other/.")));
     home.ok(&["install", "--all"]);
-    variables.iter().for_each(|(.., file)| assert!(home.root.join(file).is_file(), "{file}"));
+    for (.., file) in variables.iter() {
+        assert!(home.root.join(file).is_file(), "{file}");
+    }
     home.ok(&["uninstall", "--all"]);
     assert!(
         host_files(&home).keys().all(|path| path.starts_with("other/."))

@@ -53,6 +53,7 @@ mod tidy;
 mod tiny;
 mod tool_hooks;
 mod triggers;
+mod tutorial;
 mod verdicts;
 #[cfg(target_os = "linux")]
 mod watch;

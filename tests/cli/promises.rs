@@ -14,9 +14,9 @@ fn frozen(name: &str) -> String {
 }
 
 fn copy(from: &str, to: &Path) {
-    files_under(frozen(from).as_ref())
-        .iter()
-        .for_each(|(path, bytes)| write(&to.join(path), bytes));
+    for (path, bytes) in files_under(frozen(from).as_ref()).iter() {
+        write(&to.join(path), bytes);
+    }
 }
 
 /// A home with the frozen vault and its state, whose folder is named after the vault's path.
@@ -45,7 +45,9 @@ fn assert_has_the_notes(home: &Home) {
         lines(&home.ok(&["export", "--all"])),
     );
     assert_eq!(then.len(), now.len());
-    then.iter().zip(&now).for_each(|(then, now)| assert!(keeps(then, now), "{then}\n{now}"));
+    for (then, now) in then.iter().zip(&now) {
+        assert!(keeps(then, now), "{then}\n{now}");
+    }
 }
 
 #[test]
@@ -90,12 +92,16 @@ fn a_backup_and_an_export_of_format_1_open_whole() {
 fn fields(path: &str, value: &Value, found: &mut BTreeSet<String>) {
     let kind = match value {
         Value::Object(entries) if !entries.is_empty() => {
-            return entries
-                .iter()
-                .for_each(|(key, value)| fields(&format!("{path}.{key}"), value, found));
+            for (key, value) in entries.iter() {
+                fields(&format!("{path}.{key}"), value, found);
+            }
+            return;
         }
         Value::Array(items) if !items.is_empty() => {
-            return items.iter().for_each(|item| fields(&format!("{path}[]"), item, found));
+            for item in items.iter() {
+                fields(&format!("{path}[]"), item, found);
+            }
+            return;
         }
         Value::Object(_) => "{}",
         Value::Array(_) => "[]",

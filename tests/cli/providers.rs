@@ -30,12 +30,12 @@ fn notes_are_sent_once_in_batches_without_secrets_and_the_key_is_never_shown() {
     let service = Service::start(vectors);
     let home = vault(&service).env("THE_KEY", "plain-words");
     home.settings("embedding_key: $THE_KEY\nembedding_model: m1\nrerank_key: other-words\n");
-    (0..40).for_each(|number| {
+    for number in 0..40 {
         home.write(
             &format!("30-learnings/{number}.md"),
             format!("Note {number}, password: hunter2x{number}Z"),
         )
-    });
+    }
     assert_eq!(home.column(&["search", "vehicle"], "title")[0], "car");
     let requests = service.requests();
     assert!((3..8).contains(&requests.len()), "{}", requests.len());

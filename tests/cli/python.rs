@@ -8,9 +8,9 @@ const FIXTURE: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/tests/fixtures/pytho
 
 fn python_vault() -> Home {
     let home = Home::new();
-    files_under(&Path::new(FIXTURE).join("vault"))
-        .iter()
-        .for_each(|(path, bytes)| home.write(path, bytes));
+    for (path, bytes) in files_under(&Path::new(FIXTURE).join("vault")).iter() {
+        home.write(path, bytes);
+    }
     home
 }
 
@@ -26,9 +26,9 @@ fn the_same_script_prints_the_same() {
     let ours =
         text(&home.program("sh").arg(format!("{FIXTURE}/script.sh")).output().unwrap().stdout);
     let theirs = std::fs::read_to_string(format!("{FIXTURE}/transcript.txt")).unwrap();
-    ours.split("\n$ ")
-        .zip(theirs.split("\n$ "))
-        .for_each(|(ours, theirs)| assert_eq!(ours, theirs));
+    for (ours, theirs) in ours.split("\n$ ").zip(theirs.split("\n$ ")) {
+        assert_eq!(ours, theirs);
+    }
     assert_eq!(ours.len(), theirs.len());
 }
 

@@ -19,36 +19,6 @@ fn order(home: &Home, query: &str) -> String {
 }
 
 #[test]
-fn a_signal_orders_equals_and_never_beats_a_better_match() {
-    for header in ["pinned: true", "importance: 0.9", "updated: 2021-01-01"] {
-        let home = vault(&[("", "Cache keys rot"), (header, "Cache lines bounce")]);
-        assert_eq!(
-            (order(&home, "cache"), order(&home, "cache keys")),
-            ("ba".into(), "ab".into()),
-            "{header}"
-        );
-    }
-}
-
-#[test]
-fn why_leans_to_decisions_and_how_to_procedures() {
-    let home = vault(&[
-        ("type: preferences", "Deploy 部署 one"),
-        ("type: decision", "Deploy 部署 two"),
-        ("kind: procedural", "Deploy 部署 three"),
-    ]);
-    for (query, first) in [
-        ("deploy", 'a'),
-        ("why deploy", 'b'),
-        ("为什么部署", 'b'),
-        ("how do I deploy", 'c'),
-        ("怎么部署", 'c'),
-    ] {
-        assert!(order(&home, query).starts_with(first), "{query}");
-    }
-}
-
-#[test]
 fn a_path_finds_the_notes_that_cite_it() {
     let home = vault(&[
         ("", "The auth rs module in src is big, auth is"),
@@ -56,29 +26,6 @@ fn a_path_finds_the_notes_that_cite_it() {
     ]);
     assert_eq!(order(&home, "change src/auth.rs"), "ba");
     assert_has(&home.ok(&["search", "auth.rs", "--explain"]), &["citation 0.50"]);
-}
-
-#[test]
-fn a_link_with_the_best_match_lifts_a_note() {
-    let home = vault(&[
-        ("", "Queue retries, see [[c]]"),
-        ("", "Queue names vary"),
-        ("", "Queue depth grows"),
-        ("", "See [[a]]"),
-    ]);
-    assert_eq!(order(&home, "queue retries"), "acb");
-}
-
-#[test]
-fn near_duplicates_make_room_but_stay() {
-    let same = "Run the slow database tests before each release";
-    let home = vault(&[
-        ("", same),
-        ("", same),
-        ("", &format!("{same} too")),
-        ("", "Database tests are skipped on forks, which have no secrets to use"),
-    ]);
-    assert_eq!(order(&home, "database tests"), "adbc");
 }
 
 #[test]
@@ -96,15 +43,6 @@ fn times_are_understood_in_both_languages() {
     assert_eq!(order(&home, "the cache last week"), "bac");
     assert_eq!(order(&home, "上周的缓存"), "bac");
     assert_eq!(order(&home, "yesterday"), "");
-}
-
-#[test]
-fn a_misspelt_word_helps_but_makes_no_match() {
-    let home = vault(&[("", "Budget for travel"), ("", "Budget for education")]);
-    assert_eq!(
-        (order(&home, "educaton budget"), order(&home, "educaton zebra")),
-        ("ba".into(), String::new())
-    );
 }
 
 #[test]

@@ -77,7 +77,9 @@ impl World {
         let (text, scope) = (format!("shared {word}"), project.map_or("global", |_| "project"));
         let (at, name) = (project.unwrap_or(0), PROJECTS[project.unwrap_or(0)]);
         let mut fields = json!({ "text": text, "scope": scope });
-        old.iter().for_each(|old| fields["supersedes"] = json!(old));
+        for old in old.iter() {
+            fields["supersedes"] = json!(old);
+        }
         let saved = match door {
             Door::Command => {
                 let mut arguments = vec!["propose", &text, "--scope", scope];
@@ -160,9 +162,9 @@ impl World {
             (Step::Confirm, Some(note)) => {
                 assert!(self.decide(door, "confirm", &note));
                 self.set(&note.id, |note| note.status = "active");
-                note.supersedes
-                    .iter()
-                    .for_each(|old| self.set(old, |old| old.status = "superseded"));
+                for old in note.supersedes.iter() {
+                    self.set(old, |old| old.status = "superseded");
+                }
             }
             (Step::Reject, Some(note)) => {
                 assert_eq!(self.decide(door, "reject", &note), note.status == "candidate");

@@ -42,7 +42,9 @@ impl Mock {
         ));
         let shared = Arc::clone(&state);
         std::thread::spawn(move || {
-            listener.incoming().flatten().for_each(|stream| serve(&stream, &shared))
+            for stream in listener.incoming().flatten() {
+                serve(&stream, &shared);
+            }
         });
         Self { home, state }
     }

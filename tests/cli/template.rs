@@ -28,10 +28,9 @@ fn the_template_is_laid_down_once_and_is_never_memory() {
                 if path == home_note { "mine".to_owned() } else { text(bytes) }
             );
         }
-        shipped
-            .keys()
-            .filter(|path| path.ends_with(".base"))
-            .for_each(|path| assert!(view(&home, path)["views"].is_array()));
+        for path in shipped.keys().filter(|path| path.ends_with(".base")) {
+            assert!(view(&home, path)["views"].is_array());
+        }
         let columns = &view(&home, queue)["views"][0]["order"].as_array().unwrap().clone()[..6];
         assert_eq!(
             columns,

@@ -69,7 +69,9 @@ fn setup_asks_before_adopting_other_notes() {
 #[test]
 fn long_work_shows_a_progress_bar() {
     let home = Home::new();
-    (0..400).for_each(|number| home.write(&format!("30-learnings/{number}.md"), "x"));
+    for number in 0..400 {
+        home.write(&format!("30-learnings/{number}.md"), "x");
+    }
     assert_has(
         &on_terminal(&home, "rebuild-index", ""),
         &["indexing", "/400", "indexed 400 documents"],

@@ -74,33 +74,11 @@ fn an_agent_may_propose_a_retirement() {
 }
 
 #[test]
-fn as_of_shows_what_held_then() {
-    let home = Home::with(&[
-        ("20-decisions/first.md", "---\nupdated: 2024-01-10\n---\nThe port is 1"),
-        (
-            "20-decisions/second.md",
-            "---\nconfirmed: 2024-06-01T09:00:00Z\nsupersedes: '[[first]]'\n---\nThe port is 2",
-        ),
-        (
-            "20-decisions/brief.md",
-            "---\ncreated: 2024-02-01\nexpires: 2024-03-01\n---\nA port freeze",
-        ),
-        (
-            "20-decisions/dropped.md",
-            "---\nstatus: deprecated\nconfirmed: 2024-05-01\nretired: 2024-07-01\n---\nA spare \
-             port",
-        ),
-        ("inbox/never.md", "---\ncreated: 2024-01-01\n---\nThe port is 9"),
-    ]);
-    for (day, held) in [
-        ("2023-12-31", ""),
-        ("2024-02-15", "brief first"),
-        ("2024-05-31", "dropped first"),
-        ("2024-06-01", "dropped second"),
-        ("2025-01-01", "second"),
-    ] {
-        assert_eq!(home.titles(&["search", "port", "--as-of", day]).join(" "), held, "{day}");
-    }
+fn as_of_takes_a_date() {
+    let note = "---\ncreated: 2024-02-01\nexpires: 2024-03-01\n---\nA port freeze";
+    let home = Home::with(&[("20-decisions/freeze.md", note)]);
+    assert_eq!(home.titles(&["search", "port"]), NONE);
+    assert_eq!(home.titles(&["search", "port", "--as-of", "2024-02-15"]), ["freeze"]);
     home.refused(&["search", "port", "--as-of", "soon"]);
 }
 

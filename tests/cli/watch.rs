@@ -188,7 +188,9 @@ fn a_reader_walks_when_the_watcher_cannot_vouch() {
         &|| (watcher.signal(&home, "STOP"), home.write("30-learnings/n.md", "marker stopped")).0,
         "marker stopped",
     );
-    (0..17_000).for_each(|number| home.write(&format!("30-learnings/.{}", number % 2), ""));
+    for number in 0..17_000 {
+        home.write(&format!("30-learnings/.{}", number % 2), "");
+    }
     home.write("30-learnings/n.md", "marker overflowed");
     watcher.signal(&home, "CONT");
     expect(&|| {}, "marker overflowed");

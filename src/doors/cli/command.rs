@@ -8,9 +8,9 @@ use super::{
     arguments::word,
     flags::{
         ActivityArguments, ConfirmArguments, ConnectArguments, ContextArguments, DraftArguments,
-        EditArguments, EvalArguments, ExportArguments, Filters, ForgetArguments, InstallArguments,
-        ListArguments, PendingArguments, RunArguments, SearchArguments, TextArguments,
-        TidyArguments,
+        EditArguments, EvalArguments, ExportArguments, FilterFlags, ForgetArguments,
+        InstallArguments, ListArguments, PendingArguments, RunArguments, SearchArguments,
+        TextArguments, TidyArguments,
     },
 };
 use crate::{
@@ -163,7 +163,7 @@ Examples:
   mam review
   mam review --project api --proposed-by codex"
     )]
-    Review(Filters),
+    Review(FilterFlags),
     /// Turn candidates down
     #[command(after_help = "Example:\n  mam reject 3fa9c1d7")]
     Reject {

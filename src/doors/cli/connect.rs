@@ -14,13 +14,13 @@ use super::{
 use crate::{
     base::error::{Error, Result},
     config::environment::Environment,
-    machine::hosts::{Action, Adapter, FileChange, Installer, path_problem},
+    machine::hosts::{Adapter, FileAction, HostFileChange, Installer, path_problem},
 };
 
 /// The files that were changed for one host, or the reason why they were not.
 pub(super) struct HostResult {
     pub adapter: Adapter,
-    pub changes: Result<Vec<FileChange>>,
+    pub changes: Result<Vec<HostFileChange>>,
 }
 
 impl CommandContext {
@@ -109,7 +109,7 @@ impl CommandContext {
         environment: &Environment,
         force: bool,
         dry_run: bool,
-        work: impl Fn(&Installer, &Adapter) -> Result<Vec<FileChange>>,
+        work: impl Fn(&Installer, &Adapter) -> Result<Vec<HostFileChange>>,
     ) -> Result<Vec<HostResult>> {
         let installer =
             Installer { environment, state_dir: &self.settings()?.state_dir, force, dry_run };
@@ -123,7 +123,7 @@ impl CommandContext {
     /// command.
     fn report(&self, results: Vec<HostResult>, dry_run: bool) -> Result<()> {
         let (changes, mut refusals) = changes_and_refusals(results);
-        let with_diff = |change: &FileChange| {
+        let with_diff = |change: &HostFileChange| {
             let path = change.path.to_string_lossy();
             json!({ "path": path, "action": change.action, "diff": change.diff() })
         };
@@ -145,7 +145,7 @@ impl CommandContext {
 }
 
 /// Gathers all the hosts' changes in one list, and their refusals in another.
-pub(super) fn changes_and_refusals(results: Vec<HostResult>) -> (Vec<FileChange>, Vec<Error>) {
+pub(super) fn changes_and_refusals(results: Vec<HostResult>) -> (Vec<HostFileChange>, Vec<Error>) {
     let mut changes = Vec::new();
     let mut refusals = Vec::new();
     for result in results {
@@ -158,9 +158,9 @@ pub(super) fn changes_and_refusals(results: Vec<HostResult>) -> (Vec<FileChange>
 }
 
 /// Says what happened to a file or, in a dry run, shows the diff.
-pub(super) fn describe_change(change: &FileChange, dry_run: bool) -> String {
+pub(super) fn describe_change(change: &HostFileChange, dry_run: bool) -> String {
     let path = change.path.display();
-    if dry_run && change.action != Action::Kept {
+    if dry_run && change.action != FileAction::Kept {
         let action = style(format!("would be {}:", change.action)).bold();
         return format!("{action} {path}\n{}", change.diff());
     }
@@ -175,7 +175,7 @@ pub(super) fn next_steps(results: &[HostResult]) -> Vec<String> {
     let mut changed = Vec::new();
     for result in results {
         if let Ok(changes) = &result.changes
-            && changes.iter().any(|change| change.action != Action::Kept)
+            && changes.iter().any(|change| change.action != FileAction::Kept)
         {
             changed.push(&result.adapter);
         }

@@ -15,7 +15,7 @@ use crate::{
 };
 
 #[derive(Args)]
-pub struct Filters {
+pub struct FilterFlags {
     /// The most notes to give
     #[arg(long, value_name = "N", allow_negative_numbers = true)]
     pub limit: Option<i64>,
@@ -52,7 +52,7 @@ pub struct ListArguments {
     #[arg(long)]
     pub guards: bool,
     #[command(flatten)]
-    pub filters: Filters,
+    pub filters: FilterFlags,
 }
 
 #[derive(Args)]
@@ -79,7 +79,7 @@ pub struct SearchArguments {
     #[arg(long)]
     pub explain: bool,
     #[command(flatten)]
-    pub filters: Filters,
+    pub filters: FilterFlags,
 }
 
 #[derive(Args)]
@@ -287,7 +287,7 @@ pub struct ExportArguments {
     #[arg(long, value_name = "BYTES", requires = "context")]
     pub budget: Option<usize>,
     #[command(flatten)]
-    pub filters: Filters,
+    pub filters: FilterFlags,
 }
 
 #[derive(Args)]

@@ -4,7 +4,7 @@ use console::{Alignment, style};
 
 use super::{
     CommandContext,
-    flags::{ActivityArguments, ContextArguments, Filters, ListArguments, SearchArguments},
+    flags::{ActivityArguments, ContextArguments, FilterFlags, ListArguments, SearchArguments},
     output::{aside, warn},
     table::{aligned, clipped, lines, row, terminal_width},
 };
@@ -14,7 +14,7 @@ use crate::{
     memory::{Activity, Context, Hit, Memory, Reading, Results, Search},
 };
 
-impl Filters {
+impl FilterFlags {
     /// Makes a search for the words of `query`, with these filters.
     pub(super) fn search(&self, query: &[String]) -> Search {
         Search {

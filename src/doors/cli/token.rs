@@ -15,7 +15,7 @@ use crate::{
         error::{Error, Result},
     },
     domain::scope::{Caller, Rights, Scope},
-    doors::web::{Token, Tokens},
+    doors::web::{AccessToken, Tokens},
 };
 
 #[derive(Subcommand)]
@@ -69,7 +69,7 @@ impl CommandContext {
         rights: Rights,
         agent: Option<String>,
         rate_limit: u32,
-    ) -> Result<Token> {
+    ) -> Result<AccessToken> {
         let shared = &self.shared;
         // An unset shell variable must not make a token that is tied to nothing.
         let names = [&shared.project, &shared.workspace, &shared.user, &shared.tenant, &agent];
@@ -83,7 +83,7 @@ impl CommandContext {
         let created = Clock::System.now().date_time();
         let caller = shared.narrow(Caller::identify(&self.environment, &self.settings()?));
         let repo = if project.is_some() { caller.project.repo } else { None };
-        Ok(Token {
+        Ok(AccessToken {
             name,
             rights,
             agent,
@@ -97,7 +97,7 @@ impl CommandContext {
         })
     }
 
-    fn print_tokens(&self, tokens: &[Token]) -> Result<()> {
+    fn print_tokens(&self, tokens: &[AccessToken]) -> Result<()> {
         let rows: Vec<_> = tokens.iter().map(token_cells).collect();
         self.output.either(&json!({ "tokens": tokens }), || {
             if !self.output.is_terminal {
@@ -116,7 +116,7 @@ impl CommandContext {
 
 /// Returns the columns of a token's line: its name, its rights, what it is tied to, and its
 /// date.
-fn token_cells(token: &Token) -> Vec<String> {
+fn token_cells(token: &AccessToken) -> Vec<String> {
     let mut ties: Vec<_> = token.scopes().map(|(scope, name)| format!("{scope}:{name}")).collect();
     if let Some(agent) = &token.agent {
         ties.push(format!("agent:{agent}"));

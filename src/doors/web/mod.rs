@@ -16,7 +16,7 @@ mod page;
 mod server;
 
 pub use self::{
-    access::{Token, Tokens, sign_in_link},
+    access::{AccessToken, Tokens, sign_in_link},
     app::Options,
     detach::detach,
     server::serve,

@@ -16,7 +16,7 @@ use crate::base::{
 
 word_enum! {
     /// What happens to a file.
-    pub enum Action ("action") {
+    pub enum FileAction ("action") {
         /// It is created.
         Installed = "installed",
         /// It is changed.
@@ -30,9 +30,9 @@ word_enum! {
 
 /// A planned change to one file, with the bytes before and after it.
 #[derive(Serialize)]
-pub struct FileChange {
+pub struct HostFileChange {
     pub path: PathBuf,
-    pub action: Action,
+    pub action: FileAction,
     /// Where the old file is kept, once the change is made.
     pub backup: Option<PathBuf>,
     #[serde(skip)]
@@ -43,14 +43,14 @@ pub struct FileChange {
     needs_backup: bool,
 }
 
-impl FileChange {
+impl HostFileChange {
     /// Plans to turn `before` into `after`, where `None` means that there is no file.
     pub(super) fn new(path: &Path, before: Option<Vec<u8>>, after: Option<Vec<u8>>) -> Self {
         let action = match (&before, &after) {
-            _ if before == after => Action::Kept,
-            (None, _) => Action::Installed,
-            (_, None) => Action::Removed,
-            _ => Action::Updated,
+            _ if before == after => FileAction::Kept,
+            (None, _) => FileAction::Installed,
+            (_, None) => FileAction::Removed,
+            _ => FileAction::Updated,
         };
         Self { path: path.to_owned(), action, backup: None, before, after, needs_backup: false }
     }
@@ -76,7 +76,7 @@ impl FileChange {
     /// Makes the change, unless the file has changed since it was planned. It writes the file that
     /// the path leads to, so that a link stays a link, and keeps its mode.
     pub(super) fn apply(&mut self, now: Moment) -> Result<()> {
-        if self.action == Action::Kept {
+        if self.action == FileAction::Kept {
             return Ok(());
         }
         if read_if_present(&self.path)? != self.before {

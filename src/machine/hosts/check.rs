@@ -6,7 +6,7 @@ use serde::Serialize;
 use serde_json::{Map, Value, json};
 
 use super::{
-    Action, Adapter, Contact, Installer,
+    Adapter, Contact, FileAction, Installer,
     json::Document,
     manifest::{HostManifest, Installation},
     merge::value_in,
@@ -112,7 +112,7 @@ fn outdated_problem(
             return Some(Problem::warning(&refusal, refusal.hint().unwrap_or(&install)));
         }
     };
-    let change = plan.changes.iter().find(|change| change.action != Action::Kept)?;
+    let change = plan.changes.iter().find(|change| change.action != FileAction::Kept)?;
     let message = format!("{}'s adapter is missing or out of date here", adapter.title);
     Some(Problem::error(message, install).in_file(change.path.display()))
 }

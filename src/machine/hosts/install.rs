@@ -10,7 +10,7 @@ use std::{
 
 use super::{
     adapter::{Adapter, MARK, settings_path},
-    apply::{Action, FileChange},
+    apply::{FileAction, HostFileChange},
     json::{Leaf, leaves},
     manifest::{HostManifest, Installation, InstalledFile, hash},
     merge::{has_all, merge, unmerge, value_in},
@@ -38,7 +38,7 @@ pub struct Installer<'a> {
 
 /// The changes for one host, and what the manifest should then say.
 pub(super) struct InstallPlan {
-    pub changes: Vec<FileChange>,
+    pub changes: Vec<HostFileChange>,
     installation: Installation,
 }
 
@@ -50,7 +50,7 @@ impl Installer<'_> {
         adapter: &Adapter,
         launch: &Launch,
         with_mcp: bool,
-    ) -> Result<Vec<FileChange>> {
+    ) -> Result<Vec<HostFileChange>> {
         let folder = adapter.folder(self.environment);
         self.plan_and_apply(adapter, &folder, true, |known| {
             let server = if with_mcp || !adapter.has_hooks() {
@@ -63,7 +63,7 @@ impl Installer<'_> {
     }
 
     /// Removes an adapter from every folder in which it was installed for this home.
-    pub fn uninstall(&self, adapter: &Adapter, launch: &Launch) -> Result<Vec<FileChange>> {
+    pub fn uninstall(&self, adapter: &Adapter, launch: &Launch) -> Result<Vec<HostFileChange>> {
         // The host's variable may have named another folder when it was installed.
         let home = self.environment.home().unwrap_or_default();
         let known = HostManifest::load(self.state_dir)?
@@ -87,12 +87,12 @@ impl Installer<'_> {
                 plan_removal(adapter, &Installation { server, ..known.clone() })
             })?);
         }
-        changes.retain(|change| change.action != Action::Kept);
+        changes.retain(|change| change.action != FileAction::Kept);
         Ok(changes)
     }
 
     /// Brings up to date each adapter that another version installed and that nobody has edited.
-    pub fn refresh(&self) -> Result<Vec<FileChange>> {
+    pub fn refresh(&self) -> Result<Vec<HostFileChange>> {
         let mut changes = Vec::new();
         for known in HostManifest::load(self.state_dir)?.installations {
             if known.version == env!("CARGO_PKG_VERSION") {
@@ -104,7 +104,7 @@ impl Installer<'_> {
                 changes.extend(self.plan_and_apply(&adapter, &known.folder, false, plan)?);
             }
         }
-        changes.retain(|change| change.action != Action::Kept);
+        changes.retain(|change| change.action != FileAction::Kept);
         Ok(changes)
     }
 
@@ -116,7 +116,7 @@ impl Installer<'_> {
         folder: &Path,
         removes_python: bool,
         plan: impl FnOnce(&Installation) -> Result<InstallPlan>,
-    ) -> Result<Vec<FileChange>> {
+    ) -> Result<Vec<HostFileChange>> {
         let _lock = if self.dry_run { None } else { Some(self.lock()?) };
         let mut manifest = HostManifest::load(self.state_dir)?;
         let home = self.environment.home().unwrap_or_default();
@@ -217,7 +217,7 @@ impl Installer<'_> {
         path: &Path,
         text: String,
         known: &Installation,
-    ) -> Result<(FileChange, InstalledFile)> {
+    ) -> Result<(HostFileChange, InstalledFile)> {
         let before = read_if_present(path)?;
         let record = known.file(path);
         let is_marked = before.as_deref().is_none_or(has_mark);
@@ -248,7 +248,10 @@ impl Installer<'_> {
             original,
             added: Vec::new(),
         };
-        Ok((FileChange::new(path, before, Some(text.into_bytes())).backed_up(!is_as_left), file))
+        Ok((
+            HostFileChange::new(path, before, Some(text.into_bytes())).backed_up(!is_as_left),
+            file,
+        ))
     }
 }
 
@@ -267,7 +270,7 @@ fn plan_removal(adapter: &Adapter, known: &Installation) -> Result<InstallPlan> 
         let is_as_left =
             before == text.as_bytes() || record.is_some_and(|record| record.hash == hash(&before));
         let original = record.and_then(|record| record.original.clone()).map(String::into_bytes);
-        changes.push(FileChange::new(&path, Some(before), original).backed_up(!is_as_left));
+        changes.push(HostFileChange::new(&path, Some(before), original).backed_up(!is_as_left));
     }
     Ok(InstallPlan { changes, installation: Installation { files: Vec::new(), ..known.clone() } })
 }

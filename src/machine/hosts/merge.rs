@@ -5,7 +5,7 @@ use std::path::Path;
 use serde_json::Value;
 
 use super::{
-    apply::FileChange,
+    apply::HostFileChange,
     json::{Document, Leaf},
     manifest::{InstalledFile, hash},
     server::{program, starts_us},
@@ -33,7 +33,7 @@ pub fn merge(
     wanted: &[Leaf],
     record: Option<&InstalledFile>,
     force: bool,
-) -> Result<(FileChange, InstalledFile)> {
+) -> Result<(HostFileChange, InstalledFile)> {
     let before = read_if_present(path)?;
     let mut document = SharedFile::parse(path, before.as_deref())?;
     let earlier = record.map_or(&[][..], |record| &record.added);
@@ -80,7 +80,7 @@ pub fn merge(
             InstalledFile { path: path.to_owned(), hash: hash(&after), original, added }
         }
     };
-    Ok((FileChange::new(path, before, Some(after)).backed_up(needs_backup), file))
+    Ok((HostFileChange::new(path, before, Some(after)).backed_up(needs_backup), file))
 }
 
 /// Whether a server was installed just as it would be now, but with flags such as `--project`,
@@ -100,11 +100,11 @@ pub fn unmerge(
     path: &Path,
     wanted: &[Leaf],
     record: Option<&InstalledFile>,
-) -> Result<Option<FileChange>> {
+) -> Result<Option<HostFileChange>> {
     let Some(before) = read_if_present(path)? else { return Ok(None) };
     let ours = record.map_or(wanted, |record| &record.added);
     let (after, needs_backup) = without_us(path, &before, ours, record)?;
-    let change = FileChange::new(path, Some(before), after.map(String::into_bytes));
+    let change = HostFileChange::new(path, Some(before), after.map(String::into_bytes));
     Ok(Some(change.backed_up(needs_backup)))
 }
 

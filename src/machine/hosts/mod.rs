@@ -17,7 +17,7 @@ mod trust;
 
 pub use self::{
     adapter::Adapter,
-    apply::{Action, FileChange},
+    apply::{FileAction, HostFileChange},
     check::{Connection, adapters_status, check, path_problem},
     contact::Contact,
     install::Installer,

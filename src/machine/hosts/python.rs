@@ -7,11 +7,11 @@ use serde_json::{Map, Value};
 
 use super::{
     adapter::Adapter,
-    apply::{Action, FileChange},
+    apply::{FileAction, HostFileChange},
     json::Document,
 };
 use crate::base::{
-    error::Result,
+    error::{Error, Result},
     fs::{read_file, read_if_present, resolve},
     text::Source,
 };
@@ -38,8 +38,8 @@ pub fn removal(
     folder: &Path,
     home: &Path,
     state_dir: &Path,
-    planned: &[FileChange],
-) -> Result<Vec<FileChange>> {
+    planned: &[HostFileChange],
+) -> Result<Vec<HostFileChange>> {
     let entry = installed(state_dir).remove(adapter.name).unwrap_or_default();
     let listed: Vec<PathBuf> = entry["targets"]
         .as_array()
@@ -61,8 +61,8 @@ pub fn removal(
     let mut changes = Vec::new();
     for path in paths {
         if let Some(before) = read_if_present(&path)? {
-            let after = without_python(&path, &before);
-            changes.push(FileChange::new(&path, Some(before), after).backed_up(true));
+            let after = without_python(&path, &before)?;
+            changes.push(HostFileChange::new(&path, Some(before), after).backed_up(true));
         }
     }
     let path = manifest_path(state_dir);
@@ -73,38 +73,43 @@ pub fn removal(
         if let Some(adapters) = manifest["adapters"].as_object_mut() {
             adapters.shift_remove(adapter.name);
         }
-        changes.push(FileChange::new(
+        changes.push(HostFileChange::new(
             &path,
             Some(before),
             Some(format!("{manifest:#}\n").into_bytes()),
         ));
     }
-    changes.retain(|change| change.action != Action::Kept);
+    changes.retain(|change| change.action != FileAction::Kept);
     Ok(changes)
 }
 
 /// Returns a file without the Python program's hooks or block, or `None` if all of it was that
 /// program's.
-fn without_python(path: &Path, bytes: &[u8]) -> Option<Vec<u8>> {
+fn without_python(path: &Path, bytes: &[u8]) -> Result<Option<Vec<u8>>> {
     let source = Source::decode(bytes);
     let text = &*source.text;
     if text.starts_with(&format!("// {MARK}")) {
-        return None;
+        return Ok(None);
     }
     if let Ok(document) = Document::parse(bytes) {
         document.remove_hooks(&[]);
-        return Some(document.bytes());
+        return Ok(Some(document.bytes()));
     }
     let closing = format!("<!-- {MARK}:end -->");
     let block = text
         .find(&format!("<!-- {MARK}:start -->"))
         .and_then(|start| Some(start..start + text[start..].find(&closing)? + closing.len()));
-    let Some(block) = block else { return Some(bytes.to_vec()) };
+    let Some(block) = block else { return Ok(Some(bytes.to_vec())) };
     let start = block.start - usize::from(text[..block.start].ends_with("\n\n"));
     let end = block.end + usize::from(text[block.end..].starts_with('\n'));
     let is_all = start == 0 && end == text.len() && !path.is_symlink();
     if is_all {
-        return None;
+        return Ok(None);
     }
-    Some(source.replace(start..end, "").unwrap_or_else(|| bytes.to_vec()))
+    let Some(without_block) = source.replace(start..end, "") else {
+        let message = format!("{} is not UTF-8, so it was not changed", path.display());
+        return Err(Error::invalid(message)
+            .with_hint("save it as UTF-8, or take the Python mam's block out of it by hand"));
+    };
+    Ok(Some(without_block))
 }

@@ -34,7 +34,7 @@ use crate::{
         write::{self, STILL_FOR},
     },
     storage::{
-        index::{Synced, WATCH_LOCK, WORKING},
+        index::{IndexState, WATCH_LOCK, WORKING},
         store::Store,
         vault::Directory,
     },
@@ -303,7 +303,11 @@ impl WatchLoop<'_> {
     }
 
     /// Reads only the changed files into the index. Returns `None` if a walk is needed instead.
-    fn read_files(&mut self, changed: &BTreeSet<ChangedFile>, generation: i64) -> Option<Synced> {
+    fn read_files(
+        &mut self,
+        changed: &BTreeSet<ChangedFile>,
+        generation: i64,
+    ) -> Option<IndexState> {
         let listing = self.store.vault.look_at(changed);
         let is_linked = listing
             .iter()
@@ -325,7 +329,7 @@ impl WatchLoop<'_> {
     }
 
     /// Makes every watch anew, and updates the index from a walk of the whole vault.
-    fn rewatch_and_walk(&mut self) -> Option<Synced> {
+    fn rewatch_and_walk(&mut self) -> Option<IndexState> {
         // While a folder has no watch, its changes have no events.
         if self.coverage.as_ref().is_some_and(|coverage| coverage.is_partial) {
             self.unreported.add_gap();

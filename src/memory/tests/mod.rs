@@ -1,3 +1,6 @@
 //! The rules of the services, tested in process through [`Memory`](super::Memory).
 
+mod queries;
+mod ranking;
+mod scratch;
 mod tool_calls;

@@ -1,7 +1,7 @@
 //! The answer after a tool has run: the few notes that its files, its command or its output bring.
 
 use super::{
-    Fate, Reply, Turn,
+    Fate, HookReply, Turn,
     record::{Conversation, Logged},
 };
 use crate::{
@@ -23,25 +23,25 @@ const MOST_BYTES: usize = 6000;
 const FAILURE_LINE: &str = "This error has been met before.\n";
 
 /// Gives the notes that a finished tool call brings and that the conversation does not have.
-pub fn answer(store: &Store, turn: &Turn, action: &Action) -> Result<Reply> {
+pub fn answer(store: &Store, turn: &Turn, action: &Action) -> Result<HookReply> {
     if action.is_empty() {
-        return Ok(Reply::default());
+        return Ok(HookReply::default());
     }
     store.read_as_last_refreshed(|view| {
         let matched = recall::matched_notes(view, action, recall::memories)?;
         if matched.is_empty() {
-            return Ok(Reply::default());
+            return Ok(HookReply::default());
         }
         // With no record of what was given, the same notes would come at every call.
         let Ok(lock) = Conversation::lock(store, turn.subagent) else {
-            return Ok(Reply::default());
+            return Ok(HookReply::default());
         };
-        Ok(Reply { _lock: lock, ..give(view, turn, action, &matched) })
+        Ok(HookReply { _lock: lock, ..give(view, turn, action, &matched) })
     })
 }
 
 /// Renders the first of the matched notes that are new and fit the budget.
-fn give(view: &View, turn: &Turn, action: &Action, matched: &[Matched]) -> Reply {
+fn give(view: &View, turn: &Turn, action: &Action, matched: &[Matched]) -> HookReply {
     let mut conversation = Conversation::load(view.store, turn.subagent);
     let budget = recall::hook_budget(view.store).min(MOST_BYTES);
     let room = budget.saturating_sub(recall::TITLE.len() + FAILURE_LINE.len());
@@ -69,13 +69,13 @@ fn give(view: &View, turn: &Turn, action: &Action, matched: &[Matched]) -> Reply
         notes.push((parsed.note.id, Fate::Given));
     }
     if entries.is_empty() {
-        return Reply::default();
+        return HookReply::default();
     }
     let lead = if used.answered.is_empty() { "" } else { FAILURE_LINE };
     let context = format!("{}{lead}{entries}", recall::TITLE);
     conversation.record(Logged::of_action(view.store, &conversation, context.len(), notes));
     used.ids = used.at_action.clone();
-    Reply { context, conversation: Some(conversation), used, ..Reply::default() }
+    HookReply { context, conversation: Some(conversation), used, ..HookReply::default() }
 }
 
 /// The note as its file is now, if the action still brings it.

@@ -18,7 +18,7 @@ use crate::{
         self, Activity, Judged, Opening, Parts, Question, TriggeredNotes, brief_budget, hook_budget,
     },
     storage::{
-        index::{Record, Tier},
+        index::{BriefTier, Record},
         store::{QueryResult, Store, View},
         usage::ActionCounts,
     },
@@ -223,7 +223,7 @@ fn fate_at_start(view: &View, record: &Record, in_brief: bool) -> (Fate, String)
             (Fate::Given, "it is in the brief".to_owned())
         }
         Some(obstacle) => obstacle,
-        None if Tier::of(&record.note) > Tier::Plain => {
+        None if BriefTier::of(&record.note) > BriefTier::Plain => {
             (Fate::AtAction, format!("it comes with its {}", trigger_list(&record.note)))
         }
         None => {

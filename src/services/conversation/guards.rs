@@ -4,7 +4,7 @@
 //! goes wrong lets it go ahead.
 
 use super::{
-    Fate, Reply, Turn,
+    Fate, HookReply, Turn,
     record::{Conversation, Logged},
 };
 use crate::{
@@ -28,9 +28,9 @@ const AFTER_ONCE: &str =
     "\nThis guard stops a call only once. If the call is still right, you may make it again.\n";
 
 /// Stops a tool call that a guard in force covers.
-pub fn answer(store: &Store, turn: &Turn, action: &Action) -> Result<Reply> {
+pub fn answer(store: &Store, turn: &Turn, action: &Action) -> Result<HookReply> {
     if action.is_empty() {
-        return Ok(Reply::default());
+        return Ok(HookReply::default());
     }
     store.read_as_last_refreshed(|view| {
         let mut guards = Vec::new();
@@ -43,7 +43,7 @@ pub fn answer(store: &Store, turn: &Turn, action: &Action) -> Result<Reply> {
             }
         }
         if guards.is_empty() {
-            return Ok(Reply::default());
+            return Ok(HookReply::default());
         }
         guards.sort_by_key(|parsed| parsed.note.triggers.guard != Guard::Always);
         Ok(refuse(view, turn, &guards))
@@ -52,7 +52,7 @@ pub fn answer(store: &Store, turn: &Turn, action: &Action) -> Result<Reply> {
 
 /// Writes the refusal for these guards, the strictest of which is first. There is none if each is a
 /// `once` that has stopped a call before.
-fn refuse(view: &View, turn: &Turn, guards: &[Parsed]) -> Reply {
+fn refuse(view: &View, turn: &Turn, guards: &[Parsed]) -> HookReply {
     let lock = Conversation::lock(view.store, turn.subagent).ok().flatten();
     let mut conversation = Conversation::load(view.store, turn.subagent);
     let mut stopping = Vec::new();
@@ -70,7 +70,7 @@ fn refuse(view: &View, turn: &Turn, guards: &[Parsed]) -> Reply {
         bytes += entry.len();
         stopping.push((parsed, entry, sections));
     }
-    let Some((strictest, ..)) = stopping.first() else { return Reply::default() };
+    let Some((strictest, ..)) = stopping.first() else { return HookReply::default() };
     let closing = match strictest.note.triggers.guard {
         Guard::Always => format!(
             "\nThis guard stops every such call, and only the user can lift it (`mam lift {}`). Do \
@@ -91,12 +91,12 @@ fn refuse(view: &View, turn: &Turn, guards: &[Parsed]) -> Reply {
     reason += &closing;
     conversation.record(Logged::of_action(view.store, &conversation, reason.len(), notes));
     used.ids = used.stopped.clone();
-    Reply {
+    HookReply {
         context: reason,
         is_refusal: true,
         conversation: lock.is_some().then_some(conversation),
         used,
         _lock: lock,
-        ..Reply::default()
+        ..HookReply::default()
     }
 }

@@ -86,9 +86,9 @@ pub enum Start {
     Compacted,
 }
 
-/// What to give. Nothing is remembered as given until [`Reply::delivered`].
+/// What to give. Nothing is remembered as given until [`HookReply::delivered`].
 #[derive(Default)]
-pub struct Reply {
+pub struct HookReply {
     /// For the model.
     pub context: String,
     /// Whether the tool call is to be stopped, with `context` as the reason.
@@ -103,7 +103,7 @@ pub struct Reply {
     _lock: Option<File>,
 }
 
-impl Reply {
+impl HookReply {
     /// Records what the host was given, and how long that took.
     pub fn delivered(mut self, store: &Store, took: Duration) {
         if self.conversation.is_none() && self.context.is_empty() {
@@ -119,7 +119,7 @@ impl Reply {
 }
 
 /// Decides what an agent is given at one moment of its conversation.
-pub fn answer(store: &Store, turn: &Turn) -> Result<Reply> {
+pub fn answer(store: &Store, turn: &Turn) -> Result<HookReply> {
     // A start or a prompt goes on even if it cannot get the lock: at worst it repeats a note.
     let lock = || Conversation::lock(store, turn.subagent).ok().flatten();
     let load = || Conversation::load(store, turn.subagent);
@@ -127,12 +127,12 @@ pub fn answer(store: &Store, turn: &Turn) -> Result<Reply> {
         Occasion::Start(kind) => {
             let lock = lock();
             let reply = start::answer(store, turn, load(), *kind, recall::hook_budget(store))?;
-            Ok(Reply { _lock: lock, ..reply })
+            Ok(HookReply { _lock: lock, ..reply })
         }
         Occasion::Prompt(text) => {
             let lock = lock();
             let reply = answer_prompt(store, turn, load(), text)?;
-            Ok(Reply { _lock: lock, ..reply })
+            Ok(HookReply { _lock: lock, ..reply })
         }
         Occasion::BeforeTool(call) => guards::answer(store, turn, &call.action(store)),
         Occasion::AfterTool(call) => action::answer(store, turn, &call.action(store)),
@@ -161,7 +161,7 @@ fn answer_prompt(
     turn: &Turn,
     conversation: Conversation,
     text: &str,
-) -> Result<Reply> {
+) -> Result<HookReply> {
     let budget = recall::hook_budget(store);
     let mut reply = if lacks_brief(&conversation, turn.habits) {
         // Gemini CLI sends no start inside an editor, and there it runs no hooks around tools.
@@ -170,7 +170,7 @@ fn answer_prompt(
         let turn = &Turn { habits, subagent: turn.subagent, ..Turn::prompt(text) };
         start::answer(store, turn, conversation, Start::Resumed, budget * 3 / 4)?
     } else {
-        Reply { conversation: Some(conversation), ..Reply::default() }
+        HookReply { conversation: Some(conversation), ..HookReply::default() }
     };
     let so_far = reply.conversation.take().unwrap_or_default();
     let room = budget.saturating_sub(reply.context.len() + 1);
@@ -188,7 +188,7 @@ fn answer_prompt(
             reply.used.ids.push(note.found.record.note.id.to_string());
         }
     }
-    Ok(Reply { conversation: Some(conversation), ..reply })
+    Ok(HookReply { conversation: Some(conversation), ..reply })
 }
 
 /// Gives the caller's newest notes their vectors, so that the prompts to come need not wait for

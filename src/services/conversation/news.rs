@@ -25,7 +25,7 @@ const MOST_VERSIONS: usize = 20;
 
 /// Something to tell at a prompt: a line, a note, or a line about a note.
 #[derive(Default)]
-pub struct Item {
+pub struct PromptItem {
     pub line: Option<String>,
     pub found: Option<Found>,
     /// The note that the conversation no longer has, once it is told.
@@ -34,7 +34,7 @@ pub struct Item {
     pub names: Option<NoteId>,
 }
 
-impl Item {
+impl PromptItem {
     pub fn note(found: Found) -> Self {
         Self { found: Some(found), ..Self::default() }
     }
@@ -51,7 +51,7 @@ impl Item {
 }
 
 /// Tells of each note that the conversation has had and that has since changed or stopped holding.
-pub fn corrections(view: &View, conversation: &mut Conversation) -> QueryResult<Vec<Item>> {
+pub fn corrections(view: &View, conversation: &mut Conversation) -> QueryResult<Vec<PromptItem>> {
     let mut items = Vec::new();
     for (id, given) in &mut conversation.given {
         let records = in_force(view, id)?;
@@ -70,24 +70,24 @@ pub fn corrections(view: &View, conversation: &mut Conversation) -> QueryResult<
         }
         let section = changed_section(&content[1..], given);
         let edited = Found { section, ..Found::unranked(record) };
-        items.push(Item::correction(id, "was edited; use the version below", Some(edited)));
+        items.push(PromptItem::correction(id, "was edited; use the version below", Some(edited)));
     }
     Ok(items)
 }
 
 /// The correction for a note that is no longer in force, if the conversation needs one.
-fn withdrawal(view: &View, id: &NoteId) -> QueryResult<Option<Item>> {
+fn withdrawal(view: &View, id: &NoteId) -> QueryResult<Option<PromptItem>> {
     let Some(newer) = successor(view, id)? else {
         let what_happened =
             "no longer holds; it was forgotten, has expired or was moved away, so disregard it";
-        return Ok(Some(Item::correction(id, what_happened, None)));
+        return Ok(Some(PromptItem::correction(id, what_happened, None)));
     };
     // A conversation's own later summary is no news to it.
     if newer.note.note_type == NoteType::Session {
         return Ok(None);
     }
     let what_happened = format!("no longer holds; it is superseded by {}", newer.note.short_id());
-    Ok(Some(Item::correction(id, &what_happened, Some(Found::unranked(newer)))))
+    Ok(Some(PromptItem::correction(id, &what_happened, Some(Found::unranked(newer)))))
 }
 
 /// Which section of an edited note to give: a changed one that the conversation had, or else the
@@ -143,18 +143,18 @@ fn next_version(view: &View, old: &Record) -> QueryResult<Option<Record>> {
 pub fn new_pins_and_preferences(
     view: &View,
     conversation: &mut Conversation,
-) -> QueryResult<Vec<Item>> {
+) -> QueryResult<Vec<PromptItem>> {
     let ids = view.snapshot.standing_ids(&recall::memories(view)?)?;
     let mut new = conversation.record_standing(&ids);
     new.retain(|id| !conversation.given.contains_key(id));
     let mut items = Vec::new();
     for id in new.iter().take(MOST_NEW) {
         for record in in_force(view, id)? {
-            items.push(Item::note(Found::unranked(record)));
+            items.push(PromptItem::note(Found::unranked(record)));
         }
     }
     if new.len() > MOST_NEW {
-        items.push(Item::line(format!(
+        items.push(PromptItem::line(format!(
             "- There are {} among the preferences and pins; `mam context` gives them.",
             counted(new.len() - MOST_NEW, "more new note")
         )));
@@ -163,7 +163,10 @@ pub fn new_pins_and_preferences(
 }
 
 /// Asks for a summary if many prompts have passed since the last one, or since the last request.
-pub fn summary_reminder(view: &View, conversation: &mut Conversation) -> QueryResult<Option<Item>> {
+pub fn summary_reminder(
+    view: &View,
+    conversation: &mut Conversation,
+) -> QueryResult<Option<PromptItem>> {
     let caller = &view.store.caller;
     if caller.project.name.is_none() {
         return Ok(None);
@@ -183,7 +186,7 @@ pub fn summary_reminder(view: &View, conversation: &mut Conversation) -> QueryRe
         return Ok(None);
     }
     *at_prompt = conversation.prompts;
-    Ok(Some(Item::line(format!(
+    Ok(Some(PromptItem::line(format!(
         "- No summary has been saved for {LONG_AGO} prompts. Save one at the next natural pause.\n{}",
         protocol::summary_line()
     ))))

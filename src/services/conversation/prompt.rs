@@ -2,7 +2,7 @@
 
 use super::{
     Fate, Turn,
-    news::{self, Item},
+    news::{self, PromptItem},
     protocol,
     record::{Conversation, Logged},
 };
@@ -42,7 +42,7 @@ pub fn answer(
     conversation.prompts += 1;
     let mut items = Vec::new();
     for line in protocol::lines_for(&question.text) {
-        items.push(Item::line(format!("{line} Use `mam` for this, not your own memory.")));
+        items.push(PromptItem::line(format!("{line} Use `mam` for this, not your own memory.")));
     }
     if conversation.is_recorded() {
         items.extend(news::corrections(view, &mut conversation)?);
@@ -65,11 +65,11 @@ pub fn answer(
             Relevance::Doubtful if has_heard_of => Fate::AlreadyGiven,
             Relevance::Doubtful => {
                 let line = recall::hook_pointer(view, &note.found)?;
-                items.push(Item { names: Some(id.clone()), ..Item::line(line) });
+                items.push(PromptItem { names: Some(id.clone()), ..PromptItem::line(line) });
                 Fate::OverBudget
             }
             Relevance::Sure => {
-                items.push(Item::note(note.found.clone()));
+                items.push(PromptItem::note(note.found.clone()));
                 Fate::OverBudget
             }
         };
@@ -100,7 +100,7 @@ pub fn answer(
 /// fit is not recorded, so a correction that is left over comes with the next prompt.
 fn fit(
     view: &View,
-    items: Vec<Item>,
+    items: Vec<PromptItem>,
     conversation: &mut Conversation,
     budget: usize,
 ) -> QueryResult<(String, Vec<(NoteId, Fate)>)> {

@@ -1,7 +1,7 @@
 //! The answer to the start of a conversation: the protocol, the brief, and news for the person.
 
 use super::{
-    Fate, Reply, Start, Turn,
+    Fate, HookReply, Start, Turn,
     notices::{self, InvalidText},
     record::{Conversation, Logged},
 };
@@ -24,7 +24,7 @@ pub fn answer(
     mut conversation: Conversation,
     kind: Start,
     budget: usize,
-) -> Result<Reply> {
+) -> Result<HookReply> {
     conversation.start_over(kind == Start::Resumed);
     conversation.save();
     skip_if_held_up(write::recover_receipts(store))?;
@@ -75,10 +75,10 @@ pub fn answer(
     {
         messages.push(notes.message);
     }
-    let mut reply = Reply {
+    let mut reply = HookReply {
         context: protocol + &brief.text,
         conversation: Some(conversation),
-        ..Reply::default()
+        ..HookReply::default()
     };
     if is_relayed {
         for message in &messages {

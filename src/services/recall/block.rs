@@ -17,7 +17,7 @@ const HOW_TO_LIST: &str = " (`mam list --status candidate`)";
 const POINTER_SHARE: usize = 8;
 
 /// One note, rendered in each of the sizes that a block may choose from.
-pub struct Entry {
+pub struct RenderedNote {
     /// The note, or the part of a long one that matters most.
     pub short: String,
     /// Which of the note's sections that is.
@@ -40,7 +40,7 @@ impl Block {
     /// candidates exist. `to_come` tells of the notes that triggers will bring, and follows the
     /// notes that are given.
     pub fn fit(
-        entries: &[Entry],
+        entries: &[RenderedNote],
         total: usize,
         waiting: usize,
         to_come: &str,
@@ -70,7 +70,7 @@ impl Block {
     }
 
     /// Adds every entry, and uses the `spare` bytes to give long notes whole.
-    fn add_all(&mut self, entries: &[Entry], mut spare: usize) {
+    fn add_all(&mut self, entries: &[RenderedNote], mut spare: usize) {
         for (entry, given) in entries.iter().zip(&mut self.given) {
             let (text, sections) = match &entry.longer {
                 Some((text, sections)) if text.len() <= entry.short.len() + spare => {
@@ -87,7 +87,7 @@ impl Block {
     /// Adds each entry that leaves `for_pointers` bytes of `room`, and returns the room that is left.
     fn add_those_that_fit(
         &mut self,
-        entries: &[Entry],
+        entries: &[RenderedNote],
         mut room: usize,
         for_pointers: usize,
     ) -> usize {
@@ -104,7 +104,7 @@ impl Block {
     }
 
     /// Names the entries that were left out, for as long as there is room.
-    fn add_pointers(&mut self, entries: &[Entry], mut room: usize) {
+    fn add_pointers(&mut self, entries: &[RenderedNote], mut room: usize) {
         for (entry, given) in entries.iter().zip(&self.given) {
             if given.is_some() {
                 continue;

@@ -10,7 +10,7 @@ use crate::{
         scope::{Reach, Scope},
     },
     storage::{
-        index::{Record, Selection, Tier},
+        index::{BriefTier, Record, Selection},
         store::{QueryResult, View},
     },
 };
@@ -32,8 +32,8 @@ pub enum TriggeredNotes {
 
 impl TriggeredNotes {
     /// The parts of the brief, in order.
-    fn groups(self) -> &'static [&'static [Tier]] {
-        use Tier::{ForCommands, Pinned, Plain, Preference, Triggered};
+    fn groups(self) -> &'static [&'static [BriefTier]] {
+        use BriefTier::{ForCommands, Pinned, Plain, Preference, Triggered};
         match self {
             Self::LeftOut => &[&[Pinned], &[Preference], &[Plain]],
             Self::Last => &[&[Pinned], &[Preference], &[Plain], &[ForCommands, Triggered]],

@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use super::{
     Found,
-    block::Entry,
+    block::RenderedNote,
     render::{self, Heading},
 };
 use crate::{
@@ -26,13 +26,13 @@ pub struct Style {
     pub today: Moment,
 }
 
-pub fn entries(view: &View, found: &[Found], style: &Style) -> QueryResult<Vec<Entry>> {
+pub fn entries(view: &View, found: &[Found], style: &Style) -> QueryResult<Vec<RenderedNote>> {
     found.iter().map(|found| entry(view, found, style)).collect()
 }
 
 /// Renders a short note whole. Of a long one it renders the section that answers the query or, in
 /// the brief, its start.
-pub fn entry(view: &View, found: &Found, style: &Style) -> QueryResult<Entry> {
+pub fn entry(view: &View, found: &Found, style: &Style) -> QueryResult<RenderedNote> {
     let mut note = found.record.note.clone();
     note.status = note.status_on(style.today);
     let all_sections = 0..found.record.sections;
@@ -75,7 +75,7 @@ pub fn entry(view: &View, found: &Found, style: &Style) -> QueryResult<Entry> {
         Some(text) if style.is_brief && text != short => Some((text, all_sections)),
         _ => None,
     };
-    Ok(Entry { short, sections, longer, pointer: render::pointer(&note) })
+    Ok(RenderedNote { short, sections, longer, pointer: render::pointer(&note) })
 }
 
 /// How many of the first sections fit in `room` bytes.

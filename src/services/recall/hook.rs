@@ -16,7 +16,7 @@ use crate::{
         scope::Reach,
     },
     storage::{
-        index::{Record, Selection, Tier},
+        index::{BriefTier, Record, Selection},
         store::{QueryResult, View},
     },
 };
@@ -105,9 +105,12 @@ fn notes_to_come(
     }
     let project = project_audiences(view, memories)?;
     let mut titles = String::new();
-    for note in
-        view.snapshot.in_brief_order(memories, &project, MOST_TITLES, &[&[Tier::ForCommands]])?
-    {
+    for note in view.snapshot.in_brief_order(
+        memories,
+        &project,
+        MOST_TITLES,
+        &[&[BriefTier::ForCommands]],
+    )? {
         let line = render::pointer(&view.snapshot.record(note.key)?.note);
         if text.len() + BEFORE_COMMANDS.len() + titles.len() + line.len() <= room {
             titles += &line;

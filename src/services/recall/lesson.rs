@@ -95,7 +95,7 @@ struct Likeness {
 }
 
 /// One word of a text, or one character of a script without spaces.
-struct Word {
+struct WeightedWord {
     term: String,
     weight: f64,
     /// Whether it says something about what went wrong.
@@ -147,7 +147,7 @@ impl Likeness {
     }
 }
 
-fn words(text: &str) -> Vec<Word> {
+fn words(text: &str) -> Vec<WeightedWord> {
     let mut words = Vec::new();
     for token in tokens(text).into_iter().filter(|token| token.role.is_sequential()) {
         let spelling = token.spelling();
@@ -161,13 +161,13 @@ fn words(text: &str) -> Vec<Word> {
             _ if text[..token.span.start].ends_with('_') => 0.0,
             _ => 1.0,
         };
-        words.push(Word { term: token.term, weight, is_telling });
+        words.push(WeightedWord { term: token.term, weight, is_telling });
     }
     words
 }
 
 /// The weight of the longest run that both texts have and that holds enough telling words.
-fn longest_quotation(ours: &[Word], theirs: &[Word]) -> f64 {
+fn longest_quotation(ours: &[WeightedWord], theirs: &[WeightedWord]) -> f64 {
     let mut longest = 0.0_f64;
     for our_start in 0..ours.len() {
         for their_start in 0..theirs.len() {

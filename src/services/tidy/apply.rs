@@ -6,7 +6,7 @@ use serde::Serialize;
 use super::{
     Item, ItemKind,
     drafted_note::write_draft,
-    item::{Action, TidyStep},
+    item::{TidyAction, TidyStep},
     plans,
 };
 use crate::{
@@ -57,20 +57,20 @@ fn apply_step(plan: &mut Plan, step: &TidyStep) -> QueryResult<Option<Saved>> {
         notes.push(unchanged_note(plan, path, revision)?);
     }
     match &step.action {
-        Action::Write(header) => {
+        TidyAction::Write(header) => {
             // A draft's id ends with the key of its item, so this finds one that was written since.
             if !plan.view.snapshot.with_id_ending(&step.item.key)?.is_empty() {
                 return Err(outdated().into());
             }
             return Ok(Some(write_draft(plan, step, header, &notes)?));
         }
-        Action::AddTriggers(triggers) => {
+        TidyAction::AddTriggers(triggers) => {
             if let Some(record) = notes.first() {
                 add_triggers(plan, record, triggers)?;
             }
         }
-        Action::KeepFirst => keep_first(plan, step.item.kind, &notes)?,
-        Action::Retire => {
+        TidyAction::KeepFirst => keep_first(plan, step.item.kind, &notes)?,
+        TidyAction::Retire => {
             for record in &notes {
                 write::retire_for_good(plan, record)?;
             }

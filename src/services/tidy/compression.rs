@@ -5,13 +5,13 @@ use schemars::JsonSchema;
 use serde::Serialize;
 
 use super::{
-    item::Action,
+    item::TidyAction,
     survey::{LoadedNote, Survey},
 };
 use crate::{
     domain::{note::NoteType, scope::Reach},
     services::recall::{self, TriggeredNotes},
-    storage::{index::Tier as BriefTier, store::QueryResult},
+    storage::{index::BriefTier, store::QueryResult},
 };
 
 /// About what a note's heading takes in a brief.
@@ -98,9 +98,9 @@ fn ids_to_retire<'a>(survey: &'a Survey) -> FxHashSet<&'a str> {
     let mut ids = FxHashSet::default();
     for step in &survey.steps {
         let retired = match step.action {
-            Action::Retire => &step.item.ids[..],
-            Action::KeepFirst => &step.item.ids[1..],
-            Action::Write(_) | Action::AddTriggers(_) => continue,
+            TidyAction::Retire => &step.item.ids[..],
+            TidyAction::KeepFirst => &step.item.ids[1..],
+            TidyAction::Write(_) | TidyAction::AddTriggers(_) => continue,
         };
         ids.extend(retired.iter().map(String::as_str));
     }

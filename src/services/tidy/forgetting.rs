@@ -5,7 +5,7 @@ use serde::Serialize;
 
 use super::{
     ItemKind,
-    item::Action,
+    item::TidyAction,
     survey::{LoadedNote, Survey},
 };
 use crate::domain::note::Status;
@@ -31,7 +31,7 @@ pub struct Forecast {
 pub fn find(survey: &mut Survey) {
     for loaded in survey.scopes.clone().iter().flatten() {
         if let Some((kind, reason)) = reason_to_retire(survey, loaded) {
-            survey.offer(kind, &[loaded], reason, Action::Retire);
+            survey.offer(kind, &[loaded], reason, TidyAction::Retire);
         }
     }
 }

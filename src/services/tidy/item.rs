@@ -74,7 +74,7 @@ pub struct TidyStep {
     pub audience: Audience,
     /// The type of the first note.
     pub note_type: NoteType,
-    pub action: Action,
+    pub action: TidyAction,
     /// What the notes say, for the language model.
     #[serde(skip)]
     pub texts: Vec<String>,
@@ -82,7 +82,7 @@ pub struct TidyStep {
 
 /// What applying an item does.
 #[derive(Clone, Serialize, Deserialize)]
-pub enum Action {
+pub enum TidyAction {
     /// Retires the notes.
     Retire,
     /// The first note supersedes the others, and takes their labels if they say the same.
@@ -93,7 +93,7 @@ pub enum Action {
     AddTriggers(Triggers),
 }
 
-impl Action {
+impl TidyAction {
     /// Whether it retires or edits the item's notes. A draft that is only made from them does not.
     pub fn changes_its_notes(&self) -> bool {
         match self {

@@ -8,7 +8,7 @@ use rustc_hash::FxHashSet;
 
 use super::{
     ItemKind,
-    item::Action,
+    item::TidyAction,
     survey::{LoadedNote, Survey},
 };
 use crate::{
@@ -48,7 +48,7 @@ fn offer_merge(survey: &mut Survey, group: &[&LoadedNote]) {
     if !lost.is_empty() {
         reason += &format!("; it lacks their words {}", lost.join(", "));
     }
-    survey.offer(ItemKind::Duplicate, group, reason, Action::KeepFirst);
+    survey.offer(ItemKind::Duplicate, group, reason, TidyAction::KeepFirst);
 }
 
 /// Offers to let the newer of two notes that contradict each other supersede the older.
@@ -61,7 +61,7 @@ fn offer_replacement(survey: &mut Survey, older: &LoadedNote, newer: &LoadedNote
     }
     let pin = if older.note().pinned { ", and takes its pin" } else { "" };
     let reason = format!("they disagree; the one of {now} supersedes the one of {then}{pin}");
-    survey.offer(ItemKind::Contradiction, &[newer, older], reason, Action::KeepFirst);
+    survey.offer(ItemKind::Contradiction, &[newer, older], reason, TidyAction::KeepFirst);
 }
 
 /// Returns, for each note that stays, the notes that it makes needless. All are positions in

@@ -6,7 +6,7 @@ use rustc_hash::FxHashSet;
 
 use super::{
     Item, ItemKind,
-    item::{Action, DraftHeader, TidyStep},
+    item::{DraftHeader, TidyAction, TidyStep},
     plans,
 };
 use crate::{
@@ -108,7 +108,13 @@ impl<'a> Survey<'a> {
     }
 
     /// Proposes something for `notes`, unless it was declined or another step changes one of them.
-    pub fn offer(&mut self, kind: ItemKind, notes: &[&LoadedNote], reason: String, action: Action) {
+    pub fn offer(
+        &mut self,
+        kind: ItemKind,
+        notes: &[&LoadedNote],
+        reason: String,
+        action: TidyAction,
+    ) {
         let mut ids: Vec<&str> = notes.iter().map(|loaded| loaded.note().id.as_str()).collect();
         ids.sort_unstable();
         self.add_step(kind, &ids.join(" "), notes, reason, None, action);
@@ -125,7 +131,7 @@ impl<'a> Survey<'a> {
         draft: String,
         header: DraftHeader,
     ) {
-        self.add_step(kind, subject, sources, reason, Some(draft), Action::Write(header));
+        self.add_step(kind, subject, sources, reason, Some(draft), TidyAction::Write(header));
     }
 
     fn add_step(
@@ -135,7 +141,7 @@ impl<'a> Survey<'a> {
         notes: &[&LoadedNote],
         reason: String,
         draft: Option<String>,
-        action: Action,
+        action: TidyAction,
     ) {
         let Some(first) = notes.first().map(|loaded| loaded.note()) else { return };
         let key = short_hash(format!("{kind} {} {subject}", first.place()).as_bytes(), 8);
@@ -150,7 +156,7 @@ impl<'a> Survey<'a> {
         }
         self.settled.insert(key.clone());
         let triggers = match &action {
-            Action::AddTriggers(triggers) => triggers.clone(),
+            TidyAction::AddTriggers(triggers) => triggers.clone(),
             _ => Triggers::default(),
         };
         let item = Item {

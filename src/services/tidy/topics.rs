@@ -8,7 +8,7 @@ use serde::Serialize;
 use super::{
     ItemKind,
     clusters::{Cluster, clusters},
-    item::{Action, DraftHeader},
+    item::{DraftHeader, TidyAction},
     survey::{LoadedNote, Survey},
 };
 use crate::{
@@ -125,7 +125,9 @@ pub fn hierarchy(survey: &Survey) -> Vec<Topic> {
         }
     }
     for step in survey.steps.iter().filter(|step| step.item.kind == ItemKind::Topic) {
-        let Action::Write(DraftHeader { title: Some(title), .. }) = &step.action else { continue };
+        let TidyAction::Write(DraftHeader { title: Some(title), .. }) = &step.action else {
+            continue;
+        };
         let mut children = Vec::new();
         for (id, title) in step.item.ids.iter().zip(&step.item.titles) {
             children.push(Topic { id: Some(id.clone()), title: title.clone(), children: vec![] });

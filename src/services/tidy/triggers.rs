@@ -5,7 +5,7 @@ use serde::Serialize;
 
 use super::{
     ItemKind,
-    item::Action,
+    item::TidyAction,
     mentions::{mentioned_commands, mentioned_paths},
     survey::Survey,
 };
@@ -46,7 +46,7 @@ pub fn find(survey: &mut Survey) {
         if triggers.paths.len() <= MOST_OFFERED && triggers.commands.len() <= MOST_OFFERED {
             let reason =
                 format!("its text names {places}; as triggers they bring it when it applies");
-            survey.offer(ItemKind::Triggers, &[loaded], reason, Action::AddTriggers(triggers));
+            survey.offer(ItemKind::Triggers, &[loaded], reason, TidyAction::AddTriggers(triggers));
         }
     }
 }

@@ -18,7 +18,7 @@ use crate::{
     services::recall::NoteName,
     storage::{
         store::{QueryError, QueryResult, Store, View},
-        vault::{Change, Entry, History, Version},
+        vault::{Change, History, HistoryEntry, Version},
     },
 };
 
@@ -184,7 +184,12 @@ fn shown_text(view: &View, version: Option<&Version>, parsed: Option<&Parsed>) -
 
 impl Operation {
     /// Describes a history entry, with those of its `changes` that the caller is shown.
-    pub(super) fn of(view: &View, entry: &Entry, undone: bool, changes: &[ParsedChange]) -> Self {
+    pub(super) fn of(
+        view: &View,
+        entry: &HistoryEntry,
+        undone: bool,
+        changes: &[ParsedChange],
+    ) -> Self {
         Self {
             id: entry.id.clone(),
             time: entry.time.clone(),
@@ -199,7 +204,7 @@ impl Operation {
 
 /// Returns each entry, newest first, with whether it has been undone. An undo can be undone in its
 /// turn, and then counts no more.
-pub(super) fn entries(history: &History) -> impl Iterator<Item = (Entry, bool)> {
+pub(super) fn entries(history: &History) -> impl Iterator<Item = (HistoryEntry, bool)> {
     let mut undone = FxHashSet::default();
     history.entries().map(move |entry| {
         let is_undone = undone.contains(&entry.id);
@@ -211,7 +216,7 @@ pub(super) fn entries(history: &History) -> impl Iterator<Item = (Entry, bool)> 
 }
 
 /// Whether `name` is the entry's id, or a long enough part of the id's ending.
-pub(super) fn is_called(entry: &Entry, name: &str) -> bool {
+pub(super) fn is_called(entry: &HistoryEntry, name: &str) -> bool {
     entry.id == name
         || (name.len() >= 4 && id_ending(&entry.id).starts_with(name))
         || (name.len() >= 8 && entry.id.ends_with(name))

@@ -11,7 +11,7 @@ use crate::{
     domain::{note::id_ending, scope::Caller},
     storage::{
         store::{QueryResult, Store, View},
-        vault::{Change, Entry, History, Vault, Version},
+        vault::{Change, History, HistoryEntry, Vault, Version},
     },
 };
 
@@ -88,7 +88,7 @@ fn is_free(vault: &Vault, version: &Version) -> bool {
 
 /// Finds the named operation, or else the latest that is neither an undo nor undone. For an agent
 /// that is the latest of its own.
-fn choose_entry(view: &View, name: Option<&str>) -> QueryResult<(Entry, Operation)> {
+fn choose_entry(view: &View, name: Option<&str>) -> QueryResult<(HistoryEntry, Operation)> {
     let caller = &view.store.caller;
     let author = caller.agent.as_ref().or(caller.host.as_ref());
     for (entry, undone) in entries(&History::of(&view.store.vault)) {
@@ -134,7 +134,7 @@ fn sees_all(view: &View, changes: &[ParsedChange]) -> QueryResult<bool> {
 /// not change.
 fn check_undoable(
     caller: &Caller,
-    entry: &Entry,
+    entry: &HistoryEntry,
     undone: bool,
     changes: &[ParsedChange],
 ) -> Result<()> {

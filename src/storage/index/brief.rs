@@ -10,7 +10,7 @@ const MOST_STANDING: usize = 250;
 
 /// Which part of the brief a note belongs to. The number is stored in the index.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-pub enum Tier {
+pub enum BriefTier {
     Pinned = 0,
     Preference = 1,
     Plain = 2,
@@ -20,7 +20,7 @@ pub enum Tier {
     Triggered = 4,
 }
 
-impl Tier {
+impl BriefTier {
     /// Returns the tier that a note belongs to.
     pub fn of(note: &StoredNote) -> Self {
         if note.pinned {
@@ -62,7 +62,7 @@ impl Snapshot {
         selection: &Selection,
         project: &[i64],
         limit: usize,
-        groups: &[&[Tier]],
+        groups: &[&[BriefTier]],
     ) -> Outcome<Vec<BriefEntry>> {
         let (condition, values) = selection.condition();
         // The index holds the notes of each status, audience and tier in order already. The `+`
@@ -82,7 +82,7 @@ impl Snapshot {
                 for &tier in *tiers {
                     let bucket = [status.to_owned().into(), audience.into(), (tier as i64).into()];
                     let values = params_from_iter(values.iter().cloned().chain(bucket));
-                    let follows_project = tier >= Tier::Plain && !project.contains(&audience);
+                    let follows_project = tier >= BriefTier::Plain && !project.contains(&audience);
                     for row in statement.query_map(values, |row| row.try_into())? {
                         let (key, id, importance, updated, path) = row?;
                         notes.push(BriefEntry {
@@ -111,7 +111,7 @@ impl Snapshot {
 
     /// Returns the ids of the selected pinned notes and preferences that a brief could hold.
     pub fn standing_ids(&self, selection: &Selection) -> Outcome<Vec<String>> {
-        let groups: [&[Tier]; 2] = [&[Tier::Pinned], &[Tier::Preference]];
+        let groups: [&[BriefTier]; 2] = [&[BriefTier::Pinned], &[BriefTier::Preference]];
         let notes = self.in_brief_order(selection, &[], MOST_STANDING, &groups)?;
         Ok(notes.into_iter().map(|note| note.id).collect())
     }
@@ -122,7 +122,7 @@ impl Snapshot {
         let sql = format!(
             "SELECT count(*) FROM notes INDEXED BY notes_in_brief
              WHERE {condition} AND type <> 'session' AND status = 'active' AND tier >= {}",
-            Tier::ForCommands as i64
+            BriefTier::ForCommands as i64
         );
         self.connection.query_row(&sql, params_from_iter(values), |row| count(row.get(0)?))
     }

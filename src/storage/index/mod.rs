@@ -32,7 +32,7 @@ use rusqlite::{Connection, ErrorCode, OpenFlags, backup::Backup};
 #[cfg(target_os = "linux")]
 pub use self::barrier::with_address;
 pub use self::{
-    brief::Tier,
+    brief::BriefTier,
     contents::{Content, section_hashes},
     postings::{Candidate, Posting, expression},
     selection::Selection,
@@ -60,7 +60,7 @@ pub const WORKING: &str = "working";
 pub const WATCH_LOCK: &str = "lock";
 
 /// The state of the index after it was brought up to date.
-pub struct Synced {
+pub struct IndexState {
     /// A random number that is drawn anew whenever the index changes.
     pub generation: i64,
     /// Whether a note was approved or rejected in Obsidian, and has yet to be moved.
@@ -192,7 +192,7 @@ impl Index {
     }
 
     /// Brings the index into line with a listing of the whole vault that the watcher has made.
-    pub fn sync(&self, listing: &[Directory], progress: OnProgress) -> Result<Synced> {
+    pub fn sync(&self, listing: &[Directory], progress: OnProgress) -> Result<IndexState> {
         let _lock = self.lock().ok_or_else(|| {
             Error::new(ErrorKind::Busy, "the index is read-only, or another mam is holding it")
         })?;
@@ -213,7 +213,7 @@ impl Index {
         &self,
         changes: &[(Directory, Vec<String>)],
         generation: i64,
-    ) -> Option<Synced> {
+    ) -> Option<IndexState> {
         let _lock = self.lock()?;
         let connection = self.open_for_writing().ok()?;
         if schema::generation(&connection) != Ok(generation) {
@@ -385,9 +385,9 @@ impl Index {
 }
 
 /// Reads what the watcher needs to know after a refresh.
-fn sync_state(connection: &Connection) -> Outcome<Synced> {
+fn sync_state(connection: &Connection) -> Outcome<IndexState> {
     let has_unfiled = connection.prepare("SELECT 1 FROM notes WHERE unfiled")?.exists([])?;
-    Ok(Synced { generation: schema::generation(connection)?, has_unfiled })
+    Ok(IndexState { generation: schema::generation(connection)?, has_unfiled })
 }
 
 /// Whether the file's content is at fault, and not its lock, its permissions or the disk.

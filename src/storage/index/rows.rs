@@ -5,8 +5,8 @@ use rustc_hash::FxHashMap;
 use serde::Serialize;
 
 use super::{
-    Outcome, Tier, contents, frequencies::FrequencyChanges, postings::row_id, terms::SectionTerms,
-    triggers,
+    BriefTier, Outcome, contents, frequencies::FrequencyChanges, postings::row_id,
+    terms::SectionTerms, triggers,
 };
 use crate::{
     base::text::name_key,
@@ -237,7 +237,7 @@ impl<'a> Rows<'a> {
                 !note.retires.is_empty(),
                 parsed.is_unfiled,
                 note.branch,
-                Tier::of(note) as i64,
+                BriefTier::of(note) as i64,
                 note.triggers.guard.as_str(),
                 in_force.start.0,
                 in_force.end.0,

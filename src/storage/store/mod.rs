@@ -25,7 +25,7 @@ use crate::{
         scope::{Caller, Rights},
     },
     storage::{
-        index::{Index, Outcome, Snapshot, SqlError, Synced},
+        index::{Index, IndexState, Outcome, Snapshot, SqlError},
         vault::{Change, ChangeSet, Directory, History, Vault, Version, Writer},
     },
 };
@@ -255,7 +255,7 @@ impl Store {
     }
 
     /// Brings the index into line with a listing that the watcher has made.
-    pub fn sync_index(&self, listing: &[Directory]) -> Result<Synced> {
+    pub fn sync_index(&self, listing: &[Directory]) -> Result<IndexState> {
         self.index.sync(listing, &|done, total| self.report_indexing(done, total))
     }
 

@@ -10,7 +10,7 @@ use std::{
 
 use serde::{Deserialize, Serialize};
 
-pub use super::record::Entry;
+pub use super::record::HistoryEntry;
 use super::{
     Vault,
     change::ChangeSet,
@@ -111,7 +111,7 @@ impl History {
     }
 
     /// Returns the records that can be read, newest first.
-    pub fn entries(&self) -> impl Iterator<Item = Entry> {
+    pub fn entries(&self) -> impl Iterator<Item = HistoryEntry> {
         self.ids().into_iter().rev().filter_map(|id| decode(&fs::read(self.path(&id)).ok()?))
     }
 
@@ -150,7 +150,7 @@ impl History {
             }
             let path = self.0.join(name);
             let is_kept = match decode(&fs::read(&path).or_cannot("read", &path)?) {
-                Some(Entry { id, time, mut set }) if !set.changes.is_empty() => {
+                Some(HistoryEntry { id, time, mut set }) if !set.changes.is_empty() => {
                     let is_revised = revise(&mut set);
                     if is_revised && !set.changes.is_empty() {
                         self.write(&path, &encode(&id, &time, &set))?;

@@ -18,7 +18,7 @@ use std::{
 pub use self::template::Language;
 pub(crate) use self::{
     change::{Change, ChangeSet, Version},
-    history::{Entry, History},
+    history::{History, HistoryEntry},
     stamp::{ListedFile, Obstacle},
     walk::{Directory, is_markdown},
     writer::{Writer, changed},

@@ -6,7 +6,7 @@ use super::change::{Change, ChangeSet, Version};
 use crate::{base::text::short_hash, domain::note::NotePath};
 
 /// A change set that was made.
-pub struct Entry {
+pub struct HistoryEntry {
     /// The record's id. Ids sort in the order in which the change sets were made.
     pub id: String,
     pub time: String,
@@ -70,7 +70,7 @@ pub fn encode(id: &str, time: &str, set: &ChangeSet) -> Vec<u8> {
 }
 
 /// Reads a record, or returns `None` if it is damaged.
-pub fn decode(record: &[u8]) -> Option<Entry> {
+pub fn decode(record: &[u8]) -> Option<HistoryEntry> {
     let (line, mut rest) = record.split_at(record.iter().position(|byte| *byte == b'\n')? + 1);
     let header: RecordHeader = serde_json::from_slice(line).ok()?;
     let mut changes = Vec::new();
@@ -85,7 +85,7 @@ pub fn decode(record: &[u8]) -> Option<Entry> {
         changes.push(change);
     }
     let set = ChangeSet { action: header.action, changes, by: header.by, undoes: header.undoes };
-    Some(Entry { id: header.id, time: header.time, set })
+    Some(HistoryEntry { id: header.id, time: header.time, set })
 }
 
 /// Takes one file's bytes off the front of `rest`. Returns `None` if they do not have their hash.

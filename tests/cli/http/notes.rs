@@ -90,9 +90,9 @@ fn a_batch_changes_all_its_notes_or_none() {
 #[test]
 fn following_the_links_gives_each_note_once() {
     let home = Home::new();
-    (0..25).for_each(|number| {
+    for number in 0..25 {
         home.write(&format!("30-learnings/{number}.md"), format!("Fact {number}"))
-    });
+    }
     let server = Server::start(&home, &[]);
     for first in ["notes?limit=10", "search?q=fact&limit=10"] {
         let (mut next, mut pages) = (Some(first.to_owned()), Vec::new());

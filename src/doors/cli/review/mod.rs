@@ -9,7 +9,7 @@ use console::Term;
 
 pub(super) use self::card::inherited_lines;
 use self::keys::KeyCommand;
-use super::{CommandContext, answered, editor, flags::Filters, is_interactive, table::row};
+use super::{CommandContext, answered, editor, flags::FilterFlags, is_interactive, table::row};
 use crate::{
     base::{
         error::{Error, ErrorKind, IoContext, Result},
@@ -40,7 +40,7 @@ struct ReviewStep {
 
 impl CommandContext {
     /// Goes through the queue on a terminal, and otherwise prints it.
-    pub(super) fn review(&self, filters: &Filters) -> Result<()> {
+    pub(super) fn review(&self, filters: &FilterFlags) -> Result<()> {
         let memory = self.memory()?;
         let queue = memory.queue(&filters.search(&[]))?;
         if self.output.is_json || !self.output.is_terminal || !is_interactive() {

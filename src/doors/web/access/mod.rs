@@ -10,7 +10,7 @@ use axum::http::{HeaderMap, HeaderValue, StatusCode, header};
 pub use self::{
     limiter::Limiter,
     sign_in::{SIGN_IN, sign_in, sign_in_link, sign_out},
-    tokens::{Token, Tokens},
+    tokens::{AccessToken, Tokens},
 };
 use super::{
     app::App,
@@ -29,7 +29,7 @@ pub enum Credential {
     /// The cookie of a browser that a person signed in, with that sign-in's number.
     Browser(String),
     /// A token from `mam token create`, with limited rights.
-    Extra(Token),
+    Extra(AccessToken),
 }
 
 impl Credential {

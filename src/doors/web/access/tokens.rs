@@ -26,7 +26,7 @@ const LONGEST_NAME: usize = 64;
 
 /// What an extra token stands for.
 #[derive(Clone, Debug, Serialize, Deserialize)]
-pub struct Token {
+pub struct AccessToken {
     /// Its proposals have this as `proposed_by`.
     pub name: String,
     pub rights: Rights,
@@ -43,7 +43,7 @@ pub struct Token {
     pub created: String,
 }
 
-impl Token {
+impl AccessToken {
     /// Returns the scopes to which the token is confined, each with its name.
     pub fn scopes(&self) -> impl Iterator<Item = (Scope, &str)> {
         let names = [&self.project, &self.workspace, &self.user, &self.tenant];
@@ -128,13 +128,13 @@ impl Tokens {
     }
 
     /// Returns the extra token that has this secret.
-    pub fn find(&self, secret: &str) -> Option<Token> {
+    pub fn find(&self, secret: &str) -> Option<AccessToken> {
         self.extra.find(secret)
     }
 
     /// Stores an extra token and returns its secret, which is not kept and so cannot be shown
     /// again.
-    pub fn create(&self, token: &Token) -> Result<String> {
+    pub fn create(&self, token: &AccessToken) -> Result<String> {
         let name = &token.name;
         let is_plain = name.chars().all(|c| c.is_alphanumeric() || "-_.".contains(c));
         if name.is_empty() || !is_plain || name.chars().count() > LONGEST_NAME {
@@ -153,15 +153,16 @@ impl Tokens {
     }
 
     /// Returns the extra tokens in the order of their names.
-    pub fn list(&self) -> Vec<Token> {
-        let mut tokens: Vec<Token> = self.extra.all().into_iter().map(|(_, token)| token).collect();
+    pub fn list(&self) -> Vec<AccessToken> {
+        let mut tokens: Vec<AccessToken> =
+            self.extra.all().into_iter().map(|(_, token)| token).collect();
         tokens.sort_by(|first, second| first.name.cmp(&second.name));
         tokens
     }
 
     /// Deletes the extra token with this name.
     pub fn revoke(&self, name: &str) -> Result<()> {
-        let mut named = self.extra.all::<Token>();
+        let mut named = self.extra.all::<AccessToken>();
         named.retain(|(_, token)| token.name == name);
         if named.is_empty() {
             return Err(Error::new(ErrorKind::NotFound, format!("no token is called {name}"))

@@ -14,7 +14,7 @@ use crate::{
     semantic::providers,
     services::tidy::{
         ItemKind,
-        item::{Action, DraftHeader, TidyStep},
+        item::{DraftHeader, TidyAction, TidyStep},
         survey::Survey,
     },
 };
@@ -99,7 +99,7 @@ fn can_be_reworded(step: &TidyStep) -> bool {
 /// Whether the step was to add cues and got none, so that applying it would change nothing.
 fn still_lacks_cues(step: &TidyStep) -> bool {
     step.item.kind == ItemKind::Cues
-        && matches!(&step.action, Action::Write(header) if header.cues.is_empty())
+        && matches!(&step.action, TidyAction::Write(header) if header.cues.is_empty())
 }
 
 /// Has the model word one step. On an error the step is unchanged.
@@ -107,7 +107,7 @@ fn reword(model: &Endpoint, step: &mut TidyStep) -> Result<()> {
     let texts: Vec<&str> =
         step.texts.iter().map(|text| first_chars(text, SENT_CHARACTERS)).collect();
     match (step.item.kind, &mut step.action) {
-        (ItemKind::Cues, Action::Write(header)) => {
+        (ItemKind::Cues, TidyAction::Write(header)) => {
             header.cues = ask_for_cues(model, &texts)?;
             step.item.reason =
                 format!("it has no cues; the model suggests {}", header.cues.join(", "));
@@ -119,7 +119,7 @@ fn reword(model: &Endpoint, step: &mut TidyStep) -> Result<()> {
                 *draft = format!("{opening}\n\n{draft}");
             }
         }
-        (ItemKind::Digest, Action::Write(header)) => {
+        (ItemKind::Digest, TidyAction::Write(header)) => {
             let task = "These are one month's session summaries. Write one digest of the \
                         outcomes, decisions and lessons.";
             step.item.draft = Some(ask_for_text(model, task, &texts)?);
@@ -135,7 +135,7 @@ fn reword(model: &Endpoint, step: &mut TidyStep) -> Result<()> {
                 "These notes say nearly the same. Write one short note that keeps every fact.";
             step.item.draft = Some(ask_for_text(model, task, &texts)?);
             let header = DraftHeader::candidate(step.note_type, None);
-            *action = Action::Write(DraftHeader { replaces: true, ..header });
+            *action = TidyAction::Write(DraftHeader { replaces: true, ..header });
             step.item.reason =
                 "they say nearly the same; the draft becomes a candidate that supersedes them"
                     .to_owned();
