@@ -255,6 +255,9 @@ fn an_editors_work_is_saved_or_else_kept() {
     };
     editor("echo password=hunter2 >> \"$0\"").ok(&["edit", "n"]);
     assert_eq!(home.read("30-learnings/n.md"), "Old\npassword=[REDACTED]\n");
+    let legacy = editor(r#"printf "caf\351" >> "$0""#).run(&["edit", "n"]);
+    assert_has(&text(&legacy.stderr), &["did not save", "UTF-8"]);
+    assert_eq!(home.read("30-learnings/n.md"), "Old\npassword=[REDACTED]\n");
 
     let clash =
         text(&editor("echo mine > \"$0\"; echo theirs > \"$NOTE\"").run(&["edit", "n"]).stderr);

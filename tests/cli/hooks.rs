@@ -361,3 +361,23 @@ fn a_start_names_a_note_that_is_not_valid_text_once_with_its_fix() {
     assert_lacks(&first, &["secret-plan", "more such"]);
     assert_lacks(&start(), &["--from-encoding"]);
 }
+
+#[test]
+fn a_start_counts_the_notes_whose_scope_did_not_decode_and_masks_what_follows_such_bytes() {
+    let home = Home::new();
+    home.write("30-learnings/guard.md", b"---\nuser: \xd5\xc5\xc8\xfd\n---\nNever push");
+    home.write("30-learnings/db.md", b"Staging \xc3\xdc\xc2\xeb\xa3\xbaXk29fjq0Lm");
+    let start = || Chat(home.clone(), "codex", "s1").start();
+    let first = start();
+    assert_has(&first, &["leaves out 1 note whose front matter", "Staging"]);
+    assert_lacks(&first, &["Never push", "Xk29fjq0Lm"]);
+    assert_lacks(&start(), &["leaves out"]);
+}
+
+#[test]
+fn a_summary_file_that_is_not_valid_text_is_not_kept() {
+    let home = Home::new().env("AGENT_MEMORY_SUMMARY_FILE", "~/summary.txt");
+    write(&home.root.join("summary.txt"), b"Done \xc1\xac\xbd\xd3");
+    Chat(home.checkout("api", None), "claude", "s1").send(json!({"hook_event_name": "Stop"}));
+    assert_eq!(home.ok(&["recover"]), "recovered 0 pending summaries\n");
+}

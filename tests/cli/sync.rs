@@ -257,4 +257,10 @@ fn a_mistyped_remote_leaves_the_working_one_and_a_zero_byte_hides_no_secret() {
     home.ok(&["sync"]);
     home.write("30-learnings/odd.md", "note\0\npassword=hunter2xZ9\n");
     assert_has(&home.refused(&["sync"]), &["odd.md:2"]);
+    let unmarked_utf16: String = "password=hunter2xZ9".chars().flat_map(|c| [c, '\0']).collect();
+    let gbk = b"\xc3\xdc\xc2\xeb\xa3\xbaXk29fjq0Lm";
+    for bytes in [unmarked_utf16.as_bytes(), gbk] {
+        home.write("30-learnings/odd.md", bytes);
+        assert_has(&home.refused(&["sync"]), &["odd.md:1"]);
+    }
 }

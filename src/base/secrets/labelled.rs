@@ -221,3 +221,18 @@ fn is_bare_secret(value: &str, label: SecretKind, separator: Separator, is_last:
         (Separator::Loose, SecretKind::Key) => looks_random(value) && value.len() >= 8,
     }
 }
+
+/// Finds a password that closely follows bytes which did not decode, since those may be its label.
+/// With no label to go by, the word must switch between letters and digits three times.
+pub fn after_undecoded(text: &str, word: Range<usize>) -> Option<Range<usize>> {
+    if word.len() < 8 {
+        return None;
+    }
+    let mut before = text[..word.start].chars().rev().take(4);
+    if !before.any(|c| c == char::REPLACEMENT_CHARACTER) {
+        return None;
+    }
+    let pairs = text.as_bytes()[word.clone()].windows(2);
+    let switches = pairs.filter(|pair| pair[0].is_ascii_digit() != pair[1].is_ascii_digit());
+    if switches.count() >= 3 { Some(word) } else { None }
+}

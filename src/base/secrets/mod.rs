@@ -71,7 +71,8 @@ pub fn find(text: &str) -> Vec<Range<usize>> {
             _ if word_end > at && is_plain_word(text, at..word_end) => None,
             _ if word_end > at => shapes::vendor_token(text, at)
                 .or_else(|| logins::after_word(text, at..word_end))
-                .or_else(|| labelled::after_word(text, at..word_end)),
+                .or_else(|| labelled::after_word(text, at..word_end))
+                .or_else(|| labelled::after_undecoded(text, at..word_end)),
             '密' | '口' | '秘' | '私' | '金' | '令' | '權' | '凭' => {
                 labelled::after_chinese(text, at)
             }

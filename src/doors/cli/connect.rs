@@ -24,6 +24,7 @@ pub(super) struct HostResult {
 }
 
 impl CommandContext {
+    /// Connects the agents that the flags name, or those that the person picks.
     pub(super) fn install(
         &self,
         arguments: &InstallArguments,

@@ -82,6 +82,7 @@ impl From<Error> for HttpError {
 impl IntoResponse for HttpError {
     fn into_response(self) -> Response {
         let mut response = (self.status, Json(&self)).into_response();
+        // Two kinds of status call for a header: how to sign in, and when to try again.
         let extra = match self.status {
             StatusCode::UNAUTHORIZED => Some((header::WWW_AUTHENTICATE, "Bearer")),
             // The slowest rate that can be set is one request a second.

@@ -9,9 +9,12 @@ use crate::{
         fs::{create_private_dir, read_file},
         text::{counted, first_chars, one_line},
     },
-    domain::note::NoteId,
+    domain::{note::NoteId, scope::Scope},
     services::recall,
-    storage::store::{QueryResult, Store, View},
+    storage::{
+        index::Selection,
+        store::{QueryResult, Store, View},
+    },
 };
 
 /// The files in the state folder: the day of the last reminder, and the ids of the notes named.
@@ -42,30 +45,50 @@ pub struct InvalidText {
 }
 
 impl InvalidText {
-    /// The notice for those of the caller's own notes that no start has named, if there are any.
+    /// The notice for the notes that no start has named, if there are any: the caller's own, and
+    /// those whose scope cannot be read. The latter may be another project's, so they are only
+    /// counted.
     pub fn not_yet_named(view: &View) -> QueryResult<Option<Self>> {
         let mut records = view.snapshot.with_invalid_text(&recall::memories(view)?)?;
-        if records.is_empty() {
+        let unclear = Selection {
+            audiences: view.snapshot.audiences(|audience| audience.scope == Scope::Unknown)?,
+            ..Selection::default()
+        };
+        let mut left_out = view.snapshot.with_invalid_text(&unclear)?;
+        if records.is_empty() && left_out.is_empty() {
             return Ok(None);
         }
         let stored = read_file(&view.store.vault.state.join(NAMED_AS_INVALID)).unwrap_or_default();
         let mut named: BTreeSet<NoteId> = serde_json::from_slice(&stored).unwrap_or_default();
         records.retain(|record| !named.contains(&record.note.id));
-        let Some(first) = records.first() else { return Ok(None) };
+        left_out.retain(|record| !named.contains(&record.note.id));
 
-        let stem = one_line(first.note.note_path().stem()).replace(['<', '"'], " ");
-        let mut message = format!(
-            "mam can read only part of the note \"{}\", which is not UTF-8. If it is GBK, `mam edit \
-             {} --from-encoding gbk` converts it.",
-            first_chars(&stem, MOST_PATH_CHARACTERS),
-            first.note.short_id()
-        );
+        let mut sentences = Vec::new();
+        if let Some(first) = records.first() {
+            let stem = one_line(first.note.note_path().stem()).replace(['<', '"'], " ");
+            sentences.push(format!(
+                "mam can read only part of the note \"{}\", which is not UTF-8. If it is GBK, `mam \
+                 edit {} --from-encoding gbk` converts it.",
+                first_chars(&stem, MOST_PATH_CHARACTERS),
+                first.note.short_id()
+            ));
+        }
         if records.len() > 1 {
             let others = counted(records.len() - 1, "more such note");
-            message += &format!(" `mam doctor` names {others}.");
+            sentences.push(format!("`mam doctor` names {others}."));
         }
-        named.extend(records.into_iter().map(|record| record.note.id));
-        Ok(Some(Self { message, named }))
+        if !left_out.is_empty() {
+            sentences.push(format!(
+                "mam leaves out {} whose front matter is not UTF-8. `mam doctor` names each with \
+                 its fix, `mam edit ID --from-encoding gbk`.",
+                counted(left_out.len(), "note")
+            ));
+        }
+        if sentences.is_empty() {
+            return Ok(None);
+        }
+        named.extend(records.into_iter().chain(left_out).map(|record| record.note.id));
+        Ok(Some(Self { message: sentences.join(" "), named }))
     }
 
     /// Writes down that its notes have been named, and returns whether it could.

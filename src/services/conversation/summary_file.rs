@@ -4,7 +4,7 @@ use std::path::Path;
 
 use crate::{
     base::{
-        error::{IoContext, Result},
+        error::{Error, IoContext, Result},
         fs::{read_file, replace_file},
         text::{Source, short_hash},
     },
@@ -21,7 +21,12 @@ pub fn take_summary_file(store: &Store, path: &Path) -> Result<()> {
     let name = format!("summary-{}", short_hash(path.as_os_str().as_encoded_bytes(), 16));
     let record = store.vault.state.join("conversations").join(name);
     if read_file(&record).ok().as_deref() != Some(version.as_bytes()) {
-        write::save_receipt(store, &Summary::new(Source::decode(&bytes).text))?;
+        let source = Source::decode(&bytes);
+        if !source.is_valid() {
+            return Err(Error::invalid(format!("{} is not UTF-8 text", path.display()))
+                .with_hint("write the summary file as UTF-8"));
+        }
+        write::save_receipt(store, &Summary::new(source.text))?;
     }
     // Written each time, so that it is not cleared away as old while the file is still offered.
     replace_file(&record, version.as_bytes())

@@ -1,4 +1,5 @@
-//! One note for an agent to read: whole or under one heading, a bounded piece at a time.
+//! Reads one note for an agent that asked for it by name: whole or under one heading, a bounded
+//! piece at a time. What a block holds of a long note is decided in `entry.rs`.
 
 use serde::Serialize;
 

@@ -262,6 +262,12 @@ fn check_edited_file(path: &NotePath, original: &[u8], edited: &[u8]) -> Result<
     }
     let parsed =
         note::parse(path, edited, Moment::default()).map_err(|problem| problem.refusal(path))?;
+    if parsed.note.has_invalid_text {
+        return Err(Error::invalid(format!(
+            "the editor did not save {path} as UTF-8; the file was not changed"
+        ))
+        .with_hint("set the editor to save as UTF-8"));
+    }
     let old_body = note::parse(path, original, Moment::default())
         .map(|old| old.sections.concat())
         .unwrap_or_default();

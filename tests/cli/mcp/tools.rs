@@ -133,17 +133,24 @@ fn a_list_comes_in_pages() {
 }
 
 #[test]
-fn a_refusal_has_the_command_lines_words_and_a_secret_is_reported() {
+fn a_refusal_has_the_command_lines_cause_but_no_flag_and_a_secret_is_reported() {
     let home = Home::new();
     let mut client = Client::new(&home);
     for (tool, arguments, command) in [
         ("read", json!({ "id": "nothing" }), &["show", "nothing"][..]),
         ("confirm", json!({ "id": "nothing" }), &["confirm", "nothing"]),
         ("propose", json!({ "text": " " }), &["propose", "--text", " "]),
-        ("search", json!({ "query": "x", "since": "soon" }), &["search", "x", "--since", "soon"]),
     ] {
-        assert_eq!(format!("error: {}\n", client.refused(tool, arguments)), home.refused(command));
+        let (to_client, to_person) = (client.refused(tool, arguments), home.refused(command));
+        let (cause, hint) = to_client.split_once("\nhint: ").unwrap();
+        assert_eq!(to_person.split_once("\nhint: ").unwrap().0, format!("error: {cause}"));
+        assert_has(&to_person, &[" --"]);
+        assert_lacks(hint, &["--"]);
     }
+    assert_eq!(
+        format!("error: {}\n", client.refused("search", json!({ "query": "x", "since": "soon" }))),
+        home.refused(&["search", "x", "--since", "soon"])
+    );
     assert_has(&client.refused("propose", json!({ "text": "x", "type": "fact" })), &["decision"]);
     let saved = client.ok("propose", json!({ "text": "Log in with password=hunter2-Xy93kq" }));
     assert_has(&saved["notices"].to_string(), &["secret"]);
@@ -159,7 +166,10 @@ fn resources_and_prompts_are_served() {
     let mut client = Client::new(&home);
     let listed = client.request("resources/list", json!({}));
     assert_eq!(listed["result"]["resources"].as_array().unwrap().len(), 4);
-    assert_eq!(client.resource("memory://brief"), home.ok(&["context"]));
+    assert_eq!(
+        client.resource("memory://brief"),
+        home.ok(&["context"]).replace(" (`mam list --status candidate`)", "")
+    );
     for page in ["memory://index", "memory://recent"] {
         assert_has(&client.resource(page), &["Short answers", "memory://note/short%20one"]);
         assert_lacks(&client.resource(page), &["Guess"]);

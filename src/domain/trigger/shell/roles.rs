@@ -2,7 +2,8 @@
 
 use super::{Word, WordRole, options, program_name};
 
-/// Programs that run the command that follows their options.
+/// Programs that run the command that follows their options. If one has options that take a value,
+/// list those in [`options::value_options`] too.
 const WRAPPERS: &str = "builtin bunx busybox command doas env exec ionice nice nohup npx pnpx \
     setsid stdbuf sudo time timeout uvx watch xargs";
 

@@ -34,10 +34,13 @@ pub fn no_new_secret(ours: &Files, theirs: &Files, paths: &[String]) -> Result<(
 fn new_secret_in(path: &str, ours: &Files, theirs: &Files) -> Option<String> {
     let new = Source::decode(ours.get(path)?);
     if is_markdown(path.as_ref()) || !new.is_binary() {
-        let old = theirs.get(path).map(|bytes| Source::decode(bytes).text).unwrap_or_default();
-        for span in secrets::find(&new.text) {
-            if !old.contains(&new.text[span.clone()]) {
-                return Some(format!("{path}:{}", line_number(&new.text, span.start)));
+        // Zeros would hide the words of UTF-16 that has no byte-order mark.
+        let new = new.text.replace('\0', "");
+        let old = theirs.get(path).map(|bytes| Source::decode(bytes).text.replace('\0', ""));
+        let old = old.unwrap_or_default();
+        for span in secrets::find(&new) {
+            if !old.contains(&new[span.clone()]) {
+                return Some(format!("{path}:{}", line_number(&new, span.start)));
             }
         }
     }
