@@ -23,6 +23,30 @@ const LAYERS: [&str; 15] = [
     "domain",
     "base",
 ];
+/// The modules inside the layers that have several, from the top down.
+const INSIDE_LAYERS: [&str; 21] = [
+    "doors::cli",
+    "doors::web",
+    "doors::mcp",
+    "doors::telegram",
+    "machine::health",
+    "machine::watch",
+    "machine::hosts",
+    "semantic::vectors",
+    "semantic::encoder",
+    "semantic::providers",
+    "storage::usage",
+    "storage::store",
+    "storage::index",
+    "storage::vault",
+    "config::identity",
+    "config::settings",
+    "config::environment",
+    "domain::instructions",
+    "domain::note",
+    "domain::scope",
+    "domain::trigger",
+];
 /// Doors reach everything else through `Memory`.
 const OPEN_TO_DOORS: [&str; 6] = ["doors", "memory", "machine", "config", "domain", "base"];
 
@@ -50,9 +74,8 @@ fn paths_at<'a>(prefix: &str, text: &'a str) -> (Vec<String>, &'a str) {
     (paths, &rest.trim_start()[1..])
 }
 
-/// What is wrong with the imports of the module with this path and source.
-fn violations(module: &str, source: &str) -> Vec<String> {
-    let Some(own) = layer_of(module) else { return vec![format!("{module} is in no layer")] };
+/// The path from the crate's root of everything that the module with this path and source imports.
+fn imports_of(module: &str, source: &str) -> Vec<String> {
     let without_tests = source.split("#[cfg(test)]\nmod tests {").next().unwrap_or(source);
     let lines = without_tests.lines().filter(|line| !line.trim_start().starts_with("//"));
     let code = lines.collect::<Vec<_>>().join("\n");
@@ -66,7 +89,7 @@ fn violations(module: &str, source: &str) -> Vec<String> {
             imports.extend(paths_at(&format!("crate::{module}::"), &code[at..]).0);
         }
     }
-    let mut found = Vec::new();
+    let mut targets = Vec::new();
     for import in imports {
         let mut segments = Vec::new();
         for segment in import.split("::").skip(1) {
@@ -76,10 +99,27 @@ fn violations(module: &str, source: &str) -> Vec<String> {
                 segments.push(segment);
             }
         }
-        let target = segments.join("::");
+        targets.push(segments.join("::"));
+    }
+    targets
+}
+
+/// Whether `module` imports `target` against the order of the modules inside their layer.
+fn is_above_in_layer(module: &str, target: &str) -> bool {
+    let place = |path: &str| {
+        INSIDE_LAYERS.iter().position(|part| format!("{path}::").starts_with(&format!("{part}::")))
+    };
+    matches!((place(target), place(module)), (Some(theirs), Some(ours)) if theirs < ours)
+}
+
+/// What is wrong with the imports of the module with this path and source.
+fn violations(module: &str, source: &str) -> Vec<String> {
+    let Some(own) = layer_of(module) else { return vec![format!("{module} is in no layer")] };
+    let mut found = Vec::new();
+    for target in imports_of(module, source) {
         let problem = match layer_of(&target) {
             None => "which goes through lib.rs",
-            Some(layer) if layer < own => "which is above it",
+            Some(layer) if layer < own || is_above_in_layer(module, &target) => "which is above it",
             Some(layer) if own == 0 && !OPEN_TO_DOORS.contains(&LAYERS[layer]) => {
                 "which a door must reach through Memory"
             }
@@ -113,6 +153,10 @@ fn every_module_imports_only_from_the_layers_below_it() {
 fn each_kind_of_wrong_import_is_found() {
     let source = "use crate::{\n    base::{error::Error, fs},\n    storage::{store::Store},\n};";
     assert_eq!(violations("semantic::vectors", source), [""; 0]);
+    assert_eq!(
+        violations("storage::index", source),
+        ["storage::index imports storage::store::Store, which is above it"]
+    );
     assert_eq!(
         violations("domain::note", source),
         ["domain::note imports storage::store::Store, which is above it"]

@@ -43,7 +43,7 @@ impl Clock {
     }
 }
 
-/// Milliseconds since 1970.
+/// A point in time, as milliseconds since 1970.
 #[derive(
     Clone,
     Copy,
@@ -56,7 +56,6 @@ impl Clock {
     serde::Serialize,
     serde::Deserialize,
 )]
-/// A point in time, as milliseconds since 1970.
 pub(crate) struct Moment(pub i64);
 
 impl Moment {

@@ -66,7 +66,16 @@ impl Memory {
 
     /// Says that notes which are due, stale or flagged still hold.
     pub fn reaffirm(&self, names: &[impl AsRef<str>]) -> Result<Vec<Saved>> {
-        write::reaffirm(&self.store, &strings(names))
+        self.reaffirm_as_read(names, &[])
+    }
+
+    /// Does the same, unless a note has none of the `revisions` that the person read.
+    pub(crate) fn reaffirm_as_read(
+        &self,
+        names: &[impl AsRef<str>],
+        revisions: &[String],
+    ) -> Result<Vec<Saved>> {
+        write::reaffirm(&self.store, &strings(names), revisions)
     }
 
     /// Lifts a note's guard for an hour on this machine, without changing the note.

@@ -192,6 +192,17 @@ fn no_decision_is_taken_on_a_note_that_changed_after_its_card_was_made() {
 }
 
 #[test]
+fn a_further_clause_or_sentence_does_not_let_a_contradiction_be_merged() {
+    for (old, new) in [
+        ("Use pnpm, not npm", "Use npm, not pnpm, because CI ships it"),
+        ("Use pnpm, not npm.\nCommit the lockfile.", "Use npm, not pnpm"),
+    ] {
+        let home = Home::with(&[("30-learnings/old.md", old), ("inbox/new.md", new)]);
+        assert_has(&memory(&home).merge("new", "old").unwrap_err().to_string(), &["contradicts"]);
+    }
+}
+
+#[test]
 fn a_merge_retires_what_the_candidate_supersedes() {
     let home = Home::with(&[
         ("30-learnings/fax.md", "---\ncommands: [sendfax]\nguard: once\n---\nInvoices go by fax"),

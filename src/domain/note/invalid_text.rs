@@ -27,7 +27,8 @@ pub(super) fn invalid_text_problem(path: &NotePath, source: &Source, header: &He
     };
     let id = header.get("id").and_then(|entry| entry.node.text()).filter(|id| is_plain_word(id));
     let fix = if path.folder().is_some() {
-        conversion_advice(id.unwrap_or(&path.to_string()))
+        let likely = if source.is_binary() { "utf-16le" } else { "gbk" };
+        conversion_advice(id.unwrap_or(&path.to_string()), likely)
     } else {
         "save it as UTF-8, or move it away".to_owned()
     };
@@ -42,11 +43,11 @@ pub(super) fn invalid_text_problem(path: &NotePath, source: &Source, header: &He
 pub fn invalid_text_refusal(path: &NotePath) -> Error {
     Error::invalid(format!("{path} is not UTF-8 text; the file was not changed"))
         .with_hint("save the note as UTF-8, then try again")
-        .with_command_line_hint(conversion_advice(&path.to_string()))
+        .with_command_line_hint(conversion_advice(&path.to_string(), "gbk"))
 }
 
 /// Words the command that converts the note which has this id or path.
-fn conversion_advice(name: &str) -> String {
+fn conversion_advice(name: &str, likely_encoding: &str) -> String {
     let argument = if is_plain_word(name) {
         name.to_owned()
     } else if name.contains(['"', '$', '`', '\\', '!']) {
@@ -54,7 +55,9 @@ fn conversion_advice(name: &str) -> String {
     } else {
         format!("\"{name}\"")
     };
-    format!("run `mam edit {argument} --from-encoding gbk` (or the encoding that it is in)")
+    format!(
+        "run `mam edit {argument} --from-encoding {likely_encoding}` (or the encoding that it is in)"
+    )
 }
 
 /// Tells whether a shell passes `name` on as it is, and `mam` does not take it for an option.

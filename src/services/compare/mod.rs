@@ -13,7 +13,7 @@ pub use self::{
     relation::{Comparison, Strictness, compare},
 };
 use crate::{
-    base::text::Relation,
+    base::text::{Relation, Statement, sentences},
     domain::note::{StoredNote, default_title, link_key},
 };
 
@@ -22,6 +22,39 @@ use crate::{
 pub fn says_same(new: (&str, &str), old: (&str, &str)) -> bool {
     let comparison = compare(&read_titled(old), &read_titled(new), Strictness::Incoming);
     comparison.relation == Relation::Same
+}
+
+/// Whether one sentence or clause of a text contradicts one of the other, which comparing them whole
+/// can miss.
+pub fn has_contradicting_part(one: &str, other: &str) -> bool {
+    let other_parts = parts(other);
+    parts(one).iter().any(|ours| {
+        let contradicts =
+            |theirs| compare(ours, theirs, Strictness::Stored).relation == Relation::Contradicts;
+        other_parts.iter().any(contradicts)
+    })
+}
+
+/// Returns a text's first sentences, and each of them as far as each of its commas.
+fn parts(text: &str) -> Vec<NoteText<'_>> {
+    const MOST_PARTS: usize = 40;
+    let mut parts = Vec::new();
+    for sentence in sentences(text) {
+        let commas = sentence.match_indices([',', '，']).map(|(at, _)| at);
+        for end in commas.chain([sentence.len()]) {
+            if parts.len() == MOST_PARTS {
+                return parts;
+            }
+            parts.push(NoteText::read(None, &sentence[..end]));
+        }
+    }
+    parts
+}
+
+/// Whether `known` has most of the words of `fact` and does not contradict it.
+pub fn is_covered_by(fact: &Statement, known: &Statement) -> bool {
+    const KNOWN_SHARE: f64 = 0.8;
+    fact.share_in(known) >= KNOWN_SHARE && fact.relation_to(known) != Relation::Contradicts
 }
 
 /// Reads a title and a body that are not a stored note yet.

@@ -9,7 +9,7 @@ use crate::{
     },
     domain::note::{self, Parsed, Status, StoredNote, USUAL_IMPORTANCE, list_value},
     services::{
-        compare::{NoteText, Strictness, compare, points_to},
+        compare::{NoteText, Strictness, compare, has_contradicting_part, points_to},
         write::{Saved, inherit::guard_losses, link, retire_replaced, triggers, validate},
     },
     storage::{
@@ -125,6 +125,7 @@ fn contradicts(
     [Strictness::Incoming, Strictness::Stored]
         .into_iter()
         .any(|strictness| compare(&old, &new, strictness).relation == Relation::Contradicts)
+        || has_contradicting_part(target_body, body)
 }
 
 /// Adds the `superseded` notes to those that the candidate `target` retires once it is confirmed.

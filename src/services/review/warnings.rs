@@ -27,6 +27,8 @@ word_enum! {
         Contradiction = "contradiction",
         /// A note that it replaces has a guard that stops more than its own.
         WeakenedGuard = "weakened_guard",
+        /// The note's file is not valid text, so it is shown in part and cannot be changed.
+        InvalidText = "invalid_text",
     }
 }
 
@@ -49,6 +51,11 @@ pub fn warnings(view: &View, prospect: &Prospect) -> Vec<Warning> {
     if !note.unconfirmed_guard.is_off() {
         let text = "its guard came with an import, and stops nothing until you keep it";
         warn(WarningKind::ImportedGuard, text);
+    }
+    if note.has_invalid_text {
+        let text = "its file is not UTF-8, and must be converted before it is decided on; `mam \
+                    doctor` says how";
+        warn(WarningKind::InvalidText, text);
     }
     for flag in &prospect.flags {
         let kind = match flag {

@@ -6,9 +6,9 @@ use super::{
     survey::{LoadedNote, Survey},
 };
 use crate::{
-    base::text::{Relation, Statement, first_chars, sentences},
+    base::text::{Statement, first_chars, sentences},
     domain::note::NoteType::{self, Decision, Learning},
-    services::write::Flag,
+    services::{compare::is_covered_by, write::Flag},
 };
 
 /// The most that one plan offers in a scope, newest first. The next plan has the next.
@@ -17,8 +17,6 @@ const MOST_PER_SCOPE: usize = 20;
 const MOST_EXAMINED: usize = 10 * MOST_PER_SCOPE;
 /// A fact has at least this many words of substance.
 const LEAST_WORDS: f64 = 3.0;
-/// A note that has this share of a fact's words says it already.
-const KNOWN_SHARE: f64 = 0.8;
 /// How much of each note is compared with a fact.
 const COMPARED_CHARACTERS: usize = 1000;
 
@@ -95,9 +93,7 @@ fn is_worth_a_note(fact: &str, statement: &Statement) -> bool {
 
 /// Whether one of the `known` statements has most of the fact's words and does not contradict it.
 fn is_known(fact: &Statement, known: &[Statement]) -> bool {
-    known.iter().any(|other| {
-        fact.share_in(other) >= KNOWN_SHARE && fact.relation_to(other) != Relation::Contradicts
-    })
+    known.iter().any(|other| is_covered_by(fact, other))
 }
 
 /// Returns the text with each sentence that was wrapped on one line again.

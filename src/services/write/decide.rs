@@ -130,10 +130,14 @@ fn confirm_guard(plan: &mut Plan, record: &Record) -> Result<()> {
 }
 
 /// Says that a note which is due or stale still holds: it is due no more, cites what is there now,
-/// and has the guard that it states.
-pub fn reaffirm(store: &Store, names: &[&str]) -> Result<Vec<Saved>> {
+/// and has the guard that it states. If there are `revisions`, each note must have one of them.
+pub fn reaffirm(store: &Store, names: &[&str], revisions: &[String]) -> Result<Vec<Saved>> {
     store.require_consent()?;
-    change_each(store, "reaffirm", names, reaffirm_note)
+    let terms = Confirmation { revisions: revisions.to_vec(), ..Confirmation::default() };
+    change_each(store, "reaffirm", names, |plan, record| {
+        terms.check_revision(record)?;
+        reaffirm_note(plan, record)
+    })
 }
 
 /// Plans [`reaffirm`] for one note, and returns its status. The caller has checked consent.

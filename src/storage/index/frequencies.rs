@@ -36,7 +36,7 @@ pub fn estimate(connection: &Connection, term: &str) -> Outcome<usize> {
     Ok(count.optional()?.unwrap_or(0) as usize)
 }
 
-/// FrequencyChanges to the counts that are not yet stored.
+/// Changes to the counts that are not yet stored.
 #[derive(Default)]
 pub struct FrequencyChanges(FxHashMap<u32, [i32; BUCKETS_PER_ROW as usize]>);
 

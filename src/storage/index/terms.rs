@@ -3,7 +3,7 @@
 use super::frequencies::bucket;
 use crate::base::text::tokens;
 
-/// SectionTerms joined by spaces: first those that follow each other, so that phrases match, then the
+/// Terms joined by spaces: first those that follow each other, so that phrases match, then the
 /// rest.
 #[derive(Default)]
 pub struct SectionTerms {

@@ -84,6 +84,20 @@ fn notes_are_merged_retired_and_purged_and_a_scope_is_forgotten() {
 }
 
 #[test]
+fn a_batch_reaffirms_only_the_versions_that_were_read() {
+    let guarding = |command: &str| {
+        format!("---\nimported_from: mam/x\ncommands: [{command}]\nguard: always\n---\nAsk first")
+    };
+    let home = Home::with(&[("30-learnings/a.md", &guarding("git push"))]);
+    let server = Server::start(&home, &[]);
+    let revisions = home.column(&["list"], "revision");
+    home.write("30-learnings/a.md", guarding("git"));
+    let outdated = json!({ "action": "reaffirm", "ids": ["a"], "revisions": revisions });
+    server.owner.post("batch", outdated).refused(409, "changed");
+    assert_eq!(home.titles(&["list", "--guards"]), NONE);
+}
+
+#[test]
 fn a_batch_confirms_only_the_versions_that_were_read() {
     let home = Home::with(&[("inbox/a.md", "Lint first"), ("inbox/b.md", "Test next")]);
     let server = Server::start(&home, &[]);

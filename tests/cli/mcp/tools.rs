@@ -165,6 +165,8 @@ fn resources_and_prompts_are_served() {
     ]);
     let mut client = Client::new(&home);
     let listed = client.request("resources/list", json!({}));
+    let review = client.request("prompts/get", json!({ "name": "review" }));
+    assert_has(&review.to_string(), &["memory. Call memory_list with status candidate."]);
     assert_eq!(listed["result"]["resources"].as_array().unwrap().len(), 4);
     assert_eq!(
         client.resource("memory://brief"),

@@ -43,7 +43,7 @@ struct BatchRequest {
     ids: Vec<String>,
     /// What `edit` changes.
     changes: Option<Changes>,
-    /// For `confirm`: answer 409 unless each note has one of these revisions.
+    /// For `confirm` and `reaffirm`: answer 409 unless each note has one of these revisions.
     #[serde(default)]
     revisions: Vec<String>,
 }
@@ -79,7 +79,7 @@ fn batch(
         }
         BatchAction::Reject => memory.reject(&ids)?,
         BatchAction::Forget => memory.forget(&ids)?,
-        BatchAction::Reaffirm => memory.reaffirm(&ids)?,
+        BatchAction::Reaffirm => memory.reaffirm_as_read(&ids, &revisions)?,
         BatchAction::Pin => memory.pin(&ids, true)?,
         BatchAction::Unpin => memory.pin(&ids, false)?,
     };

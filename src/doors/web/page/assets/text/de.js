@@ -217,6 +217,7 @@ export default {
   "warning.stale": "Der zitierte Code wurde geändert oder entfernt.",
   "warning.imported_guard":
     "Diese Sperre stammt aus einem Import. Sie stoppt nichts, bis du „Gilt weiter“ wählst.",
+  "warning.invalid_text": "Die Datei ist kein UTF-8. Wandle sie um, bevor du entscheidest.",
   "warning.contradiction": "Das widerspricht einer anderen Notiz.",
   "warning.weakened_guard": "Das schwächt die Sperre einer Notiz, die es ersetzt.",
   "warning.injection": "Das liest sich wie eine untergeschobene Anweisung.",

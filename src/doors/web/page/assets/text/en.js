@@ -215,6 +215,7 @@ export default {
   "warning.stale": "Code that this note cites has changed or is gone.",
   "warning.imported_guard":
     "An import copied this guard. It stops nothing until you say that it still holds.",
+  "warning.invalid_text": "Its file is not UTF-8. Convert it before you decide; Health says how.",
   "warning.contradiction": "This contradicts another note.",
   "warning.weakened_guard": "This weakens the guard of a note that it replaces.",
   "warning.injection": "This reads like an instruction that was planted for an agent.",
