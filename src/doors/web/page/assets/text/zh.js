@@ -213,7 +213,7 @@ export default {
   "warning.due": "这条笔记到了该复核的日子。",
   "warning.stale": "它引用的代码已更改或不存在。",
   "warning.imported_guard": "这条拦截是导入时带来的。在你确认它仍然有效之前，它不会拦下任何操作。",
-  "warning.invalid_text": "它的文件不是 UTF-8。请先转换再做决定；方法见“健康”页。",
+  "warning.invalid_text": "它的文件不是 UTF-8。请先转换再做决定；方法见“运行状况”页。",
   "warning.contradiction": "这与另一条笔记矛盾。",
   "warning.weakened_guard": "这会削弱它所替换的笔记的拦截。",
   "warning.injection": "这像是有人故意留给智能体的指令。",
