@@ -48,6 +48,10 @@ track_usage: true
 # After how many days without use a note's vitality is halved. It has faded after three times that.
 half_life_days: 30
 
+# Whether what Claude Code, Codex, Gemini CLI and Hermes write into their own memory files becomes
+# candidates.
+follow: false
+
 # The Git repository through which `mam sync` carries the memory folders.
 # sync_remote: git@example.com:me/memory.git
 

@@ -24,7 +24,7 @@ const LAYERS: [&str; 15] = [
     "base",
 ];
 /// The modules inside the layers that have several, from the top down.
-const INSIDE_LAYERS: [&str; 21] = [
+const INSIDE_LAYERS: [&str; 24] = [
     "doors::cli",
     "doors::web",
     "doors::mcp",
@@ -32,15 +32,18 @@ const INSIDE_LAYERS: [&str; 21] = [
     "machine::health",
     "machine::watch",
     "machine::hosts",
+    "machine::background",
     "semantic::vectors",
     "semantic::encoder",
     "semantic::providers",
     "storage::usage",
     "storage::store",
+    "storage::sources",
     "storage::index",
     "storage::vault",
     "config::identity",
     "config::settings",
+    "config::host_folders",
     "config::environment",
     "domain::instructions",
     "domain::note",

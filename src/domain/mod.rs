@@ -1,5 +1,6 @@
-//! Notes, scopes and triggers: values and rules that need no files and no network.
+//! Notes, scopes, triggers and instruction files: values and rules that need no files and no network.
 
+pub mod instructions;
 pub mod note;
 pub mod scope;
 pub mod trigger;

@@ -19,7 +19,10 @@ use crate::{
     },
     config::{environment::Environment, settings::Settings},
     domain::scope::Caller,
-    machine::hosts::{Adapter, Contact, delivers_tool_context},
+    machine::{
+        background::detached_command,
+        hosts::{Adapter, Contact, delivers_tool_context},
+    },
     services::conversation::{self, HookReply, HostEvent, Occasion, Turn},
 };
 
@@ -125,15 +128,31 @@ impl HookCall {
                 !delivers_tool_context(&adapter, &environment, state_dir);
         }
         let reply = memory.answer(&turn)?;
+        let has_source_changes = reply.has_source_changes;
         if self.reply_once(as_json(event, &reply)) {
             memory.delivered(reply, started.elapsed());
         }
-        if matches!(turn.occasion, Occasion::Start(_)) {
-            // Running out of time from here on is no failure.
-            self.state().contact = None;
+        // Running out of time from here on is no failure.
+        self.state().contact = None;
+        let is_start = matches!(turn.occasion, Occasion::Start(_));
+        if is_start && memory.settings().follow {
+            self.collect_in_background(&environment);
+        }
+        if has_source_changes {
+            memory.follow_sources();
+        }
+        if is_start {
             conversation::prepare(&memory.store);
         }
         Ok(())
+    }
+
+    /// Starts a process that collects the hosts' own memories, and does not wait for it. If it does
+    /// not start, the next conversation tries again.
+    fn collect_in_background(&self, environment: &Environment) {
+        if let Some(mut command) = detached_command(environment, self.arguments.config.as_deref()) {
+            let _ = command.args(["import", "--collect"]).spawn();
+        }
     }
 
     /// Tells the agent of a failure in one `line`, and keeps the cause for `doctor`.

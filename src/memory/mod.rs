@@ -21,6 +21,7 @@ mod writing;
 pub use self::trust::{ReviewAction, ReviewChoice, Warning, WarningKind};
 pub(crate) use self::{
     hook::{HookArguments, HookCall},
+    transfer::OpenProject,
     trust::ShownNote,
 };
 use crate::{

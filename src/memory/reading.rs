@@ -5,7 +5,10 @@ use std::path::Path;
 use super::Memory;
 use crate::{
     base::error::Result,
-    domain::scope::{Reach, Rights},
+    domain::{
+        note::Status,
+        scope::{Reach, Rights},
+    },
     services::recall::{self, Context, Passage, Reading, Results, Search},
     storage::usage::Use,
 };
@@ -32,6 +35,9 @@ impl Memory {
 
     /// Finds notes as [`search`](Self::search) does, with no limit unless one is given.
     pub fn list(&self, search: &Search) -> Result<Results> {
+        if search.include_candidates || search.statuses.contains(&Status::Candidate) {
+            self.follow_sources();
+        }
         recall::search(&self.store, search, usize::MAX)
     }
 

@@ -12,15 +12,18 @@ use crate::{
     services::{
         recall::Search,
         transfer::{
-            self, BackedUp, Exported, Import, Imported, Restore, Restored, Synced, Syncing,
+            self, BackedUp, Discovered, Exported, Import, Imported, Restore, Restored, Synced,
+            Syncing,
         },
     },
     storage::vault::is_markdown,
 };
 
+pub(crate) use crate::services::transfer::OpenProject;
+
 impl Memory {
     /// Finds the places on this machine where other programs keep their memory.
-    pub(crate) fn discover_imports(environment: &Environment) -> Vec<Import> {
+    pub(crate) fn discover_imports(environment: &Environment) -> Discovered {
         transfer::discover(environment)
     }
 
@@ -32,6 +35,31 @@ impl Memory {
     /// Makes a note of each new record in another program's memory, in one change set.
     pub fn import(&self, import: &Import) -> Result<Imported> {
         transfer::import(&self.store, import)
+    }
+
+    /// Imports several sources in one change set. Returns the report of each, or why it could not be
+    /// read.
+    pub(crate) fn import_all(&self, imports: &[Import]) -> Result<Vec<Result<Imported>>> {
+        transfer::import_all(&self.store, imports)
+    }
+
+    /// Returns the memory folders of a source that could be about several projects. A source that
+    /// cannot be read has none, and its import says why.
+    pub(crate) fn open_projects(&self, import: &Import) -> Vec<OpenProject> {
+        transfer::open_projects(&self.store, import).unwrap_or_default()
+    }
+
+    /// Makes candidates of what is new in the hosts' own memory files.
+    pub(crate) fn collect(&self) -> Result<Vec<Imported>> {
+        transfer::collect(&self.store)
+    }
+
+    /// Brings the queue into line with the files that notes follow. A failure is only told, as the
+    /// next call tries again.
+    pub(super) fn follow_sources(&self) {
+        if let Err(error) = transfer::follow(&self.store) {
+            self.store.notice(&format!("changed rules could not be proposed: {error}"));
+        }
     }
 
     /// Returns the whole of each note that the search's filters select, in the order of their

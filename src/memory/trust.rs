@@ -100,7 +100,15 @@ impl Memory {
 
     /// Returns what waits for review, within the filters of a search.
     pub fn queue(&self, filters: &Search) -> Result<Queue> {
+        self.follow_sources();
         review::queue(&self.store, filters)
+    }
+
+    /// Returns the candidates within the filters of a search, in the queue's order. To confirm,
+    /// those are left out that another of them replaces, and the notes whose rule is gone are added.
+    pub(crate) fn all_waiting(&self, filters: &Search, to_confirm: bool) -> Result<Vec<Note>> {
+        self.follow_sources();
+        review::all_waiting(&self.store, filters, to_confirm)
     }
 
     /// Returns one note of the queue as it is now, or `None` if it no longer waits.

@@ -1,7 +1,8 @@
-//! The vault, which is the truth; its index; the record of use; and the store, through which every
+//! The vault, which is the truth; its index; the record of use; the files that notes follow; and the store, through which every
 //! service reads and writes them.
 
 pub mod index;
+pub mod sources;
 pub mod store;
 pub mod usage;
 pub mod vault;

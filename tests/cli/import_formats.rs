@@ -163,7 +163,6 @@ fn memory_palace() {
         &imported(&home, "memory-palace", "in/memory.db"),
         &json!({
             "cadence": {"body": "Ship weekly.", "aliases": ["notes://ship"], "cues": ["Before a release"], "importance": 0.8, "created": "2027-01-05T10:15:00.000+00:00"},
-            "Stray.": {},
         }),
     );
 }
@@ -359,7 +358,7 @@ fn cursor() {
     assert_notes(
         &imported(&home, "cursor", "api"),
         &json!({
-            "Migrations": {"project": "api", "pinned": false, "body": "Write a rollback.\n\nApplies to `*.sql`, `db/**/*.{rs,toml}`."},
+            "Migrations": {"project": "api", "pinned": false, "body": "Write a rollback.", "paths": ["*.sql", "db/**/*.{rs,toml}"]},
             "Be brief.": {"pinned": true}, "No classes.": {"project": "api"}, "No globals.": {},
         }),
     );
@@ -384,21 +383,44 @@ fn cline() {
 }
 
 #[test]
-fn an_instruction_file_is_split_into_rules() {
-    let rules = "# API\n\n@docs/more.md\n\nUse pnpm.\n\n## Never\n- Push to main\n  - not even \
-                 tags\n- Skip hooks\n\n## Build\nRun these:\n- lint\n- test\n\nThen \
-                 deploy.\n```sh\nmake ship\n```\n<!-- mam:context:start -->\n- From memory\n<!-- \
-                 mam:context:end -->\n";
-    let home = with_files(&[("api/AGENTS.md", rules)]).checkout("api", None).at("elsewhere");
+fn hermes_memory_files() {
+    let home = with_files(&[
+        (".hermes/memories/MEMORY.md", "Builds run on the big box.\n§\nTwo lines:\n- one entry."),
+        (".hermes/memories/USER.md", "Likes short answers."),
+        (".hermes/SOUL.md", "You are Hermes."),
+    ]);
     assert_notes(
-        &imported(&home, "markdown", "api/AGENTS.md"),
+        &imported(&home, "hermes", ".hermes"),
         &json!({
-            "Use pnpm.": {"project": "api"},
-            "Never: Push to main": {"body": "Push to main\n- not even tags"},
-            "Never: Skip hooks": {},
-            "Build: Run these:": {"body": "Run these:\n- lint\n- test"},
-            "Build: Then deploy.": {"body": "Then deploy.\n```sh\nmake ship\n```"},
+            "Builds run on the big box.": {"scope": "global", "proposed_by": "hermes"},
+            "Two lines: one entry.": {"body": "Two lines:\n- one entry."},
+            "Likes short answers.": {"type": "preferences"},
         }),
+    );
+}
+
+#[test]
+fn a_worktree_of_claude_mem_belongs_to_its_project() {
+    let home = Home::new();
+    let _open = database(
+        &home,
+        r#"CREATE TABLE observations (id, project, type, title, narrative, files_modified);
+        INSERT INTO observations VALUES (1, 'shop/fix-tax', 'decision', 'Cents', 'Use cents.', '["/w/fix-tax/src/a.rs"]')"#,
+    );
+    assert_notes(
+        &imported(&home, "claude-mem", "in/memory.db"),
+        &json!({"Cents": {"project": "shop", "cites": ["src/a.rs"]}}),
+    );
+}
+
+#[test]
+fn the_second_version_of_codexs_memory_has_only_a_summary() {
+    let summary = "v1\n\n## User preferences\n\n- Ask before deleting.\n\n## General Tips\n\n- Pin \
+                   the toolchain.\n\n## What's in Memory\n\n- An index line.\n";
+    let home = with_files(&[("memories_v2/memory_summary.md", summary)]);
+    assert_notes(
+        &imported(&home, "codex", "memories_v2"),
+        &json!({"Ask before deleting.": {"type": "preferences"}, "Pin the toolchain.": {"type": "learning"}}),
     );
 }
 

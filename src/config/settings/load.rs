@@ -8,7 +8,10 @@ use super::{
     locations::{PROGRAM_FOLDER, base_folder, home},
     values::Settings,
 };
-use crate::{base::error::Result, config::environment::Environment};
+use crate::{
+    base::error::Result,
+    config::{environment::Environment, host_folders::HostFolders},
+};
 
 impl Settings {
     /// Makes the defaults, with the usual folders under the user's home.
@@ -50,6 +53,17 @@ impl Settings {
             SettingsFile::open(environment, file)?.require()?.apply(&mut settings, environment)?;
         }
         settings.file = Some(SettingsFile::locate(environment, file)?);
+        settings.host_folders = Some(HostFolders::of(environment));
         Ok(settings)
+    }
+
+    /// Reads what the settings file says now, without any variable.
+    pub(crate) fn as_written_now(&self) -> Result<Self> {
+        let mut written = Self::new("", "");
+        let environment = Environment::bare("");
+        if let Some(file) = &self.file {
+            SettingsFile::open(&environment, Some(file))?.apply(&mut written, &environment)?;
+        }
+        Ok(written)
     }
 }

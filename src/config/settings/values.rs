@@ -9,7 +9,7 @@ use super::{
     providers::Providers,
     telegram,
 };
-use crate::{base::words::word_enum, domain::note::Problem};
+use crate::{base::words::word_enum, config::host_folders::HostFolders, domain::note::Problem};
 
 word_enum! {
     /// Who may make a note active.
@@ -49,6 +49,8 @@ pub struct Settings {
     pub track_usage: bool,
     /// After how many days without use a note's vitality is halved.
     pub half_life_days: usize,
+    /// Whether what hosts write into their own memory files becomes candidates.
+    pub follow: bool,
     #[serde(serialize_with = "folders::serialize")]
     pub(crate) folders: Vec<FolderRule>,
     pub(crate) auto_sync_adapters: bool,
@@ -65,6 +67,9 @@ pub struct Settings {
     /// The file that `config set` would write, which a backup takes.
     #[serde(skip)]
     pub(crate) file: Option<PathBuf>,
+    /// Where hosts keep their files, if the settings were loaded from an environment.
+    #[serde(skip)]
+    pub(crate) host_folders: Option<HostFolders>,
     /// What the files hold that is not a setting.
     #[serde(skip)]
     pub(crate) warnings: Vec<Problem>,
@@ -86,6 +91,7 @@ impl Settings {
             history_megabytes: 200,
             track_usage: true,
             half_life_days: 30,
+            follow: false,
             folders: Vec::new(),
             auto_sync_adapters: true,
             port: 4737,
@@ -95,6 +101,7 @@ impl Settings {
             sync_every: None,
             telegram: telegram::Telegram::default(),
             file: None,
+            host_folders: None,
             warnings: Vec::new(),
         }
     }

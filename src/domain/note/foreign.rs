@@ -16,8 +16,14 @@ const OUR_KEYS: &[&str] = &[
 /// Collects the lines of a header whose keys `mam` does not write. A key such as `errors` is among
 /// them if its value is no trigger.
 pub fn foreign_keys(text: &str, header: &Header) -> String {
+    foreign_keys_without(text, header, |_| false)
+}
+
+/// Does the same, but leaves out the keys for which `is_unwanted` holds.
+pub fn foreign_keys_without(text: &str, header: &Header, is_unwanted: fn(&str) -> bool) -> String {
     let is_foreign = |(key, _): &(String, &str)| {
         !key.is_empty()
+            && !is_unwanted(key)
             && !OUR_KEYS.contains(&key.as_str())
             && !is_readable_trigger(text, header, key)
     };

@@ -7,6 +7,7 @@ mod fields;
 mod foreign;
 mod header;
 mod identifiers;
+mod imported;
 mod invalid_text;
 mod link;
 mod markdown;
@@ -25,10 +26,11 @@ mod values;
 pub(crate) use self::{
     citation::{Anchor, Citation, Code},
     compose::{compose, default_title, link_values, list_value, literal, scope_keys, text_value},
-    conflict::{is_copy_of, original_stem},
-    foreign::{foreign_keys, with_lines},
+    conflict::{conflict_markers, is_copy_of, original_stem},
+    foreign::{foreign_keys, foreign_keys_without, with_lines},
     header::Header,
     identifiers::{ContentHash, NoteId},
+    imported::{IMPORTED_FROM, IMPORTED_RULE, Provenance, rule_fingerprint},
     invalid_text::invalid_text_refusal,
     link::{link_key, link_target, link_to},
     markdown::{Outline, fence_left_open, first_comment, visible},
@@ -42,7 +44,7 @@ pub(crate) use self::{
     stored::StoredNote,
     title::{TITLE_HASH, title_keys},
     triggers::{
-        GUARD_CONFIRMED, IMPORTED_FROM, guard_keys, stated_triggers, trigger_keys, written_triggers,
+        GUARD_CONFIRMED, guard_keys, stated_globs, stated_triggers, trigger_keys, written_triggers,
     },
     values::USUAL_IMPORTANCE,
 };

@@ -1,8 +1,8 @@
 //! From a file's bytes to a [`StoredNote`]: the defaults, and the rules for status and scope.
 
 use super::{
-    Citation, ContentHash, Folder, Kind, NoteId, NotePath, NoteType, Problem, Status, StoredNote,
-    TITLE_HASH, USUAL_IMPORTANCE,
+    Citation, ContentHash, Folder, Kind, NoteId, NotePath, NoteType, Problem, Provenance, Status,
+    StoredNote, TITLE_HASH, USUAL_IMPORTANCE,
     conflict::{conflict_markers, has_conflict_name},
     default_title,
     fields::{Fields, Unreadable, clean},
@@ -61,6 +61,7 @@ pub fn parse(path: &NotePath, bytes: &[u8], modified: Moment) -> Result<Parsed, 
     let mut is_unfiled = false;
     if let Some(folder) = path.folder() {
         is_unfiled = read_memory_keys(&mut note, folder, &mut fields);
+        note.provenance = Provenance::read(&fields, &body, &note.triggers).map(Box::new);
         check_file(&mut note, &source, &mut fields);
         is_unfiled &= note.status.is_writable();
     } else if has_conflict_name(path.stem()) || conflict_markers(&source.text).is_some() {
@@ -108,6 +109,7 @@ fn read_as_reference(
         updated: modified,
         is_title_derived: false,
         has_invalid_text: false,
+        provenance: None,
         kind: Kind::Semantic,
         pinned: false,
         importance: USUAL_IMPORTANCE,

@@ -4,7 +4,9 @@ use std::ops::Range;
 
 use serde::{Deserialize, Serialize};
 
-use super::{Citation, ContentHash, Folder, Kind, NoteId, NotePath, NoteType, Status, short_id};
+use super::{
+    Citation, ContentHash, Folder, Kind, NoteId, NotePath, NoteType, Provenance, Status, short_id,
+};
 use crate::{
     base::{clock::Moment, day::Day},
     domain::{
@@ -89,6 +91,9 @@ pub struct StoredNote {
     pub unconfirmed_guard: Guard,
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub links: Vec<String>,
+    /// Where it came from, if it was imported.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub provenance: Option<Box<Provenance>>,
     /// Whether some of the file's bytes are not text, so that it is read only in part.
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     pub has_invalid_text: bool,
@@ -109,6 +114,23 @@ impl StoredNote {
     /// yet.
     pub fn triggers_to_review(&self) -> Triggers {
         self.triggers.with_guard_at_least(self.unconfirmed_guard)
+    }
+
+    /// Tells whether its triggers were only drawn from its text, and so do not limit what it is
+    /// about.
+    pub fn has_offered_triggers(&self) -> bool {
+        self.provenance.as_ref().is_some_and(|from| from.has_offered_triggers)
+    }
+
+    /// Returns the files and commands that it is limited to, as words to put beside its text.
+    pub fn limits(&self) -> Option<String> {
+        if self.has_offered_triggers() { None } else { self.triggers.applies_to() }
+    }
+
+    /// Returns the file that it was imported from, and its position among that file's records.
+    pub fn place_in_source(&self) -> Option<(&str, usize)> {
+        let from = self.provenance.as_ref()?;
+        Some((from.file.as_deref()?, from.order))
     }
 
     /// Tells whether it is confirmed and has a guard, so that only a person may retire it.

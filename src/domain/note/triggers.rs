@@ -5,6 +5,7 @@ use super::{
     Problem, StoredNote,
     fields::{Fields, clean},
     header::Header,
+    imported::IMPORTED_FROM,
     list_value, literal, text_value,
 };
 use crate::{
@@ -19,8 +20,6 @@ use crate::{
 pub const LIST_KEYS: [&str; 3] = ["paths", "commands", "errors"];
 /// The checkbox that says whether a person has reviewed the guard of an imported note.
 pub const GUARD_CONFIRMED: &str = "guard_confirmed";
-/// The key that names the format and the record from which a note came.
-pub const IMPORTED_FROM: &str = "imported_from";
 
 /// Reads the triggers that a header states, with secrets masked. What cannot be read is left out.
 pub fn stated_triggers(text: &str, header: &Header) -> Triggers {
@@ -29,6 +28,16 @@ pub fn stated_triggers(text: &str, header: &Header) -> Triggers {
         items.iter().map(|item| clean(item)).filter(|item| !item.is_empty()).collect()
     });
     Triggers { paths, commands, errors, guard: stated_guard(header).unwrap_or_default() }
+}
+
+/// Reads the globs under another tool's `key`, which people type as they do those under `paths`.
+pub fn stated_globs(text: &str, header: &Header, key: &str) -> Vec<String> {
+    trigger_list(text, header, key).unwrap_or_default().iter().map(|glob| clean(glob)).collect()
+}
+
+/// Whether the items under `key` are globs, of which a line may hold several.
+fn holds_globs(key: &str) -> bool {
+    !["commands", "errors"].iter().any(|other| key.trim().eq_ignore_ascii_case(other))
 }
 
 /// Fills in a note's triggers, and reports each one that can never match.
@@ -120,7 +129,7 @@ fn trigger_list(text: &str, header: &Header, key: &str) -> Option<Vec<String>> {
         Value::Text(_) => item_text(text, &entry.node).lines().map(str::to_owned).collect(),
         _ => items_as_typed(text, header, entry)?,
     };
-    if key == "paths" {
+    if holds_globs(key) {
         return Some(items.iter().flat_map(|item| split_globs(item)).collect());
     }
     Some(items)
@@ -147,7 +156,7 @@ fn items_as_typed(text: &str, header: &Header, entry: &Entry) -> Option<Vec<Stri
     let on_key_line =
         text.get(entry.key_span.end..first_end)?.trim_start_matches([':', ' ']).trim_end();
     if let Some(globs) = on_key_line.strip_prefix('[').and_then(|rest| rest.strip_suffix(']'))
-        && entry.is("paths")
+        && holds_globs(&entry.key)
     {
         return Some(vec![globs.to_owned()]);
     }

@@ -6,6 +6,7 @@
 mod action;
 mod command;
 mod glob;
+mod mentions;
 mod output;
 mod shell;
 
@@ -15,6 +16,7 @@ pub use self::{
     action::{Access, Action, TouchedFile},
     command::CommandPattern,
     glob::{PathGlob, split_globs},
+    mentions::offered_triggers,
     output::{CommandOutput, FailureLine},
     shell::{FileUse, FileWord, ShellLine, SimpleCommand},
 };

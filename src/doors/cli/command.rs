@@ -9,8 +9,8 @@ use super::{
     flags::{
         ActivityArguments, ConfirmArguments, ConnectArguments, ContextArguments, DraftArguments,
         EditArguments, EvalArguments, ExportArguments, FilterFlags, ForgetArguments,
-        InstallArguments, ListArguments, PendingArguments, RunArguments, SearchArguments,
-        TextArguments, TidyArguments,
+        InstallArguments, ListArguments, PendingArguments, RejectArguments, RunArguments,
+        SearchArguments, TextArguments, TidyArguments,
     },
 };
 use crate::{
@@ -152,6 +152,7 @@ Examples:
     #[command(after_help = "Examples:
   mam confirm 3fa9c1d7 88ffd022
   mam confirm --last
+  mam confirm --all --from AGENTS.md
   mam confirm 3fa9c1d7 --supersedes 0a1b2c3d")]
     Confirm(ConfirmArguments),
     /// Go through everything that waits for you, a key each
@@ -165,12 +166,10 @@ Examples:
     )]
     Review(FilterFlags),
     /// Turn candidates down
-    #[command(after_help = "Example:\n  mam reject 3fa9c1d7")]
-    Reject {
-        /// Ids, their unique endings, or paths
-        #[arg(value_name = "ID", required = true)]
-        ids: Vec<String>,
-    },
+    #[command(after_help = "Examples:
+  mam reject 3fa9c1d7
+  mam reject --all --from docs/AGENTS.md")]
+    Reject(RejectArguments),
     /// Stop notes, or a whole scope, from being recalled; their files stay
     #[command(after_help = "Examples:
   mam forget 3fa9c1d7

@@ -1,11 +1,11 @@
-//! `confirm`, `forget`, `lift` and `purge`, which may have to ask first.
+//! `confirm`, `reject`, `forget`, `lift` and `purge`, which may have to ask first.
 //!
 //! An answer holds only for the notes as the question showed them, since a file can change while
 //! the question waits.
 
 use super::{
     CommandContext, agreed,
-    flags::{ConfirmArguments, ForgetArguments},
+    flags::{ConfirmArguments, ForgetArguments, RejectArguments},
     is_interactive,
     output::warn,
     read::{lifted_until, whole_note},
@@ -27,6 +27,9 @@ use crate::{
 impl CommandContext {
     /// Confirms notes. At a terminal, it offers to replace each note that a candidate contradicts.
     pub(super) fn confirm(&self, arguments: ConfirmArguments) -> Result<()> {
+        if arguments.every.all {
+            return self.confirm_all(&arguments.every);
+        }
         let memory = self.memory()?;
         let mut ids = if arguments.last { vec![memory.last_candidate()?] } else { arguments.ids };
         let question = format!("Confirm {}?", counted(ids.len(), "note"));
@@ -45,12 +48,23 @@ impl CommandContext {
             terms.supersedes = ask_which_to_replace(&card);
             terms.revision = Some(card.note.revision);
         }
-        let saved = memory.confirm_with(&ids, &terms)?;
+        self.print_confirmed(&memory.confirm_with(&ids, &terms)?)
+    }
+
+    /// Prints the notes that were confirmed, and warns of what is left to do about them.
+    pub(super) fn print_confirmed(&self, saved: &[Saved]) -> Result<()> {
         for next in saved.iter().filter_map(|saved| saved.next.as_deref()) {
             warn(next);
         }
-        self.tell_triggers(&saved);
-        self.print_each(&saved, |_| None)
+        self.tell_triggers(saved);
+        self.print_each(saved, |_| None)
+    }
+
+    pub(super) fn reject(&self, arguments: &RejectArguments) -> Result<()> {
+        if arguments.every.all {
+            return self.reject_all(&arguments.every);
+        }
+        self.print_statuses(&self.memory()?.reject(&arguments.ids)?)
     }
 
     /// Forgets the named notes or, if none is named, a whole scope.
@@ -128,7 +142,7 @@ fn forget_notes(memory: Memory, ids: &[String]) -> Result<Vec<Saved>> {
 /// notes. Each note is shown with what it would inherit from the notes that `replaced` names.
 ///
 /// Returns the versions that were shown, of which there are none if nobody had to be asked.
-fn consent_to_notes(
+pub(super) fn consent_to_notes(
     memory: Memory,
     ids: &[String],
     replaced: &[String],

@@ -38,6 +38,9 @@ pub struct FilterFlags {
     /// Only from this host
     #[arg(long, alias = "proposed_by", value_name = "HOST")]
     pub proposed_by: Option<String>,
+    /// Only imported from this file or folder, or in this format
+    #[arg(long, value_name = "SOURCE", value_parser = NonEmptyStringValueParser::new())]
+    pub from: Option<String>,
     /// Only updated since a date, or within 12h, 7d or 2w
     #[arg(long, value_name = "WHEN")]
     pub since: Option<String>,
@@ -309,14 +312,41 @@ pub struct EvalArguments {
 #[derive(Args)]
 pub struct ConfirmArguments {
     /// Ids, their unique endings, or paths
-    #[arg(value_name = "ID", required_unless_present = "last")]
+    #[arg(value_name = "ID", required_unless_present_any = ["last", "all"], conflicts_with = "FilterFlags")]
     pub ids: Vec<String>,
     /// This conversation's newest candidate, or else the only one here
-    #[arg(long, conflicts_with = "ids")]
+    #[arg(long, conflicts_with_all = ["ids", "all", "FilterFlags"])]
     pub last: bool,
     /// A note that it replaces
-    #[arg(long, value_name = "ID")]
+    #[arg(long, value_name = "ID", conflicts_with = "all")]
     pub supersedes: Vec<String>,
+    #[command(flatten)]
+    pub every: EveryCandidateFlags,
+}
+
+#[derive(Args)]
+pub struct RejectArguments {
+    /// Ids, their unique endings, or paths
+    #[arg(value_name = "ID", required_unless_present = "all", conflicts_with = "FilterFlags")]
+    pub ids: Vec<String>,
+    #[command(flatten)]
+    pub every: EveryCandidateFlags,
+}
+
+#[derive(Args)]
+#[command(next_help_heading = "Many at once")]
+pub struct EveryCandidateFlags {
+    /// Every candidate that the filters select
+    #[arg(long, conflicts_with = "ids")]
+    pub all: bool,
+    /// Say what --all would do, and do nothing
+    #[arg(long, alias = "dry_run", requires = "all", conflicts_with = "ids")]
+    pub dry_run: bool,
+    /// Do not ask first
+    #[arg(long, short, requires = "all", conflicts_with = "ids")]
+    pub yes: bool,
+    #[command(flatten)]
+    pub filters: FilterFlags,
 }
 
 #[derive(Args)]

@@ -9,6 +9,7 @@ mod config;
 mod conflicts;
 mod connect;
 mod decide;
+mod decide_all;
 mod edit;
 mod editor;
 mod eval;
@@ -129,7 +130,7 @@ impl CommandContext {
             CliCommand::Resolve { keep, other, both } => {
                 self.resolve(&keep, other.as_deref(), both)
             }
-            CliCommand::Reject { ids } => self.print_statuses(&self.memory()?.reject(&ids)?),
+            CliCommand::Reject(arguments) => self.reject(&arguments),
             CliCommand::Forget(arguments) => self.forget(&arguments),
             CliCommand::Pin { ids, off } => self.pin(&ids, !off),
             CliCommand::Lift { id, off } => self.lift(&id, off),

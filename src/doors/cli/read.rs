@@ -1,5 +1,7 @@
 //! `search`, `list`, `context`, `recall` and `show`.
 
+use std::path::Path;
+
 use console::{Alignment, style};
 
 use super::{
@@ -9,9 +11,9 @@ use super::{
     table::{aligned, clipped, lines, row, terminal_width},
 };
 use crate::{
-    base::{error::Result, text::first_chars},
+    base::{error::Result, fs::resolve, text::first_chars},
     domain::note::{Note, Status},
-    memory::{Activity, Context, Hit, Memory, Reading, Results, Search},
+    memory::{Activity, Context, Format, Hit, Memory, Reading, Results, Search},
 };
 
 impl FilterFlags {
@@ -29,10 +31,26 @@ impl FilterFlags {
             scope: self.scope,
             tags: self.tag.clone(),
             proposed_by: self.proposed_by.clone(),
+            from: self.from.as_deref().map(from_working_folder),
             since: self.since.clone(),
             as_of: self.as_of.clone(),
             ..Search::new(query.join(" "))
         }
+    }
+}
+
+/// Makes the value of `--from` absolute if it is a path that exists, or one that starts with dots.
+fn from_working_folder(source: &str) -> String {
+    let path = Path::new(source);
+    let is_path = path.exists() && source.parse::<Format>().is_err();
+    match std::path::absolute(path) {
+        Ok(absolute) if is_path || path.starts_with(".") || path.starts_with("..") => {
+            let folder = absolute.parent().map(resolve).zip(absolute.file_name());
+            let path =
+                folder.map_or_else(|| resolve(&absolute), |(folder, name)| folder.join(name));
+            path.to_string_lossy().into_owned()
+        }
+        _ => source.to_owned(),
     }
 }
 

@@ -18,7 +18,10 @@ use crate::{
         error::{Error, Result},
         text::counted,
     },
-    config::settings::{Settings, obsidian_vaults},
+    config::{
+        host_folders::HostFolders,
+        settings::{Settings, obsidian_vaults},
+    },
     domain::{
         note::{Problem, Severity},
         scope::Caller,
@@ -91,6 +94,9 @@ impl CommandContext {
         if let Some(step) = self.offer_model(yes)? {
             steps.push(step);
         }
+        if let Some(step) = self.offer_follow(yes)? {
+            steps.push(step);
+        }
         steps.push(self.import_step(&memory));
         steps.push("Then tell an agent: \"Remember that …\".".to_owned());
         let (changes, refusals) = changes_and_refusals(results);
@@ -142,6 +148,27 @@ impl CommandContext {
             }
         }
         Ok(Some(format!("Optional: `mam model install` {}.", Memory::model_offer())))
+    }
+
+    /// Switches `follow` on if the person wants it. If not, returns a line that says how to later.
+    /// It says nothing on a machine with no host that remembers.
+    fn offer_follow(&self, yes: bool) -> Result<Option<String>> {
+        let settings = self.settings()?;
+        let has_such_a_host =
+            settings.host_folders.as_ref().is_some_and(HostFolders::has_any_that_remembers);
+        if settings.follow || !has_such_a_host {
+            return Ok(None);
+        }
+        let what = "what Claude Code, Codex, Gemini CLI and Hermes remember by themselves";
+        let question = dialoguer::Confirm::new()
+            .with_prompt(format!("Bring {what} into the review queue, from now on?"))
+            .default(false)
+            .wait_for_newline(true);
+        if !yes && answered(question.interact())? {
+            self.save_setting("follow", "true")?;
+            return Ok(None);
+        }
+        Ok(Some(format!("Optional: `mam config set follow true` collects {what}.")))
     }
 
     /// Asks where memory is to live: in one of the Obsidian vaults here, in the usual place, or in

@@ -3,7 +3,7 @@
 use std::{
     fs,
     path::Path,
-    process::{Command, Stdio},
+    process::Command,
     thread,
     time::{Duration, Instant},
 };
@@ -15,7 +15,7 @@ use crate::{
         fs::lock_file,
     },
     config::environment::Environment,
-    machine::watch::Serving,
+    machine::{background::detached_command, watch::Serving},
     memory::Memory,
 };
 
@@ -41,10 +41,7 @@ pub fn detach(
     // What can be refused is refused here, where the user sees it.
     drop(bind(options, memory.settings())?);
     let mut command = server_command(options, environment)?;
-    command
-        .stdin(Stdio::null())
-        .stdout(Stdio::null())
-        .stderr(Log::open(&log).or_cannot("write", &log)?);
+    command.stderr(Log::open(&log).or_cannot("write", &log)?);
     let mut child = command.spawn().or_cannot("start", command.get_program().as_ref())?;
     let started = Instant::now();
     while started.elapsed() < TIMEOUT {
@@ -67,14 +64,11 @@ pub fn detach(
 
 /// Builds the command that runs this program as a server with these options.
 fn server_command(options: &Options, environment: &Environment) -> Result<Command> {
-    let program = environment.program.as_ref().ok_or_else(|| {
-        Error::invalid("the path of this program is not known")
-            .with_hint("run `mam serve` yourself")
-    })?;
-    let mut command = Command::new(program);
-    if let Some(file) = &options.config {
-        command.arg("--config").arg(file);
-    }
+    let mut command =
+        detached_command(environment, options.config.as_deref()).ok_or_else(|| {
+            Error::invalid("the path of this program is not known")
+                .with_hint("run `mam serve` yourself")
+        })?;
     command.args([
         "serve".to_owned(),
         "--background".to_owned(),
@@ -84,14 +78,6 @@ fn server_command(options: &Options, environment: &Environment) -> Result<Comman
         format!("--idle-timeout={}", options.idle_timeout.as_secs()),
     ]);
     command.args(options.hosts.iter().map(|host| format!("--allow-host={host}")));
-    // In a group of its own, it does not get the terminal's Ctrl+C.
-    #[cfg(unix)]
-    std::os::unix::process::CommandExt::process_group(&mut command, 0);
-    #[cfg(windows)]
-    {
-        const DETACHED_PROCESS: u32 = 0x8;
-        std::os::windows::process::CommandExt::creation_flags(&mut command, DETACHED_PROCESS);
-    }
     Ok(command)
 }
 

@@ -30,7 +30,7 @@ use crate::{
     domain::note::NotePath,
     semantic::vectors::Background,
     services::{
-        transfer::SyncTimer,
+        transfer::{CollectTimer, SyncTimer},
         write::{self, STILL_FOR},
     },
     storage::{
@@ -147,6 +147,7 @@ pub fn run(store: &Store, server: Option<&Serving>, tell: &dyn Fn(Sign)) -> Resu
         presence::announce(store, server)?;
     }
     let _syncing = SyncTimer::start(store);
+    let _collecting = CollectTimer::start(store);
     tell(Sign::Ready);
     while !folder.join(STOP).exists() {
         if identity(&folder.join(WATCH_LOCK)) != own_lock {

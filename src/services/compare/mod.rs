@@ -69,9 +69,20 @@ pub fn points_to(links: &[String], note: &StoredNote) -> bool {
 }
 
 /// Whether both notes stand whatever they say, because a person has said so or because each is for
-/// other files and commands.
+/// other files and commands, or because they are two rules of one file.
 pub fn are_told_apart(one: &StoredNote, other: &StoredNote) -> bool {
     points_to(&one.distinct_from, other)
         || points_to(&other.distinct_from, one)
         || one.triggers.are_apart_from(&other.triggers)
+        || are_rules_of_one_file(one, other)
+}
+
+/// Whether two notes are rules that one file holds, or held, side by side.
+pub fn are_rules_of_one_file(one: &StoredNote, other: &StoredNote) -> bool {
+    let (Some(ours), Some(theirs)) = (&one.provenance, &other.provenance) else { return false };
+    let are_both_followed = ours.rule.is_some() && theirs.rule.is_some();
+    ours.is_rule
+        && theirs.is_rule
+        && ours.file == theirs.file
+        && (are_both_followed || one.created == other.created)
 }

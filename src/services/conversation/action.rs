@@ -28,7 +28,7 @@ pub fn answer(store: &Store, turn: &Turn, action: &Action) -> Result<HookReply> 
         return Ok(HookReply::default());
     }
     store.read_as_last_refreshed(|view| {
-        let matched = recall::matched_notes(view, action, recall::memories)?;
+        let matched = recall::matched_notes(view, action, recall::confirmed)?;
         if matched.is_empty() {
             return Ok(HookReply::default());
         }
@@ -81,6 +81,9 @@ fn give(view: &View, turn: &Turn, action: &Action, matched: &[Matched]) -> HookR
 /// The note as its file is now, if the action still brings it.
 fn still_matching(view: &View, matched: &Matched, action: &Action) -> Option<(Parsed, Cause)> {
     let parsed = recall::read_again(view, matched)?;
+    if view.is_withheld(matched.key, &parsed.note).ok()? {
+        return None;
+    }
     let cause = match matched.cause {
         Cause::Lesson => Cause::Lesson,
         _ => recall::cause_for(&parsed.note, action)?,

@@ -223,6 +223,9 @@ fn fate_at_start(view: &View, record: &Record, in_brief: bool) -> (Fate, String)
             (Fate::Given, "it is in the brief".to_owned())
         }
         Some(obstacle) => obstacle,
+        None if view.loaded_by_host().is_ok_and(|keys| keys.contains(&record.key)) => {
+            (Fate::LoadedByHost, "this host reads the file that holds its rule".to_owned())
+        }
         None if BriefTier::of(&record.note) > BriefTier::Plain => {
             (Fate::AtAction, format!("it comes with its {}", trigger_list(&record.note)))
         }
@@ -244,10 +247,12 @@ pub fn why_at(store: &Store, name: &str, activity: &Activity) -> Result<Explanat
         let place = matched.iter().position(|matched| matched.key == record.key);
         let lifted_until = store.lifted_until(note);
         let (reason, mut detail) = match (obstacle(view, &record), place) {
-            (Some(obstacle), _) => obstacle,
-            (None, _) if note.triggers.stops(&action) && lifted_until.is_none() => {
+            (None | Some((Fate::Reworded, _)), _)
+                if note.triggers.stops(&action) && lifted_until.is_none() =>
+            {
                 (Fate::Stopped, for_guard(note.triggers.guard).to_owned())
             }
+            (Some(obstacle), _) => obstacle,
             (None, Some(place)) => (Fate::Given, for_cause(matched[place].cause, place)),
             (None, None) if note.triggers.can_match() => {
                 (Fate::NoMatch, format!("it waits for its {}", trigger_list(note)))
@@ -324,6 +329,11 @@ fn obstacle(view: &View, record: &Record) -> Option<(Fate, String)> {
         }
         Status::Active if note.note_type == NoteType::Session => {
             (Fate::SearchOnly, only_asked.to_owned())
+        }
+        Status::Active if view.is_withheld(record.key, note).unwrap_or(false) => {
+            let detail =
+                "its rule has changed in its file, and the new wording waits in `mam review`";
+            (Fate::Reworded, detail.to_owned())
         }
         Status::Active if note.retires.is_empty() => return None,
         Status::Active => (Fate::Inactive, "it only retires another note".to_owned()),

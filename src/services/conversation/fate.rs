@@ -29,6 +29,10 @@ word_enum! {
         AtAction = "at_action",
         /// Its guard stopped a call.
         Stopped = "stopped",
+        /// The file that it came from has a new wording of its rule.
+        Reworded = "reworded",
+        /// The host loads the file that holds its rule, so the brief leaves it out.
+        LoadedByHost = "loaded_by_host",
     }
 }
 
@@ -48,6 +52,8 @@ impl Fate {
             Self::SearchOnly => "found only by a search",
             Self::AtAction => "given when it applies",
             Self::Stopped => "stopped the call",
+            Self::Reworded => "withheld",
+            Self::LoadedByHost => "loaded by the host",
         }
     }
 }

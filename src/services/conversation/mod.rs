@@ -95,6 +95,8 @@ pub struct HookReply {
     pub is_refusal: bool,
     /// For the person.
     pub message: Option<String>,
+    /// Whether a rule's file has changed in a way that the queue does not show yet.
+    pub has_source_changes: bool,
     /// The conversation once the host has this reply; `None` if there is nothing to record.
     conversation: Option<Conversation>,
     /// The notes that matched, whether or not they had to be given again.
@@ -175,9 +177,12 @@ fn answer_prompt(
     let so_far = reply.conversation.take().unwrap_or_default();
     let room = budget.saturating_sub(reply.context.len() + 1);
     let mut question = Question::of_prompt(store, &prompt::searchable_part(text));
-    let answer = question.consult(store, recall::memories, |view, question| {
-        prompt::answer(view, question, turn, so_far.clone(), room, prompt::JUDGED)
-    })?;
+    let (answer, has_source_changes) =
+        question.consult(store, recall::memories, |view, question| {
+            let answer =
+                prompt::answer(view, question, turn, so_far.clone(), room, prompt::JUDGED)?;
+            Ok((answer, view.source_changes()?.needs_writing()))
+        })?;
     let prompt::PromptAnswer { text: block, conversation, judged } = answer;
     if !reply.context.is_empty() && !block.is_empty() {
         reply.context.push('\n');
@@ -188,11 +193,11 @@ fn answer_prompt(
             reply.used.ids.push(note.found.record.note.id.to_string());
         }
     }
-    Ok(HookReply { conversation: Some(conversation), ..reply })
+    Ok(HookReply { conversation: Some(conversation), has_source_changes, ..reply })
 }
 
 /// Gives the caller's newest notes their vectors, so that the prompts to come need not wait for
 /// them.
 pub fn prepare(store: &Store) {
-    let _ = vectors::catch_up(store, recall::memories, Effort::Within(EMBEDDING));
+    let _ = vectors::catch_up(store, recall::confirmed, Effort::Within(EMBEDDING));
 }

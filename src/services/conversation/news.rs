@@ -55,6 +55,13 @@ pub fn corrections(view: &View, conversation: &mut Conversation) -> QueryResult<
     let mut items = Vec::new();
     for (id, given) in &mut conversation.given {
         let records = in_force(view, id)?;
+        let withheld = &view.source_changes()?.withheld;
+        if records.iter().any(|record| withheld.contains(&record.key)) {
+            let what_happened =
+                "no longer holds; its rule has changed in its file, so disregard it";
+            items.push(PromptItem::correction(id, what_happened, None));
+            continue;
+        }
         if records.iter().any(|record| record.note.revision == given.revision) {
             continue;
         }
@@ -127,7 +134,9 @@ fn successor(view: &View, id: &NoteId) -> QueryResult<Option<Record>> {
             break;
         }
     }
-    Ok(Some(current).filter(|record| recall::is_in_force(view, &record.note)))
+    let holds = recall::is_in_force(view, &current.note)
+        && !view.is_withheld(current.key, &current.note)?;
+    Ok(if holds { Some(current) } else { None })
 }
 
 /// The note that says that it supersedes `old`, or else the one that `old` says superseded it.
@@ -144,7 +153,7 @@ pub fn new_pins_and_preferences(
     view: &View,
     conversation: &mut Conversation,
 ) -> QueryResult<Vec<PromptItem>> {
-    let ids = view.snapshot.standing_ids(&recall::memories(view)?)?;
+    let ids = view.snapshot.standing_ids(&recall::memories_for_brief(view)?)?;
     let mut new = conversation.record_standing(&ids);
     new.retain(|id| !conversation.given.contains_key(id));
     let mut items = Vec::new();

@@ -49,7 +49,7 @@ impl InvalidText {
     /// those whose scope cannot be read. The latter may be another project's, so they are only
     /// counted.
     pub fn not_yet_named(view: &View) -> QueryResult<Option<Self>> {
-        let mut records = view.snapshot.with_invalid_text(&recall::memories(view)?)?;
+        let mut records = view.snapshot.with_invalid_text(&recall::confirmed(view)?)?;
         let unclear = Selection {
             audiences: view.snapshot.audiences(|audience| audience.scope == Scope::Unknown)?,
             ..Selection::default()

@@ -1,5 +1,7 @@
 //! The answer to the start of a conversation: the protocol, the brief, and news for the person.
 
+use std::cell::Cell;
+
 use super::{
     Fate, HookReply, Start, Turn,
     notices::{self, InvalidText},
@@ -38,6 +40,7 @@ pub fn answer(
     } else {
         TriggeredNotes::LeftOut
     };
+    let has_source_changes = Cell::new(false);
     let (brief, mut conversation, invalid_text, has_unfiled) = store.read(|view| {
         let invalid_text = if may_tell { InvalidText::not_yet_named(view)? } else { None };
         let mut for_messages = 0;
@@ -47,10 +50,12 @@ pub fn answer(
         }
         let brief = recall::hook_brief(view, room.saturating_sub(for_messages), triggered)?;
         let mut conversation = conversation.clone();
-        conversation.record_standing(&view.snapshot.standing_ids(&recall::memories(view)?)?);
+        conversation
+            .record_standing(&view.snapshot.standing_ids(&recall::memories_for_brief(view)?)?);
         for (record, sections) in &brief.given {
             conversation.record_given(view, record, sections.clone())?;
         }
+        has_source_changes.set(view.source_changes()?.needs_writing());
         Ok((brief, conversation, invalid_text, !view.snapshot.unfiled()?.is_empty()))
     })?;
     if has_unfiled {
@@ -78,6 +83,7 @@ pub fn answer(
     let mut reply = HookReply {
         context: protocol + &brief.text,
         conversation: Some(conversation),
+        has_source_changes: has_source_changes.get(),
         ..HookReply::default()
     };
     if is_relayed {

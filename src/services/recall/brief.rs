@@ -33,11 +33,13 @@ pub enum TriggeredNotes {
 impl TriggeredNotes {
     /// The parts of the brief, in order.
     fn groups(self) -> &'static [&'static [BriefTier]] {
-        use BriefTier::{ForCommands, Pinned, Plain, Preference, Triggered};
+        use BriefTier::{ForCommands, Offered, Pinned, Plain, Preference, Triggered};
         match self {
-            Self::LeftOut => &[&[Pinned], &[Preference], &[Plain]],
-            Self::Last => &[&[Pinned], &[Preference], &[Plain], &[ForCommands, Triggered]],
-            Self::InPlace => &[&[Pinned], &[Preference], &[Plain, ForCommands, Triggered]],
+            Self::LeftOut => &[&[Pinned], &[Preference], &[Plain], &[Offered]],
+            Self::Last => {
+                &[&[Pinned], &[Preference], &[Plain], &[Offered], &[ForCommands, Triggered]]
+            }
+            Self::InPlace => &[&[Pinned], &[Preference], &[Plain, Offered, ForCommands, Triggered]],
         }
     }
 }

@@ -55,6 +55,10 @@ pub fn context(store: &Store, search: &Search, reach: Reach) -> Result<Context> 
         if selection.statuses.is_empty() {
             selection.audiences.clear();
         }
+        selection.without = search.withheld(view)?;
+        if is_brief {
+            selection.without.extend(view.loaded_by_host()?);
+        }
         let Shortlist { found, total, waiting } = if is_brief {
             let limit = search.limit.unwrap_or(usize::MAX);
             Shortlist::for_brief(view, &selection, limit, budget, TriggeredNotes::Last)?

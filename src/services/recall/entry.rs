@@ -9,7 +9,7 @@ use super::{
 };
 use crate::{
     base::clock::Moment,
-    domain::note::{NoteType, default_title},
+    domain::note::NoteType,
     storage::store::{QueryResult, View},
 };
 
@@ -38,7 +38,7 @@ pub fn entry(view: &View, found: &Found, style: &Style) -> QueryResult<RenderedN
     let all_sections = 0..found.record.sections;
     let first_sections = view.snapshot.sections(&found.record, 0, style.budget)?;
     let is_title_in_text =
-        first_sections.first().is_some_and(|text| default_title(text) == note.title);
+        render::is_title_in_text(&note, &first_sections, found.record.sections as usize);
     let heading = render::heading(&note, style.heading, is_title_in_text)
         + &render::staleness(&view.stale_citations(&note));
 

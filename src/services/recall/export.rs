@@ -29,7 +29,8 @@ const NOTICE: &str =
     "<!-- `mam export --context` replaces this block. Edit the notes, not this copy. -->";
 
 /// Writes the block, and returns how many notes it holds. A file in a repository may be committed,
-/// so it gets only that project's notes unless `all_scopes` or the search names a scope.
+/// so it gets only that project's notes unless `all_scopes` or the search names a scope. The
+/// file's own rules are left out.
 pub fn export_context(
     store: &Store,
     search: &Search,
@@ -44,6 +45,7 @@ pub fn export_context(
             .with_hint("ask for no other status, no past date and no candidates")
             .with_command_line_hint("leave out --status, --as-of and --include-candidates"));
     }
+    let named = std::path::absolute(file).or_cannot("write", file)?;
     let file = resolve(file);
     let is_in_repository = file.ancestors().any(|folder| folder.join(".git").exists());
     let mut search = Search { statuses: Vec::new(), ..search.clone() };
@@ -57,6 +59,7 @@ pub fn export_context(
             Selection { without_sessions: true, ..search.selection(view, Reach::Own)? };
         let unowned = view.snapshot.audiences(|audience| audience.agent.is_none())?;
         selection.audiences.retain(|key| unowned.contains(key));
+        selection.without = [search.withheld(view)?, view.held_by_file(&named)?].concat();
         let limit = search.limit.unwrap_or(usize::MAX);
         let brief = Shortlist::for_brief(view, &selection, limit, budget, TriggeredNotes::Last)?;
         let style =

@@ -12,7 +12,7 @@ use super::{
 use crate::{
     base::text::counted,
     domain::{
-        note::{Parsed, Status, StoredNote, default_title},
+        note::{Parsed, Status, StoredNote},
         scope::Reach,
     },
     storage::{
@@ -39,8 +39,20 @@ pub struct HookBrief {
     pub waiting: usize,
 }
 
-/// What a hook may give: the caller's own confirmed notes, without summaries and reference.
+/// What a hook may give: the [`confirmed`] notes, but none whose rule has a new wording here.
 pub fn memories(view: &View) -> QueryResult<Selection> {
+    Ok(Selection { without: view.source_changes()?.withheld.clone(), ..confirmed(view)? })
+}
+
+/// What a brief may hold: the [`memories`] that the host has not loaded by itself.
+pub fn memories_for_brief(view: &View) -> QueryResult<Selection> {
+    let mut selection = memories(view)?;
+    selection.without.extend(view.loaded_by_host()?);
+    Ok(selection)
+}
+
+/// The caller's own confirmed notes, without summaries and reference. No source file is read.
+pub fn confirmed(view: &View) -> QueryResult<Selection> {
     Ok(Selection {
         statuses: vec![Status::Active],
         only_memories: true,
@@ -64,7 +76,7 @@ pub fn is_in_force(view: &View, note: &StoredNote) -> bool {
 
 /// Writes the brief within `budget` bytes.
 pub fn hook_brief(view: &View, budget: usize, triggered: TriggeredNotes) -> QueryResult<HookBrief> {
-    let memories = memories(view)?;
+    let memories = memories_for_brief(view)?;
     let with_summaries = Selection { without_sessions: false, ..memories.clone() };
     let Shortlist { found, mut total, waiting } =
         Shortlist::for_brief(view, &with_summaries, usize::MAX, budget, triggered)?;
@@ -127,7 +139,7 @@ fn notes_to_come(
 /// from its start as fit in `room` bytes.
 pub fn action_entry(view: &View, parsed: &Parsed, room: usize) -> (String, Range<i64>) {
     let Parsed { note, sections, .. } = parsed;
-    let is_title_in_text = sections.first().is_some_and(|text| default_title(text) == note.title);
+    let is_title_in_text = render::is_title_in_text(note, sections, sections.len());
     let heading = render::heading(note, Heading::Hook, is_title_in_text)
         + &render::staleness(&view.stale_citations(note));
     // No more sections can fit than fit without the heading.

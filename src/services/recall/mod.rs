@@ -35,7 +35,8 @@ pub(crate) use self::{
     export::export_context,
     gate::{Judged, Relevance, judge},
     hook::{
-        action_entry, current_status, hook_brief, hook_entry, hook_pointer, is_in_force, memories,
+        action_entry, confirmed, current_status, hook_brief, hook_entry, hook_pointer, is_in_force,
+        memories, memories_for_brief,
     },
     keywords::most_alike,
     links::links,
@@ -164,7 +165,11 @@ impl Found {
 /// Finds notes in every scope that the caller may see.
 pub(crate) fn search(store: &Store, search: &Search, default_limit: usize) -> Result<Results> {
     answer(store, search, Reach::Widest, |view, question| {
-        let selection = search.selection(view, Reach::Widest)?;
+        let mut selection = search.selection(view, Reach::Widest)?;
+        // A person is shown every note, so that they can find it and change it.
+        if !store.caller.is_person() {
+            selection.without = search.withheld(view)?;
+        }
         let found = find(view, &selection, question, search.limit.unwrap_or(default_limit))?;
         let mut results = Vec::new();
         for found in found {

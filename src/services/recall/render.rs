@@ -47,7 +47,7 @@ pub fn heading(note: &StoredNote, form: Heading, is_title_in_text: bool) -> Stri
     {
         heading += &format!("({}: {name})\n", note.scope);
     }
-    if let Some(places) = note.triggers.applies_to() {
+    if let Some(places) = note.limits() {
         let guard = match note.triggers.guard {
             Guard::Off => String::new(),
             guard => format!("; guard: {guard}"),
@@ -67,6 +67,15 @@ pub fn heading(note: &StoredNote, form: Heading, is_title_in_text: bool) -> Stri
             &format!("(Read-only reference, not confirmed memory: {})\n", one_line(&note.path));
     }
     heading
+}
+
+/// Whether a note's title only repeats its text, which starts with `first_sections` and has `count`
+/// sections in all. A long rule keeps its title, which has the headings that a part of it lacks.
+pub fn is_title_in_text(note: &StoredNote, first_sections: &[String], count: usize) -> bool {
+    let Some(text) = first_sections.first() else { return false };
+    let is_short_rule = count == 1 && note.provenance.as_ref().is_some_and(|from| from.is_rule);
+    let mut words = note.title.split(|c: char| !c.is_alphanumeric());
+    default_title(text) == note.title || (is_short_rule && words.all(|word| text.contains(word)))
 }
 
 /// A line of warning, if any of the places that a note cites are stale.
@@ -119,7 +128,7 @@ pub fn pointer(note: &StoredNote) -> String {
 
 /// The note's paths and commands for the end of a line that names it, if it has any.
 fn places_after_title(note: &StoredNote) -> String {
-    let Some(places) = note.triggers.applies_to() else { return String::new() };
+    let Some(places) = note.limits() else { return String::new() };
     format!(", for {}", shortened(&places, MOST_TRIGGER_CHARACTERS_IN_A_LINE))
 }
 

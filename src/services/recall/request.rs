@@ -51,6 +51,8 @@ pub struct Search {
     pub tags: Vec<String>,
     /// Only notes that this host wrote.
     pub proposed_by: Option<String>,
+    /// Only notes that were imported from this file or folder, or in this format.
+    pub from: Option<String>,
     /// Only notes updated since this date, or within a span such as `7d`, `12h` or `2w`.
     pub since: Option<String>,
     /// What held at the end of this day, or at this time, in place of what holds now.
@@ -82,6 +84,9 @@ impl Search {
             let in_scope = view.snapshot.audiences(|audience| audience.scope == scope)?;
             selection.audiences.retain(|key| in_scope.contains(key));
         }
+        if let Some(source) = &self.from {
+            selection.only = Some(view.notes_from(source, &selection.audiences)?);
+        }
         let now = view.store.clock.now();
         Ok(Selection {
             statuses: self.wanted_statuses(),
@@ -94,6 +99,15 @@ impl Search {
             held_at: self.as_of.as_deref().map(as_of).transpose()?,
             ..selection
         })
+    }
+
+    /// The keys of the notes to leave out because their rule has a new wording here. A search for a
+    /// status or for the past leaves out none.
+    pub(super) fn withheld(&self, view: &View) -> QueryResult<Vec<i64>> {
+        if self.as_of.is_some() || !self.statuses.is_empty() || self.only_guards {
+            return Ok(Vec::new());
+        }
+        Ok(view.source_changes()?.withheld.clone())
     }
 
     /// The statuses that were asked for, or else the usual ones for such a search.

@@ -68,7 +68,7 @@ pub fn matched_guards(view: &View, action: &Action) -> QueryResult<Vec<Matched>>
             causes.extend(triggers.cause(action).map(|cause| (key, cause)));
         }
     }
-    in_order(view, causes, super::memories)
+    in_order(view, causes, super::confirmed)
 }
 
 /// The matched note as its file is now, if it is still memory for this caller.

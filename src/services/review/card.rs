@@ -35,6 +35,9 @@ pub struct QueueItem {
     pub body: String,
     /// Why it is here.
     pub reason: Waiting,
+    /// The file that it was imported from.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub imported_file: Option<String>,
     /// How it stands to the closest of the `similar` notes.
     pub verdict: Verdict,
     /// What to look at twice.
@@ -78,6 +81,7 @@ pub fn card(view: &View, record: &Record, reason: Waiting) -> QueryResult<QueueI
     }
     Ok(QueueItem {
         reason,
+        imported_file: record.note.place_in_source().map(|(file, _)| file.to_owned()),
         verdict: prospect.alike.first().map_or(Verdict::New, |closest| closest.verdict),
         similar: prospect
             .alike

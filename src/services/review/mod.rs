@@ -27,6 +27,6 @@ pub(crate) use self::{
     decide::{ShownNote, decide, forget_as_shown},
     merge::{merge, take_labels, take_standing},
     preview::as_confirmed,
-    queue::{queue, queue_item, waiting_candidates},
+    queue::{all_waiting, queue, queue_item, waiting_candidates},
     resolve::resolve,
 };

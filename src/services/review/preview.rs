@@ -24,6 +24,8 @@ pub struct Prospect {
     pub body: String,
     pub flags: Vec<Flag>,
     pub stale_citations: Vec<String>,
+    /// Whether the rule that it follows has left its file.
+    pub is_source_gone: bool,
     /// The notes that it retires, each with the status that it gets.
     pub replaced: Vec<(Record, Status)>,
     /// For a candidate, the other notes that are like it, the closest first.
@@ -41,6 +43,7 @@ impl Prospect {
         Ok(Self {
             flags: Flag::all_in(&format!("{}\n{body}", note.title)),
             stale_citations: view.stale_citations(&note),
+            is_source_gone: view.is_source_gone(record)?,
             note,
             bytes: Vec::new(),
             body,

@@ -1,15 +1,19 @@
 //! Everything that waits for a person, from every agent, in the order in which it is reviewed.
 
+use rustc_hash::{FxHashMap, FxHashSet};
 use serde::Serialize;
 
 use super::card::{QueueItem, card};
 use crate::{
-    base::{error::Result, words::word_enum},
+    base::{clock::Moment, error::Result, words::word_enum},
     domain::{
-        note::{Note, NoteType, Status},
+        note::{Note, NoteType, Status, StoredNote},
         scope::Reach,
     },
-    services::{recall::Search, write::Flag},
+    services::{
+        recall::Search,
+        write::{Flag, decide::check_confirmable},
+    },
     storage::{
         index::{Record, Selection},
         store::{QueryResult, Store, View},
@@ -34,6 +38,8 @@ word_enum! {
         Flagged = "flagged",
         /// Its guard came with an import, and guards nothing until it is reviewed.
         Guard = "guard",
+        /// The rule that it was imported from has left its file.
+        SourceGone = "source_gone",
     }
 }
 
@@ -41,7 +47,7 @@ word_enum! {
 #[derive(Clone, Debug, Serialize, schemars::JsonSchema)]
 #[non_exhaustive]
 pub struct Queue {
-    /// The candidates, oldest first, then the rest.
+    /// The candidates, oldest first and those of one source together, then the rest.
     pub results: Vec<QueueItem>,
     /// How many there are, beyond the limit too.
     pub total: usize,
@@ -81,21 +87,84 @@ pub fn waiting_candidates(store: &Store) -> Result<Vec<Note>> {
     })
 }
 
+/// Returns the candidates within `filters`, in the queue's order. With `to_confirm`, those are left
+/// out that another of them replaces or that cannot be confirmed, and the notes whose rule is gone
+/// are added.
+pub fn all_waiting(store: &Store, filters: &Search, to_confirm: bool) -> Result<Vec<Note>> {
+    store.read(|view| {
+        let mut records = candidates(view, filters)?;
+        if to_confirm {
+            let mut replaced = FxHashSet::default();
+            for record in &records {
+                let older = view.snapshot.replaced_by(&record.note)?;
+                replaced.extend(older.iter().map(|(old, _)| old.key));
+            }
+            records.retain(|record| !replaced.contains(&record.key));
+            records.retain(|record| check_confirmable(view, record).is_ok());
+            records.extend(notes_without_source(view, filters)?);
+        }
+        records.retain(|record| store.check_rights(record).is_ok());
+        records.truncate(filters.limit.unwrap_or(usize::MAX));
+        Ok(records.into_iter().map(|record| store.present(record.note)).collect())
+    })
+}
+
 /// Works out the card of a note, or returns `None` if the note does not wait for review.
 pub fn card_if_waiting(view: &View, record: &Record) -> QueryResult<Option<QueueItem>> {
     let Some(reason) = reason_to_review(view, record)? else { return Ok(None) };
     Ok(Some(card(view, record, reason)?))
 }
 
-/// Returns the candidates within `filters`, oldest first.
+/// Returns the candidates within `filters` in the queue's order.
 fn candidates(view: &View, filters: &Search) -> QueryResult<Vec<Record>> {
     let selection = selection(view, filters, Status::Candidate)?;
     let mut records = view.snapshot.newest(&selection, usize::MAX)?;
-    records.sort_by(|a, b| (a.note.created, &a.note.path).cmp(&(b.note.created, &b.note.path)));
+    sort_by_source(&mut records);
     Ok(records)
 }
 
-/// Returns, by path, the active notes within `filters` that could have a reason to be reviewed.
+/// Sorts notes oldest first, but keeps those of one source together and in its order.
+fn sort_by_source(records: &mut [Record]) {
+    let mut oldest: FxHashMap<String, Option<Moment>> = FxHashMap::default();
+    for Record { note, .. } in records.iter() {
+        if let Some(source) = source_of(note) {
+            let time = oldest.entry(source).or_insert(note.created);
+            *time = note.created.min(*time);
+        }
+    }
+    records.sort_by_cached_key(|Record { note, .. }| {
+        let source = source_of(note);
+        let time = source.as_ref().map_or(note.created, |source| oldest[source]);
+        let place = note.place_in_source().map(|(file, order)| (file.to_owned(), order));
+        (time, source, place, note.path.clone())
+    });
+}
+
+/// Names what an imported note is grouped by: the file of a rule, and the folder of any other record.
+fn source_of(note: &StoredNote) -> Option<String> {
+    let from = note.provenance.as_ref()?;
+    let file = from.file.as_deref()?;
+    if from.is_rule {
+        return Some(format!("{} {file}", note.place()));
+    }
+    Some(file.rsplit_once('/').map_or("", |(folder, _)| folder).to_owned())
+}
+
+/// Returns, by source, the active notes within `filters` whose rule has left its file.
+fn notes_without_source(view: &View, filters: &Search) -> QueryResult<Vec<Record>> {
+    let mut gone = view.source_changes()?.gone.clone();
+    if gone.is_empty() {
+        return Ok(Vec::new());
+    }
+    let active = selection(view, filters, Status::Active)?;
+    gone.retain(|key| active.only.as_ref().is_none_or(|only| only.contains(key)));
+    let mut records =
+        view.snapshot.newest(&Selection { only: Some(gone), ..active }, usize::MAX)?;
+    sort_by_source(&mut records);
+    Ok(records)
+}
+
+/// Returns the active notes within `filters` that could have a reason to be reviewed.
 fn active_notes_to_check(view: &View, filters: &Search) -> QueryResult<Vec<Record>> {
     let active = selection(view, filters, Status::Active)?;
     let mut records = view.snapshot.needing_review(&active)?;
@@ -105,6 +174,9 @@ fn active_notes_to_check(view: &View, filters: &Search) -> QueryResult<Vec<Recor
     }
     records.sort_by(|a, b| a.note.path.cmp(&b.note.path));
     records.dedup_by_key(|record| record.key);
+    let without_source = notes_without_source(view, filters)?;
+    records.retain(|record| without_source.iter().all(|other| other.key != record.key));
+    records.extend(without_source);
     Ok(records)
 }
 
@@ -131,6 +203,9 @@ fn reason_to_review(view: &View, record: &Record) -> QueryResult<Option<Waiting>
     }
     if !note.unconfirmed_guard.is_off() {
         return Ok(Some(Waiting::Guard));
+    }
+    if view.is_source_gone(record)? {
+        return Ok(Some(Waiting::SourceGone));
     }
     if !view.stale_citations(note).is_empty() {
         return Ok(Some(Waiting::Stale));

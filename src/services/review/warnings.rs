@@ -29,6 +29,8 @@ word_enum! {
         WeakenedGuard = "weakened_guard",
         /// The note's file is not valid text, so it is shown in part and cannot be changed.
         InvalidText = "invalid_text",
+        /// The rule that the note was imported from has left its file.
+        SourceGone = "source_gone",
     }
 }
 
@@ -56,6 +58,12 @@ pub fn warnings(view: &View, prospect: &Prospect) -> Vec<Warning> {
         let text = "its file is not UTF-8, and must be converted before it is decided on; `mam \
                     doctor` says how";
         warn(WarningKind::InvalidText, text);
+    }
+    if prospect.is_source_gone
+        && let Some((file, _)) = note.place_in_source()
+    {
+        let text = format!("{file} no longer has this rule; keep the note, or forget it");
+        warn(WarningKind::SourceGone, &text);
     }
     for flag in &prospect.flags {
         let kind = match flag {

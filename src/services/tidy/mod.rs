@@ -11,7 +11,6 @@ mod drafted_note;
 mod forgetting;
 mod item;
 mod language_model;
-mod mentions;
 mod merging;
 mod plans;
 mod procedures;

@@ -103,7 +103,7 @@ fn instructions(note: &StoredNote, body: &str, sources: &[String]) -> String {
     if !body.trim_start().starts_with("# ") {
         opening += &format!("# {}\n\n", note.title);
     }
-    if let Some(places) = note.triggers.applies_to() {
+    if let Some(places) = note.limits() {
         opening += &format!("For {places}.\n\n");
     }
     format!("{opening}{}\n\n## Sources\n\n- {}", body.trim(), sources.join("\n- "))

@@ -3,17 +3,8 @@
 use schemars::JsonSchema;
 use serde::Serialize;
 
-use super::{
-    ItemKind,
-    item::TidyAction,
-    mentions::{mentioned_commands, mentioned_paths},
-    survey::Survey,
-};
-use crate::domain::trigger::{PathGlob, Triggers};
-
-/// The most paths that are offered for one note, and the most commands. A note that names more is
-/// an overview, and belongs in the brief.
-const MOST_OFFERED: usize = 4;
+use super::{ItemKind, item::TidyAction, survey::Survey};
+use crate::domain::trigger::{PathGlob, offered_triggers};
 
 /// A glob of a note that matches no file of the caller's checkout.
 #[derive(Clone, Debug, Serialize, JsonSchema)]
@@ -37,17 +28,10 @@ pub fn find(survey: &mut Survey) {
         }
         let is_about_checkout = view.store.caller.has_code_of(&note.audience());
         let exists = |path: &str| is_about_checkout && view.worktree.has_path(path);
-        let triggers = Triggers {
-            paths: mentioned_paths(&loaded.body, exists),
-            commands: mentioned_commands(&loaded.body),
-            ..Triggers::default()
-        };
+        let triggers = offered_triggers(&loaded.body, exists);
         let Some(places) = triggers.applies_to() else { continue };
-        if triggers.paths.len() <= MOST_OFFERED && triggers.commands.len() <= MOST_OFFERED {
-            let reason =
-                format!("its text names {places}; as triggers they bring it when it applies");
-            survey.offer(ItemKind::Triggers, &[loaded], reason, TidyAction::AddTriggers(triggers));
-        }
+        let reason = format!("its text names {places}; as triggers they bring it when it applies");
+        survey.offer(ItemKind::Triggers, &[loaded], reason, TidyAction::AddTriggers(triggers));
     }
 }
 

@@ -17,7 +17,10 @@ pub use self::{
 pub(crate) use self::{
     backup::{backup, restore},
     export::export,
-    import::{discover, import},
+    import::{
+        CollectTimer, Discovered, OpenProject, collect, discover, follow, import, import_all,
+        open_projects,
+    },
     sync::{SyncTimer, state as sync_state, sync},
 };
 use crate::{

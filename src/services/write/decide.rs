@@ -8,7 +8,10 @@ use crate::{
         yaml::Assignment,
     },
     domain::{
-        note::{self, Citation, NoteType, Status, StoredNote, list_value, literal, text_value},
+        note::{
+            self, Citation, IMPORTED_RULE, NoteType, Status, StoredNote, list_value, literal,
+            text_value,
+        },
         scope::{Reach, is_conversation_id},
     },
     storage::{
@@ -72,6 +75,7 @@ pub fn confirm_note(plan: &mut Plan, record: &Record, terms: &Confirmation) -> Q
     if matches!(note.status, Status::Candidate | Status::Active) {
         confirm_guard(plan, record)?;
     }
+    keep_without_source(plan, record)?;
     let now = plan.now();
     let status = activate(plan, record, Some(now), &also_replaced)?;
     let mut alike = verdict::alike(view, note, &view.snapshot.body(record)?)?;
@@ -96,7 +100,7 @@ pub fn confirm_note(plan: &mut Plan, record: &Record, terms: &Confirmation) -> Q
 }
 
 /// Refuses to confirm a proposed session summary, or a note that another still supersedes.
-fn check_confirmable(view: &View, record: &Record) -> QueryResult<()> {
+pub fn check_confirmable(view: &View, record: &Record) -> QueryResult<()> {
     let note = &record.note;
     if note.note_type == NoteType::Session
         && note.status == Status::Candidate
@@ -129,6 +133,14 @@ fn confirm_guard(plan: &mut Plan, record: &Record) -> Result<()> {
     plan.set_keys(record, &note::guard_keys(&plan.bytes(record)?, guard))
 }
 
+/// Stops a note from following a rule that is gone, so that it is asked about only once.
+fn keep_without_source(plan: &mut Plan, record: &Record) -> QueryResult<()> {
+    if record.note.status == Status::Active && plan.view.is_source_gone(record)? {
+        plan.set_keys(record, &[(IMPORTED_RULE, None)])?;
+    }
+    Ok(())
+}
+
 /// Says that a note which is due or stale still holds: it is due no more, cites what is there now,
 /// and has the guard that it states. If there are `revisions`, each note must have one of them.
 pub fn reaffirm(store: &Store, names: &[&str], revisions: &[String]) -> Result<Vec<Saved>> {
@@ -154,6 +166,7 @@ pub fn reaffirm_note(plan: &mut Plan, record: &Record) -> QueryResult<Status> {
         keys.push(("confirmed", text_value(plan.now().date_time())));
     }
     plan.set_keys(record, &keys)?;
+    keep_without_source(plan, record)?;
     confirm_guard(plan, record)?;
     plan.touch(record)?;
     Ok(note.status)

@@ -73,7 +73,7 @@ pub(crate) use self::{
     revision::propose_change,
     summary::save_summary,
     triggers::edited_keys as edited_trigger_keys,
-    undo::{to_undo, undo},
+    undo::{FOLLOW, to_undo, undo},
 };
 use crate::{
     base::error::Result,

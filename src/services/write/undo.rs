@@ -15,6 +15,10 @@ use crate::{
     },
 };
 
+/// The action of the changes that follow from other programs' files. Nobody asked for one, so it is
+/// undone only by name.
+pub const FOLLOW: &str = "follow";
+
 /// Returns the operation that [`undo`] would reverse.
 pub fn to_undo(store: &Store, name: Option<&str>) -> Result<Operation> {
     store.read(|view| choose_entry(view, name).map(|(_, operation)| operation))
@@ -95,7 +99,7 @@ fn choose_entry(view: &View, name: Option<&str>) -> QueryResult<(HistoryEntry, O
         let is_own = caller.is_person() || entry.set.by.as_ref() == author;
         let is_wanted = match name {
             Some(name) => is_called(&entry, name.trim()),
-            None => is_own && !undone && entry.set.undoes.is_none(),
+            None => is_own && !undone && entry.set.undoes.is_none() && entry.set.action != FOLLOW,
         };
         if !is_wanted {
             continue;

@@ -14,7 +14,9 @@ use crate::{
         trigger::Triggers,
     },
     services::{
-        compare::{Comparison, NoteText, Strictness, are_told_apart, compare},
+        compare::{
+            Comparison, NoteText, Strictness, are_rules_of_one_file, are_told_apart, compare,
+        },
         recall::{self, NoteName},
     },
     storage::{
@@ -112,6 +114,7 @@ pub fn alike(view: &View, note: &StoredNote, body: &str) -> QueryResult<Vec<Alik
         if record.note.path == note.path
             || !view.sees(&record)
             || record.note.retires != note.retires
+            || are_rules_of_one_file(&record.note, note)
         {
             continue;
         }

@@ -14,10 +14,12 @@ pub enum BriefTier {
     Pinned = 0,
     Preference = 1,
     Plain = 2,
+    /// It is for all work, but an import has given it triggers too, by which it can still arrive.
+    Offered = 3,
     /// It has commands and no guard, so it would reach an agent only after the command has run.
-    ForCommands = 3,
+    ForCommands = 4,
     /// It has other triggers.
-    Triggered = 4,
+    Triggered = 5,
 }
 
 impl BriefTier {
@@ -27,6 +29,8 @@ impl BriefTier {
             Self::Pinned
         } else if note.note_type == NoteType::Preferences {
             Self::Preference
+        } else if note.has_offered_triggers() {
+            Self::Offered
         } else if note.triggers.has_command() && note.triggers.guard.is_off() {
             Self::ForCommands
         } else if note.triggers.can_match() {
@@ -46,7 +50,8 @@ pub struct BriefEntry {
     /// Whether it follows the project's own notes of that group.
     follows_project: bool,
     importance: f64,
-    updated: i64,
+    time: i64,
+    source_place: Option<String>,
     path: String,
 }
 
@@ -55,7 +60,7 @@ impl Snapshot {
     /// order.
     ///
     /// The `groups` of tiers follow one another. Within a group the notes go by importance, then
-    /// newest first. After the pins and preferences, the notes of the `project` audiences come
+    /// newest first, and the notes of one imported file in its order. After the pins and preferences, the notes of the `project` audiences come
     /// first in their group.
     pub fn in_brief_order(
         &self,
@@ -68,9 +73,10 @@ impl Snapshot {
         // The index holds the notes of each status, audience and tier in order already. The `+`
         // keeps SQLite from using the selection's whole list of audiences to search it.
         let mut statement = self.connection.prepare(&format!(
-            "SELECT key, id, importance, updated, path FROM notes INDEXED BY notes_in_brief
+            "SELECT key, id, importance, brief_time, source_place, path
+             FROM notes INDEXED BY notes_in_brief
              WHERE {} AND type <> 'session' AND status = ? AND audience = ? AND tier = ?
-             ORDER BY importance DESC, updated DESC, path LIMIT {limit}",
+             ORDER BY importance DESC, brief_time DESC, source_place, path LIMIT {limit}",
             condition.replacen("audience", "+audience", 1)
         ))?;
         let mut notes = Vec::new();
@@ -84,14 +90,15 @@ impl Snapshot {
                     let values = params_from_iter(values.iter().cloned().chain(bucket));
                     let follows_project = tier >= BriefTier::Plain && !project.contains(&audience);
                     for row in statement.query_map(values, |row| row.try_into())? {
-                        let (key, id, importance, updated, path) = row?;
+                        let (key, id, importance, time, source_place, path) = row?;
                         notes.push(BriefEntry {
                             key,
                             id,
                             group,
                             follows_project,
                             importance,
-                            updated,
+                            time,
+                            source_place,
                             path,
                         });
                     }
@@ -102,7 +109,8 @@ impl Snapshot {
             (a.group, a.follows_project)
                 .cmp(&(b.group, b.follows_project))
                 .then(b.importance.total_cmp(&a.importance))
-                .then(b.updated.cmp(&a.updated))
+                .then(b.time.cmp(&a.time))
+                .then(a.source_place.cmp(&b.source_place))
                 .then(a.path.cmp(&b.path))
         });
         notes.truncate(limit);

@@ -10,6 +10,7 @@ mod barrier;
 mod brief;
 mod contents;
 mod frequencies;
+mod imports;
 mod postings;
 mod refresh;
 mod relations;
@@ -34,6 +35,7 @@ pub use self::barrier::with_address;
 pub use self::{
     brief::BriefTier,
     contents::{Content, section_hashes},
+    imports::{ImportedFrom, RuleNote},
     postings::{Candidate, Posting, expression},
     selection::Selection,
     snapshot::{Record, Snapshot},

@@ -5,7 +5,7 @@ use rustc_hash::FxHashMap;
 use serde::Serialize;
 
 use super::{
-    BriefTier, Outcome, contents, frequencies::FrequencyChanges, postings::row_id,
+    BriefTier, Outcome, contents, frequencies::FrequencyChanges, imports, postings::row_id,
     terms::SectionTerms, triggers,
 };
 use crate::{
@@ -189,6 +189,7 @@ impl<'a> Rows<'a> {
         }
         self.insert_note_row(key, audience, prepared)?;
         triggers::insert(self.connection, key, audience, note)?;
+        imports::insert(self.connection, key, audience, note)?;
         self.run("INSERT INTO details VALUES (?, ?)", params![key, prepared.details])?;
         self.insert_sections(key, prepared)?;
 
@@ -212,10 +213,13 @@ impl<'a> Rows<'a> {
         let is_reviewable = note.review_after.is_some()
             || !note.unconfirmed_guard.is_off()
             || !note.cites.is_empty();
+        let source_place = note.place_in_source().map(|(file, order)| format!("{file} {order:06}"));
+        // Confirming a file's rules one by one must not turn their order round.
+        let brief_time = if source_place.is_some() { note.written() } else { note.updated };
         self.run(
             "INSERT INTO notes VALUES (?1, ?2, ?3, ?4, ?5, ?6, ?7, ?7, ?8, ?9, ?10, ?11, ?12, \
              ?13, ?14, ?15, ?16, ?17, ?18, ?19, ?20, ?21, ?22, ?23, ?24, ?25, ?26, ?27, NULL, \
-             ?28, ?29, ?30)",
+             ?28, ?29, ?30, ?31, ?32)",
             params![
                 key,
                 prepared.sections.len() as i64,
@@ -246,6 +250,8 @@ impl<'a> Rows<'a> {
                 lines(note.cites.iter().map(|cite| name_key(&Citation::read(cite).path))),
                 is_reviewable,
                 note.has_invalid_text,
+                brief_time.0,
+                source_place,
                 prepared.contents,
             ],
         )
@@ -292,6 +298,7 @@ impl<'a> Rows<'a> {
                 )?;
                 self.run("DELETE FROM sections WHERE key BETWEEN ? AND ?", range)?;
                 triggers::remove(self.connection, key)?;
+                imports::remove(self.connection, key)?;
                 self.run("DELETE FROM details WHERE key = ?", [key])?;
                 self.run("DELETE FROM notes WHERE key = ?", [key])?;
                 self.notes -= 1;

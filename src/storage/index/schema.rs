@@ -42,12 +42,15 @@ CREATE TABLE notes (
     replaced INTEGER,               -- when the note that overrules it began
     reviewable INTEGER NOT NULL,    -- it has `review_after`, an unconfirmed guard or citations
     invalid_text INTEGER NOT NULL,  -- some of its bytes are not text
+    brief_time INTEGER NOT NULL,    -- `updated`, or for an imported note the time of its source
+    source_place TEXT,              -- its source and its position there, which sort as text
     contents BLOB NOT NULL          -- a hash of each section, under which its vectors are kept
 );
 CREATE INDEX notes_by_id ON notes (id);
 CREATE INDEX notes_by_name ON notes (name);
 CREATE INDEX notes_by_session ON notes (session, length) WHERE session IS NOT NULL;
-CREATE INDEX notes_in_brief ON notes (status, audience, tier, importance DESC, updated DESC, path)
+CREATE INDEX notes_in_brief
+    ON notes (status, audience, tier, importance DESC, brief_time DESC, source_place, path)
     WHERE type <> 'session';
 CREATE INDEX notes_that_summarise ON notes (updated) WHERE type = 'session';
 CREATE INDEX notes_that_replace ON notes (key) WHERE supersedes OR retires;
@@ -66,6 +69,13 @@ CREATE TABLE citations (
     note INTEGER, path TEXT, audience INTEGER NOT NULL, PRIMARY KEY (note, path)
 ) WITHOUT ROWID;
 CREATE INDEX citations_by_path ON citations (path);
+
+-- Where each imported note came from, and the fingerprint of the rule that it was made from.
+CREATE TABLE imports (
+    note INTEGER PRIMARY KEY, audience INTEGER NOT NULL, origin TEXT NOT NULL, file TEXT,
+    rule TEXT, edited INTEGER NOT NULL, replaces INTEGER NOT NULL, checkout TEXT
+);
+CREATE INDEX imports_of_rules ON imports (audience) WHERE rule IS NOT NULL;
 
 -- The ids that two notes have had at once.
 CREATE TABLE repeats (id TEXT PRIMARY KEY COLLATE NOCASE) WITHOUT ROWID;

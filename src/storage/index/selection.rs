@@ -34,6 +34,10 @@ pub struct Selection {
     /// Leaves out notes that only ask for others to be retired, once they are approved.
     pub only_memories: bool,
     pub only_guards: bool,
+    /// Only the notes with these keys.
+    pub only: Option<Vec<i64>>,
+    /// None of the notes with these keys.
+    pub without: Vec<i64>,
 }
 
 impl Selection {
@@ -72,6 +76,13 @@ impl Selection {
         if self.only_guards {
             parts.push("guard <> ?".to_owned());
             values.push(Guard::Off.as_str().to_owned().into());
+        }
+        // The `+` keeps SQLite from choosing its index by these terms.
+        if let Some(keys) = &self.only {
+            parts.push(format!("+key IN ({})", numbers(keys)));
+        }
+        if !self.without.is_empty() {
+            parts.push(format!("+key NOT IN ({})", numbers(&self.without)));
         }
         for tag in &self.tags {
             parts.push("instr(tags, ?)".to_owned());

@@ -5,7 +5,7 @@ use std::{collections::BTreeMap, ops::Range};
 use rusqlite::{Connection, Params, params_from_iter, types::Type};
 use serde::de::DeserializeOwned;
 
-use super::{Outcome, Selection, SqlError};
+use super::{Outcome, Selection, SqlError, selection::numbers};
 use crate::{
     base::{clock::Moment, text::name_key},
     domain::{
@@ -95,17 +95,27 @@ impl Snapshot {
 
     /// Counts the selected notes of each status that any of them has.
     pub fn count_by_status(&self, selection: &Selection) -> Outcome<BTreeMap<String, usize>> {
-        let (condition, values) = selection.condition();
+        let with_all = Selection { without: Vec::new(), ..selection.clone() };
+        let (condition, values) = with_all.condition();
         // The tallies are quicker, but have columns for only some of the filters.
-        let is_tallied =
-            values.is_empty() && selection.since.is_none() && selection.held_at.is_none();
+        let is_tallied = values.is_empty()
+            && selection.since.is_none()
+            && selection.held_at.is_none()
+            && selection.only.is_none();
         let source = if is_tallied { "sum(notes) FROM tallies" } else { "count(*) FROM notes" };
-        let sql = format!("SELECT {}, {source} WHERE {condition} GROUP BY 1", selection.status());
-        let mut counts: BTreeMap<String, usize> = self
-            .connection
-            .prepare(&sql)?
-            .query_map(params_from_iter(values), |row| Ok((row.get(0)?, count(row.get(1)?)?)))?
-            .collect::<Outcome<_>>()?;
+        let count_from = |source: &str, condition: &str| -> Outcome<BTreeMap<String, usize>> {
+            let sql =
+                format!("SELECT {}, {source} WHERE {condition} GROUP BY 1", selection.status());
+            let read = |row: &rusqlite::Row| Ok((row.get(0)?, count(row.get(1)?)?));
+            self.connection.prepare(&sql)?.query_map(params_from_iter(&values), read)?.collect()
+        };
+        let mut counts = count_from(source, &condition)?;
+        if !selection.without.is_empty() {
+            let left_out = format!("key IN ({}) AND {condition}", numbers(&selection.without));
+            for (status, number) in count_from("count(*) FROM notes", &left_out)? {
+                counts.entry(status).and_modify(|total| *total = total.saturating_sub(number));
+            }
+        }
         counts.retain(|_, count| *count > 0);
         Ok(counts)
     }

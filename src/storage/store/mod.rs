@@ -1,5 +1,7 @@
 //! The two paths that every service takes: [`Store::read`] and [`Store::write`].
 
+mod followed;
+mod from_source;
 mod lifts;
 mod plan;
 mod present;
@@ -12,7 +14,8 @@ use std::{
     time::{Duration, Instant},
 };
 
-pub(crate) use self::{plan::Plan, view::View, worktree::Worktree};
+use self::followed::SourceCache;
+pub(crate) use self::{followed::Unproposed, plan::Plan, view::View, worktree::Worktree};
 use crate::{
     base::{
         clock::{Clock, Moment},
@@ -185,7 +188,8 @@ impl Store {
         question: impl Fn(&View) -> QueryResult<T>,
     ) -> Outcome<Result<T>> {
         let root = if self.caller.is_visiting { None } else { self.caller.project.root.clone() };
-        match question(&View { store: self, snapshot, worktree: Worktree::new(root) }) {
+        let worktree = Worktree::new(root);
+        match question(&View { store: self, snapshot, worktree, sources: SourceCache::default() }) {
             Ok(answer) => Ok(Ok(answer)),
             Err(QueryError::Refused(error)) => Ok(Err(error)),
             Err(QueryError::Index(failure)) => Err(failure),

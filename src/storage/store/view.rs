@@ -1,6 +1,6 @@
 //! The index as one caller may see it.
 
-use super::{QueryResult, Store, Worktree};
+use super::{QueryResult, SourceCache, Store, Worktree};
 use crate::{
     base::{
         clock::Moment,
@@ -23,6 +23,7 @@ pub struct View<'a> {
     pub store: &'a Store,
     pub snapshot: &'a Snapshot,
     pub worktree: Worktree,
+    pub(super) sources: SourceCache,
 }
 
 impl View<'_> {

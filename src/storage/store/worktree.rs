@@ -50,6 +50,10 @@ impl Worktree {
         self.root.is_some()
     }
 
+    pub fn root(&self) -> Option<&Path> {
+        self.root.as_deref()
+    }
+
     /// Whether the path leads out of the checkout, or into Git's own folder.
     pub fn is_outside(&self, path: &str) -> bool {
         self.exists() && self.locate(path).is_none()

@@ -185,6 +185,7 @@ fn files_but_ids(home: &Path) -> Vec<String> {
     let is_id = |word: &str| word.len() == 8 && word.bytes().all(|byte| byte.is_ascii_hexdigit());
     let mut files = Vec::from_iter(files(home).into_iter().map(|(path, bytes)| {
         let whole = format!("{path}\n{}", String::from_utf8_lossy(&bytes));
+        let whole = whole.replace(&*home.file_name().unwrap().to_string_lossy(), "home");
         whole.split(['-', '.', '\n', ']']).filter(|word| !is_id(word)).collect::<Vec<_>>().join(" ")
     }));
     files.sort();

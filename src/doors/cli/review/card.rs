@@ -23,7 +23,7 @@ pub fn draw(item: &QueueItem, number: usize, total: usize, remark: &str) -> Stri
         style(short_id(&note.id)).cyan(),
         note.note_type,
         style(note.place()).magenta(),
-        style(origin(note)).dim()
+        style(origin(item)).dim()
     );
     // A title that only repeats the first line is not shown twice.
     if note.title != default_title(&item.body) {
@@ -54,8 +54,11 @@ pub fn inherited_lines(other: &Related) -> Vec<String> {
         .collect()
 }
 
-/// Says who proposed a note, and on which day.
-fn origin(note: &Note) -> String {
+/// Says which file a note came from, or else who proposed it and on which day.
+fn origin(QueueItem { note, imported_file, .. }: &QueueItem) -> String {
+    if let Some(file) = imported_file {
+        return format!("from {file}");
+    }
     let day = first_chars(note.created.as_ref().unwrap_or(&note.updated), 10);
     let names: Vec<&str> =
         [&note.agent, &note.proposed_by].into_iter().flatten().map(String::as_str).collect();

@@ -42,8 +42,13 @@ impl CommandContext {
     /// Goes through the queue on a terminal, and otherwise prints it.
     pub(super) fn review(&self, filters: &FilterFlags) -> Result<()> {
         let memory = self.memory()?;
-        let queue = memory.queue(&filters.search(&[]))?;
-        if self.output.is_json || !self.output.is_terminal || !is_interactive() {
+        let mut search = filters.search(&[]);
+        let is_printed = self.output.is_json || !self.output.is_terminal || !is_interactive();
+        if is_printed {
+            search.limit = search.limit.or(Some(usize::MAX));
+        }
+        let queue = memory.queue(&search)?;
+        if is_printed {
             return self.output.either(&queue, || queue.results.iter().map(piped_row).collect());
         }
         // Ticked boxes are filed first, so that the queue and the vault agree.

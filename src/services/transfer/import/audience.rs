@@ -10,7 +10,10 @@ use crate::{
     config::environment::Environment,
     domain::scope::{Audience, Caller, Scope},
     services::write::validate,
-    storage::store::Store,
+    storage::{
+        sources::{checkout_around, spelling},
+        store::Store,
+    },
 };
 
 /// Decides the audience of each record of one import.
@@ -37,6 +40,24 @@ impl<'a> Audiences<'a> {
         })
     }
 
+    /// Whether the request says where records go that state no scope.
+    pub fn has_fallback(&self) -> bool {
+        self.forced.is_some() || self.default.is_some()
+    }
+
+    /// Writes the path of a record's file for the header of its note, which has this `audience`.
+    /// Only a note of the checkout's own project has it from the checkout's root.
+    pub fn spelling_of(&mut self, file: &Path, audience: &Audience) -> String {
+        let mut checkout = checkout_around(file);
+        if let Some(root) = &checkout {
+            let project = Audience { agent: audience.agent.clone(), ..self.around(root) };
+            if project.scope != Scope::Project || !project.is_same(audience) {
+                checkout = None;
+            }
+        }
+        spelling(file, checkout.as_deref(), &self.store.settings)
+    }
+
     /// Returns the audience that the source gives a record. Where the command is run makes no
     /// difference.
     pub fn at_source(&mut self, belongs: &Belongs) -> Audience {
@@ -44,7 +65,8 @@ impl<'a> Audiences<'a> {
             Belongs::Unsaid => Audience::of(Scope::Global),
             Belongs::To(audience) => audience.clone(),
             Belongs::Near(folder) => self.around(folder),
-            Belongs::ToFolder(folder) => self.project_in(folder),
+            Belongs::ToFolder(folder) | Belongs::Guessed(folder) => self.project_in(folder),
+            Belongs::OneOf(_) => Audience::of(Scope::Project),
         }
     }
 

@@ -10,8 +10,9 @@ use crate::{
     },
     domain::{
         note::{
-            self, GUARD_CONFIRMED, Header, NotePath, NoteType, Parsed, Status, foreign_keys,
-            list_value, literal, scope_keys, text_value, title_keys, trigger_keys, with_lines,
+            self, GUARD_CONFIRMED, Header, NotePath, NoteType, Parsed, Provenance, Status,
+            foreign_keys_without, list_value, literal, scope_keys, text_value, title_keys,
+            trigger_keys, with_lines,
         },
         scope::Audience,
     },
@@ -122,6 +123,10 @@ impl PlannedNote<'_> {
             return String::new();
         }
         let text = format!("---\n{}\n---\n", secrets::redact(self.record.other_keys.trim_end()));
-        Header::read(&text).map(|header| foreign_keys(&text, &header)).unwrap_or_default()
+        // Only a note that `mam` exported can say where it came from.
+        let is_unwanted =
+            if self.record.own.is_some() { |_: &str| false } else { Provenance::is_key };
+        let header = Header::read(&text);
+        header.map(|header| foreign_keys_without(&text, &header, is_unwanted)).unwrap_or_default()
     }
 }

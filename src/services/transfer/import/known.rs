@@ -4,14 +4,14 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::pipeline::CheckedRecord;
 use crate::{
-    base::text::{Source, Statement, name_key, short_hash},
+    base::text::{Statement, name_key, short_hash},
     domain::{
-        note::{Header, IMPORTED_FROM, NotePath, Status, StoredNote, id_ending},
+        note::{NotePath, Status, StoredNote, id_ending},
         scope::Audience,
     },
     services::compare::says_same,
     storage::{
-        index::Selection,
+        index::{Record, Selection},
         store::{QueryResult, View},
     },
 };
@@ -32,6 +32,10 @@ pub struct KnownNotes {
     paths: FxHashSet<String>,
     /// Each imported note with its text, under its `imported_from` value.
     by_origin: FxHashMap<String, Vec<(KnownNote, String)>>,
+    /// Each note that was made from a rule, under that rule's fingerprint.
+    by_rule: FxHashMap<String, Vec<KnownNote>>,
+    /// The notes that version 0.3.0 imported, which do not say from which file.
+    pub without_file: Vec<(Record, String)>,
     /// Each note with its title and its text, under the hash of its words.
     by_words: FxHashMap<u64, Vec<NoteWording>>,
 }
@@ -41,6 +45,8 @@ struct NoteWording {
     note: KnownNote,
     title: String,
     text: String,
+    /// The paths to which it is limited.
+    paths: Vec<String>,
 }
 
 /// A note that a record may turn out to be.
@@ -48,8 +54,10 @@ struct NoteWording {
 pub struct KnownNote {
     pub id: String,
     pub path: NotePath,
-    status: Status,
+    pub status: Status,
     pub audience: Audience,
+    /// Its key in the index, unless this import adds it.
+    pub key: Option<i64>,
 }
 
 /// What makes a record the same one in a later run.
@@ -81,6 +89,15 @@ impl RecordIdentity {
         );
         Self { origin, endings: std::array::from_fn(|number| hash[8 * number..][..8].to_owned()) }
     }
+
+    pub fn endings(&self) -> &[String] {
+        &self.endings
+    }
+
+    /// Whether the note with this id was made from the record.
+    pub fn gave(&self, id: &str) -> bool {
+        self.endings.iter().any(|ending| id.ends_with(ending))
+    }
 }
 
 impl KnownNotes {
@@ -95,32 +112,40 @@ impl KnownNotes {
                 continue;
             }
             let body = view.snapshot.body(&record)?;
-            known.add(&record.note, ComparableText::of(body.clone()));
-            if let Ok(Some(bytes)) = view.store.vault.read(&path)
-                && let Some(origin) = origin_in(&bytes)
-            {
-                known
-                    .by_origin
-                    .entry(origin)
-                    .or_default()
-                    .push((KnownNote::of(&record.note), body));
+            let note = known.add(&record.note, Some(record.key), ComparableText::of(body.clone()));
+            let Some(from) = &record.note.provenance else { continue };
+            known.by_origin.entry(from.origin.clone()).or_default().push((note, body.clone()));
+            if from.file.is_none() {
+                known.without_file.push((record, body));
             }
         }
         Ok(known)
     }
 
     /// Indexes one more note, and returns the reference to it.
-    pub fn add(&mut self, note: &StoredNote, words: ComparableText) -> KnownNote {
+    pub fn add(&mut self, note: &StoredNote, key: Option<i64>, words: ComparableText) -> KnownNote {
+        let known = KnownNote { key, ..KnownNote::of(note) };
+        if let Some(from) = note.provenance.as_ref().filter(|from| from.is_rule) {
+            // A note that no longer follows its rule still has it in its origin.
+            let first_rule = from.origin.rsplit('/').next().unwrap_or_default();
+            let rule = from.rule.as_deref().unwrap_or(first_rule);
+            self.by_rule.entry(rule.to_owned()).or_default().push(known.clone());
+        }
         self.ids.insert(note.id.to_string());
         self.endings.insert(id_ending(&note.id).to_owned());
         self.stems.insert(name_key(note.note_path().stem()));
         self.paths.insert(name_key(&note.path));
         self.by_words.entry(words.bag).or_default().push(NoteWording {
-            note: KnownNote::of(note),
+            note: known.clone(),
             title: note.title.clone(),
             text: words.text,
+            paths: if note.has_offered_triggers() {
+                Vec::new()
+            } else {
+                note.triggers.paths.clone()
+            },
         });
-        KnownNote::of(note)
+        known
     }
 
     pub fn has_id(&self, id: &str) -> bool {
@@ -135,20 +160,22 @@ impl KnownNotes {
         self.paths.contains(&name_key(path.as_str()))
     }
 
-    /// Returns the first of a record's id endings that no note has yet.
-    pub fn free_ending<'a>(&self, identity: &'a RecordIdentity) -> &'a str {
-        identity
-            .endings
-            .iter()
-            .find(|ending| !self.endings.contains(*ending))
-            .unwrap_or(&identity.endings[0])
+    pub fn has_ending(&self, ending: &str) -> bool {
+        self.endings.contains(ending)
     }
 
-    /// Finds the note that this very record became, whatever has been done to it since.
-    pub fn made_from(&self, identity: &RecordIdentity) -> Option<&KnownNote> {
-        let is_match =
-            |note: &&KnownNote| identity.endings.iter().any(|ending| note.id.ends_with(ending));
-        self.by_origin.get(&identity.origin)?.iter().map(|(note, _)| note).find(is_match)
+    /// Finds the note that this very record became, whatever has been done to it since. Of several,
+    /// it is one that is active or waiting.
+    pub fn made_from(&self, checked: &CheckedRecord) -> Option<&KnownNote> {
+        let CheckedRecord { record, identity, audience, .. } = checked;
+        if let Some(rule) = &record.rule {
+            let notes = self.by_rule.get(&rule.in_file().fingerprint)?.iter();
+            let notes = notes.filter(|note| note.audience.is_same(audience));
+            return notes
+                .min_by_key(|note| !matches!(note.status, Status::Active | Status::Candidate));
+        }
+        let mut notes = self.by_origin.get(&identity.origin)?.iter().map(|(note, _)| note);
+        notes.find(|note| identity.gave(&note.id))
     }
 
     /// Finds the active note that this record became when it had another text. Files of other
@@ -167,20 +194,21 @@ impl KnownNotes {
         self.by_origin.get(&identity.origin)?.iter().find(is_match).map(|(note, _)| note)
     }
 
-    /// Finds a note that says the same, by the test that a proposal gets. A retired note does not
+    /// Finds a note that says the same for the same paths, by the test that a proposal gets. A retired note does not
     /// keep out a record that is in force.
     pub fn duplicate_of(
         &self,
         title: &str,
         words: &ComparableText,
-        audience: &Audience,
-        is_retired: bool,
+        CheckedRecord { record, audience, .. }: &CheckedRecord,
     ) -> Option<&KnownNote> {
+        let is_retired = record.status.is_some_and(|status| status != Status::Candidate);
         for old in self.by_words.get(&words.bag)? {
             let counts = is_retired
                 || matches!(old.note.status, Status::Active | Status::Candidate | Status::Rejected);
             if counts
                 && old.note.audience.is_same(audience)
+                && old.paths == record.stated_paths()
                 && says_same((title, &words.text), (&old.title, &old.text))
             {
                 return Some(&old.note);
@@ -191,21 +219,13 @@ impl KnownNotes {
 }
 
 impl KnownNote {
-    fn of(note: &StoredNote) -> Self {
+    pub fn of(note: &StoredNote) -> Self {
         Self {
             id: note.id.to_string(),
             path: note.note_path(),
             status: note.status,
             audience: note.audience(),
+            key: None,
         }
     }
-}
-
-/// Returns the `imported_from` value of a note's file.
-fn origin_in(bytes: &[u8]) -> Option<String> {
-    let text = Source::decode(bytes).text;
-    if !text.contains(IMPORTED_FROM) {
-        return None;
-    }
-    Some(Header::read(&text).ok()?.get(IMPORTED_FROM)?.node.text()?.to_owned())
 }

@@ -4,24 +4,34 @@
 //! and the one change set are the same for all. Invariant: the source is never written to.
 
 mod audience;
+mod collect;
 mod compose;
 mod discover;
+mod follow;
 mod formats;
 mod known;
+mod legacy;
 mod pipeline;
+mod placing;
 mod plan;
 mod record;
+mod rule_files;
 mod source;
+mod versions;
 
 use std::{collections::BTreeMap, path::PathBuf};
 
 use serde::Serialize;
 
-pub(crate) use self::discover::discover;
 pub use self::formats::Format;
-use self::source::Input;
+use self::pipeline::ReadSource;
+pub(crate) use self::{
+    collect::{CollectTimer, collect},
+    discover::{Discovered, discover},
+    follow::follow,
+};
 use crate::{
-    base::error::{IoContext, Result},
+    base::error::Result,
     domain::{
         note::{Problem, Status},
         scope::Scope,
@@ -51,6 +61,8 @@ pub struct Import {
     pub since: Option<String>,
     /// Whether to take the routine records of `claude-mem` too.
     pub everything: bool,
+    /// The person's answer to each [`OpenProject`] of a dry run: its memory folder, and the project's.
+    pub(crate) project_folders: BTreeMap<PathBuf, PathBuf>,
 }
 
 impl Import {
@@ -80,6 +92,18 @@ pub struct Imported {
     pub skipped: BTreeMap<&'static str, usize>,
     /// Errors are records that could not be imported; warnings are about those that were.
     pub problems: Vec<Problem>,
+    /// How many notes of earlier imports now follow a rule in one of its files, and did not before.
+    pub now_followed: usize,
+    /// The memory that was left out because it could be about several projects.
+    #[serde(skip)]
+    pub(crate) open_projects: Vec<OpenProject>,
+}
+
+/// A memory folder that could be about any of several projects.
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) struct OpenProject {
+    pub memory: PathBuf,
+    pub folders: Vec<PathBuf>,
 }
 
 /// One note that an import made.
@@ -94,14 +118,38 @@ pub struct ImportedNote {
     pub title: String,
     /// Its file, relative to the vault.
     pub path: String,
+    /// The ids of the notes that it replaces once it is confirmed.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub replaces: Vec<String>,
 }
 
 /// Reads the source that `request` names, and adds its new records to the vault in one change set.
 pub fn import(store: &Store, request: &Import) -> Result<Imported> {
-    if request.confirm && !request.dry_run {
-        store.require_consent()?;
+    let source = ReadSource::read(store, request, &mut Vec::new())?;
+    Ok(pipeline::import_sources(store, vec![source], "import")?.remove(0))
+}
+
+/// Imports several sources in one change set, which is a dry run if one of the requests is. Returns
+/// the report of each, or why it could not be read.
+pub fn import_all(store: &Store, requests: &[Import]) -> Result<Vec<Result<Imported>>> {
+    let mut read_files = Vec::new();
+    let mut sources = Vec::new();
+    let mut failures = Vec::new();
+    for (position, request) in requests.iter().enumerate() {
+        match ReadSource::read(store, request, &mut read_files) {
+            Ok(source) => sources.push(source),
+            Err(error) => failures.push((position, error)),
+        }
     }
-    let path = std::path::absolute(&request.path).or_cannot("read", &request.path)?;
-    let (format, batch) = formats::read(&Input::open(&path)?, request)?;
-    pipeline::import_batch(store, request, format, batch)
+    let reports = pipeline::import_sources(store, sources, "import")?;
+    let mut outcomes: Vec<_> = reports.into_iter().map(Ok).collect();
+    for (position, error) in failures {
+        outcomes.insert(position, Err(error));
+    }
+    Ok(outcomes)
+}
+
+/// Reads a source only to find the memory folders in it that could be about several projects.
+pub(crate) fn open_projects(store: &Store, request: &Import) -> Result<Vec<OpenProject>> {
+    Ok(ReadSource::read(store, request, &mut Vec::new())?.report.open_projects)
 }

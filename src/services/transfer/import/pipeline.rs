@@ -1,23 +1,28 @@
 //! The path that every record takes: the filters, validation, and one change set.
 
-use std::collections::BTreeSet;
+use std::{collections::BTreeSet, path::PathBuf};
+
+use rustc_hash::FxHashMap;
 
 use super::{
-    Format, Import, Imported,
+    Format, Import, Imported, OpenProject,
     audience::Audiences,
-    known::RecordIdentity,
+    formats,
+    known::{KnownNotes, RecordIdentity},
     plan::Planner,
-    record::{RecordBatch, SourcePlace, SourceRecord},
+    record::{Belongs, RecordBatch, SourcePlace, SourceRecord},
+    rule_files::ReadFile,
+    source::Input,
 };
 use crate::{
     base::{
         clock::Moment,
-        error::Result,
+        error::{IoContext, Result},
         text::{name_key, short_hash},
         yaml::NewValue,
     },
     domain::{
-        note::{NoteType, Problem, Status, text_value},
+        note::{NoteType, Problem, Provenance, Status, text_value},
         scope::{Audience, Scope},
         trigger::Guard,
     },
@@ -31,45 +36,147 @@ pub struct CheckedRecord {
     pub record: SourceRecord,
     pub audience: Audience,
     pub identity: RecordIdentity,
+    /// Its file as a header names it, and its position among that file's records.
+    pub file: String,
+    pub order: usize,
     /// What validation warned of.
     pub warnings: Vec<Problem>,
 }
 
-/// Checks a source's records, plans their notes and, unless it is a dry run, writes them.
-pub fn import_batch(
+impl CheckedRecord {
+    /// Validates one record as any new note is validated, and works out its identity.
+    pub fn new(
+        format: Format,
+        place: &SourcePlace,
+        mut record: SourceRecord,
+        audience: Audience,
+        file: String,
+    ) -> Result<Self> {
+        let mut warnings = Vec::new();
+        let mut warn =
+            |message: &str| warnings.push(place.mark(Problem::warning(message, "check the note")));
+        if record.own.is_none() && !record.triggers.guard.is_off() {
+            record.triggers.guard = Guard::Off;
+            warn("its `guard` was left out, as only you can make a note stop an agent");
+        }
+        record.text = validate::body_with(&record.text, &mut warn)?;
+        let origin = origin(format, record.key.as_deref(), &record.text);
+        let identity = RecordIdentity::new(origin, &audience, &record.text);
+        let order = record.rule.as_ref().map_or(0, |rule| rule.position);
+        Ok(Self { place: place.clone(), record, audience, identity, file, order, warnings })
+    }
+
+    /// Returns what its note is to say of where it came from.
+    pub fn provenance(&self) -> Provenance {
+        let rule = self.record.rule.as_ref();
+        Provenance {
+            origin: self.identity.origin.clone(),
+            file: Some(self.file.clone()),
+            order: self.order,
+            rule: rule.map(|rule| rule.in_file().fingerprint.clone()),
+            is_rule: rule.is_some(),
+            has_offered_triggers: rule.is_some_and(|rule| rule.has_offered_triggers),
+            ..Provenance::default()
+        }
+    }
+}
+
+/// One source, read and checked.
+pub struct ReadSource {
+    pub records: Vec<CheckedRecord>,
+    /// Whether the records that are in force at the source become active at once.
+    pub confirms: bool,
+    /// The report so far.
+    pub report: Imported,
+}
+
+impl ReadSource {
+    /// Reads and checks what `request` names, apart from the rule files in `read_files`.
+    pub fn read(store: &Store, request: &Import, read_files: &mut Vec<ReadFile>) -> Result<Self> {
+        if request.confirm && !request.dry_run {
+            store.require_consent()?;
+        }
+        let path = std::path::absolute(&request.path).or_cannot("read", &request.path)?;
+        let (format, mut batch) =
+            formats::read(&Input::open(&path)?, request, &store.settings, read_files)?;
+        let mut audiences = Audiences::new(store, request)?;
+        let mut open_projects = Vec::new();
+        if !audiences.has_fallback() {
+            open_projects = settle_projects(request, &mut batch);
+        }
+        let records = check_all(store, request, format, &mut audiences, &mut batch)?;
+        let report = Imported {
+            format,
+            source: request.path.display().to_string(),
+            dry_run: request.dry_run,
+            added: Vec::new(),
+            already_imported: 0,
+            duplicates: 0,
+            skipped: batch.skipped,
+            problems: batch.problems,
+            now_followed: 0,
+            open_projects,
+        };
+        Ok(Self { records, confirms: request.confirm, report })
+    }
+}
+
+/// Plans the notes of these sources and, unless it is a dry run, writes them as one `action`.
+pub fn import_sources(
     store: &Store,
-    request: &Import,
-    format: Format,
-    mut batch: RecordBatch,
-) -> Result<Imported> {
-    let checked = check_all(store, request, format, &mut batch)?;
-    let start = Imported {
-        format,
-        source: request.path.display().to_string(),
-        dry_run: request.dry_run,
-        added: Vec::new(),
-        already_imported: 0,
-        duplicates: 0,
-        skipped: batch.skipped,
-        problems: batch.problems,
-    };
-    let plan_all = |view: &View| Planner::new(view, request, start.clone())?.plan(&checked);
-    let mut report = if request.dry_run {
+    sources: Vec<ReadSource>,
+    action: &str,
+) -> Result<Vec<Imported>> {
+    if sources.is_empty() {
+        return Ok(Vec::new());
+    }
+    let plan_all = |view: &View| Planner::new(view, KnownNotes::read(view)?).plan(&sources);
+    let mut reports = if sources.iter().any(|source| source.report.dry_run) {
         store.read(plan_all)?.0
     } else {
-        store.write("import", |plan| {
-            let (report, changes) = plan_all(plan.view)?;
+        store.write(action, |plan| {
+            let (reports, changes) = plan_all(plan.view)?;
             for change in changes {
                 plan.add(change);
             }
-            Ok(report)
+            Ok(reports)
         })?
     };
-    report.problems.sort_by(|a, b| (&a.path, a.line).cmp(&(&b.path, b.line)));
-    if !report.added.is_empty() {
-        warn_of_other_users(store, &checked);
+    for (report, source) in reports.iter_mut().zip(&sources) {
+        report.problems.sort_by(|a, b| (&a.path, a.line).cmp(&(&b.path, b.line)));
+        if !report.added.is_empty() {
+            warn_of_other_users(store, &source.records);
+        }
     }
-    Ok(report)
+    Ok(reports)
+}
+
+/// Gives the records that could be about several projects to the one that the person chose. Those
+/// with no answer are taken out of `batch` with a warning, and their questions are returned.
+fn settle_projects(request: &Import, batch: &mut RecordBatch) -> Vec<OpenProject> {
+    let mut unanswered: Vec<OpenProject> = Vec::new();
+    for (place, mut record) in std::mem::take(&mut batch.records) {
+        if let Belongs::OneOf(open) = &record.belongs {
+            let Some(folder) = request.project_folders.get(&open.memory) else {
+                batch.skip("of a project that is not certain");
+                if !unanswered.contains(open) {
+                    unanswered.push(open.clone());
+                }
+                continue;
+            };
+            record.belongs = Belongs::ToFolder(folder.clone());
+        }
+        batch.records.push((place, record));
+    }
+    for OpenProject { memory, folders } in &unanswered {
+        let names: Vec<String> = folders.iter().map(|path| path.display().to_string()).collect();
+        batch.warn(
+            &SourcePlace::file(memory),
+            &format!("this memory could be about {}, so it was left out", names.join(" or ")),
+            "run `mam import` in a terminal to choose, or import this folder with `--project NAME`",
+        );
+    }
+    unanswered
 }
 
 /// Takes the records out of `batch`, and returns those that pass. The others are counted or
@@ -78,20 +185,32 @@ fn check_all(
     store: &Store,
     request: &Import,
     format: Format,
+    audiences: &mut Audiences,
     batch: &mut RecordBatch,
 ) -> Result<Vec<CheckedRecord>> {
-    let mut audiences = Audiences::new(store, request)?;
     let since =
         request.since.as_deref().map(|text| recall::since(text, store.clock.now())).transpose()?;
+    let mut spellings: FxHashMap<(PathBuf, Option<String>), String> = FxHashMap::default();
     let mut checked = Vec::new();
-    for (place, record) in std::mem::take(&mut batch.records) {
+    for (position, (place, mut record)) in
+        std::mem::take(&mut batch.records).into_iter().enumerate()
+    {
         let stated = audiences.at_source(&record.belongs);
         if let Some(reason) = reason_to_skip(request, since, &record, &stated) {
             batch.skip(reason);
             continue;
         }
-        match check_record(&mut audiences, format, &place, record) {
-            Ok(record) => checked.push(record),
+        let outcome = audiences.of(&record.belongs).and_then(|mut audience| {
+            audience.agent = audience.agent.or(record.owner.take());
+            let path = record.rule.as_ref().map_or(&place.path, |rule| &rule.file.path);
+            let file = spellings
+                .entry((path.clone(), audience.name.clone()))
+                .or_insert_with(|| audiences.spelling_of(path, &audience));
+            CheckedRecord::new(format, &place, record, audience, file.clone())
+        });
+        match outcome {
+            Ok(rule) if rule.record.rule.is_some() => checked.push(rule),
+            Ok(other) => checked.push(CheckedRecord { order: position, ..other }),
             Err(error) => batch.refuse(&place, &error),
         }
     }
@@ -124,28 +243,6 @@ fn reason_to_skip(
         return Some("of type session, which cannot be reviewed and so needs --confirm");
     }
     None
-}
-
-/// Validates one record as any new note is validated, and works out its audience and identity.
-fn check_record(
-    audiences: &mut Audiences,
-    format: Format,
-    place: &SourcePlace,
-    mut record: SourceRecord,
-) -> Result<CheckedRecord> {
-    let mut warnings = Vec::new();
-    let mut warn =
-        |message: &str| warnings.push(place.mark(Problem::warning(message, "check the note")));
-    if record.own.is_none() && !record.triggers.guard.is_off() {
-        record.triggers.guard = Guard::Off;
-        warn("its `guard` was left out, as only you can make a note stop an agent");
-    }
-    let mut audience = audiences.of(&record.belongs)?;
-    audience.agent = audience.agent.or(record.owner.take());
-    record.text = validate::body_with(&record.text, &mut warn)?;
-    let origin = origin(format, record.key.as_deref(), &record.text);
-    let identity = RecordIdentity::new(origin, &audience, &record.text);
-    Ok(CheckedRecord { place: place.clone(), record, audience, identity, warnings })
 }
 
 /// Makes the `imported_from` value, `FORMAT/KEY`. A hash stands in for a key that is missing, or

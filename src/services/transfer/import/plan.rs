@@ -1,34 +1,34 @@
-//! Decides which records are new, and each one's id, status and path.
+//! Decides which records are new, and each one's id and status.
 
 use rustc_hash::FxHashMap;
 
 use super::{
-    Import, Imported, ImportedNote,
+    Imported, ImportedNote,
     compose::PlannedNote,
-    known::{ComparableText, KnownNote, KnownNotes},
-    pipeline::CheckedRecord,
+    known::{ComparableText, KnownNote, KnownNotes, RecordIdentity},
+    pipeline::{CheckedRecord, ReadSource},
+    placing::Placer,
     record::{SourceRecord, refusal},
+    versions::{Standing, as_replacement, standings},
 };
 use crate::{
     base::{
-        error::Result,
+        clock::Moment,
         secrets,
         text::{first_chars, one_line},
         yaml::{Assignment, NewValue},
     },
     domain::{
         note::{
-            self, Folder, IMPORTED_FROM, NotePath, NoteType, Status, default_title, file_stem,
-            id_ending, link_to, list_value, slug, text_value, visible,
+            self, IMPORTED_FROM, NoteType, Provenance, Status, default_title, id_ending, link_to,
+            list_value, text_value, visible,
         },
         scope::Scope,
     },
-    services::{
-        transfer::paths::{is_memory_path, is_portable_stem},
-        write::new_id,
-    },
+    services::write::new_id,
     storage::{
-        store::{QueryResult, View},
+        index::Record,
+        store::{QueryError, QueryResult, View},
         vault::Change,
     },
 };
@@ -36,127 +36,210 @@ use crate::{
 /// Plans the notes of one import against one view of the vault.
 pub struct Planner<'a> {
     view: &'a View<'a>,
-    /// Whether the records that are in force at the source become active at once.
-    confirms: bool,
     known: KnownNotes,
-    report: Imported,
-    /// The note that each key of the source has become.
-    by_key: FxHashMap<&'a str, KnownNote>,
-    /// The new notes, each with its record, its path and its bytes.
-    files: Vec<(&'a CheckedRecord, NotePath, Vec<u8>)>,
-    /// Those of their records that are one rule of a file, by the note's id.
-    rules: FxHashMap<String, &'a CheckedRecord>,
-    /// The vault's spelling of each folder.
-    directories: [String; 6],
+    placer: Placer<'a>,
+}
+
+/// What is done with one record.
+enum RecordOutcome {
+    /// An earlier import made a note of it, which is given if it is known.
+    AlreadyImported(Option<KnownNote>),
+    Duplicate(KnownNote),
+    /// An existing note gets the keys with which it follows the rule.
+    NowFollowed(Change),
+    Added(Box<NewFile>),
+}
+
+/// A record that becomes a note, and what has been decided about it so far.
+struct NoteToAdd<'a> {
+    record: &'a SourceRecord,
+    status: Status,
+    identity: &'a RecordIdentity,
+    provenance: Provenance,
+    replaced: Vec<KnownNote>,
+}
+
+/// The file of a new note.
+pub struct NewFile {
+    note: KnownNote,
+    summary: ImportedNote,
+    bytes: Vec<u8>,
+}
+
+impl NewFile {
+    pub fn into_change(self) -> Change {
+        Change::create(self.note.path, self.bytes)
+    }
 }
 
 impl<'a> Planner<'a> {
-    pub fn new(view: &'a View<'a>, request: &Import, report: Imported) -> QueryResult<Self> {
-        let directories = Folder::ALL.map(|folder| view.store.vault.directory(folder));
-        Ok(Self {
-            view,
-            confirms: request.confirm,
-            known: KnownNotes::read(view)?,
-            report,
-            by_key: FxHashMap::default(),
-            files: Vec::new(),
-            rules: FxHashMap::default(),
-            directories,
-        })
+    pub fn new(view: &'a View<'a>, known: KnownNotes) -> Self {
+        Self { view, known, placer: Placer::new(&view.store.vault) }
     }
 
-    /// Returns the report, and the changes that create the new notes.
-    pub fn plan(mut self, records: &'a [CheckedRecord]) -> QueryResult<(Imported, Vec<Change>)> {
-        for checked in records {
-            match self.plan_record(checked) {
-                Ok(note) => {
-                    if let (Some(key), Some(note)) = (&checked.record.key, note) {
-                        self.by_key.insert(key, note);
+    /// Returns each source's report, and the changes to the vault.
+    pub fn plan(mut self, sources: &[ReadSource]) -> QueryResult<(Vec<Imported>, Vec<Change>)> {
+        let records: Vec<&CheckedRecord> = sources.iter().flat_map(|it| &it.records).collect();
+        let mut standings = standings(self.view, &self.known, &records)?;
+        let mut positions = 0..;
+        let mut reports = Vec::new();
+        let mut changes = Vec::new();
+        for source in sources {
+            let standings =
+                source.records.iter().zip(&mut positions).map(|(_, at)| standings.remove(&at));
+            reports.push(self.plan_source(source, standings.collect(), &mut changes)?);
+        }
+        Ok((reports, changes))
+    }
+
+    /// Adds the changes for one source, whose records have these `standings`, and returns its report.
+    fn plan_source(
+        &mut self,
+        source: &ReadSource,
+        standings: Vec<Option<Standing>>,
+        changes: &mut Vec<Change>,
+    ) -> QueryResult<Imported> {
+        let mut report = source.report.clone();
+        // The note that each key of the source has become.
+        let mut by_key: FxHashMap<&str, KnownNote> = FxHashMap::default();
+        let mut files = Vec::new();
+        for (checked, standing) in source.records.iter().zip(standings) {
+            let mut note = None;
+            match self.plan_record(checked, standing, source.confirms) {
+                Ok(RecordOutcome::AlreadyImported(earlier)) => {
+                    report.already_imported += 1;
+                    note = earlier;
+                }
+                Ok(RecordOutcome::Duplicate(same)) => {
+                    report.duplicates += 1;
+                    note = Some(same);
+                }
+                Ok(RecordOutcome::NowFollowed(change)) => {
+                    report.already_imported += 1;
+                    let is_for_same_note = |other: &Change| other.before == change.before;
+                    if !changes.iter().any(is_for_same_note) {
+                        report.now_followed += 1;
+                        changes.push(change);
                     }
                 }
-                Err(error) => self.report.problems.push(refusal(&checked.place, &error)),
+                Ok(RecordOutcome::Added(file)) => {
+                    report.problems.extend(checked.warnings.iter().cloned());
+                    report.added.push(file.summary.clone());
+                    note = Some(file.note.clone());
+                    files.push((checked, file));
+                }
+                Err(QueryError::Refused(error)) => {
+                    report.problems.push(refusal(&checked.place, &error));
+                }
+                Err(failure) => return Err(failure),
+            }
+            if let (Some(key), Some(note)) = (&checked.record.key, note) {
+                by_key.insert(key, note);
             }
         }
         // A record may name one that comes after it, so links are written last.
-        let mut changes = Vec::new();
-        for (checked, path, mut bytes) in std::mem::take(&mut self.files) {
-            let links = self.version_links(checked);
+        for (checked, mut file) in files {
+            let links = version_links(checked, &by_key);
             if !links.is_empty() {
-                bytes = note::set_keys(&path, &bytes, &links)?;
+                file.bytes = note::set_keys(&file.note.path, &file.bytes, &links)?;
             }
-            changes.push(Change::create(path, bytes));
+            changes.push(file.into_change());
         }
-        Ok((self.report, changes))
+        Ok(report)
     }
 
-    /// Returns the keys that link a record's note to its other versions in the same scope.
-    fn version_links(
-        &self,
-        CheckedRecord { record, audience, .. }: &CheckedRecord,
-    ) -> Vec<Assignment> {
-        let mut links = Vec::new();
-        for (name, key) in
-            [("supersedes", &record.supersedes), ("superseded_by", &record.superseded_by)]
-        {
-            if let Some(key) = key
-                && let Some(note) = self.by_key.get(key.as_str())
-                && note.audience.is_same(audience)
-            {
-                links.push((name, link(note)));
-            }
+    /// Plans the record's note, unless the vault has one for it.
+    fn plan_record(
+        &mut self,
+        checked: &CheckedRecord,
+        standing: Option<Standing>,
+        confirms: bool,
+    ) -> QueryResult<RecordOutcome> {
+        let record = &checked.record;
+        let earlier = self.known.made_from(checked);
+        // The same rule may stand twice, and what this import has added has no key yet.
+        if let Some(same) = earlier.filter(|note| note.key.is_none()) {
+            return Ok(RecordOutcome::Duplicate(same.clone()));
         }
-        links
-    }
-
-    /// Plans the record's note, unless the vault has one for it. Returns the note that stands for
-    /// the record, if that is known.
-    fn plan_record(&mut self, checked: &'a CheckedRecord) -> Result<Option<KnownNote>> {
-        let CheckedRecord { record, audience, identity, .. } = checked;
-        let is_retired = record.status.is_some_and(|status| status != Status::Candidate);
-        let earlier = self.known.made_from(identity);
+        match standing {
+            Some(Standing::Settled) => return Ok(RecordOutcome::AlreadyImported(None)),
+            Some(Standing::FollowedBy(note)) => {
+                return Ok(RecordOutcome::NowFollowed(self.make_follow(&note, checked)?));
+            }
+            Some(Standing::Replaces(old)) => {
+                return Ok(RecordOutcome::Added(self.plan_replacement(checked, &old)?));
+            }
+            None => {}
+        }
         if earlier.is_some() || record.own.as_ref().is_some_and(|(id, _)| self.known.has_id(id)) {
-            self.report.already_imported += 1;
-            return Ok(earlier.cloned());
+            return Ok(RecordOutcome::AlreadyImported(earlier.cloned()));
         }
-        let planned = self.decide(checked);
         let words = ComparableText::of(visible(&record.text));
-        if let Some(same) = self.known.duplicate_of(&planned.title, &words, audience, is_retired)
+        if let Some(same) = self.known.duplicate_of(&title_of(record), &words, checked)
             && record.own.is_none()
-            && !self.is_under_another_heading(checked, same)
         {
-            self.report.duplicates += 1;
-            return Ok(Some(same.clone()));
+            return Ok(RecordOutcome::Duplicate(same.clone()));
         }
-        let path = self.free_path(&planned);
-        let (bytes, parsed) = planned.file(&path)?;
-        let note = self.known.add(&parsed.note, words);
-        self.report.problems.extend(checked.warnings.iter().cloned());
-        self.report.added.push(ImportedNote {
-            id: planned.id,
-            status: planned.status,
-            title: parsed.note.title,
-            path: path.to_string(),
-        });
-        if record.key.is_none() {
-            self.rules.insert(note.id.clone(), checked);
-        }
-        self.files.push((checked, path, bytes));
-        Ok(Some(note))
+        // The earlier note may have been edited here, so a person decides whether it is replaced.
+        let outdated = if record.status.is_none() { self.known.outdated_by(checked) } else { None };
+        let replaced = Vec::from_iter(outdated.cloned());
+        let in_force =
+            if confirms && replaced.is_empty() { Status::Active } else { Status::Candidate };
+        let new = NoteToAdd {
+            record,
+            status: record.status.unwrap_or(in_force),
+            identity: &checked.identity,
+            provenance: checked.provenance(),
+            replaced,
+        };
+        Ok(RecordOutcome::Added(self.add(checked, new, words)?))
     }
 
-    /// Whether `same` came from the same rule of the same file, under another heading. One file may
-    /// well give the same rule for two things.
-    fn is_under_another_heading(&self, checked: &CheckedRecord, same: &KnownNote) -> bool {
-        self.rules.get(&same.id).is_some_and(|first| {
-            first.place.is_in_file_of(&checked.place)
-                && first.record.text == checked.record.text
-                && first.record.title != checked.record.title
-        })
+    /// Plans the candidate with which a rule's new wording replaces the `old` notes. Its id and its
+    /// date come from them, so that each machine makes the same note.
+    pub fn plan_replacement(
+        &mut self,
+        checked: &CheckedRecord,
+        old: &[Record],
+    ) -> QueryResult<Box<NewFile>> {
+        let record = as_replacement(self.view, &checked.record, old)?;
+        let replaced: Vec<KnownNote> = old.iter().map(|old| KnownNote::of(&old.note)).collect();
+        let ids: String = replaced.iter().map(|note| note.id.as_str()).collect();
+        let fingerprint = record.key.clone().unwrap_or_default();
+        let rule = record.rule.as_ref();
+        let new = NoteToAdd {
+            record: &record,
+            status: Status::Candidate,
+            identity: &RecordIdentity::new(fingerprint, &checked.audience, &ids),
+            provenance: Provenance {
+                has_offered_triggers: rule.is_some_and(|rule| rule.has_offered_triggers),
+                checkout: rule.map(|rule| rule.file.place_hash()),
+                ..checked.provenance()
+            },
+            replaced,
+        };
+        self.add(checked, new, ComparableText::of(visible(&record.text)))
     }
 
-    /// Decides the id, title, type and status of a record's note.
-    fn decide(&self, checked: &'a CheckedRecord) -> PlannedNote<'a> {
-        let CheckedRecord { record, audience, identity, .. } = checked;
+    /// Makes the change with which an existing note follows the rule of `checked`.
+    fn make_follow(&self, note: &Record, checked: &CheckedRecord) -> QueryResult<Change> {
+        let provenance = Provenance { has_offered_triggers: false, ..checked.provenance() };
+        let mut keys = provenance.keys(&self.view.snapshot.body(note)?, &note.note.triggers);
+        keys.retain(|(key, _)| *key != IMPORTED_FROM);
+        let path = note.note.note_path();
+        let before = self.view.store.file_of(note)?;
+        let after = note::set_keys(&path, &before, &keys)?;
+        Ok(Change::replace(path, before, after))
+    }
+
+    /// Decides the id, title, type and path of a new note, and composes its file.
+    fn add(
+        &mut self,
+        checked: &CheckedRecord,
+        NoteToAdd { record, status, identity, provenance, replaced }: NoteToAdd,
+        words: ComparableText,
+    ) -> QueryResult<Box<NewFile>> {
+        let audience = &checked.audience;
         let now = self.view.store.clock.now();
         let created = record.created.or(record.updated).unwrap_or(now);
         let note_type = match record.note_type {
@@ -164,82 +247,46 @@ impl<'a> Planner<'a> {
             Some(NoteType::Reference) | None => NoteType::Learning,
             Some(stated) => stated,
         };
-        // The earlier note may have been edited here, so a person decides whether it is replaced.
-        let outdated = if record.status.is_none() { self.known.outdated_by(checked) } else { None };
-        let in_force =
-            if self.confirms && outdated.is_none() { Status::Active } else { Status::Candidate };
-        let status = record.status.unwrap_or(in_force);
-        let confirmed = if status == Status::Active { text_value(now.date_time()) } else { None };
-        let (id, keys) = match &record.own {
-            Some((id, _)) => (id.clone(), Vec::new()),
-            None => (
-                new_id(note_type, created, self.known.free_ending(identity)),
-                vec![
-                    (IMPORTED_FROM, text_value(&identity.origin)),
-                    ("supersedes", outdated.and_then(link)),
-                    ("confirmed", confirmed),
-                ],
-            ),
+        let mut keys = Vec::new();
+        let id = if let Some((id, _)) = &record.own {
+            id.clone()
+        } else {
+            keys = provenance.keys(&record.text, &record.triggers);
+            keys.push(("supersedes", links(&replaced)));
+            if status == Status::Active {
+                keys.push(("confirmed", text_value(now.date_time())));
+            }
+            self.free_id(note_type, created, identity)?
         };
         let title = title_of(record);
-        PlannedNote { record, id, title, note_type, audience, status, created, keys }
-    }
-
-    /// Chooses the note's path. It keeps its own path or name if that is free, so that links to it
-    /// hold, and otherwise gets a new one.
-    fn free_path(&self, planned: &PlannedNote) -> NotePath {
-        let record = planned.record;
-        let exported = exported_path(record);
-        let needs_review = record.status.is_none() && !self.confirms;
-        if !needs_review
-            && let Some(path) = exported.as_ref().and_then(|path| self.respelled(path))
-            && self.is_free(&path)
-        {
-            return path;
-        }
-
-        let directory = match planned.status {
-            Status::Candidate => self.directory(Folder::Inbox).to_owned(),
-            Status::Rejected => self.view.store.vault.rejected_directory(),
-            _ => self.directory(Folder::of(planned.note_type)).to_owned(),
+        let planned = PlannedNote { record, id, title, note_type, audience, status, created, keys };
+        let path = self.placer.free_path(&planned, &self.known);
+        let (bytes, parsed) = planned.file(&path)?;
+        let note = self.known.add(&parsed.note, None, words);
+        let summary = ImportedNote {
+            id: planned.id,
+            status,
+            title: parsed.note.title,
+            path: path.to_string(),
+            replaces: replaced.into_iter().map(|old| old.id).collect(),
         };
-        let path_of = |stem: &str| NotePath::join(&directory, &format!("{stem}.md"));
-        if let Some(stem) = exported.as_ref().map(NotePath::stem).or(record.file_stem.as_deref())
-            && is_portable_stem(stem)
-            && !self.known.has_stem(stem)
-            && secrets::find(stem).is_empty()
-            && self.is_free(&path_of(stem))
-        {
-            return path_of(stem);
+        Ok(Box::new(NewFile { note, summary, bytes }))
+    }
+
+    /// Returns an id with the first of a record's endings that no note has yet.
+    fn free_id(
+        &self,
+        note_type: NoteType,
+        created: Moment,
+        identity: &RecordIdentity,
+    ) -> QueryResult<String> {
+        for ending in identity.endings() {
+            let id = new_id(note_type, created, ending);
+            if !self.known.has_ending(ending) && self.view.snapshot.with_id(&id)?.is_empty() {
+                return Ok(id);
+            }
         }
-
-        let stem =
-            file_stem(&planned.created.date(), &planned.title, &slug(id_ending(&planned.id)));
-        let mut path = path_of(&stem);
-        let mut number = 1;
-        while !self.is_free(&path) {
-            number += 1;
-            path = path_of(&format!("{stem}-{number}"));
-        }
-        path
-    }
-
-    /// Whether neither a file nor a planned note has this path.
-    fn is_free(&self, path: &NotePath) -> bool {
-        !self.known.has_path(path)
-            && self.view.store.vault.absolute(path).symlink_metadata().is_err()
-    }
-
-    /// Returns this vault's spelling of a memory folder.
-    fn directory(&self, folder: Folder) -> &str {
-        let position = Folder::ALL.iter().position(|ours| *ours == folder);
-        position.map_or("", |position| &self.directories[position])
-    }
-
-    /// Returns `path` with its memory folder spelled as this vault spells it.
-    fn respelled(&self, path: &NotePath) -> Option<NotePath> {
-        let (_, inside) = path.as_str().split_once('/')?;
-        Some(NotePath::join(self.directory(path.folder()?), inside))
+        Ok(new_id(note_type, created, &identity.endings()[0]))
     }
 }
 
@@ -253,17 +300,31 @@ fn title_of(record: &SourceRecord) -> String {
     }
 }
 
-/// Returns the path that a note had when `mam` exported it, if that is safe to use here.
-fn exported_path(record: &SourceRecord) -> Option<NotePath> {
-    let (_, path) = record.own.as_ref()?;
-    if !is_memory_path(path) || !secrets::find(path).is_empty() {
-        return None;
+/// Returns the keys that link a record's note to its other versions in the same scope. `by_key` has
+/// the note of each record.
+fn version_links(
+    CheckedRecord { record, audience, .. }: &CheckedRecord,
+    by_key: &FxHashMap<&str, KnownNote>,
+) -> Vec<Assignment> {
+    let mut keys = Vec::new();
+    for (name, key) in
+        [("supersedes", &record.supersedes), ("superseded_by", &record.superseded_by)]
+    {
+        if let Some(key) = key
+            && let Some(note) = by_key.get(key.as_str())
+            && note.audience.is_same(audience)
+        {
+            keys.push((name, links(std::slice::from_ref(note))));
+        }
     }
-    Some(NotePath::new(path)).filter(|path| path.stem() != path.name())
+    keys
 }
 
-/// Makes a list of one link to `note`. A file name that holds the id's ending is unique, and any
-/// other may not stay so.
-fn link(note: &KnownNote) -> Option<NewValue> {
-    list_value([link_to(&note.path, &note.id, note.path.stem().ends_with(id_ending(&note.id)))])
+/// Makes a list of links to `notes`. A file name that holds the id's ending is unique, and any other
+/// may not stay so.
+fn links(notes: &[KnownNote]) -> Option<NewValue> {
+    let link = |note: &KnownNote| {
+        link_to(&note.path, &note.id, note.path.stem().ends_with(id_ending(&note.id)))
+    };
+    list_value(notes.iter().map(link))
 }

@@ -3,8 +3,10 @@
 use std::{
     collections::BTreeMap,
     path::{Path, PathBuf},
+    rc::Rc,
 };
 
+use super::OpenProject;
 use crate::{
     base::{
         clock::Moment,
@@ -16,6 +18,7 @@ use crate::{
         scope::{Audience, Scope},
         trigger::Triggers,
     },
+    storage::sources::{FileRule, FileRules, RuleFile},
 };
 
 /// One memory as its source has it. Nothing in it has been checked.
@@ -62,6 +65,33 @@ pub struct SourceRecord {
     pub other_keys: String,
     /// The id and the path of a note that `mam` exported.
     pub own: Option<(String, String)>,
+    /// The rule that it is, if it is one of an instruction file's.
+    pub rule: Option<SourceRule>,
+}
+
+/// One rule of an instruction file, which its note will follow.
+#[derive(Clone)]
+pub struct SourceRule {
+    pub file: RuleFile,
+    /// All that the file holds, and this rule's position in it.
+    pub found: Rc<FileRules>,
+    pub position: usize,
+    /// Whether the record's triggers were only drawn from its text.
+    pub has_offered_triggers: bool,
+}
+
+impl SourceRule {
+    pub fn in_file(&self) -> &FileRule {
+        &self.found.rules[self.position]
+    }
+}
+
+impl SourceRecord {
+    /// Returns the paths to which its source limits it.
+    pub fn stated_paths(&self) -> &[String] {
+        let is_offered = self.rule.as_ref().is_some_and(|rule| rule.has_offered_triggers);
+        if is_offered { &[] } else { &self.triggers.paths }
+    }
 }
 
 /// What a source says of a record's scope.
@@ -76,6 +106,10 @@ pub enum Belongs {
     ToFolder(PathBuf),
     /// To the checkout around this folder, if there is one.
     Near(PathBuf),
+    /// Probably to the project in this folder.
+    Guessed(PathBuf),
+    /// To one of several projects.
+    OneOf(OpenProject),
 }
 
 impl Belongs {
@@ -89,25 +123,23 @@ impl Belongs {
 /// Where a record is in its source.
 #[derive(Clone)]
 pub struct SourcePlace {
+    pub path: PathBuf,
+    /// The path as a report gives it.
     file: String,
     line: Option<usize>,
 }
 
 impl SourcePlace {
     pub fn line(file: &Path, line: usize) -> Self {
-        Self { file: file.display().to_string(), line: Some(line) }
+        Self { line: Some(line), ..Self::file(file) }
     }
 
     pub fn file(file: &Path) -> Self {
-        Self { file: file.display().to_string(), line: None }
+        Self { path: file.to_owned(), file: file.display().to_string(), line: None }
     }
 
     pub fn row(file: &Path, table: &str, number: usize) -> Self {
-        Self { file: format!("{}, {table} row {number}", file.display()), line: None }
-    }
-
-    pub fn is_in_file_of(&self, other: &Self) -> bool {
-        self.file == other.file
+        Self { file: format!("{}, {table} row {number}", file.display()), ..Self::file(file) }
     }
 
     /// Returns `problem` with this file and line.
@@ -128,6 +160,8 @@ pub struct RecordBatch {
     pub skipped: BTreeMap<&'static str, usize>,
     /// Whether routine records are wanted too.
     pub wants_everything: bool,
+    /// The files that are to be read for their rules, each with the keys that its records share.
+    pub rule_files: Vec<(PathBuf, SourceRecord)>,
 }
 
 impl RecordBatch {
@@ -137,6 +171,11 @@ impl RecordBatch {
             Ok(record) => self.records.push((place, record)),
             Err(error) => self.refuse(&place, &error),
         }
+    }
+
+    /// Has each rule of the file at `path` added as a record like `template`.
+    pub fn add_rules_of(&mut self, path: &Path, template: SourceRecord) {
+        self.rule_files.push((path.to_owned(), template));
     }
 
     /// Reports a record that cannot be imported.

@@ -9,10 +9,7 @@ use std::{
 use super::{Syncing, state::LastSync, sync};
 use crate::{
     base::error::{Error, Result},
-    config::{
-        environment::Environment,
-        settings::{Settings, SettingsFile},
-    },
+    config::settings::Settings,
     domain::scope::Caller,
     storage::store::Store,
 };
@@ -70,10 +67,6 @@ fn sync_until_ended(
 
 /// Reads the settings file again, as it may have changed since `settings` were loaded.
 fn read_sync_settings(settings: &Settings) -> Result<SyncSettings> {
-    let mut written = Settings::new("", "");
-    let environment = Environment::bare("");
-    if let Some(file) = &settings.file {
-        SettingsFile::open(&environment, Some(file))?.apply(&mut written, &environment)?;
-    }
+    let written = settings.as_written_now()?;
     Ok(SyncSettings { has_timer: written.sync_every.is_some(), remote: written.sync_remote })
 }

@@ -95,6 +95,7 @@ export interface QueueItem extends Note {
   body: string;
   reason: string;
   verdict: string;
+  imported_file?: string;
   flags: string[];
   similar: (NoteName & Triggers & { relation: string; text: string; inherited?: Field[] })[];
   replaces: (NoteName & Triggers & { diff: string })[];

@@ -56,15 +56,19 @@ fn record(fields: &SourceFields, text: &str) -> Result<SourceRecord> {
         // Its usual 3 becomes our usual 0.5.
         stars => stars.map(|stars| (stars - 1.0) / 4.0),
     };
+    let project = fields.text("project").filter(|name| name != "global");
+    // An agent's private memory is kept as a project named `agent.NAME`.
+    let owner = project.as_deref().and_then(|name| name.strip_prefix("agent.")).map(str::to_owned);
     Ok(SourceRecord {
         // Every database counts from 1.
         key: fields.text("id").map(|id| format!("{id}@{}", created.unwrap_or_default().0 / 1000)),
         text: text.to_owned(),
         kind: fields.word("type")?,
-        belongs: match fields.text("project").filter(|name| name != "global") {
+        belongs: match project.filter(|_| owner.is_none()) {
             Some(name) => Belongs::to(Scope::Project, Some(name)),
             None => Belongs::to(Scope::Global, None),
         },
+        owner,
         created,
         updated: fields.time("updated_at|updated")?,
         importance,

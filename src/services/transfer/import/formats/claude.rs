@@ -1,21 +1,20 @@
 //! Claude Code's auto memory: `projects/SLUG/memory/`, with an index and one file for each fact.
 
-use std::{
-    fs::{self, File},
-    io::{BufRead, BufReader, Read},
-    path::{Path, PathBuf},
-};
+use std::path::{Path, PathBuf};
 
+use super::claude_project::ProjectFinder;
 use crate::{
     base::error::Result,
-    domain::note::NoteType,
+    domain::{instructions::readable_title, note::NoteType},
     services::transfer::import::{
-        record::{Belongs, RecordBatch, SourcePlace, SourceRecord},
-        source::{Input, MarkdownFile, documents, rules, subfolder_or_itself},
+        record::{RecordBatch, SourceRecord},
+        source::{Input, MarkdownFile, children, documents, subfolder_or_itself},
     },
 };
 
 const INDEX: &str = "MEMORY.md";
+/// The keys under which a file names the conversation that wrote it.
+const SESSION: &str = "metadata/originsessionid|originsessionid";
 
 /// Whether this is a `MEMORY.md`, or leads to a memory folder that has one.
 pub fn recognises(input: &Input) -> bool {
@@ -30,42 +29,24 @@ pub fn read(input: &Input, batch: &mut RecordBatch) -> Result<()> {
         if files.is_empty() {
             continue;
         }
-        let belongs = belongs(&folder, batch);
-        let template =
-            SourceRecord { belongs, author: Some("claude".to_owned()), ..SourceRecord::default() };
+        let project = ProjectFinder::new(&folder, batch);
         for file in &files {
+            let template = SourceRecord {
+                belongs: project.belongs(file.fields.text(SESSION).as_deref()),
+                author: Some("claude".to_owned()),
+                ..SourceRecord::default()
+            };
             add(file, &template, batch);
         }
     }
     Ok(())
 }
 
-/// Works out which project a memory folder is about, and warns if that can only be guessed.
-fn belongs(folder: &Path, batch: &mut RecordBatch) -> Belongs {
-    let slug = folder
-        .ancestors()
-        .find(|above| above.ends_with("memory"))
-        .and_then(Path::parent)
-        .filter(|slug| slug.parent().is_some_and(|above| above.ends_with("projects")));
-    let Some(slug) = slug else { return Belongs::Near(folder.to_owned()) };
-    if let Some(project) = project_folder(slug) {
-        return Belongs::ToFolder(project);
-    }
-    batch.warn(
-        &SourcePlace::file(slug),
-        "the project's folder was not found, so the project is named after this one",
-        "`mam project rename OLD NEW` corrects it",
-    );
-    Belongs::ToFolder(slug.to_owned())
-}
-
 /// Adds the records of one file of a folder in this layout, which Gemini CLI has too. They get
 /// their scope and author from `template`.
 pub fn add(file: &MarkdownFile, template: &SourceRecord, batch: &mut RecordBatch) {
     if file.is_named(INDEX) {
-        for piece in rules(&file.body).iter().filter(|piece| !is_pointer(&piece.text)) {
-            batch.add(file.place_of(piece), Ok(file.rule(piece, template)));
-        }
+        batch.add_rules_of(&file.path, template.clone());
         return;
     }
     let fields = &file.fields;
@@ -76,14 +57,16 @@ pub fn add(file: &MarkdownFile, template: &SourceRecord, batch: &mut RecordBatch
         } else {
             file.body.clone()
         },
-        title: description.or(fields.text("name")),
+        title: description
+            .or(fields.text("name"))
+            .or_else(|| Some(readable_title(&file.body, &file.relative))),
         aliases: fields.list("name"),
         note_type: match fields.text("metadata/type|type").as_deref() {
             Some("user" | "feedback") => Some(NoteType::Preferences),
             Some("project" | "reference") => Some(NoteType::Project),
             _ => None,
         },
-        session: fields.text("metadata/originsessionid|originsessionid"),
+        session: fields.text(SESSION),
         belongs: template.belongs.clone(),
         author: template.author.clone(),
         ..file.whole()
@@ -91,18 +74,9 @@ pub fn add(file: &MarkdownFile, template: &SourceRecord, batch: &mut RecordBatch
     batch.add(file.place(), Ok(record));
 }
 
-/// Whether an entry of the index only links to another file, which is imported by itself.
-fn is_pointer(text: &str) -> bool {
-    if !text.starts_with('[') || text.contains('\n') {
-        return false;
-    }
-    let link = text.split_once("](").and_then(|(_, rest)| rest.split_once(')'));
-    link.is_some_and(|(target, _)| target.ends_with(".md") && !target.contains("://"))
-}
-
 /// Returns the memory folders at or under `path`, which is Claude's own folder, `projects`, or one
 /// project's.
-fn folders(path: &Path) -> Vec<PathBuf> {
+pub fn folders(path: &Path) -> Vec<PathBuf> {
     let projects = [path.join("projects"), path.to_owned()]
         .into_iter()
         .find(|folder| folder.ends_with("projects") && folder.is_dir());
@@ -114,55 +88,4 @@ fn folders(path: &Path) -> Vec<PathBuf> {
             .collect(),
         None => vec![subfolder_or_itself(path, "memory")],
     }
-}
-
-/// Lists a folder in order. One that cannot be listed is empty.
-pub fn children(folder: &Path) -> Vec<PathBuf> {
-    let mut paths: Vec<_> =
-        fs::read_dir(folder).into_iter().flatten().flatten().map(|entry| entry.path()).collect();
-    paths.sort();
-    paths
-}
-
-/// Finds the folder that a slug stands for: one on this disk with that slug, or else the `cwd` of a
-/// session.
-fn project_folder(slug: &Path) -> Option<PathBuf> {
-    let root = slug.ancestors().last()?;
-    let name = slug.file_name()?.to_str()?;
-    if let Some(folder) = with_slug(root, name) {
-        return Some(folder);
-    }
-    let is_session = |file: &&PathBuf| {
-        file.is_file() && file.extension().is_some_and(|ending| ending == "jsonl")
-    };
-    let cwd = children(slug).iter().filter(is_session).find_map(|file| session_folder(file))?;
-    Some(cwd.ancestors().find(|folder| slug_of(folder) == name).unwrap_or(&cwd).to_owned())
-}
-
-/// Returns the `cwd` that the first lines of a session's file state.
-fn session_folder(session: &Path) -> Option<PathBuf> {
-    let reader = BufReader::new(File::open(session).ok()?.take(1 << 20));
-    for line in reader.lines().map_while(Result::ok).take(20) {
-        if let Ok(event) = serde_json::from_str::<serde_json::Value>(&line)
-            && let Some(cwd) = event["cwd"].as_str()
-        {
-            return Some(cwd.into());
-        }
-    }
-    None
-}
-
-/// Searches under `folder` for the folder with this slug. A slug cannot be turned back into a path,
-/// so this works forward through the folders that exist.
-fn with_slug(folder: &Path, slug: &str) -> Option<PathBuf> {
-    children(folder).into_iter().find_map(|child| match slug.strip_prefix(&slug_of(&child))? {
-        "" if child.is_dir() => Some(child),
-        rest if rest.starts_with('-') => with_slug(&child, slug),
-        _ => None,
-    })
-}
-
-/// Returns the name under which Claude Code keeps a folder's data.
-fn slug_of(path: &Path) -> String {
-    path.to_string_lossy().replace(|c: char| !c.is_ascii_alphanumeric(), "-")
 }

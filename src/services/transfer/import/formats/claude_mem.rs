@@ -48,7 +48,10 @@ fn record(row: &SourceFields, observation_type: &str) -> Result<SourceRecord> {
     if text.trim().is_empty() {
         return Err(Error::invalid("the observation has no text"));
     }
-    let project = row.text("merged_into_project|project");
+    // The name of a worktree is `PROJECT/WORKTREE`.
+    let name = row.text("merged_into_project|project").filter(|name| name != "unknown-project");
+    let project = name.as_deref().and_then(|name| name.split('/').next()).map(str::to_owned);
+    let folder = row.text("project").and_then(|name| name.rsplit('/').next().map(str::to_owned));
     let files = [row.list("files_modified"), row.list("files_read")].concat();
     let is_decision = observation_type == "decision";
     let mut tags = row.list("concepts");
@@ -64,7 +67,9 @@ fn record(row: &SourceFields, observation_type: &str) -> Result<SourceRecord> {
         kind: if is_decision { None } else { Some(Kind::Episodic) },
         cites: files
             .iter()
-            .filter_map(|file| citation(file, project.as_deref()))
+            .filter_map(|file| {
+                citation(file, folder.as_deref()).or(citation(file, project.as_deref()))
+            })
             .take(20)
             .collect(),
         belongs: project.map_or(Belongs::Unsaid, |name| Belongs::to(Scope::Project, Some(name))),
@@ -77,13 +82,13 @@ fn record(row: &SourceFields, observation_type: &str) -> Result<SourceRecord> {
 }
 
 /// Returns a file's path from the repository's root. An absolute one shows that root only by the
-/// project's name.
-fn citation(file: &str, project: Option<&str>) -> Option<String> {
+/// name of its folder.
+fn citation(file: &str, folder: Option<&str>) -> Option<String> {
     let is_relative = |path: &str| validate::citation(path, |_| false).is_ok();
     let file = file.replace('\\', "/");
     if is_relative(&file) {
         return Some(file);
     }
-    let (_, inside) = file.split_once(&format!("/{}/", project?))?;
+    let (_, inside) = file.split_once(&format!("/{}/", folder?))?;
     if is_relative(inside) { Some(inside.to_owned()) } else { None }
 }

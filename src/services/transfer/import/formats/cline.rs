@@ -1,7 +1,8 @@
-//! A Cline memory bank: one note for each second-level section of each file.
+//! Cline's rules, and its memory bank: one note for each second-level section of each file.
 
 use std::path::{Path, PathBuf};
 
+use super::rules::{add_all_under, is_in_rule_folder};
 use crate::{
     base::error::Result,
     domain::note::NoteType,
@@ -15,10 +16,11 @@ const BANK: &str = "memory-bank";
 /// How long a note about work in hand is recalled, in days from its file's last change.
 const SHORT_LIFE: i64 = 30;
 
-/// Whether this is a memory bank, by its name or by its usual files.
+/// Whether this is Cline's rules, or a memory bank by its name or by its usual files.
 pub fn recognises(input: &Input) -> bool {
     let bank = bank(input);
     bank.ends_with(BANK)
+        || input.path.ends_with(".clinerules")
         || ["projectbrief.md", "activeContext.md", "systemPatterns.md"]
             .iter()
             .any(|name| bank.join(name).is_file())
@@ -26,6 +28,10 @@ pub fn recognises(input: &Input) -> bool {
 
 /// Adds a record for each section. Those about work in hand expire.
 pub fn read(input: &Input, batch: &mut RecordBatch) -> Result<()> {
+    if is_in_rule_folder(&input.path) {
+        add_all_under(&input.path, batch);
+        return Ok(());
+    }
     for file in documents(&bank(input), &["md"], batch)? {
         let project =
             file.path.ancestors().find(|above| above.ends_with(BANK)).and_then(Path::parent);

@@ -5,15 +5,20 @@ use std::path::PathBuf;
 
 use crate::{
     base::error::Result,
-    domain::note::NoteType,
+    domain::{
+        instructions::{Rule, split},
+        note::NoteType,
+    },
     services::transfer::import::{
         record::{Belongs, RecordBatch, SourcePlace, SourceRecord},
-        source::{
-            Input, MarkdownFile, MarkdownPiece, documents, rules, sections, subfolder_or_itself,
-        },
+        source::{Input, MarkdownFile, MarkdownPiece, documents, sections, subfolder_or_itself},
     },
 };
 
+/// The folders in which its two versions of memory are kept.
+pub const FOLDERS: [&str; 2] = ["memories", "memories_v2"];
+/// The file that sums the task groups up. The second version has nothing else.
+const SUMMARY: &str = "memory_summary.md";
 /// The folder of the notes that the user asked Codex to keep.
 const ASKED_FOR: &str = "extensions/ad_hoc/notes";
 
@@ -23,7 +28,7 @@ pub fn recognises(input: &Input) -> bool {
         |file: MarkdownFile| file.body.lines().any(|line| line.starts_with("# Task Group"));
     let root = root(input);
     root.join(ASKED_FOR).is_dir()
-        || root.join("memory_summary.md").is_file()
+        || root.join(SUMMARY).is_file()
         || MarkdownFile::read(&task_groups_file(input), &root).is_ok_and(has_groups)
 }
 
@@ -33,6 +38,13 @@ pub fn read(input: &Input, batch: &mut RecordBatch) -> Result<()> {
     for file in documents(&task_groups_file(input), &[], batch)? {
         for group in sections(&file.body, 1) {
             add_task_group(&file, &group, &template, batch);
+        }
+    }
+    if !task_groups_file(input).exists() {
+        for file in documents(&root(input).join(SUMMARY), &[], batch)? {
+            for section in sections(&file.body, 0) {
+                add_task_group(&file, &section, &template, batch);
+            }
         }
     }
     for file in documents(&root(input).join(ASKED_FOR), &["md"], batch)? {
@@ -51,12 +63,14 @@ fn add_task_group(
     template: &SourceRecord,
     batch: &mut RecordBatch,
 ) {
-    let belongs = folder(&group.text).map_or(Belongs::Unsaid, Belongs::ToFolder);
+    let belongs = belongs(&group.text);
     let cue = group.heading.as_deref().map(|name| name.trim_start_matches("Task Group:"));
-    for piece in rules(&group.text) {
-        let Some(note_type) = piece.heading.as_deref().and_then(type_under) else { continue };
+    for rule in split(&group.text).0 {
+        let Some((section, inner)) = rule.labels.split_first() else { continue };
+        let Some(note_type) = type_under(&section.text) else { continue };
+        let piece = Rule { labels: inner.to_vec(), ..rule };
         let record = SourceRecord {
-            text: without_task_marks(&piece.text).to_owned(),
+            text: without_task_marks(&piece.text()).to_owned(),
             note_type: Some(note_type),
             belongs: belongs.clone(),
             updated: file.modified,
@@ -71,9 +85,10 @@ fn add_task_group(
 /// only point at transcripts.
 fn type_under(heading: &str) -> Option<NoteType> {
     let heading = heading.to_lowercase();
-    if heading.starts_with("user preferences") {
+    let is_one_of = |starts: &[&str]| starts.iter().any(|start| heading.starts_with(start));
+    if is_one_of(&["user preferences", "user profile"]) {
         Some(NoteType::Preferences)
-    } else if heading.starts_with("reusable knowledge") || heading.starts_with("failures") {
+    } else if is_one_of(&["reusable knowledge", "failures", "general tips"]) {
         Some(NoteType::Learning)
     } else {
         None
@@ -89,13 +104,22 @@ fn task_groups_file(input: &Input) -> PathBuf {
     if input.is_folder() { root(input).join("MEMORY.md") } else { input.path.clone() }
 }
 
-/// Returns the first path in a group's line such as `applies_to: cwd=/work/api; reuse_rule=…`.
-fn folder(group: &str) -> Option<PathBuf> {
-    let (_, rest) =
-        group.lines().find(|line| line.starts_with("applies_to:"))?.split_once("cwd=")?;
-    let path = rest.split([';', ',']).next()?.split(" and ").next()?.trim().trim_matches('`');
-    let is_absolute = path.starts_with(['/', '~']) || path.get(1..2) == Some(":");
-    if is_absolute { Some(path.into()) } else { None }
+/// Reads a group's line such as `applies_to: cwd=/work/api; reuse_rule=…`. A model writes it, so it
+/// may name several folders, of which the first is taken, or describe one in words.
+fn belongs(group: &str) -> Belongs {
+    let line = group.lines().find(|line| line.starts_with("applies_to:")).unwrap_or_default();
+    let Some((_, rest)) = line.split_once("cwd=") else { return Belongs::Unsaid };
+    let stated = rest.split(';').next().unwrap_or_default();
+    let first = stated.split([',', '(']).next().and_then(|part| part.split(" and ").next());
+    let path =
+        first.unwrap_or_default().trim().trim_matches(['`', '"']).trim_end_matches(['/', '*']);
+    if !path.starts_with(['/', '~']) && path.get(1..2) != Some(":") {
+        return Belongs::Unsaid;
+    }
+    if stated.contains(',') || stated.contains(" and ") {
+        return Belongs::Guessed(path.into());
+    }
+    Belongs::ToFolder(path.into())
 }
 
 /// Returns a bullet without the `[Task 1]` marks at its end, which mean nothing outside the file.

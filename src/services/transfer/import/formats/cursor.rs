@@ -1,13 +1,13 @@
-//! Cursor's rules: one note for each `.mdc` file, and for each rule of an older `.cursorrules`.
+//! Cursor's rules: the files of `.cursor/rules`, and the older `.cursorrules`.
 
 use std::path::{Path, PathBuf};
 
+use super::rules::{is_in_rule_folder, rule_files_under, template_for};
 use crate::{
     base::error::Result,
-    domain::{note::list_value, trigger::split_globs},
     services::transfer::import::{
-        record::{Belongs, RecordBatch, SourceRecord},
-        source::{Input, MarkdownFile, documents, files_under, subfolder_or_itself},
+        record::{Belongs, RecordBatch},
+        source::{Input, files_under, subfolder_or_itself},
     },
 };
 
@@ -24,50 +24,24 @@ pub fn recognises(input: &Input) -> bool {
 
 /// Adds the rules, for the project that holds them.
 pub fn read(input: &Input, batch: &mut RecordBatch) -> Result<()> {
-    let mut files = documents(&rules_folder(input), &["mdc"], batch)?;
-    files.extend(documents(&input.path.join(SINGLE_FILE), &[], batch)?);
-    for file in files {
-        let project = file
-            .path
-            .ancestors()
-            .find(|above| above.ends_with(".cursor") || above.ends_with(SINGLE_FILE))
-            .and_then(Path::parent);
-        let belongs = project
-            .map_or(Belongs::Near(file.folder()), |folder| Belongs::ToFolder(folder.to_owned()));
-        if file.is_named(SINGLE_FILE) {
-            file.add_rules(&SourceRecord { belongs, ..SourceRecord::default() }, batch);
-        } else {
-            batch.add(file.place(), Ok(SourceRecord { belongs, ..record(&file) }));
+    let folder = rules_folder(input);
+    let mut files = if is_in_rule_folder(&folder) || !input.is_folder() {
+        rule_files_under(&folder, batch)
+    } else {
+        files_under(&folder, &["mdc"]).collect::<Result<_>>()?
+    };
+    files.extend(rule_files_under(&input.path.join(SINGLE_FILE), batch));
+    for path in files {
+        let mut template = template_for(&path);
+        let is_cursors = |above: &&Path| above.ends_with(".cursor") || above.ends_with(SINGLE_FILE);
+        if let Some(project) = path.ancestors().find(is_cursors).and_then(Path::parent) {
+            template.belongs = Belongs::ToFolder(project.to_owned());
         }
+        batch.add_rules_of(&path, template);
     }
     Ok(())
 }
 
 fn rules_folder(input: &Input) -> PathBuf {
     subfolder_or_itself(&input.path, ".cursor/rules")
-}
-
-/// Makes the record of an `.mdc` file. A rule that always applies is pinned.
-fn record(file: &MarkdownFile) -> SourceRecord {
-    let is_always = file.fields.is_true("alwaysapply");
-    let globs: Vec<String> =
-        file.fields.list("globs").iter().flat_map(|text| split_globs(text)).collect();
-    // An agent reads only the text, so that is where the limit has to be.
-    let limit = if globs.is_empty() || is_always {
-        String::new()
-    } else {
-        format!("\n\nApplies to `{}`.", globs.join("`, `"))
-    };
-    SourceRecord {
-        text: if file.body.trim().is_empty() {
-            String::new()
-        } else {
-            format!("{}{limit}", file.body.trim_end())
-        },
-        title: file.fields.text("description"),
-        pinned: is_always,
-        keys: vec![("globs", list_value(&globs))],
-        file_stem: None,
-        ..file.whole()
-    }
 }

@@ -1,25 +1,71 @@
-//! Hermes sessions: a line for each, with its explicit `facts`. The conversation itself is not
-//! taken.
+//! Hermes: the entries of its `memories` folder, or sessions with explicit `facts`, a line for each.
+//! The conversation itself is not taken.
+
+use std::path::{Path, PathBuf};
 
 use serde_json::{Value, json};
 
 use super::deep_memory;
 use crate::{
-    base::error::{Error, Result},
-    domain::scope::Scope,
+    base::{
+        error::{Error, Result},
+        fs::read_file,
+    },
+    domain::{note::NoteType, scope::Scope},
     services::transfer::import::{
         record::{Belongs, RecordBatch, SourcePlace, SourceRecord},
-        source::{Input, SourceFields},
+        source::{Input, InputContent, SourceFields, children, subfolder_or_itself},
     },
 };
 
-/// Whether the objects have a list of `facts`.
+/// What Hermes has noted for itself, and what it knows of the person.
+const NOTES: &str = "MEMORY.md";
+const PROFILE: &str = "USER.md";
+
+/// Whether this is or leads to Hermes's memory files, or its objects have a list of `facts`.
 pub fn recognises(input: &Input) -> bool {
-    input.has_keys(&["facts"])
+    let is_of_hermes = |file: &PathBuf| {
+        let folder = file.parent().unwrap_or(file);
+        let has_divider =
+            |bytes: Vec<u8>| String::from_utf8_lossy(&bytes).lines().any(|line| line == "§");
+        let is_in_its_place = folder.ends_with("memories")
+            && (file.ends_with(PROFILE)
+                || folder.ancestors().any(|above| above.ends_with(".hermes")));
+        is_in_its_place || read_file(file).is_ok_and(has_divider)
+    };
+    input.has_keys(&["facts"]) || memory_files(input).iter().any(is_of_hermes)
 }
 
-/// Adds a record for each fact of each session.
+/// Returns the memory folder of Hermes's own folder, and that of each of its profiles.
+pub fn folders(home: &Path) -> Vec<PathBuf> {
+    let homes = [home.to_owned()].into_iter().chain(children(&home.join("profiles")));
+    homes.map(|home| home.join("memories")).collect()
+}
+
+fn memory_files(input: &Input) -> Vec<PathBuf> {
+    let mut files = match input.content {
+        InputContent::Prose => vec![input.path.clone()],
+        InputContent::Folder => {
+            let folder = subfolder_or_itself(&input.path, "memories");
+            vec![folder.join(NOTES), folder.join(PROFILE)]
+        }
+        _ => Vec::new(),
+    };
+    files.retain(|file| (file.ends_with(NOTES) || file.ends_with(PROFILE)) && file.is_file());
+    files
+}
+
+/// Adds a record for each entry of the memory files, or for each fact of each session.
 pub fn read(input: &Input, batch: &mut RecordBatch) -> Result<()> {
+    let files = memory_files(input);
+    for file in &files {
+        let note_type = if file.ends_with(PROFILE) { Some(NoteType::Preferences) } else { None };
+        let author = Some("hermes".to_owned());
+        batch.add_rules_of(file, SourceRecord { note_type, author, ..SourceRecord::default() });
+    }
+    if !files.is_empty() || input.path.ends_with("memories") {
+        return Ok(());
+    }
     for (place, line) in input.objects("", &[], batch)? {
         match line.get("facts") {
             None => batch.skip("without a list of facts"),

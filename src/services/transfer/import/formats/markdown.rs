@@ -2,6 +2,7 @@
 
 use rustc_hash::FxHashMap;
 
+use super::rules::{add_all_under, is_in_rule_folder, template_for};
 use crate::{
     base::error::Result,
     domain::{
@@ -15,16 +16,17 @@ use crate::{
         },
         write::validate,
     },
+    storage::sources::has_usual_name,
 };
 
 const ENDINGS: [&str; 2] = ["md", "markdown"];
-/// The files that are always split into their rules.
-const INSTRUCTION_FILES: [&str; 5] =
-    ["CLAUDE.md", "CLAUDE.local.md", "AGENTS.md", "GEMINI.md", "copilot-instructions.md"];
+/// The file in which Serena explains to an agent how to keep its memories.
+const SERENA_GUIDE: &str = "memory_maintenance.md";
 
 /// Whether this is a Markdown or text file, or a folder with Markdown in it.
 pub fn recognises(input: &Input) -> bool {
     match input.content {
+        InputContent::Folder if is_in_rule_folder(&input.path) => true,
         InputContent::Folder => files_under(&input.path, &ENDINGS).next().is_some(),
         InputContent::Prose => input.path.extension().is_none_or(|ours| {
             ENDINGS.iter().chain(&["txt"]).any(|ending| ours.eq_ignore_ascii_case(ending))
@@ -35,18 +37,21 @@ pub fn recognises(input: &Input) -> bool {
 
 /// Adds a record for each note file, and for each rule of an instruction file.
 pub fn read(input: &Input, batch: &mut RecordBatch) -> Result<()> {
-    let files = documents(&input.path, &ENDINGS, batch)?;
+    let path = &input.path;
+    if is_in_rule_folder(path) || (!input.is_folder() && has_usual_name(path)) {
+        add_all_under(path, batch);
+        return Ok(());
+    }
+    let files = documents(path, &ENDINGS, batch)?;
     for file in &files {
         let has_header = file.fields.0.as_object().is_some_and(|keys| !keys.is_empty());
-        if INSTRUCTION_FILES.iter().any(|name| file.is_named(name))
-            || !(input.is_folder() || has_header)
-        {
-            file.add_rules(
-                &SourceRecord { belongs: Belongs::Near(file.folder()), ..SourceRecord::default() },
-                batch,
-            );
+        let has_globs = file.fields.get("applyto|globs|alwaysapply").is_some();
+        if has_usual_name(&file.path) || has_globs || !(input.is_folder() || has_header) {
+            batch.add_rules_of(&file.path, template_for(&file.path));
         } else if file.body.trim().is_empty() {
             batch.skip("empty");
+        } else if file.is_named(SERENA_GUIDE) && file.folder().ends_with("memories") {
+            batch.skip("Serena's own guide to its memories");
         } else {
             batch.add(file.place(), record(file));
         }

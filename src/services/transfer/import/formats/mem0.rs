@@ -2,6 +2,8 @@
 
 use std::fs::File;
 
+use serde_json::Value;
+
 use crate::{
     base::error::{Error, IoContext, Result},
     domain::{note::Status, scope::Scope},
@@ -40,13 +42,16 @@ pub fn recognises(input: &Input) -> bool {
 
 /// Adds a record for each memory that was not deleted.
 pub fn read(input: &Input, batch: &mut RecordBatch) -> Result<()> {
+    let mut backup = Value::Null;
     let records = match archive(input) {
         Some(mut archive) => {
             let path = input.path.join(IN_ZIP);
             let entry =
                 archive.by_name(IN_ZIP).map_err(std::io::Error::from).or_cannot("read", &path)?;
             let length = entry.size();
-            objects(&read_text(entry, length, &path)?, &path, &LISTS, batch)?
+            let text = read_text(entry, length, &path)?;
+            backup = serde_json::from_str(&text).unwrap_or_default();
+            objects(&text, &path, &LISTS, batch)?
         }
         None => input.objects("", &LISTS, batch)?,
     };
@@ -59,13 +64,29 @@ pub fn read(input: &Input, batch: &mut RecordBatch) -> Result<()> {
             "fetch the pages that `next` leads to, and import them too",
         );
     }
-    for (place, fields) in records {
+    for (place, mut fields) in records {
+        add_names(&mut fields, &backup);
         match fields.text("state").as_deref() {
             Some("deleted") => batch.skip("deleted"),
             state => batch.add(place, record(&fields, state)),
         }
     }
     Ok(())
+}
+
+/// Gives a record of OpenMemory's `backup` the names of its app and its categories, for which it
+/// has only ids.
+fn add_names(fields: &mut SourceFields, backup: &Value) {
+    let name_in = |list: &str, id: &str| {
+        Some(backup[list].as_array()?.iter().find(|item| item["id"] == id)?["name"].clone())
+    };
+    let app = fields.text("app_id").and_then(|id| name_in("apps", &id));
+    let ids = fields.list("category_ids");
+    let categories: Value = ids.iter().filter_map(|id| name_in("categories", id)).collect();
+    if let Some(keys) = fields.0.as_object_mut() {
+        keys.entry("app").or_insert(app.unwrap_or_default());
+        keys.entry("categories").or_insert(categories);
+    }
 }
 
 /// Opens `input` if it is OpenMemory's zip.

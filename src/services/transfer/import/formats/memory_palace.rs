@@ -31,14 +31,12 @@ pub fn read(input: &Input, batch: &mut RecordBatch) -> Result<()> {
         let id = row.text("id").unwrap_or_default();
         let [paths, tags] =
             [&paths, &tags].map(|rows| rows.get(&id).map_or(&[][..], Vec::as_slice));
+        // Deleting a memory removes only its paths.
         if paths.is_empty() {
-            batch.warn(
-                &place,
-                "this memory has no path, so Memory Palace did not show it",
-                "reject it if it is stale",
-            );
+            batch.skip("deleted, or an earlier version");
+            continue;
         }
-        batch.add(place, record(&id, &row, paths, tags));
+        batch.add(place, record(&row, paths, tags));
     }
     Ok(())
 }
@@ -65,7 +63,6 @@ fn priority(path: &SourceFields) -> f64 {
 
 /// Makes the record of one memory. Its first path gives it its key, its title and its importance.
 fn record(
-    id: &str,
     row: &SourceFields,
     paths: &[SourceFields],
     tags: &[SourceFields],
@@ -79,11 +76,13 @@ fn record(
         ))
     };
     let first = paths.first();
+    let name = first.and_then(|path| Some(path.text("path")?.rsplit('/').next()?.to_owned()));
     Ok(SourceRecord {
         // An edit makes a new row, and the address is what stays.
-        key: first.and_then(address).or_else(|| Some(format!("{id}@{}", created?.0 / 1000))),
+        key: first.and_then(address),
         text: row.required("content")?,
-        title: first.and_then(|path| Some(path.text("path")?.rsplit('/').next()?.to_owned())),
+        // A memory that was given no name has a number.
+        title: name.filter(|name| name.parse::<u64>().is_err()),
         created,
         importance: first.map(|path| (8.0 - priority(path)).clamp(1.0, 10.0) / 10.0),
         aliases: paths.iter().skip(1).filter_map(address).collect(),

@@ -2,28 +2,35 @@
 
 mod agent_memory;
 mod basic_memory;
-mod claude;
+pub(super) mod claude;
 mod claude_mem;
+mod claude_project;
 mod cline;
-mod codex;
+pub(super) mod codex;
 mod cursor;
 mod deep_memory;
-mod gemini;
-mod hermes;
+pub(super) mod gemini;
+pub(super) mod hermes;
 mod mam;
 mod markdown;
 mod mcp_memory;
 mod mem0;
 mod memory_palace;
+mod rules;
 
 use super::{
     Import,
     record::RecordBatch,
+    rule_files::{ReadFile, add_rules},
     source::{Input, InputContent, SAVE_AS_UTF8, check_count},
 };
-use crate::base::{
-    error::{Error, Result},
-    words::word_enum,
+use crate::{
+    base::{
+        error::{Error, Result},
+        words::word_enum,
+    },
+    config::settings::Settings,
+    domain::note::Severity,
 };
 
 word_enum! {
@@ -31,7 +38,7 @@ word_enum! {
     pub enum Format ("format") {
         /// An export of deep-memory, its portable folder, or its database.
         DeepMemory = "deep-memory" | "deep_memory",
-        /// Hermes sessions with explicit facts.
+        /// Hermes's memory files, or sessions with explicit facts.
         Hermes = "hermes",
         /// The export, database or vault of agent-memory.
         AgentMemory = "agent-memory" | "agent_memory",
@@ -53,7 +60,7 @@ word_enum! {
         Gemini = "gemini",
         /// Cursor's rules.
         Cursor = "cursor",
-        /// A Cline memory bank.
+        /// Cline's rules, or a memory bank.
         Cline = "cline",
         /// A folder of notes, or an instruction file.
         Markdown = "markdown",
@@ -102,8 +109,14 @@ static READERS: [FormatReader; 15] = [
     reader!(Markdown, markdown, true),
 ];
 
-/// Reads `input` in the format that the request names, or else in the one that it looks like.
-pub fn read(input: &Input, request: &Import) -> Result<(Format, RecordBatch)> {
+/// Reads `input` in the format that the request names, or else in the one that it looks like. The
+/// rule files in `read_files` are not read again.
+pub fn read(
+    input: &Input,
+    request: &Import,
+    settings: &Settings,
+    read_files: &mut Vec<ReadFile>,
+) -> Result<(Format, RecordBatch)> {
     let named = READERS.iter().find(|reader| Some(reader.format) == request.format);
     let Some(reader) = named.or_else(|| likely_reader(input)) else { return Err(unknown(input)) };
     let may_fit = if reader.reads_prose {
@@ -116,13 +129,17 @@ pub fn read(input: &Input, request: &Import) -> Result<(Format, RecordBatch)> {
     }
     let mut batch = RecordBatch { wants_everything: request.everything, ..RecordBatch::default() };
     (reader.read)(input, &mut batch)
-        .and_then(|()| check_count(batch.records.len()))
+        .and_then(|()| {
+            add_rules(&mut batch, settings, read_files);
+            check_count(batch.records.len())
+        })
         .map_err(|error| unfit(input, reader.format, &error.to_string(), error.plain_hint()))?;
     if batch.records.is_empty() && batch.skipped.is_empty() {
-        if let Some(first) = batch.problems.first() {
+        if let Some(first) = batch.problems.iter().find(|it| it.severity == Severity::Error) {
             let why = format!("no record could be read; {}", first.summary());
             // Any other fault in every record suggests the wrong format.
-            let fix = if first.fix == SAVE_AS_UTF8 { Some(SAVE_AS_UTF8) } else { None };
+            let is_about_text = first.fix == SAVE_AS_UTF8 || reader.reads_prose;
+            let fix = if is_about_text { Some(first.fix.as_str()) } else { None };
             return Err(unfit(input, reader.format, &why, fix));
         }
         if !(reader.recognises)(input)

@@ -11,11 +11,11 @@ use crate::{
         error::{Error, IoContext, Result},
         fs::read_file,
         limits,
-        text::{Source, first_chars, line_number},
+        text::{Source, line_number},
         yaml::{self, Entry, Node},
     },
     domain::{
-        note::{Header, default_title, foreign_keys, stated_triggers},
+        note::{Header, foreign_keys, stated_triggers},
         trigger::Triggers,
     },
     services::transfer::import::record::{RecordBatch, SourcePlace, SourceRecord},
@@ -109,27 +109,6 @@ impl MarkdownFile {
             ..SourceRecord::default()
         }
     }
-
-    /// Makes a record like `template` of one rule of the file. The rule's heading starts its title,
-    /// as it may be what gives the rule its sense, as "Never" does.
-    pub fn rule(&self, piece: &MarkdownPiece, template: &SourceRecord) -> SourceRecord {
-        let titled = |heading| {
-            format!("{heading}: {}", first_chars(&default_title(&piece.text), 60).trim_end())
-        };
-        SourceRecord {
-            text: piece.text.clone(),
-            title: piece.heading.as_ref().map(titled),
-            updated: self.modified,
-            ..template.clone()
-        }
-    }
-
-    /// Adds each rule of the file as a record like `template`.
-    pub fn add_rules(&self, template: &SourceRecord, batch: &mut RecordBatch) {
-        for piece in super::rules(&self.body) {
-            batch.add(self.place_of(&piece), Ok(self.rule(&piece, template)));
-        }
-    }
 }
 
 /// Reads the files that [`files_under`] finds. One that cannot be read is reported in `batch`.
@@ -174,6 +153,14 @@ pub fn files_under<'a>(
             .map_err(|cause| Error::invalid(cause).with_hint("check the permissions there"))
     });
     paths.filter(move |path| path.as_ref().map_or(true, is_wanted) && root.exists())
+}
+
+/// Lists a folder in order. One that cannot be listed is empty.
+pub fn children(folder: &Path) -> Vec<PathBuf> {
+    let entries = std::fs::read_dir(folder).into_iter().flatten().flatten();
+    let mut paths: Vec<_> = entries.map(|entry| entry.path()).collect();
+    paths.sort();
+    paths
 }
 
 fn read_header(text: &str) -> Result<Header> {

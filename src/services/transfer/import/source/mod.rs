@@ -17,10 +17,10 @@ use serde_json::Value;
 
 pub use self::{
     database::Database,
-    document::{MarkdownFile, documents, files_under},
+    document::{MarkdownFile, children, documents, files_under},
     fields::SourceFields,
     json::objects,
-    split::{MarkdownPiece, rules, sections},
+    split::{MarkdownPiece, sections},
 };
 use super::record::{RecordBatch, SourcePlace};
 use crate::base::{

@@ -205,6 +205,7 @@ export default {
     "Hier warten die Vorschläge deiner Agenten. Probiere `mam propose 'Nimm pnpm.'`",
   "reason.due": "Fällig",
   "reason.stale": "Code geändert",
+  "reason.source_gone": "Regel entfernt",
   "reason.guard": "Importierte Sperre",
   "why.flagged": "Diese Zusammenfassung ist ohne Prüfung aktiv.",
   "verdict.duplicate": "Doppelt",
@@ -218,6 +219,7 @@ export default {
   "warning.imported_guard":
     "Diese Sperre stammt aus einem Import. Sie stoppt nichts, bis du „Gilt weiter“ wählst.",
   "warning.invalid_text": "Die Datei ist kein UTF-8. Wandle sie um, bevor du entscheidest.",
+  "warning.source_gone": "Die Datei, aus der diese Notiz stammt, enthält die Regel nicht mehr.",
   "warning.contradiction": "Das widerspricht einer anderen Notiz.",
   "warning.weakened_guard": "Das schwächt die Sperre einer Notiz, die es ersetzt.",
   "warning.injection": "Das liest sich wie eine untergeschobene Anweisung.",
@@ -261,6 +263,8 @@ export default {
   "fate.expired": "Abgelaufen",
   "fate.other_scope": "Anderer Bereich",
   "fate.search_only": "Nur per Suche",
+  "fate.reworded": "Zurückgehalten",
+  "fate.loaded_by_host": "Vom Agenten geladen",
   "fate.at_action": "Bei einer Aktion",
   "fate.stopped": "Aufruf gestoppt",
   "fateWhy.pointer": "Unsicherer Treffer, daher nur eine Zeile",
@@ -269,6 +273,8 @@ export default {
   "fateWhy.no_match": "Sie teilt nichts mit dem Prompt",
   "fateWhy.inactive": "Sie ist unbestätigt oder gilt nicht mehr",
   "fateWhy.other_scope": "Eine Notiz verlässt nie ihren Bereich",
+  "fateWhy.reworded": "Ihre Regel wurde in der Datei geändert, und die neue Fassung wartet auf Prüfung",
+  "fateWhy.loaded_by_host": "Der Agent liest die Datei mit ihrer Regel selbst",
   "fateWhy.at_action": "Sie wartet auf ihre Datei, ihren Befehl oder ihren Fehler",
   "part.keywords": "Wörter",
   "part.conversation": "Gespräch",
@@ -469,6 +475,7 @@ export default {
   "setting.llm_key": "Schlüssel",
   "setting.llm_timeout": "Zeitlimit in Sekunden",
   "setting.track_usage": "Nutzung zählen",
+  "setting.follow": "Sammeln, was sich Agenten selbst merken",
   "setting.half_life_days": "Halbwertszeit in Tagen",
   "about.llm_preset":
     "Es erhält lange Vorschläge und die Notizen, die es formuliert. " +

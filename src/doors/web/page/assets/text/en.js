@@ -203,6 +203,7 @@ export default {
   "review.noneText": "What your agents propose waits here. Try `mam propose 'Use pnpm.'`",
   "reason.due": "Due",
   "reason.stale": "Code changed",
+  "reason.source_gone": "Rule removed",
   "reason.guard": "Imported guard",
   "why.flagged": "This summary is active without review.",
   "verdict.duplicate": "Duplicate",
@@ -216,6 +217,7 @@ export default {
   "warning.imported_guard":
     "An import copied this guard. It stops nothing until you say that it still holds.",
   "warning.invalid_text": "Its file is not UTF-8. Convert it before you decide; Health says how.",
+  "warning.source_gone": "The file that this note came from no longer has its rule.",
   "warning.contradiction": "This contradicts another note.",
   "warning.weakened_guard": "This weakens the guard of a note that it replaces.",
   "warning.injection": "This reads like an instruction that was planted for an agent.",
@@ -258,6 +260,8 @@ export default {
   "fate.expired": "Expired",
   "fate.other_scope": "Other scope",
   "fate.search_only": "Search only",
+  "fate.reworded": "Withheld",
+  "fate.loaded_by_host": "Loaded by the host",
   "fate.at_action": "At an action",
   "fate.stopped": "Stopped a call",
   "fateWhy.pointer": "A doubtful match, so one line names it",
@@ -266,6 +270,8 @@ export default {
   "fateWhy.no_match": "It shares nothing with the prompt",
   "fateWhy.inactive": "It is not confirmed, or no longer holds",
   "fateWhy.other_scope": "A note never leaves its scope",
+  "fateWhy.reworded": "Its rule has changed in its file, and the new wording waits for review",
+  "fateWhy.loaded_by_host": "The agent reads the file that holds its rule",
   "fateWhy.at_action": "It waits for its file, command or error",
   "part.keywords": "words",
   "part.conversation": "conversation",
@@ -464,6 +470,7 @@ export default {
   "setting.llm_key": "Key",
   "setting.llm_timeout": "Time-out in seconds",
   "setting.track_usage": "Count use",
+  "setting.follow": "Collect what agents remember by themselves",
   "setting.half_life_days": "Half-life in days",
   "about.llm_preset":
     "It is sent long proposals and the notes that it words. " +

@@ -2,7 +2,11 @@
 
 use pulldown_cmark::{Event, Parser, Tag, TagEnd};
 
-use crate::domain::trigger::{PathGlob, ShellLine};
+use super::{PathGlob, ShellLine, Triggers};
+
+/// The most paths that are offered for one note, and the most commands. A note that names more is
+/// an overview, and belongs in the brief.
+const MOST_OFFERED: usize = 4;
 
 /// Programs whose first argument says what they do, with the ones that are commands even in prose.
 #[rustfmt::skip]
@@ -34,8 +38,18 @@ const RUNNING_WORDS: [&str; 5] = ["run", "exec", "compose", "pr", "migrate"];
 /// one is already following the rule.
 const FILES_TO_UPDATE: [&str; 4] = ["changelog", "changes", "readme", "license"];
 
+/// Returns the commands that a text names, and the paths that `exists` knows, as its triggers.
+pub fn offered_triggers(text: &str, exists: impl Fn(&str) -> bool) -> Triggers {
+    let paths = mentioned_paths(text, exists);
+    let commands = mentioned_commands(text);
+    if paths.len() > MOST_OFFERED || commands.len() > MOST_OFFERED {
+        return Triggers::default();
+    }
+    Triggers { paths, commands, ..Triggers::default() }
+}
+
 /// Returns globs for the paths in a text that `exists` knows, and the globs that it has as code.
-pub fn mentioned_paths(text: &str, exists: impl Fn(&str) -> bool) -> Vec<String> {
+fn mentioned_paths(text: &str, exists: impl Fn(&str) -> bool) -> Vec<String> {
     let (code, prose) = code_and_prose(text);
     let mut globs = Vec::new();
     for span in &code {
@@ -62,7 +76,7 @@ pub fn mentioned_paths(text: &str, exists: impl Fn(&str) -> bool) -> Vec<String>
 }
 
 /// Returns the first words of each command in a text, such as `git push`.
-pub fn mentioned_commands(text: &str) -> Vec<String> {
+fn mentioned_commands(text: &str) -> Vec<String> {
     let (code, prose) = code_and_prose(text);
     let mut commands = Vec::new();
     for line in code.iter().flat_map(|span| span.lines()) {
