@@ -120,6 +120,27 @@ fn a_note_whose_rule_is_gone_stays_and_is_asked_about_once() {
     home.ok(&["confirm", "--all", "--from", "AGENTS.md"]);
     assert_eq!(home.ok(&["review"]), "");
     assert_has(&brief(&home), &["Node 20", "Prettier"]);
+    put(&home, "AGENTS.md", NEW);
+    assert_eq!(home.titles(&["review"]), ["Tools: Build with Node 22."]);
+}
+
+#[test]
+fn undoing_the_import_takes_a_new_wording_with_it() {
+    let (home, _) = imported();
+    put(&home, "AGENTS.md", NEW);
+    assert_has(&home.ok(&["review"]), &["Node 22"]);
+    home.ok(&["undo"]);
+    assert_eq!(home.ok(&["list", "--status", "all"]), "");
+}
+
+#[test]
+fn a_gap_in_a_command_is_a_change_and_a_new_line_break_is_none() {
+    let home = shop(&[("AGENTS.md", "Clean up with `rm -r build /tmp/x` after a run.\n")]);
+    home.ok(&["import", "AGENTS.md", "--confirm"]);
+    put(&home, "AGENTS.md", "Clean up with\n`rm -r build /tmp/x` after a run.\n");
+    assert_eq!(home.ok(&["review"]), "");
+    put(&home, "AGENTS.md", "Clean up with `rm -r build/tmp/x` after a run.\n");
+    assert_eq!(home.column(&["review"], "reason"), ["candidate"]);
 }
 
 #[test]

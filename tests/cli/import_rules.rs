@@ -54,6 +54,32 @@ fn a_rule_keeps_its_files() {
 }
 
 #[test]
+fn a_rule_keeps_the_condition_under_which_it_is_loaded() {
+    let home = shop(&[
+        (".cursor/rules/a.mdc", "---\ndescription: Only for staging\n---\nSkip the apples.\n"),
+        (".cursor/rules/b.mdc", "---\nglobs:\nalwaysApply: false\n---\nSkip the bananas.\n"),
+        (".cursor/rules/c.mdc", "---\nglobs: !**/*.test.ts\n---\nSkip the cherries.\n"),
+        ("AGENTS.md", "If you are on Windows, read @win.md first.\n"),
+        ("win.md", "Skip the dates.\n"),
+    ]);
+    home.ok(&["import", "--yes"]);
+    for (word, condition) in [("apples", "staging"), ("bananas", "asks for"), ("dates", "Windows")]
+    {
+        assert_has(note(&home, word)["excerpt"].as_str().unwrap(), &[condition]);
+    }
+    assert_eq!(note(&home, "cherries")["paths"], json!(["**", "!**/*.test.ts"]));
+}
+
+#[test]
+fn a_trigger_of_ones_own_takes_the_place_of_the_offered_ones() {
+    let home = shop(&[("AGENTS.md", "Never `npm install`; use `pnpm install`.\n")]);
+    home.ok(&["import", "AGENTS.md", "--confirm"]);
+    let id = home.column(&["list"], "id").remove(0);
+    home.ok(&["edit", &id, "--command", "npm install", "--guard", "always"]);
+    assert_eq!(note(&home, "pnpm")["commands"], json!(["npm install"]));
+}
+
+#[test]
 fn the_same_words_for_other_paths_or_under_another_heading_are_no_duplicate() {
     let rule = "- Squash the commits.\n";
     let home = shop(&[

@@ -8,8 +8,8 @@ use std::ops::Range;
 use super::{
     blocks::{Block, BlockKind},
     phrases::{
-        continues, ends_a_sentence, ends_with_colon, is_label, is_left_open, points_back,
-        points_forward, word_count,
+        announces, continues, ends_a_sentence, ends_with_colon, is_bare_label, is_label,
+        is_left_open, leads_into_warning, points_back, points_forward, warns, word_count,
     },
 };
 
@@ -49,6 +49,9 @@ fn joins(text: &str, group: &[Block], block: &Block, next: Option<&Block>) -> bo
     let Some(last) = group.last() else { return false };
     let is_led_into = ends_with_colon(source(last)) || is_labelling(last);
     let is_after_wrapper = matches!(last.kind, BlockKind::Wrapper { .. });
+    if is_still_warned_of(text, group, block) {
+        return true;
+    }
     match &block.kind {
         BlockKind::Wrapper { label, .. } => {
             is_led_into || (!is_after_wrapper && points_forward(source(last))) || is_example(label)
@@ -71,6 +74,41 @@ fn joins(text: &str, group: &[Block], block: &Block, next: Option<&Block>) -> bo
         }
         _ => true,
     }
+}
+
+/// Whether `group` has a lead such as `**Never**` that may still govern `block`. Nothing shows where
+/// it ends but a label of its own rank.
+fn is_still_warned_of(text: &str, group: &[Block], block: &Block) -> bool {
+    const MOST_SEARCHED: usize = 200;
+    let source = |block: &Block| text[block.span.clone()].trim();
+    let recent = &group[group.len().saturating_sub(MOST_SEARCHED)..];
+    let is_lead = |block: &Block| {
+        !matches!(block.kind, BlockKind::Bullets(_) | BlockKind::Steps)
+            && leads_into_warning(source(block))
+    };
+    let Some(position) = recent.iter().rposition(is_lead) else { return false };
+    let next = source(block);
+    if !matches!(block.kind, BlockKind::Paragraph) || !(is_label(next) || ends_with_colon(next)) {
+        return true;
+    }
+    let has_labels_under_it = recent
+        .get(position + 1)
+        .is_some_and(|under| matches!(under.kind, BlockKind::Paragraph) && is_label(source(under)));
+    let is_bold = |text: &str| text.ends_with("**") || text.ends_with("**:");
+    let ranks_lower = has_labels_under_it || (is_bold(source(&recent[position])) && !is_bold(next));
+    ranks_lower && !is_bare_label(next) && !warns(next)
+}
+
+/// Whether an item, or its last line, is a label for the items after it.
+fn labels_the_next_items(item: &str) -> bool {
+    let last_line = item.lines().last().unwrap_or_default().trim();
+    if item.contains('\n') {
+        return is_bare_label(last_line) || (ends_with_colon(last_line) && warns(last_line));
+    }
+    ends_with_colon(item)
+        || (item.starts_with("**") && is_label(item))
+        || is_bare_label(item)
+        || (warns(item) && announces(item))
 }
 
 fn is_example(label: &str) -> bool {
@@ -113,11 +151,12 @@ pub fn item_groups(
     let mut runs: Vec<Range<usize>> = Vec::new();
     let mut is_under_label = false;
     for (item, source) in items.iter().zip(&sources) {
-        // An item with nothing under it may label the items after it.
-        let labels_the_next = !source.contains('\n')
-            && (ends_with_colon(source) || (source.starts_with("**") && is_label(source)));
+        let labels_the_next = labels_the_next_items(source);
         match runs.last_mut() {
-            Some(run) if continues(source) || (is_under_label && !labels_the_next) => {
+            Some(run)
+                if continues(source)
+                    || (is_under_label && (!labels_the_next || source.contains('\n'))) =>
+            {
                 run.end = item.end;
             }
             _ => runs.push(item.clone()),

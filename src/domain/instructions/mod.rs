@@ -97,8 +97,13 @@ impl Rule {
     pub fn labels_for_includes(&self) -> Vec<Label> {
         let mut labels: Vec<Label> = self.telling_labels().cloned().collect();
         let first_line = self.own_text.lines().next().unwrap_or_default();
-        let leads_in = phrases::ends_with_colon(first_line) || warns(first_line);
-        if leads_in && !includes::is_only_includes(first_line) {
+        let leads_in = phrases::ends_with_colon(first_line)
+            || warns(first_line)
+            || phrases::has_condition(first_line);
+        if leads_in
+            && first_line.len() <= 2 * groups::LONGEST_LABEL
+            && !includes::is_only_includes(first_line)
+        {
             labels.push(Label::new(first_line.trim()));
         }
         labels

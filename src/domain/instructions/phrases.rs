@@ -21,8 +21,29 @@ const CONTINUATIONS: &[&str] = &[
     "example", "examples", "e g", "i e", "if so", "if not", "in that case", "in this case",
     "after that", "afterwards", "alternatively", "likewise", "the same", "same", "both", "neither",
     "doing so", "how to apply", "这", "這", "该", "它", "否则", "否則", "但", "然后", "然後", "除非",
-    "例外", "例如", "比如", "因为", "原因", "因此", "所以", "或者", "注意", "示例", "其中",
+    "例外", "例如", "比如", "因为", "原因", "因此", "所以", "或者", "注意", "示例", "其中", "warning", "caution",
+    "此", "警告",
 ];
+/// Words with which a text speaks of the order just before it, wherever they stand.
+#[rustfmt::skip]
+const REFERENCES: &[&str] = &[
+    "do this", "do that", "do so", "doing this", "this command", "that command", "run this", "run it",
+    "这样做", "这么做", "该命令", "此命令", "这个命令", "该操作", "此操作",
+];
+/// Words with which a warning announces what it forbids, and does not say it.
+#[rustfmt::skip]
+const ANNOUNCEMENTS: &[&str] =
+    &["things", "what not", "what to avoid", "under any circumstances", "事项", "事項", "行为", "行為"];
+/// Labels that are a prohibition or an order and nothing else.
+#[rustfmt::skip]
+const BARE_LABELS: &[&str] = &[
+    "never", "never do", "dont", "donts", "do not", "must not", "avoid", "forbidden", "do", "dos",
+    "always", "禁止", "严禁", "不要", "避免", "必须", "推荐",
+];
+/// Words that make what follows depend on a condition.
+#[rustfmt::skip]
+const CONDITIONS: &[&str] =
+    &["if", "when", "whenever", "before", "after", "while", "for", "如果", "若", "时", "時", "之前", "之后"];
 /// Words that point at all that was said before.
 #[rustfmt::skip]
 const BACK_POINTERS: &[&str] = &[
@@ -51,14 +72,38 @@ pub fn warns(text: &str) -> bool {
     has_any(text, WARNINGS)
 }
 
-/// Whether a text starts as the continuation of the one before it.
+/// Whether a text goes on from the one before it.
 pub fn continues(text: &str) -> bool {
     let words = spaced_words(&text[..text.floor_char_boundary(60)]);
     let start = words.trim_start();
-    CONTINUATIONS.iter().any(|phrase| match start.strip_prefix(phrase) {
-        Some(rest) => !phrase.is_ascii() || rest.starts_with(' '),
-        None => false,
-    })
+    let refers_back = has_any(text, REFERENCES) && !ends_with_colon(text);
+    refers_back
+        || CONTINUATIONS.iter().any(|phrase| match start.strip_prefix(phrase) {
+            Some(rest) => !phrase.is_ascii() || rest.starts_with(' '),
+            None => false,
+        })
+}
+
+/// Whether a line warns of what follows it, as `**Never**` and "Things to avoid." do.
+pub fn leads_into_warning(text: &str) -> bool {
+    let text = text.trim();
+    let leads_in = is_label(text) || ends_with_colon(text) || announces(text);
+    leads_in && !text.contains('\n') && warns(text)
+}
+
+/// Whether a text says that something follows.
+pub fn announces(text: &str) -> bool {
+    points_forward(text) || (word_count(text) <= 8 && has_any(text, ANNOUNCEMENTS))
+}
+
+/// Whether a text is only a word such as "Never" or "Do".
+pub fn is_bare_label(text: &str) -> bool {
+    text.len() < 40 && BARE_LABELS.contains(&spaced_words(text).trim())
+}
+
+/// Whether a text names a condition.
+pub fn has_condition(text: &str) -> bool {
+    has_any(text, CONDITIONS)
 }
 
 /// Whether a text speaks of all that stands before it.

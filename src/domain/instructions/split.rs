@@ -7,7 +7,7 @@ use super::{
     blocks::{Block, BlockKind, blocks},
     groups::{COMFORTABLE_BYTES, LONGEST_LABEL, groups, item_groups, without_bullet},
     includes::includes_in,
-    phrases::{ends_with_colon, is_label, points_forward, speaks_of_section, warns, word_count},
+    phrases::{announces, ends_with_colon, is_label, speaks_of_section, warns, word_count},
 };
 use crate::{
     base::text::{one_line, trim_block},
@@ -29,6 +29,7 @@ pub enum LeftOut {
 
 /// Divides the body of an instruction file into its rules, in order, and says what else it held.
 pub fn split(body: &str) -> (Vec<Rule>, Vec<LeftOut>) {
+    let body = &with_open_comment_as_text(body);
     let mut splitter = Splitter {
         text: body,
         line_starts: body.match_indices('\n').map(|(at, _)| at + 1).collect(),
@@ -38,6 +39,22 @@ pub fn split(body: &str) -> (Vec<Rule>, Vec<LeftOut>) {
     };
     splitter.walk(0..body.len(), 0);
     (splitter.rules, splitter.left_out)
+}
+
+/// Escapes each `<!--` that is never closed. It would hide the rest of the file, which a host reads.
+fn with_open_comment_as_text(body: &str) -> String {
+    let (closed, rest) = body.split_at(body.rfind("-->").unwrap_or(0));
+    if !rest.contains("<!--") {
+        return body.to_owned();
+    }
+    let outline = Outline::of(body);
+    let mut text = body.to_owned();
+    for (at, _) in rest.rmatch_indices("<!--").take(100) {
+        if !outline.is_code(closed.len() + at) {
+            text.replace_range(closed.len() + at..=closed.len() + at, "&lt;");
+        }
+    }
+    text
 }
 
 struct Splitter<'a> {
@@ -119,7 +136,9 @@ impl Splitter<'_> {
         if self.rules.len() > closed.rules_before {
             return;
         }
-        if word_count(&closed.label.text) >= 2 && !closed.label.is_document_title {
+        let is_warned_of = self.open.iter().any(|open| warns(&open.label.text));
+        if (word_count(&closed.label.text) >= 2 || is_warned_of) && !closed.label.is_document_title
+        {
             self.add_rule(closed.label.text, false, closed.span);
         } else {
             self.left_out.push(LeftOut::EmptyHeading);
@@ -150,7 +169,7 @@ impl Splitter<'_> {
         {
             return false;
         }
-        let limits_what_follows = points_forward(source) && warns(source);
+        let limits_what_follows = announces(source) && warns(source);
         match blocks.get(position + 1).map(|next| &next.kind) {
             _ if speaks_of_section(source) => true,
             None => limits_what_follows || ends_with_colon(source) || is_warning_label(source),

@@ -35,6 +35,48 @@ fn a_rule_has_all_that_governs_it() {
 }
 
 #[test]
+fn a_warning_or_a_limit_stays_with_what_it_may_govern() {
+    for (file, word) in [
+        ("**禁止事项**\n\nGit 相关：\n- 推送到主分支。\n\n数据库相关：\n- Wipe the data.", "禁止"),
+        (
+            "**Never**\n\n- Force a push.\n\nWe learned that the hard way.\n\n- Wipe the data.",
+            "Never",
+        ),
+        ("## Rules\n\nThings you must never do.\n\n### Data\n- Wipe the data.", "never"),
+        (
+            "**DO NOT UNDER ANY CIRCUMSTANCES!**\n\nPush to the main branch.\n\nWipe the data now.",
+            "NOT",
+        ),
+        (
+            "* ✅ DO\n* Run the tests first.\n* ❌ NEVER\n* Push to the main branch.\n* Wipe the data.",
+            "NEVER",
+        ),
+        (
+            "- Never do these things in this repo\n- Push to the main branch\n- Wipe the data",
+            "Never",
+        ),
+        ("- Run the tests first.\nnever:\n- Push to the main branch.\n- Wipe the data.", "never"),
+        (
+            "You may not do the following:\n\n• Push to main\n\n• Skip CI\n\n• Wipe the data at once",
+            "not",
+        ),
+        (
+            "<h2>Never</h2>\n\n- Push to main.\n\n```\ngit push\n```\n\nWipe the data at once.",
+            "Never",
+        ),
+        ("## Never\n### Force-push\n### Wipe", "Never"),
+        ("Wipe the data with `make reset`.\n\n**WARNING:** not in production.", "production"),
+        ("- Wipe the data with `make reset`.\n- Only do that after asking.", "asking"),
+        ("<!-- left open\n\n## Never\n- Wipe the data.", "Never"),
+    ] {
+        let found = texts(file);
+        let rule = found.iter().find(|text| text.contains("Wipe"));
+        assert!(rule.is_some_and(|text| text.contains(word)), "{found:?}");
+    }
+    assert_eq!(texts("**Don't**\n- Skip the hooks.\n\n**Do**\n- Run the tests.").len(), 2);
+}
+
+#[test]
 fn a_long_wrapper_is_above_each_of_its_rules() {
     let items: String = (0..40)
         .map(|number| format!("- Touch the file with the number {number} by hand.\n"))

@@ -20,16 +20,27 @@ impl Rule {
     /// Returns the labels and then the start of the rule, so that a cut never takes a "Never" away.
     /// `file_name` is used if the rule has no words of its own.
     pub fn title(&self, file_name: &str) -> String {
-        let labels = self.labels_for_title();
+        let mut labels = self.labels_for_title();
         let words = prose(&self.own_text);
+        // Long labels would leave the rule no room, and make all the titles under them alike.
+        let start = shortened(&labels, LONGEST / 2);
+        if !words.is_empty() && warns(&start) == warns(&labels) {
+            labels = start;
+        }
         let title = match (labels.is_empty(), words.is_empty()) {
             (true, true) => return format!("From {file_name}, line {}", self.line),
             (true, false) => words,
             (false, true) => labels,
-            (false, false) if ends_a_sentence(&labels) => format!("{labels} {words}"),
+            (false, false) if ends_a_sentence(&labels) || labels.ends_with('…') => {
+                format!("{labels} {words}")
+            }
             (false, false) => format!("{labels}: {words}"),
         };
-        if is_bare_file_name(&title) { format!("About {title}") } else { shortened(&title) }
+        if is_bare_file_name(&title) {
+            format!("About {title}")
+        } else {
+            shortened(&title, LONGEST)
+        }
     }
 
     fn labels_for_title(&self) -> String {
@@ -120,9 +131,9 @@ fn is_bare_file_name(title: &str) -> bool {
     name.is_ascii() && !name.contains(' ') && name.contains(['.', '/'])
 }
 
-/// Returns `text` if it is short enough, or else its first sentences, or else its first words.
-fn shortened(text: &str) -> String {
-    let start = first_chars(text, LONGEST);
+/// Returns `text` if it has at most `longest` characters, or else its first sentences, or else its first words.
+fn shortened(text: &str, longest: usize) -> String {
+    let start = first_chars(text, longest);
     if start == text {
         return text.to_owned();
     }
@@ -136,7 +147,7 @@ fn shortened(text: &str) -> String {
     if whole_sentences > start.len() / 2 && ends_a_sentence(&text[..whole_sentences]) {
         return text[..whole_sentences].to_owned();
     }
-    let room = first_chars(text, LONGEST - 1);
+    let room = first_chars(text, longest - 1);
     let is_gap = |c: char| c == ' ' || "，。；：、（".contains(c);
     let in_unspaced_text = room.char_indices().rev().find(|(_, c)| is_unspaced(*c));
     let end = match (room.rfind(is_gap), in_unspaced_text) {

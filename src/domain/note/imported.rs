@@ -10,8 +10,9 @@ use crate::{
 
 /// The key that names the format and the record from which a note came.
 pub const IMPORTED_FROM: &str = "imported_from";
-/// The key without which a note no longer follows its file.
-pub const IMPORTED_RULE: &str = "imported_rule";
+/// The key that says that a person has kept the note, although its rule had left its file.
+pub const IMPORTED_KEPT: &str = "imported_kept";
+const IMPORTED_RULE: &str = "imported_rule";
 const IMPORTED_FILE: &str = "imported_file";
 const IMPORTED_ORDER: &str = "imported_order";
 const IMPORTED_TEXT: &str = "imported_text";
@@ -33,6 +34,8 @@ pub struct Provenance {
     pub is_rule: bool,
     /// Whether its text has been changed since then.
     pub is_edited: bool,
+    /// Whether a person has kept it while its rule was gone.
+    pub is_kept: bool,
     /// Whether its triggers are those that the import drew from its text. They bring the note at
     /// more moments, but do not limit what it is about.
     pub has_offered_triggers: bool,
@@ -55,6 +58,7 @@ impl Provenance {
             has_offered_triggers: fields
                 .text(IMPORTED_TRIGGERS)
                 .is_some_and(|hash| hash == hash_of_triggers(triggers)),
+            is_kept: fields.text(IMPORTED_KEPT).is_some(),
             checkout: fields.text(IMPORTED_CHECKOUT),
         })
     }
@@ -93,6 +97,7 @@ impl Provenance {
                 IMPORTED_TEXT,
                 IMPORTED_TRIGGERS,
                 IMPORTED_CHECKOUT,
+                IMPORTED_KEPT,
             ]
             .contains(&key)
     }
@@ -106,9 +111,17 @@ pub fn rule_fingerprint(text: &str, paths: &[String]) -> String {
 
 fn hash_of_words(text: &str, paths: &[String]) -> String {
     let mut words = String::with_capacity(text.len());
+    let mut is_in_code = false;
     for line in text.lines().map(str::trim_start) {
+        is_in_code ^= line.starts_with("```") || line.starts_with("~~~");
         let after_bullet = line.strip_prefix(['-', '*', '+']).filter(|rest| rest.starts_with(' '));
-        words.extend(after_bullet.unwrap_or(line).split_whitespace());
+        for word in after_bullet.filter(|_| !is_in_code).unwrap_or(line).split_whitespace() {
+            // Chinese is wrapped anywhere, so a gap beside it says nothing.
+            if words.ends_with(|c: char| c.is_ascii()) && word.starts_with(|c: char| c.is_ascii()) {
+                words.push(' ');
+            }
+            words.push_str(word);
+        }
     }
     for path in paths {
         words.extend(["\n", path]);

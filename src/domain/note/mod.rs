@@ -30,7 +30,7 @@ pub(crate) use self::{
     foreign::{foreign_keys, foreign_keys_without, with_lines},
     header::Header,
     identifiers::{ContentHash, NoteId},
-    imported::{IMPORTED_FROM, IMPORTED_RULE, Provenance, rule_fingerprint},
+    imported::{IMPORTED_FROM, IMPORTED_KEPT, Provenance, rule_fingerprint},
     invalid_text::invalid_text_refusal,
     link::{link_key, link_target, link_to},
     markdown::{Outline, fence_left_open, first_comment, visible},

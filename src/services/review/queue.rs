@@ -160,6 +160,7 @@ fn notes_without_source(view: &View, filters: &Search) -> QueryResult<Vec<Record
     gone.retain(|key| active.only.as_ref().is_none_or(|only| only.contains(key)));
     let mut records =
         view.snapshot.newest(&Selection { only: Some(gone), ..active }, usize::MAX)?;
+    records.retain(|record| record.note.provenance.as_ref().is_some_and(|from| !from.is_kept));
     sort_by_source(&mut records);
     Ok(records)
 }

@@ -9,7 +9,7 @@ use crate::{
     },
     domain::{
         note::{
-            self, Citation, IMPORTED_RULE, NoteType, Status, StoredNote, list_value, literal,
+            self, Citation, IMPORTED_KEPT, NoteType, Status, StoredNote, list_value, literal,
             text_value,
         },
         scope::{Reach, is_conversation_id},
@@ -133,10 +133,10 @@ fn confirm_guard(plan: &mut Plan, record: &Record) -> Result<()> {
     plan.set_keys(record, &note::guard_keys(&plan.bytes(record)?, guard))
 }
 
-/// Stops a note from following a rule that is gone, so that it is asked about only once.
+/// Marks a note whose rule is gone as kept, so that it is asked about only once.
 fn keep_without_source(plan: &mut Plan, record: &Record) -> QueryResult<()> {
     if record.note.status == Status::Active && plan.view.is_source_gone(record)? {
-        plan.set_keys(record, &[(IMPORTED_RULE, None)])?;
+        plan.set_keys(record, &[(IMPORTED_KEPT, literal(true))])?;
     }
     Ok(())
 }

@@ -56,6 +56,9 @@ pub fn inherited_keys(
     let union = |list: fn(&StoredNote) -> &Vec<String>| {
         list_value(replaced.iter().flat_map(|note| list(note)))
     };
+    // Those that an import only offered came from the old text.
+    let chosen_triggers =
+        || replaced.iter().filter(|note| !note.has_offered_triggers()).map(|note| &note.triggers);
     let mut keys = Vec::new();
     if replaced.iter().any(|note| note.pinned) {
         keys.push(("pinned", literal(true)));
@@ -69,8 +72,8 @@ pub fn inherited_keys(
         ("aliases", union(|note| &note.aliases)),
         ("cues", union(|note| &note.cues)),
         ("cites", union(|note| &note.cites)),
-        ("paths", union(|note| &note.triggers.paths)),
-        ("commands", union(|note| &note.triggers.commands)),
+        ("paths", list_value(chosen_triggers().flat_map(|triggers| &triggers.paths))),
+        ("commands", list_value(chosen_triggers().flat_map(|triggers| &triggers.commands))),
         ("errors", union(|note| &note.triggers.errors)),
     ]);
     keys.retain(|(key, value)| value.is_some() && !has_key(key));

@@ -156,12 +156,18 @@ pub fn edited_keys(
     let added = checked_triggers(caller, &edit.paths, &edit.commands, &edit.errors)?;
     let removed_paths = edit.remove_paths.iter().flat_map(|line| split_globs(line)).collect();
     let removed = [&removed_paths, &edit.remove_commands, &edit.remove_errors];
+    // An import offers all that a rule names, and what it recommends must not come to be guarded.
+    let drops_offered = note.has_offered_triggers() && added.can_guard();
     let mut keys = Vec::new();
     for ((key, added), removed) in added.lists().into_iter().zip(removed) {
-        if added.is_empty() && removed.is_empty() {
+        if added.is_empty() && removed.is_empty() && !drops_offered {
             continue;
         }
-        let items = edited_list(note, bytes, key, added, removed)?;
+        let items = if drops_offered {
+            added.to_vec()
+        } else {
+            edited_list(note, bytes, key, added, removed)?
+        };
         if items.is_empty() && !keeps_empty_keys {
             keys.push((key, None));
         } else {

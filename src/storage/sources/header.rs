@@ -4,7 +4,7 @@ use crate::{
     base::{text::one_line, yaml},
     domain::{
         note::{Header, stated_globs, stated_triggers},
-        trigger::Triggers,
+        trigger::{Triggers, split_globs},
     },
 };
 
@@ -44,6 +44,17 @@ impl Applicability {
                 globs.extend(items.iter().flat_map(|item| separate_globs(item)));
             }
         }
+        if globs.is_empty() && !is_always {
+            globs = negated_globs(text, header);
+        }
+        if !globs.is_empty() && globs.iter().all(|glob| glob.starts_with('!')) {
+            globs.insert(0, "**".to_owned());
+        }
+        // Cursor loads a rule with nothing to go by only when it is named.
+        let is_manual = trigger == "manual"
+            || (checkbox("alwaysapply") == Some(false)
+                && globs.is_empty()
+                && value("description").is_none());
         let is_for_every_file =
             !globs.is_empty() && globs.iter().all(|glob| EVERY_FILE.contains(&glob.as_str()));
         if !folder.is_empty() && (globs.is_empty() || is_for_every_file) {
@@ -60,7 +71,7 @@ impl Applicability {
             triggers: Triggers { paths, ..stated_triggers(text, header) },
             is_for_every_file: is_for_every_file && folder.is_empty(),
             is_always: is_always && folder.is_empty(),
-            is_switched_off: trigger == "manual"
+            is_switched_off: is_manual
                 || checkbox("disabled") == Some(true)
                 || checkbox("enabled") == Some(false),
             description: value("description"),
@@ -68,11 +79,19 @@ impl Applicability {
     }
 }
 
-/// Splits one item at its semicolons, and at its spaces if each word looks like a path.
+/// Reads unquoted globs that start with `!`, which YAML takes for a tag.
+fn negated_globs(text: &str, header: &Header) -> Vec<String> {
+    let entries = header.lines_by_key(text).into_iter().flatten();
+    let of_globs = entries.filter(|(key, _)| GLOB_KEYS.contains(&key.to_lowercase().as_str()));
+    let values = of_globs.filter_map(|(_, lines)| Some(lines.split_once(':')?.1.trim()));
+    values.filter(|value| value.starts_with('!')).flat_map(split_globs).collect()
+}
+
+/// Splits one item at its semicolons and bars, and at its spaces if each word looks like a path.
 fn separate_globs(item: &str) -> Vec<String> {
     let item = item.split(" #").next().unwrap_or(item);
     let mut globs = Vec::new();
-    for part in item.split(';').map(|part| part.trim().trim_matches(['"', '\'', '`'])) {
+    for part in item.split([';', '|']).map(|part| part.trim().trim_matches(['"', '\'', '`'])) {
         let is_path = |word: &str| {
             word.contains(['*', '/', '.']) && word.matches('{').count() == word.matches('}').count()
         };

@@ -125,9 +125,15 @@ impl RuleReader<'_> {
             match &own.description {
                 Some(description) if self.file.name().starts_with(&format!("{description}.")) => {}
                 Some(description) if is_whole => {
-                    stated_title = Some(readable_title(description, &self.file.name()));
+                    let title = readable_title(description, &self.file.name());
+                    if tells_when || title != *description || warns(description) {
+                        labels.push(Label::new(description));
+                    }
+                    stated_title = Some(title);
                 }
-                Some(description) if tells_when => labels.push(Label::new(description)),
+                Some(description) if tells_when || warns(description) => {
+                    labels.push(Label::new(description))
+                }
                 _ => {}
             }
         }
@@ -150,9 +156,12 @@ impl RuleReader<'_> {
                     is_pinned: applicability.is_always,
                 });
             }
+            if rule.includes.is_empty() {
+                continue;
+            }
+            let hops = inclusion.map_or(1, |inclusion| inclusion.hops + 1);
+            let inner = Inclusion { labels: rule.labels_for_includes(), applicability, hops };
             for include in &rule.includes {
-                let hops = inclusion.map_or(1, |inclusion| inclusion.hops + 1);
-                let inner = Inclusion { labels: rule.labels_for_includes(), applicability, hops };
                 if let Err(problem) = self.follow(path, include, &inner) {
                     self.found.problems.push(problem.in_file(path.display()).at_line(rule.line));
                 }
@@ -174,7 +183,8 @@ impl RuleReader<'_> {
         self.found.left_out.extend(left_out);
         if kind == FileKind::MemoryIndex {
             for rule in &mut rules {
-                let lines = rule.own_text.lines().filter(|line| !is_link_to_memory(line));
+                let lines =
+                    rule.own_text.lines().filter(|line| !is_link_to_memory(line, &self.file.path));
                 rule.own_text = lines.collect::<Vec<_>>().join("\n");
                 // `# Memory` says nothing about one fact.
                 rule.labels.retain(|label| !label.is_document_title);
@@ -287,10 +297,14 @@ fn hermes_entries(body: &str) -> Vec<Rule> {
 }
 
 /// Whether a line of a memory index only links to another file, which is imported by itself.
-fn is_link_to_memory(line: &str) -> bool {
+fn is_link_to_memory(line: &str, index: &Path) -> bool {
     let Some(link) = line.trim_start_matches(['-', '*', ' ']).strip_prefix('[') else {
         return false;
     };
     let target = link.split_once("](").and_then(|(_, rest)| rest.split_once(')'));
-    target.is_some_and(|(target, _)| target.ends_with(".md") && !target.contains("://"))
+    target.is_some_and(|(target, _)| {
+        let is_beside_index =
+            !target.contains(['/', '\\']) || index.with_file_name(target).is_file();
+        target.ends_with(".md") && is_beside_index
+    })
 }

@@ -129,8 +129,13 @@ impl View<'_> {
                 }
                 continue;
             }
+            let replaced = self.snapshot.replaced_by(&self.snapshot.record(note.key)?.note)?;
+            // The note that it was to replace has been undone or purged.
+            if replaced.is_empty() && !note.is_edited && note.checkout.is_some() {
+                changes.lapsed.push(note.key);
+            }
             // A note of version 0.3.0 does not know its file, and only its replacement tells.
-            for (old, _) in self.snapshot.replaced_by(&self.snapshot.record(note.key)?.note)? {
+            for (old, _) in replaced {
                 if old.note.status == Status::Active && is_of_unknown_file(&old.note) {
                     changes.withheld.push(old.key);
                 }
@@ -235,9 +240,13 @@ impl View<'_> {
         Ok(self.source_changes()?.withheld.contains(&key))
     }
 
-    /// Whether this active note's rule has left its file, with no new wording in its place.
+    /// Whether this active note's rule has left its file, with no new wording in its place, and nobody has been asked about that.
     pub fn is_source_gone(&self, record: &Record) -> QueryResult<bool> {
-        let is_followed = record.note.provenance.as_ref().is_some_and(|from| from.rule.is_some());
+        let is_followed = record
+            .note
+            .provenance
+            .as_ref()
+            .is_some_and(|from| from.rule.is_some() && !from.is_kept);
         Ok(is_followed && self.source_changes()?.gone.contains(&record.key))
     }
 
