@@ -24,7 +24,7 @@ const LAYERS: [&str; 15] = [
     "base",
 ];
 /// The modules inside the layers that have several, from the top down.
-const INSIDE_LAYERS: [&str; 24] = [
+const INSIDE_LAYERS: [&str; 25] = [
     "doors::cli",
     "doors::web",
     "doors::mcp",
@@ -45,6 +45,7 @@ const INSIDE_LAYERS: [&str; 24] = [
     "config::settings",
     "config::host_folders",
     "config::environment",
+    "domain::prompt",
     "domain::instructions",
     "domain::note",
     "domain::scope",

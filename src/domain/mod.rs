@@ -2,5 +2,6 @@
 
 pub mod instructions;
 pub mod note;
+pub(crate) mod prompt;
 pub mod scope;
 pub mod trigger;

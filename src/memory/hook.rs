@@ -23,7 +23,10 @@ use crate::{
         background::detached_command,
         hosts::{Adapter, Contact, delivers_tool_context},
     },
-    services::conversation::{self, HookReply, HostEvent, Occasion, Turn},
+    services::{
+        conversation::{self, HookReply, HostEvent, Occasion, Turn},
+        recall::Features,
+    },
 };
 
 /// What a hook's command line says.
@@ -211,6 +214,11 @@ impl Memory {
     /// Returns the text that the prompt hook gives for `prompt`.
     pub(crate) fn context_for_prompt(&self, prompt: &str) -> Result<String> {
         Ok(self.answer(&Turn::prompt(prompt))?.context)
+    }
+
+    /// Returns the id of each note that the gate judges for `prompt`, and what it measures.
+    pub(crate) fn gate_features(&self, prompt: &str) -> Result<Vec<(String, Features)>> {
+        conversation::gate_features(&self.store, prompt)
     }
 
     /// Turns the summary file that the environment names into a receipt. That file is all that is

@@ -18,7 +18,9 @@ const USED_HITS: usize = 3;
 
 impl Memory {
     /// The instructions that tell an agent how to use the memory.
-    pub(crate) const PROTOCOL: &'static str = recall::PROTOCOL;
+    pub(crate) fn protocol() -> String {
+        recall::whole_protocol()
+    }
 
     /// Finds the best matches, or the newest notes if there is no query. A person who has named no
     /// scope searches them all.

@@ -20,14 +20,14 @@ impl Memory {
         let proposed = write::propose(&self.store, draft)?;
         let saved = refine(&self.store, proposed);
         self.embed_one(&saved);
-        Ok(saved)
+        Ok(write::with_paraphrases(&self.store, saved))
     }
 
     /// Proposes and confirms in one step.
     pub fn remember(&self, draft: &Draft) -> Result<Saved> {
         let saved = write::remember(&self.store, draft)?;
         self.embed_one(&saved);
-        Ok(saved)
+        Ok(write::with_paraphrases(&self.store, saved))
     }
 
     /// Makes notes active, files them, and retires the notes that they supersede.

@@ -70,7 +70,8 @@ fn the_hand_off_has_its_share_and_no_more() {
     home.ok(&["session-summary", &format!("Next: ship it.\n{}", "Detail.\n".repeat(3000))]);
     let brief = home.ok(&["context"]);
     assert_has(&brief, &["Next: ship it.", "unreviewed record"]);
-    assert_lacks(&brief, &["An earlier one"]);
+    assert_has(&brief, &["\n- An earlier one ("]);
+    assert_eq!(brief.matches("[session; project]").count(), 1);
     assert!(brief.len() <= 9000 && brief.matches("[preferences; global]").count() >= 12, "{brief}");
 }
 

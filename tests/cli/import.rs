@@ -106,7 +106,7 @@ fn a_record_that_changed_is_offered_as_a_replacement() {
 #[test]
 fn what_memory_already_says_in_that_scope_is_not_added() {
     let home = with_file("in.jsonl", RECORDS);
-    home.ok(&["remember", "--project", "billing", "Remember that invoices should always use UTC"]);
+    home.ok(&["remember", "--project", "billing", "Remember that invoices use UTC"]);
     home.ok(&["remember", "--project", "billing", "回答用中文。"]);
     let report = home.json(&["import", "auto", "in.jsonl"]);
     assert_eq!(

@@ -13,6 +13,7 @@ mod faults;
 mod files;
 mod front_matter;
 mod guard;
+mod hand_over;
 mod history;
 mod home;
 mod hookless;
@@ -26,6 +27,7 @@ mod import_rules;
 mod index;
 mod install;
 mod language_model;
+mod learning;
 #[cfg(target_os = "linux")]
 mod limits;
 mod mcp;

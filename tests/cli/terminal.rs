@@ -50,7 +50,7 @@ fn setup_offers_obsidians_vaults_and_ticks_the_hosts_that_it_finds() {
     write(&home.root.join(".config/obsidian/obsidian.json"), list.to_string());
     assert_has(
         &on_terminal(&home, "setup", "\n\n\n"),
-        &["480 MB to download", "Notes/AgentMemory", "[x] zcode", "Restart"],
+        &["224 MB to download", "Notes/AgentMemory", "[x] zcode", "Restart"],
     );
     assert!(
         home.root.join("Notes/AgentMemory/inbox").is_dir()

@@ -20,6 +20,9 @@ after(() => {
   else rmSync(scratch, { recursive: true, force: true });
 });
 
+const NUDGE = "If this message corrects you";
+const FIX_LINE = "This command passes after failing several times";
+
 const copies = (request, text) => request.split(text).length - 1;
 
 /** The keys of the notes that a later request holds more often than an earlier one. */
@@ -51,9 +54,9 @@ for (const name of process.env.MAM_HOSTS.split(" ")) {
       return notesAdded(earlier, turn.request);
     }
 
-    function prompt() {
-      if (conversation) return conversation.say("Go ahead.");
-      return user.runUnattended(driver, model, "Go ahead.");
+    function prompt(text = "Add a rudder to the airship.") {
+      if (conversation) return conversation.say(text);
+      return user.runUnattended(driver, model, text);
     }
 
     before(async () => {
@@ -169,6 +172,26 @@ for (const name of process.env.MAM_HOSTS.split(" ")) {
       user.mam("lift", ids.commandAlways);
       await turn.take("touch launched");
       assert.equal(exists("launched"), true);
+    });
+
+    // Codex sends no exit status.
+    if (name !== "codex") {
+      it("is asked to keep the fix when a command passes after three failures", async () => {
+        const check = "sh trim.sh";
+        await turn.take("echo 'exit 1' > trim.sh");
+        for (let failure = 0; failure < 3; failure++) await turn.take(check);
+        await turn.take("echo 'exit 0' > trim.sh");
+        assert.equal(copies(turn.request, FIX_LINE), 0);
+        await turn.take(check);
+        assert.equal(copies(turn.request, FIX_LINE), 1);
+      });
+    }
+
+    it("is nudged to propose a correction, and not an ordinary task", async () => {
+      assert.equal(copies(turn.request, NUDGE), 0);
+      await turn.end();
+      turn = await SteeredTurn.begin(model, () => prompt("I told you not to paint the gondola."));
+      assert.equal(copies(turn.request, NUDGE), 1);
     });
 
     if (driver.unattended) {

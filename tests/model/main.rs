@@ -20,7 +20,7 @@ use self::server::{Server, answer, rest};
 
 const SYNONYMS: &[&[&str]] = &[&["car", "automobile", "汽车"], &["deploy", "release", "部署"]];
 /// The length of the published `config.json`, which is the first file to be downloaded.
-const CONFIG_BYTES: usize = 645;
+const CONFIG_BYTES: usize = 697;
 
 struct Home {
     root: TempDir,
@@ -213,7 +213,7 @@ fn an_interrupted_download_is_resumed_and_a_wrong_one_is_deleted() {
         rest(&wrong, 100),
         answer("200 OK", 6, b"Log in"),
     ]);
-    assert_says(&home.fail_to_download(&server.endpoint), "interrupted after 100 of 645 bytes");
+    assert_says(&home.fail_to_download(&server.endpoint), "interrupted after 100 of 697 bytes");
     assert_says(&home.fail_to_download(&server.endpoint), "checksum, so the download was deleted");
     assert_says(&home.fail_to_download(&server.endpoint), "deleted");
     let requests = server.requests();

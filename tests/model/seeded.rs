@@ -46,14 +46,20 @@ fn next_random(state: &mut u64) -> f32 {
 }
 
 /// Writes the model that the reference vectors came from.
-fn write_model(folder: &Path, reference: &Reference) {
+/// `unused_positions` rows are put before its table of positions.
+fn write_model(folder: &Path, reference: &Reference, unused_positions: usize) {
     let mut state = reference.seed;
     let mut weights = tiny::Weights::default();
     for tensor in &reference.tensors {
         let count: usize = tensor.shape.iter().product();
-        let numbers: Vec<f32> =
-            (0..count).map(|_| tensor.mean + tensor.spread * next_random(&mut state)).collect();
-        weights.add(&tensor.name, &tensor.shape, &numbers);
+        let mut shape = tensor.shape.clone();
+        let mut numbers = Vec::new();
+        if tensor.name.contains("position_embeddings") {
+            shape[0] += unused_positions;
+            numbers.extend((0..unused_positions * shape[1]).map(|at| at as f32));
+        }
+        numbers.extend((0..count).map(|_| tensor.mean + tensor.spread * next_random(&mut state)));
+        weights.add(&tensor.name, &shape, &numbers);
     }
     let vocabulary: Vec<Value> =
         reference.vocabulary.iter().map(|piece| json!([piece, -1.0])).collect();
@@ -66,11 +72,25 @@ fn distance(a: &[f32], b: &[f32]) -> f32 {
 
 #[test]
 fn a_model_with_seeded_weights_agrees_with_the_reference() {
-    let reference: Reference = serde_json::from_str(include_str!("seeded.json")).unwrap();
+    assert_agrees(&serde_json::from_str(include_str!("seeded.json")).unwrap(), 0);
+}
+
+#[test]
+fn an_xlm_roberta_counts_its_positions_from_after_the_padding_token() {
+    let mut reference: Reference = serde_json::from_str(include_str!("seeded.json")).unwrap();
+    let positions = reference.config["max_position_embeddings"].as_u64().unwrap();
+    reference.config["model_type"] = "xlm-roberta".into();
+    reference.config["pad_token_id"] = 1.into();
+    reference.config["max_position_embeddings"] = (positions + 2).into();
+    assert_agrees(&reference, 2);
+}
+
+#[allow(clippy::unwrap_used)]
+fn assert_agrees(reference: &Reference, unused_positions: usize) {
     let root = tempfile::tempdir().unwrap();
     let source = root.path().join("seeded");
     let state = root.path().join("state");
-    write_model(&source, &reference);
+    write_model(&source, reference, unused_positions);
     model::install(&state, &Origin::Folder(source), &mut |_| {}).unwrap();
     let encoder = open(&state);
 

@@ -7,6 +7,7 @@ use std::hash::BuildHasher;
 
 use rustc_hash::FxHashSet;
 use similar::{Algorithm, DiffOp, capture_diff_slices};
+use unicode_general_category::{GeneralCategory, get_general_category};
 use unicode_normalization::UnicodeNormalization;
 
 use super::{
@@ -34,10 +35,15 @@ const ALL: f64 = 0.95;
 /// Words whose absence changes no rule.
 #[rustfmt::skip]
 const FILLERS: &[&str] = &[
-    "a", "an", "the", "is", "are", "be", "do", "does", "please", "that", "so", "we", "you", "our",
-    "your", "it", "its", "should", "must", "always", "的", "了", "是", "就", "请", "要", "都", "吧",
-    "啊", "之", "需",
+    "a", "an", "the", "is", "are", "be", "do", "does", "please", "that", "so", "it", "its", "的", "了",
+    "是", "就", "请", "吧", "啊", "之",
 ];
+/// Words that say how strongly a rule binds, or whom. They do not change its subject, but a text
+/// that differs in them is not the same.
+const QUALIFIERS: &[&str] =
+    &["should", "must", "always", "we", "you", "our", "your", "要", "都", "需"];
+/// The denials that are no stronger and no weaker than "not".
+const PLAIN_DENIALS: &[&str] = &["not", "no", "dont", "doesnt", "isnt", "arent", "不", "别", "勿"];
 /// Phrases that ask for something to be remembered, and are no part of it.
 const OPENINGS: [&str; 9] = [
     "remember that",
@@ -100,6 +106,8 @@ pub struct Statement {
     symbols: Vec<String>,
     /// Names such as `userId` and units such as `MB`, whose letter case matters.
     cased_names: Vec<String>,
+    /// The qualifiers, the other denials and the question marks, each with its place among the words.
+    qualifiers: Vec<(usize, u64)>,
     denies: bool,
     tells_of_change: bool,
 }
@@ -109,7 +117,8 @@ impl Statement {
     pub fn read(text: &str) -> Self {
         let typed: String = without_opening(text).nfkc().collect();
         let text = with_numbers_apart(&typed);
-        let (words, has_denial) = weighted_words(&text);
+        let (words, qualifiers) = weighted_words(&text);
+        let has_denial = words.iter().any(|word| word.hash == hash("not"));
         let symbols = if words.is_empty() { vec![text.trim().to_owned()] } else { symbols(&typed) };
         let is_gap = |c: char| c.is_ascii_punctuation() || c == '\n';
         let plain = format!(" {} ", text.to_lowercase().replace(is_gap, " "));
@@ -117,6 +126,7 @@ impl Statement {
             words,
             symbols,
             cased_names: cased_names(&text),
+            qualifiers,
             denies: has_denial || BANS.iter().any(|ban| plain.contains(ban)),
             tells_of_change: CHANGES.iter().any(|phrase| plain.contains(phrase)),
         }
@@ -157,6 +167,12 @@ impl Statement {
     /// Whether it has a word such as "not" or "avoid".
     pub fn denies(&self) -> bool {
         self.denies
+    }
+
+    /// Whether both say how strongly they bind, and not in the same words.
+    pub fn binds_otherwise_than(&self, other: &Self) -> bool {
+        let words = |said: &Self| said.qualifiers.iter().map(|(_, word)| *word).collect::<Vec<_>>();
+        !self.qualifiers.is_empty() && !other.qualifiers.is_empty() && words(self) != words(other)
     }
 
     /// Whether it has half the substance of each sentence of `text`, apart from the shortest.
@@ -259,7 +275,9 @@ impl Statement {
             return if self.words.is_empty() { Relation::Unrelated } else { Relation::Contradicts };
         }
         let mut word_pairs = self.words.iter().zip(&old.words);
-        if word_pairs.all(|(ours, theirs)| ours.spelling == theirs.spelling) {
+        if word_pairs.all(|(ours, theirs)| ours.spelling == theirs.spelling)
+            && self.qualifiers == old.qualifiers
+        {
             Relation::Same
         } else {
             Relation::Updates
@@ -267,11 +285,11 @@ impl Statement {
     }
 }
 
-/// Returns the words of a text without the fillers, and whether one of them is a denial. All
+/// Returns the words of a text without the fillers, and its qualifiers with their places. All
 /// denials count as one word.
-fn weighted_words(text: &str) -> (Vec<WeightedWord>, bool) {
+fn weighted_words(text: &str) -> (Vec<WeightedWord>, Vec<(usize, u64)>) {
     let mut words = Vec::new();
-    let mut has_denial = false;
+    let mut qualifiers = Vec::new();
     for sentence in sentences(text) {
         for (position, token) in tokens(sentence).iter().enumerate() {
             if !token.role.is_sequential() {
@@ -279,8 +297,18 @@ fn weighted_words(text: &str) -> (Vec<WeightedWord>, bool) {
             }
             let spelling = token.spelling();
             if DENIALS.contains(&spelling) {
-                has_denial = true;
+                if !PLAIN_DENIALS.contains(&spelling) {
+                    qualifiers.push((words.len(), hash(spelling)));
+                }
+                // "No, push it" is not "No push".
+                if sentence[token.span.end..].starts_with(',') {
+                    qualifiers.push((words.len(), hash(",")));
+                }
                 words.push(WeightedWord { hash: hash("not"), spelling: hash("not"), weight: 0.0 });
+                continue;
+            }
+            if QUALIFIERS.contains(&spelling) {
+                qualifiers.push((words.len(), hash(spelling)));
                 continue;
             }
             // `A` is a name, unless it starts a sentence.
@@ -298,11 +326,14 @@ fn weighted_words(text: &str) -> (Vec<WeightedWord>, bool) {
             let term: &str = &token.term;
             words.push(WeightedWord { hash: hash(term), spelling: hash(spelling), weight });
         }
+        if sentence.trim_end().ends_with('?') {
+            qualifiers.push((words.len(), hash("?")));
+        }
     }
-    (words, has_denial)
+    (words, qualifiers)
 }
 
-/// Returns the words in mixed case, and the capitalised units that follow a number.
+/// Returns the words in mixed case, the capitalised units that follow a number, and spans of code.
 fn cased_names(text: &str) -> Vec<String> {
     let words = || text.split(|c: char| !c.is_ascii_alphanumeric());
     let is_mixed_case = |word: &&str| {
@@ -313,7 +344,14 @@ fn cased_names(text: &str) -> Vec<String> {
         number.starts_with(char::is_numeric) && unit.starts_with(char::is_uppercase)
     };
     let units = words().zip(words().skip(1)).filter(is_measure).map(|(_, unit)| unit);
-    words().filter(is_mixed_case).chain(units).take(ALIGNED).map(str::to_owned).collect()
+    let in_code = text.split('`').skip(1).step_by(2);
+    words()
+        .filter(is_mixed_case)
+        .chain(units)
+        .chain(in_code)
+        .take(ALIGNED)
+        .map(str::to_owned)
+        .collect()
 }
 
 /// Returns the text after an opening such as "remember that", if it has one.
@@ -368,8 +406,14 @@ fn is_list(words: &[WeightedWord]) -> bool {
 /// Returns the pieces of a text that have a sign in them, such as `../utils`, `-v` and `>=`.
 fn symbols(text: &str) -> Vec<String> {
     let is_gap =
-        |c: char| c.is_whitespace() || "`\",;".contains(c) || !(c.is_ascii() || "≤≥≠".contains(c));
+        |c: char| c.is_whitespace() || "`\",;".contains(c) || !(c.is_ascii() || is_sign(c));
     text.split(is_gap).filter_map(symbol).collect()
+}
+
+/// Whether a character beyond ASCII is a sign with a meaning, such as `≥`, `→`, `€` or `❌`.
+fn is_sign(c: char) -> bool {
+    use GeneralCategory::{CurrencySymbol, MathSymbol, OtherSymbol};
+    !c.is_ascii() && matches!(get_general_category(c), MathSymbol | CurrencySymbol | OtherSymbol)
 }
 
 /// Returns a piece of text without the punctuation and emphasis around it, if it still has a sign.
@@ -382,8 +426,7 @@ fn symbol(piece: &str) -> Option<String> {
     } else {
         piece.trim_start_matches("**").trim_end_matches("**")
     };
-    let has_sign =
-        piece.contains(|c: char| (c.is_ascii_punctuation() && c != '\'') || "≤≥≠".contains(c));
+    let has_sign = piece.contains(|c: char| (c.is_ascii_punctuation() && c != '\'') || is_sign(c));
     let is_markdown_marker = ["-", "#", "##"].contains(&piece);
     if !has_sign || is_markdown_marker {
         return None;
@@ -437,6 +480,16 @@ mod tests {
             ("Set LOG_LEVEL first", "Set log_level first", Contradicts),
             ("Links carry 100 Mb", "Links carry 100 MB", Contradicts),
             ("???", "!!!", Unrelated),
+            ("Migrations should be reviewed", "Migrations must be reviewed", Updates),
+            ("Run the tests", "Always run the tests", Updates),
+            ("Do not squash", "Never squash", Updates),
+            ("Don't squash", "Do not squash", Same),
+            ("We run the migrations", "You run the migrations", Updates),
+            ("迁移要评审", "迁移都要评审", Updates),
+            ("Deploy on Fridays?", "Deploy on Fridays", Updates),
+            ("No, push tags", "No push tags", Updates),
+            ("✅ Squash commits", "❌ Squash commits", Contradicts),
+            ("Edit `Makefile`", "Edit `makefile`", Contradicts),
         ] {
             assert_eq!(
                 Statement::read(new).relation_to(&Statement::read(old)),

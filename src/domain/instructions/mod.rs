@@ -14,7 +14,7 @@ mod title;
 pub use self::{
     includes::Include,
     pairing::{Wording, pair_rewordings},
-    phrases::warns,
+    phrases::{warns, word_count},
     split::{LeftOut, split},
     title::readable_title,
 };

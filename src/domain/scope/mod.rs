@@ -5,6 +5,7 @@ mod caller;
 mod grant;
 mod origin;
 mod rights;
+mod strays;
 
 pub use audience::{Audience, Scope};
 pub use caller::{Caller, Project, Reach, is_conversation_id};

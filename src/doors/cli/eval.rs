@@ -1,6 +1,7 @@
 //! `eval`.
 
 use console::{Alignment, style};
+use serde_json::json;
 
 use super::{
     CommandContext,
@@ -30,6 +31,11 @@ impl CommandContext {
             has_cues: !arguments.no_cues,
             misses: arguments.misses,
         };
+        if arguments.features {
+            let prompts = eval::gate_features(&arguments.folder, &trial)?;
+            let text = || prompts.iter().map(|prompt| format!("{prompt}\n")).collect();
+            return self.output.either(&json!({ "results": prompts }), text);
+        }
         let report = eval::run(&arguments.folder, &trial, &progress("searching"))?;
         self.warn_of(&report.degraded);
         self.output.either(&report, || scorecard(&report))

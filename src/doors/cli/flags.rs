@@ -307,6 +307,9 @@ pub struct EvalArguments {
     /// Leave the notes' cues out, as if they had been typed by hand
     #[arg(long, alias = "no_cues")]
     pub no_cues: bool,
+    /// Print what the relevance gate measures for each query, as JSON Lines, to fit it anew
+    #[arg(long)]
+    pub features: bool,
 }
 
 #[derive(Args)]

@@ -148,7 +148,7 @@ impl CommandContext {
             CliCommand::Why { id, query, activity } => self.why(id.as_deref(), &query, &activity),
             CliCommand::Model { action } => self.model(action),
             CliCommand::Demo => self.demo(),
-            CliCommand::Protocol => self.output.field("protocol", Memory::PROTOCOL.trim_end()),
+            CliCommand::Protocol => self.output.field("protocol", &Memory::protocol()),
             CliCommand::Version => self.output.field("version", env!("CARGO_PKG_VERSION")),
             CliCommand::Completions { shell } => self.completions(shell),
             CliCommand::Man { folder } => self.man(&folder),

@@ -59,6 +59,14 @@ fn describe_stats(stats: &Stats) -> String {
         ),
     );
     text += &line("actions", action_counts(&stats.actions));
+    text += &line(
+        "repeats",
+        format!(
+            "{} of what a note already said, {} in the last 30 days",
+            counted(stats.repeats, "correction"),
+            stats.repeats_lately
+        ),
+    );
     if let Some(hooks) = &stats.hooks {
         text += &line(
             "hooks",

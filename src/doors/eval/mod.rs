@@ -9,6 +9,7 @@ mod tasks;
 use std::{collections::BTreeMap, fs, path::Path};
 
 use serde::Serialize;
+use serde_json::{Value, json};
 
 use self::{
     injection::GivenNotes,
@@ -86,10 +87,6 @@ struct ScoredQuery<'a> {
 /// are.
 pub fn run(folder: &Path, trial: &Trial, progress: &dyn Fn(usize, usize)) -> Result<Report> {
     let set = LabelledSet::read(folder)?;
-    let mut groups: BTreeMap<&str, Vec<&LabelledQuery>> = BTreeMap::new();
-    for query in &set.queries {
-        groups.entry(&query.group).or_default().push(query);
-    }
     let unanswerable = set.queries.iter().filter(|query| query.relevant.is_empty()).count();
     // The hook is judged only by a set that can also catch it giving a note for nothing.
     let judges_hook = unanswerable > 0;
@@ -97,9 +94,7 @@ pub fn run(folder: &Path, trial: &Trial, progress: &dyn Fn(usize, usize)) -> Res
     let mut degraded = Vec::new();
     let mut prompts = Vec::new();
     let mut scored = Vec::new();
-    for (group, queries) in groups {
-        let notes: Vec<&LabelledNote> =
-            set.notes.iter().filter(|note| note.group == group).collect();
+    for (notes, queries) in set.groups() {
         let scratch = scratch_folder()?;
         let memory = build_vault(scratch.path(), &notes, trial)?;
         if memory.model_status()?.embedded > 0 {
@@ -139,6 +134,28 @@ pub fn run(folder: &Path, trial: &Trial, progress: &dyn Fn(usize, usize)) -> Res
         categories: means_by_category(&scored),
         misses: worst_misses(scored, trial.misses),
     })
+}
+
+/// Returns a JSON object for each query of the set in `folder`, with the notes that the relevance
+/// gate judged for it and what it measured.
+pub fn gate_features(folder: &Path, trial: &Trial) -> Result<Vec<Value>> {
+    let set = LabelledSet::read(folder)?;
+    let mut prompts = Vec::new();
+    for (notes, queries) in set.groups() {
+        let scratch = scratch_folder()?;
+        let memory = build_vault(scratch.path(), &notes, trial)?;
+        for query in queries {
+            let mut judged = Vec::new();
+            for (id, features) in memory.gate_features(&query.text)? {
+                judged.push(json!({ "id": label_of(&id, &notes), "features": features }));
+            }
+            let LabelledQuery { id, group, category, relevant, .. } = query;
+            prompts.push(json!({
+                "id": id, "group": group, "category": category, "relevant": relevant, "notes": judged,
+            }));
+        }
+    }
+    Ok(prompts)
 }
 
 /// Averages the scores of each category. A query with no category is in none.

@@ -1,6 +1,6 @@
 //! Reads a labelled set: `notes.jsonl` and `queries.jsonl` in one folder.
 
-use std::{fs, path::Path};
+use std::{collections::BTreeMap, fs, path::Path};
 
 use rustc_hash::FxHashSet;
 use serde::{Deserialize, Deserializer, de::DeserializeOwned};
@@ -81,6 +81,16 @@ impl LabelledSet {
             .with_hint(SHAPE));
         }
         Ok(Self { notes, queries })
+    }
+
+    /// Returns the notes and the queries of each group that has queries.
+    pub fn groups(&self) -> Vec<(Vec<&LabelledNote>, Vec<&LabelledQuery>)> {
+        let mut groups: BTreeMap<&str, Vec<&LabelledQuery>> = BTreeMap::new();
+        for query in &self.queries {
+            groups.entry(&query.group).or_default().push(query);
+        }
+        let notes_of = |group: &str| self.notes.iter().filter(|note| note.group == group).collect();
+        groups.into_iter().map(|(group, queries)| (notes_of(group), queries)).collect()
     }
 }
 

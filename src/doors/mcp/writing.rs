@@ -151,6 +151,12 @@ fn next_step_in_tools(step: &NextStep) -> String {
             confirm(id),
             short_id(closest)
         ),
+        NextStep::Paraphrases { id, closest, .. } => format!(
+            "{outcome}; it is saved, so show the user both: memory_forget drops it, or {} and \
+             supersedes {} to keep it in that note's place",
+            confirm(id),
+            short_id(closest)
+        ),
         NextStep::Split { id, parts } => format!(
             "{outcome}; once the user agrees, call memory_confirm for each of {}, or with id {} \
              for the whole",

@@ -12,7 +12,7 @@ use super::{permissions::expand, server::Servers, tool_hooks::ToolHooks};
 use crate::{
     base::error::{Error, Result},
     config::environment::Environment,
-    services::{conversation::Habits, recall::PROTOCOL},
+    services::{conversation::Habits, recall::whole_protocol},
 };
 
 /// The path and the text of each file in `adapters/`, as the build script lists them.
@@ -140,7 +140,7 @@ impl Adapter {
             text = text.replace(old, new);
         }
         let text: String = text.split_inclusive('\n').flat_map(expand).collect();
-        text.replace("{protocol}", PROTOCOL.trim_end())
+        text.replace("{protocol}", &whole_protocol())
     }
 
     /// Fills in the placeholders of a template for a settings file.

@@ -25,6 +25,14 @@ pub struct Shape {
     layer_norm_eps: f32,
 }
 
+/// How the vectors of a text's tokens become one.
+#[derive(Clone, Copy, Default, PartialEq, Serialize, Deserialize)]
+pub enum Pooling {
+    #[default]
+    Mean,
+    FirstToken,
+}
+
 impl Shape {
     /// Whether the sizes fit each other, and are small enough for sums in 32 bits.
     pub fn is_sound(&self) -> bool {
@@ -68,8 +76,14 @@ struct Layer<'a> {
 }
 
 impl<'a> Bert<'a> {
-    /// Writes the sections that [`Self::read`] reads.
-    pub fn compile(shape: Shape, tensors: &Tensors, body: &mut Vec<u8>) -> Converted<()> {
+    /// Writes the sections that [`Self::read`] reads. The positions before `first_position` are left
+    /// out.
+    pub fn compile(
+        shape: Shape,
+        first_position: usize,
+        tensors: &Tensors,
+        body: &mut Vec<u8>,
+    ) -> Converted<()> {
         let width = shape.hidden_size;
         let wide = shape.intermediate_size;
         let table = |name: &str, rows| {
@@ -77,7 +91,8 @@ impl<'a> Bert<'a> {
         };
         let (words, word_scales) = round_rows(&table("word", shape.vocab_size)?, width, 127.0);
         let types = table("token_type", shape.type_vocab_size)?;
-        let mut positions = table("position", shape.max_position_embeddings)?;
+        let mut positions = table("position", first_position + shape.max_position_embeddings)?;
+        positions.drain(..first_position * width);
         for position in positions.chunks_exact_mut(width) {
             add(position, &types);
         }
@@ -126,9 +141,9 @@ impl<'a> Bert<'a> {
         })
     }
 
-    /// Returns the sum of each text's final token vectors. The texts share the multiplications,
-    /// unpadded.
-    pub fn sums(&self, texts: &[Vec<u32>]) -> Option<Vec<Vec<f32>>> {
+    /// Returns for each text the sum of those final token vectors that `pooling` takes. The texts
+    /// share the multiplications, unpadded.
+    pub fn sums(&self, texts: &[Vec<u32>], pooling: Pooling) -> Option<Vec<Vec<f32>>> {
         let width = self.shape.hidden_size;
         let mut state = self.look_up(texts);
         let mut inner = Vec::new();
@@ -153,7 +168,8 @@ impl<'a> Bert<'a> {
         }
         let sums = split(&state, texts, width).map(|text| {
             let mut sum = vec![0.0; width];
-            for token in text.chunks_exact(width) {
+            let taken = if pooling == Pooling::FirstToken { 1 } else { usize::MAX };
+            for token in text.chunks_exact(width).take(taken) {
                 add(&mut sum, token);
             }
             sum

@@ -35,6 +35,11 @@ impl Encoder {
         &self.file.header.id
     }
 
+    /// Whether this is the model [`NAME`](super::NAME).
+    pub(crate) fn is_default(&self) -> bool {
+        self.file.header.name == super::NAME
+    }
+
     /// How many numbers a vector has.
     pub fn dimensions(&self) -> usize {
         self.file.header.shape.hidden_size
@@ -70,7 +75,7 @@ impl Encoder {
 
     /// Runs the network on a batch of tokenized texts, and returns a vector for each.
     fn run(&self, batch: &[Vec<u32>]) -> Vec<Vec<f32>> {
-        match self.file.parts().and_then(|(_, bert)| bert.sums(batch)) {
+        match self.file.parts().and_then(|(_, bert)| bert.sums(batch, self.file.header.pooling)) {
             Some(sums) => sums.into_iter().map(unit).collect(),
             None => vec![vec![0.0; self.dimensions()]; batch.len()],
         }

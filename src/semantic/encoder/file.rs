@@ -14,7 +14,7 @@ use serde::{Deserialize, Serialize};
 
 use super::{
     Installed,
-    bert::{Bert, Shape},
+    bert::{Bert, Pooling, Shape},
     sections::{self, Sections},
     tokenizer::{Rules, Tokenizer},
 };
@@ -31,6 +31,8 @@ pub struct ModelHeader {
     pub name: String,
     pub id: String,
     pub shape: Shape,
+    #[serde(default)]
+    pub pooling: Pooling,
     pub rules: Rules,
     /// The BLAKE3 hash of the body.
     pub checksum: String,

@@ -33,13 +33,15 @@ use crate::base::{
 };
 
 /// The model's repository on Hugging Face.
-pub const NAME: &str = "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2";
+pub const NAME: &str = "ibm-granite/granite-embedding-107m-multilingual";
+/// The model that version 0.3.0 downloaded, which still works.
+pub(crate) const EARLIER_NAME: &str = "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2";
 /// Where the model comes from unless a mirror is named.
 pub const DEFAULT_ENDPOINT: &str = "https://huggingface.co";
 /// The size of the download, in millions of bytes.
-pub const DOWNLOAD_MEGABYTES: u64 = 480;
+pub const DOWNLOAD_MEGABYTES: u64 = 224;
 /// The size of the converted model, in millions of bytes.
-pub const INSTALLED_MEGABYTES: u64 = 128;
+pub const INSTALLED_MEGABYTES: u64 = 117;
 
 const CONFIG: &str = "config.json";
 const TOKENIZER: &str = "tokenizer.json";
@@ -49,18 +51,18 @@ const WEIGHTS: &str = "model.safetensors";
 const PINS: [PinnedFile; 3] = [
     PinnedFile {
         name: CONFIG,
-        bytes: 645,
-        sha256: "6300193cb75e01cf80c96decef7187dfb33094d97cc1490b7ead6ff134476e4e",
+        bytes: 697,
+        sha256: "aa3b6a5d1d6efeacdb844fb8ba773556463af2195003ad5e70a6f014d11be9cf",
     },
     PinnedFile {
         name: TOKENIZER,
-        bytes: 9_081_518,
-        sha256: "2c3387be76557bd40970cec13153b3bbf80407865484b209e655e5e4729076b8",
+        bytes: 9_081_382,
+        sha256: "7fc9e475f2ac473f070052d92b0c46ec2b91d9cd672935feb6fd837a65d33f78",
     },
     PinnedFile {
         name: WEIGHTS,
-        bytes: 470_641_600,
-        sha256: "eaa086f0ffee582aeb45b36e34cdd1fe2d6de2bef61f8a559a1bbc9bd955917b",
+        bytes: 214_000_232,
+        sha256: "ae6f20cc5dc433041118c900b652d87532e1335dade78c37765f0b94d1161283",
     },
 ];
 
@@ -72,8 +74,8 @@ pub enum Origin {
         /// The server's address, such as [`DEFAULT_ENDPOINT`].
         endpoint: String,
     },
-    /// A folder with the `config.json`, `tokenizer.json` and `model.safetensors` of a BERT model
-    /// that has a Unigram tokenizer.
+    /// A folder with the `config.json`, `tokenizer.json` and `model.safetensors` of a BERT or
+    /// XLM-RoBERTa model that has a Unigram tokenizer.
     Folder(PathBuf),
 }
 

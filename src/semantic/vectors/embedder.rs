@@ -9,8 +9,12 @@ use crate::{
     semantic::{encoder::Encoder, providers},
 };
 
-/// How many tokens of a text the local model reads. It was trained on no more.
+/// How many tokens of a text the local model reads. A passage seldom has more.
 const MOST_TOKENS: usize = 128;
+/// The cosine of two unrelated texts on the scale that ranking and the gate expect, and as the
+/// default model gives it.
+pub const USUAL_COSINE: f64 = 0.15;
+const USUAL_COSINE_OF_DEFAULT: f64 = 0.54;
 
 /// A model that gives vectors.
 pub enum Embedder {
@@ -45,6 +49,16 @@ impl Embedder {
         }
     }
 
+    /// Moves one of this model's cosines onto the common scale, if its own is known.
+    pub fn on_common_scale(&self, cosine: f64) -> f64 {
+        match self {
+            Self::Local(encoder) if encoder.is_default() => {
+                rescaled(cosine, USUAL_COSINE_OF_DEFAULT)
+            }
+            _ => cosine,
+        }
+    }
+
     /// Returns a vector for each text.
     pub fn embed(&self, texts: &[&str]) -> Result<Vec<Vector>> {
         let vectors = match self {
@@ -55,4 +69,9 @@ impl Embedder {
         };
         Ok(vectors.iter().map(|numbers| Vector::new(numbers)).collect())
     }
+}
+
+/// Moves a cosine onto the common scale from one on which unrelated texts have `usual`.
+pub fn rescaled(cosine: f64, usual: f64) -> f64 {
+    USUAL_COSINE + (1.0 - USUAL_COSINE) * (cosine - usual) / (1.0 - usual).max(0.01)
 }

@@ -20,6 +20,7 @@ use std::{
 pub use self::state::ModelStatus;
 pub(crate) use self::{
     background::Background,
+    embedder::{USUAL_COSINE, rescaled},
     fill::{Effort, catch_up, embed_files, erase_unused, everything},
     state::{advice, problems, status},
 };
@@ -104,9 +105,33 @@ impl VectorStore {
         let mut cosines = vec![None; sections.len()];
         self.visit_vectors(sections, query.dimensions(), |position, stored| {
             let all = query.0.iter().flat_map(|vector| vector.cosines(stored));
-            cosines[position] = all.map(f64::from).reduce(f64::max);
+            let best = all.map(f64::from).reduce(f64::max);
+            cosines[position] = best.map(|cosine| self.embedder.on_common_scale(cosine));
         });
         cosines
+    }
+
+    /// Opens the local model's store, if there is a model that opens.
+    pub fn local(store: &Store) -> Option<Self> {
+        Some(Self::new(store, Embedder::local(&store.settings).ok()??))
+    }
+
+    /// Returns the vector of each section that is one passage, and so says one thing.
+    pub fn of_short_sections(&self, sections: &[Content]) -> Vec<Option<Vector>> {
+        let mut vectors = vec![None; sections.len()];
+        let Embedder::Local(encoder) = &*self.embedder else { return vectors };
+        self.visit_vectors(sections, Some(encoder.dimensions()), |position, stored| {
+            let vector = Vector(stored.to_vec());
+            if vector.dimensions() == encoder.dimensions() {
+                vectors[position] = Some(vector);
+            }
+        });
+        vectors
+    }
+
+    /// Returns the cosine of two of its vectors, on the common scale.
+    pub fn likeness(&self, one: &Vector, other: &Vector) -> f64 {
+        self.embedder.on_common_scale(one.cosines(&other.0).next().map_or(0.0, f64::from))
     }
 
     /// Calls `visit` with the position and the stored vectors of each section that has some.

@@ -100,8 +100,17 @@ fn verify_if_installed(state_dir: &Path) -> Result<()> {
     Ok(())
 }
 
-/// Recommends the model for a vault in which words alone cannot find every note.
+/// Recommends the default model in place of the earlier one, and for a vault in which words alone cannot find every note.
 pub fn advice(store: &Store) -> Result<Option<String>> {
+    let installed = encoder::installed(&store.settings.state_dir).ok().flatten();
+    if installed.is_some_and(|model| model.name == encoder::EARLIER_NAME) {
+        return Ok(Some(format!(
+            "{} is a smaller model, and better at telling which note a prompt needs; `mam model \
+             install` ({} MB to download) puts it in place of yours",
+            encoder::NAME,
+            encoder::DOWNLOAD_MEGABYTES
+        )));
+    }
     if !matches!(VectorStore::open(store, Asker::Search), Ok(None)) {
         return Ok(None);
     }

@@ -5,11 +5,13 @@
 
 mod note_text;
 mod pairs;
+mod paraphrase;
 mod relation;
 
 pub use self::{
     note_text::NoteText,
-    pairs::{Pair, by_scope, pairs_among, read_texts, related_pairs},
+    pairs::{Pair, are_settled, by_scope, pairs_among, read_texts, related_pairs},
+    paraphrase::{may_be_paraphrase, near_in_meaning, pairs_near_in_meaning},
     relation::{Comparison, Strictness, compare},
 };
 use crate::{

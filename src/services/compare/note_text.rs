@@ -1,5 +1,7 @@
 //! A note's text, read once so that it can be compared with many others.
 
+use std::collections::BTreeSet;
+
 use crate::{base::text::Statement, domain::note::StoredNote};
 
 /// A body with fewer words of substance than this needs its title to mean anything.
@@ -36,10 +38,11 @@ impl<'a> NoteText<'a> {
     }
 
     /// Whether keeping only this text would lose nothing of `other` but its wording: no sentence,
-    /// and not the order of its names, which tells who does what to whom.
+    /// not how strongly it binds, and not the order of its names, which tells who does what to whom.
     pub fn can_stand_for(&self, other: &Self) -> bool {
         let (ours, theirs) = (self.particulars(), other.particulars());
         shared_in_order(&ours, &theirs) == shared_in_order(&theirs, &ours)
+            && !self.body_statement.binds_otherwise_than(&other.body_statement)
             && self.body_statement.covers_each_sentence_of(other.body)
     }
 
@@ -50,6 +53,11 @@ impl<'a> NoteText<'a> {
 
     pub(super) fn has_number(&self) -> bool {
         self.body.contains(|c: char| c.is_ascii_digit())
+    }
+
+    /// Returns the runs of digits in the body, sorted.
+    pub(super) fn numbers(&self) -> BTreeSet<&'a str> {
+        self.body.split(|c: char| !c.is_ascii_digit()).filter(|run| !run.is_empty()).collect()
     }
 
     /// Returns the names, numbers and identifiers of the body, in the order in which they first

@@ -92,7 +92,7 @@ pub fn pairs_among(notes: &[(&StoredNote, &str)], texts: &[NoteText]) -> Vec<Pai
 }
 
 /// Whether the headers of two notes already say how they relate.
-fn are_settled(one: &StoredNote, other: &StoredNote) -> bool {
+pub fn are_settled(one: &StoredNote, other: &StoredNote) -> bool {
     let is_linked = |from: &StoredNote, to: &StoredNote| {
         points_to(&from.supersedes, to) || points_to(&from.derived_from, to)
     };

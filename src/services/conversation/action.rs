@@ -22,8 +22,20 @@ pub const MOST_NOTES: usize = 3;
 const MOST_BYTES: usize = 6000;
 const FAILURE_LINE: &str = "This error has been met before.\n";
 
-/// Gives the notes that a finished tool call brings and that the conversation does not have.
-pub fn answer(store: &Store, turn: &Turn, action: &Action) -> Result<HookReply> {
+/// Gives the notes that a finished tool call brings and that the conversation does not have, after
+/// a `line` if there is room for that.
+pub fn answer(store: &Store, turn: &Turn, action: &Action, line: &str) -> Result<HookReply> {
+    let budget = recall::hook_budget(store).min(MOST_BYTES);
+    if line.is_empty() || recall::TITLE.len() + line.len() > budget {
+        return notes_within(store, turn, action, budget);
+    }
+    let mut reply = notes_within(store, turn, action, budget - line.len())?;
+    let notes = reply.context.strip_prefix(recall::TITLE).unwrap_or_default();
+    reply.context = format!("{}{line}{notes}", recall::TITLE);
+    Ok(reply)
+}
+
+fn notes_within(store: &Store, turn: &Turn, action: &Action, budget: usize) -> Result<HookReply> {
     if action.is_empty() {
         return Ok(HookReply::default());
     }
@@ -36,14 +48,19 @@ pub fn answer(store: &Store, turn: &Turn, action: &Action) -> Result<HookReply> 
         let Ok(lock) = Conversation::lock(store, turn.subagent) else {
             return Ok(HookReply::default());
         };
-        Ok(HookReply { _lock: lock, ..give(view, turn, action, &matched) })
+        Ok(HookReply { _lock: lock, ..give(view, turn, action, &matched, budget) })
     })
 }
 
 /// Renders the first of the matched notes that are new and fit the budget.
-fn give(view: &View, turn: &Turn, action: &Action, matched: &[Matched]) -> HookReply {
+fn give(
+    view: &View,
+    turn: &Turn,
+    action: &Action,
+    matched: &[Matched],
+    budget: usize,
+) -> HookReply {
     let mut conversation = Conversation::load(view.store, turn.subagent);
-    let budget = recall::hook_budget(view.store).min(MOST_BYTES);
     let room = budget.saturating_sub(recall::TITLE.len() + FAILURE_LINE.len());
     let mut entries = String::new();
     let mut notes = Vec::new();

@@ -11,6 +11,7 @@ use crate::{
     base::error::Result,
     domain::{
         note::{NoteType, Status, StoredNote},
+        prompt::{searchable_part, typed_part},
         scope::Reach,
         trigger::{Cause, Guard},
     },
@@ -178,7 +179,8 @@ pub fn why(store: &Store, name: &str, prompt: Option<&str>) -> Result<Explanatio
     if conversation.is_blank() {
         conversation = Conversation::latest(store, 1).pop().unwrap_or_default();
     }
-    let text = prompt::searchable_part(prompt.unwrap_or_default());
+    let typed = typed_part(prompt.unwrap_or_default());
+    let text = searchable_part(&typed);
     Question::of_prompt(store, &text).consult(store, recall::memories, |view, question| {
         let record = view.find(name)?;
         let in_brief = is_in_brief(view, &record)?;
@@ -190,8 +192,15 @@ pub fn why(store: &Store, name: &str, prompt: Option<&str>) -> Result<Explanatio
         } else {
             let turn = Turn::prompt(&text);
             let budget = hook_budget(store);
-            let answer =
-                prompt::answer(view, question, &turn, conversation.clone(), budget, DEPTH)?;
+            let answer = prompt::answer(
+                view,
+                question,
+                &question.text,
+                &turn,
+                conversation.clone(),
+                budget,
+                DEPTH,
+            )?;
             let mut judged = answer.judged.iter().enumerate();
             let decision = match judged.find(|(_, (note, _))| note.found.record.key == record.key) {
                 Some(judged) => Decision::judged(judged),
@@ -356,7 +365,8 @@ fn for_prompt(fate: Fate) -> &'static str {
 
 /// Shows what a new conversation would be given at its start and for this first prompt.
 pub fn preview(store: &Store, prompt: &str) -> Result<Preview> {
-    let text = prompt::searchable_part(prompt);
+    let typed = typed_part(prompt);
+    let text = searchable_part(&typed);
     let Opening { protocol, room } = Opening::within(hook_budget(store));
     Question::of_prompt(store, &text).consult(store, recall::memories, |view, question| {
         let brief = recall::hook_brief(view, room, TriggeredNotes::LeftOut)?;
@@ -367,6 +377,7 @@ pub fn preview(store: &Store, prompt: &str) -> Result<Preview> {
         let answer = prompt::answer(
             view,
             question,
+            &typed,
             &Turn::prompt(&text),
             conversation,
             hook_budget(store),

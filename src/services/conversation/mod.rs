@@ -5,6 +5,7 @@ mod action;
 mod event;
 mod explain;
 mod fate;
+mod fixes;
 mod guards;
 mod news;
 mod notices;
@@ -12,6 +13,7 @@ mod prompt;
 mod protocol;
 mod record;
 mod remedy;
+mod repeats;
 mod start;
 mod summary_file;
 mod tools;
@@ -29,8 +31,9 @@ pub use self::{
 };
 use crate::{
     base::error::Result,
+    domain::prompt::{searchable_part, typed_part},
     semantic::vectors::{self, Effort},
-    services::recall::{self, Question, ToolCall},
+    services::recall::{self, Features, Question, ToolCall},
     storage::{store::Store, usage::Use},
 };
 
@@ -137,7 +140,10 @@ pub fn answer(store: &Store, turn: &Turn) -> Result<HookReply> {
             Ok(HookReply { _lock: lock, ..reply })
         }
         Occasion::BeforeTool(call) => guards::answer(store, turn, &call.action(store)),
-        Occasion::AfterTool(call) => action::answer(store, turn, &call.action(store)),
+        Occasion::AfterTool(call) => {
+            let line = call.attempt().and_then(|attempt| fixes::after(store, turn, &attempt));
+            action::answer(store, turn, &call.action(store), line.unwrap_or_default())
+        }
     }
 }
 
@@ -176,24 +182,35 @@ fn answer_prompt(
     };
     let so_far = reply.conversation.take().unwrap_or_default();
     let room = budget.saturating_sub(reply.context.len() + 1);
-    let mut question = Question::of_prompt(store, &prompt::searchable_part(text));
+    let typed = typed_part(text);
+    let mut question = Question::of_prompt(store, &searchable_part(&typed));
     let (answer, has_source_changes) =
         question.consult(store, recall::memories, |view, question| {
             let answer =
-                prompt::answer(view, question, turn, so_far.clone(), room, prompt::JUDGED)?;
+                prompt::answer(view, question, &typed, turn, so_far.clone(), room, prompt::JUDGED)?;
             Ok((answer, view.source_changes()?.needs_writing()))
         })?;
-    let prompt::PromptAnswer { text: block, conversation, judged } = answer;
+    let prompt::PromptAnswer { text: block, conversation, judged, repeated } = answer;
     if !reply.context.is_empty() && !block.is_empty() {
         reply.context.push('\n');
     }
     reply.context += &block;
+    reply.used.repeated.extend(repeated.map(|id| id.to_string()));
     for (note, fate) in judged {
         if fate != Fate::BelowGate {
             reply.used.ids.push(note.found.record.note.id.to_string());
         }
     }
     Ok(HookReply { conversation: Some(conversation), has_source_changes, ..reply })
+}
+
+/// Returns the id of each note that the gate judges for a prompt, and what it measures.
+pub fn gate_features(store: &Store, prompt: &str) -> Result<Vec<(String, Features)>> {
+    let mut question = Question::of_prompt(store, &searchable_part(&typed_part(prompt)));
+    let judged = question.consult(store, recall::memories, |view, question| {
+        recall::judge(view, &recall::memories_for_prompt(view)?, question, prompt::JUDGED)
+    })?;
+    Ok(judged.into_iter().map(|it| (it.found.record.note.id.to_string(), it.features)).collect())
 }
 
 /// Gives the caller's newest notes their vectors, so that the prompts to come need not wait for

@@ -3,7 +3,7 @@
 
 use super::{
     protocol,
-    record::{Conversation, Given, LONG_AGO, content_hashes},
+    record::{Conversation, Given, LONG_AGO, audience_hash, content_hashes},
 };
 use crate::{
     base::text::counted,
@@ -66,7 +66,9 @@ pub fn corrections(view: &View, conversation: &mut Conversation) -> QueryResult<
             continue;
         }
         let Some(record) = records.into_iter().next() else {
-            items.extend(withdrawal(view, id)?);
+            if !is_only_out_of_sight(view, id, given)? {
+                items.extend(withdrawal(view, id)?);
+            }
             continue;
         };
         let content = content_hashes(view, &record)?;
@@ -80,6 +82,16 @@ pub fn corrections(view: &View, conversation: &mut Conversation) -> QueryResult<
         items.push(PromptItem::correction(id, "was edited; use the version below", Some(edited)));
     }
     Ok(items)
+}
+
+/// Whether a note still holds where it did, and it is the agent that has gone elsewhere.
+fn is_only_out_of_sight(view: &View, id: &NoteId, given: &Given) -> QueryResult<bool> {
+    let still_holds = |Record { note, .. }: &Record| {
+        recall::current_status(view, note) == Status::Active
+            && note.retires.is_empty()
+            && (note.revision == given.revision || audience_hash(note) == given.audience)
+    };
+    Ok(view.snapshot.with_id(id)?.iter().any(still_holds))
 }
 
 /// The correction for a note that is no longer in force, if the conversation needs one.
@@ -169,6 +181,25 @@ pub fn new_pins_and_preferences(
         )));
     }
     Ok(items)
+}
+
+/// Asks for a summary after a compaction, unless the conversation has saved one.
+pub fn summary_after_compaction(view: &View) -> QueryResult<String> {
+    let caller = &view.store.caller;
+    let summaries = Selection {
+        note_type: Some(NoteType::Session),
+        session: caller.session.clone(),
+        ..view.selection(Reach::Own)?
+    };
+    let has_summary = caller.session.is_some() && !view.snapshot.newest(&summaries, 1)?.is_empty();
+    if caller.project.name.is_none() || has_summary {
+        return Ok(String::new());
+    }
+    Ok(format!(
+        "\nThis conversation was compacted and has saved no summary. Save one at the next natural \
+         pause.\n{}\n",
+        protocol::summary_line()
+    ))
 }
 
 /// Asks for a summary if many prompts have passed since the last one, or since the last request.

@@ -5,9 +5,13 @@ use super::{
     news::{self, PromptItem},
     protocol,
     record::{Conversation, Logged},
+    repeats,
 };
 use crate::{
-    domain::note::NoteId,
+    domain::{
+        note::NoteId,
+        prompt::{looks_like_teaching, requests_in},
+    },
     services::recall::{self, Judged, Question, Relevance},
     storage::store::{QueryResult, View},
 };
@@ -17,9 +21,6 @@ use crate::{
 pub const JUDGED: usize = 5;
 /// A prompt's block is smaller than the brief: it stays in the conversation from then on.
 const MOST_BYTES: usize = 6000;
-/// How much of a long prompt's start and end is searched for.
-const HEAD_BYTES: usize = 4000;
-const TAIL_BYTES: usize = 2000;
 
 /// The block for a prompt, and how it came about.
 pub struct PromptAnswer {
@@ -28,12 +29,16 @@ pub struct PromptAnswer {
     pub conversation: Conversation,
     /// The best notes for the prompt, and what became of each.
     pub judged: Vec<(Judged, Fate)>,
+    /// The note that the prompt teaches once more.
+    pub repeated: Option<NoteId>,
 }
 
-/// Writes the block for a prompt within `budget` bytes. `depth` is how many notes are judged.
+/// Writes the block for a prompt within `budget` bytes. `typed` is what the person wrote in it, and
+/// `depth` is how many notes are judged.
 pub fn answer(
     view: &View,
     question: &Question,
+    typed: &str,
     turn: &Turn,
     mut conversation: Conversation,
     budget: usize,
@@ -41,7 +46,8 @@ pub fn answer(
 ) -> QueryResult<PromptAnswer> {
     conversation.prompts += 1;
     let mut items = Vec::new();
-    for line in protocol::lines_for(&question.text) {
+    let requests = requests_in(typed);
+    for line in requests.iter().map(|request| protocol::line_for(*request)) {
         items.push(PromptItem::line(format!("{line} Use `mam` for this, not your own memory.")));
     }
     if conversation.is_recorded() {
@@ -53,9 +59,18 @@ pub fn answer(
         }
     }
 
+    let ranked = recall::judge(view, &recall::memories_for_prompt(view)?, question, depth)?;
+    let mut repeated = None;
+    // A subagent's prompt is another agent's.
+    if turn.subagent.is_none() && requests.is_empty() && looks_like_teaching(typed) {
+        let (item, note) = repeats::answer(view, question, &ranked)?;
+        items.push(item);
+        repeated = note;
+    }
+
     // A note that is to be told counts as over the budget until `fit` has found room for it.
     let mut judged = Vec::new();
-    for note in recall::judge(view, question, depth)? {
+    for note in ranked {
         let id = &note.found.record.note.id;
         let has_had = conversation.has_section(id, note.found.section, turn.habits);
         let has_heard_of = conversation.pointed.contains(id) || conversation.given.contains_key(id);
@@ -93,7 +108,7 @@ pub fn answer(
         degraded: question.degraded(),
         ..Logged::default()
     });
-    Ok(PromptAnswer { text, conversation, judged })
+    Ok(PromptAnswer { text, conversation, judged, repeated })
 }
 
 /// Writes the items that fit in the budget, and returns the block and the notes in it. What does not
@@ -145,24 +160,4 @@ fn fit(
         return Ok((String::new(), fates));
     }
     Ok((format!("{}{lines}{notes}", recall::TITLE), fates))
-}
-
-/// The prompt without the hook context that Gemini CLI puts before it, and without a long middle.
-pub fn searchable_part(prompt: &str) -> String {
-    // Claude Code passes on the result of a background task as if it were a prompt.
-    if prompt.starts_with("<task-notification>") {
-        return String::new();
-    }
-    let mut typed = prompt;
-    if let Some(rest) = prompt.trim_start().strip_prefix("<hook_context>")
-        && let Some((_, after)) = rest.rsplit_once("</hook_context>")
-    {
-        typed = after;
-    }
-    let head_end = typed.floor_char_boundary(HEAD_BYTES);
-    let tail_start = typed.ceil_char_boundary(typed.len().saturating_sub(TAIL_BYTES));
-    if tail_start <= head_end {
-        return typed.to_owned();
-    }
-    format!("{}\n{}", &typed[..head_end], &typed[tail_start..])
 }

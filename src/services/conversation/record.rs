@@ -34,6 +34,8 @@ use crate::{
 const KEPT_FOR: Duration = Duration::from_secs(14 * 24 * 3600);
 /// How many of the latest hooks are remembered for `mam why`.
 const LOGGED: usize = 12;
+/// How many commands have their failures counted.
+const MOST_FAILING: usize = 200;
 /// How long a hook waits for another of the same conversation.
 const LOCK_TIMEOUT: Duration = Duration::from_millis(600);
 /// After this many prompts a host may have dropped a note, and a summary is worth saving.
@@ -58,11 +60,21 @@ pub struct Conversation {
     pub pointed: BTreeSet<NoteId>,
     /// The ids of the notes whose `once` guard has stopped a call.
     stopped: BTreeSet<NoteId>,
+    /// The commands that have failed, each under a hash.
+    failures: BTreeMap<String, Failures>,
     pub host: Option<String>,
     /// A hash of the scopes that it works in.
     place: Option<String>,
     /// Oldest first.
     pub log: Vec<Logged>,
+}
+
+/// How one command has fared.
+#[derive(Clone, Default, Serialize, Deserialize)]
+pub struct Failures {
+    pub in_a_row: usize,
+    /// Whether the agent has been asked to keep its fix.
+    pub was_told: bool,
 }
 
 /// What one hook did.
@@ -104,6 +116,9 @@ pub struct Given {
     pub content: Vec<u64>,
     pub sections: BTreeSet<i64>,
     pub prompt: usize,
+    /// A hash of its scope and its owner.
+    #[serde(default)]
+    pub audience: u64,
 }
 
 impl Conversation {
@@ -182,6 +197,26 @@ impl Conversation {
         self.stopped.insert(id.clone()) && self.save()
     }
 
+    /// Whether the latest run of this command failed.
+    pub fn has_failed(&self, command: &str) -> bool {
+        self.failures.get(&self.command_hash(command)).is_some_and(|it| it.in_a_row > 0)
+    }
+
+    /// Returns how a command has fared, unless it is new and too many have failed already.
+    pub fn failures_of(&mut self, command: &str) -> Option<&mut Failures> {
+        let hash = self.command_hash(command);
+        self.failures.retain(|_, failures| failures.in_a_row > 0 || failures.was_told);
+        if self.failures.len() >= MOST_FAILING && !self.failures.contains_key(&hash) {
+            return None;
+        }
+        Some(self.failures.entry(hash).or_default())
+    }
+
+    /// A hash that differs from one conversation to the next.
+    fn command_hash(&self, command: &str) -> String {
+        short_hash(format!("{:?} {command}", self.file).as_bytes(), 8)
+    }
+
     /// Whether the host still has this section of the note with this id.
     pub fn has_section(&self, id: &NoteId, section: i64, habits: Habits) -> bool {
         self.given.get(id).is_some_and(|given| {
@@ -248,7 +283,13 @@ impl Conversation {
         }
         self.given.insert(
             note.id.clone(),
-            Given { revision: note.revision.clone(), content, sections, prompt: self.prompts },
+            Given {
+                revision: note.revision.clone(),
+                content,
+                sections,
+                prompt: self.prompts,
+                audience: audience_hash(note),
+            },
         );
     }
 
@@ -294,6 +335,11 @@ fn place(store: &Store) -> String {
 /// The hashes of a note as the index has it, to compare with [`Given::content`].
 pub fn content_hashes(view: &View, record: &Record) -> QueryResult<Vec<u64>> {
     Ok(hashes(&record.note, &view.snapshot.sections(record, 0, usize::MAX)?))
+}
+
+/// The hash to compare with [`Given::audience`].
+pub fn audience_hash(note: &StoredNote) -> u64 {
+    rustc_hash::FxBuildHasher.hash_one((note.place(), &note.agent))
 }
 
 fn hashes(note: &StoredNote, sections: &[String]) -> Vec<u64> {

@@ -3,7 +3,7 @@
 use std::cell::Cell;
 
 use super::{
-    Fate, HookReply, Start, Turn,
+    Fate, HookReply, Start, Turn, news,
     notices::{self, InvalidText},
     record::{Conversation, Logged},
 };
@@ -48,7 +48,16 @@ pub fn answer(
             for_messages += relayed(&notices::waiting_message(usize::MAX)).len();
             for_messages += invalid_text.as_ref().map_or(0, |notes| relayed(&notes.message).len());
         }
-        let brief = recall::hook_brief(view, room.saturating_sub(for_messages), triggered)?;
+        let mut reminder = String::new();
+        if kind == Start::Compacted
+            && turn.subagent.is_none()
+            && budget >= LEAST_BUDGET_FOR_MESSAGES
+        {
+            reminder = news::summary_after_compaction(view)?;
+        }
+        let room = room.saturating_sub(for_messages + reminder.len());
+        let mut brief = recall::hook_brief(view, room, triggered)?;
+        brief.text += &reminder;
         let mut conversation = conversation.clone();
         conversation
             .record_standing(&view.snapshot.standing_ids(&recall::memories_for_brief(view)?)?);

@@ -10,11 +10,19 @@ use crate::base::text::counted;
 pub const TITLE: &str = "# Shared memory context\n";
 /// The instructions that go before the first block of a conversation.
 pub const PROTOCOL: &str = include_str!("../../../adapters/protocol.md");
+/// The rest of the instructions, which the skill and `mam protocol` give as well.
+pub const MORE_PROTOCOL: &str = include_str!("../../../adapters/protocol-more.md");
 const NOTHING: &str = "No relevant confirmed shared memories were found.\n";
 /// What ends the line about waiting candidates for a reader that has a shell.
 const HOW_TO_LIST: &str = " (`mam list --status candidate`)";
 /// When notes are left out, this share of the budget is kept for their titles.
 const POINTER_SHARE: usize = 8;
+
+/// All of the instructions, without the last line of [`PROTOCOL`], which points to the rest.
+pub fn whole_protocol() -> String {
+    let start = PROTOCOL.trim_end().rsplit_once("\n\n").map_or(PROTOCOL, |(start, _)| start);
+    format!("{start}\n{}", MORE_PROTOCOL.trim_end())
+}
 
 /// One note, rendered in each of the sizes that a block may choose from.
 pub struct RenderedNote {

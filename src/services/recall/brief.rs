@@ -3,20 +3,23 @@
 use super::{
     Found,
     entry::{SHARE, SMALLEST_ENTRY},
+    hand_off, strays,
 };
 use crate::{
     domain::{
-        note::{NoteType, Status},
+        note::Status,
         scope::{Reach, Scope},
     },
     storage::{
-        index::{BriefTier, Record, Selection},
+        index::{BriefTier, Selection},
         store::{QueryResult, View},
     },
 };
 
 /// How many more notes are loaded once the budget is spent, for their titles.
 const MOST_TITLES: usize = 20;
+/// The names of other recent work may take this share of the budget.
+const BESIDE_SHARE: usize = 6;
 
 /// Where a brief puts the notes that have triggers, other than pins and preferences.
 #[derive(Clone, Copy, Default, PartialEq)]
@@ -65,7 +68,7 @@ impl Shortlist {
     ) -> QueryResult<Self> {
         let project = project_audiences(view, selection)?;
         let mut found = Vec::new();
-        if let Some(summary) = hand_off(view, selection, &project)? {
+        if let Some(summary) = hand_off::latest(view, selection)? {
             found.push(Found::unranked(summary));
         }
 
@@ -91,27 +94,20 @@ impl Shortlist {
     }
 }
 
+/// The lines of a brief that tell of memory which is not in it: other recent work, and the notes of
+/// a project that this checkout has lost.
+pub fn beside_brief(view: &View, selection: &Selection, budget: usize) -> QueryResult<String> {
+    let mut text = hand_off::other_work(view, selection, budget / BESIDE_SHARE)?;
+    let strays = strays::line(view)?;
+    if strays.len() <= budget / 3 {
+        text += &strays;
+    }
+    Ok(text)
+}
+
 /// Those of the selection's audiences that are a project.
 pub fn project_audiences(view: &View, selection: &Selection) -> QueryResult<Vec<i64>> {
     let mut project = view.snapshot.audiences(|audience| audience.scope == Scope::Project)?;
     project.retain(|key| selection.audiences.contains(key));
     Ok(project)
-}
-
-/// The project's latest summary on the caller's branch, else its latest on any.
-fn hand_off(view: &View, selection: &Selection, project: &[i64]) -> QueryResult<Option<Record>> {
-    if project.is_empty() || selection.note_type.is_some_and(|wanted| wanted != NoteType::Session) {
-        return Ok(None);
-    }
-    let summaries = Selection {
-        audiences: project.to_vec(),
-        note_type: Some(NoteType::Session),
-        ..selection.clone()
-    };
-    let on_branch =
-        Selection { branch: view.store.caller.project.branch.clone(), ..summaries.clone() };
-    match view.snapshot.newest(&on_branch, 1)?.pop() {
-        None if on_branch.branch.is_some() => Ok(view.snapshot.newest(&summaries, 1)?.pop()),
-        found => Ok(found),
-    }
 }

@@ -5,7 +5,7 @@ use serde::Serialize;
 use super::{
     Found, Hit, Question, Search, answer,
     block::{Block, without_command_line_advice},
-    brief::{Shortlist, TriggeredNotes},
+    brief::{Shortlist, TriggeredNotes, beside_brief},
     budget::checked_budget,
     degraded,
     entry::{Style, entries},
@@ -68,7 +68,8 @@ pub fn context(store: &Store, search: &Search, reach: Reach) -> Result<Context> 
         };
         let heading = if reach == Reach::Widest { Heading::WithScopeName } else { Heading::Plain };
         let style = Style { budget, is_brief, heading, today: selection.today };
-        let block = Block::fit(&entries(view, &found, &style)?, total, waiting, "", budget);
+        let beside = if is_brief { beside_brief(view, &selection, budget)? } else { String::new() };
+        let block = Block::fit(&entries(view, &found, &style)?, total, waiting, &beside, budget);
 
         let mut results = Vec::new();
         for (found, sections) in found.into_iter().zip(&block.given) {

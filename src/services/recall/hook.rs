@@ -5,8 +5,9 @@ use std::ops::Range;
 use super::{
     Found,
     block::Block,
-    brief::{Shortlist, TriggeredNotes, project_audiences},
+    brief::{Shortlist, TriggeredNotes, beside_brief, project_audiences},
     entry::{Style, entries, entry, sections_within},
+    hand_off,
     render::{self, Heading},
 };
 use crate::{
@@ -51,6 +52,19 @@ pub fn memories_for_brief(view: &View) -> QueryResult<Selection> {
     Ok(selection)
 }
 
+/// What a prompt may bring: the [`memories`], and the recent summaries of other conversations.
+pub fn memories_for_prompt(view: &View) -> QueryResult<Selection> {
+    let mut selection = memories(view)?;
+    let session = &view.store.caller.session;
+    let with_summaries = Selection { without_sessions: false, ..selection.clone() };
+    for summary in hand_off::recent(view, &with_summaries)? {
+        if session.is_none() || summary.note.source_session != *session {
+            selection.but_sessions.push(summary.key);
+        }
+    }
+    Ok(selection)
+}
+
 /// The caller's own confirmed notes, without summaries and reference. No source file is read.
 pub fn confirmed(view: &View) -> QueryResult<Selection> {
     Ok(Selection {
@@ -90,6 +104,7 @@ pub fn hook_brief(view: &View, budget: usize, triggered: TriggeredNotes) -> Quer
         let spare = budget.saturating_sub(needed + budget / TITLES_SHARE);
         to_come = notes_to_come(view, &memories, count, budget / TITLES_SHARE + spare / 2)?;
     }
+    to_come += &beside_brief(view, &with_summaries, budget)?;
     let block = Block::fit(&entries, total, waiting, &to_come, budget);
     let mut given = Vec::new();
     for (found, sections) in found.into_iter().zip(block.given) {

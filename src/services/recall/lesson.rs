@@ -46,9 +46,10 @@ const ORDINARY_CODES: [&str; 23] = [
 pub fn lesson_for(view: &View, output: &CommandOutput) -> QueryResult<Option<i64>> {
     let mut best: Option<(f64, i64)> = None;
     for line in output.failure_lines() {
+        let selection = super::memories(view)?;
         let message = without_places(line.text);
         let question = Question::of_failure(view.store, &message);
-        for judged in judge(view, &question, COMPARED)? {
+        for judged in judge(view, &selection, &question, COMPARED)? {
             let record = &judged.found.record;
             let (labels, _) = view.snapshot.section(record.key)?;
             let (_, text) = view.snapshot.section(record.key + judged.found.section)?;

@@ -8,6 +8,7 @@ mod entry;
 mod evidence;
 mod export;
 mod gate;
+mod hand_off;
 mod hook;
 mod keywords;
 mod lesson;
@@ -20,6 +21,7 @@ mod rank;
 mod render;
 mod request;
 mod signals;
+mod strays;
 mod tool_call;
 mod triggered;
 
@@ -28,15 +30,15 @@ use std::{ops::Range, path::PathBuf};
 use serde::Serialize;
 
 pub(crate) use self::{
-    block::{PROTOCOL, TITLE},
+    block::{MORE_PROTOCOL, PROTOCOL, TITLE, whole_protocol},
     brief::TriggeredNotes,
     budget::{Opening, brief_budget, hook_budget},
     context::context,
     export::export_context,
-    gate::{Judged, Relevance, judge},
+    gate::{Features, Judged, Relevance, judge},
     hook::{
         action_entry, confirmed, current_status, hook_brief, hook_entry, hook_pointer, is_in_force,
-        memories, memories_for_brief,
+        memories, memories_for_brief, memories_for_prompt,
     },
     keywords::most_alike,
     links::links,
@@ -44,7 +46,7 @@ pub(crate) use self::{
     passage::passage,
     question::Question,
     request::since,
-    tool_call::ToolCall,
+    tool_call::{Attempt, ToolCall},
     triggered::{Matched, cause_for, matched_guards, matched_notes, read_again},
 };
 pub use self::{

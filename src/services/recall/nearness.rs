@@ -1,7 +1,12 @@
 //! How near each section is to the query in meaning, as a part of its note's score.
 
+use std::ops::Range;
+
 use super::{Question, rank::Ranked};
-use crate::storage::index::{Outcome, Selection, Snapshot};
+use crate::{
+    semantic::vectors::{USUAL_COSINE, rescaled},
+    storage::index::{Outcome, Selection, Snapshot},
+};
 
 /// The share of a hybrid score that goes by meaning.
 const SHARE: f64 = 0.5;
@@ -9,8 +14,8 @@ const SHARE: f64 = 0.5;
 const LEAST_COSINE: f64 = 0.15;
 /// In a vault of few notes, all can be about equally near, and the differences mean nothing.
 const LEAST_SPREAD: f64 = 0.3;
-/// The cosine that the local model gives a prompt and an unrelated note. The gate expects it.
-const USUAL_COSINE: f64 = 0.15;
+/// The places of the sections that are near a prompt by chance, if any note is near it on purpose.
+const RUNNERS_UP: Range<usize> = 3..12;
 
 /// The cosines between a question and the selected sections.
 pub struct Nearness {
@@ -83,7 +88,18 @@ impl Nearness {
 
     /// Moves a provider's cosine onto the scale of the local model, which the gate expects.
     fn on_local_scale(&self, cosine: f64) -> f64 {
-        let Some(usual) = self.usual else { return cosine };
-        USUAL_COSINE + (1.0 - USUAL_COSINE) * (cosine - usual) / (1.0 - usual).max(0.01)
+        self.usual.map_or(cosine, |usual| rescaled(cosine, usual))
+    }
+
+    /// Returns the mean cosine of the runners-up. Those that a small vault lacks count as unrelated.
+    pub fn of_runners_up(&self) -> f64 {
+        let mut cosines: Vec<f64> = self.sections.iter().map(|(_, cosine)| *cosine).collect();
+        if cosines.len() > RUNNERS_UP.end {
+            cosines.select_nth_unstable_by(RUNNERS_UP.end, |a, b| b.total_cmp(a));
+            cosines.truncate(RUNNERS_UP.end);
+        }
+        cosines.sort_unstable_by(|a, b| b.total_cmp(a));
+        let at = |place| cosines.get(place).map_or(USUAL_COSINE, |it| self.on_local_scale(*it));
+        RUNNERS_UP.map(at).sum::<f64>() / RUNNERS_UP.len() as f64
     }
 }

@@ -53,6 +53,8 @@ pub struct Ranking {
     pub notes: Vec<Ranked>,
     /// The rarity of each of the query's terms, where a word that at most one note has counts 1.
     pub idf: Vec<f64>,
+    /// The cosine of the notes that are near the question by chance, if meaning counts.
+    pub chance_cosine: Option<f64>,
 }
 
 /// Puts the selected notes in order for a question, and keeps the best `limit`.
@@ -65,7 +67,7 @@ pub fn rank(
     let nearness = Nearness::measure(snapshot, selection, question)?;
     let others = found_without_words(snapshot, selection, question, nearness.as_ref(), limit)?;
     let (mut notes, idf) = keywords::score(snapshot, selection, &question.query, limit, others)?;
-    if let Some(nearness) = nearness {
+    if let Some(nearness) = &nearness {
         for note in &mut notes {
             nearness.add_to(note, question.mode == Mode::Semantic);
         }
@@ -85,7 +87,7 @@ pub fn rank(
     }
     follow_reranker(&question.reranked, &mut notes);
     notes.truncate(limit);
-    Ok(Ranking { notes, idf })
+    Ok(Ranking { notes, idf, chance_cosine: nearness.as_ref().map(Nearness::of_runners_up) })
 }
 
 /// The notes that are worth scoring for their meaning or their date, whatever words they have.

@@ -99,7 +99,7 @@ pub fn entry(heading: &str, note: &StoredNote, text: &str, is_whole: bool) -> St
 }
 
 /// Escapes each tag that would close a host's wrapper.
-fn without_closing_tags(mut text: String) -> String {
+pub fn without_closing_tags(mut text: String) -> String {
     let closes_a_wrapper = |at: &usize| {
         let name = text[at + 2..].trim_start().as_bytes();
         WRAPPERS.iter().any(|wrapper| {
@@ -126,6 +126,16 @@ pub fn pointer(note: &StoredNote) -> String {
     ))
 }
 
+/// A line that names a summary by its day and its first words, as most have no title of their own.
+pub fn summary_pointer(note: &StoredNote, text: &str) -> String {
+    let mut words = default_title(text);
+    if !note.title.starts_with("Session summary") && !words.starts_with(&note.title) {
+        words = format!("{}: {words}", note.title);
+    }
+    let day = note.updated.date();
+    without_closing_tags(format!("- {} ({}, {day})\n", shortened(&words, 100), note.short_id()))
+}
+
 /// The note's paths and commands for the end of a line that names it, if it has any.
 fn places_after_title(note: &StoredNote) -> String {
     let Some(places) = note.limits() else { return String::new() };
@@ -141,7 +151,7 @@ fn shortened(text: &str, characters: usize) -> String {
 /// A line for a note that the agent may want to read.
 pub fn suggestion(note: &StoredNote, text: &str) -> String {
     // A file's name may say nothing.
-    let title = if note.title == note.note_path().stem() {
+    let title = if note.title == note.note_path().stem() || note.note_type == NoteType::Session {
         format!("{}: {}", note.title, default_title(text))
     } else {
         note.title.clone()

@@ -47,6 +47,13 @@ pub struct ToolCall {
     pub has_failed: Option<bool>,
 }
 
+/// One run of a command whose exit status is known.
+pub struct Attempt {
+    /// What was run, without the options that change from one try to the next.
+    pub task: String,
+    pub has_failed: bool,
+}
+
 /// What an agent is about to do, or has met, for which [`Memory::context`](crate::Memory::context)
 /// gives the notes that hooks would.
 #[derive(Clone, Debug, Default)]
@@ -121,6 +128,19 @@ impl ToolCall {
         let output = self.output_of(&line);
         let commands = line.commands.into_iter().filter(|command| !is_own(command)).collect();
         Action { files: files.files, commands, output }
+    }
+
+    /// The attempt that a finished shell line was, unless it only looked at something or may have
+    /// hidden its status.
+    pub fn attempt(&self) -> Option<Attempt> {
+        let has_failed = self.has_failed?;
+        let line = ShellLine::read(self.shell_line.as_deref()?);
+        // What was put before the command, such as an `export` or an install, may be the fix.
+        let command = line.commands.iter().rfind(|it| !is_own(it) && !is_viewer(it))?;
+        if !has_failed && line.may_hide_status {
+            return None;
+        }
+        Some(Attempt { task: command.task(), has_failed })
     }
 
     fn output_of(&self, line: &ShellLine) -> Option<CommandOutput> {

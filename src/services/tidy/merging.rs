@@ -12,15 +12,19 @@ use super::{
     survey::{LoadedNote, Survey},
 };
 use crate::{
-    base::text::{Relation, keywords, tokens},
-    services::compare::{NoteText, Pair, pairs_among, read_texts},
+    base::text::{Relation, keywords, one_line, tokens},
+    services::compare::{
+        NoteText, Pair, are_settled, may_be_paraphrase, pairs_among, pairs_near_in_meaning,
+        read_texts,
+    },
+    storage::{index::Record, store::QueryResult},
 };
 
 /// How many of the words that a merge would lose are named in its reason.
 const MOST_LOST_WORDS: usize = 5;
 
 /// Adds the duplicates and the contradictions of each scope to the survey.
-pub fn find(survey: &mut Survey) {
+pub fn find(survey: &mut Survey) -> QueryResult<()> {
     for scope in survey.scopes.clone().iter() {
         let notes: Vec<&LoadedNote> = scope.iter().filter(|loaded| loaded.is_memory()).collect();
         let with_bodies: Vec<_> =
@@ -37,7 +41,31 @@ pub fn find(survey: &mut Survey) {
                 offer_replacement(survey, notes[pair.older], notes[pair.newer]);
             }
         }
+        let records: Vec<&Record> = notes.iter().map(|loaded| &loaded.record).collect();
+        for (older, newer) in pairs_near_in_meaning(survey.view, &records)? {
+            if may_be_paraphrase(&texts[older], &texts[newer]) {
+                offer_paraphrase(survey, notes[older], notes[newer]);
+            }
+        }
     }
+    Ok(())
+}
+
+/// Offers to keep the longer of two notes that may say the same in other words. Only the person can
+/// tell, so the reason quotes both.
+fn offer_paraphrase(survey: &mut Survey, older: &LoadedNote, newer: &LoadedNote) {
+    let (kept, other) =
+        if older.body.len() > newer.body.len() { (older, newer) } else { (newer, older) };
+    let can_merge = kept.note().triggers.can_merge_with(&other.note().triggers);
+    if !can_merge || !lasts_as_long(kept, other) || are_settled(kept.note(), other.note()) {
+        return;
+    }
+    let reason = format!(
+        "they may say the same in other words; \"{}\" stays, and \"{}\" goes",
+        one_line(&kept.body),
+        one_line(&other.body)
+    );
+    survey.offer(ItemKind::Duplicate, &[kept, other], reason, TidyAction::KeepFirst);
 }
 
 /// Offers to keep the first note of `group` in place of the others.

@@ -72,7 +72,7 @@ pub(crate) fn tidy(store: &Store, use_language_model: bool) -> Result<TidyPlan> 
         let mut survey = Survey::take(view)?;
         // The finders that retire notes come first, so that nothing is built on a note that is to
         // go.
-        merging::find(&mut survey);
+        merging::find(&mut survey)?;
         forgetting::find(&mut survey);
         promotion::find(&mut survey);
         procedures::find(&mut survey);

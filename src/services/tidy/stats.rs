@@ -51,6 +51,10 @@ pub struct Stats {
     pub characters_given_lately: usize,
     /// The hooks of the last 30 days.
     pub hooks: Option<HookTimes>,
+    /// How often a person had to teach what a note or a candidate already said.
+    pub repeats: usize,
+    /// The same for the last 30 days.
+    pub repeats_lately: usize,
     /// How often notes helped at a tool call.
     #[serde(flatten)]
     pub actions: ActionCounts,
@@ -118,6 +122,8 @@ pub fn stats(store: &Store) -> Result<Stats> {
         least_used: by_use.iter().rev().take(LISTED).cloned().collect(),
         characters_given: usage.uses.iter().map(|(_, used)| used.characters).sum(),
         characters_given_lately: recent_uses.iter().map(|used| used.characters).sum(),
+        repeats: usage.uses.iter().map(|(_, used)| used.repeated.len()).sum(),
+        repeats_lately: recent_uses.iter().map(|used| used.repeated.len()).sum(),
         actions: ActionCounts::of_uses(usage.uses.iter().map(|(_, used)| used)),
         hooks: hook_times(recent_uses.iter().filter_map(|used| used.microseconds).collect()),
     })

@@ -74,6 +74,7 @@ pub(crate) use self::{
     summary::save_summary,
     triggers::edited_keys as edited_trigger_keys,
     undo::{FOLLOW, to_undo, undo},
+    verdict::with_paraphrases,
 };
 use crate::{
     base::error::Result,

@@ -21,6 +21,8 @@ pub(crate) enum NextStep {
     Updates { id: String, closest: String, others: Vec<NoteName> },
     /// The note `id` contradicts the `others`, and may replace the note `closest`.
     Conflicts { id: String, closest: String, others: Vec<NoteName> },
+    /// The note `id` seems to say what the `others` say, the note `closest` among them.
+    Paraphrases { id: String, closest: String, others: Vec<NoteName> },
     /// The language model split the proposal `id` into the candidates with the ids `parts`.
     Split { id: String, parts: Vec<String> },
 }
@@ -47,6 +49,7 @@ impl NextStep {
             Verdict::Rejected => Some(Self::RejectedBefore { id }),
             Verdict::Update => Some(Self::Updates { id, closest, others }),
             Verdict::Conflict => Some(Self::Conflicts { id, closest, others }),
+            Verdict::Paraphrase => Some(Self::Paraphrases { id, closest, others }),
         }
     }
 
@@ -63,6 +66,7 @@ impl NextStep {
             }
             Self::Updates { others, .. } => format!("update of {}", ids_and_titles(others)),
             Self::Conflicts { others, .. } => format!("conflict with {}", ids_and_titles(others)),
+            Self::Paraphrases { others, .. } => format!("paraphrase of {}", ids_and_titles(others)),
             Self::Split { parts, .. } => format!("split into {} candidates", parts.len()),
         }
     }
@@ -91,6 +95,12 @@ impl NextStep {
                 short_id(id),
                 short_id(closest)
             ),
+            Self::Paraphrases { id, closest, .. } => format!(
+                "{outcome}; it is saved, so show the user both: `mam forget {id}` drops it, and `mam \
+                 confirm {id} --supersedes {}` keeps it in that note's place",
+                short_id(closest),
+                id = short_id(id)
+            ),
             Self::Split { id, parts } => format!(
                 "{outcome}; once the user agrees, run `mam confirm {}`, or `mam confirm {}` for \
                  the whole",
@@ -117,6 +127,11 @@ impl NextStep {
             Self::Updates { .. } | Self::Conflicts { .. } => format!(
                 "{outcome}; if it replaces that note, the user can confirm it in that note's place"
             ),
+            Self::Paraphrases { .. } => {
+                format!(
+                    "{outcome}; it is saved, and the user can drop it or keep it in that note's place"
+                )
+            }
             Self::Split { .. } => {
                 format!("{outcome}; the user can confirm each of them, or the whole")
             }

@@ -11,7 +11,7 @@ use crate::{
     },
     domain::{
         note::{Status, list_value, text_value},
-        scope::{Audience, Caller, Reach, Scope, normalize_origin},
+        scope::{Audience, Reach, Scope, normalize_origin},
     },
     storage::{
         index::{Record, Selection},
@@ -41,25 +41,7 @@ pub fn projects(store: &Store) -> Result<Vec<ProjectCount>> {
 /// Lists the projects that look like the caller's but are not: a fork's source, a renamed
 /// repository, or the same one under an SSH alias.
 pub fn strays(view: &View) -> QueryResult<Vec<ProjectCount>> {
-    counts(view, |audience| is_stray(&view.store.caller, audience))
-}
-
-/// Whether a project that the caller is not in has the name, or one of the remotes, of its own.
-fn is_stray(caller: &Caller, audience: &Audience) -> bool {
-    if caller.sees(audience, Reach::Own) {
-        return false;
-    }
-    let project = &caller.project;
-    let our_names = name_keys(project.name.as_deref(), project.repo.as_slice());
-    let their_names = name_keys(audience.name.as_deref(), &audience.repos);
-    their_names.iter().any(|name| our_names.contains(name))
-        || audience.repos.iter().any(|origin| project.remotes.contains(origin))
-}
-
-/// Returns what a project may be called: its name, and the last part of each of its origins.
-fn name_keys(name: Option<&str>, origins: &[String]) -> Vec<String> {
-    let last_parts = origins.iter().map(|origin| origin.rsplit('/').next().unwrap_or_default());
-    name.into_iter().chain(last_parts).map(name_key).collect()
+    counts(view, |audience| view.store.caller.may_have_lost(audience))
 }
 
 /// Selects the notes of the wanted projects, as far as the caller may see them.
@@ -141,7 +123,7 @@ pub fn link_project(store: &Store, other: Option<&str>) -> Result<Vec<Saved>> {
     store.write("project link", |plan| {
         let theirs = changeable_notes(plan, |audience| match other {
             Some(project) => is_called(audience, project) && !audience.repos.contains(origin),
-            None => is_stray(caller, audience),
+            None => caller.may_have_lost(audience),
         })?;
         if other.is_none() && theirs.is_empty() {
             return Ok(Vec::new());

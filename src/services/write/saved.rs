@@ -96,12 +96,14 @@ impl Saved {
         Self { next: Some(step.command_line_words()), next_step: Some(step), ..self }
     }
 
-    /// Adds the verdict that follows from those of the `alike` notes that it updates or
-    /// contradicts.
+    /// Adds the verdict that follows from those of the `alike` notes that it updates,
+    /// contradicts or paraphrases.
     pub(super) fn judged_against(self, view: &View, alike: &[Alike]) -> Self {
         let related: Vec<Related> = alike
             .iter()
-            .filter(|other| matches!(other.verdict, Verdict::Update | Verdict::Conflict))
+            .filter(|other| {
+                matches!(other.verdict, Verdict::Update | Verdict::Conflict | Verdict::Paraphrase)
+            })
             .map(|other| other.related(view))
             .collect();
         let verdict = related.first().map_or(Verdict::New, |closest| closest.relation);

@@ -2,7 +2,7 @@
 
 use serde::Serialize;
 
-use super::Inherited;
+use super::{Inherited, Saved};
 use crate::{
     base::{
         text::{Relation, first_chars},
@@ -13,15 +13,17 @@ use crate::{
         scope::Audience,
         trigger::Triggers,
     },
+    semantic::vectors::VectorStore,
     services::{
         compare::{
             Comparison, NoteText, Strictness, are_rules_of_one_file, are_told_apart, compare,
+            may_be_paraphrase, near_in_meaning,
         },
         recall::{self, NoteName},
     },
     storage::{
         index::{Record, Selection},
-        store::{QueryResult, View},
+        store::{QueryResult, Store, View},
     },
 };
 
@@ -32,8 +34,14 @@ const MOST_NAMED: usize = 3;
 /// How much of a related note's text is quoted.
 const QUOTED_CHARS: usize = 600;
 /// The order in which related notes are named.
-const CLOSEST_FIRST: [Verdict; 5] =
-    [Verdict::Duplicate, Verdict::Rejected, Verdict::Conflict, Verdict::Update, Verdict::New];
+const CLOSEST_FIRST: [Verdict; 6] = [
+    Verdict::Duplicate,
+    Verdict::Rejected,
+    Verdict::Conflict,
+    Verdict::Update,
+    Verdict::Paraphrase,
+    Verdict::New,
+];
 
 word_enum! {
     /// How a proposal stands to the notes of its scope.
@@ -48,6 +56,8 @@ word_enum! {
         Update = "update",
         /// It contradicts a note.
         Conflict = "conflict",
+        /// It seems to say what a note says, in other words. It was written all the same.
+        Paraphrase = "paraphrase",
     }
 }
 
@@ -109,7 +119,15 @@ pub fn alike(view: &View, note: &StoredNote, body: &str) -> QueryResult<Vec<Alik
     };
     let new_text = NoteText::of(note, body);
     let mut found = Vec::new();
-    for key in recall::most_alike(view.snapshot, &selection, body, MOST_COMPARED)? {
+    let mut keys = recall::most_alike(view.snapshot, &selection, body, MOST_COMPARED)?;
+    // Only a note that is stored has a vector.
+    let stored = view.snapshot.with_id(&note.id)?.into_iter().find(|it| it.note.path == note.path);
+    let near = match stored {
+        Some(stored) => near_in_meaning(view, &selection, stored.key)?,
+        None => Vec::new(),
+    };
+    keys.retain(|key| !near.contains(key));
+    for key in near.iter().copied().chain(keys) {
         let record = view.snapshot.record(key)?;
         if record.note.path == note.path
             || !view.sees(&record)
@@ -121,7 +139,12 @@ pub fn alike(view: &View, note: &StoredNote, body: &str) -> QueryResult<Vec<Alik
         let old_body = view.snapshot.body(&record)?;
         let old_text = NoteText::of(&record.note, &old_body);
         let comparison = compare(&old_text, &new_text, Strictness::Incoming);
-        if let Some(verdict) = verdict_on(note, &record.note, &comparison) {
+        let is_paraphrase = near.contains(&key)
+            && record.note.status != Status::Rejected
+            && !are_told_apart(note, &record.note)
+            && may_be_paraphrase(&old_text, &new_text);
+        let by_words = verdict_on(note, &record.note, &comparison);
+        if let Some(verdict) = if is_paraphrase { Some(Verdict::Paraphrase) } else { by_words } {
             found.push(Alike { record, body: old_body, verdict });
         }
     }
@@ -131,6 +154,25 @@ pub fn alike(view: &View, note: &StoredNote, body: &str) -> QueryResult<Vec<Alik
     });
     found.truncate(MOST_NAMED);
     Ok(found)
+}
+
+/// Judges a note that was just saved again, now that it has a vector, and returns it with the new
+/// verdict if it is a paraphrase.
+pub fn with_paraphrases(store: &Store, saved: Saved) -> Saved {
+    let was_written = matches!(saved.verdict, Some(Verdict::New | Verdict::Conflict));
+    if !was_written || !saved.parts.is_empty() || VectorStore::local(store).is_none() {
+        return saved;
+    }
+    let judged = store.read(|view| {
+        let record = view.find(&saved.path)?;
+        let replaced = view.snapshot.replaced_by(&record.note)?;
+        let mut found = alike(view, &record.note, &view.snapshot.body(&record)?)?;
+        found.retain(|other| replaced.iter().all(|(old, _)| old.key != other.record.key));
+        let has_paraphrase = found.iter().any(|other| other.verdict == Verdict::Paraphrase);
+        Ok(if has_paraphrase { Some(saved.clone().judged_against(view, &found)) } else { None })
+    });
+    // The note is saved, and its card in the queue shows the paraphrase even if this fails.
+    judged.ok().flatten().unwrap_or(saved)
 }
 
 /// Turns a comparison of two texts into a verdict, which also depends on the old note's status and

@@ -18,6 +18,8 @@ pub struct Selection {
     pub audiences: Vec<i64>,
     /// Whether session summaries are left out.
     pub without_sessions: bool,
+    /// The keys of the summaries that are selected all the same.
+    pub but_sessions: Vec<i64>,
     /// The day against which notes expire.
     pub today: Moment,
     /// The statuses that are wanted, or none for any.
@@ -55,8 +57,11 @@ impl Selection {
             let words: Vec<&str> = self.statuses.iter().map(|status| status.as_str()).collect();
             parts.push(format!("{} IN ('{}')", self.status(), words.join("', '")));
         }
-        if self.without_sessions {
+        if self.without_sessions && self.but_sessions.is_empty() {
             parts.push("type <> 'session'".to_owned());
+        } else if self.without_sessions {
+            parts
+                .push(format!("(+type <> 'session' OR +key IN ({}))", numbers(&self.but_sessions)));
         }
         if let Some(note_type) = self.note_type {
             parts.push(format!("type = '{note_type}'"));

@@ -95,6 +95,15 @@ impl Snapshot {
 
     /// Counts the selected notes of each status that any of them has.
     pub fn count_by_status(&self, selection: &Selection) -> Outcome<BTreeMap<String, usize>> {
+        if !selection.but_sessions.is_empty() {
+            let others = Selection { but_sessions: Vec::new(), ..selection.clone() };
+            let mut counts = self.count_by_status(&others)?;
+            for key in &selection.but_sessions {
+                let status = self.record(*key)?.note.status_on(selection.today);
+                *counts.entry(status.to_string()).or_default() += 1;
+            }
+            return Ok(counts);
+        }
         let with_all = Selection { without: Vec::new(), ..selection.clone() };
         let (condition, values) = with_all.condition();
         // The tallies are quicker, but have columns for only some of the filters.

@@ -41,6 +41,9 @@ pub struct Use {
     /// Those whose guards stopped the call.
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub stopped: Vec<String>,
+    /// The note that a prompt taught once more.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub repeated: Vec<String>,
     /// How many characters an agent was given.
     pub characters: usize,
     /// How long a hook took.

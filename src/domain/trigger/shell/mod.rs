@@ -63,6 +63,16 @@ impl SimpleCommand {
         files
     }
 
+    /// Returns the program and its first plain arguments, such as `npm run build`.
+    pub fn task(&self) -> String {
+        const MOST_ARGUMENTS: usize = 2;
+        let (program, arguments) = split_at_program(&self.words);
+        let plain = arguments.iter().filter(|word| word.role == WordRole::Operand);
+        let mut words = vec![program];
+        words.extend(plain.take(MOST_ARGUMENTS).map(|word| word.text.as_str()));
+        words.join(" ")
+    }
+
     /// Returns every word, from the first assignment or wrapper to the last argument.
     pub(super) fn words(&self) -> &[Word] {
         &self.words

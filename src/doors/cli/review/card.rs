@@ -109,6 +109,7 @@ fn similar_note(other: &Related) -> String {
         Verdict::Conflict => style("Conflicts with").red(),
         Verdict::Duplicate | Verdict::Rejected => style("Repeats").yellow(),
         Verdict::Update => style("Updates").yellow(),
+        Verdict::Paraphrase => style("May repeat").yellow(),
         Verdict::New => style("Similar to"),
     };
     let mut text = format!(

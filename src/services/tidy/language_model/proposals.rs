@@ -96,7 +96,7 @@ fn judge(model: &Endpoint, saved: &Saved, body: &str) -> Result<Saved> {
     let texts = [related[0].text.as_str(), first_chars(body, COMPARED_CHARACTERS)];
     let reply: VerdictReply = providers::ask(model, task, &texts)?;
     related[0].relation = match reply.verdict {
-        Verdict::Duplicate | Verdict::Rejected => Verdict::Update,
+        Verdict::Duplicate | Verdict::Rejected | Verdict::Paraphrase => Verdict::Update,
         verdict => verdict,
     };
     related.retain(|other| other.relation != Verdict::New);

@@ -211,6 +211,7 @@ export default {
   "verdict.duplicate": "Doppelt",
   "verdict.rejected": "Schon abgelehnt",
   "verdict.update": "Ergänzung",
+  "verdict.paraphrase": "Umformulierung",
   "verdict.conflict": "Widerspruch",
   "flag.injection": "Verdächtig",
   "flag.task_status": "Kurzlebig",

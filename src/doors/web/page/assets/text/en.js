@@ -209,6 +209,7 @@ export default {
   "verdict.duplicate": "Duplicate",
   "verdict.rejected": "Rejected before",
   "verdict.update": "Update",
+  "verdict.paraphrase": "Paraphrase",
   "verdict.conflict": "Contradiction",
   "flag.injection": "Suspicious",
   "flag.task_status": "Short-lived",

@@ -208,6 +208,7 @@ export default {
   "verdict.duplicate": "重复",
   "verdict.rejected": "曾被拒绝",
   "verdict.update": "更新",
+  "verdict.paraphrase": "意思相近",
   "verdict.conflict": "矛盾",
   "flag.injection": "可疑",
   "flag.task_status": "临时状态",
