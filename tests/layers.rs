@@ -24,7 +24,7 @@ const LAYERS: [&str; 15] = [
     "base",
 ];
 /// The modules inside the layers that have several, from the top down.
-const INSIDE_LAYERS: [&str; 25] = [
+const INSIDE_LAYERS: [&str; 27] = [
     "doors::cli",
     "doors::web",
     "doors::mcp",
@@ -40,6 +40,8 @@ const INSIDE_LAYERS: [&str; 25] = [
     "storage::store",
     "storage::sources",
     "storage::index",
+    "storage::team",
+    "storage::git",
     "storage::vault",
     "config::identity",
     "config::settings",

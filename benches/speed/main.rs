@@ -3,10 +3,12 @@
 //! `cargo bench --profile dist --bench speed [-- SIZE...]` prints the table of
 //! `docs/internals/measurements.md` and, for the usual sizes, redraws its plot. It needs Linux,
 //! `python3`, `rg` and GNU `time`. With the `model` folder of a `state_dir` in place of the sizes, it
-//! times the model instead, and with `tools` the hooks around a tool call.
+//! times the model instead, with `tools` the hooks around a tool call, and with `team` a repository's
+//! notes.
 
 mod measure;
 mod plot;
+mod team;
 mod tool_calls;
 mod vault;
 
@@ -35,6 +37,9 @@ fn main() -> Result<()> {
     }
     if std::env::args().any(|argument| argument == "tools") {
         return tool_calls::print_table();
+    }
+    if std::env::args().any(|argument| argument == "team") {
+        return team::print_table();
     }
     let given: Vec<usize> = std::env::args().filter_map(|argument| argument.parse().ok()).collect();
     let sizes = if given.is_empty() { SIZES.to_vec() } else { given };

@@ -47,7 +47,12 @@ impl Environment {
 
     /// Tells whether `AGENT_MEMORY_OFF` asks hooks to give and keep nothing.
     pub(crate) fn is_switched_off(&self) -> bool {
-        self.get("AGENT_MEMORY_OFF").and_then(crate::base::yaml::checkbox).unwrap_or(false)
+        self.is_on("AGENT_MEMORY_OFF")
+    }
+
+    /// Tells whether a variable is `1`, `true` or the like.
+    pub(crate) fn is_on(&self, name: &str) -> bool {
+        self.get(name).and_then(crate::base::yaml::checkbox).unwrap_or(false)
     }
 
     /// Finds the program that this name would start.

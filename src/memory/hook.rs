@@ -21,7 +21,7 @@ use crate::{
     domain::scope::Caller,
     machine::{
         background::detached_command,
-        hosts::{Adapter, Contact, delivers_tool_context},
+        hosts::{Adapter, Contact, delivers_tool_context, has_users_own_hook},
     },
     services::{
         conversation::{self, HookReply, HostEvent, Occasion, Turn},
@@ -35,6 +35,8 @@ pub(crate) struct HookArguments {
     pub host: String,
     /// The event, for a host that names it in the command.
     pub event: Option<String>,
+    /// Whether the hook is the repository's, which leaves an event to the user's own hook.
+    pub is_from_repository: bool,
 }
 
 /// One call of a hook, which gets at most one reply. The thread that answers and the thread
@@ -95,6 +97,9 @@ impl HookCall {
             return Ok(());
         }
         let adapter = adapter?;
+        if self.arguments.is_from_repository && has_users_own_hook(&adapter, &environment, event) {
+            return Ok(());
+        }
         let is_about_tool = HostEvent::is_about_tool(event);
         if occasion.is_some() && !is_about_tool {
             self.state().event = Some(event.to_owned());
@@ -127,8 +132,8 @@ impl HookCall {
         let mut turn = input.turn(event, occasion, habits);
         if conversation::gives_brief(&memory.store, &turn) {
             let state_dir = &memory.settings().state_dir;
-            turn.habits.lacks_tool_hooks =
-                !delivers_tool_context(&adapter, &environment, state_dir);
+            turn.habits.lacks_tool_hooks = !self.arguments.is_from_repository
+                && !delivers_tool_context(&adapter, &environment, state_dir);
         }
         let reply = memory.answer(&turn)?;
         let has_source_changes = reply.has_source_changes;

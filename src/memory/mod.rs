@@ -10,6 +10,7 @@ pub(crate) mod rehearsal;
 
 mod serving;
 mod summaries;
+mod team;
 #[cfg(test)]
 mod tests;
 mod tidy;
@@ -41,7 +42,7 @@ pub use crate::{
             Activity, Cited, Context, Hit, Link, Links, Mode, NoteName, Parts, Passage, Reading,
             Results, Search,
         },
-        review::{Conflict, ConflictKind, Queue, QueueItem, Replaced, Waiting},
+        review::{Checked, Concerned, Conflict, ConflictKind, Queue, QueueItem, Replaced, Waiting},
         tidy::{
             Applied, Compression, Forecast, HookTimes, Item, ItemKind, NoteUse, Skill, Stats,
             TidyPlan, Tier, Topic, UnmatchedGlob,
@@ -51,8 +52,9 @@ pub use crate::{
             SyncState, Synced, Syncing,
         },
         write::{
-            Confirmation, Draft, Edit, FileChange, Flag, Inherited, Lifted, Operation, OutsideEdit,
-            Past, ProjectCount, Purged, Related, Revision, Saved, Summary, Verdict,
+            Confirmation, Draft, Edit, FileChange, Flag, Inherited, Lifted, OfferedNote, Operation,
+            OutsideEdit, Past, ProjectCount, Purged, Related, Revision, Saved, Summary, TrustOffer,
+            Verdict,
         },
     },
     storage::{store::Event, usage::ActionCounts, vault::Language},
@@ -77,7 +79,7 @@ impl Memory {
     /// Tells `observer` of progress and of anything else that the user should know.
     #[must_use]
     pub fn with_observer(mut self, observer: impl Fn(Event<'_>) + Send + Sync + 'static) -> Self {
-        self.store.observer = Box::new(observer);
+        self.store.observer = std::sync::Arc::new(observer);
         self
     }
 
@@ -91,6 +93,11 @@ impl Memory {
     /// Returns the settings in use.
     pub fn settings(&self) -> &Settings {
         &self.store.settings
+    }
+
+    /// Returns the store for work on the vault alone, in which no repository's note has a part.
+    fn vault_only(&self) -> Store {
+        self.store.without_repositories()
     }
 
     /// Fails if `confirm_by` asks for the consent of a person, and none has been given.

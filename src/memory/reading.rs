@@ -84,7 +84,7 @@ impl Memory {
     /// scope.
     pub fn export_context(&self, search: &Search, file: &Path, all_scopes: bool) -> Result<usize> {
         self.store.caller.require(Rights::All)?;
-        recall::export_context(&self.store, search, file, all_scopes)
+        recall::export_context(&self.vault_only(), search, file, all_scopes)
     }
 
     /// Records that the notes of `context` were used, unless it is the brief.

@@ -25,6 +25,9 @@ impl Memory {
     /// Finishes an interrupted change, files the notes that were decided in Obsidian, and turns
     /// each receipt into a session summary. Returns the number of receipts.
     pub fn recover(&self) -> Result<usize> {
+        if self.store.vault.has_pending_change() {
+            self.store.lock_for_write()?;
+        }
         write::file_decided(&self.store)?;
         write::recover_receipts(&self.store)
     }

@@ -9,24 +9,24 @@ use crate::{
 impl Memory {
     /// Plans what could be retired, merged, linked and promoted. It writes nothing to the vault.
     pub fn tidy(&self) -> Result<TidyPlan> {
-        tidy::tidy(&self.store, false)
+        tidy::tidy(&self.vault_only(), false)
     }
 
     /// Plans as [`tidy`](Self::tidy) does, and has the language model word the drafts and suggest
     /// cues.
     pub fn dream(&self) -> Result<TidyPlan> {
-        tidy::tidy(&self.store, true)
+        tidy::tidy(&self.vault_only(), true)
     }
 
     /// Applies a plan as one change set: the items with the `chosen` keys or kinds, or else all. It
     /// is refused if one of their notes has changed.
     pub fn apply_tidy(&self, token: &str, chosen: &[impl AsRef<str>]) -> Result<Applied> {
-        tidy::apply(&self.store, token, &strings(chosen))
+        tidy::apply(&self.vault_only(), token, &strings(chosen))
     }
 
     /// Keeps the items with these keys out of all later plans.
     pub fn decline(&self, keys: &[impl AsRef<str>]) -> Result<Vec<Item>> {
-        tidy::decline(&self.store, &strings(keys))
+        tidy::decline(&self.vault_only(), &strings(keys))
     }
 
     /// Returns a confirmed procedure as a `SKILL.md`. Nothing is written or installed.
@@ -41,6 +41,6 @@ impl Memory {
 
     /// Tries the language model, and returns its name; `None` if none is set.
     pub fn check_language_model(&self) -> Result<Option<String>> {
-        tidy::check_language_model(&self.store)
+        tidy::check_language_model(&self.vault_only())
     }
 }

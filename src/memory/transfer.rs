@@ -34,30 +34,30 @@ impl Memory {
 
     /// Makes a note of each new record in another program's memory, in one change set.
     pub fn import(&self, import: &Import) -> Result<Imported> {
-        transfer::import(&self.store, import)
+        transfer::import(&self.vault_only(), import)
     }
 
     /// Imports several sources in one change set. Returns the report of each, or why it could not be
     /// read.
     pub(crate) fn import_all(&self, imports: &[Import]) -> Result<Vec<Result<Imported>>> {
-        transfer::import_all(&self.store, imports)
+        transfer::import_all(&self.vault_only(), imports)
     }
 
     /// Returns the memory folders of a source that could be about several projects. A source that
     /// cannot be read has none, and its import says why.
     pub(crate) fn open_projects(&self, import: &Import) -> Vec<OpenProject> {
-        transfer::open_projects(&self.store, import).unwrap_or_default()
+        transfer::open_projects(&self.vault_only(), import).unwrap_or_default()
     }
 
     /// Makes candidates of what is new in the hosts' own memory files.
     pub(crate) fn collect(&self) -> Result<Vec<Imported>> {
-        transfer::collect(&self.store)
+        transfer::collect(&self.vault_only())
     }
 
     /// Brings the queue into line with the files that notes follow. A failure is only told, as the
     /// next call tries again.
     pub(super) fn follow_sources(&self) {
-        if let Err(error) = transfer::follow(&self.store) {
+        if let Err(error) = transfer::follow(&self.vault_only()) {
             self.store.notice(&format!("changed rules could not be proposed: {error}"));
         }
     }
@@ -65,13 +65,13 @@ impl Memory {
     /// Returns the whole of each note that the search's filters select, in the order of their
     /// paths.
     pub fn export(&self, search: &Search) -> Result<Vec<Exported>> {
-        transfer::export(&self.store, search)
+        transfer::export(&self.vault_only(), search)
     }
 
     /// Writes one zip with the memory folders and the settings. It covers every scope, so it is
     /// for the vault's owner only. API keys are left out unless `with_keys`.
     pub fn backup(&self, output: impl Write + Seek, with_keys: bool) -> Result<BackedUp> {
-        transfer::backup(&self.store, output, with_keys)
+        transfer::backup(&self.vault_only(), output, with_keys)
     }
 
     /// Returns the usual name of a backup made now.
@@ -82,16 +82,16 @@ impl Memory {
 
     /// Checks the whole of a backup, then puts its files back in one change set.
     pub fn restore(&self, input: impl Read + Seek, restore: Restore) -> Result<Restored> {
-        transfer::restore(&self.store, input, restore)
+        transfer::restore(&self.vault_only(), input, restore)
     }
 
     /// Merges the remote's memory into the vault in one change set, and pushes the result with Git.
     pub fn sync(&self, syncing: &Syncing) -> Result<Synced> {
-        transfer::sync(&self.store, syncing)
+        transfer::sync(&self.vault_only(), syncing)
     }
 
     /// Fails unless the caller may act on every scope of the vault.
     pub(crate) fn require_whole_vault(&self) -> Result<()> {
-        transfer::require_whole_vault(&self.store)
+        transfer::require_whole_vault(&self.vault_only())
     }
 }

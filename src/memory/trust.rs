@@ -128,7 +128,10 @@ impl Memory {
         let saved = review::decide(&self.store, name, revision, choice)?;
         if matches!(
             choice.action,
-            ReviewAction::Confirm | ReviewAction::Replace | ReviewAction::Merge
+            ReviewAction::Confirm
+                | ReviewAction::ConfirmAndShare
+                | ReviewAction::Replace
+                | ReviewAction::Merge
         ) {
             self.embed_one(&saved);
         }
@@ -155,13 +158,13 @@ impl Memory {
 
     /// Returns the open conflicts: sync copies, repeated ids, and notes that contradict each other.
     pub fn conflicts(&self) -> Result<Vec<Conflict>> {
-        review::conflicts(&self.store)
+        review::conflicts(&self.vault_only())
     }
 
     /// Settles the conflict of `keep` with `other`, or all that it has, in its favour. With `both`,
     /// the others stay as well.
     pub fn resolve(&self, keep: &str, other: Option<&str>, both: bool) -> Result<Vec<Saved>> {
-        review::resolve(&self.store, keep, other, both)
+        review::resolve(&self.vault_only(), keep, other, both)
     }
 
     /// Returns the latest `limit` operations: all, those on one note, or the one that `name` names.
@@ -182,13 +185,13 @@ impl Memory {
 
     /// Counts the notes that [`forget_scope`](Self::forget_scope) would retire.
     pub fn count_in_scope(&self, scope: Scope, name: Option<&str>) -> Result<usize> {
-        self.store.read(|view| Ok(write::in_scope(view, scope, name)?.len()))
+        self.vault_only().read(|view| Ok(write::in_scope(view, scope, name)?.len()))
     }
 
     /// Retires every note and candidate of a scope, which is the caller's own unless it has a
     /// `name`.
     pub fn forget_scope(&self, scope: Scope, name: Option<&str>) -> Result<Vec<Saved>> {
-        write::forget_scope(&self.store, scope, name)
+        write::forget_scope(&self.vault_only(), scope, name)
     }
 
     /// Erases notes, with their history, receipts and vectors. It cannot be undone.

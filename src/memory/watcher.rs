@@ -15,7 +15,7 @@ impl Memory {
         tell: &dyn Fn(watch::Sign),
     ) -> Result<std::fs::File> {
         self.store.index.asks_watcher = false;
-        watch::run(&self.store, server, tell)
+        watch::run(&self.vault_only(), server, tell)
     }
 
     /// Ends the watcher or the server, and returns its process id; `None` if neither was running.

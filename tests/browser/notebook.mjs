@@ -26,10 +26,10 @@ export class Home {
    * Runs `mam`, and returns what it prints.
    * @param {string[]} words
    */
-  mam(words, input = "") {
+  mam(words, input = "", cwd = this.root) {
     const env = { HOME: this.root, PATH: `${path.dirname(this.program)}:/usr/bin:/bin` };
     return execFileSync(this.program, words, {
-      cwd: this.root,
+      cwd,
       env,
       input,
       stdio: "pipe",

@@ -49,6 +49,7 @@ mod settings;
 mod summaries;
 mod sync;
 mod sync_merges;
+mod team;
 mod telegram;
 mod template;
 #[cfg(target_os = "linux")]

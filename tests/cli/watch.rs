@@ -261,3 +261,27 @@ fn service_writes_a_unit_and_starts_it() {
     assert_has(&without_systemd.ok(&["service", "uninstall"]), &["removed: "]);
     assert_has(&without_systemd.ok(&["service", "uninstall"]), &["not installed: "]);
 }
+
+#[test]
+fn a_checkouts_index_follows_both_the_vault_and_its_own_notes() {
+    let home = Home::with(&[("30-learnings/own.md", "marker 0")]).checkout("shop", None);
+    let team_note = home.root.join("shop/.mam/team.md");
+    write(&team_note, "marker 0");
+    let home = home.env("AGENT_MEMORY_TRUST", "1");
+    let _watcher = Watcher::start(&home);
+    eventually(|| has_barrier(&home));
+    for round in 1..=4 {
+        // Once the files have settled, a search relies on the watcher.
+        thread::sleep(Duration::from_millis(350));
+        for _ in 0..2 {
+            assert_eq!(home.titles(&["search", "marker"]), ["own", "team"]);
+        }
+        let word = format!("zebra{round}x");
+        if round % 2 == 0 {
+            write(&team_note, format!("marker {word}"));
+        } else {
+            home.write("30-learnings/own.md", format!("marker {word}"));
+        }
+        assert_eq!(home.titles(&["search", &format!("\"{word}\"")]).len(), 1);
+    }
+}

@@ -16,6 +16,9 @@ pub struct Checkout {
     pub root: PathBuf,
     /// The main repository's folder, which for a linked worktree is not its own.
     pub main: PathBuf,
+    /// Git's own folder for this worktree, and the one that all the worktrees share.
+    pub git_dir: PathBuf,
+    pub common_dir: PathBuf,
     pub project: Project,
 }
 
@@ -57,7 +60,18 @@ impl Checkout {
                 .map(|inside| inside.to_string_lossy().replace('\\', "/"))
                 .unwrap_or_default(),
         };
-        Some(Self { root: root.to_owned(), main, project })
+        Some(Self { root: root.to_owned(), main, git_dir, common_dir, project })
+    }
+
+    /// Whether its repository knows it. Any folder can claim to be a repository's linked worktree.
+    pub fn is_registered(&self) -> bool {
+        if self.git_dir == self.common_dir {
+            return true;
+        }
+        let git_dir = resolve(&self.git_dir);
+        let registered = git_dir.join(read_text(&git_dir.join("gitdir")).trim());
+        git_dir.starts_with(self.common_dir.join("worktrees"))
+            && resolve(&registered) == self.root.join(".git")
     }
 }
 

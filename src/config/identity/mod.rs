@@ -5,6 +5,7 @@ mod hosts;
 
 use std::path::Path;
 
+pub use self::git::Checkout;
 use crate::{
     base::{fs::resolve, text::name_key},
     config::{
@@ -35,6 +36,7 @@ impl Caller {
             user: settings.user.clone(),
             agent: environment.get("AGENT_NAME").map(str::to_owned),
             off: environment.is_switched_off(),
+            trusts_checkout: environment.is_on("AGENT_MEMORY_TRUST"),
             host,
             session,
             ..Self::default()

@@ -10,7 +10,7 @@ const OUR_KEYS: &[&str] = &[
     "proposed_by", "branch", "kind", "pinned", "importance", "review_after", "expires", "tags",
     "tag", "aliases", "alias", "cues", "cue", "cites", "supersedes", "superseded_by",
     "derived_from", "retires", "distinct_from", "confirmed", "retired", "created", "updated", "<<",
-    "guard_confirmed", "title_hash",
+    "guard_confirmed", "title_hash", "shared",
 ];
 
 /// Collects the lines of a header whose keys `mam` does not write. A key such as `errors` is among

@@ -20,13 +20,13 @@ const UNDECODED: char = char::REPLACEMENT_CHARACTER;
 pub(super) fn invalid_text_problem(path: &NotePath, source: &Source, header: &Header) -> Problem {
     let message = if source.is_binary() {
         "the file is not text, or is UTF-16 with no byte-order mark, so it is not recalled"
-    } else if path.folder().is_some() && hides_status_or_scope(source, header) {
+    } else if path.is_memory() && hides_status_or_scope(source, header) {
         "the file is not UTF-8 and its front matter cannot be read, so it is not recalled"
     } else {
         "the file is not UTF-8, so it is read only in part and cannot be changed"
     };
     let id = header.get("id").and_then(|entry| entry.node.text()).filter(|id| is_plain_word(id));
-    let fix = if path.folder().is_some() {
+    let fix = if path.is_memory() {
         let likely = if source.is_binary() { "utf-16le" } else { "gbk" };
         conversion_advice(id.unwrap_or(&path.to_string()), likely)
     } else {

@@ -15,6 +15,7 @@ mod name;
 mod parse;
 mod problem;
 mod public;
+mod repository;
 mod revise;
 mod sections;
 mod steps;
@@ -34,11 +35,12 @@ pub(crate) use self::{
     invalid_text::invalid_text_refusal,
     link::{link_key, link_target, link_to},
     markdown::{Outline, fence_left_open, first_comment, visible},
-    name::{Folder, NotePath, file_stem, id_ending, is_generated, short_id, slug},
-    parse::{Parsed, parse},
+    name::{Folder, NotePath, TEAM_FOLDER, file_stem, id_ending, is_generated, short_id, slug},
+    parse::{Parsed, parse, parse_reference},
+    repository::{InRepository, Repository, SHARED, Standing, Trust, team_keys, version_hash},
     revise::{
         append, check_header, extended, give_id, redact_new_secrets, set_body, set_keys,
-        written_list,
+        written_body, written_list,
     },
     steps::{has_steps, numbered_step},
     stored::StoredNote,

@@ -7,6 +7,9 @@ use unicode_normalization::{UnicodeNormalization, char::is_combining_mark};
 use super::NoteType;
 use crate::base::text::{first_chars, name_key, short_hash};
 
+/// The folder at a checkout's root that holds the repository's notes.
+pub const TEAM_FOLDER: &str = ".mam";
+
 /// One of the six folders that hold memory.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Folder {
@@ -64,7 +67,8 @@ impl Folder {
     }
 }
 
-/// A file's path from the vault's root, with `/`, in the spelling that it has on disk.
+/// A file's path from the vault's root, with `/`, in the spelling that it has on disk. A file
+/// outside the vault has its absolute path.
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, serde::Serialize, serde::Deserialize)]
 pub struct NotePath(String);
 
@@ -84,6 +88,16 @@ impl NotePath {
     /// Returns the memory folder that holds the file. A reference is in none.
     pub fn folder(&self) -> Option<Folder> {
         Folder::named(self.0.split('/').next()?)
+    }
+
+    /// Splits the path of a repository's note into the checkout's root and the path inside `.mam`.
+    pub fn in_team_folder(&self) -> Option<(&str, &str)> {
+        self.0.rsplit_once("/.mam/").filter(|_| std::path::Path::new(&self.0).is_absolute())
+    }
+
+    /// Tells whether the file is memory: the vault's, or a repository's.
+    pub fn is_memory(&self) -> bool {
+        self.folder().is_some() || self.in_team_folder().is_some()
     }
 
     /// Returns the folder directly inside the memory folder, if the file lies that deep.
@@ -111,9 +125,10 @@ impl NotePath {
     }
 
     /// Derives the id of a note here that has none. It is the same under any letter case or Unicode
-    /// form that a file system may give the path.
+    /// form that a file system may give the path, and in every clone of a repository.
     pub fn derived_id(&self) -> String {
-        format!("note-{}", short_hash(name_key(&self.0).as_bytes(), 12))
+        let path = self.in_team_folder().map_or(self.as_str(), |(_, inside)| inside);
+        format!("note-{}", short_hash(name_key(path).as_bytes(), 12))
     }
 }
 

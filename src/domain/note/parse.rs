@@ -1,8 +1,8 @@
 //! From a file's bytes to a [`StoredNote`]: the defaults, and the rules for status and scope.
 
 use super::{
-    Citation, ContentHash, Folder, Kind, NoteId, NotePath, NoteType, Problem, Provenance, Status,
-    StoredNote, TITLE_HASH, USUAL_IMPORTANCE,
+    Citation, ContentHash, Folder, Kind, NoteId, NotePath, NoteType, Problem, Provenance, SHARED,
+    Status, StoredNote, TITLE_HASH, USUAL_IMPORTANCE,
     conflict::{conflict_markers, has_conflict_name},
     default_title,
     fields::{Fields, Unreadable, clean},
@@ -27,6 +27,9 @@ use crate::{
     },
 };
 
+/// The message of the problem that a secret in a note is.
+const LOOKS_LIKE_A_SECRET: &str = "this looks like a secret; agents see it masked";
+
 /// Everything that one file says. Its status does not yet reflect other notes or the date.
 pub struct Parsed {
     pub note: StoredNote,
@@ -41,6 +44,11 @@ pub struct Parsed {
 }
 
 impl Parsed {
+    /// Returns the problem that points at the file's first secret, if it has one.
+    pub fn secret(&self) -> Option<&Problem> {
+        self.problems.iter().find(|problem| problem.message == LOOKS_LIKE_A_SECRET)
+    }
+
     /// Tells whether the note is a procedure: by its `kind`, or by having numbered steps.
     pub fn is_procedure(&self) -> bool {
         self.note.kind == Kind::Procedural
@@ -50,7 +58,23 @@ impl Parsed {
 }
 
 /// Reads a note. Only a file that cannot be loaded at all is an error.
+///
+/// A repository's note has no project yet, and so reaches no agent: `Repository::parse` gives it one.
 pub fn parse(path: &NotePath, bytes: &[u8], modified: Moment) -> Result<Parsed, Problem> {
+    parse_as(path.is_memory(), path, bytes, modified)
+}
+
+/// Reads a file of an `include` folder, whatever its path looks like.
+pub fn parse_reference(path: &NotePath, bytes: &[u8], modified: Moment) -> Result<Parsed, Problem> {
+    parse_as(false, path, bytes, modified)
+}
+
+fn parse_as(
+    is_memory: bool,
+    path: &NotePath,
+    bytes: &[u8],
+    modified: Moment,
+) -> Result<Parsed, Problem> {
     let source = Source::decode(bytes);
     let header = Header::read(&source.text)?;
     let mut fields = Fields { text: &source.text, header: &header, problems: Vec::new() };
@@ -59,11 +83,21 @@ pub fn parse(path: &NotePath, bytes: &[u8], modified: Moment) -> Result<Parsed, 
     let mut note = read_as_reference(path, &mut fields, &outline, modified);
     note.revision = ContentHash::of(bytes);
     let mut is_unfiled = false;
-    if let Some(folder) = path.folder() {
-        is_unfiled = read_memory_keys(&mut note, folder, &mut fields);
+    if let Some(folder) = path.folder().filter(|_| is_memory) {
+        read_memory_keys(&mut note, folder.note_type(), &mut fields);
+        is_unfiled = read_vault_keys(&mut note, folder, &mut fields);
         note.provenance = Provenance::read(&fields, &body, &note.triggers).map(Box::new);
         check_file(&mut note, &source, &mut fields);
         is_unfiled &= note.status.is_writable();
+    } else if is_memory {
+        read_memory_keys(&mut note, NoteType::Learning, &mut fields);
+        note.scope = Scope::Project;
+        note.status = read_status(path, &mut fields).unwrap_or(Status::Unknown);
+        // A summary is one person's record, and is treated in ways of its own.
+        if note.note_type == NoteType::Session {
+            note.note_type = NoteType::Learning;
+        }
+        check_file(&mut note, &source, &mut fields);
     } else if has_conflict_name(path.stem()) || conflict_markers(&source.text).is_some() {
         note.status = Status::Conflict;
     }
@@ -109,6 +143,8 @@ fn read_as_reference(
         updated: modified,
         is_title_derived: false,
         has_invalid_text: false,
+        repository: None,
+        is_shared: false,
         provenance: None,
         kind: Kind::Semantic,
         pinned: false,
@@ -143,14 +179,14 @@ fn read_as_reference(
     }
 }
 
-/// Fills in what only a memory has, and returns whether the note waits to be filed.
-fn read_memory_keys(note: &mut StoredNote, folder: Folder, fields: &mut Fields) -> bool {
+/// Fills in what only a memory has.
+fn read_memory_keys(note: &mut StoredNote, usual_type: NoteType, fields: &mut Fields) {
     note.id = fields.text("id").map_or_else(|| note.id.clone(), NoteId::new);
     note.note_type = fields
         .word("type", "preferences, project, decision, learning or session", |word| {
             *word != NoteType::Reference
         })
-        .unwrap_or(folder.note_type());
+        .unwrap_or(usual_type);
     let usual_kind =
         if note.note_type == NoteType::Session { Kind::Episodic } else { Kind::Semantic };
     note.kind =
@@ -158,10 +194,6 @@ fn read_memory_keys(note: &mut StoredNote, folder: Folder, fields: &mut Fields) 
     note.pinned = fields.checkbox("pinned");
     note.importance = fields.fraction("importance").unwrap_or(note.importance);
     note.confidence = fields.text("confidence").map(|text| text.to_ascii_lowercase());
-    note.source = fields.text("source");
-    note.source_session = fields.text("source_session");
-    note.proposed_by = fields.text("proposed_by");
-    note.branch = fields.text("branch");
     note.created = Some(fields.time("created").unwrap_or(note.updated));
     note.updated = fields.time("updated").unwrap_or(note.updated);
     note.confirmed = fields.time("confirmed");
@@ -176,6 +208,15 @@ fn read_memory_keys(note: &mut StoredNote, folder: Folder, fields: &mut Fields) 
     note.derived_from = fields.links("derived_from");
     note.retires = fields.links("retires");
     note.distinct_from = fields.links("distinct_from");
+}
+
+/// Fills in what only a note of the vault has, and returns whether it waits to be filed.
+fn read_vault_keys(note: &mut StoredNote, folder: Folder, fields: &mut Fields) -> bool {
+    note.source = fields.text("source");
+    note.source_session = fields.text("source_session");
+    note.proposed_by = fields.text("proposed_by");
+    note.branch = fields.text("branch");
+    note.is_shared = fields.checkbox(SHARED);
     note.scope = read_scope(note, fields).unwrap_or(Scope::Unknown);
 
     let path = note.note_path();
@@ -313,7 +354,7 @@ fn check_file(note: &mut StoredNote, source: &Source, fields: &mut Fields) {
     }
     if let Some(secret) = secrets::find(&source.text).first() {
         let problem = Problem::warning(
-            "this looks like a secret; agents see it masked",
+            LOOKS_LIKE_A_SECRET,
             "take it out of the note, and change it if the vault is shared",
         );
         fields.problems.push(problem.at_line(line_number(&source.text, secret.start)));
@@ -325,7 +366,7 @@ fn mark_invalid_text(note: &mut StoredNote, source: &Source, fields: &mut Fields
     let path = note.note_path();
     note.has_invalid_text = true;
     // The header of a reference says nothing about its status or scope.
-    let has_deciding_keys = path.folder().is_some();
+    let has_deciding_keys = note.note_type != NoteType::Reference;
     if source.is_binary() || (has_deciding_keys && hides_status_or_scope(source, fields.header)) {
         note.status = Status::Unknown;
         note.scope = Scope::Unknown;

@@ -30,7 +30,8 @@ pub struct Note {
     pub scope: Scope,
     /// The project's name.
     pub project: Option<String>,
-    /// The file, relative to the vault. A reference outside the vault has an absolute path.
+    /// The file, relative to the vault. A repository's note, or a reference outside the vault, has
+    /// an absolute path.
     pub path: String,
     /// Changes whenever the file's bytes do.
     pub revision: String,
@@ -124,6 +125,12 @@ pub struct Note {
     /// The targets of the wikilinks in the text.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub links: Vec<String>,
+    /// The root of the checkout, if the note is in a repository's `.mam` folder and not in the vault.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub repository: Option<String>,
+    /// Whether it is the vault's copy of a note that was shared with its project's repository.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub shared: bool,
 }
 
 impl Note {
@@ -169,6 +176,8 @@ impl Note {
             triggers: note.triggers,
             unconfirmed_guard: note.unconfirmed_guard,
             links: note.links,
+            repository: note.repository.map(|place| place.root),
+            shared: note.is_shared,
         }
     }
 
@@ -177,8 +186,12 @@ impl Note {
         self.scope.name_among([&self.project, &self.workspace, &self.user, &self.tenant])
     }
 
-    /// Writes the note's scope, as `global` or `project:NAME`.
+    /// Writes the note's scope, as `global` or `project:NAME`, or as `repository:NAME` for a
+    /// repository's note.
     pub(crate) fn place(&self) -> String {
+        if self.repository.is_some() {
+            return format!("repository:{}", self.scope_name().unwrap_or_default());
+        }
         self.scope.label(self.scope_name())
     }
 

@@ -132,3 +132,10 @@ pub fn extended(mut items: Vec<String>, more: Option<NewValue>) -> Option<NewVal
     }
     (!items.is_empty()).then_some(NewValue::List(items))
 }
+
+/// Returns the text after a file's header as it was typed, with its comments and its secrets.
+pub fn written_body(bytes: &[u8]) -> String {
+    let source = Source::decode(bytes);
+    let start = Header::read(&source.text).map_or(0, |header| header.body_start);
+    source.text[start..].replace("\r\n", "\n").trim_matches('\n').to_owned()
+}

@@ -5,7 +5,8 @@ use std::ops::Range;
 use serde::{Deserialize, Serialize};
 
 use super::{
-    Citation, ContentHash, Folder, Kind, NoteId, NotePath, NoteType, Provenance, Status, short_id,
+    Citation, ContentHash, Folder, InRepository, Kind, NoteId, NotePath, NoteType, Provenance,
+    Status, short_id,
 };
 use crate::{
     base::{clock::Moment, day::Day},
@@ -97,15 +98,36 @@ pub struct StoredNote {
     /// Whether some of the file's bytes are not text, so that it is read only in part.
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     pub has_invalid_text: bool,
+    /// Where it is, if it is a repository's note and not the vault's.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub repository: Option<Box<InRepository>>,
+    /// Whether `mam share` has copied it from the vault into its project's repository.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub is_shared: bool,
 }
 
 impl StoredNote {
+    /// Returns the root of the checkout that it is in, if it is a repository's note.
+    pub fn checkout(&self) -> Option<&str> {
+        self.repository.as_ref().map(|place| place.root.as_str())
+    }
+
+    /// Tells whether it is a version of a repository's note that the person has not trusted.
+    pub fn is_untrusted(&self) -> bool {
+        self.repository.as_ref().is_some_and(|place| place.status_if_trusted.is_some())
+    }
+
+    /// Tells whether it is the trusted copy of a guard whose file in the checkout is changed or gone.
+    pub fn is_kept_guard(&self) -> bool {
+        self.repository.as_ref().is_some_and(|place| place.is_kept_guard)
+    }
+
     /// Returns the name of the note's project, workspace, user or tenant, whichever is its scope.
     pub fn scope_name(&self) -> Option<&str> {
         self.scope.name_among([&self.project, &self.workspace, &self.user, &self.tenant])
     }
 
-    /// Writes the note's scope, as `global` or `project:NAME`.
+    /// Writes the note's scope, as `global` or `project:NAME`, wherever the note is kept.
     pub fn place(&self) -> String {
         self.scope.label(self.scope_name())
     }

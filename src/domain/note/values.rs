@@ -44,6 +44,8 @@ word_enum! {
         Unknown = "unknown",
         /// A read-only file in one of the `include` folders.
         Reference = "reference",
+        /// The vault's copy of a note that the checkout has too, and whose version there is used.
+        Shared = "shared",
     }
 }
 
@@ -75,6 +77,7 @@ impl Status {
 
     /// Tells whether a header may state this status. The others are worked out.
     pub(crate) fn is_writable(self) -> bool {
-        !matches!(self, Self::Expired | Self::Conflict | Self::Unknown | Self::Reference)
+        use Status::{Active, Candidate, Deprecated, Rejected, Superseded};
+        matches!(self, Candidate | Active | Deprecated | Superseded | Rejected)
     }
 }

@@ -46,6 +46,9 @@ pub struct Caller {
     /// The scope in which a tied caller has named another, for which every call is refused.
     #[serde(skip)]
     pub(crate) refused_scope: Option<Scope>,
+    /// Whether every note in its checkout's `.mam` folder counts as trusted.
+    #[serde(skip)]
+    pub(crate) trusts_checkout: bool,
 }
 
 /// The project that a caller works in. The default is none.

@@ -31,6 +31,12 @@ pub enum Access {
 }
 
 impl Action {
+    /// The edit of one file, whose path is from the checkout's root.
+    pub fn of_edit(path: &str) -> Self {
+        let file = TouchedFile { path: path.to_owned(), access: Access::Edit, is_folder: false };
+        Self { files: vec![file], ..Self::default() }
+    }
+
     /// Whether no trigger could match.
     pub fn is_empty(&self) -> bool {
         self.files.is_empty() && self.commands.is_empty() && self.output.is_none()

@@ -22,9 +22,11 @@ pub enum BotAction {
 impl CommandContext {
     pub(super) fn bot(&self, BotAction::Telegram { once }: &BotAction) -> Result<()> {
         // The folder that the bot was started in says nothing about what comes from a phone.
-        let mut memory = self.memory_of(|caller| {
-            self.shared.narrow(Caller { project: Project::default(), ..caller })
-        })?;
+        let mut memory = self
+            .memory_of(|caller| {
+                self.shared.narrow(Caller { project: Project::default(), ..caller })
+            })?
+            .without_repositories();
         if is_interactive() {
             memory = with_consent(memory, |_| {
                 Ok("Let the users in `telegram_users` confirm notes?".to_owned())

@@ -12,6 +12,7 @@ use super::{
         InstallArguments, ListArguments, PendingArguments, RejectArguments, RunArguments,
         SearchArguments, TextArguments, TidyArguments,
     },
+    team::{CheckArguments, ShareArguments, TrustArguments},
 };
 use crate::{
     domain::scope::{Caller, Scope},
@@ -274,6 +275,19 @@ Examples:
         #[arg(long)]
         off: bool,
     },
+    /// Copy confirmed notes of this project into .mam, to commit for the team
+    #[command(after_help = "Examples:
+  mam share 3fa9c1d7
+  mam share --tag ci --dry-run
+  mam share --all")]
+    Share(ShareArguments),
+    /// Check this checkout's .mam folder, in CI or before a commit
+    #[command(after_help = "It needs no vault. The exit status is 1 if a note fails.
+
+Examples:
+  mam check --strict
+  mam check --diff origin/main")]
+    Check(CheckArguments),
     /// Change notes; with no flag, in $EDITOR
     #[command(after_help = "Examples:
   mam edit 3fa9c1d7
@@ -339,7 +353,7 @@ Examples:
         #[command(flatten)]
         hosts: InstallArguments,
         /// Disconnect them all, and delete the index and the history too
-        #[arg(long)]
+        #[arg(long, conflicts_with = "repo")]
         purge: bool,
     },
     /// Serve the memory to an MCP client, over standard input and output
@@ -546,6 +560,8 @@ pub enum ProjectAction {
         /// The other project's origin or name; by default the one that `doctor` noticed
         other: Option<String>,
     },
+    /// Show the notes in this checkout's .mam folder, and give them to agents from now on
+    Trust(TrustArguments),
     /// Change a project's name in all its notes
     Rename {
         /// Its name or origin

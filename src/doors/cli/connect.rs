@@ -12,8 +12,11 @@ use super::{
     output::{self, aside},
 };
 use crate::{
-    base::error::{Error, Result},
-    config::environment::Environment,
+    base::{
+        error::{Error, Result},
+        fs::resolve,
+    },
+    config::{environment::Environment, identity::Checkout},
     machine::hosts::{Adapter, FileAction, HostFileChange, Installer, path_problem},
 };
 
@@ -48,7 +51,9 @@ impl CommandContext {
             arguments.dry_run,
             |installer, adapter| installer.install(adapter, &launch, with_mcp),
         )?;
-        if !arguments.dry_run && !self.output.is_json {
+        if arguments.repo && !arguments.dry_run && !self.output.is_json {
+            aside("Commit these files. Each host may ask a person to trust a repository's hooks.");
+        } else if !arguments.dry_run && !self.output.is_json {
             for step in next_steps(&results) {
                 aside(&step);
             }
@@ -205,8 +210,40 @@ fn installable_name(name: &str) -> Result<&'static str> {
     Ok(name)
 }
 
-/// Returns the hosts that the flags name or, if they name none, asks `question` with a menu.
+/// Returns the hosts that the flags name or, if they name none, asks `question` with a menu. With
+/// `--repo` they are for the checkout, and by default all that have hooks there.
 fn chosen_hosts(
+    arguments: &InstallArguments,
+    environment: &Environment,
+    question: &str,
+) -> Result<Vec<Adapter>> {
+    if !arguments.repo {
+        return users_hosts(arguments, environment, question);
+    }
+    let checkout = Checkout::around(&resolve(&environment.directory)).ok_or_else(|| {
+        Error::invalid("this folder is not in a Git checkout")
+            .with_hint("run the command in the checkout, or leave out --repo")
+    })?;
+    let is_for_all = arguments.agent.is_empty() || is_all(arguments);
+    let hosts =
+        if is_for_all { Adapter::all() } else { users_hosts(arguments, environment, question)? };
+    let mut adapters = Vec::new();
+    for host in hosts {
+        let (title, name) = (host.title.clone(), host.name);
+        match host.for_checkout(&checkout.root) {
+            Some(adapter) => adapters.push(adapter),
+            None if arguments.agent.iter().any(|agent| agent == name) => {
+                return Err(Error::invalid(format!("{title} runs no hooks from a repository"))
+                    .with_hint(format!("each person runs `mam install --agent {name}`")));
+            }
+            None => {}
+        }
+    }
+    Ok(adapters)
+}
+
+/// Does the same for the user's own settings.
+fn users_hosts(
     arguments: &InstallArguments,
     environment: &Environment,
     question: &str,

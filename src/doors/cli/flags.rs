@@ -251,6 +251,9 @@ pub struct InstallArguments {
     /// Take this as the home folder, and ignore CLAUDE_CONFIG_DIR and its kin
     #[arg(long, value_name = "DIR")]
     pub home: Option<PathBuf>,
+    /// The hooks in this checkout, which are committed for the team, and not your own
+    #[arg(long, conflicts_with = "home")]
+    pub repo: bool,
 }
 
 #[derive(Args)]
@@ -389,6 +392,6 @@ pub struct ConnectArguments {
     #[arg(long)]
     pub force: bool,
     /// Add the MCP server beside the hooks; an editor always gets it
-    #[arg(long)]
+    #[arg(long, conflicts_with = "repo")]
     pub mcp: bool,
 }

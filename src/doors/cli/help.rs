@@ -8,7 +8,7 @@ use clap::{Command, CommandFactory, error::ErrorKind};
 use super::command::{Cli, USAGE};
 
 /// Each heading, with the names of its commands in the order that they are shown.
-const SECTIONS: [(&str, &[&str]); 9] = [
+const SECTIONS: [(&str, &[&str]); 10] = [
     (
         "Everyday",
         &[
@@ -25,6 +25,7 @@ const SECTIONS: [(&str, &[&str]); 9] = [
         "Looking after the memory",
         &["tidy", "stats", "history", "project", "skill", "purge", "rebuild-index", "eval"],
     ),
+    ("For teams", &["share", "check"]),
     ("Moving memory", &["import", "export", "sync", "backup", "restore"]),
     (
         "For agents and scripts",

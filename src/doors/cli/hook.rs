@@ -33,12 +33,14 @@ const GRACE: Duration = Duration::from_millis(100);
 /// the usual parser, whose exit status for a bad flag would block the prompt.
 pub fn recognise(arguments: &[OsString]) -> Option<HookArguments> {
     let mut config = None;
+    let mut is_from_repository = false;
     let mut words = Vec::new();
     let mut rest = arguments.iter().skip(1).map(|argument| argument.to_string_lossy());
     while let Some(argument) = rest.next() {
         match &*argument {
             "-h" | "--help" => return None,
             "--config" => config = rest.next().map(|path| PathBuf::from(&*path)),
+            "--repo" => is_from_repository = true,
             flag if flag.starts_with('-') => {
                 if let Some(path) = flag.strip_prefix("--config=") {
                     config = Some(PathBuf::from(path));
@@ -50,9 +52,19 @@ pub fn recognise(arguments: &[OsString]) -> Option<HookArguments> {
     }
     let argument = words.get(1).cloned();
     if words.first()? == "hook" {
-        Some(HookArguments { config, host: argument.unwrap_or_default(), event: None })
+        Some(HookArguments {
+            config,
+            host: argument.unwrap_or_default(),
+            event: None,
+            is_from_repository,
+        })
     } else {
-        Some(HookArguments { config, host: "zcode".to_owned(), event: argument })
+        Some(HookArguments {
+            config,
+            host: "zcode".to_owned(),
+            event: argument,
+            is_from_repository,
+        })
     }
 }
 

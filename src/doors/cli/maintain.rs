@@ -48,6 +48,7 @@ impl CommandContext {
         };
         let (verb, saved) = match action {
             ProjectAction::List => return self.print_projects(&memory.projects()?),
+            ProjectAction::Trust(arguments) => return self.trust(memory, &arguments),
             ProjectAction::Link { other } => {
                 ("linked", consented(memory)?.link_project(other.as_deref())?)
             }

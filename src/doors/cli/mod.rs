@@ -34,6 +34,7 @@ mod stats;
 mod summary;
 mod sync;
 mod table;
+mod team;
 mod tidy;
 mod token;
 mod watch;
@@ -85,6 +86,8 @@ impl CommandContext {
     fn run(&self, command: CliCommand) -> Result<ExitCode> {
         match command {
             CliCommand::Run(arguments) => return self.run_agent(&arguments),
+            CliCommand::Check(arguments) => return self.check(&arguments),
+            CliCommand::Share(arguments) => self.share(&arguments),
             CliCommand::Mcp => self.mcp(),
             CliCommand::McpConfig { agent } => self.mcp_config(&agent),
             CliCommand::Watch => self.watch(),

@@ -283,6 +283,7 @@ pub(super) fn whole_note(
         ("type", note.note_type.to_string()),
         ("status", status),
         ("scope", note.place()),
+        ("shared", if note.shared { "true".to_owned() } else { String::new() }),
         ("repo", note.repo.join(", ")),
         ("agent", optional(&note.agent)),
         ("proposed_by", optional(&note.proposed_by)),

@@ -6,7 +6,7 @@ use crate::{
         text::{counted, name_key},
     },
     domain::{
-        note::{Problem, Severity},
+        note::{NotePath, Problem, Severity},
         scope::{Audience, Reach, Scope},
     },
     semantic::vectors,
@@ -25,12 +25,18 @@ pub fn diagnose(store: &Store) -> Vec<Problem> {
             file_problems(view)?,
             name_clashes(view)?,
             stray_projects(view)?,
+            kept_guards(view)?,
             vectors::problems(view)?,
         ]
         .concat())
     });
     problems.extend(in_notes.unwrap_or_else(|error| vec![Problem::from(&error)]));
     problems.extend(path_problems(store));
+    if let Some((team, count)) = store.untrusted_folder() {
+        let message =
+            format!("agents are not given its {}, as it is not trusted", counted(count, "note"));
+        problems.push(Problem::warning(message, "run `mam project trust`").in_file(team.label()));
+    }
     problems.extend(store.vault.unfinished_changes());
     for path in store.vault.receipts() {
         if let Err(error) = Receipt::read(&store.vault, &path) {
@@ -47,7 +53,9 @@ fn file_problems(view: &View) -> QueryResult<Vec<Problem>> {
     let mut withheld = false;
     for (problem, audience) in view.snapshot.problems()? {
         // A file that could not be read might belong to any scope.
-        let audience = audience.unwrap_or(Audience::of(Scope::Unknown));
+        let of_repository =
+            problem.path.as_ref().and_then(|it| view.audience_of_file(&NotePath::new(it)));
+        let audience = audience.or(of_repository.cloned()).unwrap_or(Audience::of(Scope::Unknown));
         if view.store.caller.sees(&audience, Reach::Widest) {
             shown.push(problem);
         } else {
@@ -104,6 +112,26 @@ fn stray_projects(view: &View) -> QueryResult<Vec<Problem>> {
             "give this checkout its `origin` remote".to_owned()
         };
         problems.push(Problem::warning(message, format!("if it is the same project, {remedy}")));
+    }
+    Ok(problems)
+}
+
+/// Reports the guards that hold although the checkout has changed or deleted their files.
+fn kept_guards(view: &View) -> QueryResult<Vec<Problem>> {
+    let mut problems = Vec::new();
+    if view.teams.is_empty() {
+        return Ok(problems);
+    }
+    for Record { note, .. } in view.snapshot.in_repositories()?.iter().filter(|it| view.sees(it)) {
+        if note.is_kept_guard() {
+            let message = format!(
+                "the guard {} still holds, though its file was changed or deleted",
+                note.id
+            );
+            let fix = "put the file back, or accept the change with `mam project trust`";
+            problems
+                .push(Problem::warning(message, fix).in_file(note.checkout().unwrap_or_default()));
+        }
     }
     Ok(problems)
 }

@@ -32,6 +32,11 @@ pub struct Adapter {
     folders: Vec<String>,
     macos_folders: Vec<String>,
     windows_folders: Vec<String>,
+    /// The folder in a checkout from which the host also runs hooks.
+    repository_folder: Option<String>,
+    /// The checkout that it is for, if it is not for the user's own settings.
+    #[serde(skip)]
+    pub(super) checkout: Option<PathBuf>,
     /// Whether the user connects this host themselves, with what `mcp-config` prints.
     pub by_snippet: bool,
     pub mcp: Servers,
@@ -73,9 +78,33 @@ impl Adapter {
         Ok(Self { name, ..adapter })
     }
 
+    /// Returns the adapter that puts only the hooks into a checkout, unless the host runs none from
+    /// there.
+    pub fn for_checkout(self, root: &Path) -> Option<Self> {
+        let hooks_file = self.tool_hooks.as_ref()?.file.clone();
+        let only_hooks = |(name, settings): (String, Value)| {
+            Some((name, serde_json::json!({ "hooks": settings.get("hooks")? })))
+        };
+        let call = format!("[\"hook\", \"{}\"", self.name);
+        let mut adapter = Self {
+            repository_folder: Some(self.repository_folder?),
+            checkout: Some(root.to_owned()),
+            settings: self.settings.into_iter().filter_map(only_hooks).collect(),
+            mcp: Servers::default(),
+            python_files: Vec::new(),
+            ..self
+        };
+        adapter.files.retain(|name, _| *name == hooks_file);
+        adapter.replace.insert(call.clone(), format!("{call}, \"--repo\""));
+        Some(adapter)
+    }
+
     /// Returns the host's own folder: the first listed whose variable is set and that, if it ends
     /// in `?`, exists.
     pub fn folder(&self, environment: &Environment) -> PathBuf {
+        if let (Some(root), Some(folder)) = (&self.checkout, &self.repository_folder) {
+            return root.join(folder);
+        }
         let own: &[String] = match std::env::consts::OS {
             "macos" => &self.macos_folders,
             "windows" => &self.windows_folders,
@@ -173,6 +202,10 @@ impl Adapter {
     /// Returns the shell line that runs this host's hook and always succeeds. A `mam` that is
     /// missing, or the Python one, would otherwise fail in a way that blocks the prompt.
     fn hook_command(&self) -> String {
+        if self.checkout.is_some() {
+            // It is committed, so it is the same on every system, and silent for those without `mam`.
+            return format!("mam hook {} --repo 2>/dev/null || true", self.name);
+        }
         // Windows PowerShell has no `||`. To `cmd` this is three more words, which a hook ignores.
         let ignore_failure = if cfg!(windows) { "; exit 0" } else { "|| true" };
         format!("mam hook {} {ignore_failure}", self.name)

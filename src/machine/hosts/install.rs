@@ -21,7 +21,7 @@ use crate::{
     base::{
         clock::Clock,
         error::{Error, IoContext, Result},
-        fs::{lock_file, read_if_present},
+        fs::{lock_file, read_if_present, resolve},
     },
     config::environment::Environment,
 };
@@ -66,7 +66,7 @@ impl Installer<'_> {
     pub fn uninstall(&self, adapter: &Adapter, launch: &Launch) -> Result<Vec<HostFileChange>> {
         // The host's variable may have named another folder when it was installed.
         let home = self.environment.home().unwrap_or_default();
-        let known = HostManifest::load(self.state_dir)?
+        let known = HostManifest::load(&self.manifest_dir(adapter))?
             .installations
             .into_iter()
             .filter(|known| known.host == adapter.name && known.home == home);
@@ -77,8 +77,9 @@ impl Installer<'_> {
             changes.extend(self.plan_and_apply(adapter, &folder, true, |known| {
                 // With the manifest lost, the server is known by its entry.
                 let usual = self.registration(adapter, &folder, launch);
-                let is_there =
-                    known.files.is_empty() && value_in(&usual.file, &adapter.mcp.path()).is_some();
+                let is_there = known.files.is_empty()
+                    && adapter.checkout.is_none()
+                    && value_in(&usual.file, &adapter.mcp.path()).is_some();
                 let server = if is_there && known.server.is_none() {
                     Some(usual)
                 } else {
@@ -118,7 +119,8 @@ impl Installer<'_> {
         plan: impl FnOnce(&Installation) -> Result<InstallPlan>,
     ) -> Result<Vec<HostFileChange>> {
         let _lock = if self.dry_run { None } else { Some(self.lock()?) };
-        let mut manifest = HostManifest::load(self.state_dir)?;
+        let manifest_dir = self.manifest_dir(adapter);
+        let mut manifest = HostManifest::load(&manifest_dir)?;
         let home = self.environment.home().unwrap_or_default();
         let blank = Installation {
             host: adapter.name.to_owned(),
@@ -128,7 +130,9 @@ impl Installer<'_> {
         };
         let known = manifest.find(adapter.name, folder).cloned().unwrap_or(blank);
         let InstallPlan { mut changes, mut installation } = plan(&known)?;
-        if removes_python {
+        if let Some(root) = &adapter.checkout {
+            self.check_stays_in_checkout(adapter, root, &changes)?;
+        } else if removes_python {
             changes.extend(python::removal(adapter, folder, &home, self.state_dir, &changes)?);
         }
         if self.dry_run {
@@ -160,11 +164,45 @@ impl Installer<'_> {
                 let _ = fs::remove_dir(folder);
             }
         }
-        manifest.save(self.state_dir, installation)?;
+        manifest.save(&manifest_dir, installation)?;
         match failure {
             Some(error) => Err(error),
             None => Ok(changes),
         }
+    }
+
+    /// Returns the folder of the manifest. Each checkout has its own, since nothing but a command in
+    /// that checkout may change its files.
+    fn manifest_dir(&self, adapter: &Adapter) -> PathBuf {
+        match &adapter.checkout {
+            Some(root) => {
+                self.state_dir.join("checkouts").join(hash(root.as_os_str().as_encoded_bytes()))
+            }
+            None => self.state_dir.to_owned(),
+        }
+    }
+
+    /// Refuses to follow a link out of a checkout, or to take the user's own settings for its.
+    fn check_stays_in_checkout(
+        &self,
+        adapter: &Adapter,
+        root: &Path,
+        changes: &[HostFileChange],
+    ) -> Result<()> {
+        let users_own = resolve(&Adapter::named(adapter.name)?.folder(self.environment));
+        for change in changes {
+            let file = resolve(&change.path);
+            if !file.starts_with(root) || resolve(&adapter.folder(self.environment)) == users_own {
+                return Err(Error::invalid(format!(
+                    "{} is not the checkout's own, so nothing was changed",
+                    change.path.display()
+                ))
+                .with_hint(
+                    "it is behind a link, or holds your own settings; leave this agent out",
+                ));
+            }
+        }
+        Ok(())
     }
 
     /// Returns the MCP entry that would be installed for the host in `folder`.

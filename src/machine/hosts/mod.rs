@@ -22,7 +22,7 @@ pub use self::{
     contact::Contact,
     install::Installer,
     server::Launch,
-    tool_hooks::delivers_tool_context,
+    tool_hooks::{delivers_tool_context, has_users_own_hook},
 };
 #[cfg(test)]
 pub use permissions::{COMMANDS, Permission, TOOLS};

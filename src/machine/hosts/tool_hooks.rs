@@ -18,7 +18,7 @@ use crate::{base::fs::read_file, config::environment::Environment};
 #[serde(deny_unknown_fields)]
 pub struct ToolHooks {
     /// A settings file, or a plugin.
-    file: String,
+    pub file: String,
     pub event: String,
 }
 
@@ -34,22 +34,28 @@ pub fn delivers_tool_context(
     if HostManifest::load(state_dir).unwrap_or_default().find(adapter.name, &folder).is_none() {
         return true;
     }
-    hooks.is_installed(&folder)
-        && (adapter.trust.is_none() || trust::is_trusted(&folder, |event| event == hooks.event))
+    has_users_own_hook(adapter, environment, &hooks.event)
+}
+
+/// Whether the host runs our hook for this event from the user's own settings.
+pub fn has_users_own_hook(adapter: &Adapter, environment: &Environment, event: &str) -> bool {
+    let folder = adapter.folder(environment);
+    adapter.tool_hooks.as_ref().is_some_and(|hooks| hooks.is_installed(&folder, event))
+        && (adapter.trust.is_none() || trust::is_trusted(&folder, |other| other == event))
 }
 
 impl ToolHooks {
     /// Whether the settings or the plugin in `folder` still have our hook for this event.
-    fn is_installed(&self, folder: &Path) -> bool {
+    fn is_installed(&self, folder: &Path, event: &str) -> bool {
         let Ok(bytes) = read_file(&settings_path(folder, &self.file)) else { return false };
         if !self.file.ends_with(".json") {
-            return String::from_utf8_lossy(&bytes).contains(&self.event);
+            return String::from_utf8_lossy(&bytes).contains(event);
         }
         let Ok(settings) = Document::parse(&bytes).map(|document| document.value()) else {
             return false;
         };
-        let groups = settings["hooks"][&self.event].as_array().into_iter().flatten();
+        let groups = settings["hooks"][event].as_array().into_iter().flatten();
         let mut handlers = groups.filter_map(|group| group["hooks"].as_array()).flatten();
-        handlers.any(|handler| runs_mam(&self.event, handler))
+        handlers.any(|handler| runs_mam(event, handler))
     }
 }

@@ -36,7 +36,7 @@ use crate::{
     storage::{
         index::{IndexState, WATCH_LOCK, WORKING},
         store::Store,
-        vault::Directory,
+        vault::{Directory, look_at},
     },
 };
 
@@ -309,7 +309,7 @@ impl WatchLoop<'_> {
         changed: &BTreeSet<ChangedFile>,
         generation: i64,
     ) -> Option<IndexState> {
-        let listing = self.store.vault.look_at(changed);
+        let listing = look_at(changed);
         let is_linked = listing
             .iter()
             .flat_map(|(directory, _)| &directory.files)

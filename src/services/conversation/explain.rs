@@ -326,6 +326,9 @@ fn obstacle(view: &View, record: &Record) -> Option<(Fate, String)> {
         Status::Candidate => {
             (Fate::Inactive, format!("it is a candidate; `mam confirm {id}` makes it memory"))
         }
+        Status::Shared => {
+            (Fate::Inactive, "the repository's version of it is given in its place".to_owned())
+        }
         Status::Conflict | Status::Unknown => {
             (Fate::Inactive, format!("its status is {}; `mam doctor` says why", note.status))
         }

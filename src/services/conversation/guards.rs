@@ -24,6 +24,8 @@ use crate::{
 /// otherwise be able to leave a refusal without its reason.
 const MOST_BYTES: usize = 6000;
 const OPENING: &str = "mam stopped this call before it ran, for a rule that the user confirmed.\n";
+const OPENING_FOR_REPOSITORY: &str =
+    "mam stopped this call before it ran, for a rule of this repository, which the user trusts.\n";
 const AFTER_ONCE: &str =
     "\nThis guard stops a call only once. If the call is still right, you may make it again.\n";
 
@@ -79,7 +81,8 @@ fn refuse(view: &View, turn: &Turn, guards: &[Parsed]) -> HookReply {
         ),
         _ => AFTER_ONCE.to_owned(),
     };
-    let mut reason = OPENING.to_owned();
+    let is_from_repository = strictest.note.repository.is_some();
+    let mut reason = if is_from_repository { OPENING_FOR_REPOSITORY } else { OPENING }.to_owned();
     let mut notes = Vec::new();
     let mut used = Use::default();
     for (parsed, entry, sections) in stopping {

@@ -214,7 +214,8 @@ pub fn gate_features(store: &Store, prompt: &str) -> Result<Vec<(String, Feature
 }
 
 /// Gives the caller's newest notes their vectors, so that the prompts to come need not wait for
-/// them.
+/// them. It also clears away the indexes of checkouts that are gone.
 pub fn prepare(store: &Store) {
+    store.index.delete_those_of_lost_checkouts();
     let _ = vectors::catch_up(store, recall::confirmed, Effort::Within(EMBEDDING));
 }

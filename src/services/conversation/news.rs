@@ -86,6 +86,10 @@ pub fn corrections(view: &View, conversation: &mut Conversation) -> QueryResult<
 
 /// Whether a note still holds where it did, and it is the agent that has gone elsewhere.
 fn is_only_out_of_sight(view: &View, id: &NoteId, given: &Given) -> QueryResult<bool> {
+    let here = view.store.caller.project.root.as_deref();
+    if given.checkout.as_ref().is_some_and(|root| here != Some(root.as_ref())) {
+        return Ok(true);
+    }
     let still_holds = |Record { note, .. }: &Record| {
         recall::current_status(view, note) == Status::Active
             && note.retires.is_empty()

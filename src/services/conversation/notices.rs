@@ -37,6 +37,15 @@ pub fn claim_todays_reminder(store: &Store) -> bool {
     last != today.as_bytes() && write_record(store, REMINDED, today.as_bytes())
 }
 
+/// Says that the checkout has notes which are not trusted, with none of their words.
+pub fn untrusted_message(count: usize) -> String {
+    format!(
+        "This repository has {} for agents in .mam, which mam does not use until you trust them: run \
+         `mam project trust`.",
+        counted(count, "note")
+    )
+}
+
 /// The notice about notes whose files are not valid text.
 pub struct InvalidText {
     pub message: String,

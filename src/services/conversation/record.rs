@@ -119,6 +119,9 @@ pub struct Given {
     /// A hash of its scope and its owner.
     #[serde(default)]
     pub audience: u64,
+    /// The root of its checkout, if it is a repository's note.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub checkout: Option<String>,
 }
 
 impl Conversation {
@@ -289,6 +292,7 @@ impl Conversation {
                 sections,
                 prompt: self.prompts,
                 audience: audience_hash(note),
+                checkout: note.checkout().map(str::to_owned),
             },
         );
     }

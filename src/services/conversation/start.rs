@@ -29,7 +29,7 @@ pub fn answer(
 ) -> Result<HookReply> {
     conversation.start_over(kind == Start::Resumed);
     conversation.save();
-    skip_if_held_up(write::recover_receipts(store))?;
+    skip_if_held_up(write::recover_receipts(&store.without_repositories()))?;
 
     let Opening { protocol, room } = Opening::within(budget);
     let is_relayed = !turn.habits.shows_messages && budget >= LEAST_BUDGET_FOR_MESSAGES;
@@ -40,6 +40,8 @@ pub fn answer(
     } else {
         TriggeredNotes::LeftOut
     };
+    let untrusted = if may_tell { store.untrusted_folder() } else { None };
+    let untrusted = untrusted.map(|(team, count)| (team, notices::untrusted_message(count)));
     let has_source_changes = Cell::new(false);
     let (brief, mut conversation, invalid_text, has_unfiled) = store.read(|view| {
         let invalid_text = if may_tell { InvalidText::not_yet_named(view)? } else { None };
@@ -47,6 +49,9 @@ pub fn answer(
         if is_relayed {
             for_messages += relayed(&notices::waiting_message(usize::MAX)).len();
             for_messages += invalid_text.as_ref().map_or(0, |notes| relayed(&notes.message).len());
+        }
+        if is_relayed && let Some((_, message)) = &untrusted {
+            for_messages += relayed(message).len();
         }
         let mut reminder = String::new();
         if kind == Start::Compacted
@@ -88,6 +93,11 @@ pub fn answer(
         && notes.record_as_named(store)
     {
         messages.push(notes.message);
+    }
+    if let Some((team, message)) = untrusted
+        && team.claim_notice()
+    {
+        messages.push(message);
     }
     let mut reply = HookReply {
         context: protocol + &brief.text,

@@ -41,7 +41,8 @@ pub fn heading(note: &StoredNote, form: Heading, is_title_in_text: bool) -> Stri
     } else {
         format!("{} ", first_chars(&note.title, 200))
     };
-    let mut heading = format!("\n## {title}[{}; {}{more}]\n", note.note_type, note.scope);
+    let kept_in = if note.repository.is_some() { "; repository" } else { "" };
+    let mut heading = format!("\n## {title}[{}; {}{kept_in}{more}]\n", note.note_type, note.scope);
     if form == Heading::WithScopeName
         && let Some(name) = note.scope_name()
     {
@@ -117,7 +118,11 @@ pub fn without_closing_tags(mut text: String) -> String {
 
 /// A line for a note that did not fit.
 pub fn pointer(note: &StoredNote) -> String {
-    let standing = if note.status == Status::Candidate { ", unconfirmed" } else { "" };
+    let standing = match note.status {
+        Status::Candidate => ", unconfirmed",
+        _ if note.repository.is_some() => ", repository",
+        _ => "",
+    };
     without_closing_tags(format!(
         "- {} ({}{standing}){}\n",
         first_chars(&note.title, 80),
@@ -157,8 +162,9 @@ pub fn suggestion(note: &StoredNote, text: &str) -> String {
         note.title.clone()
     };
     without_closing_tags(format!(
-        "- Perhaps relevant (`mam show {}`): {}{}",
+        "- Perhaps relevant (`mam show {}`{}): {}{}",
         note.short_id(),
+        if note.repository.is_some() { ", repository" } else { "" },
         first_chars(&title, 80),
         places_after_title(note)
     ))

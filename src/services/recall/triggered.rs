@@ -9,7 +9,7 @@ use super::{is_in_force, lesson::lesson_for};
 use crate::{
     base::clock::Moment,
     domain::{
-        note::{self, NotePath, NoteType, Parsed, StoredNote},
+        note::{self, NoteId, NotePath, NoteType, Parsed, StoredNote},
         scope::Reach,
         trigger::{Action, Cause, PathGlob},
     },
@@ -25,6 +25,7 @@ const MOST_MATCHES: usize = 200;
 /// A note that the index matches to an action.
 pub struct Matched {
     pub key: i64,
+    id: String,
     pub path: String,
     pub cause: Cause,
     importance: f64,
@@ -74,18 +75,29 @@ pub fn matched_guards(view: &View, action: &Action) -> QueryResult<Vec<Matched>>
 /// The matched note as its file is now, if it is still memory for this caller.
 pub fn read_again(view: &View, matched: &Matched) -> Option<Parsed> {
     let path = NotePath::new(&matched.path);
-    // As in a walk of the vault, a link is not followed.
-    let file = view.store.vault.absolute(&path).symlink_metadata().ok()?;
-    if !file.is_file() {
-        return None;
-    }
-    let bytes = view.store.vault.read(&path).ok()??;
-    let parsed = note::parse(&path, &bytes, Moment::of(file.modified().ok()?)).ok()?;
+    let parsed = if path.in_team_folder().is_some() {
+        let mut parsed = view.read_trusted(&path)?;
+        // The index knows whether it has had to take another id.
+        parsed.note.id = NoteId::new(&matched.id);
+        parsed
+    } else {
+        read_from_vault(view, &path)?
+    };
     let note = &parsed.note;
     if !is_in_force(view, note) || note.note_type == NoteType::Session {
         return None;
     }
     Some(parsed)
+}
+
+fn read_from_vault(view: &View, path: &NotePath) -> Option<Parsed> {
+    // As in a walk of the vault, a link is not followed.
+    let file = view.store.vault.absolute(path).symlink_metadata().ok()?;
+    if !file.is_file() {
+        return None;
+    }
+    let bytes = view.store.vault.read(path).ok()??;
+    note::parse(path, &bytes, Moment::of(file.modified().ok()?)).ok()
 }
 
 /// Why `action` brings this note by its triggers or citations, if it does.
@@ -127,7 +139,13 @@ fn in_order(
     let mut matched = Vec::new();
     for (key, cause) in causes {
         if let Some(note) = view.snapshot.locate(&selection, key)? {
-            matched.push(Matched { key, path: note.path, cause, importance: note.importance });
+            matched.push(Matched {
+                key,
+                id: note.id,
+                path: note.path,
+                cause,
+                importance: note.importance,
+            });
         }
     }
     matched.sort_by(|a, b| {

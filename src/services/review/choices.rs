@@ -22,6 +22,8 @@ word_enum! {
         Merge = "merge",
         /// Remove a guard that came with an import, and keep the note.
         DropGuard = "drop_guard",
+        /// Make the candidate active, and copy it into its project's repository.
+        ConfirmAndShare = "confirm_and_share",
     }
 }
 
@@ -57,13 +59,17 @@ pub fn allowed_choices(prospect: &Prospect, reason: Waiting) -> Vec<ReviewChoice
         [ReviewAction::Reaffirm, ReviewAction::Forget]
     };
     let mut choices = Vec::from(usual.map(ReviewChoice::new));
+    if prospect.can_be_shared {
+        choices.push(ReviewChoice::new(ReviewAction::ConfirmAndShare));
+    }
     if !prospect.note.unconfirmed_guard.is_off() {
         choices.push(ReviewChoice::new(ReviewAction::DropGuard));
     }
     for other in &prospect.alike {
         let target = &other.record.note;
         // A person may see that a note is outdated where the words show only a likeness.
-        if target.status == Status::Active {
+        let may_replace = prospect.note.repository.is_none() || target.repository.is_some();
+        if target.status == Status::Active && may_replace {
             choices.push(ReviewChoice::with_target(ReviewAction::Replace, &target.path));
         }
         if check_mergeable((&prospect.note, &prospect.body), (target, &other.body)).is_ok() {

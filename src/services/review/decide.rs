@@ -42,6 +42,10 @@ pub fn decide(store: &Store, name: &str, revision: &str, choice: &ReviewChoice) 
             let terms = Confirmation { supersedes, ..Confirmation::default() };
             write_checked("confirm", &|plan, record| write::confirm_note(plan, record, &terms))
         }
+        ReviewAction::ConfirmAndShare => write_checked("confirm", &|plan, record| {
+            write::confirm_note(plan, record, &Confirmation::default())?;
+            write::share_note(plan, record)
+        }),
         ReviewAction::Reject => write_checked("reject", &|plan, record| {
             let status = write::reject_note(plan, record)?;
             Ok(Saved::of(plan, record, status))

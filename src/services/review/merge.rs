@@ -96,6 +96,10 @@ pub fn check_mergeable(
             "choose another note, or move one first with `mam edit ID --scope SCOPE`",
         ));
     }
+    if source.repository.is_some() || target.repository.is_some() {
+        return Err(Error::invalid("a repository's note is not merged with another")
+            .with_hint("edit it, or replace it with a note that says both"));
+    }
     if source.expires.is_some() && source.expires != target.expires {
         let message = format!("{} expires, and would not once it is merged", source.id);
         return Err(Error::invalid(message).with_hint("confirm it as a note of its own"));

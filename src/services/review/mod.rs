@@ -5,6 +5,7 @@
 
 mod card;
 mod caution;
+mod check;
 mod choices;
 mod conflicts;
 mod decide;
@@ -14,6 +15,7 @@ mod queue;
 mod resolve;
 mod warnings;
 
+pub use self::check::{Checked, Concerned, check};
 pub use self::{
     card::{QueueItem, Replaced},
     choices::{ReviewAction, ReviewChoice},

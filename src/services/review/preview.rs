@@ -5,9 +5,10 @@ use crate::{
     base::{clock::Moment, error::Result},
     domain::note::{self, Note, Status, StoredNote},
     services::write::{
-        Flag,
+        Flag, can_be_shared, corrected_in_repository,
         inherit::inherited_by_file,
         verdict::{self, Alike},
+        version_to_decide,
     },
     storage::{
         index::Record,
@@ -26,6 +27,12 @@ pub struct Prospect {
     pub stale_citations: Vec<String>,
     /// Whether the rule that it follows has left its file.
     pub is_source_gone: bool,
+    /// Whether it was shared, and the repository's default branch has dropped it.
+    pub is_dropped: bool,
+    /// Whether it is a candidate that can go into its project's repository as a new note.
+    pub can_be_shared: bool,
+    /// For an untrusted version of a repository's note, the trusted guard that it would end.
+    pub ended_guard: Option<Record>,
     /// The notes that it retires, each with the status that it gets.
     pub replaced: Vec<(Record, Status)>,
     /// For a candidate, the other notes that are like it, the closest first.
@@ -44,6 +51,9 @@ impl Prospect {
             flags: Flag::all_in(&format!("{}\n{body}", note.title)),
             stale_citations: view.stale_citations(&note),
             is_source_gone: view.is_source_gone(record)?,
+            is_dropped: view.is_dropped_by_team(record)?,
+            can_be_shared: false,
+            ended_guard: view.guard_kept_for(record)?,
             note,
             bytes: Vec::new(),
             body,
@@ -63,7 +73,7 @@ pub fn as_confirmed(
     store.read(|view| {
         let others: Vec<Record> =
             also_replaced.iter().map(|name| view.find(name)).collect::<QueryResult<_>>()?;
-        let prospect = prospect(view, &view.find(name)?, &others)?;
+        let prospect = prospect(view, &version_to_decide(view, &view.find(name)?)?, &others)?;
         let warnings = warnings(view, &prospect);
         Ok((store.present_for_review(prospect.note), warnings))
     })
@@ -84,6 +94,8 @@ pub fn prospect(view: &View, record: &Record, also_replaced: &[Record]) -> Query
     if record.note.status == Status::Candidate {
         prospect.alike = verdict::alike(view, &prospect.note, &prospect.body)?;
         prospect.alike.retain(|other| replaced.iter().all(|(old, _)| old.key != other.record.key));
+        prospect.can_be_shared = corrected_in_repository(&replaced).is_none()
+            && can_be_shared(view, &prospect.note, &bytes);
     }
     Ok(Prospect { bytes, replaced, ..prospect })
 }

@@ -12,7 +12,7 @@ use crate::{
     },
     services::{
         recall::Search,
-        write::{Flag, decide::check_confirmable},
+        write::{Flag, decide::check_confirmable, version_to_decide},
     },
     storage::{
         index::{Record, Selection},
@@ -40,6 +40,8 @@ word_enum! {
         Guard = "guard",
         /// The rule that it was imported from has left its file.
         SourceGone = "source_gone",
+        /// It was shared, and the repository's default branch has dropped it.
+        Dropped = "dropped",
     }
 }
 
@@ -76,7 +78,7 @@ pub fn queue(store: &Store, filters: &Search) -> Result<Queue> {
 
 /// Returns the card of one note as it is now, if it still waits.
 pub fn queue_item(store: &Store, name: &str) -> Result<Option<QueueItem>> {
-    store.read(|view| card_if_waiting(view, &view.find(name)?))
+    store.read(|view| card_if_waiting(view, &version_to_decide(view, &view.find(name)?)?))
 }
 
 /// Returns the candidates in the queue's order, without the cost of working out their cards.
@@ -169,6 +171,10 @@ fn notes_without_source(view: &View, filters: &Search) -> QueryResult<Vec<Record
 fn active_notes_to_check(view: &View, filters: &Search) -> QueryResult<Vec<Record>> {
     let active = selection(view, filters, Status::Active)?;
     let mut records = view.snapshot.needing_review(&active)?;
+    if !view.teams.is_empty() && !active.audiences.is_empty() {
+        let copies = Selection { statuses: vec![Status::Shared], ..active.clone() };
+        records.extend(view.snapshot.needing_review(&copies)?);
+    }
     if active.note_type.is_none_or(|wanted| wanted == NoteType::Session) {
         let summaries = Selection { note_type: Some(NoteType::Session), ..active };
         records.extend(view.snapshot.newest(&summaries, CHECKED_SUMMARIES)?);
@@ -199,7 +205,10 @@ fn reason_to_review(view: &View, record: &Record) -> QueryResult<Option<Waiting>
     if note.status == Status::Candidate {
         return Ok(Some(Waiting::Candidate));
     }
-    if note.status != Status::Active {
+    if view.is_dropped_by_team(record)? {
+        return Ok(Some(Waiting::Dropped));
+    }
+    if note.status != Status::Active || note.is_kept_guard() {
         return Ok(None);
     }
     if !note.unconfirmed_guard.is_off() {

@@ -31,6 +31,12 @@ word_enum! {
         InvalidText = "invalid_text",
         /// The rule that the note was imported from has left its file.
         SourceGone = "source_gone",
+        /// The note is a version in a repository that neither the person nor their team has reviewed.
+        Untrusted = "untrusted",
+        /// The note was shared, and the repository's default branch has dropped it.
+        Dropped = "dropped",
+        /// Confirming the note changes a file in a repository.
+        ChangesRepository = "changes_repository",
     }
 }
 
@@ -65,6 +71,32 @@ pub fn warnings(view: &View, prospect: &Prospect) -> Vec<Warning> {
         let text = format!("{file} no longer has this rule; keep the note, or forget it");
         warn(WarningKind::SourceGone, &text);
     }
+    if prospect.is_dropped {
+        let text =
+            "the repository's default branch has dropped this note; keep your copy, or forget it";
+        warn(WarningKind::Dropped, text);
+    }
+    if let Some(stated) = note.repository.as_ref().and_then(|place| place.status_if_trusted) {
+        let text = "this version of the repository's note is not on the remote's default branch";
+        let effect = if stated == Status::Active {
+            String::new()
+        } else {
+            format!(", and is marked {stated}")
+        };
+        warn(WarningKind::Untrusted, &format!("{text}{effect}"));
+        if let Some(guard) = prospect.ended_guard.as_ref().filter(|_| stated != Status::Active) {
+            warn(
+                WarningKind::WeakenedGuard,
+                &format!("it ends the guard of {}", guard.note.short_id()),
+            );
+        }
+    }
+    if note.repository.is_none()
+        && let Some((old, _)) =
+            prospect.replaced.iter().find(|(old, _)| old.note.repository.is_some())
+    {
+        warn(WarningKind::ChangesRepository, &format!("confirming it changes {}", old.note.path));
+    }
     for flag in &prospect.flags {
         let kind = match flag {
             Flag::Injection => WarningKind::Injection,
@@ -88,7 +120,8 @@ pub fn warnings(view: &View, prospect: &Prospect) -> Vec<Warning> {
             warn(WarningKind::Contradiction, &format!("it contradicts \"{title}\""));
         }
     }
-    let replaced: Vec<Record> = prospect.replaced.iter().map(|(old, _)| old.clone()).collect();
+    let mut replaced: Vec<Record> = prospect.replaced.iter().map(|(old, _)| old.clone()).collect();
+    replaced.extend(prospect.ended_guard.clone());
     for loss in guard_losses(&note.triggers_to_review(), &replaced) {
         warn(WarningKind::WeakenedGuard, &loss);
     }

@@ -3,8 +3,12 @@
 use schemars::JsonSchema;
 use serde::Serialize;
 
-use super::{ItemKind, item::TidyAction, survey::Survey};
-use crate::domain::trigger::{PathGlob, offered_triggers};
+use super::{
+    ItemKind,
+    item::TidyAction,
+    survey::{LoadedNote, Survey},
+};
+use crate::domain::trigger::offered_triggers;
 
 /// A glob of a note that matches no file of the caller's checkout.
 #[derive(Clone, Debug, Serialize, JsonSchema)]
@@ -38,31 +42,16 @@ pub fn find(survey: &mut Survey) {
 /// Returns the globs of this project's notes that match no file. It returns none if the checkout is
 /// too large to list.
 pub fn unmatched_globs(survey: &Survey) -> Vec<UnmatchedGlob> {
-    let mut unmatched = Vec::new();
-    for loaded in survey.scopes.iter().flatten() {
-        let note = loaded.note();
-        if !loaded.is_memory() || !survey.view.store.caller.has_code_of(&note.audience()) {
-            continue;
-        }
-        for text in &note.triggers.paths {
-            if let Ok(glob) = PathGlob::parse(text)
-                && !glob.is_exclusion()
-            {
-                unmatched.push((note, text, glob));
-            }
-        }
-    }
-    let is_complete = survey.view.worktree.visit_files(|path| {
-        unmatched.retain(|(.., glob)| !glob.matches(path));
-        !unmatched.is_empty()
-    });
-    if !is_complete {
-        return Vec::new();
-    }
-    let described = unmatched.into_iter().map(|(note, text, _)| UnmatchedGlob {
+    let view = survey.view;
+    let memories = survey.scopes.iter().flatten().filter(|loaded| loaded.is_memory());
+    let of_project = memories
+        .map(LoadedNote::note)
+        .filter(|note| view.store.caller.has_code_of(&note.audience()));
+    let unmatched = view.worktree.unmatched_globs(of_project);
+    let described = unmatched.into_iter().map(|(note, text)| UnmatchedGlob {
         id: note.id.to_string(),
         title: note.title.clone(),
-        glob: text.clone(),
+        glob: text.to_owned(),
     });
     described.collect()
 }

@@ -1,7 +1,15 @@
 //! A person's decisions about notes: confirm, reaffirm, reject and pin.
 
 pub use super::lifecycle::{activate, link, retire, turn_down};
-use super::{Saved, change_each, inherit::guard_losses, save_each, verdict};
+use super::{
+    Saved, change_each,
+    inherit::{guard_losses, inherit},
+    lifecycle::{other_scope_refusal, retire_replaced},
+    save_each,
+    share::{corrected_in_repository, revise_in_repository},
+    trust::{decide_on_version, version_to_decide},
+    verdict,
+};
 use crate::{
     base::{
         error::{Error, ErrorKind, Result},
@@ -50,7 +58,9 @@ impl Confirmation {
 /// Makes the named notes active, and retires the notes that they replace.
 pub fn confirm(store: &Store, names: &[&str], terms: &Confirmation) -> Result<Vec<Saved>> {
     store.require_consent()?;
-    save_each(store, "confirm", names, |plan, record| confirm_note(plan, record, terms))
+    save_each(store, "confirm", names, |plan, record| {
+        confirm_note(plan, &version_to_decide(plan.view, record)?, terms)
+    })
 }
 
 /// Plans the confirmation of one note, with a notice for each surprise that it holds. The caller
@@ -63,7 +73,25 @@ pub fn confirm_note(plan: &mut Plan, record: &Record, terms: &Confirmation) -> Q
         also_replaced.push(plan.changeable(name)?);
     }
     check_confirmable(view, record)?;
+    if let Some(stated) = note.repository.as_ref().and_then(|place| place.status_if_trusted) {
+        decide_on_version(plan, record, true)?;
+        if stated != Status::Candidate && also_replaced.is_empty() {
+            return Ok(Saved::of(plan, record, stated));
+        }
+    }
     let named = view.snapshot.replaced_by(note)?;
+    let mut superseded = named.clone();
+    superseded.extend(also_replaced.iter().map(|old| (old.clone(), Status::Superseded)));
+    if note.repository.is_none()
+        && let Some(target) = corrected_in_repository(&superseded).cloned()
+    {
+        return confirm_correction(plan, record, &target, superseded);
+    }
+    if note.repository.is_some() && also_replaced.iter().any(|old| old.note.repository.is_none()) {
+        return Err(Error::invalid("a repository's note cannot supersede one of your vault")
+            .with_hint("confirm it, and then forget yours")
+            .into());
+    }
     if named.len() < note.supersedes.len() + note.retires.len() {
         plan.notice(format!(
             "a note that {} replaces was not found, and so was not retired; if it was renamed, \
@@ -96,6 +124,30 @@ pub fn confirm_note(plan: &mut Plan, record: &Record, terms: &Confirmation) -> Q
     for loss in guard_losses(&saved.triggers, &replaced) {
         plan.notice(loss);
     }
+    Ok(saved)
+}
+
+/// Plans the confirmation of a note that supersedes the repository's note `target`. That note's
+/// file takes its text, and it is then closed as a merged note is.
+fn confirm_correction(
+    plan: &mut Plan,
+    record: &Record,
+    target: &Record,
+    mut replaced: Vec<(Record, Status)>,
+) -> QueryResult<Saved> {
+    if replaced.iter().any(|(old, _)| !old.note.audience().is_same(&record.note.audience())) {
+        return Err(other_scope_refusal().into());
+    }
+    let active = replaced.iter().filter(|(old, _)| old.own_status == Status::Active);
+    inherit(plan, record, &active.map(|(old, _)| &old.note).collect::<Vec<_>>())?;
+    let saved = revise_in_repository(plan, target, &record.note, &plan.bytes(record)?)?;
+    let old_notes: Vec<Record> = replaced.iter().map(|(old, _)| old.clone()).collect();
+    for loss in guard_losses(&saved.triggers, &old_notes) {
+        plan.notice(loss);
+    }
+    replaced.retain(|(old, _)| old.key != target.key && old.key != record.key);
+    replaced.push((record.clone(), Status::Superseded));
+    retire_replaced(plan, &target.note.note_path(), &target.note.id, replaced, Some(plan.now()))?;
     Ok(saved)
 }
 
@@ -162,6 +214,9 @@ pub fn reaffirm_note(plan: &mut Plan, record: &Record) -> QueryResult<Status> {
     if note.is_due(plan.view.store.clock.today()) {
         keys.push(("review_after", None));
     }
+    if plan.view.is_dropped_by_team(record)? {
+        keys.push((note::SHARED, None));
+    }
     if note.note_type == NoteType::Session {
         keys.push(("confirmed", text_value(plan.now().date_time())));
     }
@@ -195,7 +250,11 @@ fn renewed_citations(view: &View, note: &StoredNote) -> Option<Vec<String>> {
 
 /// Rejects the named candidates, so that the same proposal is not written again.
 pub fn reject(store: &Store, names: &[&str]) -> Result<Vec<Saved>> {
-    change_each(store, "reject", names, reject_note)
+    save_each(store, "reject", names, |plan, record| {
+        let record = version_to_decide(plan.view, record)?;
+        let status = reject_note(plan, &record)?;
+        Ok(Saved::of(plan, &record, status))
+    })
 }
 
 /// Plans [`reject`] for one note, and returns its status.
@@ -208,6 +267,10 @@ pub fn reject_note(plan: &mut Plan, record: &Record) -> QueryResult<Status> {
         ))
         .with_hint(format!("`mam forget {}` stops a note from being recalled", note.id))
         .into());
+    }
+    if note.is_untrusted() {
+        decide_on_version(plan, record, false)?;
+        return Ok(Status::Rejected);
     }
     turn_down(plan, record)?;
     plan.touch(record)?;
@@ -228,7 +291,7 @@ pub fn pin(store: &Store, names: &[&str], pinned: bool) -> Result<Vec<Saved>> {
 /// known, there must be exactly one candidate.
 pub fn last_candidate(store: &Store) -> Result<String> {
     let session = store.caller.session.clone().filter(|session| is_conversation_id(session));
-    let candidates = store.read(|view| {
+    let candidates = store.without_repositories().read(|view| {
         let selection = Selection {
             statuses: vec![Status::Candidate],
             session: session.clone(),

@@ -197,6 +197,13 @@ fn label_keys(plan: &Plan, record: &Record, edit: &Edit) -> QueryResult<Vec<Assi
 fn placement_keys(plan: &Plan, record: &Record, edit: &Edit) -> Result<Vec<Assignment>> {
     let note = &record.note;
     let note_type = validate::note_type(edit.note_type.unwrap_or(note.note_type))?;
+    if note.repository.is_some() {
+        if edit.scope.is_some_and(|scope| scope != Scope::Project) || edit.scope_name.is_some() {
+            return Err(Error::invalid("a repository's note is always in that project's scope")
+                .with_hint("save a note of your own in the other scope"));
+        }
+        return Ok(Vec::from_iter(edit.note_type.map(|it| ("type", text_value(it.as_str())))));
+    }
     let mut keys = Vec::new();
     if edit.note_type.is_some() {
         keys.push(("type", text_value(note_type.as_str())));

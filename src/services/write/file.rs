@@ -20,6 +20,7 @@ pub const STILL_FOR: Duration = Duration::from_secs(30);
 /// Files each decided note that is no longer being typed in, as a change set of its own. A note
 /// that cannot be filed gets a notice, and does not stop the others.
 pub fn file_decided(store: &Store) -> Result<()> {
+    let store = &store.without_repositories();
     for waiting in store.read(|view| Ok(view.snapshot.unfiled()?))? {
         if !is_left_alone(store, &waiting) {
             continue;

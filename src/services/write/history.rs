@@ -17,7 +17,9 @@ use crate::{
     },
     services::recall::NoteName,
     storage::{
+        index::Record,
         store::{QueryError, QueryResult, Store, View},
+        team::Agreement,
         vault::{Change, History, HistoryEntry, Version},
     },
 };
@@ -95,7 +97,7 @@ pub(super) struct ParsedChange<'a> {
 /// Reads a stored version of a file as a note. Returns `None` if the file is no note.
 pub(super) fn parse_version(version: &Version) -> Option<Parsed> {
     let path = &version.path;
-    let is_note = path.folder().is_some() && path.stem() != path.name();
+    let is_note = path.is_memory() && path.stem() != path.name();
     if !is_note {
         return None;
     }
@@ -121,9 +123,17 @@ impl<'a> ParsedChange<'a> {
         self.latest().is_some_and(|note| note.id.as_str() == id || note.short_id() == id)
     }
 
+    fn is_of_agreement(&self) -> bool {
+        self.change.versions().any(|version| Agreement::is_file(&version.path))
+    }
+
     /// Returns whom the file was for, before and after. A file that is no note might belong to any
     /// scope, so its scope counts as unknown.
-    pub fn audiences(&self) -> Vec<Audience> {
+    pub fn audiences(&self, view: &View) -> Vec<Audience> {
+        let path = self.change.versions().next().map(|version| &version.path);
+        if let Some(project) = path.and_then(|path| view.audience_of_file(path)) {
+            return vec![project.clone()];
+        }
         let mut audiences = Vec::new();
         let versions = [(&self.change.before, &self.before), (&self.change.after, &self.after)];
         for (version, parsed) in versions {
@@ -143,7 +153,7 @@ impl<'a> ParsedChange<'a> {
             None => Vec::new(),
         };
         let caller = &view.store.caller;
-        Ok(self.audiences().iter().all(|audience| caller.sees(audience, Reach::Widest))
+        Ok(self.audiences(view).iter().all(|audience| caller.sees(audience, Reach::Widest))
             && today.iter().all(|record| view.sees(record)))
     }
 
@@ -174,8 +184,8 @@ fn shown_text(view: &View, version: Option<&Version>, parsed: Option<&Parsed>) -
         let label = if status == Status::Candidate { " (unconfirmed, not memory)" } else { "" };
         return format!("status: {status}{label}\n{}\n", parsed.sections.concat().trim());
     }
-    // Outside the vault there is only the settings file, which holds keys.
-    if Path::new(version.path.as_str()).is_absolute() {
+    // Any other file outside the vault is our own record, or the settings, which hold keys.
+    if Path::new(version.path.as_str()).is_absolute() && !version.path.is_memory() {
         return String::new();
     }
     let source = Source::decode(&version.bytes);
@@ -190,6 +200,8 @@ impl Operation {
         undone: bool,
         changes: &[ParsedChange],
     ) -> Self {
+        // The record of trust goes without saying beside the notes that it is about.
+        let shown = changes.iter().filter(|it| changes.len() == 1 || !it.is_of_agreement());
         Self {
             id: entry.id.clone(),
             time: entry.time.clone(),
@@ -197,7 +209,7 @@ impl Operation {
             by: entry.set.by.clone(),
             undoes: entry.set.undoes.clone(),
             undone,
-            changes: changes.iter().map(|change| change.describe(view)).collect(),
+            changes: shown.map(|change| change.describe(view)).collect(),
         }
     }
 }
@@ -278,7 +290,11 @@ fn read_past(
 /// does. A change of layout, or of the header alone, is no edit.
 fn outside_edit(view: &View, approved: &Parsed) -> QueryResult<Option<OutsideEdit>> {
     let today = view.snapshot.with_id(&approved.note.id)?;
-    let Some(record) = today.iter().find(|record| record.note.status == Status::Active) else {
+    // What the team does to a repository's note is in Git's history.
+    let is_ours = |it: &&Record| it.note.status == Status::Active && it.note.repository.is_none();
+    let Some(record) =
+        today.iter().find(is_ours).filter(|_| approved.note.note_path().folder().is_some())
+    else {
         return Ok(None);
     };
     if approved.note.status != Status::Active || record.note.revision == approved.note.revision {

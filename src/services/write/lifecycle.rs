@@ -57,12 +57,7 @@ pub fn activate(
     let mut links = note.supersedes.clone();
     for old in others.iter().filter(|old| !points_to(&note.supersedes, &old.note)) {
         if old.key == record.key || !old.note.audience().is_same(&note.audience()) {
-            return Err(Error::invalid(
-                "a note supersedes only other notes of its own scope and owner",
-            )
-            .with_hint("move one of them to the other's scope first")
-            .with_command_line_hint("move one of them first with `mam edit ID --scope SCOPE`")
-            .into());
+            return Err(other_scope_refusal().into());
         }
         links.push(link(plan, &old.note.note_path(), &old.note.id)?);
         replaced.push((old.clone(), Status::Superseded));
@@ -84,6 +79,12 @@ pub fn activate(
     }
     retire_replaced(plan, &plan.path(record), &note.id, replaced, time)?;
     Ok(Status::Active)
+}
+
+pub(super) fn other_scope_refusal() -> Error {
+    Error::invalid("a note supersedes only other notes of its own scope and owner")
+        .with_hint("move one of them to the other's scope first")
+        .with_command_line_hint("move one of them first with `mam edit ID --scope SCOPE`")
 }
 
 /// Writes down that a candidate is rejected, and moves it out of the queue.
@@ -155,13 +156,20 @@ pub fn retire_replaced(
 fn write_down_replacements(plan: &mut Plan, note: &StoredNote) -> QueryResult<()> {
     let mut replaced = plan.view.snapshot.replaced_by(note)?;
     replaced.retain(|(old, status)| old.note.status == *status && old.own_status != *status);
+    // A repository's file never names a note that only this vault has.
+    replaced.retain(|(old, _)| old.note.repository.is_none() || note.repository.is_some());
     retire_replaced(plan, &note.note_path(), &note.id, replaced, None)
 }
 
 /// Returns a link to the note with this id that is, or will be, at `path`.
 pub fn link(plan: &Plan, path: &NotePath, id: &str) -> QueryResult<String> {
+    // Obsidian cannot follow a link into a repository, and its files are renamed without links.
+    if path.in_team_folder().is_some() {
+        return Ok(id.to_owned());
+    }
     let namesakes = plan.view.snapshot.with_stem(path.stem())?;
-    let is_name_unique = namesakes.iter().all(|other| other.note.id.as_str() == id);
+    let mut in_vault = namesakes.iter().filter(|other| other.note.repository.is_none());
+    let is_name_unique = in_vault.all(|other| other.note.id.as_str() == id);
     Ok(link_to(path, id, is_name_unique))
 }
 

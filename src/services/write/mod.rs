@@ -5,6 +5,7 @@
 //! - `decide` and `forget` are the commands that change a status, and `lifecycle` writes it down.
 //! - `edit`, `recode` and `project` change notes in place; `revision` proposes a change instead.
 //! - `summary` and `receipt` save what a session did.
+//! - `share` brings notes into a repository, and `trust` decides which of its own count.
 //! - `history`, `undo` and `purge` work on the record of past changes.
 
 pub(super) mod decide;
@@ -28,9 +29,11 @@ mod receipt;
 mod recode;
 mod revision;
 mod saved;
+mod share;
 mod summary;
 mod transcript;
 pub(super) mod triggers;
+mod trust;
 mod undo;
 pub(crate) mod validate;
 pub(super) mod verdict;
@@ -50,6 +53,7 @@ pub use self::{
     revision::Revision,
     saved::Saved,
     summary::Summary,
+    trust::{OfferedNote, TrustOffer},
     verdict::{Related, Verdict},
 };
 pub(crate) use self::{
@@ -71,8 +75,10 @@ pub(crate) use self::{
     receipt::{Receipt, recover_receipts, save_receipt},
     recode::recode,
     revision::propose_change,
+    share::{can_be_shared, corrected_in_repository, share, share_note, to_share},
     summary::save_summary,
     triggers::edited_keys as edited_trigger_keys,
+    trust::{revoke_trust, trust, trust_offer, version_to_decide},
     undo::{FOLLOW, to_undo, undo},
     verdict::with_paraphrases,
 };

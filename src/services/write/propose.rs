@@ -8,6 +8,7 @@ use super::{
     inherit::{guard_losses, inherited_keys},
     lifecycle::{CONFIRMED_SOURCE, links_to, retire_replaced},
     new_note::{NewNote, candidate_keys},
+    share::{corrected_in_repository, revise_in_repository},
     triggers::{check_whole, checked_triggers, doubts},
     validate, verdict,
 };
@@ -141,17 +142,24 @@ fn plan_note(
         return Ok(existing);
     }
 
-    plan.add(change);
     for doubt in doubts(caller, &draft.paths, &draft.commands) {
         plan.notice(doubt);
     }
     for loss in guard_losses(&note.triggers, &replaced) {
         plan.notice(loss);
     }
-    if status == Status::Active {
-        let replaced = plan.view.snapshot.replaced_by(note)?;
-        retire_replaced(plan, &note.note_path(), &saved.id, replaced, Some(time))?;
+    let mut retired =
+        if status == Status::Active { plan.view.snapshot.replaced_by(note)? } else { Vec::new() };
+    if let Some(target) = corrected_in_repository(&retired).cloned()
+        && let Some(new) = &change.after
+    {
+        let saved = revise_in_repository(plan, &target, note, &new.bytes)?;
+        retired.retain(|(old, _)| old.key != target.key);
+        retire_replaced(plan, &target.note.note_path(), &saved.id, retired, Some(time))?;
+        return Ok(saved);
     }
+    plan.add(change);
+    retire_replaced(plan, &note.note_path(), &saved.id, retired, Some(time))?;
     Ok(saved.judged_against(plan.view, &alike))
 }
 

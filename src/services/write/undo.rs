@@ -8,7 +8,7 @@ use super::{
 };
 use crate::{
     base::error::{Error, ErrorKind, Result},
-    domain::{note::id_ending, scope::Caller},
+    domain::note::id_ending,
     storage::{
         store::{QueryResult, Store, View},
         vault::{Change, History, HistoryEntry, Vault, Version},
@@ -108,7 +108,7 @@ fn choose_entry(view: &View, name: Option<&str>) -> QueryResult<(HistoryEntry, O
         if !sees_all(view, &changes)? {
             continue;
         }
-        check_undoable(caller, &entry, undone, &changes)?;
+        check_undoable(view, &entry, undone, &changes)?;
         let operation = Operation::of(view, &entry, false, &changes);
         return Ok((entry, operation));
     }
@@ -137,7 +137,7 @@ fn sees_all(view: &View, changes: &[ParsedChange]) -> QueryResult<bool> {
 /// Refuses an operation that kept no files, is undone already, or changed notes that the caller may
 /// not change.
 fn check_undoable(
-    caller: &Caller,
+    view: &View,
     entry: &HistoryEntry,
     undone: bool,
     changes: &[ParsedChange],
@@ -151,8 +151,8 @@ fn check_undoable(
         return Err(Error::invalid(format!("the {action} {id} is undone already"))
             .with_hint("to make it again, undo that undo; `mam history` shows its id"));
     }
-    let mut audiences = changes.iter().flat_map(ParsedChange::audiences);
-    if !audiences.all(|audience| caller.may_change(&audience)) {
+    let mut audiences = changes.iter().flat_map(|change| change.audiences(view));
+    if !audiences.all(|audience| view.store.caller.may_change(&audience)) {
         return Err(Error::new(
             ErrorKind::Forbidden,
             "a named agent can undo only changes to its own notes",

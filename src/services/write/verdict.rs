@@ -131,6 +131,7 @@ pub fn alike(view: &View, note: &StoredNote, body: &str) -> QueryResult<Vec<Alik
         let record = view.snapshot.record(key)?;
         if record.note.path == note.path
             || !view.sees(&record)
+            || record.note.is_untrusted()
             || record.note.retires != note.retires
             || are_rules_of_one_file(&record.note, note)
         {

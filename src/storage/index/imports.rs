@@ -60,7 +60,8 @@ impl Snapshot {
     /// Returns the notes of these audiences that have a rule in a file, whatever their status.
     pub fn rule_notes(&self, audiences: &[i64]) -> Outcome<Vec<RuleNote>> {
         let sql = format!(
-            "SELECT note, imports.audience, status, file, rule, edited, replaces, checkout
+            "SELECT note, imports.audience, iif(status = 'shared', own_status, status), file, rule,
+                 edited, replaces, imports.checkout
              FROM imports INDEXED BY imports_of_rules CROSS JOIN notes ON key = note
              WHERE rule IS NOT NULL AND file IS NOT NULL AND imports.audience IN ({})",
             numbers(audiences)

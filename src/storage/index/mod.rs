@@ -8,6 +8,7 @@
 #[cfg(target_os = "linux")]
 mod barrier;
 mod brief;
+mod checkouts;
 mod contents;
 mod frequencies;
 mod imports;
@@ -77,6 +78,7 @@ pub type SqlError = rusqlite::Error;
 pub type Outcome<T> = std::result::Result<T, SqlError>;
 
 /// The SQLite file that caches one vault. It is opened anew for each question.
+#[derive(Clone)]
 pub struct Index {
     pub path: PathBuf,
     lock_path: PathBuf,
@@ -123,15 +125,24 @@ impl Index {
         progress: OnProgress,
         question: impl Fn(&Snapshot) -> Outcome<T>,
     ) -> Result<T> {
-        let ask = |connection: Connection| question(&Snapshot::new(connection));
         if let Some(connection) = self.open_if_vouched_for()
-            && let Ok(answer) = ask(connection)
+            && let Ok(answer) = question(&Snapshot::new(connection))
         {
             return Ok(answer);
         }
-        let listing = vault.walk();
+        self.read_listed(&vault.walk(), progress, question)
+    }
+
+    /// Does the same for an index that is to hold just the files of this listing.
+    fn read_listed<T>(
+        &self,
+        listing: &[Directory],
+        progress: OnProgress,
+        question: impl Fn(&Snapshot) -> Outcome<T>,
+    ) -> Result<T> {
+        let ask = |connection: Connection| question(&Snapshot::new(connection));
         let mut is_damaged = false;
-        match self.open_if_current(&listing).and_then(|current| current.map(ask).transpose()) {
+        match self.open_if_current(listing).and_then(|current| current.map(ask).transpose()) {
             Ok(Some(answer)) => return Ok(answer),
             Ok(None) => {}
             Err(failure) => is_damaged = shows_damage(&failure),
@@ -142,7 +153,7 @@ impl Index {
                 break;
             }
             let Some(lock) = self.lock() else { break };
-            let updated = self.update(&listing, progress, start_over);
+            let updated = self.update(listing, progress, start_over);
             drop(lock);
             match updated.and_then(ask) {
                 Ok(answer) => return Ok(answer),
@@ -153,7 +164,7 @@ impl Index {
         let ask_in_memory = |copy: Outcome<Connection>| {
             let mut connection = copy?;
             schema::ensure(&mut connection)?;
-            refresh::refresh(&mut connection, &listing, progress)?;
+            refresh::refresh(&mut connection, listing, progress)?;
             ask(connection)
         };
         ask_in_memory(self.copy_to_memory())
@@ -284,8 +295,9 @@ impl Index {
         Ok(connection)
     }
 
-    /// Deletes the index, wherever it is kept, and those of earlier formats.
+    /// Deletes the index, wherever it is kept, with those of checkouts and of earlier formats.
     pub fn delete(&self) {
+        let _ = fs::remove_dir_all(self.checkouts_folder());
         let name = self.path.file_stem().unwrap_or_default().to_string_lossy();
         let stem = name.trim_end_matches(|c: char| c.is_ascii_digit());
         for version in 1..=schema::VERSION {

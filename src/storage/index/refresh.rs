@@ -19,9 +19,8 @@ use super::{
     rows::{PreparedNote, Rows},
 };
 use crate::{
-    base::fs::read_file,
     domain::note::{self, ContentHash, NotePath, Problem},
-    storage::vault::{Directory, ListedFile, Obstacle},
+    storage::vault::{Directory, ListedFile, Unread},
 };
 
 /// The most files in one transaction, and the most time, so that even a hook gets some of it done.
@@ -32,16 +31,24 @@ const CHUNK: usize = 50;
 
 /// Whether the index has just the folders of the listing, each with the same digest.
 pub fn is_current(connection: &Connection, listing: &[Directory]) -> Outcome<bool> {
-    let digests = digests(connection)?;
+    Ok(are_listed(&digests(connection, "folders")?, listing))
+}
+
+/// Does the same for the folders of repositories alone.
+pub fn are_repositories_current(connection: &Connection, listing: &[Directory]) -> Outcome<bool> {
+    Ok(are_listed(&digests(connection, "folders WHERE in_repository")?, listing))
+}
+
+fn are_listed(digests: &FxHashMap<String, Option<i64>>, listing: &[Directory]) -> bool {
     let matches =
         |directory: &Directory| digests.get(&directory.label) == Some(&Some(directory.digest()));
-    Ok(digests.len() == listing.len() && listing.iter().all(matches))
+    digests.len() == listing.len() && listing.iter().all(matches)
 }
 
 /// Returns the stored digest of each folder, which is `None` until the folder is wholly indexed.
-fn digests(connection: &Connection) -> Outcome<FxHashMap<String, Option<i64>>> {
+fn digests(connection: &Connection, folders: &str) -> Outcome<FxHashMap<String, Option<i64>>> {
     connection
-        .prepare("SELECT path, digest FROM folders")?
+        .prepare(&format!("SELECT path, digest FROM {folders}"))?
         .query_map([], |row| Ok((row.get(0)?, row.get(1)?)))?
         .collect()
 }
@@ -74,7 +81,7 @@ pub fn refresh(
     listing: &[Directory],
     progress: OnProgress,
 ) -> Outcome<()> {
-    let mut vanished = digests(connection)?;
+    let mut vanished = digests(connection, "folders")?;
     let mut stale = Vec::new();
     for directory in listing {
         if vanished.remove(&directory.label) != Some(Some(directory.digest())) {
@@ -117,8 +124,10 @@ pub fn refresh_files(connection: &Connection, changes: &[(Directory, Vec<String>
     let mut stored =
         connection.prepare("SELECT content FROM files WHERE folder = ? AND name = ?")?;
     for (directory, gone) in changes {
-        connection
-            .execute("INSERT OR REPLACE INTO folders VALUES (?, NULL)", [&directory.label])?;
+        connection.execute(
+            "INSERT OR REPLACE INTO folders VALUES (?, NULL, FALSE)",
+            [&directory.label],
+        )?;
         for name in gone {
             rows.remove(&directory.label, name)?;
         }
@@ -194,8 +203,8 @@ fn find_changes<'a>(
 ) -> Outcome<Vec<FileToRead<'a>>> {
     let connection = rows.connection;
     connection
-        .prepare_cached("INSERT OR REPLACE INTO folders VALUES (?, NULL)")?
-        .execute([label])?;
+        .prepare_cached("INSERT OR REPLACE INTO folders VALUES (?, NULL, ?)")?
+        .execute(params![label, directory.is_none_or(|it| it.repository.is_some())])?;
     // A stamp covers the file's name, so only rows with an unknown stamp need a closer look.
     let files = directory.map_or(&[][..], |directory| &directory.files);
     let mut unknown: FxHashSet<i64> = files.iter().map(|file| file.stamp).collect();
@@ -288,55 +297,29 @@ fn read_all<'a>(
 /// Reads and parses one file, without touching the database.
 fn read(job: &FileToRead) -> ReadResult {
     let skipped = |problem: Problem| ReadResult::Skipped { problem, is_temporary: false };
-    if let Some(obstacle) = job.file.obstacle {
-        return skipped(explain(obstacle));
-    }
-    let bytes = match read_file(&job.directory.path.join(&job.file.name)) {
+    let bytes = match job.directory.read(job.file) {
         Ok(bytes) => bytes,
-        Err(cause) if cause.kind() == io::ErrorKind::NotFound => return ReadResult::Gone,
-        Err(cause) if cause.kind() == io::ErrorKind::FileTooLarge => {
-            return skipped(Problem::error(
-                format!("the file is skipped: {cause}"),
-                "split it, or move it out of the memory folders",
-            ));
-        }
-        Err(cause) => {
-            let problem = Problem::error(
-                format!("the file is unavailable: {cause}"),
-                "check its permissions, and that it is downloaded",
-            );
-            return ReadResult::Skipped { problem, is_temporary: true };
+        Err(Unread { cause: Some(io::ErrorKind::NotFound), .. }) => return ReadResult::Gone,
+        Err(Unread { problem, cause }) => {
+            let is_temporary = cause.is_some_and(|cause| cause != io::ErrorKind::FileTooLarge);
+            return ReadResult::Skipped { problem, is_temporary };
         }
     };
-    let content = format!("{}{:x}", ContentHash::of(&bytes), job.file.modified.0);
+    let path = NotePath::join(&job.directory.label, &job.file.label());
+    let mut content = format!("{}{:x}", ContentHash::of(&bytes), job.file.modified.0);
+    if let Some(repository) = &job.directory.repository {
+        content += &format!("{:?}", (repository.standing(&path, &bytes), &repository.audience));
+    }
     if job.content.as_ref() == Some(&content) {
         return ReadResult::Same;
     }
-    let path = NotePath::join(&job.directory.label, &job.file.label());
-    match note::parse(&path, &bytes, job.file.modified) {
+    let parsed = match &job.directory.repository {
+        Some(repository) => repository.parse(&path, &bytes, job.file.modified),
+        None if path.folder().is_some() => note::parse(&path, &bytes, job.file.modified),
+        None => note::parse_reference(&path, &bytes, job.file.modified),
+    };
+    match parsed {
         Ok(parsed) => ReadResult::Note(content, Box::new(PreparedNote::new(parsed))),
         Err(problem) => skipped(problem),
-    }
-}
-
-/// Describes why a listed file is not opened, and what to do about it.
-fn explain(obstacle: Obstacle) -> Problem {
-    match obstacle {
-        Obstacle::Link => Problem::error(
-            "this is a symbolic link, and links are not followed",
-            "move the notes here, or list their folder under `include`",
-        ),
-        Obstacle::Special => Problem::error(
-            "this is not a regular file, so it is skipped",
-            "move it out of the memory folders",
-        ),
-        Obstacle::Evicted => Problem::error(
-            "the note is unavailable: iCloud has not downloaded it",
-            "in Finder, choose Keep Downloaded for the vault",
-        ),
-        Obstacle::Inaccessible => Problem::error(
-            "this is unavailable: it cannot be looked at",
-            "check its permissions and those of its folder",
-        ),
     }
 }

@@ -7,7 +7,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use super::{
     Outcome,
     rows::json,
-    snapshot::{Record, Snapshot, linked, records},
+    snapshot::{Record, Snapshot, linked, linked_in_repositories, records},
 };
 use crate::{
     base::text::name_key,
@@ -19,6 +19,7 @@ pub fn update(connection: &Connection) -> Outcome<()> {
     connection.execute_batch(
         "UPDATE notes SET status = own_status WHERE status <> own_status;
          UPDATE notes SET replaced = NULL WHERE replaced IS NOT NULL;
+         UPDATE notes SET id = own_id, own_id = NULL WHERE own_id IS NOT NULL;
          DELETE FROM relation_problems",
     )?;
     let relations = Relations(connection);
@@ -51,7 +52,8 @@ impl Relations<'_> {
         let repeated = "id IN (SELECT id FROM repeats) AND status <> 'conflict' ORDER BY id, path";
         let records = records(self.0, repeated, [])?;
         for group in records.chunk_by(|a, b| a.note.id.eq_ignore_ascii_case(&b.note.id)) {
-            let distinct = self.mark_conflict_copies(group)?;
+            let group = self.separate_repositories(group)?;
+            let distinct = self.mark_conflict_copies(&group)?;
             if distinct.len() < 2 {
                 continue;
             }
@@ -65,6 +67,36 @@ impl Relations<'_> {
             }
         }
         Ok(())
+    }
+
+    /// Settles an id that notes of the vault and of a repository share, and returns the notes that
+    /// still do. A trusted note stands in for the vault's copy that it was shared from. Any other
+    /// takes a new id, so that it can hide neither a note of the vault nor a trusted one.
+    fn separate_repositories(&self, group: &[Record]) -> Outcome<Vec<Record>> {
+        let (mut theirs, mut own): (Vec<&Record>, Vec<&Record>) =
+            group.iter().partition(|record| record.note.repository.is_some());
+        let is_rival = |record: &Record, other: &Record| match other.note.repository {
+            Some(_) => record.note.is_untrusted() && !other.note.is_untrusted(),
+            None => {
+                let is_pair =
+                    other.note.is_shared && other.note.audience().is_same(&record.note.audience());
+                !is_pair || record.note.is_untrusted() || !record.note.status.is_writable()
+            }
+        };
+        let must_yield = |record: &mut &Record| group.iter().any(|other| is_rival(record, other));
+        for record in theirs.extract_if(.., must_yield) {
+            self.0
+                .prepare_cached("UPDATE notes SET own_id = id, id = ? WHERE key = ?")?
+                .execute(params![record.note.note_path().derived_id(), record.key])?;
+        }
+        if !theirs.is_empty() {
+            for copy in own.drain(..) {
+                self.0
+                    .prepare_cached("UPDATE notes SET status = ?, replaced = 0 WHERE key = ?")?
+                    .execute(params![Status::Shared.as_str(), copy.key])?;
+            }
+        }
+        Ok(own.into_iter().chain(theirs).cloned().collect())
     }
 
     /// Marks each note whose file is named as a copy of another in `group`, and returns the rest.
@@ -193,7 +225,13 @@ fn replacements<'a>(
         [(&note.supersedes, Status::Superseded), (&note.retires, Status::Deprecated)]
     {
         for link in links {
-            let mut targets = linked(connection, link)?;
+            let mut targets = match note.checkout() {
+                None => linked(connection, link)?,
+                Some(_) => linked_in_repositories(connection, link)?,
+            };
+            // A repository's note retires only those of its own checkout.
+            targets
+                .retain(|it| note.checkout().is_none_or(|root| it.note.checkout() == Some(root)));
             targets.retain(|target| {
                 target.note.status.is_writable() && target.note.audience().is_same(&note.audience())
             });

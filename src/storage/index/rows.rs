@@ -127,7 +127,7 @@ impl<'a> Rows<'a> {
         }
         self.run(
             "UPDATE totals SET next_key = ?, notes = ?, sections = ?, length = ?, skipped = ?, \
-             generation = random()",
+             generation = random(), vault_stamp = NULL, vault_generation = NULL",
             params![self.next_key, self.notes, self.sections, self.length, self.skipped],
         )
     }
@@ -212,6 +212,7 @@ impl<'a> Rows<'a> {
         };
         let is_reviewable = note.review_after.is_some()
             || !note.unconfirmed_guard.is_off()
+            || note.is_shared
             || !note.cites.is_empty();
         let source_place = note.place_in_source().map(|(file, order)| format!("{file} {order:06}"));
         // Confirming a file's rules one by one must not turn their order round.
@@ -219,7 +220,7 @@ impl<'a> Rows<'a> {
         self.run(
             "INSERT INTO notes VALUES (?1, ?2, ?3, ?4, ?5, ?6, ?7, ?7, ?8, ?9, ?10, ?11, ?12, \
              ?13, ?14, ?15, ?16, ?17, ?18, ?19, ?20, ?21, ?22, ?23, ?24, ?25, ?26, ?27, NULL, \
-             ?28, ?29, ?30, ?31, ?32)",
+             ?28, ?29, ?30, ?31, ?32, ?33, NULL)",
             params![
                 key,
                 prepared.sections.len() as i64,
@@ -253,6 +254,7 @@ impl<'a> Rows<'a> {
                 brief_time.0,
                 source_place,
                 prepared.contents,
+                note.checkout(),
             ],
         )
     }

@@ -6,11 +6,11 @@ use super::{Outcome, SqlError};
 
 /// The version of the index's format. Raise it whenever the tables change, or what the parser or
 /// the tokenizer makes of a note.
-pub const VERSION: i32 = 3;
+pub const VERSION: i32 = 4;
 
 const TABLES: &str = "
 -- A digest is NULL until every file in the folder is indexed and settled.
-CREATE TABLE folders (path TEXT PRIMARY KEY, digest INTEGER) WITHOUT ROWID;
+CREATE TABLE folders (path TEXT PRIMARY KEY, digest INTEGER, in_repository INTEGER) WITHOUT ROWID;
 
 -- Every listed file. A stamp is NULL while the file must be read again.
 CREATE TABLE files (
@@ -40,11 +40,13 @@ CREATE TABLE notes (
     ended INTEGER NOT NULL,
     procedure INTEGER NOT NULL, links TEXT, cites TEXT,
     replaced INTEGER,               -- when the note that overrules it began
-    reviewable INTEGER NOT NULL,    -- it has `review_after`, an unconfirmed guard or citations
+    reviewable INTEGER NOT NULL,    -- it is shared, or has `review_after`, an unconfirmed guard or citations
     invalid_text INTEGER NOT NULL,  -- some of its bytes are not text
     brief_time INTEGER NOT NULL,    -- `updated`, or for an imported note the time of its source
     source_place TEXT,              -- its source and its position there, which sort as text
-    contents BLOB NOT NULL          -- a hash of each section, under which its vectors are kept
+    contents BLOB NOT NULL,         -- a hash of each section, under which its vectors are kept
+    checkout TEXT,                  -- its root, for a repository's note
+    own_id TEXT                     -- what the file says, if the note has had to take another id
 );
 CREATE INDEX notes_by_id ON notes (id);
 CREATE INDEX notes_by_name ON notes (name);
@@ -55,6 +57,7 @@ CREATE INDEX notes_in_brief
 CREATE INDEX notes_that_summarise ON notes (updated) WHERE type = 'session';
 CREATE INDEX notes_that_replace ON notes (key) WHERE supersedes OR retires;
 CREATE INDEX notes_overruled ON notes (key) WHERE status <> own_status;
+CREATE INDEX notes_with_other_ids ON notes (key) WHERE own_id IS NOT NULL;
 CREATE INDEX notes_replaced ON notes (key) WHERE replaced IS NOT NULL;
 CREATE INDEX notes_unfiled ON notes (key) WHERE unfiled;
 CREATE INDEX notes_with_invalid_text ON notes (key) WHERE invalid_text;
@@ -105,9 +108,11 @@ CREATE TABLE relation_problems (note INTEGER NOT NULL, problem TEXT NOT NULL);
 -- drawn anew with every change, and is how the watcher names the index that it vouches for.
 CREATE TABLE totals (
     next_key INTEGER NOT NULL, notes INTEGER NOT NULL, sections INTEGER NOT NULL,
-    length INTEGER NOT NULL, skipped INTEGER NOT NULL, generation INTEGER NOT NULL
+    length INTEGER NOT NULL, skipped INTEGER NOT NULL, generation INTEGER NOT NULL,
+    -- In a checkout's index: the state of the vault's own index when this one was last current.
+    vault_stamp INTEGER, vault_generation INTEGER
 );
-INSERT INTO totals VALUES (1, 0, 0, 0, 0, random());
+INSERT INTO totals VALUES (1, 0, 0, 0, 0, random(), NULL, NULL);
 
 -- The terms are cut beforehand and joined by spaces; this tokenizer only splits them again.
 CREATE VIRTUAL TABLE words USING fts5 (

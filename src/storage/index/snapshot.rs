@@ -10,7 +10,8 @@ use crate::{
     base::{clock::Moment, text::name_key},
     domain::{
         note::{
-            NotePath, NoteType, Problem, Status, StoredNote, id_ending, is_generated, link_target,
+            NoteId, NotePath, NoteType, Problem, Status, StoredNote, id_ending, is_generated,
+            link_target,
         },
         scope::Audience,
     },
@@ -171,6 +172,16 @@ impl Snapshot {
         records(&self.connection, "id = ? ORDER BY path", [id])
     }
 
+    /// Returns the repositories' notes whose files have this id, and that have had to take another.
+    pub fn with_own_id(&self, id: &str) -> Outcome<Vec<Record>> {
+        records(&self.connection, "own_id IS NOT NULL AND own_id = ? ORDER BY path", [id])
+    }
+
+    /// Returns the repositories' notes, by path.
+    pub fn in_repositories(&self) -> Outcome<Vec<Record>> {
+        records(&self.connection, "checkout IS NOT NULL ORDER BY path", [])
+    }
+
     /// Returns the notes of any audience whose id ends in this text, in any letter case.
     pub fn with_id_ending(&self, ending: &str) -> Outcome<Vec<Record>> {
         let condition = "key IN (SELECT key FROM notes WHERE substr(id, -length(?1)) = ?1 COLLATE \
@@ -204,7 +215,7 @@ impl Snapshot {
         )
     }
 
-    /// Returns, by path, the selected notes that may be due for review: those that have
+    /// Returns, by path, the selected notes that may be due for review: those that are shared, or have
     /// `review_after`, an unconfirmed guard or citations.
     pub fn needing_review(&self, selection: &Selection) -> Outcome<Vec<Record>> {
         let (condition, values) = selection.condition();
@@ -306,20 +317,42 @@ pub(super) fn records(
     values: impl Params,
 ) -> Outcome<Vec<Record>> {
     let sql = format!(
-        "SELECT key, sections, own_status, status, note FROM notes CROSS JOIN details USING (key) \
-         WHERE {condition}"
+        "SELECT key, sections, own_status, status, note, id FROM notes CROSS JOIN details \
+         USING (key) WHERE {condition}"
     );
     let read = |row: &rusqlite::Row| {
         let status = |column| row.get_ref(column)?.as_str()?.parse::<Status>().map_err(unreadable);
-        let note = StoredNote { status: status(3)?, ..from_json(row.get_ref(4)?.as_str()?)? };
+        let id = NoteId::new(row.get_ref(5)?.as_str()?);
+        let note = StoredNote { id, status: status(3)?, ..from_json(row.get_ref(4)?.as_str()?)? };
         Ok(Record { key: row.get(0)?, sections: row.get(1)?, own_status: status(2)?, note })
     };
     connection.prepare_cached(&sql)?.query_map(values, read)?.collect()
 }
 
-/// Returns the notes with this id, or else those with this name or at this path. As in Obsidian, a
-/// link's path may start above the vault's root or below it, and an exact one wins.
+/// Returns the notes that an id, a path or a link names. The vault's come before a repository's, so
+/// that no repository can take over a name.
 pub(super) fn linked(connection: &Connection, link: &str) -> Outcome<Vec<Record>> {
+    let found = linked_among(connection, link, "checkout IS NULL")?;
+    match &found[..] {
+        [] => linked_in_repositories(connection, link),
+        [copy] if copy.note.status == Status::Shared && copy.note.path != link => {
+            linked_in_repositories(connection, &copy.note.id)
+        }
+        _ => Ok(found),
+    }
+}
+
+pub(super) fn linked_in_repositories(connection: &Connection, link: &str) -> Outcome<Vec<Record>> {
+    linked_among(connection, link, "checkout IS NOT NULL")
+}
+
+/// Returns, of the notes that meet an SQL condition, those with this id, or else those with this name
+/// or at this path. As in Obsidian, a link's path may start above the vault's root or below it, and an
+/// exact one wins.
+fn linked_among(connection: &Connection, link: &str, among: &str) -> Outcome<Vec<Record>> {
+    let records = |connection, condition: &str, value: [&str; 1]| {
+        records(connection, &format!("{among} AND {condition}"), value)
+    };
     let target = link_target(link);
     let is_link = link.starts_with('[');
     let by_id =
@@ -331,7 +364,11 @@ pub(super) fn linked(connection: &Connection, link: &str) -> Outcome<Vec<Record>
         "/{}",
         name_key(if is_link { target.trim_start_matches(['.', '/']) } else { &target })
     );
-    let mut found = records(connection, "name = ? ORDER BY path", [wanted.rsplit('/').next()])?;
+    let mut found = records(
+        connection,
+        "name = ? ORDER BY path",
+        [wanted.rsplit('/').next().unwrap_or_default()],
+    )?;
     let place = |record: &Record| link_target(&record.note.path);
     if target.contains('/') {
         let is_exact = found.iter().any(|record| place(record) == target);
@@ -347,7 +384,7 @@ pub(super) fn linked(connection: &Connection, link: &str) -> Outcome<Vec<Record>
         let types = "'preferences' || ?1, 'project' || ?1, 'decision' || ?1, 'learning' || ?1, \
                      'session' || ?1";
         let rest = format!("-{}-{}", &stem[..10], id_ending(stem));
-        return records(connection, &format!("id IN ({types}) ORDER BY path"), [rest]);
+        return records(connection, &format!("id IN ({types}) ORDER BY path"), [&rest]);
     }
     Ok(found)
 }

@@ -11,6 +11,7 @@ use crate::domain::{
 
 /// Where a selected note is, and how much it matters.
 pub struct Located {
+    pub id: String,
     pub path: String,
     pub importance: f64,
 }
@@ -91,12 +92,14 @@ impl Snapshot {
         self.connection.prepare_cached(&sql)?.query_map([path], |row| row.get(0))?.collect()
     }
 
-    /// Returns the path and importance of the note with this key, if it is among the selected ones.
+    /// Returns the id, path and importance of the note with this key, if it is among the selected ones.
     pub fn locate(&self, selection: &Selection, key: i64) -> Outcome<Option<Located>> {
         let (condition, mut values) = selection.condition();
         values.push(key.into());
-        let sql = format!("SELECT path, importance FROM notes WHERE {condition} AND key = ?");
-        let read = |row: &rusqlite::Row| Ok(Located { path: row.get(0)?, importance: row.get(1)? });
+        let sql = format!("SELECT id, path, importance FROM notes WHERE {condition} AND key = ?");
+        let read = |row: &rusqlite::Row| {
+            Ok(Located { id: row.get(0)?, path: row.get(1)?, importance: row.get(2)? })
+        };
         self.connection.prepare_cached(&sql)?.query_row(params_from_iter(values), read).optional()
     }
 }

@@ -5,17 +5,20 @@ mod from_source;
 mod lifts;
 mod plan;
 mod present;
+mod repositories;
 mod view;
 mod worktree;
 
 use std::{
     collections::BTreeSet,
-    sync::Mutex,
+    sync::{Arc, Mutex},
     time::{Duration, Instant},
 };
 
 use self::followed::SourceCache;
-pub(crate) use self::{followed::Unproposed, plan::Plan, view::View, worktree::Worktree};
+pub(crate) use self::{
+    followed::Unproposed, plan::Plan, repositories::Repositories, view::View, worktree::Worktree,
+};
 use crate::{
     base::{
         clock::{Clock, Moment},
@@ -29,7 +32,8 @@ use crate::{
     },
     storage::{
         index::{Index, IndexState, Outcome, Snapshot, SqlError},
-        vault::{Change, ChangeSet, Directory, History, Vault, Version, Writer},
+        team::{TEAMS, TeamFolder},
+        vault::{Change, ChangeSet, Directory, History, Vault, Version, Writer, look_at},
     },
 };
 
@@ -74,9 +78,10 @@ pub enum Event<'a> {
 }
 
 /// A callback that is given each [`Event`].
-pub(crate) type Observer = Box<dyn Fn(Event<'_>) + Send + Sync>;
+pub(crate) type Observer = Arc<dyn Fn(Event<'_>) + Send + Sync>;
 
 /// A vault and its index, as one caller uses them.
+#[derive(Clone)]
 pub(crate) struct Store {
     pub settings: Settings,
     pub caller: Caller,
@@ -89,7 +94,9 @@ pub(crate) struct Store {
     /// In a hook, the time after which it waits for no model and no provider.
     pub deadline: Option<Instant>,
     /// The id of the latest change set that was made through this store.
-    pub latest_operation: Mutex<Option<String>>,
+    pub latest_operation: Arc<Mutex<Option<String>>>,
+    /// Whose `.mam` folders are read together with the vault.
+    pub repositories: Repositories,
     lock_timeout: Duration,
 }
 
@@ -125,10 +132,11 @@ impl Store {
             clock,
             vault,
             index,
-            observer: Box::new(|_| {}),
+            observer: Arc::new(|_| {}),
             has_consent: false,
             deadline: None,
-            latest_operation: Mutex::default(),
+            latest_operation: Arc::default(),
+            repositories: Repositories::OfCaller,
             lock_timeout: Duration::from_secs(30),
         }
     }
@@ -138,6 +146,7 @@ impl Store {
         self.deadline = Some(Instant::now() + Duration::from_millis(450));
         self.lock_timeout = Duration::from_millis(50);
         self.index.timeout = Duration::from_millis(120);
+        self.vault.may_change_checkouts = false;
     }
 
     /// Whether this store serves a hook, which must answer in time and so waits for nothing slow.
@@ -145,11 +154,13 @@ impl Store {
         self.deadline.is_some()
     }
 
-    /// Deletes the index, history, hook state and model of every vault. Whatever else `state_dir`
+    /// Deletes the index, history, hook state, trust and model of every vault. Whatever else `state_dir`
     /// holds stays, as it could be a vault.
     pub fn purge_state(&self) -> Result<()> {
         self.index.delete();
-        for path in ["vaults", "hooks", "model"].map(|name| self.settings.state_dir.join(name)) {
+        for path in
+            ["vaults", "hooks", "model", TEAMS].map(|name| self.settings.state_dir.join(name))
+        {
             if path.exists() && !resolve(&self.vault.root).starts_with(resolve(&path)) {
                 std::fs::remove_dir_all(&path).or_cannot("remove", &path)?;
             }
@@ -161,11 +172,14 @@ impl Store {
     pub fn read<T>(&self, question: impl Fn(&View) -> QueryResult<T>) -> Result<T> {
         self.caller.require_own_scopes()?;
         self.vault.check()?;
-        self.index.read(
-            &self.vault,
-            &|done, total| self.report_indexing(done, total),
-            |snapshot| self.ask(snapshot, &question),
-        )?
+        let teams = self.trusted_folders();
+        let progress = |done, total| self.report_indexing(done, total);
+        let ask = |snapshot: &Snapshot| self.ask(snapshot, &teams, &question);
+        if teams.is_empty() {
+            self.index.read(&self.vault, &progress, ask)?
+        } else {
+            self.index.with(&teams).read(&self.vault, &progress, ask)?
+        }
     }
 
     /// Answers from the index as the last call left it, which takes no longer in a large vault.
@@ -175,7 +189,14 @@ impl Store {
         question: impl Fn(&View) -> QueryResult<T>,
     ) -> Result<T> {
         self.caller.require_own_scopes()?;
-        match self.index.read_as_last_refreshed(|snapshot| self.ask(snapshot, &question))? {
+        let teams = self.trusted_folders();
+        let ask = |snapshot: &Snapshot| self.ask(snapshot, &teams, &question);
+        let answer = if teams.is_empty() {
+            self.index.read_as_last_refreshed(ask)?
+        } else {
+            self.index.with(&teams).read_as_last_refreshed(ask)?
+        };
+        match answer {
             Some(answer) => answer,
             None => self.read(question),
         }
@@ -185,11 +206,13 @@ impl Store {
     fn ask<T>(
         &self,
         snapshot: &Snapshot,
+        teams: &[TeamFolder],
         question: impl Fn(&View) -> QueryResult<T>,
     ) -> Outcome<Result<T>> {
         let root = if self.caller.is_visiting { None } else { self.caller.project.root.clone() };
         let worktree = Worktree::new(root);
-        match question(&View { store: self, snapshot, worktree, sources: SourceCache::default() }) {
+        let sources = SourceCache::default();
+        match question(&View { store: self, snapshot, worktree, teams, sources }) {
             Ok(answer) => Ok(Ok(answer)),
             Err(QueryError::Refused(error)) => Ok(Err(error)),
             Err(QueryError::Index(failure)) => Err(failure),
@@ -207,7 +230,7 @@ impl Store {
         let writer = self.lock_for_write()?;
         let (answer, (set, notices)) = self.read(|view| {
             let mut plan = Plan::new(view, action);
-            Ok((planner(&mut plan)?, plan.finish()))
+            Ok((planner(&mut plan)?, plan.finish()?))
         })?;
         if self.caller.rights < Rights::All && !set.changes.iter().all(adds_a_candidate) {
             self.caller.require(Rights::All)?;
@@ -225,6 +248,9 @@ impl Store {
         for line in &notices {
             self.notice(line);
         }
+        if set.changes_a_checkout() {
+            self.notice("the repository's .mam folder has changed; commit that to share it");
+        }
         self.index_changed_notes(&set);
         Ok(answer)
     }
@@ -238,7 +264,11 @@ impl Store {
                 files.insert((folder, path.directory().to_owned(), path.name().into()));
             }
         }
-        self.index.follow(&self.vault.look_at(&files));
+        self.index.follow(&look_at(&files));
+        let teams = self.trusted_folders();
+        if !teams.is_empty() && !set.changes.is_empty() {
+            self.index.with(&teams).mark_outdated();
+        }
     }
 
     /// Takes the vault's lock, which keeps other writers out for as long as the result lives. Any

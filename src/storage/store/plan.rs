@@ -1,6 +1,8 @@
 //! Builds a change set from notes that were looked up in the index.
 
-use super::{QueryResult, View};
+use std::collections::BTreeMap;
+
+use super::{QueryResult, View, repositories::check_not_kept_guard};
 use crate::{
     base::{
         clock::Moment,
@@ -11,6 +13,7 @@ use crate::{
     domain::note::{self, ContentHash, NotePath, NoteType, Status, id_ending, slug},
     storage::{
         index::Record,
+        team::PlannedAgreement,
         vault::{Change, ChangeSet, Version, changed},
     },
 };
@@ -20,6 +23,8 @@ pub struct Plan<'a> {
     pub view: &'a View<'a>,
     set: ChangeSet,
     notices: Vec<String>,
+    /// The agreements with repositories that it changes, by their files.
+    pub(super) agreements: BTreeMap<NotePath, PlannedAgreement>,
 }
 
 impl<'a> Plan<'a> {
@@ -32,13 +37,20 @@ impl<'a> Plan<'a> {
                 ..ChangeSet::default()
             },
             notices: Vec::new(),
+            agreements: BTreeMap::new(),
         }
     }
 
     /// Returns the change set, without the changes that alter nothing, and the notices to show.
-    pub(super) fn finish(mut self) -> (ChangeSet, Vec<String>) {
-        self.set.changes.retain(|change| change.before != change.after);
-        (self.set, self.notices)
+    pub(super) fn finish(mut self) -> Result<(ChangeSet, Vec<String>)> {
+        let mut set = std::mem::take(&mut self.set);
+        set.changes.retain(|change| change.before != change.after);
+        // An undo puts the agreement back as it does any other file.
+        if set.undoes.is_none() {
+            let decisions = self.agreement_changes(&set.changes)?;
+            set.changes.extend(decisions.into_iter().filter(|it| it.before != it.after));
+        }
+        Ok((set, self.notices))
     }
 
     pub fn now(&self) -> Moment {
@@ -92,6 +104,7 @@ impl<'a> Plan<'a> {
 
     /// Plans to replace the note's file with these bytes.
     pub fn set_bytes(&mut self, record: &Record, bytes: Vec<u8>) -> Result<()> {
+        check_not_kept_guard(&record.note)?;
         if let Some(version) = self.planned_version_mut(record) {
             version.bytes = bytes;
         } else {

@@ -9,10 +9,13 @@ use crate::{
         text::{first_chars, one_line},
     },
     domain::{
-        note::{Citation, Status, StoredNote},
+        note::{Citation, NotePath, Status, StoredNote},
         scope::{Audience, Reach, Scope},
     },
-    storage::index::{Record, Selection, Snapshot},
+    storage::{
+        index::{Record, Selection, Snapshot},
+        team::TeamFolder,
+    },
 };
 
 /// The shortest ending that may stand for an id.
@@ -23,6 +26,8 @@ pub struct View<'a> {
     pub store: &'a Store,
     pub snapshot: &'a Snapshot,
     pub worktree: Worktree,
+    /// The repositories whose notes the index holds beside the vault's.
+    pub teams: &'a [TeamFolder],
     pub(super) sources: SourceCache,
 }
 
@@ -77,9 +82,14 @@ impl View<'_> {
             records.retain(|record| self.sees(record));
             records
         };
-        let mut found = visible(self.snapshot.linked(&self.store.vault.relative(name))?);
+        let mut found = visible(self.snapshot.linked(&self.as_indexed(name))?);
         if found.is_empty() && name.chars().count() >= SHORTEST_ENDING {
             found = visible(self.snapshot.with_id_ending(name)?);
+            found.retain(|record| record.note.status != Status::Shared);
+            // No repository can take over the name of a note in the vault.
+            if found.iter().any(|record| record.note.repository.is_none()) {
+                found.retain(|record| record.note.repository.is_none());
+            }
         }
         if found.iter().any(|record| record.note.status != Status::Conflict) {
             found.retain(|record| record.note.status != Status::Conflict);
@@ -101,5 +111,15 @@ impl View<'_> {
             )
         };
         Ok(found.pop().ok_or_else(missing)?)
+    }
+
+    /// Spells a name that may be a path as the index does. `.mam/` starts a path in the checkout.
+    fn as_indexed(&self, name: &str) -> String {
+        let inside = name.trim_start_matches("./").strip_prefix(".mam/");
+        match (inside, self.teams) {
+            (Some(inside), [team]) => team.note_path(inside).to_string(),
+            _ if NotePath::new(name).in_team_folder().is_some() => name.to_owned(),
+            _ => self.store.vault.relative(name),
+        }
     }
 }

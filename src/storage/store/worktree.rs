@@ -16,7 +16,10 @@ use crate::{
         fs::{read_file, resolve},
         text::Source,
     },
-    domain::note::{Anchor, Citation, Code},
+    domain::{
+        note::{Anchor, Citation, Code, StoredNote},
+        trigger::PathGlob,
+    },
 };
 
 /// How much of the checkout one call searches for code that has left its file.
@@ -62,6 +65,32 @@ impl Worktree {
     /// Whether the checkout has a file or folder at this path.
     pub fn has_path(&self, path: &str) -> bool {
         self.locate(path).is_some_and(|file| file.exists())
+    }
+
+    /// Returns the globs of these notes that match no file. It returns none if the checkout is too
+    /// large to list.
+    pub fn unmatched_globs<'a>(
+        &self,
+        notes: impl Iterator<Item = &'a StoredNote>,
+    ) -> Vec<(&'a StoredNote, &'a str)> {
+        let mut unmatched = Vec::new();
+        for note in notes {
+            for text in &note.triggers.paths {
+                if let Ok(glob) = PathGlob::parse(text)
+                    && !glob.is_exclusion()
+                {
+                    unmatched.push((note, text.as_str(), glob));
+                }
+            }
+        }
+        let is_complete = self.visit_files(|path| {
+            unmatched.retain(|(.., glob)| !glob.matches(path));
+            !unmatched.is_empty()
+        });
+        if !is_complete {
+            return Vec::new();
+        }
+        unmatched.into_iter().map(|(note, text, _)| (note, text)).collect()
     }
 
     /// Gives `visit` the path of each file from the root, until it returns false. The result is

@@ -15,6 +15,14 @@ pub struct ChangeSet {
     pub undoes: Option<String>,
 }
 
+impl ChangeSet {
+    /// Whether it touches a note in a repository's `.mam` folder.
+    pub fn changes_a_checkout(&self) -> bool {
+        let mut versions = self.changes.iter().flat_map(Change::versions);
+        versions.any(|version| version.path.in_team_folder().is_some())
+    }
+}
+
 /// What happens to one file: it is created, changed, moved, or removed.
 #[derive(Debug)]
 pub struct Change {

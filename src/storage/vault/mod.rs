@@ -7,6 +7,7 @@ mod history;
 mod record;
 mod stamp;
 mod template;
+mod unread;
 mod walk;
 mod writer;
 
@@ -19,8 +20,9 @@ pub use self::template::Language;
 pub(crate) use self::{
     change::{Change, ChangeSet, Version},
     history::{History, HistoryEntry},
-    stamp::{ListedFile, Obstacle},
-    walk::{Directory, is_markdown},
+    stamp::ListedFile,
+    unread::Unread,
+    walk::{Directory, is_markdown, label, look_at, walk_folder},
     writer::{Writer, changed},
 };
 use crate::{
@@ -42,6 +44,7 @@ const IN_USE_FILE: &str = "vault-path";
 pub(crate) const RECEIPTS: &str = ".memory/pending";
 
 /// The places of a vault and of its state. It holds no file open.
+#[derive(Clone)]
 pub(crate) struct Vault {
     /// The root as the settings spell it.
     pub root: PathBuf,
@@ -53,6 +56,8 @@ pub(crate) struct Vault {
     pub state: PathBuf,
     /// The folders whose Markdown files are searched as read-only reference.
     pub include: Vec<PathBuf>,
+    /// Whether a [`Writer`] may also change the notes in a checkout.
+    pub may_change_checkouts: bool,
 }
 
 impl Vault {
@@ -64,6 +69,7 @@ impl Vault {
             state: settings.state_dir.join("vaults").join(&key),
             include: settings.include.iter().map(|folder| settings.vault.join(folder)).collect(),
             root: settings.vault.clone(),
+            may_change_checkouts: true,
             real_root,
             key,
         }

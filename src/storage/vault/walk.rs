@@ -9,7 +9,7 @@ use std::{
         ErrorKind::{NotADirectory, NotFound},
     },
     path::{Path, PathBuf},
-    sync::{Mutex, mpsc},
+    sync::{Arc, Mutex, mpsc},
     thread,
     time::SystemTime,
 };
@@ -21,7 +21,10 @@ use super::{
     stamp::{Chunk, ListedFile, Obstacle, stamp_all, stamp_file},
     template,
 };
-use crate::{base::clock::Moment, domain::note::Folder};
+use crate::{
+    base::clock::Moment,
+    domain::note::{Folder, Repository},
+};
 
 /// How many files are stamped at a time. A vault with fewer needs no other thread.
 const CHUNK: usize = 256;
@@ -32,9 +35,15 @@ pub struct Directory {
     pub label: String,
     pub path: PathBuf,
     pub files: Vec<ListedFile>,
+    /// The repository whose notes they are, if they are not the vault's.
+    pub repository: Option<Arc<Repository>>,
 }
 
 impl Directory {
+    fn new(label: String, path: PathBuf, files: Vec<ListedFile>) -> Self {
+        Self { label, path, files, repository: None }
+    }
+
     /// Adds up the files' stamps. The sum changes whenever a file is added, removed or changed, and
     /// does not depend on the order in which they are listed.
     pub fn digest(&self) -> i64 {
@@ -48,84 +57,92 @@ impl Vault {
         self.walk_with(&mut |_, _| {})
     }
 
-    /// Lists only these files, each given by its folder, the folder's label and its name. Each
-    /// folder of the result comes with the names of those that are no longer notes.
-    pub fn look_at(
-        &self,
-        files: &BTreeSet<(PathBuf, String, OsString)>,
-    ) -> Vec<(Directory, Vec<String>)> {
-        let started = Moment::of(SystemTime::now());
-        let files = Vec::from_iter(files);
-        let mut folders = Vec::new();
-        for in_folder in files.chunk_by(|a, b| a.1 == b.1) {
-            let (path, label, _) = in_folder[0];
-            let mut notes = Vec::new();
-            let mut gone = Vec::new();
-            for (.., name) in in_folder {
-                let is_template = label.is_empty() && template::owns(&name.to_string_lossy());
-                match walkdir::symlink_metadata(&path.join(name)) {
-                    Ok(metadata) if metadata.is_file() && is_markdown(name) && !is_template => {
-                        notes.push(stamp_file(name.clone(), &metadata, started));
-                    }
-                    _ => gone.push(self::label(Path::new(name))),
-                }
-            }
-            folders
-                .push((Directory { label: label.clone(), path: path.clone(), files: notes }, gone));
-        }
-        folders
-    }
-
     /// Does what [`walk`](Self::walk) does, and calls `before_listing` with each folder and its
     /// label, so that a watcher can start to watch it first.
     pub fn walk_with(&self, before_listing: &mut dyn FnMut(&Path, &str)) -> Vec<Directory> {
-        let started = Moment::of(SystemTime::now());
-        let (sender, chunks) = mpsc::channel();
-        let chunks = Mutex::new(chunks);
-        let (mut found, stamped) = thread::scope(|scope| {
-            let mut helpers = Vec::new();
-            let mut files = 0;
-            let mut hand_over = |chunk: Chunk| {
-                // The other threads start once there is a whole chunk of work for them.
-                if files < CHUNK && files + chunk.names.len() >= CHUNK {
-                    let spare = thread::available_parallelism()
-                        .map_or(0, |threads| threads.get().min(4) - 1);
-                    for _ in 0..spare {
-                        let stamp = || stamp_all(&chunks, started);
-                        if let Ok(helper) = thread::Builder::new().spawn_scoped(scope, stamp) {
-                            helpers.push(helper);
-                        }
+        list_and_stamp(before_listing, |walk| walk.list_vault(self))
+    }
+}
+
+/// Lists a folder outside the vault, and every folder below it, under their absolute paths.
+pub fn walk_folder(folder: &Path) -> Vec<Directory> {
+    if folder.is_symlink() {
+        let link = vec![ListedFile::blocked(OsString::new(), Obstacle::Link)];
+        return vec![Directory::new(label(folder), folder.to_owned(), link)];
+    }
+    list_and_stamp(&mut |_, _| {}, |walk| walk.descend(folder.to_owned(), label(folder), None))
+}
+
+/// Lists only these files, each given by its folder, the folder's label and its name. Each
+/// folder of the result comes with the names of those that are no longer notes.
+pub fn look_at(files: &BTreeSet<(PathBuf, String, OsString)>) -> Vec<(Directory, Vec<String>)> {
+    let started = Moment::of(SystemTime::now());
+    let files = Vec::from_iter(files);
+    let mut folders = Vec::new();
+    for in_folder in files.chunk_by(|a, b| a.1 == b.1) {
+        let (path, label, _) = in_folder[0];
+        let mut notes = Vec::new();
+        let mut gone = Vec::new();
+        for (.., name) in in_folder {
+            let is_template = label.is_empty() && template::owns(&name.to_string_lossy());
+            match walkdir::symlink_metadata(&path.join(name)) {
+                Ok(metadata) if metadata.is_file() && is_markdown(name) && !is_template => {
+                    notes.push(stamp_file(name.clone(), &metadata, started));
+                }
+                _ => gone.push(self::label(Path::new(name))),
+            }
+        }
+        folders.push((Directory::new(label.clone(), path.clone(), notes), gone));
+    }
+    folders
+}
+
+/// Returns the folders that `list` visits and that hold a note, with their files stamped.
+fn list_and_stamp(
+    before_listing: &mut dyn FnMut(&Path, &str),
+    list: impl FnOnce(&mut Walk),
+) -> Vec<Directory> {
+    let started = Moment::of(SystemTime::now());
+    let (sender, chunks) = mpsc::channel();
+    let chunks = Mutex::new(chunks);
+    let (mut found, stamped) = thread::scope(|scope| {
+        let mut helpers = Vec::new();
+        let mut files = 0;
+        let mut hand_over = |chunk: Chunk| {
+            // The other threads start once there is a whole chunk of work for them.
+            if files < CHUNK && files + chunk.names.len() >= CHUNK {
+                let spare =
+                    thread::available_parallelism().map_or(0, |threads| threads.get().min(4) - 1);
+                for _ in 0..spare {
+                    let stamp = || stamp_all(&chunks, started);
+                    if let Ok(helper) = thread::Builder::new().spawn_scoped(scope, stamp) {
+                        helpers.push(helper);
                     }
                 }
-                files += chunk.names.len();
-                let _ = sender.send(chunk);
-            };
-            let found = Walk {
-                vault: self,
-                before_listing,
-                hand_over: &mut hand_over,
-                found: Vec::new(),
-                seen: Vec::new(),
             }
-            .list_all();
-            drop(sender);
-            let mut stamped = stamp_all(&chunks, started);
-            for helper in helpers {
-                stamped.extend(helper.join().unwrap_or_default());
-            }
-            (found, stamped)
-        });
-        for (directory, files) in stamped {
-            found[directory].files.extend(files);
+            files += chunk.names.len();
+            let _ = sender.send(chunk);
+        };
+        let mut walk =
+            Walk { before_listing, hand_over: &mut hand_over, found: Vec::new(), seen: Vec::new() };
+        list(&mut walk);
+        let found = walk.found;
+        drop(sender);
+        let mut stamped = stamp_all(&chunks, started);
+        for helper in helpers {
+            stamped.extend(helper.join().unwrap_or_default());
         }
-        found.retain(|directory| !directory.files.is_empty());
-        found
+        (found, stamped)
+    });
+    for (directory, files) in stamped {
+        found[directory].files.extend(files);
     }
+    found.retain(|directory| !directory.files.is_empty());
+    found
 }
 
 /// A walk of the vault's folders that is under way.
 struct Walk<'a> {
-    vault: &'a Vault,
     before_listing: &'a mut dyn FnMut(&Path, &str),
     /// Passes on notes to be stamped.
     hand_over: &'a mut dyn FnMut(Chunk),
@@ -137,12 +154,11 @@ struct Walk<'a> {
 
 impl Walk<'_> {
     /// Lists the memory folders, then the folders under `include`.
-    fn list_all(mut self) -> Vec<Directory> {
-        let vault = self.vault;
+    fn list_vault(&mut self, vault: &Vault) {
         let names = names_in(&vault.root);
         for folder in Folder::ALL {
             for name in names.iter().filter(|name| Folder::named(name) == Some(folder)) {
-                self.descend(vault.root.join(name), name.clone(), false);
+                self.descend(vault.root.join(name), name.clone(), None);
             }
         }
         if !vault.include.is_empty() {
@@ -152,18 +168,17 @@ impl Walk<'_> {
                 vault.include.iter().filter_map(|path| dunce::canonicalize(path).ok()).collect();
             included.sort();
             for path in included {
-                self.descend(path.clone(), vault.label(&path), true);
+                self.descend(path.clone(), vault.label(&path), Some(vault));
                 self.seen.push(path);
             }
         }
-        self.found
     }
 
-    /// Lists a folder and every folder below it.
-    fn descend(&mut self, path: PathBuf, label: String, is_reference: bool) {
+    /// Lists a folder and every folder below it. A folder of reference comes with its vault.
+    fn descend(&mut self, path: PathBuf, label: String, reference_of: Option<&Vault>) {
         let mut waiting = vec![(path, label)];
         while let Some((path, label)) = waiting.pop() {
-            if is_reference
+            if reference_of.is_some()
                 && (self.seen.iter().any(|seen| path.starts_with(seen)) || template::owns(&label))
             {
                 continue;
@@ -180,14 +195,14 @@ impl Walk<'_> {
             };
             for name in folders {
                 let child = path.join(&name);
-                let child_label = if is_reference {
-                    self.vault.label(&child)
+                let child_label = if let Some(vault) = reference_of {
+                    vault.label(&child)
                 } else {
                     format!("{label}/{}", self::label(Path::new(&name)))
                 };
                 waiting.push((child, child_label));
             }
-            self.found.push(Directory { label, path, files });
+            self.found.push(Directory::new(label, path, files));
         }
     }
 
@@ -247,7 +262,7 @@ pub fn is_markdown(name: &OsStr) -> bool {
 
 /// Writes a path as text, with `/` between its parts. Bytes that are not UTF-8 are written as
 /// `%XX`, so that two such paths stay apart.
-pub(super) fn label(path: &Path) -> String {
+pub fn label(path: &Path) -> String {
     let mut label = String::new();
     for chunk in path.as_os_str().as_encoded_bytes().utf8_chunks() {
         label.push_str(chunk.valid());

@@ -23,7 +23,7 @@ use crate::{
     base::{
         clock::Moment,
         error::{Error, ErrorKind, IoContext, Result},
-        fs::atomic,
+        fs::{atomic, resolve},
         limits,
     },
     domain::note::NotePath,
@@ -76,6 +76,10 @@ impl<'a> Writer<'a> {
         if set.changes.is_empty() {
             return Ok(None);
         }
+        if set.changes_a_checkout() && !self.vault.may_change_checkouts {
+            return Err(Error::new(ErrorKind::Forbidden, "that would change a checkout's notes")
+                .with_hint("run the command yourself, in that checkout"));
+        }
         for change in &set.changes {
             self.check(change)?;
         }
@@ -125,6 +129,13 @@ impl<'a> Writer<'a> {
     /// that had to be left undone.
     fn finish_interrupted(&self) -> Result<Vec<String>> {
         let Some((id, set)) = self.history.pending()? else { return Ok(Vec::new()) };
+        if set.changes_a_checkout() && !self.vault.may_change_checkouts {
+            return Err(Error::new(
+                ErrorKind::Busy,
+                "a change to a checkout's notes was interrupted",
+            )
+            .with_hint("run `mam recover` to finish it"));
+        }
         let mut left_undone = Vec::new();
         if set.action.is_empty() {
             left_undone.push(
@@ -164,6 +175,13 @@ impl<'a> Writer<'a> {
 
     /// Refuses a change unless its file is as it was read and its new name is free.
     fn check(&self, change: &Change) -> Result<()> {
+        for Version { path, .. } in change.versions() {
+            let file = self.vault.absolute(path);
+            if path.in_team_folder().is_some() && resolve(&file) != file {
+                return Err(Error::invalid(format!("{path} is behind a symbolic link"))
+                    .with_hint("put a real folder in the link's place"));
+            }
+        }
         if let Some(before) = &change.before
             && !self.vault.holds(&before.path, &before.bytes)
         {
@@ -259,9 +277,13 @@ impl<'a> Writer<'a> {
         if !self.vault.holds(path, bytes) {
             return Err(changed(path));
         }
-        let path = self.vault.absolute(path);
-        fs::remove_file(&path).and_then(|()| atomic::checkpoint()).or_cannot("remove", &path)?;
-        atomic::sync_parent(&path);
+        let file = self.vault.absolute(path);
+        fs::remove_file(&file).and_then(|()| atomic::checkpoint()).or_cannot("remove", &file)?;
+        atomic::sync_parent(&file);
+        if path.in_team_folder().is_some() {
+            // That fails unless the folder is empty.
+            let _ = fs::remove_dir(path.directory());
+        }
         Ok(())
     }
 

@@ -95,10 +95,12 @@ export const codex = {
     args: { task_name: "help", fork_turns: "none", message },
   }),
 
-  trust(home) {
-    const file = join(home, ".codex", "hooks.json");
+  /** Trusts the hooks in `folder`, which is the home folder or a checkout. */
+  trust(home, folder = home) {
+    const file = join(folder, ".codex", "hooks.json");
     const config = join(home, ".codex", "config.toml");
     const recorded = existsSync(config) ? readFileSync(config, "utf8") : "";
+    if (folder !== home) appendFileSync(config, `\n[projects."${folder}"]\ntrust_level = "trusted"\n`);
     for (const [name, groups] of Object.entries(JSON.parse(readFileSync(file)).hooks)) {
       const event = name.replace(/\B[A-Z]/g, "_$&").toLowerCase();
       for (const [group, { matcher, hooks }] of groups.entries()) {

@@ -24,9 +24,10 @@ pub enum KeyCommand {
 type Binding = (KeyCommand, char, &'static str);
 
 /// Every entry, in the order of the row. A decision is offered only if the card allows it.
-const BINDINGS: [Binding; 11] = [
+const BINDINGS: [Binding; 12] = [
     (KeyCommand::Decide(ReviewAction::Confirm), 'c', "confirm"),
     (KeyCommand::Decide(ReviewAction::Reaffirm), 'c', "still true"),
+    (KeyCommand::Decide(ReviewAction::ConfirmAndShare), 't', "confirm and share"),
     (KeyCommand::Decide(ReviewAction::Reject), 'r', "reject"),
     (KeyCommand::Decide(ReviewAction::Forget), 'r', "forget"),
     (KeyCommand::Decide(ReviewAction::Replace), 'p', "replace"),

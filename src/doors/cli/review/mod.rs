@@ -156,6 +156,7 @@ impl ReviewSession<'_> {
         }
         Ok(match action {
             ReviewAction::Confirm => "Confirmed",
+            ReviewAction::ConfirmAndShare => "Confirmed and shared",
             ReviewAction::Reject => "Rejected",
             ReviewAction::Reaffirm => "Kept",
             ReviewAction::Forget => "Forgot",

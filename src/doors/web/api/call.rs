@@ -111,8 +111,9 @@ impl Call {
                 }
             });
         match self.access {
-            Credential::Browser(_) => memory.with_human_consent(),
-            Credential::Owner | Credential::Extra(_) => memory,
+            Credential::Browser(_) => memory.with_all_repositories().with_human_consent(),
+            Credential::Owner => memory.with_all_repositories(),
+            Credential::Extra(_) => memory,
         }
     }
 

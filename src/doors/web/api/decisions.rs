@@ -6,7 +6,7 @@ use serde::Deserialize;
 use super::{Answer, Api, Call, Nothing, Reply, SavedNotes, notes::Changes, reply::only};
 use crate::{
     doors::web::failure::HttpError,
-    memory::{Confirmation, Lifted, Saved},
+    memory::{Confirmation, Lifted, ReviewAction, ReviewChoice, Saved},
 };
 
 pub fn routes(api: &mut Api) {
@@ -29,6 +29,11 @@ pub fn routes(api: &mut Api) {
         "POST /notes/{id}/reaffirm",
         "Say that a due, stale or flagged note still holds",
         |call, _: Nothing| only(call.memory().reaffirm(&[&call.id])?),
+    );
+    api.route(
+        "POST /notes/{id}/share",
+        "Copy a confirmed note into its project's trusted repository",
+        |call, _: Nothing| only(call.memory().share(&[&call.id])?),
     );
     api.route("POST /notes/{id}/lift", "Lift a guard for an hour, or end that", lift);
     api.route("POST /batch", "Do the same to several notes: to all of them, or to none", batch);
@@ -93,15 +98,24 @@ struct ConfirmRequest {
     supersedes: Vec<String>,
     /// Answer 409 unless the note still has this revision.
     revision: Option<String>,
+    /// Also copy it into its project's trusted repository. It needs `revision`, and no `supersedes`.
+    share: bool,
 }
 
 /// Confirms the note in the path, unless it has lost the revision that the request names.
-fn confirm(call: &Call, ConfirmRequest { supersedes, revision }: ConfirmRequest) -> Answer<Saved> {
-    let terms = Confirmation {
-        supersedes,
-        revision: revision.or(call.revision()?),
-        ..Confirmation::default()
-    };
+fn confirm(call: &Call, request: ConfirmRequest) -> Answer<Saved> {
+    let ConfirmRequest { supersedes, revision, share } = request;
+    let revision = revision.or(call.revision()?);
+    if share {
+        let Some(revision) = revision.filter(|_| supersedes.is_empty()) else {
+            return Err(HttpError::malformed(
+                "`share` needs `revision`, and takes no `supersedes`",
+            ));
+        };
+        let choice = ReviewChoice::new(ReviewAction::ConfirmAndShare);
+        return Ok(Reply::one(call.memory().decide(&call.id, &revision, &choice)?));
+    }
+    let terms = Confirmation { supersedes, revision, ..Confirmation::default() };
     only(call.memory().confirm_with(&[&call.id], &terms)?)
 }
 

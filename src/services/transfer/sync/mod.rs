@@ -5,7 +5,6 @@
 //! deleted on one side only if a commit that both sides had shows that the other side deleted it.
 
 mod check;
-mod git;
 mod lines;
 mod merge;
 mod note;
@@ -18,17 +17,17 @@ use std::collections::{BTreeSet, HashSet};
 
 use serde::Serialize;
 
+pub use self::{merge::Clash, state::SyncState};
 use self::{
-    git::Git,
     remote::{Remote, RemoteFiles},
     state::LastSync,
 };
-pub use self::{merge::Clash, state::SyncState};
 pub(crate) use self::{state::state, timer::SyncTimer};
 use super::{
     files::{Files, Listing},
     pairs::{VaultFile, pair},
 };
+use crate::storage::git::Git;
 use crate::{
     base::{
         error::{Error, ErrorKind, IoContext, Result, printable},

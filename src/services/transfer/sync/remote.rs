@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use super::git::{Blob, Git};
+use crate::storage::git::{Blob, Git};
 use crate::{
     base::{
         clock::Moment,
@@ -102,7 +102,7 @@ impl<'a> Remote<'a> {
         let mut tree = Tree::new();
         let mut refused = Vec::new();
         let Some(commit) = commit else { return Ok((tree, refused)) };
-        for (spelling, blob) in self.git.tree(commit)? {
+        for (spelling, blob) in self.git.tree(commit, ".")? {
             let Some(path) = canonical(&spelling) else { continue };
             if blob.is_regular && blob.size <= size_limit(&path) {
                 tree.insert(path, CommittedFile { spelling, blob });

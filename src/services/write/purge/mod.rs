@@ -11,11 +11,11 @@ use serde::Serialize;
 
 use self::target::PurgeTarget;
 use crate::{
-    base::error::Result,
+    base::error::{Error, Result},
     semantic::vectors,
     storage::{
         index::Record,
-        store::{Plan, QueryResult, Store},
+        store::{Plan, QueryResult, Store, View},
         vault::{Change, Version},
     },
 };
@@ -39,7 +39,10 @@ pub struct Purged {
 /// undone.
 pub fn purge(store: &Store, names: &[&str]) -> Result<Purged> {
     store.require_consent()?;
+    let in_repositories = store.read(|view| in_repositories(view, names))?;
+    let store = &store.without_repositories();
     let (targets, mut out_of_reach) = store.write(ACTION, |plan| plan_removal(plan, names))?;
+    out_of_reach.extend(in_repositories);
     let versions = traces::erase_from_history(store, &targets)?;
     traces::remove_leftovers(store, &targets)?;
     // FTS5 keeps the words of a deleted row, even after a VACUUM.
@@ -48,6 +51,28 @@ pub fn purge(store: &Store, names: &[&str]) -> Result<Purged> {
     out_of_reach.extend(copies_elsewhere(store));
     let ids = targets.iter().map(|target| target.note.id.to_string()).collect();
     Ok(Purged { ids, versions, out_of_reach })
+}
+
+/// Names the repositories' files that are copies of these notes. A note that only a repository has is
+/// refused.
+fn in_repositories(view: &View, names: &[&str]) -> QueryResult<Vec<String>> {
+    let mut places = Vec::new();
+    for record in names.iter().filter_map(|name| view.find(name).ok()) {
+        let note = &record.note;
+        let twins = view.snapshot.with_id(&note.id)?;
+        if twins.iter().all(|twin| twin.note.repository.is_some()) {
+            return Err(Error::invalid(format!(
+                "{} is in a repository, and not in your vault",
+                note.path
+            ))
+            .with_hint("delete its file and commit that; Git's history keeps its own copy")
+            .into());
+        }
+        if twins.iter().any(|twin| twin.note.is_shared) {
+            places.push(format!("{} was shared, so its project's repository has it", note.id));
+        }
+    }
+    Ok(places)
 }
 
 /// Plans the removal of the notes' files and receipts, and of the links to them. Returns the notes,

@@ -43,6 +43,10 @@ export interface Note extends NoteName, Triggers {
   cues?: string[];
   aliases?: string[];
   retires?: string[];
+  /** The checkout's root, for a repository's note. */
+  repository?: string;
+  /** Whether it is the vault's copy of a note that was shared. */
+  shared?: boolean;
 }
 
 export interface Hit extends Note {

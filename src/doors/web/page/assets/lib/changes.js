@@ -40,7 +40,7 @@ export function report(thrown) {
 }
 
 /**
- * @param {"confirm" | "reject" | "forget" | "pin" | "unpin" | "reaffirm"} action
+ * @param {"confirm" | "reject" | "forget" | "pin" | "unpin" | "reaffirm" | "share"} action
  * @param {import("../types").Note[]} notes
  */
 export function decide(action, notes) {

@@ -178,6 +178,16 @@ export function Status({ status }) {
   );
 }
 
+/**
+ * Marks a note that is in a repository's `.mam` folder, and not in the vault.
+ * @param {{ note: import("../types").Note }} props
+ */
+export const InRepository = ({ note }) =>
+  note.repository &&
+  html`
+    <span class="badge" title=${note.repository}>${t("note.repository")}</span>
+  `;
+
 /** @param {{ time: string }} props */
 export const Time = ({ time }) => html`
   <time datetime=${time} title=${time}>${ago(time)}</time>

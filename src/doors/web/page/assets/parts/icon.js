@@ -36,6 +36,7 @@ const PATHS = {
   warning: "M12 4l9.5 16h-19zM12 10v4m0 3v.1",
   info: `${RING}M12 11v5m0-8v.1`,
   keyboard: "M3 6h18v12H3zM7 10h.1m3.2 0h.1m3.2 0h.1m3.2 0h.1M8 14h8",
+  share: "M12 15V4M8 8l4-4 4 4M5 12v8h14v-8",
   download: "M12 4v11M7 11l5 5 5-5M5 20h14",
 };
 

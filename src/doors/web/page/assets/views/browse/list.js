@@ -10,6 +10,7 @@ import {
   Button,
   Callout,
   Empty,
+  InRepository,
   Place,
   Refusal,
   reveal,
@@ -112,6 +113,7 @@ const Row = ({ note, query, isOpen, showsPlace }) => html`
     >
       <span class="row-head">
         <span class="row-title clip">${marked(note.title, query)}</span>
+        <${InRepository} note=${note} />
         ${note.pinned &&
         html`
           <span class="pinned" role="img" aria-label=${t("note.pinned")}>

@@ -8,7 +8,7 @@ import { addressWith, adjust, nameOf } from "../../lib/route.js";
 import { placeOf } from "../../lib/scopes.js";
 import { clock, day, t, word } from "../../lib/text.js";
 import { html, lazy } from "../../lib/ui.js";
-import { Button, Callout, Empty, Place, Status, Time, Type } from "../../parts/controls.js";
+import { Button, Callout, Empty, InRepository, Place, Status, Time, Type } from "../../parts/controls.js";
 import { dialog } from "../../parts/dialog.js";
 import { Markdown } from "../../parts/markdown.js";
 import { Triggers, TriggersOfFile } from "../../parts/triggers.js";
@@ -102,10 +102,18 @@ function Actions({ note, counts, isReady }) {
   };
   const pin = note.pinned ? "unpin" : "pin";
   const [isOurs, isActive] = [note.status !== "reference", note.status === "active"];
+  const isInVault = isOurs && !note.repository;
+  const isShareable = isInVault && isActive && note.scope === "project" && note.type !== "session";
   const actions = [
     isOurs && { icon: "pencil", key: "e", label: t("note.edit"), run: () => adjust({ edit: "1" }) },
     isActive && { icon: "pin", key: "p", label: t(`note.${pin}`), run: () => decide(pin, [note]) },
-    isOurs && {
+    isShareable && {
+      icon: "share",
+      key: "t",
+      label: t("note.share"),
+      run: () => decide("share", [note]),
+    },
+    isInVault && {
       icon: "move",
       key: "m",
       label: t("note.move"),
@@ -120,7 +128,7 @@ function Actions({ note, counts, isReady }) {
       label: t("note.forget"),
       run: () => decide("forget", [note]),
     },
-    isOurs && {
+    isInVault && {
       icon: "trash",
       key: "#",
       label: t("note.purge"),
@@ -131,13 +139,14 @@ function Actions({ note, counts, isReady }) {
     },
   ].filter((action) => !!action);
   const obsidian = `obsidian://open?path=${encodeURIComponent(note.file)}`;
+  const inObsidian = { keys: ["o"], label: t("note.obsidian"), run: () => location.assign(obsidian) };
   useKeys(
     t("keys.note"),
     !isReady
       ? []
       : [
           ...actions.map(({ key, label, run }) => ({ keys: [key], label, run: keeping(run) })),
-          { keys: ["o"], label: t("note.obsidian"), run: () => location.assign(obsidian) },
+          ...(note.repository ? [] : [inObsidian]),
         ],
   );
   return html`
@@ -156,7 +165,10 @@ function Actions({ note, counts, isReady }) {
           />
         `,
       )}
-      <${Button} look="shrinks" icon="out" label=${t("note.obsidian")} href=${obsidian} />
+      ${!note.repository &&
+      html`
+        <${Button} look="shrinks" icon="out" label=${t("note.obsidian")} href=${obsidian} />
+      `}
     </div>
   `;
 }
@@ -171,6 +183,7 @@ export const Facts = ({ note }) => html`
     `}
     <${Type} type=${note.type} />
     <${Place} place=${placeOf(note)} />
+    <${InRepository} note=${note} />
     ${note.proposed_by &&
     html`
       <span>${t("note.by", { agent: note.proposed_by })}</span>

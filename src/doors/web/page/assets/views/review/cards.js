@@ -24,7 +24,7 @@ export function NoteCard({ note, onChoose }) {
   function detail(kind, text) {
     if (kind === "stale") return note.stale_citations.join(", ");
     if (kind === "source_gone") return note.imported_file ?? undefined;
-    return kind === "weakened_guard" ? text : undefined;
+    return ["weakened_guard", "untrusted", "changes_repository"].includes(kind) ? text : undefined;
   }
   /**
    * @param {(typeof note.similar)[number]} other

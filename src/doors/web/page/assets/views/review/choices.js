@@ -43,6 +43,8 @@ export function choicesFor(entries) {
     choices.push({ ...button, label: t(`review.${action}`), decide: () => decide(action, notes) });
   }
   const [note] = notes;
+  if (note && notes.length === 1 && isAllowed("confirm_and_share"))
+    choices.push({ key: "t", label: t("review.share"), decide: () => confirmAndShare(note) });
   if (note && notes.length === 1 && isAllowed("drop_guard"))
     choices.push({ key: "d", label: t("review.dropGuard"), decide: () => dropGuard(note) });
   return choices;
@@ -56,6 +58,10 @@ export function choicesFor(entries) {
  */
 const allows = (note, action, target) =>
   note.actions.some((choice) => choice.action === action && choice.target === target);
+
+/** @param {import("../../types").Note} note */
+const confirmAndShare = ({ path, title, revision }) =>
+  post(t("done.share", { title }), `${noteRoute(path)}/confirm`, { share: true, revision });
 
 /**
  * Removes a note's guard, and keeps the note.

@@ -1,25 +1,26 @@
-//! Our bare repository, through the user's own Git.
+//! A repository, through the user's own Git: the bare one of `sync`, or a checkout's, which is only
+//! read.
 //!
-//! It has no work tree, so no attribute, filter or line-end setting can change a byte, and a `.git`
+//! No work tree is used, so no attribute, filter or line-end setting can change a byte, and a `.git`
 //! in the vault is never looked at.
 
 use std::{
     collections::{BTreeMap, HashMap},
     io::{self, Read, Seek, Write},
-    path::PathBuf,
+    path::{Path, PathBuf},
     process::{Command, Output, Stdio},
+    sync::Arc,
     thread,
     time::{Duration, Instant},
 };
 
-use crate::{
-    base::{
-        error::{Error, ErrorKind, IoContext, Result},
-        fs::create_private_dir,
-        text::{first_chars, one_line},
-    },
-    services::transfer::files::Bytes,
+use crate::base::{
+    error::{Error, ErrorKind, IoContext, Result},
+    fs::create_private_dir,
+    text::{first_chars, one_line},
 };
+
+type Bytes = Arc<[u8]>;
 
 /// How long a fetch or a push may take.
 const TIMEOUT: Duration = Duration::from_secs(600);
@@ -38,11 +39,13 @@ const FOREIGN_VARIABLES: [&str; 8] = [
 /// The ref on which the next commit to push is built.
 const OUTGOING: &str = "refs/mam/outgoing";
 
-/// The bare repository in the state folder, through which sync fetches and pushes.
+/// Git's own folder of one repository.
 pub struct Git {
     directory: PathBuf,
     /// Whether nobody is there to type a password.
     is_unattended: bool,
+    /// Whether it is a checkout's, for which Git must not fetch anything.
+    is_checkout: bool,
 }
 
 /// A file in a commit.
@@ -54,14 +57,40 @@ pub struct Blob {
 }
 
 impl Git {
-    /// Opens the repository in `directory`, and creates it if it is not there.
+    /// Opens the bare repository in `directory`, and creates it if it is not there.
     pub fn open(directory: PathBuf, is_unattended: bool) -> Result<Self> {
-        let git = Self { directory, is_unattended };
+        let git = Self { directory, is_unattended, is_checkout: false };
         if !git.directory.join("objects").is_dir() {
             create_private_dir(&git.directory).or_cannot("create", &git.directory)?;
             git.run(&["init", "--quiet", "--bare", "--template="], &[])?;
         }
         Ok(git)
+    }
+
+    /// Reads the repository of a checkout, whose Git folder this is.
+    pub fn of_checkout(git_dir: &Path) -> Self {
+        Self { directory: git_dir.to_owned(), is_unattended: true, is_checkout: true }
+    }
+
+    /// Returns up to `limit` of the commits that `revisions` select and that changed `path`, newest
+    /// first.
+    pub fn commits_changing(
+        &self,
+        revisions: &[&str],
+        path: &str,
+        limit: usize,
+    ) -> Result<Vec<String>> {
+        let limit = format!("--max-count={limit}");
+        let arguments = [&["rev-list", &limit], revisions, &["--", path]].concat();
+        Ok(self.run_for_text(&arguments, &[])?.lines().map(str::to_owned).collect())
+    }
+
+    /// Lists the files of the worktree at `root` that differ from where its branch left `base`.
+    pub fn files_changed_since(&self, base: &str, root: &Path) -> Result<Vec<String>> {
+        let work_tree = format!("--work-tree={}", root.display());
+        let diff = [&work_tree, "diff", "--name-only", "-z", "--no-renames", "--merge-base", base];
+        let names = self.run(&diff, &[])?;
+        Ok(String::from_utf8_lossy(&names).split_terminator('\0').map(str::to_owned).collect())
     }
 
     /// Returns the commit that a name stands for, if there is one.
@@ -89,9 +118,10 @@ impl Git {
         self.run_for_text(&["hash-object", "--stdin", "--no-filters"], bytes)
     }
 
-    /// Lists every file of a commit, by its path.
-    pub fn tree(&self, commit: &str) -> Result<BTreeMap<String, Blob>> {
-        let listing = self.run(&["ls-tree", "-r", "-l", "-z", commit], &[])?;
+    /// Lists every file in one folder of a commit, by its whole path.
+    pub fn tree(&self, commit: &str, folder: &str) -> Result<BTreeMap<String, Blob>> {
+        let listing =
+            self.run(&["ls-tree", "--full-tree", "-r", "-l", "-z", commit, folder], &[])?;
         Ok(listing.split(|byte| *byte == 0).filter_map(parse_tree_entry).collect())
     }
 
@@ -233,6 +263,12 @@ impl Git {
         if self.is_unattended {
             command.env("GIT_TERMINAL_PROMPT", "0").env("GCM_INTERACTIVE", "never");
         }
+        if self.is_checkout {
+            // A partial clone would fetch what it lacks.
+            command.env("GIT_NO_LAZY_FETCH", "1").env("GIT_ALLOW_PROTOCOL", "");
+            command.env("GIT_LITERAL_PATHSPECS", "1").env("GIT_OPTIONAL_LOCKS", "0");
+            command.args(["-c", "core.fsmonitor=false"]);
+        }
         command.current_dir(&self.directory).arg("--git-dir").arg(&self.directory);
         // The user's hooks are for code, and a file system that ignores case must not fold our
         // paths.
@@ -251,6 +287,10 @@ impl Git {
 
     /// Makes the error for a local command that failed, which suggests a damaged repository.
     fn failure(&self, command: &str, said: &str) -> Error {
+        if self.is_checkout {
+            return Error::new(ErrorKind::Io, format!("git failed: {said}"))
+                .with_hint("fetch more of the history if the clone is shallow");
+        }
         Error::new(ErrorKind::Io, format!("git {command} failed: {said}")).with_hint(format!(
             "if it goes on, delete {}; the next sync makes it again, and deletes no note",
             self.directory.display()
