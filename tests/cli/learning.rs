@@ -73,14 +73,18 @@ fn a_repeated_correction_gets_its_note_and_what_that_lacked() {
 
     home.ok(&["confirm", &id]);
     let reply = chat(&home, "plain").say(REPEAT);
-    assert_has(&reply, &[RULE, "give it a trigger"]);
+    assert_has(&reply, &[RULE, "--path 'GLOB'"]);
     assert_lacks(&reply, &[NUDGE]);
 
     home.ok(&["edit", &id, "--path", "db/seeds/**"]);
     assert_has(&chat(&home, "triggered").say(REPEAT), &[RULE, "--guard once"]);
     assert_has(&chat(&home, "other").say("I told you to answer in German"), &[NUDGE]);
-    assert_eq!(home.json(&["stats"])["repeats"], 3);
-    assert_has(&home.ok(&["stats"]), &["3 corrections"]);
+    assert_has(&chat(&home, "asked").say(&format!("Remember: {RULE}")), &["seems to repeat"]);
+    home.ok(&["remember", "Use pnpm to install packages, never npm."]);
+    let reversal = "From now on use npm to install packages, never pnpm";
+    assert_has(&chat(&home, "reversed").say(reversal), &[NUDGE]);
+    assert_eq!(home.json(&["stats"])["repeats"], 4);
+    assert_has(&home.ok(&["stats"]), &["4 corrections"]);
 }
 
 #[test]
@@ -95,7 +99,9 @@ fn a_command_that_passes_after_three_failures_asks_once_for_its_fix() {
     assert_eq!(run(&chat, "make okapi", true), "");
 
     fail("make okapi", 3);
-    assert_eq!(run(&chat, "make zebra", true), "");
+    for other in ["make zebra", "make okapi --help", "cd web && make okapi"] {
+        assert_eq!(run(&chat, other, true), "", "{other}");
+    }
     assert_eq!(run(&chat, "make okapi | tail -3", true), "", "a pipe hides the status");
     assert_has(
         &run(&chat, "export CC=gcc && make -j1 okapi", true),

@@ -26,6 +26,8 @@ BEYOND_DOUBT = 2.0
 # alone carry over to new projects less well, and so get less room.
 BOTHERED_BY_WORDS = 0.03
 BOTHERED_WITH_MEANING = 0.06
+# The brief has usually given the whole of a small vault, so a needless match there costs nothing.
+BOTHERED_IF_FEW = 0.06
 # How strongly weights are pulled towards 0.
 SHRINKAGE = 3.0
 SMALL_VAULT = 4
@@ -152,17 +154,22 @@ def odds(features: Weights, weights: Weights) -> float:
     return sum(weight * features[name] for name, weight in weights.items())
 
 
-def fit(prompts: list[Prompt], names: list[str]) -> Weights:
-    """Fits the weights, and moves `base` so that the bar is at 0."""
-    weights = regression(prompts, names)
-    needless = [prompt for prompt in prompts if prompt.vault == "own" and not prompt.needs_note]
+def bar(prompts: list[Prompt], weights: Weights, vault: str, bothered: float) -> float:
+    """Returns the odds that this share of the prompts which need no note reach in such a vault."""
     best = [
         max((odds(features, weights) for features, _ in prompt.notes), default=-99.0)
-        for prompt in needless
-        if prompt.has_cues
+        for prompt in prompts
+        if prompt.vault == vault and prompt.has_cues and not prompt.needs_note
     ]
+    return sorted(best, reverse=True)[int(bothered * len(best))]
+
+
+def fit(prompts: list[Prompt], names: list[str]) -> Weights:
+    """Fits the weights, and moves `base` and `few` so that the bar is at 0."""
+    weights = regression(prompts, names)
     bothered = BOTHERED_WITH_MEANING if "cosine" in names else BOTHERED_BY_WORDS
-    weights["base"] -= sorted(best, reverse=True)[int(bothered * len(best))]
+    weights["base"] -= bar(prompts, weights, "own", bothered)
+    weights["few"] -= bar(prompts, weights, "small", BOTHERED_IF_FEW)
     return weights
 
 

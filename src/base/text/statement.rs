@@ -169,6 +169,22 @@ impl Statement {
         self.denies
     }
 
+    /// Whether each denies something that the other has and does not deny, as "npm, never pnpm" and
+    /// "pnpm, never npm" do.
+    pub fn swaps_denial_of(&self, other: &Self) -> bool {
+        let has = |said: &Self, hash: u64| said.words.iter().any(|word| word.hash == hash);
+        match (self.last_denied(), other.last_denied()) {
+            (Some(ours), Some(theirs)) => ours != theirs && has(other, ours) && has(self, theirs),
+            _ => false,
+        }
+    }
+
+    /// Returns the hash of the first word of substance after the last denial.
+    fn last_denied(&self) -> Option<u64> {
+        let denial = self.words.iter().rposition(|word| word.hash == hash("not"))?;
+        self.words[denial..].iter().find(|word| word.weight > 0.0).map(|word| word.hash)
+    }
+
     /// Whether both say how strongly they bind, and not in the same words.
     pub fn binds_otherwise_than(&self, other: &Self) -> bool {
         let words = |said: &Self| said.qualifiers.iter().map(|(_, word)| *word).collect::<Vec<_>>();
@@ -291,7 +307,8 @@ fn weighted_words(text: &str) -> (Vec<WeightedWord>, Vec<(usize, u64)>) {
     let mut words = Vec::new();
     let mut qualifiers = Vec::new();
     for sentence in sentences(text) {
-        for (position, token) in tokens(sentence).iter().enumerate() {
+        let tokens = tokens(sentence);
+        for (position, token) in tokens.iter().enumerate() {
             if !token.role.is_sequential() {
                 continue;
             }
@@ -314,6 +331,14 @@ fn weighted_words(text: &str) -> (Vec<WeightedWord>, Vec<(usize, u64)>) {
             // `A` is a name, unless it starts a sentence.
             let is_name = position > 0 && &sentence[token.span.clone()] == "A";
             if FILLERS.contains(&spelling) && !is_name {
+                // In "ask IT" and "the locale is it", the word is no filler.
+                let typed = &sentence[token.span.clone()];
+                let is_acronym = typed.len() > 1 && typed.bytes().all(|it| it.is_ascii_uppercase());
+                let is_value =
+                    position + 1 == tokens.len() && spelling.is_ascii() && spelling != "please";
+                if is_value || (is_acronym && sentence.contains(char::is_lowercase)) {
+                    qualifiers.push((words.len(), hash(spelling)));
+                }
                 continue;
             }
             let weight = if is_stop_word(spelling) {
@@ -329,6 +354,10 @@ fn weighted_words(text: &str) -> (Vec<WeightedWord>, Vec<(usize, u64)>) {
         if sentence.trim_end().ends_with('?') {
             qualifiers.push((words.len(), hash("?")));
         }
+    }
+    // A comma or a semicolon that stands by itself is being named.
+    for mark in text.split_whitespace().filter(|piece| [",", ";"].contains(piece)) {
+        qualifiers.push((0, hash(mark)));
     }
     (words, qualifiers)
 }
@@ -481,6 +510,9 @@ mod tests {
             ("Links carry 100 Mb", "Links carry 100 MB", Contradicts),
             ("???", "!!!", Unrelated),
             ("Migrations should be reviewed", "Migrations must be reviewed", Updates),
+            ("Ask before changing DNS", "Ask IT before changing DNS", Updates),
+            ("The default locale is it", "The default locale is be", Updates),
+            ("Separate fields with ,", "Separate fields with ;", Updates),
             ("Run the tests", "Always run the tests", Updates),
             ("Do not squash", "Never squash", Updates),
             ("Don't squash", "Do not squash", Same),

@@ -10,6 +10,22 @@ const OPENINGS: &[&str] = &[
     "帮我", "给我", "还有", "另外", "而且", "但是", "那", "你要", "你得", "一定要",
 ];
 
+/// What is put after a statement to ask for assent, and makes no question of it.
+const TAGS: &[&str] = &[
+    "ok",
+    "okay",
+    "got it",
+    "understood",
+    "will you",
+    "please",
+    "好吗",
+    "行吗",
+    "好不好",
+    "可以吗",
+    "知道吗",
+    "明白吗",
+];
+
 /// A run of a person's words between two punctuation marks.
 pub struct Clause {
     /// Its words in lower case, without apostrophes and with one space between them.
@@ -113,7 +129,10 @@ fn add_clauses(line: &str, found: &mut Vec<Clause>) {
                 words.clear();
             }
             if ends_sentence {
-                for clause in &mut found[sentence_start..] {
+                let sentence = &mut found[sentence_start..];
+                let ends_in_tag =
+                    sentence.last().is_some_and(|last| TAGS.contains(&last.words.as_str()));
+                for clause in sentence.iter_mut().filter(|_| !ends_in_tag) {
                     clause.is_question = "?？".contains(c) || clause.words.ends_with(['吗', '嗎']);
                 }
                 sentence_start = found.len();
@@ -130,16 +149,27 @@ fn add_clauses(line: &str, found: &mut Vec<Clause>) {
 fn is_pasted(line: &str) -> bool {
     #[rustfmt::skip]
     const STARTS: &[&str] = &[
-        ">", "//", "/*", "{", "<", "[", "$ ", "|", "at ", "hint:", "note:  ", "panic", "warn", "npm ",
-        "fatal", "error", "traceback", "info ", "debug ", "fail ",
+        ">", "//", "/*", "{", "<", "[", "$ ", "|", "hint:", "note:  ", "traceback (", "npm err", "npm warn",
     ];
+    const LEVELS: &[&str] =
+        &["error", "warning", "warn", "fatal", "panic", "info", "debug", "fail"];
     let trimmed = line.trim_start();
     let is_indented = line.len() - trimmed.len() >= 2 && !trimmed.starts_with(['-', '*']);
     let start = trimmed[..trimmed.floor_char_boundary(12)].to_lowercase();
     let signs = line.chars().filter(|c| "{}[]<>=;\\|".contains(*c)).count();
+    // A log's line opens with its level, its place or its exception, as in `a.rs:3: error: …`.
+    let mut words = trimmed.split_whitespace();
+    let first = words.next().unwrap_or_default();
+    let is_label = |word: &str| {
+        let name = word.split([':', '[']).next().unwrap_or_default();
+        let is_level = LEVELS.contains(&name.to_lowercase().as_str());
+        let is_exception = ["Error", "Exception", "Warning"].iter().any(|end| name.ends_with(end));
+        (name != word && (is_level || is_exception)) || (is_level && name == name.to_uppercase())
+    };
     is_indented
         || STARTS.iter().any(|mark| start.starts_with(mark))
-        || ["Error:", "Warning:", "Exception", "error:"].iter().any(|mark| line.contains(mark))
+        || is_label(first)
+        || (first.contains(char::is_numeric) && words.take(2).any(is_label))
         || signs * 12 > line.len()
 }
 

@@ -51,9 +51,9 @@ const SIGNS: [Sign; 10] = [
     // They say how things are done here.
     Sign { weight: 4, may_ask: false, phrases: &[
         "^(we|were|we are|our team|this project|this repo|the project) (dont |do not |not |only |no longer |already |)(use|uses|using|keep|keeps|prefer|follow|follows|install|run|runs|deploy|moved|switched|store)",
-        "^(i|id|i would) (prefer|rather|dont want you|do not want you|never want|always want)", "in this (project|repo|repository|codebase|code base)",
-        "^(keep in mind|bear in mind|fyi|btw|for the record)", "by the way$",
-        "(我们|咱们|本项目|这个项目|项目里|项目中|我)(的项目|项目|都|只|一般|统一|不|是|)(用|使用|采用|习惯|喜欢|偏好|约定)", "(用|使用|说)(中文|英文)(回答|回复|交流|沟通|写)", "中文(回答|回复)",
+        "^(i|id|i would) (prefer|rather|dont want you|do not want you|never want|always want)", "^in this (project|repo|repository|codebase|code base)",
+        "^(dont forget we|dont forget that|keep in mind|bear in mind|fyi|btw|for the record)", "by the way$",
+        "(我们|咱们|本项目|这个项目|项目里|项目中|我)(的项目|项目|都|只|一般|统一|不|是|)(用|使用|采用|习惯|喜欢|偏好|约定)", "^(应该|要)(用|使用)", "(用|使用|说)(中文|英文)(回答|回复|交流|沟通|写)", "中文(回答|回复)",
     ] },
     // They object to how the agent works.
     Sign { weight: 4, may_ask: false, phrases: &[
@@ -80,8 +80,8 @@ const SIGNS: [Sign; 10] = [
 /// What is said only of the task in hand, or only seems to be a rule.
 #[rustfmt::skip]
 const PASSING: &[&str] = &[
-    "(for now|yet|this time|right now|for the moment|never mind|dont worry|dont stop|dont forget)",
-    "(先不|先别|暂时|这次|这一步|这里)",
+    "(for now|yet|this time|right now|for the moment|never mind|dont worry|dont stop|dont forget to)",
+    "(先不|先别|暂时|这次|这一步)",
 ];
 
 /// Whether what a person typed looks like a correction, a rule or a lasting fact.

@@ -12,8 +12,10 @@ use crate::{
     },
 };
 
-/// From this cosine on the common scale, two notes may say the same.
-const ALIKE: f64 = 0.85;
+/// From this cosine on the common scale, a new note is shown beside an old one.
+const ALIKE: f64 = 0.7;
+/// From this one, two stored notes are offered as a pair of which one can go.
+const VERY_ALIKE: f64 = 0.78;
 /// How many of a scope's newest notes are compared with each other.
 const MOST_PAIRED: usize = 2000;
 /// How many paraphrases of one note are looked at.
@@ -66,7 +68,7 @@ pub fn pairs_near_in_meaning(view: &View, notes: &[&Record]) -> QueryResult<Vec<
         let likenesses =
             earlier.filter_map(|(at, other)| Some((store.likeness(vector, (*other)?), at)));
         if let Some((likeness, older)) = likenesses.max_by(|a, b| a.0.total_cmp(&b.0))
-            && likeness >= ALIKE
+            && likeness >= VERY_ALIKE
         {
             pairs.push((first + older, first + newer));
         }

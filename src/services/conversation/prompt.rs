@@ -10,7 +10,7 @@ use super::{
 use crate::{
     domain::{
         note::NoteId,
-        prompt::{looks_like_teaching, requests_in},
+        prompt::{Request, looks_like_teaching, requests_in},
     },
     services::recall::{self, Judged, Question, Relevance},
     storage::store::{QueryResult, View},
@@ -62,10 +62,18 @@ pub fn answer(
     let ranked = recall::judge(view, &recall::memories_for_prompt(view)?, question, depth)?;
     let mut repeated = None;
     // A subagent's prompt is another agent's.
-    if turn.subagent.is_none() && requests.is_empty() && looks_like_teaching(typed) {
-        let (item, note) = repeats::answer(view, question, &ranked)?;
-        items.push(item);
-        repeated = note;
+    let asks_to_remember = requests == [Request::Remember];
+    if turn.subagent.is_none()
+        && (asks_to_remember || (requests.is_empty() && looks_like_teaching(typed)))
+    {
+        match repeats::find(view, question, &ranked)? {
+            Some((item, id)) => {
+                items.push(item);
+                repeated = Some(id);
+            }
+            None if asks_to_remember => {}
+            None => items.push(PromptItem::line(repeats::NUDGE.to_owned())),
+        }
     }
 
     // A note that is to be told counts as over the budget until `fit` has found room for it.

@@ -72,7 +72,9 @@ pub fn tool_call(event: &Value, phase: Phase, environment: &Environment) -> Opti
         call.shell_line = Some(line);
         if phase != Phase::Before && event["is_interrupt"] != true {
             call.output = Some(output(event));
-            call.has_failed = has_failed(response, phase);
+            // A command that was sent to the background has no status yet.
+            call.has_failed =
+                has_failed(response, phase).filter(|_| input["run_in_background"] != true);
         }
     } else {
         return None;

@@ -1,4 +1,4 @@
-//! Tells a checkout that has no notes of those that it had before a fork or a new origin.
+//! Tells a checkout of the notes that it had before a fork or a new origin.
 
 use super::render::without_closing_tags;
 use crate::{
@@ -12,6 +12,9 @@ use crate::{
         store::{QueryResult, View},
     },
 };
+
+/// A checkout with so many notes of its own is not told of others.
+const MOST_OWN_NOTES: usize = 5;
 
 /// Returns one line on how to get those notes back, or nothing. It gives none of their text.
 pub fn line(view: &View) -> QueryResult<String> {
@@ -33,18 +36,19 @@ pub fn line(view: &View) -> QueryResult<String> {
         without_sessions: true,
         ..Selection::default()
     };
-    if view.snapshot.count(&active(own))? > 0 {
-        return Ok(String::new());
-    }
     let counts = view.snapshot.count_by_audience(&active(strays))?;
     let Some((audience, count)) = counts.into_iter().max_by_key(|(_, count)| *count) else {
         return Ok(String::new());
     };
+    // Once the checkout has enough notes of its own, the person has chosen to start anew.
+    if view.snapshot.count(&active(own))? >= count.min(MOST_OWN_NOTES) {
+        return Ok(String::new());
+    }
     let other =
         one_line(audience.repos.first().or(audience.name.as_ref()).map_or("", String::as_str));
     let quoted = shlex::try_quote(&other).unwrap_or_default();
     Ok(without_closing_tags(format!(
-        "\nThis checkout has no notes, but a project like it has {}. If it is the same one, after a \
+        "\nThis checkout does not see the {} of a project like it. If it is the same one, after a \
          fork or a rename, tell the user that `mam project link {quoted}` brings them back.\n",
         counted(count, "note")
     )))

@@ -140,7 +140,7 @@ impl ToolCall {
         if !has_failed && line.may_hide_status {
             return None;
         }
-        Some(Attempt { task: command.task(), has_failed })
+        Some(Attempt { task: command.task()?, has_failed })
     }
 
     fn output_of(&self, line: &ShellLine) -> Option<CommandOutput> {

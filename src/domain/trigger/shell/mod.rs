@@ -63,14 +63,23 @@ impl SimpleCommand {
         files
     }
 
-    /// Returns the program and its first plain arguments, such as `npm run build`.
-    pub fn task(&self) -> String {
+    /// Returns its folder, its program and its first plain arguments, such as `npm run build`. There
+    /// is none if it only asks for help or a version, or runs a script that is written in the line.
+    pub fn task(&self) -> Option<String> {
         const MOST_ARGUMENTS: usize = 2;
         let (program, arguments) = split_at_program(&self.words);
+        let is_among = |word: &Word, texts: [&str; 3]| texts.contains(&word.text.as_str());
+        let is_inline = arguments.first().is_some_and(|word| is_among(word, ["-c", "-e", "-"]));
+        if is_inline
+            || arguments.iter().any(|it| is_among(it, ["--help", "--version", "--dry-run"]))
+        {
+            return None;
+        }
         let plain = arguments.iter().filter(|word| word.role == WordRole::Operand);
-        let mut words = vec![program];
+        let mut words: Vec<&str> = self.folders.iter().map(String::as_str).collect();
+        words.push(program);
         words.extend(plain.take(MOST_ARGUMENTS).map(|word| word.text.as_str()));
-        words.join(" ")
+        Some(words.join(" "))
     }
 
     /// Returns every word, from the first assignment or wrapper to the last argument.

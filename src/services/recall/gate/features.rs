@@ -18,6 +18,8 @@ const RIVALS: usize = 5;
 const EVERYDAY_SHARE: f64 = 0.25;
 /// How many of a note's aliases and cues are looked for.
 const MOST_LABELS: usize = 30;
+/// A smaller vault has no runners-up to compare a note with.
+const FEW_NOTES: usize = 12;
 /// A title of fewer words may be in a prompt by chance.
 const NAMING_WORDS: f64 = 2.0;
 
@@ -58,13 +60,15 @@ pub struct Features {
     pub(super) length: f64,
     /// How many notes had a chance to match by accident.
     pub(super) notes: f64,
+    /// Whether they were too few to have runners-up.
+    pub(super) few: f64,
     /// How near it is in meaning.
     pub(super) cosine: f64,
     /// By how much it is nearer than the notes that are near by chance.
     pub(super) over_chance: f64,
     /// By how much it is nearer than any other note.
     pub(super) over_rivals: f64,
-    /// The same as `over_chance` in a vault too small to have runners-up, and otherwise 0.
+    /// The same as `over_chance` if there were `few`, and otherwise 0.
     pub(super) over_chance_if_few: f64,
 }
 
@@ -88,6 +92,7 @@ impl Features {
             + self.behind * weights.behind
             + self.length * weights.length
             + self.notes * weights.notes
+            + self.few * weights.few
             + self.cosine * weights.cosine
             + self.over_chance * weights.over_chance
             + self.over_rivals * weights.over_rivals
@@ -190,6 +195,7 @@ impl<'a> PromptTerms<'a> {
 
         let cosine = ranked.cosine.unwrap_or(0.0);
         let over_chance = cosine - self.ranking.chance_cosine.unwrap_or(0.0);
+        let few = f64::from(self.note_count < FEW_NOTES);
         Features {
             base: 1.0,
             strength: mass / (1.0 + whole).sqrt(),
@@ -208,10 +214,11 @@ impl<'a> PromptTerms<'a> {
             behind: best_of_rivals(&Ranked::score) - ranked.score(),
             length: whole.ln_1p(),
             notes: (self.note_count.max(1) as f64).ln(),
+            few,
             cosine,
             over_chance,
             over_rivals: cosine - best_of_rivals(&|it| it.cosine.unwrap_or(0.0)),
-            over_chance_if_few: if self.note_count < 12 { over_chance } else { 0.0 },
+            over_chance_if_few: over_chance * few,
         }
     }
 
