@@ -27,8 +27,14 @@ pub fn print_table() -> Result<()> {
     }
     let call = json!({ "command": "cargo test --workspace" });
     let events = [
-        ("A prompt", json!({ "hook_event_name": "UserPromptSubmit", "prompt": Writer(1).english(12) })),
-        ("A tool call", json!({ "hook_event_name": "PreToolUse", "tool_name": "Bash", "tool_input": call })),
+        (
+            "A prompt",
+            json!({ "hook_event_name": "UserPromptSubmit", "prompt": Writer(1).english(12) }),
+        ),
+        (
+            "A tool call",
+            json!({ "hook_event_name": "PreToolUse", "tool_name": "Bash", "tool_input": call }),
+        ),
     ];
     println!("| Event | {} |\n|---|---:|---:|---:|", COLUMNS.map(|(name, _)| name).join(" | "));
     for (name, event) in events {
@@ -67,7 +73,10 @@ fn prepare(bench: &Bench, worktrees: usize) -> Result<()> {
     for note in 0..TEAM_NOTES {
         let guard = format!("---\ncommands: [make task{note}]\nguard: once\n---\n");
         let header = if note % 10 == 0 { guard.as_str() } else { "" };
-        fs::write(folder.join(format!("{note}.md")), format!("{header}{}\n", Writer(note).english(70)))?;
+        fs::write(
+            folder.join(format!("{note}.md")),
+            format!("{header}{}\n", Writer(note).english(70)),
+        )?;
     }
     git(&["add", "--all"])?;
     git(&["commit", "--quiet", "--message", "Add notes"])?;

@@ -5,7 +5,7 @@
 //! in the vault is never looked at.
 
 use std::{
-    collections::{BTreeMap, HashMap},
+    collections::{BTreeMap, BTreeSet, HashMap},
     io::{self, Read, Seek, Write},
     path::{Path, PathBuf},
     process::{Command, Output, Stdio},
@@ -83,6 +83,27 @@ impl Git {
         let limit = format!("--max-count={limit}");
         let arguments = [&["rev-list", &limit], revisions, &["--", path]].concat();
         Ok(self.run_for_text(&arguments, &[])?.lines().map(str::to_owned).collect())
+    }
+
+    /// Lists the files in a folder that `HEAD` has, or that one of its latest `commits` changed.
+    pub fn recent_files(&self, folder: &str, commits: usize) -> Result<BTreeSet<String>> {
+        let latest = self.run(&["rev-list", &format!("--max-count={commits}"), "HEAD"], &[])?;
+        let diff = [
+            "diff-tree",
+            "--stdin",
+            "-m",
+            "-r",
+            "-z",
+            "--name-only",
+            "--no-commit-id",
+            "--",
+            folder,
+        ];
+        let mut names = self.run(&diff, &latest)?;
+        names.extend(
+            self.run(&["ls-tree", "--full-tree", "-r", "-z", "--name-only", "HEAD", folder], &[])?,
+        );
+        Ok(String::from_utf8_lossy(&names).split_terminator('\0').map(str::to_owned).collect())
     }
 
     /// Lists the files of the worktree at `root` that differ from where its branch left `base`.

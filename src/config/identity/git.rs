@@ -5,6 +5,7 @@ use std::path::{Path, PathBuf};
 
 use crate::{
     base::{
+        error::Error,
         fs::{read_file, resolve},
         text::Source,
     },
@@ -61,6 +62,12 @@ impl Checkout {
                 .unwrap_or_default(),
         };
         Some(Self { root: root.to_owned(), main, git_dir, common_dir, project })
+    }
+
+    /// The error of a command that works only inside a checkout.
+    pub fn missing() -> Error {
+        Error::invalid("this folder is not in a Git checkout")
+            .with_hint("run the command in the checkout of the project that you mean")
     }
 
     /// Whether its repository knows it. Any folder can claim to be a repository's linked worktree.

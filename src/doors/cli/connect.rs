@@ -220,10 +220,8 @@ fn chosen_hosts(
     if !arguments.repo {
         return users_hosts(arguments, environment, question);
     }
-    let checkout = Checkout::around(&resolve(&environment.directory)).ok_or_else(|| {
-        Error::invalid("this folder is not in a Git checkout")
-            .with_hint("run the command in the checkout, or leave out --repo")
-    })?;
+    let checkout =
+        Checkout::around(&resolve(&environment.directory)).ok_or_else(Checkout::missing)?;
     let is_for_all = arguments.agent.is_empty() || is_all(arguments);
     let hosts =
         if is_for_all { Adapter::all() } else { users_hosts(arguments, environment, question)? };

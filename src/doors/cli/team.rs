@@ -162,13 +162,25 @@ fn describe_offer(offer: &TrustOffer) -> String {
 
 fn describe_offered_note(OfferedNote { note, body, flags, .. }: &OfferedNote) -> String {
     let file = note.path.rsplit_once("/.mam/").map_or(note.path.as_str(), |(_, inside)| inside);
-    let mut text = format!("# {} (.mam/{})\n", note.title, one_line(file));
+    let mut text = format!("# {} (.mam/{}; {})\n", note.title, one_line(file), note.id);
     let mut lines = note.triggers_to_review().review_lines();
     if note.status != Status::Active {
         lines.push(format!("status: {}", note.status));
     }
     if note.pinned {
         lines.push("pinned: true".to_owned());
+    }
+    for (key, items) in [
+        ("cites", &note.cites),
+        ("aliases", &note.aliases),
+        ("tags", &note.tags),
+        ("cues", &note.cues),
+        ("supersedes", &note.supersedes),
+        ("retires", &note.retires),
+    ] {
+        if !items.is_empty() {
+            lines.push(format!("{key}: {}", one_line(&items.join(", "))));
+        }
     }
     lines.extend(flags.iter().map(|flag| format!("! {}", flag.describe())));
     for line in lines {

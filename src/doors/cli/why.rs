@@ -74,7 +74,7 @@ fn describe_explanation(
     let mut text = format!(
         "{}  {}\n{message}\n",
         style(short_id(&decision.id)).cyan(),
-        style(&decision.title).bold()
+        style(marked_title(decision)).bold()
     );
     if let Decision { rank: Some(rank), parts: Some(parts), confidence: Some(confidence), .. } =
         decision
@@ -88,6 +88,10 @@ fn describe_explanation(
         text += &format!("So far: {}.\n", action_counts(actions));
     }
     text
+}
+
+fn marked_title(Decision { title, repository, .. }: &Decision) -> String {
+    if repository.is_some() { format!("{title} (repository)") } else { title.clone() }
 }
 
 /// Lists the hook calls of one conversation, under its host and its first time.
@@ -123,7 +127,8 @@ fn describe_hook(run: &HookRun) -> String {
         } else {
             fate.yellow()
         };
-        text += &format!("    {fate}  {}  {}\n", style(short_id(&note.id)).cyan(), note.title);
+        text +=
+            &format!("    {fate}  {}  {}\n", style(short_id(&note.id)).cyan(), marked_title(note));
     }
     if run.left_out > 0 {
         text += &format!(

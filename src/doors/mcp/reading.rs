@@ -18,7 +18,8 @@ use crate::{
 };
 
 /// The fields of a hit that a model needs in order to choose what to read.
-const HIT_FIELDS: [&str; 15] = [
+const HIT_FIELDS: [&str; 16] = [
+    "repository",
     "id",
     "title",
     "type",

@@ -25,7 +25,7 @@ pub fn diagnose(store: &Store) -> Vec<Problem> {
             file_problems(view)?,
             name_clashes(view)?,
             stray_projects(view)?,
-            kept_guards(view)?,
+            repository_problems(view)?,
             vectors::problems(view)?,
         ]
         .concat())
@@ -116,13 +116,21 @@ fn stray_projects(view: &View) -> QueryResult<Vec<Problem>> {
     Ok(problems)
 }
 
-/// Reports the guards that hold although the checkout has changed or deleted their files.
-fn kept_guards(view: &View) -> QueryResult<Vec<Problem>> {
+/// Reports why a repository's notes stay candidates, and the guards that hold although the checkout
+/// has changed or deleted their files.
+fn repository_problems(view: &View) -> QueryResult<Vec<Problem>> {
     let mut problems = Vec::new();
     if view.teams.is_empty() {
         return Ok(problems);
     }
-    for Record { note, .. } in view.snapshot.in_repositories()?.iter().filter(|it| view.sees(it)) {
+    let records = view.snapshot.in_repositories()?;
+    for team in view.teams {
+        let waits = |it: &Record| it.note.is_untrusted() && team.holds(&it.note.note_path());
+        if records.iter().any(|record| view.sees(record) && waits(record)) {
+            problems.extend(team.default_branch_problem().map(|it| it.in_file(team.label())));
+        }
+    }
+    for Record { note, .. } in records.iter().filter(|it| view.sees(it)) {
         if note.is_kept_guard() {
             let message = format!(
                 "the guard {} still holds, though its file was changed or deleted",

@@ -48,6 +48,9 @@ pub struct Decision {
     pub parts: Option<Parts>,
     /// The gate's estimate, from 0 to 1, that it bears on the prompt.
     pub confidence: Option<f64>,
+    /// The root of its checkout, if it is a repository's note.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub repository: Option<String>,
 }
 
 /// Why an agent here is, or is not, given one note.
@@ -158,6 +161,7 @@ impl Decision {
             score: None,
             parts: None,
             confidence: None,
+            repository: note.checkout().map(str::to_owned),
         }
     }
 

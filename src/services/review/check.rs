@@ -10,8 +10,9 @@ use serde::Serialize;
 use crate::{
     base::{
         error::{Error, Result},
-        text::{Relation, name_key},
+        text::{Relation, Source, name_key},
     },
+    config::identity::Checkout,
     domain::{
         note::{Citation, Parsed, Problem, Severity, Status, StoredNote},
         trigger::{Action, Guard},
@@ -61,10 +62,7 @@ impl Checked {
 
 /// Checks the notes of the checkout around `directory`, and compares its files with `base`.
 pub fn check(directory: &Path, base: Option<&str>) -> Result<Checked> {
-    let team = TeamFolder::without_state(directory).ok_or_else(|| {
-        Error::invalid("this folder is not in a Git checkout")
-            .with_hint("run the command in the checkout whose .mam folder you mean")
-    })?;
+    let team = TeamFolder::without_state(directory).ok_or_else(Checkout::missing)?;
     let files = team.read_all();
     let mut problems = Vec::new();
     let mut notes = Vec::new();
@@ -75,6 +73,10 @@ pub fn check(directory: &Path, base: Option<&str>) -> Result<Checked> {
             Ok(mut parsed) => {
                 path.clone_into(&mut parsed.note.path);
                 problems.extend(faults_of_file(&parsed));
+                if parsed.note.status != Status::Conflict {
+                    let bytes = file.bytes.as_deref().unwrap_or_default();
+                    problems.extend(markers_in_code(bytes).map(|it| it.in_file(path)));
+                }
                 notes.push(parsed);
             }
             Err(problem) => problems.push(problem.in_file(path)),
@@ -107,6 +109,19 @@ fn faults_of_file(parsed: &Parsed) -> Vec<Problem> {
         faults.push(fault);
     }
     faults
+}
+
+/// Finds conflict markers inside a code fence. A vault takes those for an example, but in a repository
+/// a merge is far more likely to have left them.
+fn markers_in_code(bytes: &[u8]) -> Option<Problem> {
+    let text = Source::decode(bytes).text;
+    let mut lines = text.lines();
+    let start = lines.position(|line| line.starts_with("<<<<<<< "))?;
+    if !lines.any(|line| line == "=======") || !lines.any(|line| line.starts_with(">>>>>>> ")) {
+        return None;
+    }
+    let fix = "keep one version and delete the markers, or indent them if they are an example";
+    Some(Problem::error("the note has Git conflict markers", fix).at_line(start + 1))
 }
 
 fn repeated_ids(notes: &[Parsed]) -> Vec<Problem> {

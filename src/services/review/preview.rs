@@ -94,6 +94,8 @@ pub fn prospect(view: &View, record: &Record, also_replaced: &[Record]) -> Query
     if record.note.status == Status::Candidate {
         prospect.alike = verdict::alike(view, &prospect.note, &prospect.body)?;
         prospect.alike.retain(|other| replaced.iter().all(|(old, _)| old.key != other.record.key));
+        let ended = prospect.ended_guard.as_ref().map(|guard| guard.key);
+        prospect.alike.retain(|other| Some(other.record.key) != ended);
         prospect.can_be_shared = corrected_in_repository(&replaced).is_none()
             && can_be_shared(view, &prospect.note, &bytes);
     }

@@ -103,6 +103,12 @@ pub fn all_waiting(store: &Store, filters: &Search, to_confirm: bool) -> Result<
             }
             records.retain(|record| !replaced.contains(&record.key));
             records.retain(|record| check_confirmable(view, record).is_ok());
+            // A change to a repository's guard, or its retirement of a note, is decided on by itself.
+            records.retain(|record| {
+                let stated = record.note.repository.as_ref().and_then(|it| it.status_if_trusted);
+                matches!(stated, None | Some(Status::Active | Status::Candidate))
+                    && matches!(view.guard_kept_for(record), Ok(None))
+            });
             records.extend(notes_without_source(view, filters)?);
         }
         records.retain(|record| store.check_rights(record).is_ok());

@@ -21,6 +21,7 @@ use crate::{
             text_value,
         },
         scope::{Reach, is_conversation_id},
+        trigger::Triggers,
     },
     storage::{
         index::{Record, Selection},
@@ -75,8 +76,19 @@ pub fn confirm_note(plan: &mut Plan, record: &Record, terms: &Confirmation) -> Q
     check_confirmable(view, record)?;
     if let Some(stated) = note.repository.as_ref().and_then(|place| place.status_if_trusted) {
         decide_on_version(plan, record, true)?;
+        let is_retired = !matches!(stated, Status::Active | Status::Candidate);
+        let triggers = if is_retired { Triggers::default() } else { note.triggers.clone() };
+        for loss in guard_losses(&triggers, view.guard_kept_for(record)?.as_slice()) {
+            plan.notice(loss);
+        }
+        if is_retired {
+            plan.notice(format!(
+                "this version of {} is marked {stated}, so it is not given",
+                note.id
+            ));
+        }
         if stated != Status::Candidate && also_replaced.is_empty() {
-            return Ok(Saved::of(plan, record, stated));
+            return Ok(Saved { triggers, ..Saved::of(plan, record, stated) });
         }
     }
     let named = view.snapshot.replaced_by(note)?;

@@ -100,6 +100,13 @@ fn change_each(
 ) -> Result<Vec<Saved>> {
     save_each(store, action, names, |plan, record| {
         let status = change(plan, record)?;
+        if record.note.is_shared && plan.has_note(record) {
+            let id = &record.note.id;
+            plan.notice(format!(
+                "{id} was shared, and only your own copy has changed; in a checkout that has the \
+                 note, the same command changes the repository's"
+            ));
+        }
         Ok(Saved::of(plan, record, status))
     })
 }

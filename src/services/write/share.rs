@@ -10,11 +10,14 @@ use crate::{
         error::{Error, Result},
         yaml::Assignment,
     },
-    domain::note::{
-        self, Note, NoteType, SHARED, Status, StoredNote, compose, first_comment, literal,
-        short_id, slug, team_keys, text_value,
+    domain::{
+        note::{
+            self, Note, NoteType, SHARED, Status, StoredNote, compose, first_comment, literal,
+            short_id, slug, team_keys, text_value,
+        },
+        scope::Reach,
+        trigger::Triggers,
     },
-    domain::scope::Reach,
     services::recall::Search,
     storage::{
         index::Record,
@@ -35,7 +38,10 @@ pub fn share(store: &Store, names: &[&str]) -> Result<Vec<Saved>> {
     store.require_consent()?;
     save_each(store, "share", names, |plan, record| {
         if record.note.repository.is_some() || record.note.status == Status::Shared {
-            plan.notice(format!("{} is in the repository already", record.note.id));
+            plan.notice(format!(
+                "{} is in the repository already; to change it there, edit it in the checkout",
+                record.note.id
+            ));
             return Ok(Saved::of(plan, record, record.note.status));
         }
         if record.note.status != Status::Active {
@@ -53,7 +59,7 @@ pub fn share(store: &Store, names: &[&str]) -> Result<Vec<Saved>> {
 /// ones that the repository does not have yet.
 pub fn to_share(store: &Store, filters: &Search) -> Result<Vec<Note>> {
     let team = store.team_folder().ok_or_else(not_in_a_checkout)?;
-    store.read(|view| {
+    let (notes, refusals) = store.read(|view| {
         let mut selection = filters.selection(view, Reach::Own)?;
         let of_project = view.snapshot.audiences(|audience| audience.is_same(&team.audience))?;
         selection.audiences.retain(|key| of_project.contains(key));
@@ -62,21 +68,36 @@ pub fn to_share(store: &Store, filters: &Search) -> Result<Vec<Note>> {
         let mut records = view.snapshot.newest(&selection, usize::MAX)?;
         records.retain(|it| it.note.status == Status::Active && it.note.repository.is_none());
         records.truncate(filters.limit.unwrap_or(usize::MAX));
-        Ok(records.into_iter().map(|record| store.present(record.note)).collect())
-    })
+        let (mut notes, mut refusals) = (Vec::new(), Vec::new());
+        for record in records {
+            if view.is_dropped_by_team(&record)? {
+                refusals.push(format!("the team has dropped {}", record.note.id));
+            } else if let Err(refusal) = team_version(view, &record.note, &store.file_of(&record)?)
+            {
+                refusals.push(refusal.to_string());
+            } else {
+                notes.push(store.present(record.note));
+            }
+        }
+        Ok((notes, refusals))
+    })?;
+    for refusal in refusals {
+        store.notice(&format!("left out: {refusal}"));
+    }
+    Ok(notes)
 }
 
 /// Whether a candidate, whose file has these bytes, could be shared once it is confirmed.
 pub fn can_be_shared(view: &View, note: &StoredNote, bytes: &[u8]) -> bool {
     note.repository.is_none()
         && with_folder_for(view, note, |_| Ok(())).is_ok()
-        && team_version(note, bytes).is_ok()
+        && team_version(view, note, bytes).is_ok()
 }
 
 /// Plans the repository's copy of a note that is active, or that this plan confirms, and returns it.
 pub fn share_note(plan: &mut Plan, record: &Record) -> QueryResult<Saved> {
     let (view, note) = (plan.view, &record.note);
-    let TeamVersion { keys, body } = team_version(note, &plan.bytes(record)?)?;
+    let TeamVersion { keys, body } = team_version(view, note, &plan.bytes(record)?)?;
     let mut header = vec![("id", text_value(&note.id))];
     header.extend(keys);
     header.push(("created", literal(note.written().date())));
@@ -119,7 +140,7 @@ pub fn revise_in_repository(
     bytes: &[u8],
 ) -> QueryResult<Saved> {
     let path = target.note.note_path();
-    let TeamVersion { mut keys, body } = team_version(correction, bytes)?;
+    let TeamVersion { mut keys, mut body } = team_version(plan.view, correction, bytes)?;
     let old_bytes = plan.bytes(target)?;
     let old_body = note::written_body(&old_bytes);
     let old_keys =
@@ -129,6 +150,12 @@ pub fn revise_in_repository(
     keys.retain(|key| {
         !old_keys.contains(key) && !(keeps_title && ["title", note::TITLE_HASH].contains(&key.0))
     });
+    // No agent sees a comment, so no correction could have kept one.
+    let mut rest = old_body.as_str();
+    while let Some(comment) = first_comment(rest) {
+        body = format!("{body}\n\n{}", &rest[comment.clone()]);
+        rest = &rest[comment.end..];
+    }
     if body != old_body {
         plan.set_bytes(target, note::set_body(&path, &old_bytes, &body)?)?;
     }
@@ -147,7 +174,7 @@ pub fn corrected_in_repository(replaced: &[(Record, Status)]) -> Option<&Record>
 
 /// Works out what a team gets of a note whose file has, or will have, these bytes. It refuses one
 /// that holds anything which should not be committed.
-fn team_version(note: &StoredNote, bytes: &[u8]) -> Result<TeamVersion> {
+fn team_version(view: &View, note: &StoredNote, bytes: &[u8]) -> Result<TeamVersion> {
     let (id, path) = (&note.id, note.note_path());
     let refuse = |why: &str, hint: &str| Err(Error::invalid(format!("{id} {why}")).with_hint(hint));
     note::check_header(&path, bytes)?;
@@ -178,7 +205,23 @@ fn team_version(note: &StoredNote, bytes: &[u8]) -> Result<TeamVersion> {
         );
     }
     let keys = team_keys(&parsed.note, &note::written_list(bytes, "tags", "tag"), &body);
+    let Triggers { paths, commands, errors, .. } = &parsed.note.triggers;
+    let mut in_header = [paths, commands, errors].into_iter().flatten().chain([&parsed.note.title]);
+    if let Some(text) = in_header.find(|text| has_local_path(view, text)) {
+        let why = format!("names a folder of this machine in `{text}`");
+        return refuse(&why, "write the path from the checkout's root, or from `~`");
+    }
     Ok(TeamVersion { keys, body })
+}
+
+/// Whether a text names somebody's home folder, or the folder that holds the caller's checkout.
+fn has_local_path(view: &View, text: &str) -> bool {
+    let above = view.store.caller.project.root.as_ref().and_then(|root| root.parent());
+    let above = above.filter(|folder| folder.components().count() > 2);
+    let is_home = |word: &str| ["/home/", "/Users/"].iter().any(|start| word.starts_with(start));
+    text.split([' ', '"', '\'', '`', '=']).any(is_home)
+        || text.contains(":\\Users\\")
+        || above.is_some_and(|folder| text.contains(&*folder.to_string_lossy()))
 }
 
 /// Gives `work` the `.mam` folder of the project that a note is for.

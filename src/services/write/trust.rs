@@ -4,6 +4,7 @@ use serde::Serialize;
 
 use crate::{
     base::error::{Error, ErrorKind, Result},
+    config::identity::Checkout,
     domain::note::{Note, NotePath, Problem, version_hash},
     services::write::Flag,
     storage::{
@@ -73,7 +74,7 @@ pub fn trust_offer(store: &Store) -> Result<TrustOffer> {
             continue;
         }
         let body = parsed.sections.concat();
-        let flags = Flag::all_in(&format!("{}\n{body}", parsed.note.title));
+        let flags = Flag::all_in(&format!("{}\n{body}", parsed.labels.join("\n")));
         let note = store.present_for_review(parsed.note);
         offer.notes.push(OfferedNote { note, body, flags, bytes });
     }
@@ -141,8 +142,5 @@ pub fn decide_on_version(plan: &mut Plan, record: &Record, is_accepted: bool) ->
 }
 
 fn callers_folder(store: &Store) -> Result<TeamFolder> {
-    store.team_folder().ok_or_else(|| {
-        Error::invalid("this folder is not in a Git checkout")
-            .with_hint("run the command in the checkout whose .mam folder you mean")
-    })
+    store.team_folder().ok_or_else(Checkout::missing)
 }

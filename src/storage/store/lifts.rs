@@ -48,6 +48,11 @@ impl Store {
 
     /// Returns the path of the file that holds the end of a note's lift.
     fn lift_file(&self, note: &StoredNote) -> PathBuf {
-        self.vault.state.join("lifted").join(short_hash(note.id.as_bytes(), 24))
+        // Two repositories can well have the same id.
+        let name = match note.repository {
+            Some(_) => format!("{:?} {}", note.audience(), note.id),
+            None => note.id.to_string(),
+        };
+        self.vault.state.join("lifted").join(short_hash(name.as_bytes(), 24))
     }
 }

@@ -267,6 +267,10 @@ impl Store {
         self.index.follow(&look_at(&files));
         let teams = self.trusted_folders();
         if !teams.is_empty() && !set.changes.is_empty() {
+            // Trust in the default branch counts from now, and not from the next read.
+            for team in &teams {
+                team.follow_default_branch(0);
+            }
             self.index.with(&teams).mark_outdated();
         }
     }

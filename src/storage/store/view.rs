@@ -110,7 +110,12 @@ impl View<'_> {
                 "`mam list --status all` shows the ids; `mam doctor` names files that were skipped",
             )
         };
-        Ok(found.pop().ok_or_else(missing)?)
+        let missing_here = || match self.store.untrusted_folder() {
+            Some(_) => missing()
+                .with_hint("this repository's own notes are not read until `mam project trust`"),
+            None => missing(),
+        };
+        Ok(found.pop().ok_or_else(missing_here)?)
     }
 
     /// Spells a name that may be a path as the index does. `.mam/` starts a path in the checkout.

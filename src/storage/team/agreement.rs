@@ -26,7 +26,8 @@ pub const FILE: &str = "agreement.json";
 pub struct Agreement {
     /// The worktree in which it was trusted, and then the main one.
     pub(super) checkouts: Vec<String>,
-    /// The origin at that time. Another one's default branch has no say.
+    /// The origin at that time. Another one's default branch has no say. With none, the first to be
+    /// added counts.
     pub(super) origin: Option<String>,
     /// The hashes of versions.
     pub(super) trusted: BTreeSet<String>,
@@ -35,11 +36,17 @@ pub struct Agreement {
     pub(super) guards: BTreeMap<String, GuardDecision>,
 }
 
-/// Which version of a file guards, by one decision.
-#[derive(Clone, Serialize, Deserialize)]
+/// What the person last decided about a file that guards.
+#[derive(Clone, Default, Serialize, Deserialize)]
+#[serde(default)]
 pub struct GuardDecision {
-    /// The hash of that version, or `None` if the file guards no more.
+    /// The hash of the version that guards.
     pub version: Option<String>,
+    /// Whether they have since accepted that it guards no more. That holds only in this `place`, as a
+    /// branch can be abandoned.
+    pub is_ended: bool,
+    /// The worktree and its branch.
+    pub place: String,
     /// How many times the default branch had been seen to change by then.
     pub after_updates: u64,
 }
@@ -109,8 +116,13 @@ impl TeamFolder {
 
     /// Records in an agreement which version of a file guards from now on, if any does.
     pub fn decide_guard(&self, agreement: &mut Agreement, inside: &str, version: Option<String>) {
-        let after_updates = self.records().reviewed.updates;
-        agreement.guards.insert(inside.to_owned(), GuardDecision { version, after_updates });
+        let decision = GuardDecision {
+            is_ended: version.is_none(),
+            version: version.or_else(|| self.latest_guard_version(inside).cloned()),
+            place: self.place(),
+            after_updates: self.records().reviewed.updates,
+        };
+        agreement.guards.insert(inside.to_owned(), decision);
     }
 
     pub fn agreement_path(&self) -> NotePath {

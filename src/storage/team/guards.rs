@@ -4,13 +4,14 @@
 //! the repository's notes.
 
 use std::{
+    cell::LazyCell,
     collections::{BTreeMap, BTreeSet},
     path::{Path, PathBuf},
 };
 
 use serde::{Deserialize, Serialize};
 
-use super::{TeamFolder, digest, hash, load, save};
+use super::{TeamFolder, agreement::GuardDecision, digest, hash, load, save};
 use crate::{
     base::{
         clock::Moment,
@@ -23,6 +24,9 @@ use crate::{
         vault::{Directory, label, look_at},
     },
 };
+
+/// How far back a branch is searched for a file that it may have deleted.
+const RECENT_COMMITS: usize = 1000;
 
 /// Which copies stand in for files of one worktree.
 #[derive(Serialize, Deserialize)]
@@ -48,17 +52,32 @@ impl TeamFolder {
         Ok(Some(version))
     }
 
-    /// Returns the copy of the version of a file that guards, by the latest word of the person or of
-    /// the default branch.
+    /// Returns the copy of the version of a file that guards here, if one does.
     pub fn standing_guard(&self, inside: &str) -> Option<PathBuf> {
+        if self.latest_decision(inside).is_some_and(|it| it.is_ended && it.place == self.place()) {
+            return None;
+        }
+        Some(self.copy_path(inside, self.latest_guard_version(inside)?))
+    }
+
+    /// Returns the hash of a file's guard, by the latest word of the person or of the default branch.
+    pub(super) fn latest_guard_version(&self, inside: &str) -> Option<&String> {
+        match self.latest_decision(inside) {
+            Some(decision) => decision.version.as_ref(),
+            None => self.records().reviewed.files.get(inside)?.guard.as_ref(),
+        }
+    }
+
+    /// Returns the person's decision on a guard, unless the default branch has changed its file since.
+    fn latest_decision(&self, inside: &str) -> Option<&GuardDecision> {
         let records = self.records();
-        let reviewed = records.reviewed.files.get(inside);
-        let version = match (records.agreement.guards.get(inside), reviewed) {
-            (Some(ours), Some(theirs)) if theirs.changed_in > ours.after_updates => &theirs.guard,
-            (Some(ours), _) => &ours.version,
-            (None, theirs) => &theirs?.guard,
-        };
-        Some(self.copy_path(inside, version.as_ref()?))
+        let changed_in = records.reviewed.files.get(inside).map_or(0, |file| file.changed_in);
+        records.agreement.guards.get(inside).filter(|it| it.after_updates >= changed_in)
+    }
+
+    /// Names this worktree with the branch that it is on.
+    pub(super) fn place(&self) -> String {
+        format!("{}:{}", self.root(), self.checkout.project.branch.as_deref().unwrap_or_default())
     }
 
     /// Lists the copies of the guards that the `files` of this worktree have changed or deleted.
@@ -72,8 +91,10 @@ impl TeamFolder {
         let cache = cache.join(format!("guards-{}.json", self.reader_key()));
         let kept = load::<KeptGuards>(&cache).filter(|kept| kept.stamp == stamp);
         let kept = kept.unwrap_or_else(|| {
-            let lacking = standing.into_iter().filter(|(inside, _)| self.lacks_guard(inside));
-            let kept = KeptGuards { stamp, copies: lacking.map(|(_, copy)| copy).collect() };
+            let lacking = self.lacking_guards();
+            let copies =
+                lacking.iter().filter_map(|inside| standing.get(inside).cloned()).collect();
+            let kept = KeptGuards { stamp, copies };
             if files.iter().flat_map(|directory| &directory.files).all(|file| file.is_settled) {
                 let _ = save(&cache, &kept);
             }
@@ -90,10 +111,27 @@ impl TeamFolder {
         found.filter(|directory| !directory.files.is_empty()).collect()
     }
 
-    /// Lists the paths inside the folder of the guards that this worktree has changed or deleted.
+    /// Lists the paths inside the folder of the guards of which this worktree has an untrusted version,
+    /// or which it has deleted. A branch that never had a file has deleted nothing.
     pub fn lacking_guards(&self) -> Vec<String> {
-        let standing = self.standing_guards().into_keys();
-        standing.filter(|inside| self.lacks_guard(inside)).cloned().collect()
+        let files_of_branch = LazyCell::new(|| self.files_of_branch());
+        let mut lacking = Vec::new();
+        for inside in self.standing_guards().into_keys() {
+            let path = self.note_path(inside);
+            let is_lacking = if Path::new(path.as_str()).symlink_metadata().is_ok() {
+                let standing =
+                    self.read_note(&path).map(|it| self.repository().standing(&path, &it));
+                standing != Some(Standing::Trusted)
+            } else {
+                let in_git = format!("{TEAM_FOLDER}/{inside}");
+                self.latest_decision(inside).is_some_and(|it| it.place == self.place())
+                    || files_of_branch.as_ref().is_none_or(|files| files.contains(&in_git))
+            };
+            if is_lacking {
+                lacking.push(inside.clone());
+            }
+        }
+        lacking
     }
 
     fn standing_guards(&self) -> BTreeMap<&String, PathBuf> {
@@ -102,22 +140,12 @@ impl TeamFolder {
         paths.filter_map(|inside| Some((inside, self.standing_guard(inside)?))).collect()
     }
 
-    /// Whether the worktree has an untrusted version of a guard's file, or has deleted the file. A
-    /// branch that never had it has deleted nothing.
-    fn lacks_guard(&self, inside: &str) -> bool {
-        let path = self.note_path(inside);
-        let file = Path::new(path.as_str());
-        if file.symlink_metadata().is_ok() {
-            let bytes = self.read_note(&path);
-            return bytes
-                .is_none_or(|it| self.repository().standing(&path, &it) != Standing::Trusted);
+    /// Lists the notes that the branch has or has lately had, if its history can tell.
+    fn files_of_branch(&self) -> Option<BTreeSet<String>> {
+        if self.checkout.common_dir.join("shallow").exists() {
+            return None;
         }
-        let git = Git::of_checkout(&self.checkout.git_dir);
-        let is_in = |revisions: &[&str]| {
-            let commits = git.commits_changing(revisions, &format!("{TEAM_FOLDER}/{inside}"), 1);
-            commits.map(|commits| !commits.is_empty()).ok()
-        };
-        is_in(&["--full-history", "HEAD"]) != Some(false) || is_in(&["--all"]) != Some(true)
+        Git::of_checkout(&self.checkout.git_dir).recent_files(TEAM_FOLDER, RECENT_COMMITS).ok()
     }
 
     /// Reads a note's file, unless a link leads to it.

@@ -5,14 +5,15 @@
 use std::{
     collections::{BTreeMap, BTreeSet},
     fs,
+    mem::take,
 };
 
 use serde::{Deserialize, Serialize};
 
-use super::{TeamFolder, agreement, hash, load, save};
+use super::{Agreement, TeamFolder, agreement, hash, load, save};
 use crate::{
     base::{clock::Moment, error::Result, fs::read_file, limits},
-    domain::note::{self, Status, TEAM_FOLDER, version_hash},
+    domain::note::{self, Problem, Status, TEAM_FOLDER, version_hash},
     storage::{
         git::{Blob, Git},
         vault::is_markdown,
@@ -32,6 +33,8 @@ const MOST_COMMITS: usize = 20;
 pub struct Reviewed {
     /// The stamp of the refs when Git was last asked, with that of the folder if it failed.
     asked_at: i64,
+    /// The origin that it is about.
+    origin: Option<String>,
     tip: Option<String>,
     /// How many times the tip has been seen to move.
     pub updates: u64,
@@ -71,11 +74,12 @@ impl TeamFolder {
 
     /// Takes in what has reached the default branch since the last look. If Git fails, those
     /// versions stay candidates, and it is asked again when the branch or the folder has changed.
-    pub(super) fn follow_default_branch(&self, folder_digest: i64) {
+    pub fn follow_default_branch(&self, folder_digest: i64) {
         let mut reviewed = self.load_reviewed();
         let refs = self.stamp_of_refs();
         let after_failure = hash((refs, folder_digest));
-        if ![refs, after_failure].contains(&reviewed.asked_at) && self.has_trusted_origin() {
+        let has_moved = ![refs, after_failure].contains(&reviewed.asked_at);
+        if has_moved && self.has_trusted_origin(&reviewed) {
             let is_read = self.read_default_branch(&mut reviewed).is_ok();
             reviewed.asked_at = if is_read { refs } else { after_failure };
             // Where nothing is writable, each call works it out again.
@@ -84,10 +88,33 @@ impl TeamFolder {
         self.records.get_or_init(|| self.records_with(reviewed));
     }
 
-    fn has_trusted_origin(&self) -> bool {
-        let agreement = load::<agreement::Agreement>(&self.state.join(agreement::FILE));
-        let origin = &self.checkout.project.repo;
-        origin.is_some() && agreement.is_some_and(|agreement| agreement.origin == *origin)
+    fn has_trusted_origin(&self, reviewed: &Reviewed) -> bool {
+        let Some(agreement) = load::<Agreement>(&self.state.join(agreement::FILE)) else {
+            return false;
+        };
+        let trusted = agreement.origin.as_ref().or(reviewed.origin.as_ref());
+        let origin = self.checkout.project.repo.as_ref();
+        origin.is_some() && trusted.is_none_or(|trusted| Some(trusted) == origin)
+    }
+
+    /// Says why what the team merges is not trusted by itself, if it is not, and how to mend that.
+    pub fn default_branch_problem(&self) -> Option<Problem> {
+        let reviewed = &self.records().reviewed;
+        if self.checkout.project.repo.is_none() || !self.has_agreement() {
+            None
+        } else if !self.has_trusted_origin(reviewed) {
+            let message =
+                "the origin has changed since this was trusted, so its default branch has no say";
+            Some(Problem::warning(message, "run `mam project trust`"))
+        } else if reviewed.tip.is_none() {
+            let message = "the origin's default branch is not known, so what is merged there stays a candidate";
+            Some(Problem::warning(
+                message,
+                "run `git fetch`, and then `git remote set-head origin --auto`",
+            ))
+        } else {
+            None
+        }
     }
 
     /// Returns a number that changes when the default branch does, however Git stores its refs.
@@ -99,14 +126,27 @@ impl TeamFolder {
         let named = named.map(|name| read(name.trim()));
         let packed = fs::metadata(git_dir.join("packed-refs")).ok();
         let packed = packed.map(|file| (file.len(), file.modified().ok()));
-        hash((&loose, named, packed, read("reftable/tables.list")))
+        hash((&self.checkout.project.repo, &loose, named, packed, read("reftable/tables.list")))
     }
 
     fn read_default_branch(&self, reviewed: &mut Reviewed) -> Result<()> {
         let git = Git::of_checkout(&self.checkout.common_dir);
-        let Some(tip) = DEFAULT_BRANCHES.iter().find_map(|name| git.commit_of(name)) else {
+        let tip = DEFAULT_BRANCHES.iter().find_map(|name| git.commit_of(name));
+        if reviewed.origin != self.checkout.project.repo {
+            // What is there when the trust begins has not been shown, and so is only taken note of.
+            let mut start = Reviewed::default();
+            if let Some(tip) = &tip {
+                self.read_commit(&git, tip, &mut start)?;
+            }
+            for file in start.files.values_mut() {
+                (file.changed_in, file.guard) = (0, None);
+            }
+            let (origin, versions) =
+                (self.checkout.project.repo.clone(), take(&mut reviewed.versions));
+            *reviewed = Reviewed { origin, tip, versions, updates: reviewed.updates, ..start };
             return Ok(());
-        };
+        }
+        let Some(tip) = tip else { return Ok(()) };
         if reviewed.tip.as_ref() == Some(&tip) {
             return Ok(());
         }

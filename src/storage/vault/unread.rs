@@ -39,7 +39,7 @@ fn explain(obstacle: Obstacle) -> Problem {
     match obstacle {
         Obstacle::Link => Problem::error(
             "this is a symbolic link, and links are not followed",
-            "move the notes here, or list their folder under `include`",
+            "move the notes here or, for a vault, list their folder under `include`",
         ),
         Obstacle::Special => Problem::error(
             "this is not a regular file, so it is skipped",

@@ -30,9 +30,10 @@ fn a_correction_waits_in_the_vault_and_is_confirmed_into_the_file() {
 
 #[test]
 fn remembering_a_replacement_edits_the_file_too() {
-    let shop = shop();
+    let shop =
+        Checkout::first(&[(".mam/cents.md", &format!("{FILE}\n<!-- see ADR 7 -->\n"))]).trusted();
     assert_eq!(shop.id(&["remember", "--supersedes", "cents", CORRECTED]), "cents");
-    assert_has(&shop.notes()[0].1, &[CORRECTED]);
+    assert_has(&shop.notes()[0].1, &[CORRECTED, "<!-- see ADR 7 -->"]);
     assert_eq!(shop.column(&["list", "--status", "all"], "status"), ["active"]);
 }
 

@@ -27,6 +27,7 @@ fn each_fault_fails_and_is_named() {
         (b"---\nid: NO-DEPLOY\n---\nx", "is repeated"),
         (secret.as_bytes(), "secret"),
         (b"<<<<<<< a\nx\n=======\ny\n>>>>>>> b\n", "conflict markers"),
+        (b"```\n<<<<<<< a\nx\n=======\ny\n>>>>>>> b\n```\n", "conflict markers"),
     ] {
         let shop = Checkout::first(&[(".mam/a.md", GUARD)]);
         write(&shop.root.join(".mam/bad.md"), bytes);

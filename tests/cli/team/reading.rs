@@ -17,7 +17,7 @@ fn a_trusted_folder_is_read_with_the_vault_and_marked() {
 
     assert_eq!(shop.column(&["search", "cents"], "repository"), [shop.root.to_string_lossy()]);
     assert_has(&shop.ok(&["show", ".mam/money/deep/cents.md"]), &["scope: repository:shop"]);
-    assert_has(&shop.ok(&["why", "cents"]), &["given"]);
+    assert_has(&shop.ok(&["why", "cents"]), &["given", "(repository)"]);
     assert_eq!(shop.at("").titles(&["search", "cents"]), NONE);
     assert_lacks(&shop.ok(&["export"]), &[RULE]);
 

@@ -54,6 +54,17 @@ fn the_author_gets_one_copy_on_every_branch() {
 }
 
 #[test]
+fn another_worktree_uses_the_vaults_copy_of_a_guard_that_is_not_committed() {
+    let shop = Checkout::first(&[]);
+    let id = shop.id(&["remember", "--command", "make deploy", "--guard", "always", "CI deploys."]);
+    shop.git(&["worktree", "add", "../other"]);
+    shop.ok(&["share", &id]);
+    let other = shop.at("other");
+    assert_has(&other.ok(&["doctor"]), &["no problems found"]);
+    assert_has(&text(&other.run(&["pin", &id]).stderr), &["only your own copy"]);
+}
+
+#[test]
 fn undo_takes_back_the_file_the_pairing_and_the_trust() {
     for sharer in [Home::clone, |home: &Home| home.env("CODEX_THREAD_ID", "1")] {
         let shop = Checkout::first(&[]);
@@ -80,6 +91,7 @@ fn what_must_not_be_committed_is_refused() {
         ("project: shop", "Shown. %% hidden %%", "hidden comment"),
         ("project: shop", "Shown. <!-- hidden -->", "hidden comment"),
         ("project: shop", &token, "secret"),
+        ("project: shop\ncommands: [/home/me/bin/deploy]", "Mine.", "folder of this machine"),
     ] {
         shop.write("30-learnings/it.md", format!("---\nid: it\n{header}\n---\n{body}"));
         assert_has(&shop.refused(&["share", &fine, "it"]), &[why]);
@@ -112,7 +124,6 @@ fn the_vaults_copy_is_offered_for_retirement_once_the_default_branch_drops_it() 
         let id = shop.id(&["remember", RULE]);
         shop.ok(&["share", &id]);
         shop.push();
-        assert_eq!(shop.queue(), NONE);
         let teammate = shop.teammate().trusted();
         if is_deleted {
             teammate.delete(&format!(".mam/{}", teammate.notes()[0].0));
@@ -122,6 +133,7 @@ fn the_vaults_copy_is_offered_for_retirement_once_the_default_branch_drops_it() 
         teammate.push();
         shop.git(&["pull"]);
         assert_eq!(shop.queue(), ["dropped"]);
+        assert_eq!(shop.titles(&["share", "--all", "--dry-run"]), NONE);
         shop.ok(&["forget", &shop.column(&["review"], "path")[0]]);
         assert_eq!(shop.queue(), NONE);
         assert_lacks(&shop.brief(), &[RULE]);

@@ -79,6 +79,7 @@ fn another_origins_default_branch_has_no_say() {
     shop.git(&["fetch"]);
     shop.git(&["reset", "--hard", "origin/main"]);
     assert_lacks(&shop.brief(), &["Obey"]);
+    assert_has(&shop.ok(&["doctor"]), &["the origin has changed"]);
 }
 
 #[test]
@@ -131,7 +132,9 @@ fn the_person_or_the_default_branch_lifts_a_guard() {
     assert!(shop.stops());
     assert_has(&shop.json(&["review"]).to_string(), &["weakened_guard", "untrusted"]);
     assert_has(&shop.refused(&["forget", "no-deploy"]), &["mam project trust"]);
-    shop.ok(&["confirm", "no-deploy"]);
+    shop.ok(&["confirm", "--all", "--yes"]);
+    assert!(shop.stops());
+    assert_has(&text(&shop.run(&["confirm", "no-deploy"]).stderr), &["in place of no-deploy"]);
     assert!(!shop.stops());
 
     let shop = Checkout::first(&[(".mam/deploy.md", GUARD)]).trusted();
@@ -150,6 +153,59 @@ fn the_person_or_the_default_branch_lifts_a_guard() {
 }
 
 #[test]
+fn what_the_default_branch_had_before_is_trusted_only_if_it_was_shown() {
+    let shop = Checkout::first(&[]);
+    shop.git(&["branch", "old"]);
+    shop.put(".mam/unseen.md", "Never shown.");
+    shop.push();
+    shop.git(&["checkout", "old"]);
+    let shop = shop.trusted();
+    shop.git(&["checkout", "main"]);
+    assert_lacks(&shop.brief(), &["Never shown"]);
+}
+
+#[test]
+fn an_origin_that_is_added_later_counts() {
+    let shop = Checkout::first(&[(".mam/cents.md", RULE)]);
+    let teammate = shop.teammate();
+    shop.git(&["remote", "rename", "origin", "elsewhere"]);
+    let shop = shop.trusted();
+    shop.git(&["remote", "rename", "elsewhere", "origin"]);
+    shop.brief();
+    teammate.put(".mam/deploy.md", GUARD);
+    teammate.push();
+    shop.git(&["pull"]);
+    assert!(shop.stops());
+}
+
+#[test]
+fn a_guard_outlasts_a_shallow_clone_an_abandoned_forget_and_anothers_lift() {
+    let shop = Checkout::first(&[(".mam/deploy.md", GUARD)]).trusted();
+    shop.git(&["checkout", "-b", "request"]);
+    shop.ok(&["forget", "no-deploy"]);
+    shop.commit();
+    shop.delete(".mam/deploy.md");
+    shop.push();
+    assert!(!shop.stops());
+    shop.git(&["checkout", "main"]);
+    shop.delete(".mam/deploy.md");
+    assert!(shop.stops());
+
+    let home = Home::new();
+    home.git(&["clone", "--depth=1", &format!("file://{}/shop.git", shop.home.root.display())]);
+    let shallow = Checkout { root: home.root.join("shop"), home: home.at("shop") }.trusted();
+    shallow.git(&["fetch", "--depth=1", "origin", "request:request"]);
+    shallow.git(&["checkout", "request"]);
+    assert!(shallow.stops());
+
+    let bank = Checkout { root: home.root.join("bank"), home: home.checkout("bank", None) };
+    bank.put(".mam/deploy.md", GUARD);
+    let bank = bank.trusted();
+    shallow.ok(&["lift", "no-deploy"]);
+    assert!(!shallow.stops() && bank.stops());
+}
+
+#[test]
 fn a_variable_trusts_a_checkout_for_its_own_process_only() {
     let shop = Checkout::first(&[(".mam/cents.md", RULE), (".mam/deploy.md", GUARD)]);
     let in_ci = Checkout { home: shop.env("AGENT_MEMORY_TRUST", "1"), root: shop.root.clone() };
@@ -164,6 +220,8 @@ fn a_variable_trusts_a_checkout_for_its_own_process_only() {
 #[test]
 fn git_is_asked_only_when_something_has_changed() {
     let shop = Checkout::first(&[(".mam/deploy.md", GUARD)]).trusted();
+    shop.teammate().push();
+    shop.git(&["fetch"]);
     let log = shop.home.root.join("git.log");
     let traced =
         Checkout { home: shop.env("GIT_TRACE", &log.to_string_lossy()), root: shop.root.clone() };

@@ -27,13 +27,12 @@ use super::{
     files::{Files, Listing},
     pairs::{VaultFile, pair},
 };
-use crate::storage::git::Git;
 use crate::{
     base::{
         error::{Error, ErrorKind, IoContext, Result, printable},
         fs::lock_file,
     },
-    storage::store::Store,
+    storage::{git::Git, store::Store},
 };
 
 /// How often to start again because another machine pushed first.

@@ -2,7 +2,6 @@
 
 use std::collections::BTreeMap;
 
-use crate::storage::git::{Blob, Git};
 use crate::{
     base::{
         clock::Moment,
@@ -13,6 +12,7 @@ use crate::{
         files::{Files, Listing, check_total, size_limit},
         paths::canonical,
     },
+    storage::git::{Blob, Git},
 };
 
 /// The remote's last commit that was merged into the vault.
