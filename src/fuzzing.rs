@@ -82,7 +82,8 @@ pub fn hook(bytes: &[u8]) {
 pub fn shell(bytes: &[u8]) {
     let whole = String::from_utf8_lossy(bytes);
     let (trigger, line) = whole.split_once('\n').unwrap_or((&whole, &whole));
-    for command in ShellLine::read(&whole).commands.iter().chain(&ShellLine::read(line).commands) {
+    let lines = [ShellLine::read(&whole), ShellLine::read(line), ShellLine::read_powershell(line)];
+    for command in lines.iter().flat_map(|line| &line.commands) {
         command.files();
         let _ = CommandPattern::parse(trigger).map(|pattern| pattern.matches(command));
     }

@@ -7,6 +7,8 @@ use std::{
     process::Command,
 };
 
+use crate::base::fs::{native_path, resolve};
+
 /// The variables and the working directory from which settings and the caller are worked out.
 #[derive(Clone, Debug)]
 pub struct Environment {
@@ -60,6 +62,15 @@ impl Environment {
         which::which_in(name, self.get("PATH").or(self.get("Path")), &self.directory).ok()
     }
 
+    /// Returns the path by which to start this program later. A link on the PATH outlasts an
+    /// upgrade, and the file that it leads to may not.
+    pub(crate) fn lasting_program(&self) -> Option<PathBuf> {
+        let on_path = self.find_program("mam").filter(|found| {
+            self.program.as_ref().is_none_or(|ours| resolve(ours) == resolve(found))
+        });
+        on_path.or(self.program.clone())
+    }
+
     /// Prepares a command for a program that the user named. On Windows many are `.cmd` files,
     /// which the system does not look for.
     pub(crate) fn command(&self, name: &OsStr) -> Command {
@@ -85,7 +96,7 @@ impl Environment {
     pub(crate) fn expand(&self, path: &str) -> PathBuf {
         match (Path::new(path).strip_prefix("~"), self.home()) {
             (Ok(rest), Some(home)) => home.join(rest).components().collect(),
-            _ => PathBuf::from(path),
+            _ => native_path(path),
         }
     }
 

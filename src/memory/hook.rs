@@ -21,10 +21,10 @@ use crate::{
     domain::scope::Caller,
     machine::{
         background::detached_command,
-        hosts::{Adapter, Contact, delivers_tool_context, has_users_own_hook},
+        hosts::{Adapter, Contact, delivers_tool_context, host_to_answer},
     },
     services::{
-        conversation::{self, HookReply, HostEvent, Occasion, Turn},
+        conversation::{self, EventShapes, HookReply, HostEvent, Occasion, Turn},
         recall::Features,
     },
 };
@@ -56,6 +56,8 @@ struct CallState {
     /// The event, if the agent is to hear of a failure in it. At a tool call it never does, as it
     /// would then hear of it at each one.
     event: Option<String>,
+    /// The form in which the host takes a reply to it.
+    shapes: EventShapes,
     is_answered: bool,
 }
 
@@ -80,15 +82,27 @@ impl HookCall {
             Ok(settings) => Some(settings.state_dir.clone()),
             Err(_) => Settings::likely_state_dir(&environment),
         };
-        let contact = || state_dir.as_deref().map(|folder| Contact::new(folder, host));
+        let contact_of = |host| state_dir.as_deref().map(|folder| Contact::new(folder, host));
         if environment.is_switched_off() {
             return Ok(());
         }
-        self.state().contact = contact();
+        self.state().contact = contact_of(host);
 
-        let input = self.read_event(input)?;
-        let event =
-            self.arguments.event.as_deref().or(input.text("hook_event_name")).unwrap_or_default();
+        let mut input = self.read_event(input)?;
+        let is_from_repository = self.arguments.is_from_repository;
+        let adapter = match adapter {
+            Ok(named) => match host_to_answer(named, &input, &environment, is_from_repository) {
+                Some(adapter) => Ok(adapter),
+                None => return Ok(()),
+            },
+            unknown => unknown,
+        };
+        let host = adapter.as_ref().map_or(host, |adapter| adapter.name);
+        let contact = || contact_of(host);
+        let shapes = adapter.as_ref().map(|adapter| adapter.events.clone()).unwrap_or_default();
+        input.translate(&shapes);
+        let event = self.arguments.event.as_deref().or(input.text("hook_event_name"));
+        let event = shapes.usual_name(event.unwrap_or_default());
         if let Some(folder) = input.text("cwd") {
             environment.directory = environment.absolute(folder);
         }
@@ -97,12 +111,11 @@ impl HookCall {
             return Ok(());
         }
         let adapter = adapter?;
-        if self.arguments.is_from_repository && has_users_own_hook(&adapter, &environment, event) {
-            return Ok(());
-        }
         let is_about_tool = HostEvent::is_about_tool(event);
-        if occasion.is_some() && !is_about_tool {
-            self.state().event = Some(event.to_owned());
+        if let Some(Occasion::Start(_) | Occasion::Prompt(_)) = occasion {
+            let mut state = self.state();
+            state.event = Some(event.to_owned());
+            state.shapes = shapes.clone();
         }
         let session = input.text("session_id");
         if settings.is_err()
@@ -132,12 +145,11 @@ impl HookCall {
         let mut turn = input.turn(event, occasion, habits);
         if conversation::gives_brief(&memory.store, &turn) {
             let state_dir = &memory.settings().state_dir;
-            turn.habits.lacks_tool_hooks = !self.arguments.is_from_repository
-                && !delivers_tool_context(&adapter, &environment, state_dir);
+            turn.habits.lacks_tool_hooks = !is_from_repository && !delivers_tool_context(&adapter, &environment, state_dir);
         }
         let reply = memory.answer(&turn)?;
         let has_source_changes = reply.has_source_changes;
-        if self.reply_once(as_json(event, &reply)) {
+        if self.reply_once(as_json(&shapes, event, &reply)) {
             memory.delivered(reply, started.elapsed());
         }
         // Running out of time from here on is no failure.
@@ -165,8 +177,11 @@ impl HookCall {
 
     /// Tells the agent of a failure in one `line`, and keeps the cause for `doctor`.
     pub fn fail(&self, line: &str, error: &Error) {
-        let event = self.state().event.clone();
-        self.reply_once(event.map(|event| HostEvent::context_reply(&event, line, None)));
+        let reply = {
+            let state = self.state();
+            state.event.as_ref().map(|event| state.shapes.context_reply(event, line, None))
+        };
+        self.reply_once(reply);
         if let Some(contact) = self.state().contact.take() {
             let cause = one_line(&error.to_string());
             let fix = error.hint().unwrap_or("run `mam context`");
@@ -239,12 +254,12 @@ impl Memory {
 }
 
 /// Puts a reply in the form that the host takes; `None` if there is nothing to say.
-fn as_json(event: &str, reply: &HookReply) -> Option<Value> {
+fn as_json(shapes: &EventShapes, event: &str, reply: &HookReply) -> Option<Value> {
     if reply.context.is_empty() {
         None
     } else if reply.is_refusal {
-        Some(HostEvent::refusal_reply(event, &reply.context))
+        Some(shapes.refusal_reply(event, &reply.context))
     } else {
-        Some(HostEvent::context_reply(event, &reply.context, reply.message.as_deref()))
+        Some(shapes.context_reply(event, &reply.context, reply.message.as_deref()))
     }
 }

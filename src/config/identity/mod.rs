@@ -5,7 +5,7 @@ mod hosts;
 
 use std::path::Path;
 
-pub use self::git::Checkout;
+pub use self::{git::Checkout, hosts::conversation_in};
 use crate::{
     base::{fs::resolve, text::name_key},
     config::{

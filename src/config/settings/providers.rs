@@ -103,6 +103,15 @@ impl Providers {
         })
     }
 
+    /// Lists the variables from which keys are read.
+    pub fn key_variables(&self) -> Vec<String> {
+        let keys = [&self.embedding_key, &self.rerank_key, &self.llm_key].into_iter().flatten();
+        let mut names: Vec<String> = keys.filter_map(|key| key.variable.clone()).collect();
+        names.sort();
+        names.dedup();
+        names
+    }
+
     /// Puts an endpoint together. `url` may be the API's base or the whole route.
     fn endpoint(
         &self,
@@ -132,7 +141,7 @@ pub struct Preset {
 }
 
 const PRESETS: &[Preset] = &[
-    Preset { name: "deepseek", url: "https://api.deepseek.com/v1", model: "deepseek-chat" },
+    Preset { name: "deepseek", url: "https://api.deepseek.com/v1", model: "deepseek-flash" },
     Preset { name: "openai", url: "https://api.openai.com/v1", model: "gpt-4o-mini" },
     Preset { name: "local", url: "http://127.0.0.1:11434/v1", model: "qwen2.5" },
 ];

@@ -1,6 +1,6 @@
 //! Matches the `commands` patterns of a note against the simple commands of a shell line.
 
-use super::shell::{SimpleCommand, Word, WordRole, program_name, read_pattern_words};
+use super::shell::{SimpleCommand, Word, WordRole, is_parameter, known_name, program_name, read_pattern_words};
 
 /// The first words of a command, where `*` stands for any run of words or characters.
 ///
@@ -115,16 +115,26 @@ fn matches_word(pattern: &str, word: &Word) -> bool {
         return true;
     }
     if !matches!(word.role, WordRole::Wrapper | WordRole::Program) {
-        return false;
+        return word.is_for_cmdlet && word.role == WordRole::Option && is_parameter(&word.text, pattern);
     }
+    if !word.is_powershell {
+        return matches_program(pattern, &word.text);
+    }
+    let [pattern, program] = [pattern, &word.text].map(|it| it.to_lowercase().replace('\\', "/"));
+    let is_alias = known_name(&pattern).is_some_and(|name| known_name(&program) == Some(name));
+    is_alias || matches_text(&pattern, &program) || matches_program(&pattern, &program)
+}
+
+/// Says whether a pattern names a program, with or without its folder and its extension.
+fn matches_program(pattern: &str, program: &str) -> bool {
     // Without its folder, `scripts/*` would match every program.
     let name = program_name(pattern);
     let needs_folder = name.starts_with('*') && pattern.contains(['/', '\\']);
     if needs_folder {
-        return matches_text(pattern.trim_start_matches("./"), word.text.trim_start_matches("./"));
+        return matches_text(pattern.trim_start_matches("./"), program.trim_start_matches("./"));
     }
     // Without its extension, so would `*.cmd`.
-    name != "*" && matches_text(name, program_name(&word.text))
+    name != "*" && matches_text(name, program_name(program))
 }
 
 /// Says whether all of `text` matches `pattern`, in which only `*` is special.
@@ -214,6 +224,27 @@ mod tests {
             ("*", "> file"),
         ] {
             assert!(!matches(pattern, line), "`{pattern}` should not match `{line}`");
+        }
+    }
+
+    #[test]
+    fn powershell_has_aliases_and_no_letter_case() {
+        for (pattern, line, expected) in [
+            ("git push", r"& 'C:\Program Files\Git\cmd\Git.EXE' -C app push", true),
+            ("git push", "$out = Git push `\n origin 2>&1", true),
+            ("git push", "git PUSH", false),
+            ("git push", "'git push'; Write-Host \"a `\"; git push\"", false),
+            ("npm install", "npm.cmd install", true),
+            ("scripts/*", r".\scripts\Deploy.ps1", true),
+            ("Remove-Item * -Recurse", "del build -rec -Force", true),
+            ("Remove-Item * -Recurse", "Remove-Item build -Force", false),
+            ("Stop-Process -Force", "stop-process -force -Name x", true),
+            ("rm", "Remove-Item x", true),
+            ("git branch -D", "git branch -d x", false),
+        ] {
+            let pattern = CommandPattern::parse(pattern).unwrap();
+            let commands = ShellLine::read_powershell(line).commands;
+            assert_eq!(commands.iter().any(|command| pattern.matches(command)), expected, "{line}");
         }
     }
 

@@ -40,7 +40,8 @@ impl CommandContext {
         // Settings for every editor that is not on this machine would only be litter.
         adapters.retain(|adapter| {
             !is_all(arguments)
-                || adapter.has_hooks()
+                || arguments.repo
+                || !adapter.is_editor()
                 || adapter.is_detected(&environment)
                 || arguments.agent.iter().any(|agent| agent == adapter.name)
         });

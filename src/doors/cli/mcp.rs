@@ -54,6 +54,8 @@ impl CommandContext {
     /// Returns how a client is to start a server with this command's settings and scopes.
     pub(super) fn launch(&self) -> Launch {
         let flags = self.shared.scopes().map(|(scope, name)| format!("--{scope}={name}"));
+        let key_variables = self.settings().map(|settings| settings.providers.key_variables());
         Launch::new(&self.environment, self.shared.config.as_deref(), flags.collect())
+            .with_key_variables(key_variables.unwrap_or_default())
     }
 }

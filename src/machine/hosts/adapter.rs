@@ -12,7 +12,7 @@ use super::{permissions::expand, server::Servers, tool_hooks::ToolHooks};
 use crate::{
     base::error::{Error, Result},
     config::environment::Environment,
-    services::{conversation::Habits, recall::whole_protocol},
+    services::{conversation::{EventShapes, Habits}, recall::whole_protocol},
 };
 
 /// The path and the text of each file in `adapters/`, as the build script lists them.
@@ -41,6 +41,9 @@ pub struct Adapter {
     pub by_snippet: bool,
     pub mcp: Servers,
     pub habits: Habits,
+    pub events: EventShapes,
+    /// The other hosts that run this one's hooks, each under a field that only its events have.
+    pub(super) also_run_by: BTreeMap<String, String>,
     pub trust: Option<String>,
     pub(super) tool_hooks: Option<ToolHooks>,
     settings: Map<String, Value>,
@@ -82,8 +85,10 @@ impl Adapter {
     /// there.
     pub fn for_checkout(self, root: &Path) -> Option<Self> {
         let hooks_file = self.tool_hooks.as_ref()?.file.clone();
-        let only_hooks = |(name, settings): (String, Value)| {
-            Some((name, serde_json::json!({ "hooks": settings.get("hooks")? })))
+        let only_hooks = |(name, mut settings): (String, Value)| {
+            let keys = settings.as_object_mut()?;
+            keys.retain(|key, _| key == "hooks" || key == "version");
+            if keys.contains_key("hooks") { Some((name, settings)) } else { None }
         };
         let call = format!("[\"hook\", \"{}\"", self.name);
         let mut adapter = Self {
@@ -139,6 +144,11 @@ impl Adapter {
         !self.settings.is_empty() || !self.files.is_empty()
     }
 
+    /// Whether the host gets the MCP server even if that is not asked for.
+    pub fn is_editor(&self) -> bool {
+        !self.has_hooks() || self.mcp.is_always_installed
+    }
+
     /// Whether the host is on this machine: its folder exists, or its program is on the PATH.
     pub fn is_detected(&self, environment: &Environment) -> bool {
         self.folder(environment).is_dir() || environment.find_program(self.name).is_some()
@@ -176,6 +186,7 @@ impl Adapter {
     fn fill(&self, template: &Value) -> Value {
         match template {
             Value::String(text) if text == "{hook}" => self.hook_command().into(),
+            Value::String(text) => expand(text).concat().into(),
             Value::Array(items) => {
                 let mut filled = Vec::new();
                 for item in items {
@@ -223,9 +234,14 @@ fn expand_folder(template: &str, environment: &Environment) -> Option<PathBuf> {
 
 /// Returns the settings file's path, or its `.jsonc` twin's if that is the one that the user has.
 pub(super) fn settings_path(folder: &Path, name: &str) -> PathBuf {
-    let plain = folder.join(name);
-    let commented = folder.join(format!("{name}c"));
+    let plain = below(folder, name);
+    let commented = below(folder, &format!("{name}c"));
     if !plain.exists() && commented.exists() { commented } else { plain }
+}
+
+/// Joins a name that has `/` in it to a folder, with this system's separators.
+pub(super) fn below(folder: &Path, name: &str) -> PathBuf {
+    folder.join(name).components().collect()
 }
 
 /// Returns the text of a file in `adapters/`, which is empty if there is none.
@@ -255,6 +271,11 @@ mod tests {
                     "{name} {file}"
                 );
             }
+            for (file, settings) in adapter.settings(true) {
+                let text = settings.to_string();
+                assert!(!["{allow", "{ask", "{hook"].iter().any(|it| text.contains(it)), "{file}");
+            }
+            assert!(adapter.also_run_by.values().all(|other| Adapter::named(other).is_ok()));
             assert!(
                 adapter
                     .replace

@@ -9,7 +9,7 @@ use std::{
 };
 
 use super::{
-    adapter::{Adapter, MARK, settings_path},
+    adapter::{Adapter, MARK, below, settings_path},
     apply::{FileAction, HostFileChange},
     json::{Leaf, leaves},
     manifest::{HostManifest, Installation, InstalledFile, hash},
@@ -53,7 +53,7 @@ impl Installer<'_> {
     ) -> Result<Vec<HostFileChange>> {
         let folder = adapter.folder(self.environment);
         self.plan_and_apply(adapter, &folder, true, |known| {
-            let server = if with_mcp || !adapter.has_hooks() {
+            let server = if adapter.checkout.is_none() && (with_mcp || adapter.is_editor()) {
                 Some(self.registration(adapter, &folder, launch))
             } else {
                 known.server.clone()
@@ -329,12 +329,26 @@ fn shared_files(adapter: &Adapter, known: &Installation) -> Vec<(PathBuf, Vec<Le
             None => files.push((path, wanted)),
         }
     }
+    let hooks = adapter.tool_hooks.as_ref();
+    if let Some(overriding) = hooks.and_then(|hooks| hooks.overriding_file(&known.folder)) {
+        let moved = take_overridden_hooks(&mut files, &overriding);
+        files.push((overriding, moved));
+    }
     files
 }
 
-/// Joins a name that has `/` in it to a folder, with this system's separators.
-fn below(folder: &Path, name: &str) -> PathBuf {
-    folder.join(name).components().collect()
+/// Takes out the hooks of the events that `overriding` has, and returns them as leaves for that
+/// file. Adding another event to it would switch off the user's own hooks in the settings.
+fn take_overridden_hooks(files: &mut [(PathBuf, Vec<Leaf>)], overriding: &Path) -> Vec<Leaf> {
+    let is_overridden =
+        |leaf: &mut Leaf| leaf.path[0] == "hooks" && value_in(overriding, &leaf.path[1..]).is_some();
+    let mut moved = Vec::new();
+    for (_, wanted) in files {
+        for leaf in wanted.extract_if(.., is_overridden) {
+            moved.push(Leaf { path: leaf.path[1..].to_vec(), ..leaf });
+        }
+    }
+    moved
 }
 
 /// Whether the start of a file says that this program or the Python one wrote it.

@@ -145,7 +145,12 @@ impl Document {
             .root
             .object_value()
             .and_then(|root| parents.iter().try_fold(root, |object, key| object.object_value(key)));
-        let Some(property) = object.and_then(|object| object.get(last)) else { return };
+        let Some(object) = object else { return };
+        // What the user has added beside our entries needs the format's version too.
+        if last == "version" && object.properties().len() > 1 {
+            return;
+        }
+        let Some(property) = object.get(last) else { return };
         let is_ours = |node: &CstNode| node.to_serde_value().as_ref() == Some(&leaf.value);
         let found = match property.array_value() {
             Some(list) if leaf.is_item => list.elements().into_iter().find(is_ours),
@@ -159,16 +164,14 @@ impl Document {
     /// Takes out every hook that runs any version of `mam`, but one for each of the leaves to
     /// `keep`.
     pub fn remove_hooks(&self, keep: &[Leaf]) {
-        let Some(hooks) = self.root.object_value().and_then(|root| root.object_value("hooks"))
-        else {
-            return;
-        };
+        let Some(root) = self.root.object_value() else { return };
+        let hooks = root.object_value("hooks").unwrap_or(root);
         let events: CstObject = hooks.object_value("events").unwrap_or(hooks);
         for event in events.properties() {
             let name = event.decoded_name();
             let wanted = keep.iter().filter(|leaf| leaf.path.last() == name.as_ref());
             let mut wanted: Vec<&Value> =
-                wanted.filter_map(|leaf| leaf.value["hooks"].get(0)).collect();
+                wanted.map(|leaf| leaf.value["hooks"].get(0).unwrap_or(&leaf.value)).collect();
             let groups = event.array_value().map(|list| list.elements()).unwrap_or_default();
             for group in groups {
                 self.remove_hooks_in_group(group, name.as_deref().unwrap_or_default(), &mut wanted);
@@ -179,12 +182,12 @@ impl Document {
     /// Takes our hooks out of one group, and the group too if that empties it. A hook that is the
     /// last of `wanted` stays, and is taken off that list.
     fn remove_hooks_in_group(&self, group: CstNode, event: &str, wanted: &mut Vec<&Value>) {
-        let Some(list) = group.as_object().and_then(|group| group.array_value("hooks")) else {
-            return;
-        };
+        // Copilot and Cursor have no groups, so there the item is the hook.
+        let list = group.as_object().and_then(|group| group.array_value("hooks"));
+        let handlers = list.map_or_else(|| vec![group.clone()], |list| list.elements());
         let mut unwanted = Vec::new();
         let mut keeps_any = false;
-        for handler in list.elements() {
+        for handler in handlers {
             let value = without_folder(&handler.to_serde_value().unwrap_or_default());
             if !runs_mam(event, &value) || wanted.pop_if(|wanted| **wanted == value).is_some() {
                 keeps_any = true;
@@ -235,7 +238,7 @@ fn without_folder(handler: &Value) -> Value {
 /// Whether a list's item is the wanted one, or a group of hooks that has the wanted hook among
 /// others.
 fn is_or_contains(item: &Value, wanted: &Value) -> bool {
-    item == wanted
+    without_folder(item) == *wanted
         || wanted["hooks"].get(0).is_some_and(|hook| {
             item["hooks"]
                 .as_array()

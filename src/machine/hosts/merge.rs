@@ -6,7 +6,7 @@ use serde_json::Value;
 
 use super::{
     apply::HostFileChange,
-    json::{Document, Leaf},
+    json::{Document, Leaf, runs_mam},
     manifest::{InstalledFile, hash},
     server::{program, starts_us},
     toml::Toml,
@@ -128,7 +128,8 @@ fn without_us(
     // With no record and no hook of ours, rules that look like ours may well be the user's.
     let is_certain = document.remove_hooks(&[]) || record.is_some();
     let mut drops_edits = false;
-    for leaf in ours.iter().filter(|leaf| is_certain || leaf.is_server) {
+    // Backwards, so that a format's version comes after the entries that need it.
+    for leaf in ours.iter().rev().filter(|leaf| is_certain || leaf.is_server) {
         drops_edits |= document.remove(leaf);
     }
     let was_created = record.is_some_and(|record| record.original.is_none()) && document.is_blank();
@@ -202,6 +203,7 @@ impl SharedFile {
         }
         match self {
             Self::Json(json) => json.add(leaf),
+            Self::Toml(toml) if leaf.is_item => toml.add_item(&leaf.path, &leaf.value),
             Self::Toml(toml) => toml.append(&leaf.path, &leaf.value).map(|()| true),
         }
     }
@@ -224,16 +226,23 @@ impl SharedFile {
     fn take_out(&mut self, leaf: &Leaf) {
         match self {
             Self::Json(json) => json.remove(leaf),
+            Self::Toml(toml) if leaf.is_item => {
+                toml.remove_items(&leaf.path, |item| *item == leaf.value);
+            }
             Self::Toml(toml) => toml.remove(&leaf.path),
         }
     }
 
     /// Removes our hooks but those to `keep`, and returns whether there were any to remove.
-    fn remove_hooks(&self, keep: &[Leaf]) -> bool {
-        let Self::Json(json) = self else { return false };
-        let before = json.bytes();
-        json.remove_hooks(keep);
-        json.bytes() != before
+    fn remove_hooks(&mut self, keep: &[Leaf]) -> bool {
+        let before = self.bytes();
+        match self {
+            Self::Json(json) => json.remove_hooks(keep),
+            Self::Toml(toml) => toml.remove_items(&["hooks".to_owned()], |hook| {
+                runs_mam("", hook) && !keep.iter().any(|leaf| leaf.value == *hook)
+            }),
+        }
+        self.bytes() != before
     }
 }
 

@@ -8,6 +8,7 @@ mod install;
 mod json;
 mod manifest;
 mod merge;
+mod overlap;
 mod permissions;
 mod python;
 mod server;
@@ -21,8 +22,9 @@ pub use self::{
     check::{Connection, adapters_status, check, path_problem},
     contact::Contact,
     install::Installer,
+    overlap::host_to_answer,
     server::Launch,
-    tool_hooks::{delivers_tool_context, has_users_own_hook},
+    tool_hooks::delivers_tool_context,
 };
 #[cfg(test)]
 pub use permissions::{COMMANDS, Permission, TOOLS};

@@ -108,8 +108,7 @@ pub const TOOLS: &[(&str, Permission)] = &[
 ];
 
 /// Repeats `template` for each command that its placeholder stands for, or once if it has none.
-/// `{allow}` and `{ask}` give `project list`, `{allow:words}` gives `"project", "list"`, and
-/// `{allow:all}` gives one JSON list. `{allow-tool}` and its kin do the same for tools.
+/// `adapters/README.md` lists the placeholders.
 pub fn expand(template: &str) -> Vec<String> {
     let placeholders = [
         ("allow", COMMANDS, Allow),
@@ -118,20 +117,38 @@ pub fn expand(template: &str) -> Vec<String> {
         ("ask-tool", TOOLS, Ask),
     ];
     for (name, table, permission) in placeholders {
-        let commands =
-            table.iter().filter(|(_, theirs)| *theirs == permission).map(|(command, _)| *command);
-        let [plain, words, all] = ["", ":words", ":all"].map(|form| format!("{{{name}{form}}}"));
-        if template.contains(&all) {
-            return vec![
-                template.replace(&all, &serde_json::Value::from_iter(commands).to_string()),
-            ];
-        }
-        if template.contains(&plain) || template.contains(&words) {
-            let quoted = |command: &str| format!("\"{}\"", command.replace(' ', "\", \""));
-            return commands
-                .map(|command| template.replace(&plain, command).replace(&words, &quoted(command)))
-                .collect();
+        for form in ["", ":words", ":first", ":choices", ":commas", ":all"] {
+            let placeholder = format!("{{{name}{form}}}");
+            if template.contains(&placeholder) {
+                let texts = spell(table, permission, form);
+                return texts.iter().map(|text| template.replace(&placeholder, text)).collect();
+            }
         }
     }
     vec![template.to_owned()]
+}
+
+/// Writes the commands that have a permission, in the form that a placeholder asks for.
+fn spell(table: &[(&str, Permission)], permission: Permission, form: &str) -> Vec<String> {
+    let commands = table.iter().filter(|(_, theirs)| *theirs == permission);
+    let mut commands: Vec<String> = commands.map(|(command, _)| (*command).to_owned()).collect();
+    match form {
+        ":words" => commands.iter().map(|it| format!("\"{}\"", it.replace(' ', "\", \""))).collect(),
+        ":choices" => vec![commands.join("|")],
+        ":commas" => vec![commands.join(",")],
+        ":all" => vec![serde_json::Value::from(commands).to_string()],
+        // `project` must ask, although `project list` need not.
+        ":first" if permission == Allow => {
+            commands.retain(|command| !command.contains(' '));
+            commands
+        }
+        ":first" => {
+            for command in &mut commands {
+                command.truncate(command.find(' ').unwrap_or(command.len()));
+            }
+            commands.dedup();
+            commands
+        }
+        _ => commands,
+    }
 }

@@ -9,7 +9,7 @@ use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value, json};
 
 use super::{json::Leaf, toml};
-use crate::{base::fs::resolve, config::environment::Environment};
+use crate::config::environment::Environment;
 
 /// The server's name in every host.
 const NAME: &str = "mam";
@@ -30,6 +30,9 @@ pub struct Launch {
     command: String,
     args: Vec<String>,
     env: BTreeMap<String, String>,
+    /// The variables that hold providers' keys. Their values are never written into an entry.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    key_variables: Vec<String>,
 }
 
 /// A server's entry as it was installed.
@@ -45,6 +48,9 @@ pub struct Registration {
 pub struct Servers {
     pub file: String,
     pub beside_usual_folder: bool,
+    pub is_always_installed: bool,
+    /// How an entry refers to the host's own variable called `NAME`.
+    variable: Option<String>,
     key: String,
     entry: Map<String, Value>,
     pub settings: Map<String, Value>,
@@ -56,10 +62,6 @@ impl Launch {
     /// after `mcp`.
     pub fn new(environment: &Environment, config: Option<&Path>, flags: Vec<String>) -> Self {
         let text = |path: PathBuf| path.to_string_lossy().into_owned();
-        // A link on the PATH outlasts an upgrade, and the file that it leads to may not.
-        let on_path = environment.find_program(NAME).filter(|found| {
-            environment.program.as_ref().is_none_or(|ours| resolve(ours) == resolve(found))
-        });
         let mut args = Vec::new();
         if let Some(file) = config {
             args.extend(["--config".to_owned(), text(environment.directory.join(file))]);
@@ -72,11 +74,14 @@ impl Launch {
                 env.insert(name.to_owned(), text(environment.absolute(value)));
             }
         }
-        Self {
-            command: on_path.or(environment.program.clone()).map_or(NAME.to_owned(), text),
-            args,
-            env,
-        }
+        let command = environment.lasting_program().map_or(NAME.to_owned(), text);
+        Self { command, args, env, key_variables: Vec::new() }
+    }
+
+    /// Returns the same, for a server that needs these variables from its host.
+    #[must_use]
+    pub fn with_key_variables(self, key_variables: Vec<String>) -> Self {
+        Self { key_variables, ..self }
     }
 }
 
@@ -86,6 +91,8 @@ impl Default for Servers {
         Self {
             file: String::new(),
             beside_usual_folder: false,
+            is_always_installed: false,
+            variable: None,
             key: "mcpServers".to_owned(),
             entry: entry.into_iter().collect(),
             settings: Map::new(),
@@ -126,8 +133,13 @@ impl Servers {
         }
     }
 
-    /// Fills in the host's template for an entry. An empty `env` is left out.
-    fn entry(&self, Launch { command, args, env }: &Launch) -> Map<String, Value> {
+    /// Fills in the host's template for an entry. An empty list of variables is left out.
+    fn entry(&self, Launch { command, args, env, key_variables }: &Launch) -> Map<String, Value> {
+        let mut env = env.clone();
+        if let Some(reference) = &self.variable {
+            let referred = |name: &String| (name.clone(), reference.replace("NAME", name));
+            env.extend(key_variables.iter().map(referred));
+        }
         let mut filled = Map::new();
         for (key, template) in &self.entry {
             let value = match template.as_str() {
@@ -136,6 +148,8 @@ impl Servers {
                 Some("{command and args}") => [command].into_iter().chain(args).cloned().collect(),
                 Some("{env}") if env.is_empty() => continue,
                 Some("{env}") => json!(env),
+                Some("{key variables}") if key_variables.is_empty() => continue,
+                Some("{key variables}") => json!(key_variables),
                 _ => template.clone(),
             };
             filled.insert(key.clone(), value);

@@ -1,4 +1,4 @@
-//! Adds one table to a TOML file and takes it out again. The parser only says where things are:
+//! Adds tables to a TOML file and takes them out again. The parser only says where things are:
 //! printing a parsed document would change its line ends.
 
 use std::ops::Range;
@@ -16,7 +16,11 @@ pub struct Toml {
 
 /// Writes the table `[a.b]`, with a line for each of the entry's fields.
 pub fn table(path: &[String], entry: &Value) -> String {
-    let mut text = format!("[{}]\n", path.join("."));
+    with_header(&format!("[{}]", path.join(".")), entry)
+}
+
+fn with_header(header: &str, entry: &Value) -> String {
+    let mut text = format!("{header}\n");
     for (key, value) in entry.as_object().into_iter().flatten() {
         text.push_str(&format!("{key} = {}\n", literal(value)));
     }
@@ -58,35 +62,77 @@ impl Toml {
         self.text.trim().is_empty()
     }
 
-    /// Returns the tables, lists and strings in the file, as JSON.
+    /// Returns what the file holds, as JSON.
     pub fn value(&self) -> Value {
         Document::parse(&self.text).map(|document| to_json(document.as_item())).unwrap_or_default()
     }
 
     /// Puts a table at the end, where it cannot capture the keys of another.
     pub fn append(&mut self, path: &[String], entry: &Value) -> Result<(), String> {
+        self.push(&table(path, entry)).ok_or_else(|| format!("`{}` is not an open table", path[0]))
+    }
+
+    /// Adds a table to the list at `path` unless it is there, and returns whether it did.
+    pub fn add_item(&mut self, path: &[String], item: &Value) -> Result<bool, String> {
+        let document = Document::parse(self.text.clone()).map_err(|error| error.to_string())?;
+        let list = item_at(&document, path);
+        if list.is_some_and(|list| items_of(list).iter().any(|there| to_json(there) == *item)) {
+            return Ok(false);
+        }
+        let name = path.join(".");
+        if let Some(inline) = list.and_then(Item::as_array)
+            && let Some(span) = inline.span()
+        {
+            self.text.insert_str(span.start + 1, &format!("{},", literal(item)));
+            return Ok(true);
+        }
+        self.push(&with_header(&format!("[[{name}]]"), item))
+            .ok_or_else(|| format!("`{name}` is not an open list"))?;
+        Ok(true)
+    }
+
+    /// Takes out each item of the list at `path` that `is_unwanted`.
+    pub fn remove_items(&mut self, path: &[String], is_unwanted: impl Fn(&Value) -> bool) {
+        let Ok(document) = Document::parse(self.text.clone()) else { return };
+        let items = item_at(&document, path).map(items_of).unwrap_or_default();
+        for item in items.iter().rev().filter(|item| is_unwanted(&to_json(item))) {
+            if item.is_table() {
+                self.remove_lines_of(item);
+            } else if let Some(span) = item.span() {
+                let rest = &self.text[span.end..];
+                let after_comma = rest.trim_start().strip_prefix(',').unwrap_or(rest);
+                self.text.replace_range(span.start..self.text.len() - after_comma.len(), "");
+            }
+        }
+    }
+
+    /// Puts lines at the end, unless the file would then be malformed.
+    fn push(&mut self, lines: &str) -> Option<()> {
         let gap = match self.text.as_str() {
             "" => "",
             text if text.ends_with('\n') => "\n",
             _ => "\n\n",
         };
         let line_end = if self.text.contains("\r\n") { "\r\n" } else { "\n" };
-        let added = format!("{gap}{}", table(path, entry)).replace('\n', line_end);
+        let added = format!("{gap}{lines}").replace('\n', line_end);
         let text = format!("{}{added}", self.text);
-        Document::parse(&text).map_err(|_| format!("`{}` is not an open table", path[0]))?;
+        Document::parse(&text).ok()?;
         self.text = text;
-        Ok(())
+        Some(())
     }
 
     /// Takes out a table and those under it, each with the blank line before it. Comments on lines
     /// of their own stay.
     pub fn remove(&mut self, path: &[String]) {
         let Ok(document) = Document::parse(self.text.clone()) else { return };
-        let found = path.iter().try_fold(document.as_item(), |item, key| item.get(key));
-        let mut spans = Vec::new();
-        if let Some(table) = found.filter(|item| item.is_table()) {
-            collect_spans(table, &mut spans);
+        if let Some(table) = item_at(&document, path).filter(|item| item.is_table()) {
+            self.remove_lines_of(table);
         }
+    }
+
+    fn remove_lines_of(&mut self, table: &Item) {
+        let mut spans = Vec::new();
+        collect_spans(table, &mut spans);
         spans.sort_by_key(|span| span.start);
         for span in spans.into_iter().rev() {
             let mut start = line_start(&self.text, span.start);
@@ -97,6 +143,18 @@ impl Toml {
             let end = (line_end(&self.text, span.end) + 1).min(self.text.len());
             self.text.replace_range(start..end, "");
         }
+    }
+}
+
+fn item_at<'a>(document: &'a Document<String>, path: &[String]) -> Option<&'a Item> {
+    path.iter().try_fold(document.as_item(), |item, key| item.get(key))
+}
+
+/// Returns the items of a list, whether it is written as tables or in brackets.
+fn items_of(list: &Item) -> Vec<Item> {
+    match list {
+        Item::ArrayOfTables(tables) => tables.iter().cloned().map(Item::Table).collect(),
+        _ => list.as_array().into_iter().flatten().cloned().map(Item::Value).collect(),
     }
 }
 
@@ -114,13 +172,13 @@ fn collect_spans(item: &Item, spans: &mut Vec<Range<usize>>) {
     }
 }
 
-/// Converts tables, lists and strings to JSON. Any other value becomes null.
+/// Converts tables, lists, strings and whole numbers to JSON. Any other value becomes null.
 fn to_json(item: &Item) -> Value {
     if let Some(table) = item.as_table_like() {
         return table.iter().map(|(key, inner)| (key, to_json(inner))).collect();
     }
-    match item.as_array() {
-        Some(items) => items.iter().map(|inner| to_json(&Item::Value(inner.clone()))).collect(),
-        None => item.as_str().into(),
+    if item.is_array() || item.is_array_of_tables() {
+        return items_of(item).iter().map(to_json).collect();
     }
+    item.as_integer().map_or_else(|| item.as_str().into(), Value::from)
 }

@@ -1,12 +1,13 @@
 //! Whether a host will run our hooks around its tools, on which its brief depends.
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use serde::Deserialize;
+use serde_json::Value;
 
 use super::{
     Adapter,
-    adapter::settings_path,
+    adapter::{below, settings_path},
     json::{Document, runs_mam},
     manifest::HostManifest,
     trust,
@@ -20,6 +21,9 @@ pub struct ToolHooks {
     /// A settings file, or a plugin.
     pub file: String,
     pub event: String,
+    /// Files of hooks alone. For each event that it has, the first that exists replaces `file`.
+    #[serde(default)]
+    overridden_by: Vec<String>,
 }
 
 /// Whether the host gives its model what a hook says after a tool. With no installation on record,
@@ -34,11 +38,17 @@ pub fn delivers_tool_context(
     if HostManifest::load(state_dir).unwrap_or_default().find(adapter.name, &folder).is_none() {
         return true;
     }
-    has_users_own_hook(adapter, environment, &hooks.event)
+    has_trusted_hook(adapter, environment, &hooks.event)
 }
 
-/// Whether the host runs our hook for this event from the user's own settings.
-pub fn has_users_own_hook(adapter: &Adapter, environment: &Environment, event: &str) -> bool {
+/// Whether our hooks are in the adapter's folder.
+pub(super) fn has_hook(adapter: &Adapter, environment: &Environment) -> bool {
+    let folder = adapter.folder(environment);
+    adapter.tool_hooks.as_ref().is_some_and(|hooks| hooks.is_installed(&folder, &hooks.event))
+}
+
+/// Whether the host runs our hook for this event from the adapter's folder.
+pub(super) fn has_trusted_hook(adapter: &Adapter, environment: &Environment, event: &str) -> bool {
     let folder = adapter.folder(environment);
     adapter.tool_hooks.as_ref().is_some_and(|hooks| hooks.is_installed(&folder, event))
         && (adapter.trust.is_none() || trust::is_trusted(&folder, |other| other == event))
@@ -47,15 +57,29 @@ pub fn has_users_own_hook(adapter: &Adapter, environment: &Environment, event: &
 impl ToolHooks {
     /// Whether the settings or the plugin in `folder` still have our hook for this event.
     fn is_installed(&self, folder: &Path, event: &str) -> bool {
-        let Ok(bytes) = read_file(&settings_path(folder, &self.file)) else { return false };
+        let file = settings_path(folder, &self.file);
         if !self.file.ends_with(".json") {
-            return String::from_utf8_lossy(&bytes).contains(event);
+            return read_file(&file)
+                .is_ok_and(|bytes| String::from_utf8_lossy(&bytes).contains(event));
         }
-        let Ok(settings) = Document::parse(&bytes).map(|document| document.value()) else {
-            return false;
-        };
-        let groups = settings["hooks"][event].as_array().into_iter().flatten();
-        let mut handlers = groups.filter_map(|group| group["hooks"].as_array()).flatten();
-        handlers.any(|handler| runs_mam(event, handler))
+        let mut hooks = self.overriding_file(folder).map(|file| read_json(&file)).unwrap_or_default();
+        if hooks[event].is_null() {
+            hooks = read_json(&file)["hooks"].clone();
+        }
+        hooks[event].as_array().into_iter().flatten().any(|item| match item["hooks"].as_array() {
+            Some(group) => group.iter().any(|handler| runs_mam(event, handler)),
+            None => runs_mam(event, item),
+        })
     }
+
+    /// Returns the file whose events replace those of the settings, if the user has one.
+    pub fn overriding_file(&self, folder: &Path) -> Option<PathBuf> {
+        self.overridden_by.iter().map(|name| below(folder, name)).find(|file| file.is_file())
+    }
+}
+
+/// Returns what a settings file holds, or null if it cannot be read.
+fn read_json(file: &Path) -> Value {
+    let document = read_file(file).ok().and_then(|bytes| Document::parse(&bytes).ok());
+    document.map(|document| document.value()).unwrap_or_default()
 }

@@ -1,12 +1,12 @@
-//! What a host sends to a hook, and the shape in which it takes the reply.
+//! What a host sends to a hook.
 
 use std::io::{BufRead, Read};
 
 use serde::Deserialize;
-use serde_json::{Value, json, value::RawValue};
+use serde_json::{Value, value::RawValue};
 
 use super::{
-    Habits, Occasion, Start, Turn,
+    EventShapes, Habits, Occasion, Start, Turn,
     tools::{Phase, tool_call},
 };
 use crate::{
@@ -45,6 +45,21 @@ impl HostEvent {
             .with_hint("run `mam install` again; a hook reads the host's JSON on standard input")
     }
 
+    /// Puts the event of a host with these shapes into the usual words.
+    pub fn translate(&mut self, shapes: &EventShapes) {
+        shapes.translate(&mut self.0);
+        // A prompt may come in several parts.
+        if let Some(parts) = self.0["prompt"].as_array() {
+            let texts: Vec<&str> = parts.iter().filter_map(Value::as_str).collect();
+            self.0["prompt"] = texts.join("\n").into();
+        }
+    }
+
+    /// Whether the event has this field.
+    pub fn has(&self, key: &str) -> bool {
+        !self.0[key].is_null()
+    }
+
     /// A field's text, unless it is empty.
     pub fn text(&self, key: &str) -> Option<&str> {
         self.0[key].as_str().filter(|text| !text.is_empty())
@@ -72,8 +87,9 @@ impl HostEvent {
         }
         Some(match (name, self.text("source")) {
             ("SessionStart", Some("compact")) => Occasion::Start(Start::Compacted),
-            ("SessionStart", Some("resume")) => Occasion::Start(Start::Resumed),
+            ("SessionStart", Some("resume" | "fork")) => Occasion::Start(Start::Resumed),
             ("SessionStart" | "SubagentStart", _) => Occasion::Start(Start::New),
+            ("PreCompact", _) => Occasion::Compaction,
             ("UserPromptSubmit" | "BeforeAgent", _) => {
                 Occasion::Prompt(self.text("prompt").unwrap_or_default())
             }
@@ -88,26 +104,5 @@ impl HostEvent {
             id => id,
         };
         Turn { occasion, subagent, habits }
-    }
-
-    /// The reply that gives the model `context`, and perhaps the person a `message`.
-    pub fn context_reply(name: &str, context: &str, message: Option<&str>) -> Value {
-        let mut reply = json!({ "hookSpecificOutput": { "hookEventName": name, "additionalContext": context } });
-        if let Some(message) = message {
-            reply["systemMessage"] = message.into();
-        }
-        reply
-    }
-
-    /// The reply that stops the tool of the event with this name.
-    pub fn refusal_reply(name: &str, reason: &str) -> Value {
-        if name == "BeforeTool" {
-            return json!({ "decision": "deny", "reason": reason });
-        }
-        json!({ "hookSpecificOutput": {
-            "hookEventName": name,
-            "permissionDecision": "deny",
-            "permissionDecisionReason": reason,
-        } })
     }
 }

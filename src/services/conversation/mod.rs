@@ -14,6 +14,7 @@ mod protocol;
 mod record;
 mod remedy;
 mod repeats;
+mod shapes;
 mod start;
 mod summary_file;
 mod tools;
@@ -27,6 +28,7 @@ pub use self::{
         Decision, Explanation, HookRun, Preview, RecentConversation, preview, recent, why, why_at,
     },
     fate::Fate,
+    shapes::EventShapes,
     summary_file::take_summary_file,
 };
 use crate::{
@@ -65,6 +67,10 @@ pub struct Habits {
     pub compacts_silently: bool,
     /// In some modes it sends prompts with no start before them.
     pub may_skip_start: bool,
+    /// In those modes it runs no hooks around tools either.
+    pub skips_tool_hooks_too: bool,
+    /// It sends a prompt with no text after each tool.
+    pub sends_empty_prompts: bool,
     /// Its hooks around tools are missing or not trusted, so no trigger will bring a note.
     #[serde(skip)]
     pub lacks_tool_hooks: bool,
@@ -77,6 +83,8 @@ pub enum Occasion<'a> {
     /// A tool is about to run, and a guard can still stop it.
     BeforeTool(ToolCall),
     AfterTool(ToolCall),
+    /// The host drops what it was given, and takes no reply to that.
+    Compaction,
 }
 
 /// How a conversation starts.
@@ -134,6 +142,14 @@ pub fn answer(store: &Store, turn: &Turn) -> Result<HookReply> {
             let reply = start::answer(store, turn, load(), *kind, recall::hook_budget(store))?;
             Ok(HookReply { _lock: lock, ..reply })
         }
+        Occasion::Compaction => {
+            let _lock = lock();
+            let mut conversation = load();
+            conversation.start_over(false);
+            conversation.save();
+            Ok(HookReply::default())
+        }
+        Occasion::Prompt("") if turn.habits.sends_empty_prompts => Ok(HookReply::default()),
         Occasion::Prompt(text) => {
             let lock = lock();
             let reply = answer_prompt(store, turn, load(), text)?;
@@ -152,7 +168,7 @@ pub fn gives_brief(store: &Store, turn: &Turn) -> bool {
     match turn.occasion {
         Occasion::Start(_) => true,
         Occasion::Prompt(_) => lacks_brief(&Conversation::load(store, turn.subagent), turn.habits),
-        Occasion::BeforeTool(_) | Occasion::AfterTool(_) => false,
+        Occasion::BeforeTool(_) | Occasion::AfterTool(_) | Occasion::Compaction => false,
     }
 }
 
@@ -172,8 +188,7 @@ fn answer_prompt(
 ) -> Result<HookReply> {
     let budget = recall::hook_budget(store);
     let mut reply = if lacks_brief(&conversation, turn.habits) {
-        // Gemini CLI sends no start inside an editor, and there it runs no hooks around tools.
-        let lacks_tool_hooks = turn.habits.lacks_tool_hooks || turn.habits.may_skip_start;
+        let lacks_tool_hooks = turn.habits.lacks_tool_hooks || turn.habits.skips_tool_hooks_too;
         let habits = Habits { lacks_tool_hooks, ..turn.habits };
         let turn = &Turn { habits, subagent: turn.subagent, ..Turn::prompt(text) };
         start::answer(store, turn, conversation, Start::Resumed, budget * 3 / 4)?

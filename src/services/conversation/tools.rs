@@ -1,4 +1,4 @@
-//! Turns each host's tool events into one [`ToolCall`]. No other file knows a host's tool names.
+//! Turns a tool event into a [`ToolCall`]. An adapter gives these names to its host's other tools.
 
 use serde_json::Value;
 
@@ -6,9 +6,8 @@ use crate::{config::environment::Environment, services::recall::ToolCall};
 
 /// The tools of each sort, in lower case.
 const READ_TOOLS: [&str; 4] = ["read", "read_file", "read_many_files", "notebookread"];
-const EDIT_TOOLS: [&str; 6] =
-    ["edit", "write", "multiedit", "notebookedit", "replace", "write_file"];
-const PATCH_TOOLS: [&str; 2] = ["apply_patch", "patch"];
+const EDIT_TOOLS: [&str; 8] =
+    ["edit", "write", "multiedit", "notebookedit", "replace", "write_file", "apply_patch", "patch"];
 const SHELL_TOOLS: [&str; 5] = ["bash", "shell", "powershell", "run_shell_command", "exec_command"];
 
 /// The keys under which hosts give a tool's files, its patch, and the folder that it runs in.
@@ -45,8 +44,12 @@ impl Phase {
 /// The call that an event is about. It is `None` if there can be nothing to answer: the tool is
 /// unknown, a read is yet to run, or the host would drop the reply.
 pub fn tool_call(event: &Value, phase: Phase, environment: &Environment) -> Option<ToolCall> {
-    let tool = event["tool_name"].as_str()?.to_ascii_lowercase();
+    let mut tool = event["tool_name"].as_str()?.to_ascii_lowercase();
     let (input, response) = (&event["tool_input"], &event["tool_response"]);
+    // Some models are given one tool that both shows and edits files.
+    if tool == "edit" && input["command"] == "view" {
+        tool = "read".to_owned();
+    }
     // Gemini CLI throws away the context for a tool that ended in an error.
     if event["hook_event_name"] == "AfterTool" && !response["error"].is_null() {
         return None;
@@ -60,15 +63,18 @@ pub fn tool_call(event: &Value, phase: Phase, environment: &Environment) -> Opti
         call.reads = texts_under(input, &FILE_KEYS).map(str::to_owned).collect();
     } else if EDIT_TOOLS.contains(&tool.as_str()) {
         call.edits = texts_under(input, &FILE_KEYS).map(str::to_owned).collect();
-    } else if PATCH_TOOLS.contains(&tool.as_str()) {
         let patches = input.as_str().into_iter().chain(texts_under(input, &PATCH_KEYS));
-        call.edits = patches.flat_map(patched_files).collect();
+        call.edits.extend(patches.flat_map(patched_files));
     } else if SHELL_TOOLS.contains(&tool.as_str()) {
         let line = shell_line(input)?;
         if line.contains("apply_patch") {
             call.edits = patched_files(&line).collect();
         }
-        call.folder.extend(texts_under(input, &FOLDER_KEYS).next());
+        if let Some(folder) = texts_under(input, &FOLDER_KEYS).next() {
+            call.folder = environment.absolute(folder);
+        }
+        // A list of arguments has been joined by Bash's rules.
+        call.is_powershell = tool == "powershell" && !input["command"].is_array();
         call.shell_line = Some(line);
         if phase != Phase::Before && event["is_interrupt"] != true {
             call.output = Some(output(event));

@@ -7,7 +7,7 @@ use std::{
 };
 
 use crate::{
-    base::{fs::resolve, limits},
+    base::{fs::{native_path, resolve}, limits},
     config::identity::are_worktrees_of_one_repository,
     domain::trigger::{
         Access, Action, CommandOutput, CommandPattern, FileUse, FileWord, ShellLine, SimpleCommand,
@@ -41,6 +41,8 @@ pub struct ToolCall {
     pub reads: Vec<String>,
     pub edits: Vec<String>,
     pub shell_line: Option<String>,
+    /// Whether that line is for PowerShell, and not for a shell like Bash.
+    pub is_powershell: bool,
     /// What the line printed, once it has run.
     pub output: Option<String>,
     /// Whether it ended with a status other than 0; `None` if the host does not say.
@@ -118,7 +120,7 @@ impl ToolCall {
                 files.add(&files.absolute(&folder, path), access);
             }
         }
-        let line = ShellLine::read(self.shell_line.as_deref().unwrap_or_default());
+        let line = self.read_line();
         // Edits come first, so that no number of mentions can crowd out one that a guard stops.
         for wants_edits in [true, false] {
             for command in &line.commands {
@@ -134,13 +136,18 @@ impl ToolCall {
     /// hidden its status.
     pub fn attempt(&self) -> Option<Attempt> {
         let has_failed = self.has_failed?;
-        let line = ShellLine::read(self.shell_line.as_deref()?);
+        let line = self.read_line();
         // What was put before the command, such as an `export` or an install, may be the fix.
         let command = line.commands.iter().rfind(|it| !is_own(it) && !is_viewer(it))?;
         if !has_failed && line.may_hide_status {
             return None;
         }
         Some(Attempt { task: command.task()?, has_failed })
+    }
+
+    fn read_line(&self) -> ShellLine {
+        let text = self.shell_line.as_deref().unwrap_or_default();
+        if self.is_powershell { ShellLine::read_powershell(text) } else { ShellLine::read(text) }
     }
 
     fn output_of(&self, line: &ShellLine) -> Option<CommandOutput> {
@@ -274,7 +281,7 @@ impl FileList<'_> {
     fn absolute(&self, folder: &Path, typed: &str) -> PathBuf {
         let joined = match (Path::new(typed).strip_prefix("~"), self.home) {
             (Ok(rest), Some(home)) => home.join(rest),
-            _ => folder.join(typed),
+            _ => folder.join(native_path(typed)),
         };
         let mut plain = PathBuf::new();
         for part in joined.components() {

@@ -123,6 +123,11 @@ fn loaded_by(host: &str, hosts: &HostFolders, checkout: &[PathBuf]) -> Loaded {
             loaded.files =
                 first_in_each(&folders, &["AGENTS.override.md", "AGENTS.md", "CLAUDE.md"]);
         }
+        "qwen" => {
+            loaded.files = each_in(checkout, &["QWEN.md", "AGENTS.md"]);
+            loaded.follows_includes = true;
+        }
+        "droid" | "kimi" => loaded.files = each_in(checkout, &["AGENTS.md"]),
         "hermes" => loaded.folders = vec![hosts.hermes.join("memories")],
         "cursor" | "cursor-vscode" => {
             loaded.files = each_in(root, &["AGENTS.md", ".cursorrules"]);

@@ -1,8 +1,8 @@
-import { readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 
 import { installed } from "../rig/packages.mjs";
 import { converseOverAcp } from "../rig/rpc.mjs";
+import { addSettings } from "../rig/settings.mjs";
 
 /** Gemini has no flags for these. They go beside the installer's hooks. */
 const SETTINGS = {
@@ -16,8 +16,7 @@ export const gemini = {
   agent: "gemini",
 
   prepare({ url, home }) {
-    const file = join(home, ".gemini", "settings.json");
-    writeFileSync(file, JSON.stringify({ ...JSON.parse(readFileSync(file)), ...SETTINGS }));
+    addSettings(join(home, ".gemini", "settings.json"), SETTINGS);
     const program = installed(".", "@google/gemini-cli/bundle/gemini.js");
     return {
       command: [process.execPath, program, "--model", "gemini-2.5-pro"],

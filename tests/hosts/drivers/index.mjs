@@ -19,8 +19,24 @@
 
 import { claude } from "./claude.mjs";
 import { codex } from "./codex.mjs";
+import { copilot } from "./copilot.mjs";
+import { droid } from "./droid.mjs";
 import { gemini } from "./gemini.mjs";
+import { kimi } from "./kimi.mjs";
 import { opencode, opencode2 } from "./opencode.mjs";
 import { pi, piOld } from "./pi.mjs";
+import { qwen } from "./qwen.mjs";
 
-export const DRIVERS = { claude, codex, gemini, opencode, opencode2, pi, "pi-old": piOld };
+export const DRIVERS = {
+  claude,
+  codex,
+  copilot,
+  droid,
+  gemini,
+  kimi,
+  opencode,
+  opencode2,
+  pi,
+  "pi-old": piOld,
+  qwen,
+};

@@ -13,6 +13,7 @@ import { protocolFor } from "./protocols.mjs";
 const SHELL_TOOLS = {
   Bash: (command) => ({ command, description: "run" }),
   bash: (command) => ({ command, description: "run" }),
+  Execute: (command) => ({ command, summary: "run", riskLevel: "low", riskLevelReason: "safe" }),
   exec_command: (cmd) => ({ cmd }),
   run_shell_command: (command) => ({ command }),
   shell: (command) => ({ command }),

@@ -1,6 +1,6 @@
 //! Finds the words of a command that could name a file, and tells edits from reads.
 
-use super::{Word, WordRole, arguments::Arguments, split_at_program};
+use super::{Word, WordRole, arguments::Arguments, cmdlets, split_at_program};
 
 /// The longest word that is taken for a path.
 const MAX_PATH_BYTES: usize = 4_096;
@@ -39,7 +39,7 @@ impl FileWord {
             return None;
         }
         let has_wildcard = word.has_wildcard || word.has_brace;
-        Some(Self { text: word.text.clone(), has_wildcard, file_use })
+        Some(Self { text: word.path(), has_wildcard, file_use })
     }
 }
 
@@ -64,6 +64,13 @@ pub(super) fn named_by(words: &[Word]) -> Vec<FileWord> {
         }
     }
     let (mut program, mut arguments) = split_at_program(words);
+    if words.first().is_some_and(|word| word.is_for_cmdlet) {
+        match cmdlets::edited_by(program, arguments) {
+            Some(edited) => files.extend(edited),
+            None => add_mentions(&mut files, arguments),
+        }
+        return files;
+    }
     if program == "git"
         && let Some(index) = arguments.iter().position(|word| word.role == WordRole::Operand)
     {

@@ -40,7 +40,7 @@ impl Folders {
     pub fn follow(&mut self, program: &str, arguments: &[Word]) {
         // `/d` is how `cmd` is told to change the drive too.
         let target = arguments.iter().rfind(|word| !word.is_option() && word.text != "/d");
-        match (program, target.map(|word| word.text.as_str())) {
+        match (program, target.map(Word::path).as_deref()) {
             ("cd", None) => self.enter("~"),
             ("cd", Some("-")) => mem::swap(&mut self.current, &mut self.previous),
             ("cd" | "Set-Location", Some(folder)) => self.enter(folder),

@@ -44,11 +44,11 @@ impl ScriptReader<'_> {
                     folders_before_job = self.progress.folders.clone();
                 }
             } else if !self.rest.starts_with("&>") && self.eat("&") {
-                // In `cmd` this only separates, and before a command it is PowerShell's "call".
+                // In `cmd` this only separates.
                 if last == Last::Command {
                     last = Last::Separator;
                     self.progress.line.may_hide_status = true;
-                    if !self.is_windows {
+                    if !self.is_cmd {
                         self.progress.folders = folders_before_job.clone();
                     }
                 }

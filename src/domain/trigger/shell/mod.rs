@@ -1,16 +1,18 @@
 //! Reads a shell line into the simple commands that it would run, and the files that they name.
 //!
-//! Nothing is run, and no variable is looked up. The grammar is Bash's, read leniently, so that
-//! ordinary lines for other shells come out right too.
+//! Nothing is run, and no variable is looked up. The grammar is Bash's or PowerShell's, read
+//! leniently, so that ordinary lines for other shells come out right too.
 //!
 //! Invariant: any text is read without a panic, in time and memory linear in its length.
 
 mod arguments;
 mod braces;
+mod cmdlets;
 mod files;
 mod folders;
 mod grammar;
 mod options;
+mod powershell;
 mod reader;
 mod redirection;
 mod roles;
@@ -19,6 +21,7 @@ mod scripts;
 mod tests;
 mod word;
 
+pub(super) use cmdlets::{is_parameter, known_name};
 pub use files::{FileUse, FileWord};
 pub(super) use reader::read_pattern_words;
 pub(super) use word::{Word, WordRole, program_name};
@@ -35,7 +38,12 @@ pub struct ShellLine {
 impl ShellLine {
     /// Reads a line. One that is malformed or too large gives the commands before the trouble.
     pub fn read(text: &str) -> Self {
-        reader::read_line(text)
+        reader::read_line(text, |reader| reader.read_list())
+    }
+
+    /// Does the same for a line of PowerShell.
+    pub fn read_powershell(text: &str) -> Self {
+        reader::read_line(text, |reader| reader.read_powershell_list())
     }
 }
 
@@ -91,7 +99,11 @@ impl SimpleCommand {
 /// Returns the name of the program and its arguments. With no program, all words are arguments.
 fn split_at_program(words: &[Word]) -> (&str, &[Word]) {
     match words.iter().position(|word| word.role == WordRole::Program) {
-        Some(index) => (program_name(&words[index].text), &words[index + 1..]),
+        Some(index) => {
+            let program = &words[index];
+            let cmdlet = if program.is_powershell { known_name(&program.text) } else { None };
+            (cmdlet.unwrap_or(program_name(&program.text)), &words[index + 1..])
+        }
         None => ("", words),
     }
 }

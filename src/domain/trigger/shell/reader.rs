@@ -12,11 +12,11 @@ const MAX_DEPTH: usize = 32;
 /// How many times its own length a line may spend on reading inner scripts a second time.
 const MAX_REREADS: usize = 4;
 
-/// Reads a whole line.
-pub(super) fn read_line(text: &str) -> ShellLine {
+/// Reads a whole line, by the grammar of `read`.
+pub(super) fn read_line(text: &str, read: impl FnOnce(&mut ScriptReader)) -> ShellLine {
     let bytes_to_reread = text.len().max(4_096).saturating_mul(MAX_REREADS);
     let mut progress = LineProgress { bytes_to_reread, ..LineProgress::default() };
-    ScriptReader::new(text, &mut progress).read_list();
+    read(&mut ScriptReader::new(text, &mut progress));
     progress.line
 }
 
@@ -63,8 +63,8 @@ pub(super) struct LineProgress {
 pub(super) struct ScriptReader<'a> {
     /// The text that is not read yet.
     pub rest: &'a str,
-    /// Whether the script is for PowerShell or `cmd`, where `\` and a backtick are plain text.
-    pub is_windows: bool,
+    /// Whether the script is for `cmd`, where `\` and a backtick are plain text.
+    pub is_cmd: bool,
     pub open_parentheses: usize,
     /// The here-documents whose bodies begin after the next newline.
     pub here_documents: Vec<HereDocument>,
@@ -74,7 +74,7 @@ pub(super) struct ScriptReader<'a> {
 impl<'a> ScriptReader<'a> {
     fn new(text: &'a str, progress: &'a mut LineProgress) -> Self {
         let here_documents = Vec::new();
-        Self { rest: text, is_windows: false, open_parentheses: 0, here_documents, progress }
+        Self { rest: text, is_cmd: false, open_parentheses: 0, here_documents, progress }
     }
 
     pub fn peek(&self) -> Option<char> {

@@ -8,10 +8,10 @@ use super::{FileWord, Word, WordRole, folders, reader::ScriptReader, roles, spli
 /// How a program runs some of its arguments.
 #[derive(Clone, Copy, PartialEq)]
 enum ScriptKind {
-    /// As text, in a new shell.
+    /// As text, in a new shell like Bash. The next two are new shells too.
     Shell,
-    /// As text, in a new PowerShell or `cmd`.
-    Windows,
+    PowerShell,
+    Cmd,
     /// As text, in this shell.
     Eval,
     /// As the words of one command.
@@ -67,13 +67,16 @@ impl ScriptReader<'_> {
         let mut text = String::new();
         for word in &words {
             // `cmd /c git commit -m "a; b"` hands its quotes on, which `eval` does not.
-            let keeps_quotes = kind == ScriptKind::Windows && word.is_quoted && words.len() > 1;
+            let is_for_windows = matches!(kind, ScriptKind::PowerShell | ScriptKind::Cmd);
+            let keeps_quotes = is_for_windows && word.is_quoted && words.len() > 1;
             let quote = if keeps_quotes { "\"" } else { "" };
             text.extend([quote, &word.text, quote, " "]);
         }
+        let is_powershell = kind == ScriptKind::PowerShell
+            || (kind == ScriptKind::Eval && words.iter().any(|word| word.is_powershell));
         self.read_inner(&text, |inner| {
-            inner.is_windows = kind == ScriptKind::Windows;
-            inner.read_list();
+            inner.is_cmd = kind == ScriptKind::Cmd;
+            if is_powershell { inner.read_powershell_list() } else { inner.read_list() }
         });
     }
 }
@@ -90,8 +93,8 @@ fn find_scripts(program: &str, arguments: &[Word]) -> Option<(ScriptKind, Vec<Ra
             (ScriptKind::Shell, shell_script(arguments)?)
         }
         "eval" => (ScriptKind::Eval, 0..arguments.len()),
-        "pwsh" | "powershell" => (ScriptKind::Windows, after_switch(&["-command", "-c"])?),
-        "cmd" => (ScriptKind::Windows, after_switch(&["/c", "//c", "/k"])?),
+        "pwsh" | "powershell" => (ScriptKind::PowerShell, after_switch(&["-command", "-c"])?),
+        "cmd" => (ScriptKind::Cmd, after_switch(&["/c", "//c", "/k"])?),
         _ => return None,
     };
     Some((kind, vec![range]))

@@ -3,15 +3,22 @@
 use super::{FileUse, ShellLine};
 
 fn programs(line: &str) -> String {
-    let line = ShellLine::read(line);
+    programs_of(&ShellLine::read(line))
+}
+
+fn programs_of(line: &ShellLine) -> String {
     let names = line.commands.iter().map(|command| command.program());
     names.filter(|name| !name.is_empty()).collect::<Vec<_>>().join(" ")
 }
 
 /// Describes each file as `use:folders/text`, with `!` after a wildcard.
 fn files(line: &str) -> String {
+    files_of(ShellLine::read(line))
+}
+
+fn files_of(line: ShellLine) -> String {
     let mut described = Vec::new();
-    for command in ShellLine::read(line).commands {
+    for command in line.commands {
         for file in command.files() {
             let file_use = match file.file_use {
                 FileUse::Read => "read".to_owned(),
@@ -150,9 +157,50 @@ fn huge_and_deep_lines_keep_their_first_command() {
         "case ",
         "<(",
         "pushd a;()",
+        "@{",
+        "iex ",
+        "$a=",
+        "& ",
+        "<#",
+        ">",
     ] {
-        let line = ShellLine::read(&format!("first; {}", piece.repeat(50_000)));
-        assert_eq!(line.commands[0].program(), "first", "{piece}");
-        assert!(line.commands.len() <= 1_000, "{piece}");
+        let text = format!("first; {}", piece.repeat(50_000));
+        for line in [ShellLine::read(&text), ShellLine::read_powershell(&text)] {
+            assert_eq!(line.commands[0].program(), "first", "{piece}");
+            assert!(line.commands.len() <= 1_000, "{piece}");
+        }
+    }
+}
+
+#[test]
+fn powershell_commands_are_found_and_its_text_is_not() {
+    for (line, expected) in [
+        ("a; B.exe && c || d | e\r\nf `\r\n g", "a b c d e f"),
+        ("if (a) { b } else{c}; foreach ($x in $y) { d $x }", "a b c d"),
+        ("$x = a; $env:CI='1'; [int]$n += (b); try { return c } catch { }", "a b c"),
+        ("a | ForEach-Object { b \"$(c)\" @{ key = d } }", "a c d b foreach-object"),
+        (r#"& "C:\a b\c.exe" 'C:\d\'; . .\e.ps1"#, "c e"),
+        ("a 'it''s; b' \"`\"; c\" # d\n<# e\nf #> g", "a g"),
+        ("a @'\nit's; b\n'@; 'c'; $d", "a"),
+        ("iex 'a; b'; cmd /c \"c & d\"; bash -c 'e'", "eval a b cmd c d bash e"),
+    ] {
+        assert_eq!(programs_of(&ShellLine::read_powershell(line)), expected, "{line}");
+    }
+}
+
+#[test]
+fn powershell_edits_are_told_from_reads() {
+    for (line, expected) in [
+        (r"Get-Content .\db\a.sql", "read:./db/a.sql"),
+        (r"Set-Content db\a.sql b -Encoding utf8", "write:db/a.sql"),
+        ("Add-Content -Value a -LiteralPath:b", "write:b"),
+        ("'a' > b; c 2>&1 *>> d 2>$null | Out-File -Append e", "write:b write:d write:e"),
+        ("Remove-Item -Recurse a, *.o -ErrorAction Stop", "remove:a remove:*.o!"),
+        ("rm a -WhatIf", "read:a"),
+        ("Copy-Item -Destination b -Path a; move c d", "read:a to(a):b remove:c to(c):d"),
+        (r"Rename-Item db\a b", "remove:db/a to(db/a):db/b"),
+        (r"Set-Location -Path a\b; ni -ItemType File $PWD\c", "read:a/b write:a/b/./c"),
+    ] {
+        assert_eq!(files_of(ShellLine::read_powershell(line)), expected, "{line}");
     }
 }

@@ -18,6 +18,10 @@ pub struct Word {
     pub(super) has_wildcard: bool,
     /// Whether it holds an unquoted `{`.
     pub(super) has_brace: bool,
+    /// Whether it is PowerShell's, where `\` divides folders and a program's name has no case.
+    pub is_powershell: bool,
+    /// Whether its command is a cmdlet, whose parameters have no case and may be cut short.
+    pub is_for_cmdlet: bool,
 }
 
 /// What a word is to its command.
@@ -52,12 +56,17 @@ impl Word {
         self.text.starts_with('-') && self.text.len() > 1
     }
 
+    /// Returns the text as a path.
+    pub(super) fn path(&self) -> String {
+        if self.is_powershell { self.text.replace('\\', "/") } else { self.text.clone() }
+    }
+
     /// Returns a word like this one with another text.
     pub(super) fn with_text(&self, text: &str) -> Self {
         Self { text: text.to_owned(), ..*self }
     }
 
-    fn push_expansion(&mut self, text: &str) {
+    pub(super) fn push_expansion(&mut self, text: &str) {
         self.has_expansion = true;
         self.text.push_str(text);
     }
@@ -67,7 +76,7 @@ impl Word {
 pub fn program_name(path: &str) -> &str {
     let name = path.rsplit(['/', '\\']).next().unwrap_or(path);
     if let Some((stem, extension)) = name.rsplit_once('.')
-        && ["exe", "cmd", "bat"].iter().any(|known| extension.eq_ignore_ascii_case(known))
+        && ["exe", "cmd", "bat", "ps1"].iter().any(|known| extension.eq_ignore_ascii_case(known))
     {
         return stem;
     }
@@ -101,8 +110,8 @@ impl ScriptReader<'_> {
                 '"' => self.read_double_quoted(&mut word)?,
                 '$' if self.eat("'") => self.read_dollar_quoted(&mut word)?,
                 '$' => self.read_expansion(&mut word)?,
-                '`' if !self.is_windows => self.read_backticks(&mut word)?,
-                '\\' if !self.is_windows => self.read_escape(&mut word),
+                '`' if !self.is_cmd => self.read_backticks(&mut word)?,
+                '\\' if !self.is_cmd => self.read_escape(&mut word),
                 plain => {
                     word.has_wildcard |= matches!(plain, '*' | '?' | '[');
                     word.has_brace |= plain == '{';
@@ -167,9 +176,9 @@ impl ScriptReader<'_> {
             match self.next_char()? {
                 '"' => return Some(()),
                 '$' => self.read_expansion(word)?,
-                '`' if !self.is_windows => self.read_backticks(word)?,
+                '`' if !self.is_cmd => self.read_backticks(word)?,
                 '\\' if self.eat("\n") => {}
-                '\\' if !self.is_windows && self.rest.starts_with(['"', '$', '`', '\\']) => {
+                '\\' if !self.is_cmd && self.rest.starts_with(['"', '$', '`', '\\']) => {
                     word.text.push(self.next_char()?);
                 }
                 plain => word.text.push(plain),

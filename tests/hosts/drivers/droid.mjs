@@ -1,0 +1,30 @@
+import { join } from "node:path";
+
+import { installed } from "../rig/packages.mjs";
+import { converseOverAcp } from "../rig/rpc.mjs";
+import { addSettings } from "../rig/settings.mjs";
+
+const MODEL = "custom:mock";
+
+export const droid = {
+  agent: "droid",
+
+  prepare({ url, home }) {
+    const provider = "generic-chat-completion-api";
+    addSettings(join(home, ".factory", "settings.json"), {
+      customModels: [{ id: MODEL, model: "mock", provider, baseUrl: `${url}/v1`, apiKey: "dummy" }],
+      sessionDefaultSettings: { model: MODEL },
+    });
+    return {
+      command: [installed("more", `@factory/cli-linux-${process.arch}/bin/droid`), "exec"],
+      env: { FACTORY_DROID_AUTO_UPDATE_ENABLED: "false" },
+    };
+  },
+
+  once: (prompt) => ["-m", MODEL, prompt],
+  open: ["-m", MODEL, "--output-format", "acp"],
+  converse: converseOverAcp,
+  read: (file_path) => ({ name: "Read", args: { file_path } }),
+  edit: (file_path, old_str, new_str) => ({ name: "Edit", args: { file_path, old_str, new_str } }),
+  write: (file_path, content) => ({ name: "Create", args: { file_path, content } }),
+};
