@@ -93,6 +93,6 @@ providers_in_hooks: false
 # `mam tidy --dream`. The preset is deepseek, openai or local (Ollama); the other keys override it.
 # llm_preset: deepseek
 # llm_url: http://127.0.0.1:8080/v1
-# llm_model: deepseek-chat
+# llm_model: deepseek-flash
 # llm_key: $DEEPSEEK_API_KEY
 llm_timeout: 30

@@ -90,6 +90,17 @@ impl Error {
         self.hint.as_deref()
     }
 
+    /// Returns the same error without the folders of any file that it names.
+    pub(crate) fn without_folders(self) -> Self {
+        let hint = self.hint.as_deref().map(text::without_folders);
+        Self {
+            message: text::without_folders(&self.message),
+            hint,
+            command_line_hint: None,
+            ..self
+        }
+    }
+
     /// Puts the cause and the next step on one line.
     pub(crate) fn with_remedy(&self) -> String {
         match self.hint() {

@@ -145,7 +145,8 @@ impl HookCall {
         let mut turn = input.turn(event, occasion, habits);
         if conversation::gives_brief(&memory.store, &turn) {
             let state_dir = &memory.settings().state_dir;
-            turn.habits.lacks_tool_hooks = !is_from_repository && !delivers_tool_context(&adapter, &environment, state_dir);
+            turn.habits.lacks_tool_hooks =
+                !is_from_repository && !delivers_tool_context(&adapter, &environment, state_dir);
         }
         let reply = memory.answer(&turn)?;
         let has_source_changes = reply.has_source_changes;

@@ -100,6 +100,11 @@ impl Memory {
         self.store.without_repositories()
     }
 
+    /// Says which scopes this caller's listings keep to, unless they cover every scope.
+    pub(crate) fn narrowing(&self) -> Option<String> {
+        self.store.caller.narrowing()
+    }
+
     /// Fails if `confirm_by` asks for the consent of a person, and none has been given.
     pub(crate) fn require_consent(&self) -> Result<()> {
         self.store.require_consent()

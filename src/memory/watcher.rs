@@ -18,6 +18,12 @@ impl Memory {
         watch::run(&self.vault_only(), server, tell)
     }
 
+    /// Starts `command` in the background unless a watcher is running, and returns the watcher's
+    /// process id.
+    pub(crate) fn start_watcher(&self, command: std::process::Command) -> Result<Option<u32>> {
+        watch::start(&self.store, command)
+    }
+
     /// Ends the watcher or the server, and returns its process id; `None` if neither was running.
     pub(crate) fn stop_watcher(&self) -> Result<Option<u32>> {
         watch::stop(&self.store)

@@ -61,10 +61,28 @@ impl Git {
     pub fn open(directory: PathBuf, is_unattended: bool) -> Result<Self> {
         let git = Self { directory, is_unattended, is_checkout: false };
         if !git.directory.join("objects").is_dir() {
-            create_private_dir(&git.directory).or_cannot("create", &git.directory)?;
-            git.run(&["init", "--quiet", "--bare", "--template="], &[])?;
+            git.create(&[])?;
         }
         Ok(git)
+    }
+
+    /// Whether a fetch or a push failed because the remote names its objects by another hash.
+    pub fn is_hash_mismatch(error: &Error) -> bool {
+        let said = error.to_string();
+        said.contains("mismatched algorithms") || said.contains("hash algorithm")
+    }
+
+    /// Replaces the repository by an empty one that uses the other of Git's two hashes.
+    pub fn start_over_with_other_hash(&self) -> Result<()> {
+        let is_sha1 = self.run_for_text(&["rev-parse", "--show-object-format"], &[])? == "sha1";
+        std::fs::remove_dir_all(&self.directory).or_cannot("remove", &self.directory)?;
+        self.create(&[if is_sha1 { "--object-format=sha256" } else { "--object-format=sha1" }])
+    }
+
+    fn create(&self, options: &[&str]) -> Result<()> {
+        create_private_dir(&self.directory).or_cannot("create", &self.directory)?;
+        self.run(&[&["init", "--quiet", "--bare", "--template="], options].concat(), &[])?;
+        Ok(())
     }
 
     /// Reads the repository of a checkout, whose Git folder this is.
@@ -283,7 +301,14 @@ impl Git {
         }
         if self.is_unattended {
             command.env("GIT_TERMINAL_PROMPT", "0").env("GCM_INTERACTIVE", "never");
+            // ssh asks at the terminal by itself, unless it must ask a program.
+            command.env("SSH_ASKPASS_REQUIRE", "force");
+            if std::env::var_os("SSH_ASKPASS").is_none_or(|program| program.is_empty()) {
+                command.env("SSH_ASKPASS", "false");
+            }
         }
+        // What Git says is quoted in English messages, and some of it is read.
+        command.env("LANGUAGE", "en");
         if self.is_checkout {
             // A partial clone would fetch what it lacks.
             command.env("GIT_NO_LAZY_FETCH", "1").env("GIT_ALLOW_PROTOCOL", "");

@@ -56,7 +56,7 @@ scenario(
     await page.getByLabel("Preset").selectOption("deepseek");
     await sees(page, /Preset/, ".toasts");
     await click(page, "Check");
-    await sees(page, "deepseek-chat answers");
+    await sees(page, "deepseek-flash answers");
     await click(page, "Dream");
     await sees(page, "the model suggests streams");
   },

@@ -26,7 +26,11 @@ pub struct Home {
 
 impl Home {
     pub fn new() -> Self {
-        let scratch = Arc::new(tempfile::tempdir().unwrap());
+        Self::inside(&std::env::temp_dir())
+    }
+
+    pub fn inside(folder: &Path) -> Self {
+        let scratch = Arc::new(tempfile::tempdir_in(folder).unwrap());
         let root = dunce::canonicalize(scratch.path()).unwrap();
         let vault = root.join("Documents/Obsidian/AgentMemory");
         Self { _scratch: scratch, directory: root.clone(), root, vault, variables: Vec::new() }
@@ -73,7 +77,10 @@ impl Home {
     pub fn program(&self, program: impl AsRef<Path>) -> Command {
         let mut command = Command::new(program.as_ref());
         command.env_clear().env("PATH", std::env::var_os("PATH").unwrap());
-        for name in ["HOME", "USERPROFILE", "TMPDIR"] {
+        // Windows' own libraries, and an emulator's, cannot do without these.
+        let of_system = ["SystemRoot", "ComSpec", "PATHEXT", "QEMU_LD_PREFIX"];
+        command.envs(of_system.iter().filter_map(|name| Some((name, std::env::var_os(name)?))));
+        for name in ["HOME", "USERPROFILE", "TMPDIR", "TMP"] {
             command.env(name, &self.root);
         }
         command.envs(self.variables.clone()).current_dir(&self.directory);

@@ -45,7 +45,13 @@ fn installing_twice_and_uninstalling_gives_the_original_bytes() {
     let settings = &installed[".claude/settings.json"];
     assert_has(
         settings,
-        &["\u{feff}{\r\n\t// mine", "1.10", "mam search x | say", "Bash(mam confirm *)"],
+        &[
+            "\u{feff}{\r\n\t// mine",
+            "1.10",
+            "mam search x | say",
+            "Bash(mam confirm *)",
+            "PowerShell(mam confirm *)",
+        ],
     );
     assert_eq!(
         (
@@ -67,7 +73,7 @@ fn installing_twice_and_uninstalling_gives_the_original_bytes() {
         ],
     );
     assert!(!installed.contains_key(".codex/config.toml"));
-    assert_eq!(home.json(&["status"])["adapters"].as_object().unwrap().len(), 6);
+    assert_eq!(home.json(&["status"])["adapters"].as_object().unwrap().len(), 9);
 
     assert!(
         home.ok(&["install-agent", "--agent", "all"])

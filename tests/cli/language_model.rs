@@ -92,7 +92,7 @@ fn a_close_verdict_is_judged_and_config_check_tries_the_model() {
     assert_eq!(home.json(&["propose", "The docs listens on port 80"])["verdict"], "new");
     assert_has(
         &home.env("AGENT_MEMORY_LLM_PRESET", "deepseek").ok(&["config", "check"]),
-        &["deepseek-chat"],
+        &["deepseek-flash"],
     );
     assert_has(
         &with_model(&home, &Service::start(|_, _| Some(("401 No", String::new()))))

@@ -261,7 +261,7 @@ fn a_wrong_set_up_is_explained_without_the_token() {
         &["no user is listed"],
     );
     assert_has(&bot.home.refused(&["config", "set", "telegram_users", "@me"]), &["numeric"]);
-    bot.state.lock().unwrap().failures = [("getUpdates", 409)].into();
+    bot.state.lock().unwrap().failures = [("getUpdates", 409); 4].into();
     assert_has(&refused(&bot.home), &["other program"]);
 }
 
@@ -276,4 +276,11 @@ fn with_confirm_by_human_a_bot_that_no_person_started_cannot_confirm() {
         &text(&bot.home.run(&["config", "set", "telegram_users", "9"]).stderr),
         &["a person has to"],
     );
+}
+
+#[test]
+fn one_conflict_does_not_end_the_bot() {
+    let bot = Mock::new();
+    bot.state.lock().unwrap().failures = [("getUpdates", 409)].into();
+    assert_has(&words(&bot.say("/propose Mine")), &["Mine"]);
 }

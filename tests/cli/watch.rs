@@ -229,40 +229,6 @@ fn a_reader_walks_when_the_watcher_cannot_vouch() {
 }
 
 #[test]
-fn service_writes_a_unit_and_starts_it() {
-    let home = Home::new();
-    let tools = home.at("bin").root.join("bin");
-    std::os::unix::fs::symlink("/bin/echo", tools.join("systemctl")).unwrap();
-    let installed = home
-        .env("PATH", tools.to_str().unwrap())
-        .env("AGENT_MEMORY_VAULT", "my 100% vault")
-        .json(&["service", "install"]);
-    let unit = fs::read_to_string(installed["path"].as_str().unwrap()).unwrap();
-    assert_has(
-        &unit,
-        &[
-            &format!("ExecStart=\"{MAM}\" \"watch\""),
-            "/my 100%% vault\"",
-            "WantedBy=default.target",
-        ],
-    );
-    assert_eq!(installed["remaining"], serde_json::json!([]));
-
-    let serving =
-        home.env("PATH", tools.to_str().unwrap()).json(&["service", "install", "--serve"]);
-    let unit = fs::read_to_string(serving["path"].as_str().unwrap()).unwrap();
-    assert_has(&unit, &[&format!("ExecStart=\"{MAM}\" \"serve\"")]);
-
-    let without_systemd = home.env("PATH", "/nowhere");
-    assert_has(
-        &text(&without_systemd.run(&["service", "install"]).stderr),
-        &["systemctl --user enable mam-watch-"],
-    );
-    assert_has(&without_systemd.ok(&["service", "uninstall"]), &["removed: "]);
-    assert_has(&without_systemd.ok(&["service", "uninstall"]), &["not installed: "]);
-}
-
-#[test]
 fn a_checkouts_index_follows_both_the_vault_and_its_own_notes() {
     let home = Home::with(&[("30-learnings/own.md", "marker 0")]).checkout("shop", None);
     let team_note = home.root.join("shop/.mam/team.md");

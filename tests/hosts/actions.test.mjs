@@ -34,6 +34,10 @@ function notesAdded(earlier, later) {
 for (const name of process.env.MAM_HOSTS.split(" ")) {
   describe(`${name} at an action`, () => {
     const driver = DRIVERS[name];
+    const lacks = (ability) => driver.lacks?.includes(ability) ?? false;
+    const afterTools = { skip: lacks("notes after tools") };
+    // With no event for a failure, only a command that hides its status can bring a note.
+    const failing = `cat inflate.log && false${lacks("failure events") ? " | cat" : ""}`;
     const project = join(scratch, name, "airship");
     let user;
     let model;
@@ -81,43 +85,44 @@ for (const name of process.env.MAM_HOSTS.split(" ")) {
       }
     });
 
-    it("starts with a brief that leaves out the notes with triggers", () => {
+    it("starts with a brief that leaves out the notes that a tool call can bring", () => {
       assert.ok(turn.request.includes(PLAIN_NOTE), "no brief arrived");
-      assert.deepEqual(notesAdded("", turn.request), []);
+      const expected = lacks("notes after tools") ? Object.keys(NOTES) : [];
+      assert.deepEqual(notesAdded("", turn.request), expected);
     });
 
-    it("gets a folder's note on reading a file in it", async () => {
+    it("gets a folder's note on reading a file in it", afterTools, async () => {
       assert.deepEqual(await notesFrom(read("db/migrations/001.sql")), ["folder"]);
     });
 
-    it("gets a wide glob's note on the edit, and not on the read", async () => {
+    it("gets a wide glob's note on the edit, and not on the read", afterTools, async () => {
       assert.deepEqual(await notesFrom(read("src/engine.rs")), []);
       assert.deepEqual(await notesFrom(edit("src/engine.rs")), ["language"]);
       assert.equal(lineOf("src/engine.rs"), LINE.after);
     });
 
-    it("gets a command's note", async () => {
+    it("gets a command's note", afterTools, async () => {
       assert.deepEqual(await notesFrom("ls && git status --short"), ["command"]);
     });
 
-    it("gets an error's note, whether or not the command failed", async () => {
-      assert.deepEqual(await notesFrom("cat inflate.log && false"), ["failure"]);
+    it("gets an error's note, whether or not the command failed", afterTools, async () => {
+      assert.deepEqual(await notesFrom(failing), ["failure"]);
       assert.deepEqual(await notesFrom("cat vent.log"), ["warning"]);
     });
 
-    it("keeps those notes, and is not given them twice", async () => {
+    it("keeps those notes, and is not given them twice", afterTools, async () => {
       const steps = [edit("db/migrations/001.sql"), write("src/rudder.rs"), "git status"];
-      await notesFrom(...steps, "cat inflate.log && false");
+      await notesFrom(...steps, failing);
       for (const key of ["folder", "language", "command", "failure", "warning"]) {
         assert.equal(copies(turn.request, NOTES[key].text), 1, `copies of: ${key}`);
       }
     });
 
-    it("gets a note after an output that the host cuts short", async () => {
+    it("gets a note after an output that the host cuts short", afterTools, async () => {
       assert.deepEqual(await notesFrom("seq 100000 130000"), ["longOutput"]);
     });
 
-    it("does not lose a note to a read that fails", async () => {
+    it("does not lose a note to a read that fails", afterTools, async () => {
       const afterFailure = await notesFrom(read("docs/logbook.md"));
       const afterSuccess = await notesFrom("mkdir docs && echo moved > docs/logbook.md");
       assert.deepEqual([...afterFailure, ...afterSuccess], ["missingFile"]);
@@ -174,8 +179,7 @@ for (const name of process.env.MAM_HOSTS.split(" ")) {
       assert.equal(exists("launched"), true);
     });
 
-    // Codex sends no exit status.
-    if (name !== "codex") {
+    if (!lacks("exit status")) {
       it("is asked to keep the fix when a command passes after three failures", async () => {
         const check = "sh trim.sh";
         await turn.take("echo 'exit 1' > trim.sh");
@@ -187,14 +191,14 @@ for (const name of process.env.MAM_HOSTS.split(" ")) {
       });
     }
 
-    it("is nudged to propose a correction, and not an ordinary task", async () => {
+    it("is nudged to propose a correction, and not an ordinary task", { skip: lacks("prompt hook") }, async () => {
       assert.equal(copies(turn.request, NUDGE), 0);
       await turn.end();
       turn = await SteeredTurn.begin(model, () => prompt("I told you not to paint the gondola."));
       assert.equal(copies(turn.request, NUDGE), 1);
     });
 
-    if (driver.unattended) {
+    if (lacks("tool hooks when open")) {
       it("keeps the brief whole in an open conversation, where no tool hook runs", async () => {
         await turn.end();
         conversation = await user.converse(driver, model);

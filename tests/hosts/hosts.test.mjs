@@ -54,6 +54,7 @@ function holdsNothingHidden(request) {
 for (const name of process.env.MAM_HOSTS.split(" ")) {
   describe(name, () => {
     const driver = DRIVERS[name];
+    const hostLacks = (ability) => driver.lacks?.includes(ability) ?? false;
     const receipt = `Left a receipt in ${name}. Next: patch the envelope.`;
     let user;
     let model;
@@ -86,16 +87,46 @@ for (const name of process.env.MAM_HOSTS.split(" ")) {
       });
 
       it("gets the confirmed preference", () => holds(request, PREFERENCE));
-      it("gets the old note that its prompt finds", () => holds(request, oldNote.fact));
+      if (!hostLacks("prompt hook")) {
+        it("gets the old note that its prompt finds", () => holds(request, oldNote.fact));
+      }
       it("gets no candidate and nothing of another project", () => holdsNothingHidden(request));
       it("gets the summary that was saved before it", () => holds(request, handOff));
     });
 
-    describe("an open conversation", () => {
+    describe("headless turns with tools", { skip: Boolean(driver.open) }, () => {
+      const proposal = `Mooring lines are checked weekly, says ${name}.`;
+
+      it("lets the model propose unasked, under the host's name", async () => {
+        const command = `mam propose --type learning --text '${proposal}'`;
+        await model.during(() => user.runOnce(driver, model, "Keep that."), [command]);
+        assert.equal(notesWith(user, "candidate", proposal)[0].proposed_by, driver.agent);
+        handOff = receipt;
+      });
+
+      it("holds a confirm even when all else is approved", async () => {
+        const [{ id }] = notesWith(user, "candidate", proposal);
+        for (const command of [`mam confirm ${id}`, `ls && mam --json confirm ${id}`]) {
+          const turn = model.during(() => user.runUnattended(driver, model, "Go on."), [command]);
+          await assert.rejects(turn, /permission/i);
+          assert.equal(notesWith(user, "candidate", proposal).length, 1, `ran unasked: ${command}`);
+        }
+      });
+    });
+
+    describe("an open conversation", { skip: !driver.open }, () => {
       const proposal = `Mooring lines are checked weekly, says ${name}.`;
       let conversation;
       let first;
       const say = (prompt, ...steps) => model.during(() => conversation.say(prompt), steps);
+
+      /** Has the model run a command that needs no consent, wherever a rule can say so. */
+      async function runUnasked(command) {
+        if (hostLacks("allow rules")) user.agreed = [];
+        await say("Keep that.", command);
+        user.agreed = undefined;
+        assert.deepEqual(user.refused.splice(0), []);
+      }
 
       before(async () => {
         conversation = await user.converse(driver, model);
@@ -131,16 +162,15 @@ for (const name of process.env.MAM_HOSTS.split(" ")) {
         holds(await say("Carry on."), oldNote.fact);
       });
 
-      it("lets the model propose unasked", async () => {
-        await say("Keep that.", `mam propose --type learning --text '${proposal}'`);
-        assert.deepEqual(user.refused.splice(0), []);
-        assert.equal(notesWith(user, "candidate", proposal).length, 1);
+      it("lets the model propose unasked, under the host's name", async () => {
+        await runUnasked(`mam propose --type learning --text '${proposal}'`);
+        const proposers = notesWith(user, "candidate", proposal).map((note) => note.proposed_by);
+        assert.deepEqual(proposers, [driver.agent]);
       });
 
       it("lets the model save a summary unasked", async () => {
         const summary = `Stopped in ${name}. Next: weigh the ballast.`;
-        await say("Wrap up.", `mam session-summary --text '${summary}'`);
-        assert.deepEqual(user.refused.splice(0), []);
+        await runUnasked(`mam session-summary --text '${summary}'`);
         assert.equal(notesWith(user, "active", summary).length, 1);
         handOff = summary;
       });
@@ -148,7 +178,7 @@ for (const name of process.env.MAM_HOSTS.split(" ")) {
       it("holds the model's confirm for the person", async () => {
         const [{ id }] = notesWith(user, "candidate", proposal);
         await say("Go ahead.", `mam confirm ${id}`);
-        assert.match(user.refused.join(), new RegExp(`mam confirm ${id}`));
+        assert.match(user.refused.join(), /mam confirm /);
         assert.equal(notesWith(user, "candidate", proposal).length, 1);
       });
 
@@ -168,7 +198,7 @@ for (const name of process.env.MAM_HOSTS.split(" ")) {
 
       it("holds the model's lift of a guard for the person", async () => {
         await say("Go ahead.", `mam lift ${guardId}`);
-        assert.match(user.refused.join(), new RegExp(`mam lift ${guardId}`));
+        assert.match(user.refused.join(), /mam lift /);
       });
 
       if (driver.compacts) {

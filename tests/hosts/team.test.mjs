@@ -89,7 +89,7 @@ describe("a team", { skip: !HOSTS.includes("claude") || !HOSTS.includes("codex")
   });
 });
 
-for (const name of HOSTS) {
+for (const name of HOSTS.filter((host) => !DRIVERS[host].lacks?.includes("repository hooks"))) {
   describe(`${name} with the repository's hooks`, () => {
     const driver = DRIVERS[name];
 
@@ -102,7 +102,7 @@ for (const name of HOSTS) {
         writeFileSync(join(user.project, ".mam/launch.md"), guard);
         user.env.AGENT_MEMORY_TRUST = "1";
         user.mam("install", "--repo", "--agent", driver.agent);
-        for (const folder of [".codex", ".gemini", ".pi/agent"]) {
+        for (const folder of [".codex", ".factory", ".gemini", ".pi/agent", ".qwen"]) {
           mkdirSync(join(user.home, folder), { recursive: true });
         }
         writeFileSync(join(user.home, ".gemini/settings.json"), "{}");

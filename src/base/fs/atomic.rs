@@ -42,7 +42,7 @@ pub fn stage(
         }
         checkpoint()?;
         file.write_all(bytes)?;
-        file.sync_all()?;
+        flush(&file)?;
         drop(file);
         checkpoint()?;
         publish(&staged)?;
@@ -54,6 +54,24 @@ pub fn stage(
         let _ = fs::remove_file(&staged);
     }
     outcome
+}
+
+/// Waits until a file's bytes are on the disk.
+pub fn flush(file: &File) -> io::Result<()> {
+    let outcome = file.sync_all();
+    // macOS asks for a fuller flush than a network share can give.
+    #[cfg(unix)]
+    if outcome.as_ref().is_err_and(is_unsupported) {
+        return Ok(rustix::fs::fsync(file)?);
+    }
+    outcome
+}
+
+#[cfg(unix)]
+fn is_unsupported(cause: &io::Error) -> bool {
+    use rustix::io::Errno;
+    let unsupported = [Errno::NOTSUP, Errno::OPNOTSUPP, Errno::INVAL, Errno::NOTTY];
+    Errno::from_io_error(cause).is_some_and(|number| unsupported.contains(&number))
 }
 
 /// Replaces or creates a file that is not a note.

@@ -1,6 +1,7 @@
 //! Reading files within the limits, and writing them whole.
 
 pub mod atomic;
+mod spelling;
 
 use std::{
     fs::{self, File},
@@ -8,7 +9,10 @@ use std::{
     path::{Path, PathBuf},
 };
 
-pub use self::atomic::{create_private_dir, lock_file, replace_file};
+pub use self::{
+    atomic::{create_private_dir, flush, lock_file, replace_file},
+    spelling::native_path,
+};
 use crate::base::{
     error::{IoContext, Result},
     limits,

@@ -31,5 +31,7 @@ pub use relative::RelativeTime;
 pub use sentences::sentences;
 pub use statement::{Relation, Statement};
 pub use stop_words::{is_everyday, is_stop_word};
-pub use strings::{counted, diff, first_chars, is_chinese, random_hex, short_hash, trim_block};
+pub use strings::{
+    counted, diff, first_chars, is_chinese, random_hex, short_hash, trim_block, without_folders,
+};
 pub use tokens::{Role, is_unspaced, tokens};

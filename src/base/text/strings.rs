@@ -46,3 +46,28 @@ pub fn trim_block(text: &str) -> &str {
             .all(|line| line.starts_with("    ") || line.starts_with('\t'));
     if is_code { from_its_line } else { text.trim() }
 }
+
+/// Cuts each absolute path in a message down to its last name.
+pub fn without_folders(message: &str) -> String {
+    let mut words: Vec<&str> = Vec::new();
+    let mut is_in_path = false;
+    for word in message.split(' ') {
+        let bare = word.trim_start_matches(['`', '"', '\'', '(']);
+        let is_absolute =
+            bare.starts_with(['/', '\\']) || matches!(bare.get(1..3), Some(":/" | ":\\"));
+        // A folder's name may have a space in it.
+        let goes_on = is_in_path && !is_absolute && word.contains(['/', '\\']);
+        if goes_on {
+            words.pop();
+        }
+        is_in_path = is_absolute || goes_on;
+        words.push(if is_in_path { word.rsplit(['/', '\\']).next().unwrap_or(word) } else { word });
+    }
+    words.join(" ")
+}
+
+#[test]
+fn a_message_loses_its_folders() {
+    let message = r"cannot read /home/ann/My Notes/a.md: no; see 00-inbox/b.md and C:\Users\ann\c";
+    assert_eq!(without_folders(message), "cannot read a.md: no; see 00-inbox/b.md and c");
+}

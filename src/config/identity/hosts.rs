@@ -27,7 +27,11 @@ const HOSTS: &[HostVariables] = &[
         &["CLAUDE_CODE_CHILD_SESSION", "CLAUDE_CODE_ENTRYPOINT"],
         &["CLAUDE_CODE_SESSION_ID"],
     ),
-    host("codex", &["CODEX_CI", "CODEX_VERSION", "CODEX_SANDBOX"], &["CODEX_THREAD_ID", "CODEX_SESSION_ID"]),
+    host(
+        "codex",
+        &["CODEX_CI", "CODEX_VERSION", "CODEX_SANDBOX"],
+        &["CODEX_THREAD_ID", "CODEX_SESSION_ID"],
+    ),
     host("gemini", &["GEMINI_CLI"], &["GEMINI_SESSION_ID"]),
     host("opencode", &["OPENCODE"], &["OPENCODE_SESSION_ID"]),
     host("pi", &["PI_CODING_AGENT"], &["PI_SESSION_ID"]),
@@ -67,7 +71,10 @@ pub fn conversation_in<'a>(name: &str, environment: &'a Environment) -> Option<&
 
 /// Returns the host in a value such as `claude-code_2-1-358_agent` or `github_copilot_vscode_agent`.
 fn declared_name(value: &str) -> &str {
-    value.split(['-', '_', '@']).find(|word| !word.is_empty() && *word != "github").unwrap_or("agent")
+    value
+        .split(['-', '_', '@'])
+        .find(|word| !word.is_empty() && *word != "github")
+        .unwrap_or("agent")
 }
 
 /// Recognises the agents that set no variable of their own alone.
@@ -113,7 +120,10 @@ fn a_person_is_told_from_each_agent() {
         ("AI_AGENT=devin@1", Some("devin")),
         ("AI_AGENT=_", Some("agent")),
         ("TERM=dumb GIT_TERMINAL_PROMPT=0 NO_COLOR=1", Some("kimi")),
-        ("TERM=dumb GIT_TERMINAL_PROMPT=0 GIT_SEQUENCE_EDITOR=true GCM_INTERACTIVE=never", Some("droid")),
+        (
+            "TERM=dumb GIT_TERMINAL_PROMPT=0 GIT_SEQUENCE_EDITOR=true GCM_INTERACTIVE=never",
+            Some("droid"),
+        ),
         ("TERM=dumb GIT_TERMINAL_PROMPT=0", Some("agent")),
     ] {
         let pairs = variables.split(' ').filter_map(|pair| pair.split_once('='));

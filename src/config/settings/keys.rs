@@ -72,6 +72,11 @@ pub const LITERAL: &[&str] = &[
     "providers_in_hooks",
 ];
 
+/// Returns the name of the variable that sets the setting `key`.
+pub fn variable(key: &str) -> String {
+    format!("AGENT_MEMORY_{}", key.to_ascii_uppercase())
+}
+
 /// Finds the setting called `name`, in any letter case and with `-` or `_`.
 pub fn named(name: &str) -> Result<&'static str> {
     let wanted = name.trim().replace('-', "_");

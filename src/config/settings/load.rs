@@ -43,7 +43,7 @@ impl Settings {
         let mut settings = Self::defaults(environment)?;
         SettingsFile::open(environment, None)?.apply(&mut settings, environment)?;
         for key in keys::ALL {
-            let variable = format!("AGENT_MEMORY_{}", key.to_ascii_uppercase());
+            let variable = keys::variable(key);
             if let Some(text) = environment.get(&variable) {
                 keys::set(&mut settings, key, &keys::from_argument(key, text), environment)
                     .map_err(|error| keys::with_place(&variable, &error))?;

@@ -18,3 +18,8 @@ pub(crate) use self::{
     file::SettingsFile, folders::FolderRule, obsidian::obsidian_vaults, providers::Endpoint,
     sync::address as sync_address,
 };
+
+/// Lists the variables that can change a setting.
+pub(crate) fn setting_variables() -> impl Iterator<Item = String> {
+    keys::ALL.iter().map(|key| keys::variable(key))
+}

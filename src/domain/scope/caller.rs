@@ -49,6 +49,9 @@ pub struct Caller {
     /// Whether every note in its checkout's `.mam` folder counts as trusted.
     #[serde(skip)]
     pub(crate) trusts_checkout: bool,
+    /// Whether it is not to learn where files lie on this machine.
+    #[serde(skip)]
+    pub(crate) hides_paths: bool,
 }
 
 /// The project that a caller works in. The default is none.
@@ -132,6 +135,25 @@ impl Caller {
                 Scope::Project => self.project.includes(audience),
                 scope => same_name(self.name_of(scope), audience.name.as_deref()),
             }
+    }
+
+    /// Says which scopes the caller's listings keep to, and why, unless they cover every scope.
+    pub(crate) fn narrowing(&self) -> Option<String> {
+        if self.is_person() && !self.named_a_scope {
+            return None;
+        }
+        let mut scopes = "global notes".to_owned();
+        for scope in Scope::NAMED {
+            if let Some(name) = self.name_of(scope) {
+                scopes += &format!(" and those of the {scope} {name}");
+            }
+        }
+        Some(match &self.host {
+            Some(host) => {
+                format!("only {scopes} are covered, as this runs under an agent ({host})")
+            }
+            None => format!("only {scopes} are covered"),
+        })
     }
 
     /// Tells whether the caller may change a note. A named agent may change only its own.

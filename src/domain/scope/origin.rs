@@ -20,15 +20,57 @@ pub fn normalize_origin(address: &str) -> String {
             .iter()
             .find_map(|start| host.strip_prefix(start))
             .unwrap_or(host);
-        format!("{host}/{}", path.trim_start_matches('/')).to_lowercase()
+        let (host, path) = (host.to_lowercase(), path.trim_matches('/').to_lowercase());
+        azure_origin(&host, &path).unwrap_or_else(|| format!("{host}/{path}"))
     };
     let origin = origin.trim_end_matches('/');
     origin.strip_suffix(".git").unwrap_or(origin).trim_end_matches('/').to_owned()
 }
 
+/// Spells each of Azure DevOps' addresses as its HTTPS one: `dev.azure.com/org/project/_git/repo`.
+/// The start of an address, as in a `folders` pattern, gives the start of that.
+fn azure_origin(host: &str, path: &str) -> Option<String> {
+    let mut parts: Vec<&str> = path.split('/').filter(|part| !part.is_empty()).collect();
+    let organisation = host.strip_suffix(".visualstudio.com");
+    if host != "dev.azure.com" && organisation.is_none() {
+        return None;
+    }
+    if parts.first() == Some(&"v3") {
+        parts.remove(0);
+        if parts.len() == 3 {
+            parts.insert(2, "_git");
+        }
+    } else if let Some(organisation) = organisation {
+        parts.retain(|part| *part != "defaultcollection");
+        parts.insert(0, organisation);
+    }
+    // The project is left out if the repository has its name.
+    if let [_, "_git", repository] = parts[..] {
+        parts.insert(1, repository.trim_end_matches(".git"));
+    }
+    Some(format!("dev.azure.com/{}", parts.join("/")))
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    #[test]
+    fn azure_devops_has_one_origin_and_stored_ones_still_match() {
+        for address in [
+            "git@ssh.dev.azure.com:v3/acme/Shop/api",
+            "https://acme@dev.azure.com/acme/shop/_git/api",
+            "https://acme.visualstudio.com/DefaultCollection/shop/_git/api",
+            "acme@vs-ssh.visualstudio.com:v3/acme/shop/api",
+            "dev.azure.com/v3/acme/shop/api",
+            "dev.azure.com/acme/shop/_git/api",
+        ] {
+            assert_eq!(normalize_origin(address), "dev.azure.com/acme/shop/_git/api", "{address}");
+        }
+        let short = normalize_origin("https://dev.azure.com/acme/_git/api");
+        assert_eq!(short, normalize_origin("git@ssh.dev.azure.com:v3/acme/api/api"));
+        assert_eq!(normalize_origin("dev.azure.com/v3/acme"), "dev.azure.com/acme");
+    }
 
     #[test]
     fn every_spelling_of_a_remote_agrees() {

@@ -1,6 +1,8 @@
 //! Matches the `commands` patterns of a note against the simple commands of a shell line.
 
-use super::shell::{SimpleCommand, Word, WordRole, is_parameter, known_name, program_name, read_pattern_words};
+use super::shell::{
+    SimpleCommand, Word, WordRole, is_parameter, known_name, program_name, read_pattern_words,
+};
 
 /// The first words of a command, where `*` stands for any run of words or characters.
 ///
@@ -115,7 +117,9 @@ fn matches_word(pattern: &str, word: &Word) -> bool {
         return true;
     }
     if !matches!(word.role, WordRole::Wrapper | WordRole::Program) {
-        return word.is_for_cmdlet && word.role == WordRole::Option && is_parameter(&word.text, pattern);
+        return word.is_for_cmdlet
+            && word.role == WordRole::Option
+            && is_parameter(&word.text, pattern);
     }
     if !word.is_powershell {
         return matches_program(pattern, &word.text);

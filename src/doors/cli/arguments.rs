@@ -21,6 +21,7 @@ pub fn parse(mut arguments: Vec<OsString>) -> Result<Cli, clap::Error> {
             arguments[position] = format!(" {text}").into();
         }
     }
+    restore_quotes(&mut arguments, end);
     match Cli::try_parse_from(&arguments) {
         Err(stop) if help::is_main_help(&stop) => {
             let with_headings = help::parser_with_headings().try_get_matches_from(&arguments);
@@ -28,6 +29,31 @@ pub fn parse(mut arguments: Vec<OsString>) -> Result<Cli, clap::Error> {
         }
         parsed => parsed,
     }
+}
+
+/// Puts a double quote for each of the marks that a `--quote` before `end` names.
+fn restore_quotes(arguments: &mut [OsString], end: usize) {
+    let Some(mark) = quote_mark(&arguments[..end]) else { return };
+    for argument in arguments.iter_mut().skip(1) {
+        if let Some(text) = argument.to_str() {
+            *argument = text.replace(&mark, "\"").into();
+        }
+    }
+}
+
+/// The value of `--quote`, unless it is empty.
+fn quote_mark(arguments: &[OsString]) -> Option<String> {
+    for (position, argument) in arguments.iter().enumerate() {
+        let mark = match argument.to_str() {
+            Some("--quote") => arguments.get(position + 1).and_then(|next| next.to_str()),
+            Some(other) => other.strip_prefix("--quote="),
+            None => None,
+        };
+        if let Some(mark) = mark.filter(|mark| !mark.is_empty()) {
+            return Some(mark.to_owned());
+        }
+    }
+    None
 }
 
 /// Whether an argument that starts with a dash is text, as `- first point` and `--force is banned`

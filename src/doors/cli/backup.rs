@@ -56,9 +56,7 @@ impl CommandContext {
         let mut staged = tempfile::NamedTempFile::new_in(file.parent().unwrap_or(&file))
             .or_cannot("write", &file)?;
         let report = memory.backup(BufWriter::new(staged.as_file_mut()), arguments.with_keys)?;
-        staged
-            .as_file()
-            .sync_all()
+        crate::base::fs::flush(staged.as_file())
             .and_then(|()| Ok(staged.persist(&file)?))
             .or_cannot("write", &file)?;
 

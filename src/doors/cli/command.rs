@@ -445,8 +445,12 @@ Examples:
     #[command(after_help = "Example:\n  mam doctor")]
     Doctor,
     /// Keep the index current as notes change, which makes every call quicker; nothing needs it
-    #[command(after_help = "Example:\n  mam watch")]
-    Watch,
+    #[command(after_help = "Examples:\n  mam watch\n  mam watch --detach")]
+    Watch {
+        /// Run in the background
+        #[arg(long)]
+        detach: bool,
+    },
     /// Serve the page, MCP and a JSON API on this machine, with the watcher inside
     #[command(after_help = "Examples:
   mam serve --detach
@@ -475,7 +479,7 @@ Examples:
     /// End the watcher or the server
     #[command(after_help = "Example:\n  mam stop")]
     Stop,
-    /// Have systemd or launchd start the watcher or the server at login
+    /// Have the system start the watcher or the server at login
     #[command(after_help = "Examples:
   mam service install
   mam service install --serve

@@ -13,7 +13,7 @@ use crate::{
 impl CommandContext {
     /// Prints the open conflicts.
     pub(super) fn conflicts(&self) -> Result<()> {
-        let conflicts = self.memory()?.conflicts()?;
+        let conflicts = self.memory_to_list()?.conflicts()?;
         self.output.either(&json!({ "conflicts": conflicts }), || {
             if conflicts.is_empty() {
                 return "no open conflicts\n".to_owned();

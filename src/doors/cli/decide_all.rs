@@ -18,7 +18,7 @@ use crate::{
 impl CommandContext {
     /// Confirms the candidates that the filters select, as they were when they were listed.
     pub(super) fn confirm_all(&self, flags: &EveryCandidateFlags) -> Result<()> {
-        let memory = self.memory()?;
+        let memory = self.memory_to_list()?;
         let notes = memory.all_waiting(&flags.filters.search(&[]), true)?;
         if !self.announce("confirm", &notes, flags)? {
             return Ok(());
@@ -35,7 +35,7 @@ impl CommandContext {
 
     /// Rejects the candidates that the filters select.
     pub(super) fn reject_all(&self, flags: &EveryCandidateFlags) -> Result<()> {
-        let memory = self.memory()?;
+        let memory = self.memory_to_list()?;
         let notes = memory.all_waiting(&flags.filters.search(&[]), false)?;
         if !self.announce("reject", &notes, flags)? {
             return Ok(());

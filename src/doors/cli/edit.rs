@@ -26,6 +26,7 @@ impl CommandContext {
             revision,
             from_encoding,
             obsidian,
+            quote: _,
         } = arguments;
         let (scope, scope_name) = self.shared.destination(labels.scope);
         let edit = Edit {

@@ -47,7 +47,7 @@ impl CommandContext {
         if arguments.all {
             search.statuses = "all".parse::<StatusFilter>()?.0;
         }
-        let notes = self.memory()?.export(&search)?;
+        let notes = self.memory_to_list()?.export(&search)?;
         let lines = notes.iter().map(|note| serde_json::to_string(note).map(|line| line + "\n"));
         let lines: String = lines.collect::<serde_json::Result<_>>().map_err(Error::invalid)?;
         let file = match &arguments.output {

@@ -25,7 +25,7 @@ impl CommandContext {
         with_diffs: bool,
     ) -> Result<()> {
         let limit = limit.unwrap_or(if self.output.is_json { usize::MAX } else { USUAL_LIMIT });
-        let past = self.memory()?.history(name, limit)?;
+        let past = self.memory_to_list()?.history(name, limit)?;
         self.output.either(&past, || {
             let operations = past
                 .operations

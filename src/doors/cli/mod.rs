@@ -90,7 +90,8 @@ impl CommandContext {
             CliCommand::Share(arguments) => self.share(&arguments),
             CliCommand::Mcp => self.mcp(),
             CliCommand::McpConfig { agent } => self.mcp_config(&agent),
-            CliCommand::Watch => self.watch(),
+            CliCommand::Watch { detach: false } => self.watch(),
+            CliCommand::Watch { detach: true } => self.watch_in_background(),
             CliCommand::Serve(arguments) => self.serve(arguments),
             CliCommand::Ui { no_open, port } => self.ui(no_open, port),
             CliCommand::Token { action } => self.token(action),
@@ -166,6 +167,15 @@ impl CommandContext {
     /// Opens the memory for this caller, confined to the scopes that the flags name.
     fn memory(&self) -> Result<Memory> {
         self.memory_of(|caller| self.shared.narrow(caller))
+    }
+
+    /// Opens the memory to list or export notes, and says so if that leaves other scopes out.
+    fn memory_to_list(&self) -> Result<Memory> {
+        let memory = self.memory()?;
+        if let Some(narrowing) = memory.narrowing() {
+            output::aside(&printable(narrowing));
+        }
+        Ok(memory)
     }
 
     /// Opens the memory for the caller that `adjust` makes of this one, and warns of unknown

@@ -62,7 +62,7 @@ impl SearchArguments {
 
 impl CommandContext {
     pub(super) fn search(&self, arguments: &SearchArguments) -> Result<()> {
-        let found = self.memory()?.search(&arguments.search())?;
+        let found = self.memory_to_list()?.search(&arguments.search())?;
         self.print_results(&found, true, |hit| {
             let note = &hit.note;
             let excerpt = match note.triggers.applies_to() {
@@ -81,7 +81,7 @@ impl CommandContext {
 
     pub(super) fn list(&self, arguments: &ListArguments) -> Result<()> {
         let search = Search { only_guards: arguments.guards, ..arguments.filters.search(&[]) };
-        let found = self.memory()?.list(&search)?;
+        let found = self.memory_to_list()?.list(&search)?;
         if arguments.guards && self.output.is_terminal {
             return self.output.either(&found, || guards_table(&found.results));
         }

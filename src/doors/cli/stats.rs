@@ -13,7 +13,7 @@ use crate::{
 
 impl CommandContext {
     pub(super) fn stats(&self) -> Result<()> {
-        let stats = self.memory()?.stats()?;
+        let stats = self.memory_to_list()?.stats()?;
         self.output.either(&stats, || describe_stats(&stats))
     }
 }

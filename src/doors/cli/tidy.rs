@@ -20,7 +20,7 @@ const SHOWN: usize = 6;
 
 impl CommandContext {
     pub(super) fn tidy(&self, arguments: &TidyArguments) -> Result<()> {
-        let memory = self.memory()?;
+        let memory = self.memory_to_list()?;
         if !arguments.decline.is_empty() {
             let items = memory.decline(&arguments.decline)?;
             return self.output.either(&json!({ "declined": items }), || {

@@ -8,9 +8,12 @@ use super::{
     output::{aside, warn},
 };
 use crate::{
-    base::error::Result,
+    base::error::{Error, Result},
     domain::scope::Caller,
-    machine::watch::{Service, Sign},
+    machine::{
+        background::detached_command,
+        watch::{Service, Sign},
+    },
 };
 
 impl CommandContext {
@@ -25,6 +28,18 @@ impl CommandContext {
         };
         memory.watch(None, &tell)?;
         Ok(())
+    }
+
+    pub(super) fn watch_in_background(&self) -> Result<()> {
+        let command = detached_command(&self.environment, self.shared.config.as_deref());
+        let mut command = command.ok_or_else(|| {
+            Error::invalid("the path of this program is not known").with_hint("leave out --detach")
+        })?;
+        command.arg("watch");
+        let pid = self.memory()?.start_watcher(command)?;
+        self.output.either(&json!({ "pid": pid }), || {
+            format!("watching as process {}; `mam stop` ends it\n", pid.unwrap_or_default())
+        })
     }
 
     pub(super) fn stop(&self) -> Result<()> {

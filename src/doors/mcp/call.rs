@@ -12,7 +12,7 @@ use crate::{
     base::{
         clock::Clock,
         error::{Error, ErrorKind, Result, printable},
-        text::short_hash,
+        text::{short_hash, without_folders},
     },
     config::settings::Settings,
     domain::scope::{Caller, Scope},
@@ -35,8 +35,6 @@ pub struct McpCall {
 /// Why an attempt stopped.
 pub enum Halt {
     Refused(Error),
-    /// The arguments do not fit the tool's schema.
-    Malformed(String),
     /// The person has to answer this first.
     Question {
         key: String,
@@ -103,7 +101,10 @@ impl McpCall {
 
     /// Makes a tool's result from `fields` and the notices that the library gave on the way.
     pub fn result(&self, mut fields: JsonObject) -> CallToolResult {
-        let notices: Vec<String> = self.notices.1.try_iter().collect();
+        let mut notices: Vec<String> = self.notices.1.try_iter().collect();
+        if self.caller.hides_paths {
+            notices = notices.iter().map(|notice| without_folders(notice)).collect();
+        }
         if !notices.is_empty() {
             fields.insert("notices".to_owned(), notices.into());
         }

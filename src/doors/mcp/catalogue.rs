@@ -11,9 +11,13 @@ use serde_json::{Value, json};
 use super::{
     RpcResult, Transport,
     call::{Halt, McpCall},
+    input::read_arguments,
     reading, writing,
 };
-use crate::{base::text::first_chars, domain::scope::Rights};
+use crate::{
+    base::{error::Error, text::first_chars},
+    domain::scope::Rights,
+};
 
 /// A tool's result, or the reason why it stopped.
 pub type ToolResult = Result<CallToolResult, Halt>;
@@ -118,12 +122,8 @@ impl Tool {
         effect: Effect,
         work: fn(&McpCall, A) -> ToolResult,
     ) -> Self {
-        let work = move |call: &McpCall, arguments: Value| match serde_json::from_value(arguments) {
-            Ok(arguments) => work(call, arguments),
-            Err(cause) => Err(Halt::Malformed(format!(
-                "the arguments do not fit {name}: {}",
-                first_chars(&cause.to_string(), 400)
-            ))),
+        let work = move |call: &McpCall, arguments: Value| {
+            work(call, read_arguments(name, &schema::<A>(), arguments)?)
         };
         Self { name, description: "", effect, schema: schema::<A>, work: Box::new(work) }
     }
@@ -136,7 +136,7 @@ impl Tool {
     pub fn run(&self, call: McpCall, mut arguments: JsonObject) -> ToolResult {
         let project: Option<String> =
             serde_json::from_value(arguments.remove("project").unwrap_or_default())
-                .map_err(|_| Halt::Malformed("`project` must be a string".to_owned()))?;
+                .map_err(|_| Error::invalid("`project` must be a string"))?;
         (self.work)(&call.within(project.as_deref()), arguments.into())
     }
 

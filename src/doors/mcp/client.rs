@@ -22,7 +22,10 @@ use super::{
     call::{Halt, McpCall},
 };
 use crate::{
-    base::error::{Error, Result, printable},
+    base::{
+        error::{Error, Result, printable},
+        fs::native_path,
+    },
     config::settings::Settings,
     domain::{
         note::slug,
@@ -38,7 +41,11 @@ const ANSWER_TIMEOUT: Duration = Duration::from_secs(15 * 60);
 const ROOTS: &str = "roots";
 
 /// The hosts whose MCP clients go by another name than their hooks do.
-const HOSTS: [(&str, &str); 4] = [
+const HOSTS: [(&str, &str); 8] = [
+    ("qwen-cli-mcp-client-mam", "qwen"),
+    ("kimi-code", "kimi"),
+    ("factory-cli", "droid"),
+    ("copilot-cli", "copilot"),
     ("claude-code", "claude"),
     ("codex-mcp-client", "codex"),
     ("gemini-cli-mcp-client", "gemini"),
@@ -99,9 +106,13 @@ impl<'a> Client<'a> {
             let outcome = tokio::task::spawn_blocking(move || work(make_call()?)).await;
             match outcome.map_err(|cause| ErrorData::internal_error(printable(cause), None))? {
                 Ok(result) => return Ok(Ending::Done(result)),
-                Err(Halt::Refused(refusal)) => return Ok(Ending::Refused(refusal)),
-                Err(Halt::Malformed(why)) => {
-                    return Err(ErrorData::invalid_params(printable(why), None));
+                Err(Halt::Refused(refusal)) => {
+                    let hides_paths = self.grant.is_some_and(|grant| grant.caller.hides_paths);
+                    return Ok(Ending::Refused(if hides_paths {
+                        refusal.without_folders()
+                    } else {
+                        refusal
+                    }));
                 }
                 Err(Halt::Question { key, form }) if self.sends_requests_again() => {
                     let question = InputRequest::Elicitation(ElicitRequest::new(*form));
@@ -206,11 +217,48 @@ fn folders(answer: Option<ListRootsResult>) -> Vec<PathBuf> {
     answer.iter().flat_map(|answer| &answer.roots).filter_map(|root| folder(&root.uri)).collect()
 }
 
-/// Returns the folder on this machine that a `file:` address names.
-fn folder(address: &str) -> Option<PathBuf> {
-    let rest = address.strip_prefix("file://")?;
-    let path = percent_decode_str(rest.strip_prefix("localhost").unwrap_or(rest));
-    let path = path.decode_utf8().ok()?;
-    let path = if cfg!(windows) { path.trim_start_matches('/') } else { &path };
-    Some(PathBuf::from(path)).filter(|path| path.is_absolute())
+/// Returns the folder that a root names: a `file:` address or, as Cursor sends it, a bare path.
+fn folder(root: &str) -> Option<PathBuf> {
+    let Some(rest) = root.strip_prefix("file:") else {
+        return Some(native_path(root)).filter(|path| path.is_absolute());
+    };
+    let rest = percent_decode_str(rest).decode_utf8().ok()?;
+    let (host, path) = match rest.strip_prefix("//") {
+        Some(both) => both.split_at(both.find('/').unwrap_or(both.len())),
+        None => ("", &*rest),
+    };
+    let path = match host {
+        "" | "localhost" => path.to_owned(),
+        _ if cfg!(windows) && host.ends_with(':') => format!("{host}{path}"),
+        _ if cfg!(windows) => format!("//{host}{path}"),
+        // An editor on Windows names a folder inside WSL, after the distribution.
+        "wsl.localhost" | "wsl$" => format!("/{}", path.splitn(3, '/').nth(2)?),
+        _ => return None,
+    };
+    Some(native_path(&path)).filter(|path| path.is_absolute())
+}
+
+#[test]
+fn a_root_is_an_address_or_a_path() {
+    let spellings: &[(&str, Option<&str>)] = if cfg!(windows) {
+        &[
+            ("file:///c%3A/a%20b", Some(r"C:\a b")),
+            (r"c:\a%20b", Some(r"c:\a%20b")),
+            ("/c:/a", Some(r"C:\a")),
+            ("file://wsl.localhost/Debian/a", Some(r"\\wsl.localhost\Debian\a")),
+        ]
+    } else {
+        &[
+            ("file:///a%20b", Some("/a b")),
+            ("file:/a", Some("/a")),
+            ("file://localhost/a", Some("/a")),
+            ("/a%20b", Some("/a%20b")),
+            ("file://wsl%24/Debian/home/a", Some("/home/a")),
+            ("file://elsewhere/a", None),
+            ("https://example.com/a", None),
+        ]
+    };
+    for (root, expected) in spellings {
+        assert_eq!(folder(root), expected.map(PathBuf::from), "{root}");
+    }
 }

@@ -7,6 +7,7 @@ mod arguments;
 mod call;
 mod catalogue;
 mod client;
+mod input;
 mod prompts;
 mod reading;
 mod resources;

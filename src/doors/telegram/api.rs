@@ -18,6 +18,8 @@ use crate::base::{
 const PACE: Duration = Duration::from_secs(1);
 /// How often a call is made in all, unless it is one that the bot cannot do without.
 const TRIES: u32 = 3;
+/// How many conflicts in a row are not yet taken for another program with the same token.
+const CONFLICTS_TO_WAIT_OUT: u32 = 3;
 
 /// A client of the Bot API for one token.
 pub struct BotApi<'a> {
@@ -56,7 +58,7 @@ impl<'a> BotApi<'a> {
             return Err(Error::invalid("`telegram_token` is not a bot's token")
                 .with_hint("copy it from @BotFather: digits, a colon, and letters"));
         }
-        let client = http::client(Duration::from_secs(POLL_SECONDS + 15));
+        let client = http::client(url, Duration::from_secs(POLL_SECONDS + 15));
         Ok(Self {
             client,
             url: url.trim_end_matches('/'),
@@ -94,10 +96,16 @@ impl<'a> BotApi<'a> {
             Error::new(ErrorKind::Io, format!("Telegram's {method} failed: {why}")).with_hint(fix)
         };
         let mut tries = 0;
+        let mut conflicts = 0;
         loop {
             match self.post(method, request) {
                 Ok(result) => return Ok(result),
                 Err(CallFailure::SlowDown(pause)) => thread::sleep(pause),
+                // After a broken connection, Telegram may still hold this bot's own last poll.
+                Err(CallFailure::Refused(409, _)) if conflicts < CONFLICTS_TO_WAIT_OUT => {
+                    thread::sleep(Duration::from_secs(1 << conflicts));
+                    conflicts += 1;
+                }
                 Err(CallFailure::Temporary(why)) if tries + 1 < most_tries => {
                     let pause = 1 << tries.min(6);
                     (self.say)(&format!(

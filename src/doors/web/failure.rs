@@ -12,7 +12,7 @@ use serde::Serialize;
 
 use crate::base::{
     error::{Error, ErrorKind, printable},
-    text::first_chars,
+    text::{first_chars, without_folders},
 };
 
 /// The most characters in a message. Messages quote their input, which may be megabytes long.
@@ -53,6 +53,12 @@ impl HttpError {
     pub fn malformed(message: impl Display) -> Self {
         let hint = "/api/v1/openapi.json describes each request";
         Self::new(StatusCode::BAD_REQUEST, "invalid", message, hint)
+    }
+
+    /// Returns the same refusal without the folders of any file that its message names.
+    pub fn without_folders(mut self) -> Self {
+        self.error.message = without_folders(&self.error.message);
+        self
     }
 
     /// Reports a fault of the server's own.

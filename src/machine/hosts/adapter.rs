@@ -12,7 +12,10 @@ use super::{permissions::expand, server::Servers, tool_hooks::ToolHooks};
 use crate::{
     base::error::{Error, Result},
     config::environment::Environment,
-    services::{conversation::{EventShapes, Habits}, recall::whole_protocol},
+    services::{
+        conversation::{EventShapes, Habits},
+        recall::whole_protocol,
+    },
 };
 
 /// The path and the text of each file in `adapters/`, as the build script lists them.

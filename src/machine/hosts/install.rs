@@ -340,8 +340,9 @@ fn shared_files(adapter: &Adapter, known: &Installation) -> Vec<(PathBuf, Vec<Le
 /// Takes out the hooks of the events that `overriding` has, and returns them as leaves for that
 /// file. Adding another event to it would switch off the user's own hooks in the settings.
 fn take_overridden_hooks(files: &mut [(PathBuf, Vec<Leaf>)], overriding: &Path) -> Vec<Leaf> {
-    let is_overridden =
-        |leaf: &mut Leaf| leaf.path[0] == "hooks" && value_in(overriding, &leaf.path[1..]).is_some();
+    let is_overridden = |leaf: &mut Leaf| {
+        leaf.path[0] == "hooks" && value_in(overriding, &leaf.path[1..]).is_some()
+    };
     let mut moved = Vec::new();
     for (_, wanted) in files {
         for leaf in wanted.extract_if(.., is_overridden) {

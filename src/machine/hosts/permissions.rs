@@ -133,7 +133,9 @@ fn spell(table: &[(&str, Permission)], permission: Permission, form: &str) -> Ve
     let commands = table.iter().filter(|(_, theirs)| *theirs == permission);
     let mut commands: Vec<String> = commands.map(|(command, _)| (*command).to_owned()).collect();
     match form {
-        ":words" => commands.iter().map(|it| format!("\"{}\"", it.replace(' ', "\", \""))).collect(),
+        ":words" => {
+            commands.iter().map(|it| format!("\"{}\"", it.replace(' ', "\", \""))).collect()
+        }
         ":choices" => vec![commands.join("|")],
         ":commas" => vec![commands.join(",")],
         ":all" => vec![serde_json::Value::from(commands).to_string()],

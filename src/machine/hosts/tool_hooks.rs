@@ -62,7 +62,8 @@ impl ToolHooks {
             return read_file(&file)
                 .is_ok_and(|bytes| String::from_utf8_lossy(&bytes).contains(event));
         }
-        let mut hooks = self.overriding_file(folder).map(|file| read_json(&file)).unwrap_or_default();
+        let mut hooks =
+            self.overriding_file(folder).map(|file| read_json(&file)).unwrap_or_default();
         if hooks[event].is_null() {
             hooks = read_json(&file)["hooks"].clone();
         }

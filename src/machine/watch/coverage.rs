@@ -57,9 +57,20 @@ impl Coverage {
         };
         let mut folders = FxHashMap::default();
         let mut unreliable = None;
+        // Windows refuses to rename a folder while one inside it is watched, so there a single watch
+        // covers each tree.
+        let mode =
+            if cfg!(windows) { RecursiveMode::Recursive } else { RecursiveMode::NonRecursive };
+        let mut trees: Vec<PathBuf> = Vec::new();
         let mut watch = |folder: &Path| {
+            if cfg!(windows) {
+                if trees.iter().any(|tree| folder.starts_with(tree)) {
+                    return;
+                }
+                trees.push(folder.to_owned());
+            }
             if let Some(watcher) = &mut watcher
-                && let Err(error) = watcher.watch(folder, RecursiveMode::NonRecursive)
+                && let Err(error) = watcher.watch(folder, mode)
                 && refusal.is_none()
                 && folder.is_dir()
             {

@@ -12,7 +12,7 @@ mod service;
 mod socket;
 
 pub use self::{
-    presence::{Serving, WatcherState, server, state, stop},
+    presence::{Serving, WatcherState, server, start, state, stop},
     reports::{ChangedNotes, Sign},
     run::run,
     service::Service,

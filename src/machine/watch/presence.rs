@@ -3,6 +3,7 @@
 use std::{
     fs::{self, File},
     path::PathBuf,
+    process::Command,
     thread,
     time::{Duration, Instant},
 };
@@ -141,6 +142,19 @@ pub fn stop(store: &Store) -> Result<Option<u32>> {
     }
     Err(Error::new(ErrorKind::Busy, "the watcher was asked to stop and has not yet")
         .with_hint(format!("it may be building the index; ending process {pid} yourself is safe")))
+}
+
+/// Starts `command`, which runs a watcher, unless one is running. Returns the watcher's process id.
+pub fn start(store: &Store, mut command: Command) -> Result<Option<u32>> {
+    store.vault.check()?;
+    if !store.index.is_watched() {
+        let child = command.spawn().or_cannot("start", command.get_program().as_ref())?;
+        if !wait_until(Duration::from_secs(10), || state(store).pid == Some(child.id())) {
+            return Err(Error::new(ErrorKind::Io, "the watcher did not start")
+                .with_hint("run `mam watch` to see why"));
+        }
+    }
+    Ok(state(store).pid)
 }
 
 /// Polls `is_done` for at most `time`, and returns whether it came true.

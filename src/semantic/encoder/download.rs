@@ -47,7 +47,7 @@ pub fn fetch_all(
         return Err(Error::invalid(format!("`{endpoint}` is not the address of a server"))
             .with_hint("an endpoint starts with https://"));
     }
-    let client = http::client(TIMEOUT);
+    let client = http::client(endpoint, TIMEOUT);
     let total = pins.iter().map(|pin| pin.bytes).sum();
     let mut earlier = 0;
     for pin in pins {

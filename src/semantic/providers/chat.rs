@@ -3,7 +3,7 @@
 use serde::de::DeserializeOwned;
 use serde_json::{Value, json};
 
-use super::{failure, post};
+use super::{failure, offer, post};
 use crate::{
     base::{error::Result, secrets},
     config::settings::Endpoint,
@@ -23,7 +23,11 @@ pub fn ask<T: DeserializeOwned>(endpoint: &Endpoint, task: &str, texts: &[&str])
         { "role": "user", "content": json!(notes).to_string() },
     ]);
     let request = json!({ "messages": messages, "response_format": { "type": "json_object" } });
-    let reply: Value = post(endpoint, request)?;
+    let reply: Value = match offer(endpoint, request)? {
+        Ok(reply) => reply,
+        // LM Studio and Anthropic refuse that format.
+        Err(_) => post(endpoint, json!({ "messages": messages }))?,
+    };
     let content = reply["choices"][0]["message"]["content"].as_str().unwrap_or_default();
     read_object(content)
         .ok_or_else(|| failure(endpoint, "did not answer in the form that it was asked to"))

@@ -3,14 +3,14 @@
 use serde::Deserialize;
 use serde_json::json;
 
-use super::{failure, masked, post};
+use super::{failure, masked, offer};
 use crate::{
     base::{error::Result, limits},
     config::settings::Endpoint,
 };
 
-/// The most texts in one request. Several services take no more.
-const BATCH: usize = 32;
+/// How many texts go in one request: the first, and the next whenever a service refuses that.
+const BATCH_SIZES: [usize; 3] = [32, 10, 1];
 
 #[derive(Deserialize)]
 struct EmbeddingsReply {
@@ -30,12 +30,21 @@ pub fn embed(
     texts: &[&str],
 ) -> Result<Vec<Vec<f32>>> {
     let mut vectors = Vec::new();
-    for batch in texts.chunks(BATCH) {
+    let mut size = BATCH_SIZES[0];
+    while vectors.len() < texts.len() {
+        let rest = &texts[vectors.len()..];
+        let batch = &rest[..size.min(rest.len())];
         let mut request = json!({ "input": masked(batch) });
         if let Some(dimensions) = dimensions {
             request["dimensions"] = dimensions.into();
         }
-        let mut items = post::<EmbeddingsReply>(endpoint, request)?.data;
+        let mut items = match offer::<EmbeddingsReply>(endpoint, request)? {
+            Ok(reply) => reply.data,
+            Err(refusal) => {
+                size = BATCH_SIZES.into_iter().find(|size| *size < batch.len()).ok_or(refusal)?;
+                continue;
+            }
+        };
         items.sort_by_key(|item| item.index);
         let is_misnumbered = items
             .iter()

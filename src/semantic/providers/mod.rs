@@ -23,7 +23,7 @@ use crate::{
     config::settings::Endpoint,
 };
 
-/// How often a request is made in all, if the service says to slow down.
+/// How often a request is made in all, if the service is busy or fails.
 const TRIES: u32 = 3;
 /// The first pause between two tries, if the service names none.
 const PAUSE: Duration = Duration::from_millis(250);
@@ -31,7 +31,12 @@ const PAUSE: Duration = Duration::from_millis(250);
 const QUOTED_CHARACTERS: usize = 160;
 
 /// Posts `request` and reads the reply, pauses and repeats included, within the endpoint's time.
-fn post<T: DeserializeOwned>(endpoint: &Endpoint, mut request: Value) -> Result<T> {
+fn post<T: DeserializeOwned>(endpoint: &Endpoint, request: Value) -> Result<T> {
+    offer(endpoint, request)?
+}
+
+/// Does the same. The inner error means that the service does not take the request in this form.
+fn offer<T: DeserializeOwned>(endpoint: &Endpoint, mut request: Value) -> Result<Result<T>> {
     if let Some(model) = &endpoint.model {
         request["model"] = model.as_str().into();
     }
@@ -47,7 +52,7 @@ fn post<T: DeserializeOwned>(endpoint: &Endpoint, mut request: Value) -> Result<
     let mut tries = 0;
     loop {
         tries += 1;
-        let mut call = http::client(time_left()).post(&endpoint.url);
+        let mut call = http::client(&endpoint.url, time_left()).post(&endpoint.url);
         if let Some(key) = key {
             call = call.header("Authorization", format!("Bearer {key}"));
         }
@@ -57,7 +62,10 @@ fn post<T: DeserializeOwned>(endpoint: &Endpoint, mut request: Value) -> Result<
         });
         let status = reply.status();
         let pause = named_pause.unwrap_or(PAUSE * tries);
-        if matches!(status.as_u16(), 429 | 503) && tries < TRIES && pause < time_left() {
+        if matches!(status.as_u16(), 429 | 500 | 502..=504 | 529)
+            && tries < TRIES
+            && pause < time_left()
+        {
             thread::sleep(pause);
             continue;
         }
@@ -69,9 +77,11 @@ fn post<T: DeserializeOwned>(endpoint: &Endpoint, mut request: Value) -> Result<
             .map_err(request_error)?;
         if !status.is_success() {
             let what = format!("answered {status} {}", quote_refusal(&body, key));
-            return Err(failure(endpoint, what.trim_end()));
+            let error = failure(endpoint, what.trim_end());
+            let is_about_form = matches!(status.as_u16(), 400 | 413 | 422);
+            return if is_about_form { Ok(Err(error)) } else { Err(error) };
         }
-        return read_reply(endpoint, &body);
+        return read_reply(endpoint, &body).map(Ok);
     }
 }
 

@@ -92,9 +92,10 @@ impl OutputShape {
         let status: Option<i64> = report.rsplit_once(&self.status_follows).and_then(|(_, rest)| {
             rest.split(|next: char| !next.is_ascii_digit() && next != '-').next()?.parse().ok()
         });
-        let output = self.between.as_ref().and_then(|[before, after]| {
-            Some(report.split_once(before)?.1.rsplit_once(after)?.0)
-        });
+        let output = self
+            .between
+            .as_ref()
+            .and_then(|[before, after]| Some(report.split_once(before)?.1.rsplit_once(after)?.0));
         json!({ "output": output.unwrap_or(report), "exit_code": status })
     }
 }
@@ -117,7 +118,9 @@ fn find(value: &Value, keys: &[&str]) -> Option<Value> {
             Some(items.iter().filter_map(|item| find(item, rest)).collect())
         }
         Value::Array(items) => find(items.get(key.parse::<usize>().ok()?)?, rest),
-        Value::String(text) if text.starts_with('{') => find(&serde_json::from_str(text).ok()?, keys),
+        Value::String(text) if text.starts_with('{') => {
+            find(&serde_json::from_str(text).ok()?, keys)
+        }
         _ => None,
     }
 }

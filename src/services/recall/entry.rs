@@ -35,6 +35,7 @@ pub fn entries(view: &View, found: &[Found], style: &Style) -> QueryResult<Vec<R
 pub fn entry(view: &View, found: &Found, style: &Style) -> QueryResult<RenderedNote> {
     let mut note = found.record.note.clone();
     note.status = note.status_on(style.today);
+    note.path = view.store.path_to_show(&note.path).to_owned();
     let all_sections = 0..found.record.sections;
     let first_sections = view.snapshot.sections(&found.record, 0, style.budget)?;
     let is_title_in_text =

@@ -71,7 +71,12 @@ impl NoteName {
     pub(crate) fn of(view: &View, record: &Record) -> Self {
         let note = &record.note;
         let status = current_status(view, note);
-        Self { id: note.id.to_string(), title: note.title.clone(), status, path: note.path.clone() }
+        Self {
+            id: note.id.to_string(),
+            title: note.title.clone(),
+            status,
+            path: view.store.path_to_show(&note.path).to_owned(),
+        }
     }
 }
 

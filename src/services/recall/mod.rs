@@ -207,7 +207,7 @@ pub(crate) fn show(store: &Store, name: &str) -> Result<Reading> {
         Ok(Reading {
             stale: !view.stale_citations(&note).is_empty(),
             lifted_until: store.lifted_until(&note).map(Moment::date_time),
-            file: store.vault.absolute(&note.note_path()),
+            file: store.file_to_show(&note.note_path()),
             note: store.present_for_review(note),
             body,
         })

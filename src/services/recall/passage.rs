@@ -1,6 +1,8 @@
 //! Reads one note for an agent that asked for it by name: whole or under one heading, a bounded
 //! piece at a time. What a block holds of a long note is decided in `entry.rs`.
 
+use std::collections::HashMap;
+
 use serde::Serialize;
 
 use crate::{
@@ -54,13 +56,12 @@ pub fn passage(store: &Store, name: &str, section: Option<&str>, offset: usize) 
             .with_hint("`mam doctor` tells the person why"));
     }
     let outline = Outline::of(&body);
-    let headings = outline.headings.iter().take(MOST_HEADINGS);
-    let sections: Vec<String> =
-        headings.map(|heading| first_chars(&heading.text, 200).to_owned()).collect();
+    let mut sections = section_names(&outline);
     let text = match section {
-        Some(wanted) => under(&body, &outline, wanted).ok_or_else(|| missing(wanted, &sections))?,
+        Some(wanted) => under(&body, &outline, find_section(&outline, &sections, wanted)?),
         None => &body,
     };
+    sections.truncate(MOST_HEADINGS);
     let start = text.floor_char_boundary(offset);
     let end = text.floor_char_boundary(start + limits::PASSAGE_BYTES);
     let next_offset = (end < text.len()).then_some(end);
@@ -88,14 +89,49 @@ fn find_or_alias(view: &View, name: &str) -> QueryResult<Record> {
     Ok(found.pop().ok_or(not_found)?)
 }
 
-/// The first heading with these words, and all that follows up to the next one as high.
-fn under<'a>(body: &'a str, outline: &Outline, wanted: &str) -> Option<&'a str> {
-    let wanted = name_key(wanted.trim_start_matches('#').trim());
-    let mut headings = outline.headings.iter();
-    let first = headings.find(|heading| name_key(first_chars(&heading.text, 200)) == wanted)?;
-    let next = headings.find(|heading| heading.level <= first.level);
+/// Returns the name of each heading. Those that share their words are numbered: `Setup (2)`.
+fn section_names(outline: &Outline) -> Vec<String> {
+    let texts = outline.headings.iter().map(|heading| first_chars(&heading.text, 200));
+    let mut counts: HashMap<String, (usize, usize)> = HashMap::new();
+    for text in texts.clone() {
+        counts.entry(name_key(text)).or_default().0 += 1;
+    }
+    let mut names = Vec::new();
+    for text in texts {
+        let (total, seen) = counts.entry(name_key(text)).or_default();
+        *seen += 1;
+        names.push(if *total > 1 { format!("{text} ({seen})") } else { text.to_owned() });
+    }
+    names
+}
+
+/// Returns the position of the one heading that `wanted` names.
+fn find_section(outline: &Outline, names: &[String], wanted: &str) -> Result<usize> {
+    let key = name_key(wanted.trim_start_matches('#').trim());
+    if let Some(position) = names.iter().position(|name| name_key(name) == key) {
+        return Ok(position);
+    }
+    let mut fitting = Vec::new();
+    for (heading, name) in outline.headings.iter().zip(names) {
+        if name_key(first_chars(&heading.text, 200)) == key {
+            fitting.push(name.as_str());
+        }
+    }
+    if fitting.is_empty() {
+        return Err(missing(wanted, &names[..names.len().min(MOST_HEADINGS)]));
+    }
+    let message = format!("the note has {} sections of that name", fitting.len());
+    fitting.truncate(MOST_HEADINGS);
+    Err(Error::new(ErrorKind::Ambiguous, message)
+        .with_hint(format!("name one of: {}", fitting.join("; "))))
+}
+
+/// The heading at `position`, and all that follows up to the next one as high.
+fn under<'a>(body: &'a str, outline: &Outline, position: usize) -> &'a str {
+    let first = &outline.headings[position];
+    let next = outline.headings[position + 1..].iter().find(|next| next.level <= first.level);
     let end = next.map_or(body.len(), |heading| line_start(body, heading.span.start));
-    body.get(line_start(body, first.span.start)..end).map(str::trim_end)
+    body.get(line_start(body, first.span.start)..end).unwrap_or_default().trim_end()
 }
 
 /// The error for a heading that the note lacks.

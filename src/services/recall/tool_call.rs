@@ -7,7 +7,10 @@ use std::{
 };
 
 use crate::{
-    base::{fs::{native_path, resolve}, limits},
+    base::{
+        fs::{native_path, resolve},
+        limits,
+    },
     config::identity::are_worktrees_of_one_repository,
     domain::trigger::{
         Access, Action, CommandOutput, CommandPattern, FileUse, FileWord, ShellLine, SimpleCommand,

@@ -14,10 +14,16 @@ use crate::{
         clock::Moment,
         error::{Error, IoContext, Result},
         limits,
+        text::name_key,
     },
-    domain::note::{Folder, NotePath},
+    domain::{
+        note::{Folder, NotePath},
+        scope::normalize_origin,
+    },
     storage::vault::{Change, Vault, Version, is_markdown},
 };
+
+const GITHUB_FILE_BYTES: u64 = 100 << 20;
 
 /// The contents of a file, shared between the copies of a vault that have it.
 pub type Bytes = Arc<[u8]>;
@@ -63,6 +69,17 @@ impl<'a> Listing<'a> {
         waiting.sort();
         while let Some((path, on_disk)) = waiting.pop() {
             waiting.extend(listing.add_folder(&path, &on_disk)?);
+        }
+        Ok(listing)
+    }
+
+    /// Does the same, without the files that would make the Git remote at `url` refuse every push.
+    pub fn for_remote(vault: &'a Vault, url: &str) -> Result<Self> {
+        let mut listing = Self::of(vault)?;
+        if normalize_origin(url).starts_with("github.com/") {
+            let too_large = listing.files.extract_if(.., |_, file| file.size > GITHUB_FILE_BYTES);
+            let reason = "GitHub takes no file over 100 MiB";
+            listing.left_out.extend(too_large.map(|(path, _)| (path, reason)));
         }
         Ok(listing)
     }
@@ -170,10 +187,13 @@ impl<'a> Listing<'a> {
         };
         let mut gone: BTreeSet<&str> =
             before.keys().filter(|path| !after.contains_key(*path)).map(String::as_str).collect();
+        let respelled = self.take_respelled(&mut gone, before, after);
         let mut changes = Vec::new();
         for path in after.keys().filter(|path| before.get(*path) != after.get(*path)) {
-            let mut from = path;
-            if !before.contains_key(path) {
+            let mut from = path.as_str();
+            if let Some(old) = respelled.get(from) {
+                from = old;
+            } else if !before.contains_key(path) {
                 self.check_free(path, after)?;
                 if let Some(old) = moves.get(path)
                     && gone.remove(old.as_str())
@@ -191,6 +211,27 @@ impl<'a> Listing<'a> {
             changes.push(Change { before: version(before, path), after: None, follows: false });
         }
         Ok(changes)
+    }
+
+    /// Takes out of `gone` each file that this disk cannot tell from a new one, and returns it under
+    /// the new path. Writing the one and removing the other would leave neither.
+    fn take_respelled<'p>(
+        &self,
+        gone: &mut BTreeSet<&'p str>,
+        before: &Files,
+        after: &'p Files,
+    ) -> BTreeMap<&'p str, &'p str> {
+        let by_key: BTreeMap<String, &str> = gone.iter().map(|old| (name_key(old), *old)).collect();
+        let mut respelled = BTreeMap::new();
+        for new in after.keys().filter(|path| !before.contains_key(*path)) {
+            if let Some(old) = by_key.get(&name_key(new))
+                && self.vault.is_one_file(&self.local(old), &self.local(new))
+                && gone.remove(old)
+            {
+                respelled.insert(new.as_str(), *old);
+            }
+        }
+        respelled
     }
 
     /// Refuses a new file whose path would be both a file and a folder. Writing would find that out

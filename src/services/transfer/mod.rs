@@ -7,6 +7,7 @@ mod import;
 mod pairs;
 mod paths;
 mod sync;
+mod twins;
 
 pub use self::{
     backup::{BackedUp, Restore, Restored},

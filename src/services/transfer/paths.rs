@@ -49,3 +49,12 @@ fn is_windows_name(name: &str) -> bool {
     );
     !is_device && !name.contains(['<', '>', ':', '"', '|', '?', '*']) && !name.ends_with(['.', ' '])
 }
+
+/// Returns `path` with `suffix` before its extension, shortened to fit any file system.
+pub fn with_suffix(path: &str, suffix: &str) -> String {
+    let path = NotePath::new(path);
+    let (stem, extension) =
+        path.name().split_at(path.name().rfind('.').unwrap_or(path.name().len()));
+    let room = 255_usize.saturating_sub(suffix.len() + extension.len());
+    format!("{}/{}{suffix}{extension}", path.directory(), &stem[..stem.floor_char_boundary(room)])
+}

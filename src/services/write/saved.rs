@@ -59,7 +59,7 @@ impl Saved {
         Self {
             id: id.to_owned(),
             status,
-            file: view.store.vault.absolute(path),
+            file: view.store.file_to_show(path),
             path: path.to_string(),
             triggers: Triggers::default(),
             verdict: None,

@@ -71,6 +71,7 @@ fn changed_since<'a>(vault: &Vault, change: &'a Change) -> Option<&'a Version> {
     if let Some(before) = &change.before
         && !is_in_place(change)
         && !is_free(vault, before)
+        && !change.after.as_ref().is_some_and(|after| vault.is_one_file(&before.path, &after.path))
     {
         return Some(before);
     }

@@ -2,6 +2,7 @@
 //!
 //! Invariant: nothing here writes to an existing vault except a [`Writer`] and [`Vault::init`].
 
+mod case;
 mod change;
 mod history;
 mod record;

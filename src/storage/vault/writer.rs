@@ -195,7 +195,9 @@ impl<'a> Writer<'a> {
             ))
             .with_hint("split it into several notes"));
         }
-        let is_new_name = change.before.as_ref().is_none_or(|before| before.path != after.path);
+        let is_new_name = change.before.as_ref().is_none_or(|before| {
+            before.path != after.path && !self.vault.is_one_file(&before.path, &after.path)
+        });
         if is_new_name && self.exists(&after.path) { Err(changed(&after.path)) } else { Ok(()) }
     }
 
@@ -208,6 +210,11 @@ impl<'a> Writer<'a> {
             (None, Some(new)) if self.vault.holds(&new.path, &new.bytes) => Ok(()),
             (None, Some(new)) => self.create(new),
             (Some(old), None) if self.exists(&old.path) => self.remove(&old.path, &old.bytes),
+            (Some(old), Some(new)) if self.vault.is_one_file(&old.path, &new.path) => {
+                self.rewrite(old, &new.bytes)?;
+                let respelled = self.vault.respell(&old.path, &new.path);
+                respelled.map_err(|cause| self.write_error(&new.path, &cause))
+            }
             (Some(old), Some(new)) if self.vault.holds(&new.path, &new.bytes) => {
                 if old.path != new.path && self.exists(&old.path) {
                     // A rename made of a link and an unlink was stopped between the two.
@@ -233,16 +240,7 @@ impl<'a> Writer<'a> {
     fn replace(&self, old: &Version, new: &Version) -> Result<()> {
         let from = self.vault.absolute(&old.path);
         let to = self.vault.absolute(&new.path);
-        if !self.vault.holds(&old.path, &new.bytes) {
-            let publish = |staged: &Path| {
-                if !self.vault.holds(&old.path, &old.bytes) {
-                    return Err(io::ErrorKind::AlreadyExists.into());
-                }
-                atomic::rename(staged, &from)
-            };
-            atomic::stage(&from, &new.bytes, publish)
-                .map_err(|cause| self.write_error(&old.path, &cause))?;
-        }
+        self.rewrite(old, &new.bytes)?;
         if from != to {
             self.create_folders(&new.path)
                 .and_then(|()| atomic::rename_new(&from, &to))
@@ -252,6 +250,21 @@ impl<'a> Writer<'a> {
             atomic::sync_parent(&from);
         }
         Ok(())
+    }
+
+    /// Gives a file these bytes where it is, if it is still as it was read.
+    fn rewrite(&self, old: &Version, bytes: &[u8]) -> Result<()> {
+        if self.vault.holds(&old.path, bytes) {
+            return Ok(());
+        }
+        let file = self.vault.absolute(&old.path);
+        let publish = |staged: &Path| {
+            if !self.vault.holds(&old.path, &old.bytes) {
+                return Err(io::ErrorKind::AlreadyExists.into());
+            }
+            atomic::rename(staged, &file)
+        };
+        atomic::stage(&file, bytes, publish).map_err(|cause| self.write_error(&old.path, &cause))
     }
 
     /// Makes the folders that a file needs, but never the vault: if that has gone, as with a disk

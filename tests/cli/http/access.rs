@@ -234,3 +234,74 @@ fn a_tied_tokens_proposals_stay_in_its_scope_and_its_origin() {
         json!(["example.com/acme/shop"])
     );
 }
+
+#[test]
+fn an_mcp_session_answers_only_its_own_token() {
+    let home = three_notes();
+    let token = home.ok(&["token", "create", "bot"]);
+    let server = Server::start(&home, &[]);
+    let owners = server.owner.mcp();
+    let other =
+        server.owner.with_token(&token).with("accept", "application/json, text/event-stream");
+    let other = other
+        .with("content-type", "application/json")
+        .with("mcp-session-id", owners.sent("mcp-session-id"));
+    let ping = json!({ "jsonrpc": "2.0", "id": 1, "method": "ping" });
+    assert_eq!(other.post("/mcp", ping.clone()).status, 404);
+    other.send("DELETE /mcp", "");
+    assert_eq!(owners.post("/mcp", ping).status, 200);
+}
+
+#[test]
+fn a_limited_token_is_shown_no_absolute_path() {
+    let home = three_notes();
+    write(&home.root.join("library/deploy.md"), "Deploy from the library. See [[all]].");
+    home.ok(&["config", "set", "include", home.root.join("library").to_str().unwrap()]);
+    let token = home.ok(&["token", "create", "bot", "--rights", "propose"]);
+    let server = Server::start(&home, &[]);
+    let bot = server.owner.with_token(&token);
+    let found = bot.get("search?q=library").ok();
+    let reference = found["results"][0]["id"].as_str().unwrap();
+    let mut answers = vec![found.to_string(), bot.post("notes", json!({ "text": "New" })).text];
+    for id in ["global-note", reference] {
+        for route in ["", "/links", "/rendered", "/source", "/history"] {
+            answers.push(bot.get(&format!("notes/{id}{route}")).text);
+        }
+    }
+    for route in
+        ["notes", "context?q=library", "status", "health", "review", "why?q=library", "history"]
+    {
+        answers.push(bot.get(route).text);
+    }
+    let session = bot.mcp();
+    answers.push(session.call("read", json!({ "id": reference })).to_string());
+    answers.push(session.call("search", json!({ "query": "library" })).to_string());
+    answers.push(session.call("status", json!({})).to_string());
+    write(
+        &home.root.join(".config/multi-agent-memory/settings.yaml"),
+        "vault: ~/library/deploy.md",
+    );
+    answers.push(bot.get("notes").text);
+    let scratch = home.root.file_name().unwrap().to_str().unwrap();
+    assert_lacks(&answers.join("\n"), &[scratch]);
+}
+
+#[test]
+fn a_preference_is_global_at_every_door_as_far_as_the_rights_reach() {
+    let home = Home::new();
+    let tied = home.ok(&["token", "create", "bot", "--rights", "propose", "--project", "shop"]);
+    let server = Server::start(&home, &[]);
+    let preference = |text: &str| json!({ "text": text, "type": "preferences" });
+    server.owner.post("notes?project=shop", preference("Answer briefly")).ok();
+    let mut in_project = preference("Indent with tabs");
+    in_project["project"] = "shop".into();
+    server.owner.mcp().call("propose", in_project);
+    server.owner.with_token(&tied).post("notes", preference("Print blue invoices")).ok();
+    for (words, scope) in [("briefly", "global"), ("tabs", "global"), ("invoices", "project")] {
+        assert_eq!(
+            home.column(&["search", words, "--status", "candidate"], "scope"),
+            [scope],
+            "{words}"
+        );
+    }
+}

@@ -40,7 +40,7 @@ fn a_bad_request_is_told_what_is_wrong() {
     owner.send("DELETE search", "").refused(405, "no_method");
     let session = owner.mcp();
     assert!((400..500).contains(&session.send("POST /mcp", "{").status));
-    assert_eq!(session.call("search", json!({ "query": 5 }))["error"]["code"], -32602);
+    assert_eq!(session.call("search", json!({ "query": [] }))["result"]["isError"], true);
     assert_eq!(session.send("DELETE /mcp", "").status, 204);
     assert_eq!(home.files(), before);
 

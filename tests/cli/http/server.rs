@@ -85,6 +85,11 @@ impl Client {
         client
     }
 
+    /// Returns the value of a header that goes with each request.
+    pub fn sent(&self, name: &str) -> &str {
+        &self.headers.iter().find(|(other, _)| other == name).unwrap().1
+    }
+
     /// Sends a request. `line` is a method and a path, which is under `/api/v1` unless it starts
     /// with `/`.
     pub fn send(&self, line: &str, body: impl AsRef<[u8]>) -> Answer {

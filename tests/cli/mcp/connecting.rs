@@ -73,7 +73,7 @@ fn installing_everywhere_twice_and_uninstalling_gives_the_original_bytes() {
     assert_eq!(host_files(&home), before);
     home.ok(&install);
     let installed = host_files(&home);
-    assert_eq!(installed.values().filter(|text| text.contains(MAM)).count(), 13);
+    assert_eq!(installed.values().filter(|text| text.contains(MAM)).count(), 16);
     assert_has(&installed[".cursor/mcp.json"], &["\u{feff}{\r\n\t// mine", "\"db\"", "\"mam\""]);
     assert_has(&installed[".gemini/antigravity/mcp_config.json"], &["\"mam\""]);
     assert_has(&installed[".codex/config.toml"], &["'y'\r\n\r\n[mcp_servers.mam]\r\n"]);

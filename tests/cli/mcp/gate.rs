@@ -95,7 +95,7 @@ fn no_argument_reaches_beyond_the_callers_notes() {
     client.refused("search", json!({ "query": "port", "project": "my blog" }));
     client.refused("propose", json!({ "text": "Hello.", "project": "my blog" }));
     let forged = client.call("propose", json!({ "text": "Hello.", "status": "active" }));
-    assert_eq!(forged["error"]["code"], -32602);
+    assert_has(&refusal(&forged), &["`status`"]);
     assert_eq!(home.ok(&["list", "--status", "all"]), before);
 }
 
@@ -108,6 +108,7 @@ fn the_project_is_that_of_the_flag_else_the_roots_else_the_folder() {
     let mut client = Client::with(&home, json!({ "roots": { "listChanged": true } }));
     for (roots, title) in [
         (json!([{ "uri": format!("file://{}", home.root.display()) }, { "uri": blog }]), "posts"),
+        (json!([{ "uri": home.root.join("my blog") }]), "posts"),
         (json!([]), "till"),
     ] {
         let question = client.call("search", json!({ "query": "port" }));

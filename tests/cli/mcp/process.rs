@@ -50,14 +50,17 @@ fn a_bad_message_gets_an_error_and_the_server_goes_on() {
         let answer = client.receive();
         assert_eq!((&answer["error"]["code"], &answer["id"]), (&json!(code), &id), "{answer}");
     }
-    for (tool, arguments) in [
-        ("search", json!({ "query": 5 })),
-        ("search", json!({ "query": "x", "limit": -1 })),
-        ("search", json!({ "query": "x", "project": [] })),
-        ("search", json!("x")),
-        ("read", json!({})),
-        ("nothing", json!({})),
+    for (tool, arguments, field) in [
+        ("search", json!({ "query": {} }), "`query`"),
+        ("search", json!({ "query": "x", "limit": -1 }), "`limit`"),
+        ("search", json!({ "query": "x", "limit": "many" }), "`limit`"),
+        ("search", json!({ "query": "x", "project": [] }), "`project`"),
+        ("propose", json!({ "text": "x", "cues": "[\"a\"" }), "`cues`"),
+        ("read", json!({}), "`id`"),
     ] {
+        assert_has(&client.refused(tool, arguments), &[field]);
+    }
+    for (tool, arguments) in [("search", json!("x")), ("nothing", json!({}))] {
         assert_eq!(client.call(tool, arguments)["error"]["code"], -32602);
     }
     assert_eq!(client.request("no/such", json!({}))["error"]["code"], -32601);

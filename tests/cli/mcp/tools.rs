@@ -203,3 +203,31 @@ fn the_definitions_are_as_recorded() {
     let lines: Vec<String> = tools.as_array().unwrap().iter().map(ToString::to_string).collect();
     insta::assert_snapshot!(lines.join("\n"));
 }
+
+#[test]
+fn lists_and_numbers_that_are_sent_as_text_are_understood() {
+    let home = Home::new();
+    let mut client = Client::new(&home);
+    let proposal = json!({
+        "text": "Port 8080 is taken", "cues": "[\"a\", \"端口\"]", "tags": "net", "importance": "0.9",
+    });
+    let id = client.ok("propose", proposal)["id"].as_str().unwrap().to_owned();
+    let note = home.json(&["show", &id]);
+    assert_eq!(
+        json!([note["cues"], note["tags"], note["importance"]]),
+        json!([["a", "端口"], ["net"], 0.9])
+    );
+    let search = json!({ "query": 8080, "limit": "5", "include_candidates": "True" });
+    assert_eq!(titles(&client.ok("search", search)), ["Port 8080 is taken"]);
+}
+
+#[test]
+fn a_repeated_heading_is_named_by_its_number() {
+    let text = "---\nid: guide\n---\n# Linux\n## Setup\napt\n# macOS\n## Setup\nbrew\n";
+    let home = Home::with(&[("30-learnings/guide.md", text)]);
+    let mut client = Client::new(&home);
+    let refusal = client.refused("read", json!({ "id": "guide", "section": "setup" }));
+    assert_has(&refusal, &["2 sections", "Setup (1); Setup (2)"]);
+    let second = client.ok("read", json!({ "id": "guide", "section": "Setup (2)" }));
+    assert_eq!(second["body"], "## Setup\nbrew");
+}

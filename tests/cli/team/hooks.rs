@@ -19,9 +19,13 @@ fn hooks_go_into_the_checkout_and_out_again() {
         [
             ".claude/settings.json",
             ".codex/hooks.json",
+            ".cursor/hooks.json",
+            ".factory/settings.json",
             ".gemini/settings.json",
+            ".github/hooks/mam.json",
             ".opencode/plugins/agent-memory.js",
-            ".pi/extensions/agent-memory.js"
+            ".pi/extensions/agent-memory.js",
+            ".qwen/settings.json"
         ]
     );
     for path in changed {

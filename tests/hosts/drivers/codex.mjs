@@ -43,6 +43,7 @@ function patch(...lines) {
 
 export const codex = {
   agent: "codex",
+  lacks: ["exit status"],
 
   prepare: ({ url }) => ({
     command: [

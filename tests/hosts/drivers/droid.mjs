@@ -1,13 +1,13 @@
 import { join } from "node:path";
 
 import { installed } from "../rig/packages.mjs";
-import { converseOverAcp } from "../rig/rpc.mjs";
 import { addSettings } from "../rig/settings.mjs";
 
 const MODEL = "custom:mock";
 
 export const droid = {
   agent: "droid",
+  lacks: ["prompt hook", "failure events", "exit status"],
 
   prepare({ url, home }) {
     const provider = "generic-chat-completion-api";
@@ -21,9 +21,9 @@ export const droid = {
     };
   },
 
+  // An open conversation needs a Factory account, so only headless turns are run.
   once: (prompt) => ["-m", MODEL, prompt],
-  open: ["-m", MODEL, "--output-format", "acp"],
-  converse: converseOverAcp,
+  unattended: (prompt) => ["--auto", "high", "-m", MODEL, prompt],
   read: (file_path) => ({ name: "Read", args: { file_path } }),
   edit: (file_path, old_str, new_str) => ({ name: "Edit", args: { file_path, old_str, new_str } }),
   write: (file_path, content) => ({ name: "Create", args: { file_path, content } }),

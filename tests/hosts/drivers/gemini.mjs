@@ -14,6 +14,7 @@ const SETTINGS = {
 
 export const gemini = {
   agent: "gemini",
+  lacks: ["tool hooks when open"],
 
   prepare({ url, home }) {
     addSettings(join(home, ".gemini", "settings.json"), SETTINGS);

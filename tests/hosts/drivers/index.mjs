@@ -3,8 +3,11 @@
 //   prepare({url, home})               the `command` and `env` that point it at the mock model
 //   once(prompt)                       the arguments for one headless turn
 //   open                               the arguments for a conversation over stdin and stdout
-//   unattended(prompt)                 those for a headless turn with every call approved, if the
-//                                      host runs no tool hooks in an open conversation
+//   unattended(prompt)                 those for a headless turn with every call approved, if an
+//                                      open conversation is missing or has fewer tool hooks
+//   lacks                              what the host cannot do, of: "allow rules", "prompt hook",
+//                                      "notes after tools", "failure events", "exit status",
+//                                      "repository hooks" and "tool hooks when open"
 //   converse(host, person)             begins one, and returns its `say(prompt)` and `compact()`;
 //                                      `person` has the `project`, `refuse` and `fill`
 //   compacts                           whether the host tells hooks of a compaction

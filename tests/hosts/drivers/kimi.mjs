@@ -13,6 +13,7 @@ models.mock = { provider = "mock", model = "mock", max_context_size = 1000000 }
 
 export const kimi = {
   agent: "kimi",
+  lacks: ["notes after tools", "exit status", "repository hooks"],
 
   prepare({ url, home }) {
     const file = join(home, ".kimi-code", "config.toml");
@@ -27,6 +28,7 @@ export const kimi = {
   once: (prompt) => ["-p", prompt],
   open: ["acp"],
   converse: converseOverAcp,
+  mcp: (tool, args) => ({ name: `mcp__mam__${tool}`, args }),
   read: (path) => ({ name: "Read", args: { path } }),
   edit: (path, old_string, new_string) => ({
     name: "Edit",

@@ -21,6 +21,8 @@ export const qwen = {
   },
 
   once: (prompt) => ["-p", prompt],
+  // Over its protocol for editors, it drops what a hook says after a failure.
+  unattended: (prompt) => ["--yolo", "-p", prompt],
   open: ["--acp", "--approval-mode", "default"],
   converse: converseOverAcp,
   read: (file_path) => ({ name: "read_file", args: { file_path } }),

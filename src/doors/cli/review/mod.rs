@@ -41,7 +41,7 @@ struct ReviewStep {
 impl CommandContext {
     /// Goes through the queue on a terminal, and otherwise prints it.
     pub(super) fn review(&self, filters: &FilterFlags) -> Result<()> {
-        let memory = self.memory()?;
+        let memory = self.memory_to_list()?;
         let mut search = filters.search(&[]);
         let is_printed = self.output.is_json || !self.output.is_terminal || !is_interactive();
         if is_printed {

@@ -16,7 +16,7 @@ use crate::{
         text::Source,
     },
     config::settings::Settings,
-    domain::scope::{Caller, Grant, Rights, Scope},
+    domain::scope::{Caller, Grant, Rights, Scope, normalize_origin},
 };
 
 /// The fewest characters in a main token that the user chose, so that it cannot be guessed.
@@ -64,7 +64,8 @@ impl AccessToken {
         for (scope, name) in self.scopes() {
             caller = caller.within(scope, name);
         }
-        caller.project.repo.clone_from(&self.repo);
+        caller.project.repo = self.repo.as_deref().map(normalize_origin);
+        caller.hides_paths = true;
         caller.is_confined = self.scopes().next().is_some();
         Grant {
             caller: if caller.is_confined { caller.tied() } else { caller },

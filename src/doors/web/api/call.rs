@@ -15,6 +15,7 @@ use crate::{
     base::{
         clock::Clock,
         error::{Error, ErrorKind},
+        text::without_folders,
     },
     config::settings::Settings,
     domain::scope::{Caller, Scope},
@@ -145,7 +146,11 @@ impl Call {
     pub fn remarks(&self) -> Remarks {
         let operation =
             self.memories.borrow().iter().find_map(|memory| memory.take_latest_operation());
-        Remarks { notices: self.notices.1.try_iter().collect(), operation }
+        let mut notices: Vec<String> = self.notices.1.try_iter().collect();
+        if matches!(self.access, Credential::Extra(_)) {
+            notices = notices.iter().map(|notice| without_folders(notice)).collect();
+        }
+        Remarks { notices, operation }
     }
 }
 

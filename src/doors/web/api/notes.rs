@@ -97,8 +97,11 @@ impl NoteRequest {
         let project = self.project.or(call.scopes.project.clone());
         let scopes = Scopes { project, ..call.scopes.clone() };
         let mut draft = Draft::new(self.text);
-        // As with the CLI's flags, a scope that is named implies itself.
-        draft.scope = self.scope.or(scopes.named().next().map(|(scope, _)| scope));
+        // A scope that is named implies itself. A client has no other way to say where it works,
+        // though, so a preference is left to its usual default.
+        let implied = scopes.named().next().map(|(scope, _)| scope);
+        let is_preference = self.note_type == Some(NoteType::Preferences);
+        draft.scope = self.scope.or(implied.filter(|_| !is_preference));
         draft.title = self.title;
         draft.note_type = self.note_type;
         draft.source_session = self.source_session;

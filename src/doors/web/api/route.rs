@@ -19,6 +19,7 @@ use super::{
     openapi::OpenApiDocument,
 };
 use crate::doors::web::{
+    access::Credential,
     app::App,
     failure::{HttpError, HttpResult},
 };
@@ -87,13 +88,15 @@ where
     } else {
         (Some(Arc::clone(&app.writing).lock_owned().await), None)
     };
+    let is_limited = matches!(parts.extensions.get(), Some(Credential::Extra(_)));
     // Once it has begun, a change is finished even if its client goes away.
     let work = tokio::task::spawn_blocking(move || {
         let _held = (write_lock, read_permit);
         let call = Call::new(app, &parts, id)?;
         run_handler(&call, &parts, &body, handler)
     });
-    work.await.map_err(HttpError::internal)?
+    let outcome = work.await.map_err(HttpError::internal)?;
+    outcome.map_err(|failure| if is_limited { failure.without_folders() } else { failure })
 }
 
 /// Reads the input, checks `If-Match` before any write to a note, and calls the handler.

@@ -20,6 +20,8 @@ const EVERYDAY_SHARE: f64 = 0.25;
 const MOST_LABELS: usize = 30;
 /// A smaller vault has no runners-up to compare a note with.
 const FEW_NOTES: usize = 12;
+/// The share of a prompt's mass from which a note is about the same thing.
+const MOST_OF_PROMPT: f64 = 0.6;
 /// A title of fewer words may be in a prompt by chance.
 const NAMING_WORDS: f64 = 2.0;
 
@@ -172,6 +174,15 @@ impl<'a> PromptTerms<'a> {
         })
     }
 
+    /// Whether the note at `place` has most of the prompt, and is one of too few notes for that to
+    /// be an accident.
+    pub fn is_beyond_chance(&self, place: usize) -> bool {
+        let shared = &self.ranking.notes[place].overlap.terms;
+        self.note_count < FEW_NOTES
+            && shared.len() > 1
+            && self.mass_of(shared) >= MOST_OF_PROMPT * self.masses.iter().sum::<f64>()
+    }
+
     /// Measures what speaks for the note at this `place` of the ranking.
     pub fn features(&self, place: usize, note: &StoredNote) -> Features {
         let ranked = &self.ranking.notes[place];
@@ -205,7 +216,7 @@ impl<'a> PromptTerms<'a> {
             lead: mass.ln_1p() - best_of_rivals(&|it| self.mass_of(&it.overlap.terms)).ln_1p(),
             weight: ranked.overlap.weight.ln_1p(),
             words: words.ln_1p(),
-            lone: f64::from(words <= 1.0 && !identifier && mass < 0.6 * whole),
+            lone: f64::from(words <= 1.0 && !identifier && mass < MOST_OF_PROMPT * whole),
             in_labels: self.mass_of(&in_labels).ln_1p(),
             title: title.shared_words / title.words.max(2.0),
             cue: (cues.len() as f64).ln_1p(),

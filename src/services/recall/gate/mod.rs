@@ -68,7 +68,7 @@ pub fn judge(
             odds = features.odds(&WITH_MEANING).max(odds - handicap);
         }
         let is_named = prompt.names(&found.record.note);
-        if is_named {
+        if is_named || (odds >= 0.0 && prompt.is_beyond_chance(place)) {
             odds = odds.max(SURE);
         }
         let relevance = match odds {

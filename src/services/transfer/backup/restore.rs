@@ -20,7 +20,7 @@ use crate::{
         fs::{lock_file, read_if_present, resolve},
     },
     domain::note::NotePath,
-    services::transfer::{files::Listing, pairs::pair, require_whole_vault},
+    services::transfer::{files::Listing, pairs::pair, require_whole_vault, twins},
     storage::{store::Store, vault::Change},
 };
 
@@ -115,6 +115,13 @@ fn plan_restore(store: &Store, contents: &BackupContents) -> Result<(Restored, V
         }
     }
     after.extend(contents.files.clone());
+    for twin in twins::separate(&store.vault, &before, &mut after, &mut moves) {
+        store.notice(&twin.to_string());
+        let mut reported = report.added.iter_mut().chain(&mut report.replaced);
+        if let Some(path) = reported.find(|path| **path == twin.old) {
+            *path = twin.new;
+        }
+    }
     let mut changes = listing.changes(&before, &after, &moves)?;
     for (path, bytes) in &contents.receipts {
         if store.vault.read(&NotePath::new(path))?.is_none() {

@@ -18,6 +18,7 @@ use crate::{
     services::transfer::{
         files::Files,
         pairs::{VaultFile, pair},
+        paths::with_suffix,
     },
 };
 
@@ -219,7 +220,7 @@ impl PathAllocator<'_> {
         let mut attempt = 0_u32;
         while !self.is_free(&path) {
             let hash = short_hash(&[&file.bytes, &attempt.to_le_bytes()[..]].concat(), 8);
-            path = spare::with_suffix(&file.path, &format!("-{hash}"));
+            path = with_suffix(&file.path, &format!("-{hash}"));
             attempt += 1;
         }
         self.taken.entry(name_key(&path)).or_default().push(path.clone());

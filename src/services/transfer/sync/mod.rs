@@ -26,6 +26,7 @@ pub(crate) use self::{state::state, timer::SyncTimer};
 use super::{
     files::{Files, Listing},
     pairs::{VaultFile, pair},
+    twins,
 };
 use crate::{
     base::{
@@ -100,8 +101,15 @@ pub fn sync(store: &Store, request: &Syncing) -> Result<Synced> {
         last_sync: LastSync::load(store),
         report: Synced { remote: printable(url), ..Synced::default() },
     };
-    let outcome = Git::open(folder.join("repository.git"), request.unattended)
-        .and_then(|git| run.until_pushed(&git, url));
+    let outcome = Git::open(folder.join("repository.git"), request.unattended).and_then(|git| {
+        match run.until_pushed(&git, url) {
+            Err(error) if Git::is_hash_mismatch(&error) => {
+                git.start_over_with_other_hash()?;
+                run.until_pushed(&git, url)
+            }
+            outcome => outcome,
+        }
+    });
     run.last_sync.save(store, &outcome)?;
     outcome.map(|()| run.report)
 }
@@ -156,14 +164,19 @@ impl SyncRun<'_> {
         versions: &RemoteFiles,
     ) -> Result<(Files, Vec<String>)> {
         let (merged, received, unsent) = self.store.write("sync", |plan| {
-            let listing = Listing::of(&self.store.vault)?;
+            let listing = Listing::for_remote(&self.store.vault, remote.url)?;
             let ours = listing.read_all()?;
             let (base, theirs) = versions.without_blocked(&listing);
             let base = match base {
                 Some(base) => base,
                 None => base_from_history(git, remote, &ours, &theirs)?,
             };
-            let merged = merge::merge(&base, &ours, &theirs, plan.now());
+            let mut merged = merge::merge(&base, &ours, &theirs, plan.now());
+            for twin in
+                twins::separate(&self.store.vault, &ours, &mut merged.files, &mut merged.moves)
+            {
+                plan.notice(twin.to_string());
+            }
             if !self.request.allow_deletions {
                 check::no_mass_deletion(merged.deleted_here, theirs.len())?;
             }

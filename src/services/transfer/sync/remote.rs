@@ -23,7 +23,7 @@ const BRANCHES: [&str; 2] = ["main", "master"];
 /// The remote as one fetch found it.
 pub struct Remote<'a> {
     git: &'a Git,
-    url: &'a str,
+    pub url: &'a str,
     branch: &'static str,
     /// The branch's newest commit, unless the remote is empty.
     pub head: Option<String>,
@@ -146,6 +146,7 @@ impl<'a> Remote<'a> {
             "push",
             "--quiet",
             "--no-follow-tags",
+            "--signed=no",
             "--recurse-submodules=no",
             "--",
             self.url,

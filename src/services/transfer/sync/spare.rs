@@ -7,7 +7,10 @@ use crate::{
         self, Folder, NotePath, NoteType, Status, file_stem, id_ending, link_to, list_value,
         literal, scope_keys, text_value, title_keys,
     },
-    services::{transfer::pairs::VaultFile, write::new_id},
+    services::{
+        transfer::{pairs::VaultFile, paths::with_suffix},
+        write::new_id,
+    },
 };
 
 /// Makes the file that keeps `spare`, the version that lost a clash, next to `kept`. Beside an
@@ -71,13 +74,4 @@ fn as_note(kept: &VaultFile, spare: &VaultFile, ending: &str, now: Moment) -> Op
     let name = format!("{}.md", file_stem(&day.date(), &note.title, &id));
     let bytes = note::set_keys(&path, &spare.bytes, &keys).ok()?;
     Some(VaultFile { path: NotePath::join(directory, &name).to_string(), bytes: bytes.into() })
-}
-
-/// Returns `path` with `suffix` before its extension, shortened to fit any file system.
-pub fn with_suffix(path: &str, suffix: &str) -> String {
-    let path = NotePath::new(path);
-    let (stem, extension) =
-        path.name().split_at(path.name().rfind('.').unwrap_or(path.name().len()));
-    let room = 255_usize.saturating_sub(suffix.len() + extension.len());
-    format!("{}/{}{suffix}{extension}", path.directory(), &stem[..stem.floor_char_boundary(room)])
 }

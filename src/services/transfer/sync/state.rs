@@ -82,10 +82,12 @@ impl LastSync {
 
 /// Reports where syncing stands, or returns `None` if no remote is set.
 pub fn state(store: &Store) -> Option<SyncState> {
-    let remote = printable(store.settings.sync_remote.as_ref()?);
+    let url = store.settings.sync_remote.as_ref()?;
+    let remote = printable(url);
     let last_sync = LastSync::load(store);
-    let mut paths =
-        Listing::of(&store.vault).map(|listing| unpushed(&last_sync, &listing)).unwrap_or_default();
+    let mut paths = Listing::for_remote(&store.vault, url)
+        .map(|listing| unpushed(&last_sync, &listing))
+        .unwrap_or_default();
     let unpushed = paths.len();
     let mut error = last_sync.error;
     if store.caller.is_person() && store.caller.owner().is_none() {
