@@ -4,7 +4,8 @@ use std::ops::Range;
 
 use super::{
     scan::{ahead, run},
-    values::{bare, is_code, is_placeholder, is_reference, looks_random, quoted},
+    values::{bare, is_placeholder, is_reference, looks_random, quoted},
+    words::{is_code, is_name, is_prose, looks_generated},
 };
 
 /// What a label says that its value is.
@@ -12,14 +13,18 @@ use super::{
 enum SecretKind {
     /// People choose passwords, so one may be short, or a plain word.
     Password,
-    /// Machines choose keys, and programs use the word `token` for much else.
+    /// A key is mostly a machine's choice, and the same label often holds the name of one.
     Key,
+    /// Programs use `token`, `cookie` and a bare `KEY` for much else, so only the value can tell.
+    Token,
 }
 
 /// What stands between a label and the text after it, which shows how surely that is its value.
 #[derive(Clone, Copy, PartialEq)]
 enum Separator {
     Equals,
+    /// An equals sign with a space after it, as programs and some settings files have.
+    Assignment,
     Colon,
     /// `is`, 是, a space, a line break, or any sign after a name that only contains a label.
     Loose,
@@ -27,8 +32,8 @@ enum Separator {
 
 /// The endings of the names that label a password.
 const PASSWORD_ENDINGS: &[&str] = &["password", "passwd", "passphrase", "pwd"];
-/// The endings of the names that label a key.
-const KEY_ENDINGS: &[&str] = &["secret", "token", "credential", "credentials", "cookie"];
+/// The endings of the names that may label a token.
+const TOKEN_ENDINGS: &[&str] = &["token", "credential", "credentials", "cookie"];
 /// The words that make a `key` a secret one.
 #[rustfmt::skip]
 const SECRET_QUALIFIERS: &[&str] = &[
@@ -38,7 +43,7 @@ const SECRET_QUALIFIERS: &[&str] = &[
 #[rustfmt::skip]
 const PUBLIC_QUALIFIERS: &[&str] = &[
     "public", "publishable", "cache", "primary", "foreign", "partition", "sort", "idempotency",
-    "next", "page", "continuation", "ed the",
+    "next", "page", "continuation", "existing", "pull", "ed the",
 ];
 /// The words after a label that make it a fact about the secret, as in `PASSWORD_FILE`.
 #[rustfmt::skip]
@@ -63,12 +68,13 @@ pub fn after_word(text: &str, word: Range<usize>) -> Option<Range<usize>> {
         || (name.eq_ignore_ascii_case("pass") && is_variable)
     {
         SecretKind::Password
-    } else if ends_with_any(name, KEY_ENDINGS)
-        || (name == "KEY" && is_variable)
+    } else if ends_with_any(name, &["secret"])
         || (ends_with_any(name, &["key"])
             && follows_any(&text[..word.start + name.len() - 3], SECRET_QUALIFIERS))
     {
         SecretKind::Key
+    } else if ends_with_any(name, TOKEN_ENDINGS) || (name == "KEY" && is_variable) {
+        SecretKind::Token
     } else {
         return None;
     };
@@ -76,7 +82,7 @@ pub fn after_word(text: &str, word: Range<usize>) -> Option<Range<usize>> {
     let rest = ahead(text, word.end);
     let rest = &rest[..run(rest, 0, |byte| byte.is_ascii_alphanumeric() || byte == b'_')];
     if ends_with_any(rest, FACT_ENDINGS)
-        || (label == SecretKind::Key && follows_any(before, PUBLIC_QUALIFIERS))
+        || (label != SecretKind::Password && is_public(&text[..word.start + name.len()]))
     {
         return None;
     }
@@ -104,9 +110,19 @@ pub fn after_chinese(text: &str, start: usize) -> Option<Range<usize>> {
     let is_chinese_password = separator != Separator::Loose
         && digits >= 3
         && !words.is_ascii()
+        && !is_prose(words)
         && words.chars().count() <= 16;
     value_at(text, start, *label, separator)
         .or(is_chinese_password.then_some(start..start + words.len()))
+}
+
+/// Tells whether the text ends in a name such as `next_token` or `existingSecret`.
+fn is_public(text: &str) -> bool {
+    let mut labels = TOKEN_ENDINGS.iter().chain(&["secret", "key"]);
+    labels.any(|label| {
+        ends_with_any(text, &[label])
+            && follows_any(&text[..text.len() - label.len()], PUBLIC_QUALIFIERS)
+    })
 }
 
 fn ends_with_any(text: &str, endings: &[&str]) -> bool {
@@ -150,7 +166,8 @@ fn separator_after(
         (is_clause && clause.len() < 60 && !clause.contains(['\n', ',']))
             .then_some((Separator::Loose, value))
     };
-    let (separator, rest) = after(Separator::Equals, &["=>", ":=", "=", "＝"])
+    let (separator, rest) = after(Separator::Assignment, &["=>", ":=", "= "])
+        .or_else(|| after(Separator::Equals, &["=", "＝"]))
         .or_else(|| after(Separator::Loose, &[":\n", ":\r\n", "：\n"]))
         .or_else(|| {
             after(
@@ -181,9 +198,15 @@ fn value_at(
     let sample = ahead(text, start);
     let (value, after) = sample.split_at(bare(sample, 0).end);
     let is_key = separator == Separator::Loose && after.starts_with(':');
+    // `x = name;` and `x: Type,` are code, where a settings file would end the line.
+    let ends_statement = match separator {
+        Separator::Assignment => after.starts_with([';', ',', ')']),
+        Separator::Colon => after.starts_with([')', ';']) || after.starts_with(",\n"),
+        Separator::Equals | Separator::Loose => false,
+    };
     let after = after.trim_start_matches([' ', '\t', '.', ',', ';']);
     let is_last = after.is_empty() || after.starts_with(['\n', '\r', '#', '}', '，', '。']);
-    if is_key || !is_bare_secret(value, label, separator, is_last) {
+    if is_key || !is_bare_secret(value, label, separator, is_last && !ends_statement) {
         return None;
     }
     Some(bare(text, start))
@@ -191,35 +214,47 @@ fn value_at(
 
 /// Tells whether a value that was in quotes is a secret.
 fn is_quoted_secret(value: &str, label: SecretKind, separator: Separator) -> bool {
-    if is_placeholder(value) || is_reference(value) {
+    if is_placeholder(value) || is_reference(value) || is_prose(value) {
         return false;
     }
+    let is_one_word = !value.contains(' ');
     match (separator, label) {
-        (Separator::Loose, _) => looks_random(value) && !value.contains(' '),
-        (_, SecretKind::Password) => true,
-        (_, SecretKind::Key) => value.len() >= 8 && !value.contains(' '),
+        (Separator::Loose, SecretKind::Password) => is_one_word && looks_random(value),
+        (Separator::Loose, _) | (_, SecretKind::Token) => is_one_word && is_token(value),
+        // Text that starts with a space lies between two quoted texts.
+        (_, SecretKind::Password) => !value.starts_with(' '),
+        (_, SecretKind::Key) => is_one_word && value.len() >= 8 && !is_name(value),
     }
 }
 
 /// Tells whether an unquoted value is a secret. `is_last` says that nothing follows it in its
 /// clause.
 fn is_bare_secret(value: &str, label: SecretKind, separator: Separator, is_last: bool) -> bool {
-    let is_pin = value.len() >= 6 && value.bytes().all(|byte| byte.is_ascii_digit());
     if is_placeholder(value) || is_reference(value) || is_code(value) {
         return false;
     }
+    let is_number = value.bytes().all(|byte| byte.is_ascii_digit()) || value.starts_with("0x");
+    let is_strong = if is_number { value.len() >= 6 } else { looks_random(value) };
     match (separator, label) {
         (Separator::Equals, SecretKind::Password) => value.len() >= 3,
-        (Separator::Colon, SecretKind::Password) => {
-            looks_random(value) || is_pin || (is_last && value.len() >= 4)
+        (Separator::Loose, SecretKind::Password) => is_strong,
+        (_, SecretKind::Password) => is_strong || (is_last && value.len() >= 4),
+        (Separator::Loose, _) | (_, SecretKind::Token) => is_token(value),
+        (_, SecretKind::Key) => {
+            let is_long = value.len() >= 16 && (is_last || separator == Separator::Equals);
+            is_token(value) || (!is_name(value) && ((is_strong && !is_number) || is_long))
         }
-        (Separator::Loose, SecretKind::Password) => looks_random(value) || is_pin,
-        (Separator::Equals, SecretKind::Key) => looks_random(value) || value.len() >= 16,
-        (Separator::Colon, SecretKind::Key) => {
-            looks_random(value) || (is_last && value.split('-').any(|word| word.len() >= 16))
-        }
-        (Separator::Loose, SecretKind::Key) => looks_random(value) && value.len() >= 8,
     }
+}
+
+/// Tells whether `value` could be a token by itself: drawn at random, or one word with a number in it.
+fn is_token(value: &str) -> bool {
+    let digits = value.bytes().filter(u8::is_ascii_digit).count();
+    let is_word_with_number = value.len() >= 8
+        && (3..value.len()).contains(&digits)
+        && !value.starts_with("0x")
+        && value.chars().all(|c| c.is_ascii_alphanumeric() || "!@#$%".contains(c));
+    looks_generated(value) || is_word_with_number
 }
 
 /// Finds a password that closely follows bytes which did not decode, since those may be its label.

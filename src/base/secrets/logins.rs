@@ -11,18 +11,12 @@ use super::{
 /// flag.
 pub fn after_word(text: &str, word: Range<usize>) -> Option<Range<usize>> {
     let (before, name) = (&text[..word.start], &text[word.clone()]);
-    let line_names = |program: &str| {
-        before[before.ceil_char_boundary(before.len().saturating_sub(256))..]
-            .rsplit('\n')
-            .next()
-            .is_some_and(|line| line.contains(program))
-    };
     if name.eq_ignore_ascii_case("bearer") || name.eq_ignore_ascii_case("authorization") {
         return in_header(text, word.end, name.eq_ignore_ascii_case("authorization"));
     }
     let is_user_flag =
         (name == "u" && before.ends_with(" -")) || (name == "user" && before.ends_with(" --"));
-    let start = if is_user_flag && line_names("curl") {
+    let start = if is_user_flag && is_running(before, "curl") {
         let user = run(text, word.end, |byte| b" =\"'".contains(&byte));
         let colon = run(text, user, |byte| byte.is_ascii_alphanumeric() || b"._-@".contains(&byte));
         if !text[colon..].starts_with(':') {
@@ -32,7 +26,8 @@ pub fn after_word(text: &str, word: Range<usize>) -> Option<Range<usize>> {
     } else if name.len() > 3
         && name.starts_with('p')
         && before.ends_with(" -")
-        && line_names("mysql")
+        && is_running(before, "mysql")
+        && !is_port_mapping(&text[word.start + 1..])
     {
         word.start + 1
     } else {
@@ -42,6 +37,30 @@ pub fn after_word(text: &str, word: Range<usize>) -> Option<Range<usize>> {
         return None;
     }
     Some(bare(text, start))
+}
+
+/// Tells whether the command at the end of `before` has a word that starts `program`, and is not the
+/// value of an option, as it is in `--name mysql`.
+fn is_running(before: &str, program: &str) -> bool {
+    let near = &before[before.ceil_char_boundary(before.len().saturating_sub(256))..];
+    let command = near.rsplit(['\n', '|', ';']).next().unwrap_or_default();
+    let mut previous = "";
+    for word in command.split_whitespace() {
+        let is_value = matches!(previous, "--name" | "--hostname" | "--network" | "--link");
+        if !is_value && !word.starts_with('-') && word.contains(program) {
+            return true;
+        }
+        previous = word;
+    }
+    false
+}
+
+/// Tells whether `text` starts with ports such as `3306:3306` or `127.0.0.1:3306:3306`.
+fn is_port_mapping(text: &str) -> bool {
+    let ports =
+        &text[..run(ahead(text, 0), 0, |byte| byte.is_ascii_digit() || b".:".contains(&byte))];
+    ports.trim_end_matches(':').contains(':')
+        && !text[ports.len()..].starts_with(char::is_alphabetic)
 }
 
 /// Finds the credentials in `Bearer …` or `Authorization: SCHEME …`.
@@ -66,7 +85,11 @@ fn in_header(text: &str, word_end: usize, has_scheme: bool) -> Option<Range<usiz
     let is_secret = looks_random(value)
         || is_mixed_case
         || (value.len() >= 20 && (has_scheme || !value.contains('-')));
-    if !is_secret || is_reference(value) || is_placeholder(value) {
+    // A server's challenge has parameters there, as in `Bearer realm="api"`.
+    let is_parameter = value.split_once('=').is_some_and(|(name, _)| {
+        name.bytes().all(|byte| byte.is_ascii_lowercase() || byte == b'_')
+    });
+    if !is_secret || is_parameter || is_reference(value) || is_placeholder(value) {
         return None;
     }
     Some(token(text, word_end + start))
@@ -91,5 +114,7 @@ pub fn in_url(text: &str, colon: usize) -> Option<Range<usize>> {
     let host_end = after[first_at..].find(['/', '?', ',']).map_or(after.len(), |at| first_at + at);
     let password = &after[..after[..host_end].rfind('@')?];
     let start = start + user.len() + 1;
-    (!is_port && !is_placeholder(password)).then_some(start..start + password.len())
+    let is_example = matches!(user, "user" | "username")
+        && matches!(password, "pass" | "passwd" | "password" | "pwd");
+    (!is_port && !is_example && !is_placeholder(password)).then_some(start..start + password.len())
 }

@@ -9,20 +9,50 @@ mod logins;
 mod scan;
 mod shapes;
 mod values;
+mod words;
 
 use std::{borrow::Cow, ops::Range};
+
+use rustc_hash::FxHashSet;
 
 use self::scan::run;
 use crate::base::text::{line_end, line_start};
 
 /// What stands where a secret was.
 pub const MASK: &str = "[REDACTED]";
+/// The mark by which a person says that a line holds no secret.
+pub const ALLOW: &str = "mam:allow";
 /// How often secrets are masked one by one. Real text needs two passes at most, and a line that
 /// needs more than this is masked whole.
 const MOST_PASSES: usize = 16;
 
 /// Replaces every secret in `text` by [`MASK`]. Doing it twice changes nothing more.
 pub fn redact(text: &str) -> Cow<'_, str> {
+    redact_found(text, find)
+}
+
+/// Does the same on the lines that have [`ALLOW`] too.
+pub fn redact_despite_marks(text: &str) -> Cow<'_, str> {
+    redact_found(text, find_despite_marks)
+}
+
+/// Redacts `shown`, which is `written` without its comments, and so perhaps without its marks.
+pub fn redact_shown<'a>(shown: &'a str, written: &str) -> Cow<'a, str> {
+    if !written.contains(ALLOW) {
+        return redact_despite_marks(shown);
+    }
+    let mut allowed = FxHashSet::default();
+    for line in written.lines().filter(|line| line.contains(ALLOW)) {
+        allowed.extend(find_despite_marks(line).into_iter().map(|secret| &line[secret]));
+    }
+    redact_found(shown, |text| {
+        let mut secrets = find_despite_marks(text);
+        secrets.retain(|secret| !allowed.contains(&text[secret.clone()]));
+        secrets
+    })
+}
+
+fn redact_found(text: &str, find: impl Fn(&str) -> Vec<Range<usize>>) -> Cow<'_, str> {
     let mut text = Cow::from(text);
     // A mask is shorter than most secrets, and so can bring another within reach of its label.
     for _ in 0..MOST_PASSES {
@@ -59,8 +89,24 @@ fn mask(
     masked + &text[from..]
 }
 
-/// Finds the secrets in `text`. The ranges are in order and do not overlap.
+/// Finds the secrets in `text`, except within a line that has [`ALLOW`]. The ranges are in order and
+/// do not overlap.
 pub fn find(text: &str) -> Vec<Range<usize>> {
+    let mut secrets = find_despite_marks(text);
+    if !secrets.is_empty() && text.contains(ALLOW) {
+        let (mut end, mut is_marked) = (0, false);
+        secrets.retain(|secret| {
+            if secret.start >= end {
+                end = line_end(text, secret.start);
+                is_marked = text[line_start(text, secret.start)..end].contains(ALLOW);
+            }
+            !is_marked || secret.end > end
+        });
+    }
+    secrets
+}
+
+fn find_despite_marks(text: &str) -> Vec<Range<usize>> {
     let mut secrets = Vec::new();
     let mut at = 0;
     while let Some(c) = text[at..].chars().next() {
@@ -81,7 +127,7 @@ pub fn find(text: &str) -> Vec<Range<usize>> {
         at = word_end.max(at + c.len_utf8());
         if let Some(secret) = secret {
             // A clause between a label and its value may hold a secret of its own.
-            let between = text.get(at..secret.start).map(find).unwrap_or_default();
+            let between = text.get(at..secret.start).map(find_despite_marks).unwrap_or_default();
             secrets.extend(between.into_iter().map(|inner| at + inner.start..at + inner.end));
             at = secret.end;
             secrets.push(secret);

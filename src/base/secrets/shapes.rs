@@ -37,9 +37,17 @@ pub fn vendor_token(text: &str, start: usize) -> Option<Range<usize>> {
     let sample = ahead(text, start + prefix.len());
     let tail = sample[..run(sample, 0, belongs)].trim_end_matches('.');
     // `sk-learn-is-a-library` and `npm_config_cache_directory` are words with joints.
-    let longest = tail.split(['_', '-', '.', '/']).map(str::len).max().unwrap_or(0);
+    let parts = || tail.split(['_', '-', '.', '/']);
+    let longest = parts().map(str::len).max().unwrap_or(0);
     let has_digits = tail.bytes().filter(u8::is_ascii_digit).count() >= 4;
-    let is_random = longest >= 16 || (longest >= 8 && has_digits);
+    // So is a file's name that ends in a short id.
+    let is_word = |part: &str| part.len() > 1 && part.bytes().all(|byte| byte.is_ascii_lowercase());
+    let is_slug = (1..=20).contains(&longest)
+        && longest < tail.len()
+        && parts().any(is_word)
+        && parts().all(|part| is_word(part) || part.len() <= 8)
+        && !tail.contains(|c: char| c.is_ascii_uppercase());
+    let is_random = !is_slug && (longest >= 16 || (longest >= 8 && has_digits));
     // A JSON Web Token has dots; other encoded JSON is no secret.
     let is_whole = *prefix != "eyJ" || tail.contains('.') || tail.len() == sample.len();
     if tail.len() < *least || !is_random || !is_whole {

@@ -77,6 +77,17 @@ fn labelled_values_go_and_their_surroundings_stay() {
         ("密码是§。", "123456"),
         ("測試密碼 §", "qwe123!"),
         ("API密钥为 §", "9f8e7d6c5b4a"),
+        ("docker exec db mysql -uroot -p§ shop", "123456"),
+        ("$password = '§'", "Summer2024"),
+        ("password = §", "swordfish"),
+        ("password = §;", "Winter2025!"),
+        ("DB_PASSWORD=§", "john.doe99"),
+        ("password: \"§\"", "blue-horse"),
+        ("JWT_SECRET=§", "supersecret123"),
+        ("client_secret: '§'", "correct-horse-battery-staple"),
+        ("DEPLOY_TOKEN=§", "abcd1234efgh"),
+        ("const STORAGE_KEY = '§'", "q8ZxT2vLm4Rk9WcB"),
+        ("密码：§", "默认888888"),
     ] {
         let clean = redact(&template.replace('§', secret)).into_owned();
         assert_eq!(clean, template.replace('§', MASK));
@@ -115,8 +126,71 @@ fn hashes_variables_code_and_prose_stay() {
         "sk-learn-is-a-library-for-python task-1234567890abcdef1234 \
          npm_config_cache_directory_path_name",
         "密码必须至少12位，密码是用 bcrypt 加密的，令牌：每小时过期",
+        "docker run --name mysql -p3306:3306 mysql:8",
+        "docker run -d --name mysql -p3306 -p127.0.0.1:33060:33060 mysql:8",
+        "mysql app | grep -perl x",
+        "existingSecret: \"grafana-admin\"\nimagePullSecret: \"regcred1\"\nsecret: tls-wildcard-v2",
+        "const STORAGE_KEY = 'user-preferences'; const THEME_KEY = \"darkModeEnabled\"",
+        "$password = Read-Host -AsSecureString\n$apiKey = (Get-Secret -Name x)",
+        "let password = await ask();\nself.password = value;",
+        "fn open(secret: &SharedKey, token: Token![if], password: Bytes)",
+        "password: \"Enter your password\", password: '请输入密码'",
+        "密码：长度不能超过128，密钥：有效期为3600",
+        "inbox/2026-12-25-azure-and-xai-reuse-the-openai-codec-so-changes-affect-3fa91c70.md",
+        "sk-learning-3fa91c70",
+        "WWW-Authenticate: Bearer realm=\"api\" and https://user:password@example.com",
         "A key starts with -----BEGIN RSA PRIVATE KEY----- on a line of its own.",
     ] {
         assert_eq!(redact(text), text);
     }
+}
+
+#[test]
+fn a_mark_keeps_its_own_line_and_no_other() {
+    let written = "password=hunter2 <!-- mam:allow -->\npassword=hunter3";
+    assert_eq!(redact(written), written.replace("hunter3", MASK));
+    assert_eq!(redact_despite_marks(written).matches(MASK).count(), 2);
+    assert_eq!(
+        redact_shown("password=hunter2\npassword=hunter3", written),
+        "password=hunter2\npassword=[REDACTED]"
+    );
+}
+
+/// The kinds of made-up value: a name, its characters, and its length.
+const DRAWN: [(&str, &str, usize); 4] = [
+    ("hex", "0123456789abcdef", 32),
+    ("base62", "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789", 20),
+    ("base64", "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789+/", 40),
+    ("signs", "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789!@#%^*-_", 14),
+];
+
+#[test]
+fn few_made_up_secrets_are_missed() {
+    let passwords =
+        ["DB_PASSWORD=§", "password: §", "\"password\": \"§\"", "password = §", "密码：§"];
+    let keys = ["API_KEY=§", "token: §", "secret = '§'", "SERVICE_KEY=§", "Bearer §"];
+    let mut state = 1_u64;
+    let mut draw = |below: usize| {
+        state = state.wrapping_mul(6_364_136_223_846_793_005).wrapping_add(1);
+        (state >> 33) as usize % below
+    };
+    let (mut missed, mut tried) = (0, 0);
+    for _ in 0..100 {
+        let word = ["Summer", "dragon", "letmein", "Wangwei", "P@ssword", "qwerty"][draw(6)];
+        let chosen = format!("{word}{}{}", draw(3000), ["", "!", "#"][draw(3)]);
+        let mut cases: Vec<(&str, String)> = passwords.map(|place| (place, chosen.clone())).into();
+        for (kind, characters, length) in DRAWN {
+            let value: String = (0..length)
+                .map(|_| char::from(characters.as_bytes()[draw(characters.len())]))
+                .collect();
+            let places = passwords.iter().chain(keys.iter().filter(|_| kind != "signs"));
+            cases.extend(places.map(|place| (*place, value.clone())));
+        }
+        for (place, value) in cases {
+            tried += 1;
+            missed += usize::from(redact(&place.replace('§', &value)).contains(&value));
+        }
+    }
+    println!("missed {missed} of {tried}");
+    assert!(missed * 100 < tried, "missed {missed} of {tried}");
 }

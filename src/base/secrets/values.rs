@@ -10,7 +10,8 @@ const ORDINARY: &[&str] = &[
     "true", "false", "null", "none", "nil", "undefined", "yes", "no", "string", "str", "text",
     "required", "optional", "hashed", "encrypted", "empty", "unset", "redacted", "done", "todo",
     "changed", "unchanged", "rotated", "expired", "missing", "unknown", "1password", "bitwarden",
-    "keychain", "vault", "include", "omit", "same-origin",
+    "keychain", "vault", "include", "omit", "same-origin", "bool", "boolean", "bytes", "object", "number",
+    "password", "passwd", "prompt", "input",
 ];
 /// The starts of the names of algorithms, as in `password: argon2id`.
 #[rustfmt::skip]
@@ -50,24 +51,6 @@ pub fn bare(text: &str, start: usize) -> Range<usize> {
     };
     let value = &rest[..rest.char_indices().find(ends).map_or(rest.len(), |(at, _)| at)];
     start..start + value.trim_end_matches(['.', ',', ';', ':', ')', '}', '?']).len()
-}
-
-/// Tells whether `value` is an expression, such as `config.secret` or `getToken(`.
-pub fn is_code(value: &str) -> bool {
-    let (name, rest) =
-        value.split_at(run(value, 0, |byte| byte.is_ascii_alphabetic() || b"_.:".contains(&byte)));
-    let goes_on = rest
-        .split_once([')', ']'])
-        .is_some_and(|(_, after)| after.starts_with(char::is_alphanumeric));
-    let names_a_secret =
-        ["password", "secret", "token"].iter().any(|word| name.to_ascii_lowercase().contains(word));
-    let is_identifier = name.contains('_')
-        || name.bytes().skip(1).any(|byte| byte.is_ascii_uppercase())
-        || name.eq_ignore_ascii_case("password");
-    match rest {
-        "" => name.contains(['.', ':']) || (names_a_secret && is_identifier),
-        _ => name.len() > 2 && rest.starts_with(['(', '[', '<']) && !goes_on,
-    }
 }
 
 /// Tells whether `value` says where a secret is kept, or what kind it is.

@@ -78,7 +78,8 @@ fn parse_as(
     let source = Source::decode(bytes);
     let header = Header::read(&source.text)?;
     let mut fields = Fields { text: &source.text, header: &header, problems: Vec::new() };
-    let body = secrets::redact(&visible(&source.text[header.body_start..])).into_owned();
+    let written = &source.text[header.body_start..];
+    let body = secrets::redact_shown(&visible(written), written).into_owned();
     let outline = Outline::of(&body);
     let mut note = read_as_reference(path, &mut fields, &outline, modified);
     note.revision = ContentHash::of(bytes);
@@ -88,6 +89,7 @@ fn parse_as(
         is_unfiled = read_vault_keys(&mut note, folder, &mut fields);
         note.provenance = Provenance::read(&fields, &body, &note.triggers).map(Box::new);
         check_file(&mut note, &source, &mut fields);
+        check_emptied(&mut note, written, &mut fields);
         is_unfiled &= note.status.is_writable();
     } else if is_memory {
         read_memory_keys(&mut note, NoteType::Learning, &mut fields);
@@ -355,9 +357,23 @@ fn check_file(note: &mut StoredNote, source: &Source, fields: &mut Fields) {
     if let Some(secret) = secrets::find(&source.text).first() {
         let problem = Problem::warning(
             LOOKS_LIKE_A_SECRET,
-            "take it out of the note, and change it if the vault is shared",
+            "take it out of the note, and change it if the vault is shared; if it is none, put \
+             `mam:allow` on that line",
         );
         fields.problems.push(problem.at_line(line_number(&source.text, secret.start)));
+    }
+}
+
+/// Keeps a file with nothing in it from agents, unless its folder names its scope. It may be all that
+/// is left of a project's note, and its name would reach every project.
+fn check_emptied(note: &mut StoredNote, body: &str, fields: &mut Fields) {
+    let yaml = fields.header.yaml.clone().map_or("", |span| &fields.text[span]);
+    if note.scope == Scope::Global && yaml.trim().is_empty() && body.trim().is_empty() {
+        note.scope = Scope::Unknown;
+        fields.problems.push(Problem::warning(
+            "the file is empty, so agents are not given it",
+            "write the note, or delete the file; `mam history` may have what it said",
+        ));
     }
 }
 

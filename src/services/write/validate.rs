@@ -1,5 +1,7 @@
 //! What every submitted value passes before it is planned into a note.
 
+use std::borrow::Cow;
+
 use super::transcript::is_transcript;
 use crate::{
     base::{
@@ -20,7 +22,15 @@ use crate::{
 /// Checks a body and returns it as it is stored: without secrets, with plain line ends, and not
 /// blank.
 pub fn body(store: &Store, text: &str) -> Result<String> {
-    body_with(text, &mut |message| store.notice(message))
+    let body = body_with(text, &mut |message| store.notice(message))?;
+    if store.caller.is_person() || secrets::redact_despite_marks(&body) == body {
+        return Ok(body);
+    }
+    store.notice(&format!(
+        "what looks like a secret was replaced with {}, as only a person can mark a line as harmless",
+        secrets::MASK
+    ));
+    Ok(secrets::redact_despite_marks(&body).into_owned())
 }
 
 /// Does the same as [`body`], telling `notice` what the user should know.
@@ -55,11 +65,19 @@ pub fn body_with(text: &str, notice: &mut dyn FnMut(&str)) -> Result<String> {
     }
     let mut clean = secrets::redact(text).into_owned();
     // Hidden characters can split a secret that a reader sees whole.
-    if !secrets::find(&visible(&clean)).is_empty() {
-        clean = secrets::redact(&visible(&clean)).into_owned();
+    let shown = visible(&clean);
+    if let Cow::Owned(masked) = secrets::redact_shown(&shown, &clean) {
+        clean = masked;
     }
     if clean != text {
-        notice(&format!("what looks like a secret was replaced with {}", secrets::MASK));
+        let same = clean.lines().zip(text.lines()).take_while(|(new, old)| new == old).count();
+        notice(&format!(
+            "what looks like a secret was replaced with {} (line {}); if it is none, the person can \
+             save the text again with `{}` on that line",
+            secrets::MASK,
+            same + 1,
+            secrets::ALLOW
+        ));
     }
     Ok(clean)
 }
