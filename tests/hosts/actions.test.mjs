@@ -2,7 +2,7 @@
 // the calls that a guard stops. A host's scenarios run in order, as the steps of one turn.
 
 import assert from "node:assert/strict";
-import { existsSync, mkdtempSync, readFileSync, realpathSync, rmSync } from "node:fs";
+import { existsSync, mkdirSync, mkdtempSync, readFileSync, realpathSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { after, before, describe, it } from "node:test";
@@ -159,6 +159,7 @@ for (const name of process.env.MAM_HOSTS.split(" ")) {
     });
 
     it("is stopped at the first try of an edit with `guard: once`, not the second", async () => {
+      mkdirSync(join(project, "charts"), { recursive: true });
       assert.deepEqual(await notesFrom(write("charts/detour.txt")), ["editOnce"]);
       assert.equal(exists("charts/detour.txt"), false);
       assert.deepEqual(await notesFrom(write("charts/detour.txt")), []);

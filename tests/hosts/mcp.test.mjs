@@ -34,6 +34,13 @@ for (const name of process.env.MAM_HOSTS.split(" ").filter((host) => DRIVERS[hos
       return model.during(() => conversation.say("Go ahead."), steps);
     };
 
+    /** Makes a call that needs no consent, wherever a rule can say so. */
+    async function callUnasked(tool, args) {
+      if (driver.lacks?.includes("allow rules")) user.agreed = [];
+      await call(tool, args);
+      user.agreed = undefined;
+    }
+
     before(async () => {
       user = new User(join(scratch, name), places);
       model = await Model.start(join(user.folder, "requests.jsonl"));
@@ -49,7 +56,7 @@ for (const name of process.env.MAM_HOSTS.split(" ").filter((host) => DRIVERS[hos
     });
 
     it("lets the model propose unasked, in this project and under the host's name", async () => {
-      await call("propose", { text: proposal });
+      await callUnasked("propose", { text: proposal });
       assert.deepEqual(user.refused.splice(0), []);
       const [{ project, proposed_by }] = notesWith(user, "candidate", proposal);
       assert.deepEqual([project, proposed_by], ["airship", driver.agent]);
@@ -57,7 +64,7 @@ for (const name of process.env.MAM_HOSTS.split(" ").filter((host) => DRIVERS[hos
 
     it("gives the model the result of a search", async () => {
       const id = user.mam("propose", `The gondola of ${name} leaks.`).split("\t")[0];
-      await call("search", { query: `gondola ${name}`, include_candidates: true, limit: 1 });
+      await callUnasked("search", { query: `gondola ${name}`, include_candidates: true, limit: 1 });
       await model.request((request) => request.includes(id));
       assert.deepEqual(user.refused.splice(0), []);
     });

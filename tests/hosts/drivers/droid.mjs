@@ -1,9 +1,11 @@
+import { execFileSync } from "node:child_process";
 import { join } from "node:path";
 
 import { installed } from "../rig/packages.mjs";
 import { addSettings } from "../rig/settings.mjs";
 
 const MODEL = "custom:mock";
+const program = () => installed("more", `@factory/cli-linux-${process.arch}/bin/droid`);
 
 export const droid = {
   agent: "droid",
@@ -16,10 +18,14 @@ export const droid = {
       sessionDefaultSettings: { model: MODEL },
     });
     return {
-      command: [installed("more", `@factory/cli-linux-${process.arch}/bin/droid`), "exec"],
+      command: [program(), "exec"],
       env: { FACTORY_DROID_AUTO_UPDATE_ENABLED: "false" },
     };
   },
+
+  // It applies the rules only once its maker's service has switched them on, so they are not run.
+  checkRules: (home) =>
+    execFileSync(program(), ["rules", "check"], { env: { HOME: home }, encoding: "utf8" }),
 
   // An open conversation needs a Factory account, so only headless turns are run.
   once: (prompt) => ["-m", MODEL, prompt],

@@ -18,6 +18,7 @@
 //   delegate(task)                     the tool call that starts a subagent, if hooks hear of one
 //   mcp(tool, args)                    the step or steps that call one of the MCP server's tools
 //   elicits                            whether it shows a server's form, which `fill` answers
+//   checkRules(home)                   its own report on the rules, if it has no open conversation
 //   trust(home)                        what a person must do before hooks run, if anything
 
 import { claude } from "./claude.mjs";

@@ -13,7 +13,8 @@ models.mock = { provider = "mock", model = "mock", max_context_size = 1000000 }
 
 export const kimi = {
   agent: "kimi",
-  lacks: ["notes after tools", "exit status", "repository hooks"],
+  // It reads permission rules and does not apply them, so it asks before every command.
+  lacks: ["allow rules", "notes after tools", "exit status", "repository hooks"],
 
   prepare({ url, home }) {
     const file = join(home, ".kimi-code", "config.toml");

@@ -30,7 +30,8 @@ function driver(folder, extraSettings = {}) {
       const extension = join(home, "mock-provider.js");
       writeFileSync(extension, provider(url));
       // By default a conversation as short as these has nothing to compact.
-      const settings = { compaction: { keepRecentTokens: 1 }, ...extraSettings };
+      const compaction = { keepRecentTokens: 1 };
+      const settings = { compaction, defaultProjectTrust: "always", ...extraSettings };
       writeFileSync(join(home, ".pi", "agent", "settings.json"), JSON.stringify(settings));
       const program = join(folder, JSON.parse(readFileSync(join(folder, "package.json"))).bin.pi);
       return {

@@ -10,6 +10,8 @@ export const qwen = {
   prepare({ url, home }) {
     addSettings(join(home, ".qwen", "settings.json"), {
       general: { enableAutoUpdate: false },
+      // Its request for suggestions would take the steps that are meant for the next turn.
+      ui: { enableFollowupSuggestions: false },
       privacy: { usageStatisticsEnabled: false },
       security: { auth: { selectedType: "openai" } },
       memory: { enableManagedAutoMemory: false, enableManagedAutoDream: false },
