@@ -26,8 +26,35 @@ impl Clock {
 
     /// Returns the date on the user's calendar, as [`Moment::parse`] would read it.
     pub(crate) fn today(self) -> Moment {
-        let date = self.time_zone().to_datetime(self.now().timestamp()).date();
+        self.day_of(self.now())
+    }
+
+    /// Returns the user's date at `time`. A date that was written with no time is that date
+    /// everywhere.
+    pub(crate) fn day_of(self, time: Moment) -> Moment {
+        if time.is_bare_date() {
+            return time;
+        }
+        let date = self.time_zone().to_datetime(time.timestamp()).date();
         Moment::of_civil(date.into()).unwrap_or_default()
+    }
+
+    /// Reads a date or a time that the user has typed, which is in their own zone unless it names
+    /// one.
+    pub(crate) fn parse(self, text: &str) -> Option<TypedTime> {
+        let on_calendar = Moment::parse(text)?;
+        if text.trim().parse::<Timestamp>().is_ok() {
+            return Some(TypedTime::exactly(on_calendar));
+        }
+        Some(self.in_own_zone(on_calendar))
+    }
+
+    /// Finds the moment at which the user's clock shows what a clock in UTC shows `on_calendar`.
+    pub(crate) fn in_own_zone(self, on_calendar: Moment) -> TypedTime {
+        let shown = TimeZone::UTC.to_datetime(on_calendar.timestamp());
+        let instant =
+            self.time_zone().to_timestamp(shown).map(|time| Moment(time.as_millisecond()));
+        TypedTime { instant: instant.unwrap_or(on_calendar), on_calendar }
     }
 
     /// Returns how many milliseconds the user's time is ahead of UTC.
@@ -40,6 +67,35 @@ impl Clock {
             Self::System => TimeZone::system(),
             Self::Fixed(_) => TimeZone::UTC,
         }
+    }
+}
+
+/// A time that the user named, in the two forms that a note's times are compared with.
+#[derive(Clone, Copy)]
+pub(crate) struct TypedTime {
+    pub instant: Moment,
+    /// What their clock showed then, as if in UTC. A date with no time is compared with this.
+    pub on_calendar: Moment,
+}
+
+impl TypedTime {
+    pub fn exactly(instant: Moment) -> Self {
+        Self { instant, on_calendar: instant }
+    }
+
+    /// Returns the form to compare with `time`.
+    pub fn beside(self, time: Moment) -> Moment {
+        if time.is_bare_date() { self.on_calendar } else { self.instant }
+    }
+
+    /// Writes [`beside`](Self::beside) as SQL, for the time in `column`.
+    pub fn beside_in_sql(self, column: &str) -> String {
+        format!("iif({column} % {DAY} = 0, {}, {})", self.on_calendar.0, self.instant.0)
+    }
+
+    /// Returns the millisecond before this.
+    pub fn just_before(self) -> Self {
+        Self { instant: Moment(self.instant.0 - 1), on_calendar: Moment(self.on_calendar.0 - 1) }
     }
 }
 
@@ -97,6 +153,11 @@ impl Moment {
             Err(_) => return None,
         };
         Some(Self(timestamp.as_second().saturating_mul(1000) + i64::from(time.millisecond())))
+    }
+
+    /// Whether it is midnight in UTC, which is how a date with no time is read.
+    fn is_bare_date(self) -> bool {
+        self.0 % DAY == 0
     }
 
     /// Moves the moment by whole days. It saturates, as `i64::MAX` stands for never.

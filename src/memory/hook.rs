@@ -149,7 +149,7 @@ impl HookCall {
                 !is_from_repository && !delivers_tool_context(&adapter, &environment, state_dir);
         }
         let reply = memory.answer(&turn)?;
-        let has_source_changes = reply.has_source_changes;
+        let HookReply { has_source_changes, needs_housekeeping, .. } = reply;
         if self.reply_once(as_json(&shapes, event, &reply)) {
             memory.delivered(reply, started.elapsed());
         }
@@ -157,7 +157,13 @@ impl HookCall {
         self.state().contact = None;
         let is_start = matches!(turn.occasion, Occasion::Start(_));
         if is_start && memory.settings().follow {
-            self.collect_in_background(&environment);
+            self.run_in_background(&environment, &["import", "--collect"]);
+        }
+        if memory.store.index.needs_completing() {
+            self.run_in_background(&environment, &["list", "--limit", "1"]);
+        }
+        if is_start || matches!(turn.occasion, Occasion::Prompt(_)) {
+            conversation::housekeeping::after_reply(&memory.store, needs_housekeeping);
         }
         if has_source_changes {
             memory.follow_sources();
@@ -168,11 +174,11 @@ impl HookCall {
         Ok(())
     }
 
-    /// Starts a process that collects the hosts' own memories, and does not wait for it. If it does
-    /// not start, the next conversation tries again.
-    fn collect_in_background(&self, environment: &Environment) {
+    /// Starts `mam` for work that is too slow for a hook, and does not wait for it. If it does not
+    /// start, a later hook tries again.
+    fn run_in_background(&self, environment: &Environment, arguments: &[&str]) {
         if let Some(mut command) = detached_command(environment, self.arguments.config.as_deref()) {
-            let _ = command.args(["import", "--collect"]).spawn();
+            let _ = command.args(arguments).spawn();
         }
     }
 

@@ -1,6 +1,7 @@
 //! Drives the real program, each test in a home of its own.
 #![allow(clippy::unwrap_used)]
 
+mod backlog;
 mod backup;
 mod brief;
 mod case_twins;
@@ -8,6 +9,9 @@ mod chat;
 mod citations;
 mod commands;
 mod conflicts;
+mod damage;
+#[cfg(unix)]
+mod days;
 mod docs;
 #[cfg(unix)]
 mod faults;

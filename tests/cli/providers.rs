@@ -72,6 +72,9 @@ fn each_failure_gives_keyword_results_and_its_reason() {
         assert_eq!(found["results"][0]["title"], "car");
         assert_has(&found["degraded"].to_string(), &["keywords only", reason]);
         assert_lacks(&found.to_string(), &["plain-words"]);
+        let diagnosis = text(&home.run(&["doctor"]).stdout);
+        assert_has(&diagnosis, &["keywords only", reason]);
+        assert_lacks(&diagnosis, &["plain-words"]);
     }
 }
 

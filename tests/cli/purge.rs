@@ -1,6 +1,14 @@
 //! `purge`.
 
-use crate::{home::*, meaning};
+use std::fs;
+
+use proptest::{collection::vec, prelude::*};
+
+use crate::{
+    home::*,
+    meaning,
+    sync::{joined, sync_in_turn, url},
+};
 
 fn traces(home: &Home, word: &str) -> Vec<String> {
     files_under(&home.root)
@@ -22,7 +30,7 @@ fn no_trace_is_left_and_other_history_stays() {
     assert_has(&home.refused(&["purge", &id]), &["--yes"]);
     assert_has(&home.ok(&["purge", &id, "--yes"]), &["purged", "Git", "sync services", &other]);
     assert_eq!([traces(&home, "quokka"), traces(&home, "wombat")].concat(), NONE);
-    let vectors = std::fs::read_dir(home.index().with_file_name("vectors"))
+    let vectors = fs::read_dir(home.index().with_file_name("vectors"))
         .unwrap()
         .next()
         .unwrap()
@@ -72,4 +80,65 @@ fn a_request_to_retire_it_keeps_none_of_its_words_and_a_copy_takes_no_history_wi
     home.ok(&["propose", "--retires", id]);
     home.ok(&["purge", id, "--yes"]);
     assert_eq!(traces(&home, "quokka"), NONE);
+}
+
+#[test]
+fn a_clash_goes_too_and_the_remote_is_named() {
+    let (remote, [a, b]) = joined();
+    let id = a.id(&["remember", "Quokka rides"]);
+    sync_in_turn(&[&a, &b]);
+    a.ok(&["edit", &id, "--text", "Quokka walks"]);
+    b.ok(&["edit", &id, "--text", "Quokka swims"]);
+    sync_in_turn(&[&a, &b]);
+    assert_has(&b.ok(&["purge", &id, "--yes"]), &[&url(&remote), "other machines"]);
+    b.ok(&["sync"]);
+    assert_eq!(traces(&b, "quokka"), NONE);
+}
+
+#[test]
+fn another_note_with_its_text_is_named() {
+    let home = Home::with(&[("30-learnings/other.md", "Ann said: the quokka rides\nat noon.")]);
+    let id = home.id(&["remember", "the quokka rides at noon"]);
+    assert_has(&home.ok(&["purge", &id, "--yes"]), &["30-learnings/other.md has its text too"]);
+}
+
+proptest! {
+    #![proptest_config(seeded(12))]
+
+    #[test]
+    fn no_byte_is_left_after_a_random_history(steps in vec(0..8_usize, 1..7), is_deleted: bool) {
+        let mut home = Home::new();
+        let older = home.id(&["remember", "An older note"]);
+        let id = home.id(&["propose", "Quokka rides", "--supersedes", &older]);
+        home.ok(&["confirm", &id]);
+        let file = |home: &Home| home.vault.join(home.json(&["show", &id])["path"].as_str().unwrap());
+        for (number, step) in steps.into_iter().enumerate() {
+            let text = format!("Quokka takes step {}", "abcdefg".split_at(number).1);
+            let draft = || home.id(&["propose", &text, "--supersedes", &id]);
+            match step {
+                0 => drop(home.ok(&["edit", &id, "--text", &text])),
+                1 => drop(draft()),
+                2 => drop(home.ok(&["reject", &draft()])),
+                3 => drop(home.ok(&["pin", &id])),
+                4 => drop((draft(), home.ok(&["undo"]))),
+                5 => {
+                    let old = file(&home);
+                    fs::rename(&old, old.with_file_name(format!("Quokka {number}.md"))).unwrap();
+                }
+                6 => drop(home.run(&["propose", "--retires", &id])),
+                _ => {
+                    let moved = home.root.join(format!("vault{number}"));
+                    fs::rename(&home.vault, &moved).unwrap();
+                    home.settings(format!("vault: '{}'", moved.display()));
+                    home.vault = moved;
+                }
+            }
+        }
+        if is_deleted {
+            fs::remove_file(file(&home)).unwrap();
+        }
+        home.ok(&["purge", &id, "--yes"]);
+        prop_assert_eq!(traces(&home, "quokka"), NONE);
+        assert_has(&home.ok(&["show", &older]), &["An older note"]);
+    }
 }

@@ -76,13 +76,13 @@ impl World {
     fn propose(&mut self, door: Door, project: Option<usize>, word: String, old: Option<String>) {
         let (text, scope) = (format!("shared {word}"), project.map_or("global", |_| "project"));
         let (at, name) = (project.unwrap_or(0), PROJECTS[project.unwrap_or(0)]);
-        let mut fields = json!({ "text": text, "scope": scope });
+        let mut fields = json!({ "text": text, "scope": scope, "commands": ["deploy"] });
         for old in old.iter() {
             fields["supersedes"] = json!(old);
         }
         let saved = match door {
             Door::Command => {
-                let mut arguments = vec!["propose", &text, "--scope", scope];
+                let mut arguments = vec!["propose", &text, "--scope", scope, "--command", "deploy"];
                 arguments.extend(old.iter().flat_map(|old| ["--supersedes", old]));
                 self.home.env("AGENT_MEMORY_PROJECT", name).json(&arguments)
             }
@@ -149,7 +149,8 @@ impl World {
             (Step::OutsideCreate, _) | (_, None) => {
                 let (id, project) = (format!("id-{choice}-{}", draw(&word, 1 << 40)), choice % 2);
                 let path = format!("10-projects/{}/{id}.md", PROJECTS[project]);
-                self.home.write(&path, format!("---\nid: {id}\n---\nshared {word}\n"));
+                self.home
+                    .write(&path, format!("---\nid: {id}\ncommands: deploy\n---\nshared {word}\n"));
                 self.notes.push(Note {
                     id,
                     word,
@@ -239,6 +240,8 @@ impl World {
         let is_given =
             |note: &&Note| note.status == "active" && note.project.is_none_or(|own| own == project);
         assert_eq!(rows(&given), self.notes.iter().filter(is_given).map(row).collect());
+        let triggered = ["context", "--command", "deploy now", "--project", name, "--limit", "100"];
+        assert_eq!(rows(&self.home.json(&triggered)), rows(&given));
         assert_eq!(
             rows(&self.home.json(&["list", "--status", "all"])),
             self.notes.iter().map(row).collect()

@@ -1,6 +1,6 @@
 //! What becomes of a note that was changed on two machines.
 
-use std::fs;
+use std::{collections::BTreeSet, fs};
 
 use serde_json::json;
 
@@ -209,6 +209,94 @@ fn what_cannot_be_merged_or_share_a_name_is_kept_twice() {
 
 /// Every line that anyone writes is unique, and nobody deletes one, so all must be there at the
 /// end.
+/// Each marker word in the vault, with the header lines that say who may read it there.
+fn readers_of_words(home: &Home) -> BTreeSet<(String, Vec<String>)> {
+    let mut pairs = BTreeSet::new();
+    for text in notes(home).into_values() {
+        let keys = ["scope:", "project:", "repo:", "agent:"];
+        let lines = text.lines().filter(|line| keys.iter().any(|key| line.starts_with(key)));
+        let mut readers: Vec<String> = lines.map(str::to_owned).collect();
+        readers.sort();
+        // A link holds another note's file name, and no agent is given it.
+        let own_lines = text.lines().filter(|line| !line.contains("[["));
+        for word in own_lines.flat_map(|line| line.split(|c: char| !c.is_alphanumeric())) {
+            if word.starts_with('w') && word.ends_with('x') {
+                pairs.insert((word.to_owned(), readers.clone()));
+            }
+        }
+    }
+    pairs
+}
+
+#[test]
+fn text_never_lands_in_a_scope_that_its_writer_did_not_choose() {
+    let beta = |home: &Home| home.checkout("beta", Some("https://example.com/acme/beta"));
+    after_both(
+        |home| home.id(&["remember", "Deploy with care"]),
+        run(&["edit", "--project", "alpha", "--text", "Deploy with care alphaonly"]),
+        |home, id| drop(beta(home).ok(&["edit", id, "--scope", "project"])),
+        |home| {
+            let agent = home.checkout("beta2", Some("https://example.com/acme/beta"));
+            let everything = ["search", "deploy", "--status", "all"];
+            assert_lacks(&agent.env("CLAUDECODE", "1").ok(&everything), &["alphaonly"]);
+            assert_has(
+                &home.ok(&[&everything[..], &["--project", "alpha"]].concat()),
+                &["alphaonly"],
+            );
+        },
+    );
+    // A pin is nobody's words, so it follows the note.
+    after_both(
+        |home| home.id(&["remember", "Deploy with care"]),
+        run(&["edit", "--project", "alpha"]),
+        run(&["pin"]),
+        |home| assert_eq!(home.column(&["list", "--status", "all"], "project"), ["alpha"]),
+    );
+}
+
+#[test]
+fn a_renamed_folder_of_notes_without_ids_is_a_rename() {
+    let start = |folder: &'static str| {
+        move |home: &Home| {
+            for number in 0..8 {
+                home.write(&format!("{folder}/{number}.md"), format!("Rule {}\n", number / 2));
+            }
+        }
+    };
+    let rename = |from: &'static str, to: &'static str| {
+        move |home: &Home, (): &()| fs::rename(home.vault.join(from), home.vault.join(to)).unwrap()
+    };
+    after_both(
+        start("30-learnings/old"),
+        rename("30-learnings/old", "30-learnings/new"),
+        |home, ()| home.write("30-learnings/old/3.md", "Rule 1, amended\n"),
+        |home| {
+            assert_eq!(notes(home).len(), 8);
+            assert_eq!(home.read("30-learnings/new/3.md"), "Rule 1, amended\n");
+        },
+    );
+    // There the folder is the project, and the amendment was written for the old one.
+    after_both(
+        start("10-projects/old"),
+        rename("10-projects/old", "10-projects/new"),
+        |home, ()| home.write("10-projects/old/3.md", "Rule 1, amended\n"),
+        |home| {
+            let amended = home.column(&["search", "amended", "--status", "all"], "project");
+            assert_eq!(amended, ["old"]);
+        },
+    );
+}
+
+#[test]
+fn a_pin_on_another_machine_does_not_undo_a_purge() {
+    after_both(
+        |home| home.id(&["remember", "Quokka"]),
+        run(&["purge", "--yes"]),
+        run(&["pin"]),
+        |home| assert_eq!(notes(home).len(), 0),
+    );
+}
+
 #[test]
 fn three_clones_making_random_changes_end_identical_with_no_text_lost() {
     let seeds = std::env::var("SYNC_SEEDS").map_or(2, |count| count.parse().unwrap());
@@ -220,16 +308,19 @@ fn three_clones_making_random_changes_end_identical_with_no_text_lost() {
             usize::from(byte[0]) % below
         };
         let ((_remote, machines), mut written) = (joined::<3>(), Vec::new());
+        let mut chosen = BTreeSet::new();
         for step in 0..90 {
             let (home, word) = (&machines[random(3)], format!("w{step}x"));
             let mut files: Vec<_> = notes(home).into_iter().collect();
             // The names are random, so the order of the text is what a seed can repeat.
             files.sort_by_key(|(_, text)| text.rsplit("---\n").next().map(str::to_owned));
-            let (choice, file) = (random(12), files.get(random(files.len().clamp(1, 4))));
+            let before = readers_of_words(home);
+            let (choice, file) = (random(15), files.get(random(files.len().clamp(1, 4))));
             match (choice, file) {
                 (0..=3, _) => drop(home.ok(&["sync"])),
                 (4, _) | (_, None) => {
-                    home.ok(&["propose", &format!("{word}\nsecond {word}\nthird {word}")]);
+                    let text = format!("{word}\nsecond {word}\nthird {word}");
+                    home.env("AGENT_NAME", ["", "ann"][random(4) / 3]).ok(&["propose", &text]);
                     written.push(word);
                 }
                 (5..=7, Some((path, text))) => {
@@ -247,14 +338,33 @@ fn three_clones_making_random_changes_end_identical_with_no_text_lost() {
                     home.ok(&["edit", path, "--tag", &word]);
                     written.push(word);
                 }
+                (12, Some((path, _))) => {
+                    let place =
+                        [["--project", "alpha"], ["--project", "beta"], ["--scope", "global"]];
+                    home.ok(&[&["edit", path][..], &place[random(3)]].concat());
+                }
+                (13, Some((path, _))) => {
+                    let guard = ["once", "always"][random(2)];
+                    home.ok(&["edit", path, "--command", &word, "--guard", guard]);
+                    written.push(word);
+                }
+                (14, Some((path, text))) => {
+                    let unowned = text.replace("agent: ann\n", "").replace("agent: bob\n", "");
+                    home.write(path, unowned.replacen("\nstatus:", "\nagent: bob\nstatus:", 1));
+                }
                 // These are refused for some statuses.
                 (9 | 10, Some((path, _))) => drop(home.run(&["confirm", path])),
                 (_, Some((path, _))) => drop(home.run(&[["reject", "forget"][random(2)], path])),
+            }
+            if choice > 3 {
+                chosen.extend(readers_of_words(home).difference(&before).cloned());
             }
         }
         let [a, b, c] = &machines;
         sync_in_turn(&[a, b, c, a, b]);
         assert_eq!((notes(a), notes(b)), (notes(c), notes(c)), "seed {seed}");
+        let unchosen: Vec<_> = readers_of_words(a).difference(&chosen).cloned().collect();
+        assert!(unchosen.is_empty(), "seed {seed}: {unchosen:?}");
         let all: String = notes(a).into_values().collect();
         assert_has(&all, &written.iter().map(String::as_str).collect::<Vec<_>>());
         assert!(

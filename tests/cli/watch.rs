@@ -229,6 +229,24 @@ fn a_reader_walks_when_the_watcher_cannot_vouch() {
 }
 
 #[test]
+fn an_edit_through_a_hard_link_that_is_made_later_is_seen() {
+    for is_saved_again in [false, true] {
+        let home = Home::with(&[("30-learnings/n.md", "marker old")]);
+        let _watcher = Watcher::start(&home);
+        if is_saved_again {
+            home.ok(&["edit", "30-learnings/n.md", "--text", "marker saved"]);
+        }
+        // The watcher reads a fresh file once more, which would hide a missed event.
+        thread::sleep(Duration::from_secs(3));
+        let outside = home.root.join("outside.md");
+        fs::hard_link(home.vault.join("30-learnings/n.md"), &outside).unwrap();
+        fs::write(&outside, "marker through the link").unwrap();
+        fs::remove_file(&outside).unwrap();
+        assert_eq!(home.column(&["search", "marker"], "excerpt"), ["marker through the link"]);
+    }
+}
+
+#[test]
 fn a_checkouts_index_follows_both_the_vault_and_its_own_notes() {
     let home = Home::with(&[("30-learnings/own.md", "marker 0")]).checkout("shop", None);
     let team_note = home.root.join("shop/.mam/team.md");

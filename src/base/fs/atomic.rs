@@ -32,16 +32,25 @@ pub fn stage(
     bytes: &[u8],
     publish: impl FnOnce(&Path) -> io::Result<()>,
 ) -> io::Result<()> {
+    stage_with(path, |mut file| file.write_all(bytes), publish)
+}
+
+/// Does the same with whatever `fill` writes.
+pub fn stage_with(
+    path: &Path,
+    fill: impl FnOnce(&File) -> io::Result<()>,
+    publish: impl FnOnce(&Path) -> io::Result<()>,
+) -> io::Result<()> {
     let staged = staging_path(path);
     let write = || {
         let _ = fs::remove_file(&staged);
-        let mut file = File::create_new(&staged)?;
+        let file = File::create_new(&staged)?;
         if let Ok(metadata) = fs::metadata(path) {
             // Some file systems have no permissions to set.
             let _ = file.set_permissions(metadata.permissions());
         }
         checkpoint()?;
-        file.write_all(bytes)?;
+        fill(&file)?;
         flush(&file)?;
         drop(file);
         checkpoint()?;

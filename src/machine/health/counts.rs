@@ -38,7 +38,10 @@ pub fn counts(store: &Store) -> Result<Counts> {
             let note = &record.note;
             count_one(&mut counts.by_type, note.note_type.as_str());
             count_one(&mut counts.by_scope, &note.place());
-            count_one(&mut counts.by_day, &note.created.unwrap_or(note.updated).date());
+            count_one(
+                &mut counts.by_day,
+                &store.clock.day_of(note.created.unwrap_or(note.updated)).date(),
+            );
             for tag in &note.tags {
                 count_one(&mut counts.by_tag, tag);
             }

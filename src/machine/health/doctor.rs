@@ -32,6 +32,7 @@ pub fn diagnose(store: &Store) -> Vec<Problem> {
     });
     problems.extend(in_notes.unwrap_or_else(|error| vec![Problem::from(&error)]));
     problems.extend(path_problems(store));
+    problems.extend(vectors::provider_problem(store));
     if let Some((team, count)) = store.untrusted_folder() {
         let message =
             format!("agents are not given its {}, as it is not trusted", counted(count, "note"));

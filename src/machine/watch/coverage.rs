@@ -13,10 +13,15 @@ use crate::{
     storage::vault::{Directory, Vault, is_markdown},
 };
 
+/// With more notes, making their watches would hold up each walk for too long.
+const MOST_WATCHED_NOTES: usize = 20_000;
+
 /// One set of watches. When folders come or go it is dropped and made anew, each watch before its
 /// folder is listed, so no file can fall between the two.
 pub struct Coverage {
-    _watcher: Option<RecommendedWatcher>,
+    watcher: Option<RecommendedWatcher>,
+    /// Whether each note has a watch of its own, which shows a new hard link and a change through it.
+    watches_notes: bool,
     /// The label of each folder of notes.
     folders: FxHashMap<PathBuf, String>,
     /// The links and special files that the index lists, whatever their names.
@@ -82,7 +87,7 @@ impl Coverage {
         };
         watch(own_folder);
         watch(&vault.root);
-        let listing = vault.walk_with(&mut |folder, label| {
+        let mut listing = vault.walk_with(&mut |folder, label| {
             if !label.is_empty() {
                 watch(folder);
             }
@@ -92,6 +97,17 @@ impl Coverage {
                 label.to_owned(),
             );
         });
+        let note_count: usize = listing.iter().map(|directory| directory.files.len()).sum();
+        let watches_notes = note_count <= most_watched_notes();
+        if watches_notes && let Some(watcher) = &mut watcher {
+            for directory in &listing {
+                for file in directory.files.iter().filter(|file| file.obstacle.is_none()) {
+                    let _ = watcher.watch(&directory.path.join(&file.name), mode);
+                }
+            }
+            // A link that was made before its note had a watch shows only in a later stamp.
+            listing = vault.walk();
+        }
         let mut obstacles = FxHashSet::default();
         let mut has_hard_link = false;
         for directory in &listing {
@@ -112,7 +128,16 @@ impl Coverage {
         } else {
             None
         };
-        (Self { _watcher: watcher, folders, obstacles, roots, gap, is_partial }, listing)
+        (Self { watcher, watches_notes, folders, obstacles, roots, gap, is_partial }, listing)
+    }
+
+    /// Watches a note that is new, or that a save has replaced by another file.
+    pub fn watch_note(&mut self, file: &Path) {
+        if self.watches_notes
+            && let Some(watcher) = &mut self.watcher
+        {
+            let _ = watcher.watch(file, RecursiveMode::NonRecursive);
+        }
     }
 
     /// Whether the settings' paths still lead to the folders under watch. Renaming a folder above
@@ -150,6 +175,14 @@ impl Coverage {
         }
         EventEffect::File(parent.to_owned(), label.clone(), name.to_owned())
     }
+}
+
+/// Returns how many notes may have a watch each. The user's other programs draw on the same limit,
+/// and only Linux needs them.
+fn most_watched_notes() -> usize {
+    let limit = std::fs::read_to_string("/proc/sys/fs/inotify/max_user_watches").ok();
+    let limit: usize = limit.and_then(|text| text.trim().parse().ok()).unwrap_or(0);
+    (limit / 4).min(MOST_WATCHED_NOTES)
 }
 
 /// Where a path really leads: the place, and the device and inode that are there.

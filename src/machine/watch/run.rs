@@ -309,6 +309,11 @@ impl WatchLoop<'_> {
         changed: &BTreeSet<ChangedFile>,
         generation: i64,
     ) -> Option<IndexState> {
+        if let Some(coverage) = &mut self.coverage {
+            for (folder, _, name) in changed {
+                coverage.watch_note(&folder.join(name));
+            }
+        }
         let listing = look_at(changed);
         let is_linked = listing
             .iter()

@@ -22,7 +22,7 @@ pub(crate) use self::{
     background::Background,
     embedder::{USUAL_COSINE, rescaled},
     fill::{Effort, catch_up, embed_files, erase_unused, everything},
-    state::{advice, problems, status},
+    state::{advice, problems, provider_problem, status},
 };
 use self::{cache::Cache, embedder::Embedder, vector::Vector};
 use crate::{

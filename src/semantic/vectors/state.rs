@@ -1,6 +1,6 @@
 //! Which model is in use, and how far the vault has been embedded with it.
 
-use std::path::Path;
+use std::{path::Path, time::Duration};
 
 use serde::Serialize;
 
@@ -24,6 +24,8 @@ use crate::{
 
 /// How many of the newest notes are looked at to tell whether a vault mixes languages.
 const SAMPLE: usize = 200;
+/// How long `doctor` waits for the embeddings service.
+const PROBE_TIMEOUT: Duration = Duration::from_secs(10);
 
 /// The state of search by meaning.
 #[derive(Clone, Debug, Default, Serialize, schemars::JsonSchema)]
@@ -91,6 +93,14 @@ pub fn problems(view: &View) -> QueryResult<Vec<Problem>> {
         problems.push(Problem::warning(message, "run `mam rebuild-index`"));
     }
     Ok(problems)
+}
+
+/// Tries the embeddings service with one word, if one is set, and reports a failure for `doctor`.
+pub fn provider_problem(store: &Store) -> Option<Problem> {
+    let provider = VectorStore::remote_embedder(store, Asker::Search, PROBE_TIMEOUT)?;
+    let error = provider.embed(&["test"]).err()?;
+    let fix = error.hint().unwrap_or("check `embedding_url`, its model and its key");
+    Some(Problem::error(format!("search goes by keywords only: {error}"), fix))
 }
 
 fn verify_if_installed(state_dir: &Path) -> Result<()> {

@@ -7,6 +7,7 @@ mod explain;
 mod fate;
 mod fixes;
 mod guards;
+pub mod housekeeping;
 mod news;
 mod notices;
 mod prompt;
@@ -108,6 +109,8 @@ pub struct HookReply {
     pub message: Option<String>,
     /// Whether a rule's file has changed in a way that the queue does not show yet.
     pub has_source_changes: bool,
+    /// Whether receipts or ticked notes are waiting.
+    pub needs_housekeeping: bool,
     /// The conversation once the host has this reply; `None` if there is nothing to record.
     conversation: Option<Conversation>,
     /// The notes that matched, whether or not they had to be given again.

@@ -3,16 +3,13 @@
 use std::cell::Cell;
 
 use super::{
-    Fate, HookReply, Start, Turn, news,
+    Fate, HookReply, Start, Turn, housekeeping, news,
     notices::{self, InvalidText},
     record::{Conversation, Logged},
 };
 use crate::{
-    base::error::{ErrorKind, Result},
-    services::{
-        recall::{self, Opening, TriggeredNotes},
-        write,
-    },
+    base::error::Result,
+    services::recall::{self, Opening, TriggeredNotes},
     storage::store::Store,
 };
 
@@ -29,7 +26,7 @@ pub fn answer(
 ) -> Result<HookReply> {
     conversation.start_over(kind == Start::Resumed);
     conversation.save();
-    skip_if_held_up(write::recover_receipts(&store.without_repositories()))?;
+    housekeeping::before_brief(store)?;
 
     let Opening { protocol, room } = Opening::within(budget);
     let is_relayed = !turn.habits.shows_messages && budget >= LEAST_BUDGET_FOR_MESSAGES;
@@ -70,11 +67,8 @@ pub fn answer(
             conversation.record_given(view, record, sections.clone())?;
         }
         has_source_changes.set(view.source_changes()?.needs_writing());
-        Ok((brief, conversation, invalid_text, !view.snapshot.unfiled()?.is_empty()))
+        Ok((brief, conversation, invalid_text, view.snapshot.has_unfiled()?))
     })?;
-    if has_unfiled {
-        skip_if_held_up(write::file_decided(store))?;
-    }
     conversation.is_owed_the_brief = false;
     let given = brief.given.iter().map(|(record, _)| (record.note.id.clone(), Fate::Given));
     conversation.record(Logged {
@@ -103,6 +97,9 @@ pub fn answer(
         context: protocol + &brief.text,
         conversation: Some(conversation),
         has_source_changes: has_source_changes.get(),
+        needs_housekeeping: has_unfiled
+            || store.vault.has_pending_change()
+            || !store.vault.receipts().is_empty(),
         ..HookReply::default()
     };
     if is_relayed {
@@ -118,16 +115,4 @@ pub fn answer(
 /// A message for the person in a host that cannot show one, so that the agent must say it.
 fn relayed(message: &str) -> String {
     format!("\nTell the user once: {message}\n")
-}
-
-/// Passes over a write that failed because the vault is busy or read-only. The next start makes it.
-fn skip_if_held_up<T>(outcome: Result<T>) -> Result<()> {
-    match outcome {
-        Err(error)
-            if !matches!(error.kind(), ErrorKind::Busy | ErrorKind::Io | ErrorKind::Changed) =>
-        {
-            Err(error)
-        }
-        _ => Ok(()),
-    }
 }

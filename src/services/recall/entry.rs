@@ -40,7 +40,7 @@ pub fn entry(view: &View, found: &Found, style: &Style) -> QueryResult<RenderedN
     let first_sections = view.snapshot.sections(&found.record, 0, style.budget)?;
     let is_title_in_text =
         render::is_title_in_text(&note, &first_sections, found.record.sections as usize);
-    let heading = render::heading(&note, style.heading, is_title_in_text)
+    let heading = render::heading(&note, style.heading, is_title_in_text, view.store.clock)
         + &render::staleness(&view.stale_citations(&note));
 
     let mut whole = None;

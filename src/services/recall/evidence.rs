@@ -9,7 +9,7 @@ use rustc_hash::FxHashMap;
 
 use crate::{
     base::text::{Match, Query},
-    storage::index::{Outcome, Posting, Snapshot, expression},
+    storage::index::{Outcome, Posting, Share, Snapshot, expression},
 };
 
 /// The two constants of BM25: how soon repeats stop counting, and how much length counts.
@@ -124,7 +124,7 @@ impl<'a> TermReader<'a> {
             let is_word = matches!(self.query.terms[number].target, Match::Exact(_));
             if is_word && estimate == 0 {
                 self.add(number, 0, Vec::new());
-                cost += self.read_as_misspelt(number)?;
+                cost += self.read_as_misspelt(number, None)?;
             } else {
                 cost += self.read_term(number)? + LOOKUP_COST;
             }
@@ -133,6 +133,34 @@ impl<'a> TermReader<'a> {
         if self.read.len() <= LOOKUP_COST * 2 {
             self.probe_unread()?;
         }
+        Ok(())
+    }
+
+    /// Finds which sections of `share` hold each term, and takes the terms' rarity from those alone.
+    /// How often a section has a word is left for [`count_the_rest`](Self::count_the_rest).
+    pub fn read_within(&mut self, share: &Share) -> Outcome<()> {
+        self.sections = self.snapshot.sections_in(share)?.max(LEAST_SECTIONS);
+        let mut probed = Vec::new();
+        for (estimate, number) in std::mem::take(&mut self.unread) {
+            let target = &self.query.terms[number].target;
+            let is_word = matches!(target, Match::Exact(_));
+            if is_word && estimate == 0 {
+                self.add(number, 0, Vec::new());
+                self.read_as_misspelt(number, Some(share))?;
+                continue;
+            }
+            let postings = self.snapshot.matching_in(share, &expression(target))?;
+            if is_word && !postings.is_empty() {
+                self.unread.push((postings.len(), number));
+                probed.push(self.evidence(number, postings.len(), postings));
+                continue;
+            }
+            if !postings.is_empty() {
+                self.read.push(expression(target));
+            }
+            self.add(number, postings.len(), postings);
+        }
+        self.terms.extend(probed);
         Ok(())
     }
 
@@ -150,9 +178,12 @@ impl<'a> TermReader<'a> {
 
     /// Reads the words that start like one which no note has, and returns how many postings that
     /// took.
-    fn read_as_misspelt(&mut self, number: usize) -> Outcome<usize> {
+    fn read_as_misspelt(&mut self, number: usize, share: Option<&Share>) -> Outcome<usize> {
         let Some(start) = self.misspelt(number) else { return Ok(0) };
-        let postings = self.snapshot.postings(&start)?;
+        let postings = match share {
+            Some(share) => self.snapshot.matching_in(share, &expression(&start))?,
+            None => self.snapshot.postings(&start)?,
+        };
         let count = postings.len();
         if count > 0 {
             let mut evidence = self.evidence(number, count, postings);

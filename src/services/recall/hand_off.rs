@@ -53,7 +53,11 @@ pub fn other_work(view: &View, selection: &Selection, room: usize) -> QueryResul
     let given = latest(view, selection)?.map(|record| record.key);
     let mut lines = String::new();
     for record in recent(view, selection)?.iter().filter(|record| Some(record.key) != given) {
-        let line = render::summary_pointer(&record.note, &view.snapshot.section(record.key)?.1);
+        let line = render::summary_pointer(
+            &record.note,
+            &view.snapshot.section(record.key)?.1,
+            view.store.clock,
+        );
         if OTHERS_LINE.len() + lines.len() + line.len() <= room {
             lines += &line;
         }

@@ -155,7 +155,7 @@ fn notes_to_come(
 pub fn action_entry(view: &View, parsed: &Parsed, room: usize) -> (String, Range<i64>) {
     let Parsed { note, sections, .. } = parsed;
     let is_title_in_text = render::is_title_in_text(note, sections, sections.len());
-    let heading = render::heading(note, Heading::Hook, is_title_in_text)
+    let heading = render::heading(note, Heading::Hook, is_title_in_text, view.store.clock)
         + &render::staleness(&view.stale_citations(note));
     // No more sections can fit than fit without the heading.
     for count in (1..=sections_within(sections, room)).rev() {

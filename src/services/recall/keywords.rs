@@ -47,10 +47,15 @@ pub fn score(
     // Terms are read, rarest first, until they have found enough notes.
     let mut reader = TermReader::new(snapshot, query, totals.sections)?;
     let mut pool = Vec::new();
-    while pool.len() < limit.max(1) && !reader.is_complete() {
-        reader.read_more()?;
-        let size = limit.max(if reader.is_complete() { POOL } else { SHORT_POOL });
-        pool = Scorer::new(&reader, lengths).pool(snapshot, selection, size)?;
+    if let Some(share) = snapshot.small_share(selection)? {
+        reader.read_within(&share)?;
+        pool = Scorer::new(&reader, lengths).pool(snapshot, selection, limit.max(SHORT_POOL))?;
+    } else {
+        while pool.len() < limit.max(1) && !reader.is_complete() {
+            reader.read_more()?;
+            let size = limit.max(if reader.is_complete() { POOL } else { SHORT_POOL });
+            pool = Scorer::new(&reader, lengths).pool(snapshot, selection, size)?;
+        }
     }
     let scorer = Scorer::new(&reader, lengths);
     let mut ranked = scorer.notes(pool);

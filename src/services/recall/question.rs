@@ -23,6 +23,8 @@ use crate::{
 
 /// How long a search spends on notes that have no vector yet.
 const CATCHING_UP: Duration = Duration::from_secs(3);
+/// The same while a watcher is making them. That is enough for a note that was just edited.
+const BESIDE_WATCHER: Duration = Duration::from_millis(100);
 /// How many of the best notes a reranker is sent.
 pub const SHORTLIST: usize = 20;
 
@@ -149,8 +151,8 @@ impl Question {
             && self.asker == Asker::Search
             && self.wants.get_mut().vectors > 0
         {
-            if let Err(error) =
-                space.fill(store, &select, probe.dimensions(), Effort::Within(CATCHING_UP))
+            let time = if store.index.is_watched() { BESIDE_WATCHER } else { CATCHING_UP };
+            if let Err(error) = space.fill(store, &select, probe.dimensions(), Effort::Within(time))
             {
                 self.fall_back(&error);
             }
@@ -209,7 +211,10 @@ fn embed(store: &Store, text: &str, asker: Asker) -> Result<Option<(VectorStore,
 
 /// Takes a time such as "last week" out of a text. It returns the rest, its query, and that time.
 fn split_off_time(typed: &str, clock: Clock) -> (String, Query, Option<Range<Moment>>) {
-    let whole = Query::parse(typed);
+    let mut whole = Query::parse(typed);
+    for days in &mut whole.periods {
+        *days = in_own_zone(days, clock);
+    }
     let relative = RelativeTime::find(typed)
         .filter(|(span, _)| whole.periods.is_empty() && !typed[..span.start].contains('"'));
     let Some((span, days)) =
@@ -217,9 +222,7 @@ fn split_off_time(typed: &str, clock: Clock) -> (String, Query, Option<Range<Mom
     else {
         return (typed.to_owned(), whole, None);
     };
-    // A date without a time is read as UTC, and a time is what it is: the period covers both.
-    let offset = clock.offset();
-    let period = Moment(days.start.0 - offset.max(0))..Moment(days.end.0 - offset.min(0));
+    let period = in_own_zone(&days, clock);
     let rest = format!("{} {}", &typed[..span.start], &typed[span.end..]);
     let (text, mut query) = match Query::parse(&rest) {
         query if query.is_telling => (rest, query),
@@ -227,6 +230,13 @@ fn split_off_time(typed: &str, clock: Clock) -> (String, Query, Option<Range<Mom
     };
     query.periods.push(period.clone());
     (text, query, Some(period))
+}
+
+/// Widens some days so that they cover the user's times on them, and also the dates that were written
+/// with no time and are read as UTC.
+fn in_own_zone(days: &Range<Moment>, clock: Clock) -> Range<Moment> {
+    let offset = clock.offset();
+    Moment(days.start.0 - offset.max(0))..Moment(days.end.0 - offset.min(0))
 }
 
 /// Whether a question asks why, or how.

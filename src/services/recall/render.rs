@@ -5,7 +5,10 @@
 
 use super::block::TITLE;
 use crate::{
-    base::text::{first_chars, lines_with_offsets, one_line},
+    base::{
+        clock::Clock,
+        text::{first_chars, lines_with_offsets, one_line},
+    },
     domain::{
         note::{NoteType, Outline, Status, StoredNote, default_title, fence_left_open},
         trigger::Guard,
@@ -29,7 +32,7 @@ pub enum Heading {
 }
 
 /// Writes `## TITLE [TYPE; SCOPE]`, then a line for whatever else the reader must know.
-pub fn heading(note: &StoredNote, form: Heading, is_title_in_text: bool) -> String {
+pub fn heading(note: &StoredNote, form: Heading, is_title_in_text: bool, clock: Clock) -> String {
     let more = match note.status {
         _ if form == Heading::Hook => format!("; {}", note.short_id()),
         Status::Active | Status::Reference => String::new(),
@@ -56,7 +59,7 @@ pub fn heading(note: &StoredNote, form: Heading, is_title_in_text: bool) -> Stri
         heading += &format!("(For {}{guard})\n", shortened(&places, MOST_TRIGGER_CHARACTERS));
     }
     if note.note_type == NoteType::Session {
-        let mut facts = vec![note.updated.date()];
+        let mut facts = vec![clock.day_of(note.updated).date()];
         facts.extend(note.proposed_by.clone());
         if let Some(branch) = &note.branch {
             facts.push(format!("branch {branch}"));
@@ -132,12 +135,12 @@ pub fn pointer(note: &StoredNote) -> String {
 }
 
 /// A line that names a summary by its day and its first words, as most have no title of their own.
-pub fn summary_pointer(note: &StoredNote, text: &str) -> String {
+pub fn summary_pointer(note: &StoredNote, text: &str, clock: Clock) -> String {
     let mut words = default_title(text);
     if !note.title.starts_with("Session summary") && !words.starts_with(&note.title) {
         words = format!("{}: {words}", note.title);
     }
-    let day = note.updated.date();
+    let day = clock.day_of(note.updated).date();
     without_closing_tags(format!("- {} ({}, {day})\n", shortened(&words, 100), note.short_id()))
 }
 

@@ -3,7 +3,7 @@
 use super::Activity;
 use crate::{
     base::{
-        clock::Moment,
+        clock::{Clock, Moment, TypedTime},
         error::{Error, Result},
         words::word_enum,
     },
@@ -87,16 +87,16 @@ impl Search {
         if let Some(source) = &self.from {
             selection.only = Some(view.notes_from(source, &selection.audiences)?);
         }
-        let now = view.store.clock.now();
+        let clock = view.store.clock;
         Ok(Selection {
             statuses: self.wanted_statuses(),
             note_type: self.note_type,
             tags: self.tags.clone(),
             proposed_by: self.proposed_by.clone(),
-            since: self.since.as_deref().map(|text| since(text, now)).transpose()?,
+            since: self.since.as_deref().map(|text| since(text, clock)).transpose()?,
             only_memories: self.statuses.is_empty(),
             only_guards: self.only_guards,
-            held_at: self.as_of.as_deref().map(as_of).transpose()?,
+            held_at: self.as_of.as_deref().map(|text| as_of(text, clock)).transpose()?,
             ..selection
         })
     }
@@ -129,23 +129,28 @@ impl Search {
     }
 }
 
-/// Reads a date, or a span such as `7d` that reaches back from `now`.
-pub(crate) fn since(text: &str, now: Moment) -> Result<Moment> {
+/// Reads a date, or a span such as `7d` that reaches back from now.
+pub(crate) fn since(text: &str, clock: Clock) -> Result<TypedTime> {
     let span = [('h', 1), ('d', 24), ('w', 168)].into_iter().find_map(|(unit, hours)| {
         let count: u32 = text.trim().strip_suffix(unit)?.parse().ok()?;
-        Some(Moment(now.0.saturating_sub(i64::from(count) * hours * 3_600_000)))
+        let start = clock.now().0.saturating_sub(i64::from(count) * hours * 3_600_000);
+        Some(TypedTime::exactly(Moment(start)))
     });
-    span.or_else(|| Moment::parse(text)).ok_or_else(|| {
+    span.or_else(|| clock.parse(text)).ok_or_else(|| {
         Error::invalid(format!("`{text}` is not a date or a span"))
             .with_hint("use a date such as 2027-02-03, or 12h, 7d or 2w")
     })
 }
 
 /// Reads a time, or a date as the end of that day.
-fn as_of(text: &str) -> Result<Moment> {
-    let end_of_day =
-        |time: Moment| if text.contains(':') { time } else { Moment(time.plus_days(1).0 - 1) };
-    Moment::parse(text).map(end_of_day).ok_or_else(|| {
+fn as_of(text: &str, clock: Clock) -> Result<TypedTime> {
+    let end_of_day = |time: TypedTime| {
+        if text.contains(':') {
+            return time;
+        }
+        clock.in_own_zone(time.on_calendar.plus_days(1)).just_before()
+    };
+    clock.parse(text).map(end_of_day).ok_or_else(|| {
         Error::invalid(format!("`{text}` is not a date")).with_hint("write it as 2027-02-03")
     })
 }

@@ -97,7 +97,8 @@ fn read_from_vault(view: &View, path: &NotePath) -> Option<Parsed> {
         return None;
     }
     let bytes = view.store.vault.read(path).ok()??;
-    note::parse(path, &bytes, Moment::of(file.modified().ok()?)).ok()
+    let modified = Moment::of(file.modified().ok()?);
+    view.store.index.depth.parse(&bytes, |bytes| note::parse(path, bytes, modified)).ok()
 }
 
 /// Why `action` brings this note by its triggers or citations, if it does.

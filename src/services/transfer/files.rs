@@ -165,8 +165,13 @@ impl<'a> Listing<'a> {
 
     /// Reads every listed file, unless together they are over the limit.
     pub fn read_all(&self) -> Result<Files> {
+        self.read_all_as(|_, bytes| bytes)
+    }
+
+    /// Does the same, and keeps of each file only what `keep` makes of its path and bytes.
+    pub fn read_all_as(&self, keep: impl Fn(&str, Bytes) -> Bytes) -> Result<Files> {
         self.check_total()?;
-        self.files.keys().map(|path| Ok((path.clone(), self.read(path)?))).collect()
+        self.files.keys().map(|path| Ok((path.clone(), keep(path, self.read(path)?)))).collect()
     }
 
     /// Refuses a listing with more than one change set can hold.

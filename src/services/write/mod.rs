@@ -61,7 +61,7 @@ pub(crate) use self::{
         confirm, confirm_note, last_candidate, pin, reaffirm, reaffirm_note, reject, reject_note,
     },
     edit::{edit, edit_file},
-    file::{STILL_FOR, file_decided},
+    file::{STILL_FOR, file_decided, file_some_decided},
     forget::{forget, forget_note, forget_scope, in_scope},
     history::history,
     inherit::inherited_keys,
@@ -72,7 +72,7 @@ pub(crate) use self::{
     project::{link_project, projects, rename_project, strays},
     propose::{propose, remember, triggers_of_draft},
     purge::purge,
-    receipt::{Receipt, recover_receipts, save_receipt},
+    receipt::{Receipt, recover_receipts, recover_these, save_receipt},
     recode::recode,
     revision::propose_change,
     share::{can_be_shared, corrected_in_repository, share, share_note, to_share},
@@ -131,3 +131,6 @@ fn save_each(
         Ok(saved)
     })
 }
+
+/// The `source` of the candidate that holds the other version of a note after a clash in a sync.
+pub const CLASH_SOURCE: &str = "sync-conflict";

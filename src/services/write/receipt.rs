@@ -21,7 +21,7 @@ use crate::{
     },
     domain::{
         note::{NotePath, NoteType, Status, slug, visible},
-        scope::{Caller, Project, is_conversation_id},
+        scope::{Caller, Project, Reach, is_conversation_id},
     },
     storage::{
         store::{Plan, QueryError, QueryResult, Store},
@@ -108,6 +108,12 @@ impl Receipt {
             return Err(unusable("its summary is empty".to_owned()));
         }
         Ok(Some((receipt, bytes)))
+    }
+
+    /// Returns when it was left, if its note will be one that `caller` is given.
+    pub fn time_if_for(&self, caller: &Caller) -> Option<Moment> {
+        let time = self.created.as_deref().and_then(Moment::parse).unwrap_or_default();
+        caller.sees(&self.caller().usual_audience(), Reach::Own).then_some(time)
     }
 
     /// Returns the summary in a file, if the file is a receipt.
@@ -215,14 +221,19 @@ fn file_stem(session: &str) -> String {
 /// Turns every receipt into a note, and returns how many there were. One that cannot be read gets a
 /// notice, and stays.
 pub fn recover_receipts(store: &Store) -> Result<usize> {
-    if store.vault.receipts().is_empty() && !store.vault.has_pending_change() {
+    recover_these(store, &store.vault.receipts())
+}
+
+/// Does the same for the receipts at these `paths`, after finishing any change that was interrupted.
+pub fn recover_these(store: &Store, paths: &[NotePath]) -> Result<usize> {
+    if paths.is_empty() && !store.vault.has_pending_change() {
         return Ok(0);
     }
     store.write("recover", |plan| {
         let mut recovered = 0;
         let mut planned = Vec::new();
-        for path in store.vault.receipts() {
-            match recover(plan, &path, &mut planned) {
+        for path in paths {
+            match recover(plan, path, &mut planned) {
                 Ok(true) => recovered += 1,
                 Ok(false) => {}
                 Err(QueryError::Refused(refusal)) => plan.notice(refusal),

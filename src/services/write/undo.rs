@@ -57,8 +57,13 @@ pub fn undo(store: &Store, name: Option<&str>) -> Result<Operation> {
 /// hand.
 fn is_reversed_already(vault: &Vault, change: &Change) -> bool {
     let Some(before) = &change.before else { return false };
+    if let Some(after) = &change.after
+        && !is_in_place(change)
+    {
+        // A file that never left its place may have been edited there since.
+        return is_free(vault, after) && !is_free(vault, before);
+    }
     vault.holds(&before.path, &before.bytes)
-        && (is_in_place(change) || change.after.as_ref().is_none_or(|after| is_free(vault, after)))
 }
 
 /// Returns the version whose path now holds something that reversing the change would destroy.

@@ -2,7 +2,7 @@
 
 use rusqlite::params_from_iter;
 
-use super::{Outcome, Selection, Snapshot};
+use super::{Outcome, Selection, Share, Snapshot, postings::LENGTH_BITS};
 use crate::base::clock::Moment;
 
 /// A section's key in the index, with the hash of its text.
@@ -31,7 +31,13 @@ pub fn section_hashes(labels: &str, sections: &[String]) -> Vec<i64> {
 impl Snapshot {
     /// Returns every section of the selected notes, in the order of their keys.
     pub fn contents(&self, selection: &Selection) -> Outcome<Vec<Content>> {
-        let (condition, values) = selection.condition();
+        let (mut condition, mut values) = selection.condition();
+        if let Some(Share(marks)) = self.small_share(selection)? {
+            condition += &format!(
+                " AND key IN (SELECT rowid >> {LENGTH_BITS} FROM words WHERE words MATCH ?)"
+            );
+            values.push(marks.into());
+        }
         let mut statement = self.connection.prepare(&format!(
             "SELECT key, updated, contents FROM notes NOT INDEXED WHERE {condition} ORDER BY key"
         ))?;

@@ -36,6 +36,15 @@ pub fn estimate(connection: &Connection, term: &str) -> Outcome<usize> {
     Ok(count.optional()?.unwrap_or(0) as usize)
 }
 
+/// Writes down how often each of these buckets comes.
+pub fn pack(buckets: impl Iterator<Item = u32>) -> Vec<u8> {
+    let mut counts: FxHashMap<u32, u32> = FxHashMap::default();
+    for bucket in buckets {
+        *counts.entry(bucket).or_default() += 1;
+    }
+    counts.into_iter().flat_map(<[u32; 2]>::from).flat_map(u32::to_le_bytes).collect()
+}
+
 /// Changes to the counts that are not yet stored.
 #[derive(Default)]
 pub struct FrequencyChanges(FxHashMap<u32, [i32; BUCKETS_PER_ROW as usize]>);
@@ -47,6 +56,14 @@ impl FrequencyChanges {
             let row =
                 self.0.entry(bucket / BUCKETS_PER_ROW).or_insert([0; BUCKETS_PER_ROW as usize]);
             row[(bucket % BUCKETS_PER_ROW) as usize] += change;
+        }
+    }
+
+    /// Takes out all that [`pack`] has summed up.
+    pub fn subtract(&mut self, packed: &[u8]) {
+        let (numbers, _) = packed.as_chunks();
+        for [bucket, count] in numbers.as_chunks().0 {
+            self.add(&[u32::from_le_bytes(*bucket)], -i32::from_le_bytes(*count));
         }
     }
 

@@ -5,6 +5,7 @@
 //!
 //! It uses a rollback journal, because a closed WAL file will not open in a read-only sandbox.
 
+mod abridged;
 #[cfg(target_os = "linux")]
 mod barrier;
 mod brief;
@@ -18,6 +19,7 @@ mod relations;
 mod rows;
 mod schema;
 mod selection;
+mod share;
 mod snapshot;
 mod terms;
 mod triggers;
@@ -25,6 +27,10 @@ mod triggers;
 use std::{
     fs::{self, File, TryLockError},
     path::PathBuf,
+    sync::{
+        Arc,
+        atomic::{AtomicBool, Ordering},
+    },
     thread,
     time::{Duration, Instant},
 };
@@ -34,11 +40,13 @@ use rusqlite::{Connection, ErrorCode, OpenFlags, backup::Backup};
 #[cfg(target_os = "linux")]
 pub use self::barrier::with_address;
 pub use self::{
+    abridged::Depth,
     brief::BriefTier,
     contents::{Content, section_hashes},
     imports::{ImportedFrom, RuleNote},
     postings::{Candidate, Posting, expression},
     selection::Selection,
+    share::Share,
     snapshot::{Record, Snapshot},
 };
 use crate::{
@@ -90,6 +98,9 @@ pub struct Index {
     pub identity: String,
     /// Whether a reader asks a watcher before it walks the vault. The watcher itself does not.
     pub asks_watcher: bool,
+    pub depth: Depth,
+    /// Whether a question has been answered with only the start of some note.
+    met_abridged: Arc<AtomicBool>,
 }
 
 impl Index {
@@ -114,7 +125,16 @@ impl Index {
             watch_folder: vault.state.join("watch"),
             identity,
             asks_watcher: true,
+            depth: Depth::Whole,
+            met_abridged: Arc::default(),
         }
+    }
+
+    /// Names the index that the same settings give the vault with `other_key`, where this is that of
+    /// the one with `key`.
+    pub fn of_other_vault(&self, key: &str, other_key: &str) -> Self {
+        let path = PathBuf::from(self.path.to_string_lossy().replace(key, other_key));
+        Self { lock_path: path.with_extension("lock"), path, ..self.clone() }
     }
 
     /// Answers `question` from an index that matches the disk. The question is asked again if the
@@ -140,7 +160,12 @@ impl Index {
         progress: OnProgress,
         question: impl Fn(&Snapshot) -> Outcome<T>,
     ) -> Result<T> {
-        let ask = |connection: Connection| question(&Snapshot::new(connection));
+        let ask = |connection: Connection| {
+            if self.depth == Depth::Abridged && abridged::exists(&connection)? {
+                self.met_abridged.store(true, Ordering::Relaxed);
+            }
+            question(&Snapshot::new(connection))
+        };
         let mut is_damaged = false;
         match self.open_if_current(listing).and_then(|current| current.map(ask).transpose()) {
             Ok(Some(answer)) => return Ok(answer),
@@ -164,7 +189,7 @@ impl Index {
         let ask_in_memory = |copy: Outcome<Connection>| {
             let mut connection = copy?;
             schema::ensure(&mut connection)?;
-            refresh::refresh(&mut connection, listing, progress)?;
+            refresh::refresh(&mut connection, listing, self.depth, progress)?;
             ask(connection)
         };
         ask_in_memory(self.copy_to_memory())
@@ -232,7 +257,7 @@ impl Index {
         if schema::generation(&connection) != Ok(generation) {
             return None;
         }
-        refresh::refresh_files(&connection, changes).ok()?;
+        refresh::refresh_files(&connection, changes, self.depth).ok()?;
         sync_state(&connection).ok()
     }
 
@@ -245,6 +270,12 @@ impl Index {
         {
             self.sync_files(changes, generation);
         }
+    }
+
+    /// Whether a large note has yet to be read whole, and another process could do that now.
+    pub fn needs_completing(&self) -> bool {
+        self.met_abridged.load(Ordering::Relaxed)
+            && lock_file(&self.lock_path).is_ok_and(|lock| lock.try_lock().is_ok())
     }
 
     /// Whether a watcher is running, which is so while its lock is held.
@@ -329,7 +360,10 @@ impl Index {
     fn open_if_current(&self, listing: &[Directory]) -> Outcome<Option<Connection>> {
         let connection = self.open_for_reading()?;
         connection.execute_batch("BEGIN")?;
-        if !schema::is_ours(&connection)? || !refresh::is_current(&connection, listing)? {
+        if !schema::is_ours(&connection)?
+            || !refresh::is_current(&connection, listing)?
+            || (self.depth == Depth::Whole && abridged::exists(&connection)?)
+        {
             return Ok(None);
         }
         Ok(Some(connection))
@@ -350,7 +384,7 @@ impl Index {
         }
         let mut connection = self.open_for_writing()?;
         schema::ensure(&mut connection)?;
-        refresh::refresh(&mut connection, listing, progress)?;
+        refresh::refresh(&mut connection, listing, self.depth, progress)?;
         connection.execute_batch("BEGIN")?;
         // A transaction takes its lock only with its first read.
         schema::is_ours(&connection)?;

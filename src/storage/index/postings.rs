@@ -21,7 +21,7 @@ use crate::{
 
 /// A row's id holds the section's length in its low bits, in steps of about 6%, so that scoring a
 /// match needs no lookup.
-const LENGTH_BITS: u32 = 7;
+pub(super) const LENGTH_BITS: u32 = 7;
 const STEPS_PER_DOUBLING: f64 = 11.0;
 
 /// Packs a section's key and its rough length into the id of its row in the full-text table.

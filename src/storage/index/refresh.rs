@@ -15,7 +15,7 @@ use rusqlite::{Connection, OptionalExtension, params};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::{
-    OnProgress, Outcome, relations,
+    Depth, OnProgress, Outcome, abridged, relations,
     rows::{PreparedNote, Rows},
 };
 use crate::{
@@ -59,6 +59,7 @@ struct FileToRead<'a> {
     file: &'a ListedFile,
     /// The hash of its bytes and its time, as the index has it.
     content: Option<String>,
+    depth: Depth,
 }
 
 /// What a file turned out to be when it was read.
@@ -79,9 +80,13 @@ enum ReadResult {
 pub fn refresh(
     connection: &mut Connection,
     listing: &[Directory],
+    depth: Depth,
     progress: OnProgress,
 ) -> Outcome<()> {
     let mut vanished = digests(connection, "folders")?;
+    if depth == Depth::Whole {
+        vanished.extend(abridged::folders(connection)?.into_iter().map(|label| (label, None)));
+    }
     let mut stale = Vec::new();
     for directory in listing {
         if vanished.remove(&directory.label) != Some(Some(directory.digest())) {
@@ -95,10 +100,10 @@ pub fn refresh(
     let mut rows = Rows::new(connection)?;
     let mut jobs = Vec::new();
     for label in vanished.keys() {
-        find_changes(&mut rows, label, None)?;
+        find_changes(&mut rows, label, None, depth)?;
     }
     for directory in &stale {
-        jobs.extend(find_changes(&mut rows, &directory.label, Some(directory))?);
+        jobs.extend(find_changes(&mut rows, &directory.label, Some(directory), depth)?);
     }
 
     let unsettled = read_and_store(&mut rows, &jobs, progress)?;
@@ -117,7 +122,11 @@ pub fn refresh(
 
 /// Refreshes a few files whose folders are otherwise as the index has them. Each folder comes with
 /// the names of its files that are gone.
-pub fn refresh_files(connection: &Connection, changes: &[(Directory, Vec<String>)]) -> Outcome<()> {
+pub fn refresh_files(
+    connection: &Connection,
+    changes: &[(Directory, Vec<String>)],
+    depth: Depth,
+) -> Outcome<()> {
     connection.execute_batch("BEGIN IMMEDIATE")?;
     let mut rows = Rows::new(connection)?;
     let mut jobs = Vec::new();
@@ -136,7 +145,7 @@ pub fn refresh_files(connection: &Connection, changes: &[(Directory, Vec<String>
                 .query_row([&directory.label, &file.label()], |row| row.get(0))
                 .optional()?
                 .flatten();
-            jobs.push(FileToRead { directory, file, content });
+            jobs.push(FileToRead { directory, file, content, depth });
         }
     }
     let unsettled = read_and_store(&mut rows, &jobs, &|_, _| {})?;
@@ -200,6 +209,7 @@ fn find_changes<'a>(
     rows: &mut Rows,
     label: &str,
     directory: Option<&'a Directory>,
+    depth: Depth,
 ) -> Outcome<Vec<FileToRead<'a>>> {
     let connection = rows.connection;
     connection
@@ -214,7 +224,8 @@ fn find_changes<'a>(
     let mut stored = statement.query([label])?;
     while let Some(row) = stored.next()? {
         let stamp: Option<i64> = row.get(0)?;
-        let is_unchanged = stamp.is_some_and(|stamp| unknown.remove(&stamp));
+        let is_short = depth == Depth::Whole && row.get_ref(2)? == abridged::CONTENT.into();
+        let is_unchanged = !is_short && stamp.is_some_and(|stamp| unknown.remove(&stamp));
         if !is_unchanged {
             outdated.insert(row.get(1)?, row.get(2)?);
         }
@@ -223,7 +234,7 @@ fn find_changes<'a>(
     if let Some(directory) = directory {
         for file in files.iter().filter(|file| unknown.contains(&file.stamp)) {
             let content = outdated.remove(&file.label()).flatten();
-            jobs.push(FileToRead { directory, file, content });
+            jobs.push(FileToRead { directory, file, content, depth });
         }
     }
     for name in outdated.keys() {
@@ -313,11 +324,16 @@ fn read(job: &FileToRead) -> ReadResult {
     if job.content.as_ref() == Some(&content) {
         return ReadResult::Same;
     }
-    let parsed = match &job.directory.repository {
-        Some(repository) => repository.parse(&path, &bytes, job.file.modified),
-        None if path.folder().is_some() => note::parse(&path, &bytes, job.file.modified),
-        None => note::parse_reference(&path, &bytes, job.file.modified),
-    };
+    // Trust in a repository's note goes by all of its bytes.
+    let depth = if job.directory.repository.is_some() { Depth::Whole } else { job.depth };
+    if depth.cuts(&bytes) {
+        content = abridged::CONTENT.to_owned();
+    }
+    let parsed = depth.parse(&bytes, |bytes| match &job.directory.repository {
+        Some(repository) => repository.parse(&path, bytes, job.file.modified),
+        None if path.folder().is_some() => note::parse(&path, bytes, job.file.modified),
+        None => note::parse_reference(&path, bytes, job.file.modified),
+    });
     match parsed {
         Ok(parsed) => ReadResult::Note(content, Box::new(PreparedNote::new(parsed))),
         Err(problem) => skipped(problem),

@@ -5,8 +5,13 @@ use rustc_hash::FxHashMap;
 use serde::Serialize;
 
 use super::{
-    BriefTier, Outcome, contents, frequencies::FrequencyChanges, imports, postings::row_id,
-    terms::SectionTerms, triggers,
+    BriefTier, Outcome, contents,
+    frequencies::{self, FrequencyChanges},
+    imports,
+    postings::row_id,
+    share,
+    terms::SectionTerms,
+    triggers,
 };
 use crate::{
     base::text::name_key,
@@ -15,6 +20,9 @@ use crate::{
         scope::is_conversation_id,
     },
 };
+
+/// A note with more sections would take long to cut into terms again when it is removed.
+const LONG_NOTE_SECTIONS: usize = 50;
 
 /// A note with the work done that needs no database, so that another thread can do it.
 pub struct PreparedNote {
@@ -191,7 +199,7 @@ impl<'a> Rows<'a> {
         triggers::insert(self.connection, key, audience, note)?;
         imports::insert(self.connection, key, audience, note)?;
         self.run("INSERT INTO details VALUES (?, ?)", params![key, prepared.details])?;
-        self.insert_sections(key, prepared)?;
+        self.insert_sections(key, audience, prepared)?;
 
         self.next_key += sections.len() as i64;
         self.notes += 1;
@@ -260,8 +268,16 @@ impl<'a> Rows<'a> {
     }
 
     /// Inserts a note's sections, under keys from its own upwards, with their terms.
-    fn insert_sections(&mut self, key: i64, prepared: &PreparedNote) -> Outcome<()> {
+    fn insert_sections(&mut self, key: i64, audience: i64, prepared: &PreparedNote) -> Outcome<()> {
         let PreparedNote { parsed, label, sections, .. } = prepared;
+        if sections.len() > LONG_NOTE_SECTIONS {
+            let buckets = sections.iter().flat_map(|(_, buckets)| buckets).copied();
+            self.run(
+                "INSERT INTO long_notes VALUES (?, ?)",
+                params![key, frequencies::pack(buckets)],
+            )?;
+        }
+        let mark = share::mark(audience, parsed.note.status == Status::Active);
         for (section_key, ((terms, buckets), text)) in
             (key..).zip(sections.iter().zip(&parsed.sections))
         {
@@ -274,7 +290,7 @@ impl<'a> Rows<'a> {
             )?;
             self.run(
                 "INSERT INTO words (rowid, label, text) VALUES (?, ?, ?)",
-                params![row, label.map(|label| &label.text), terms.text],
+                params![row, label.map(|label| &label.text), format!("{}{mark}", terms.text)],
             )?;
         }
         Ok(())
@@ -319,6 +335,13 @@ impl<'a> Rows<'a> {
         )?;
         let tally = note.query_row([sections[0]], |row| row.try_into())?;
         *self.tallies.entry(tally).or_default() -= 1;
+        if sections[1] - sections[0] >= LONG_NOTE_SECTIONS as i64 {
+            let sql = "DELETE FROM long_notes WHERE key = ? RETURNING frequencies";
+            let packed: Vec<u8> =
+                self.connection.query_row(sql, [sections[0]], |row| row.get(0))?;
+            self.frequencies.subtract(&packed);
+            return Ok(());
+        }
         let mut texts = self
             .connection
             .prepare_cached("SELECT text, label FROM sections WHERE key BETWEEN ? AND ?")?;

@@ -6,7 +6,7 @@ use super::{Outcome, SqlError};
 
 /// The version of the index's format. Raise it whenever the tables change, or what the parser or
 /// the tokenizer makes of a note.
-pub const VERSION: i32 = 4;
+pub const VERSION: i32 = 5;
 
 const TABLES: &str = "
 -- A digest is NULL until every file in the folder is indexed and settled.
@@ -15,12 +15,14 @@ CREATE TABLE folders (path TEXT PRIMARY KEY, digest INTEGER, in_repository INTEG
 -- Every listed file. A stamp is NULL while the file must be read again.
 CREATE TABLE files (
     folder TEXT NOT NULL, name TEXT NOT NULL, stamp INTEGER,
-    content TEXT,  -- the hash of its bytes and its time, if it could be read
+    content TEXT,  -- the hash of its bytes and its time, if it could be read; empty if it is abridged
     note INTEGER,  -- NULL if it was skipped
     problems TEXT,
     PRIMARY KEY (folder, name)
 ) WITHOUT ROWID;
 CREATE INDEX files_with_problems ON files (note) WHERE problems IS NOT NULL;
+
+CREATE INDEX files_abridged ON files (folder) WHERE content = '';
 
 CREATE TABLE audiences (key INTEGER PRIMARY KEY, audience TEXT NOT NULL UNIQUE);
 
@@ -98,6 +100,8 @@ CREATE TRIGGER recount AFTER UPDATE OF status ON notes BEGIN
 END;
 
 CREATE TABLE frequencies (key INTEGER PRIMARY KEY, counts BLOB NOT NULL);
+-- What a long note has added to the frequencies, so that taking it out needs no second reading.
+CREATE TABLE long_notes (key INTEGER PRIMARY KEY, frequencies BLOB NOT NULL);
 CREATE TABLE details (key INTEGER PRIMARY KEY, note TEXT NOT NULL);
 CREATE TABLE sections (
     key INTEGER PRIMARY KEY, row INTEGER NOT NULL, text TEXT NOT NULL, label TEXT
@@ -114,7 +118,8 @@ CREATE TABLE totals (
 );
 INSERT INTO totals VALUES (1, 0, 0, 0, 0, random(), NULL, NULL);
 
--- The terms are cut beforehand and joined by spaces; this tokenizer only splits them again.
+-- The terms are cut beforehand and joined by spaces; this tokenizer only splits them again. Each
+-- section also has one term that marks its note's audience, and whether that note is active.
 CREATE VIRTUAL TABLE words USING fts5 (
     label, text, content = '', contentless_delete = 1, tokenize = \"ascii tokenchars '.+#'\"
 );

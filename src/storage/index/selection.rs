@@ -3,7 +3,10 @@
 use rusqlite::types::Value;
 
 use crate::{
-    base::{clock::Moment, text::name_key},
+    base::{
+        clock::{Moment, TypedTime},
+        text::name_key,
+    },
     domain::{
         note::{NoteType, Status},
         trigger::Guard,
@@ -30,9 +33,9 @@ pub struct Selection {
     pub session: Option<String>,
     pub branch: Option<String>,
     /// Only notes that were updated at this time or later.
-    pub since: Option<Moment>,
+    pub since: Option<TypedTime>,
     /// Only notes that were in force at this time.
-    pub held_at: Option<Moment>,
+    pub held_at: Option<TypedTime>,
     /// Leaves out notes that only ask for others to be retired, once they are approved.
     pub only_memories: bool,
     pub only_guards: bool,
@@ -66,13 +69,16 @@ impl Selection {
         if let Some(note_type) = self.note_type {
             parts.push(format!("type = '{note_type}'"));
         }
-        if let Some(Moment(time)) = self.since {
-            parts.push(format!("updated >= {time}"));
+        if let Some(time) = self.since {
+            parts.push(format!("updated >= {}", time.beside_in_sql("updated")));
         }
-        if let Some(Moment(time)) = self.held_at {
+        if let Some(time) = self.held_at {
+            let ended = "coalesce(replaced, ended)";
             parts.push(format!(
-                "began <= {time} AND coalesce(replaced, ended) > {time} AND expires > {time} AND \
-                 NOT retires"
+                "began <= {} AND {ended} > {} AND expires > {} AND NOT retires",
+                time.beside_in_sql("began"),
+                time.beside_in_sql(ended),
+                time.on_calendar.0
             ));
         }
         if self.only_memories {

@@ -257,6 +257,17 @@ impl Snapshot {
         records(&self.connection, "unfiled AND status <> 'conflict' ORDER BY path", [])
     }
 
+    /// Returns the note at `path`, if it is one of those.
+    pub fn unfiled_at(&self, path: &NotePath) -> Outcome<Option<Record>> {
+        let condition = "name = ? AND path = ? AND +unfiled AND status <> 'conflict'";
+        Ok(records(&self.connection, condition, [&name_key(path.stem()), path.as_str()])?.pop())
+    }
+
+    /// Whether any note is [`unfiled`](Self::unfiled).
+    pub fn has_unfiled(&self) -> Outcome<bool> {
+        self.connection.prepare("SELECT 1 FROM notes WHERE unfiled")?.exists([])
+    }
+
     /// Returns a note's sections from number `first` on, as many as it takes to pass `bytes`.
     pub fn sections(&self, record: &Record, first: i64, bytes: usize) -> Outcome<Vec<String>> {
         let mut statement = self

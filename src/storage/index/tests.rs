@@ -172,10 +172,10 @@ fn a_file_that_was_fresh_when_read_is_read_again_under_the_same_stamp() {
 
     let mut connection = Connection::open_in_memory().unwrap();
     schema::ensure(&mut connection).unwrap();
-    refresh::refresh(&mut connection, &listing, &|_, _| {}).unwrap();
+    refresh::refresh(&mut connection, &listing, Depth::Whole, &|_, _| {}).unwrap();
     fs::write(&file, "mango").unwrap();
     assert!(!refresh::is_current(&connection, &listing).unwrap());
-    refresh::refresh(&mut connection, &listing, &|_, _| {}).unwrap();
+    refresh::refresh(&mut connection, &listing, Depth::Whole, &|_, _| {}).unwrap();
     assert_eq!(
         connection
             .query_row("SELECT text FROM sections", [], |row| row.get::<_, String>(0))

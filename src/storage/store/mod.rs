@@ -31,9 +31,9 @@ use crate::{
         scope::{Caller, Rights},
     },
     storage::{
-        index::{Index, IndexState, Outcome, Snapshot, SqlError},
+        index::{Depth, Index, IndexState, Outcome, Snapshot, SqlError},
         team::{TEAMS, TeamFolder},
-        vault::{Change, ChangeSet, Directory, History, Vault, Version, Writer, look_at},
+        vault::{Change, ChangeSet, Directory, History, Loader, Vault, Version, Writer, look_at},
     },
 };
 
@@ -146,6 +146,7 @@ impl Store {
         self.deadline = Some(Instant::now() + Duration::from_millis(450));
         self.lock_timeout = Duration::from_millis(50);
         self.index.timeout = Duration::from_millis(120);
+        self.index.depth = Depth::Abridged;
         self.vault.may_change_checkouts = false;
     }
 
@@ -226,6 +227,16 @@ impl Store {
         action: &str,
         planner: impl Fn(&mut Plan) -> QueryResult<T>,
     ) -> Result<T> {
+        self.write_loading(action, None, planner)
+    }
+
+    /// Does the same for a plan whose changes may hold stand-ins, whose bytes `loader` fetches.
+    pub fn write_loading<T>(
+        &self,
+        action: &str,
+        loader: Option<Loader>,
+        planner: impl Fn(&mut Plan) -> QueryResult<T>,
+    ) -> Result<T> {
         self.caller.require(Rights::Propose)?;
         let writer = self.lock_for_write()?;
         let (answer, (set, notices)) = self.read(|view| {
@@ -238,7 +249,7 @@ impl Store {
 
         let total = set.changes.len();
         let progress = |done| (self.observer)(Event::Writing { done, total });
-        if let Some(id) = writer.commit(&set, self.clock.now(), &progress)? {
+        if let Some(id) = writer.commit(&set, loader, self.clock.now(), &progress)? {
             writer.history.prune(self.clock.now(), &self.settings);
             if let Ok(mut latest) = self.latest_operation.lock() {
                 *latest = Some(id);

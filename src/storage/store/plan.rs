@@ -2,6 +2,8 @@
 
 use std::collections::BTreeMap;
 
+use rustc_hash::{FxHashMap, FxHashSet};
+
 use super::{QueryResult, View, repositories::check_not_kept_guard};
 use crate::{
     base::{
@@ -22,6 +24,10 @@ use crate::{
 pub struct Plan<'a> {
     pub view: &'a View<'a>,
     set: ChangeSet,
+    /// The place in `set` of the last change to each file, by the path that the file has now.
+    positions: FxHashMap<String, usize>,
+    /// The name keys of all paths in `set`.
+    paths: FxHashSet<String>,
     notices: Vec<String>,
     /// The agreements with repositories that it changes, by their files.
     pub(super) agreements: BTreeMap<NotePath, PlannedAgreement>,
@@ -36,6 +42,8 @@ impl<'a> Plan<'a> {
                 by: view.store.caller.agent.clone().or_else(|| view.store.caller.host.clone()),
                 ..ChangeSet::default()
             },
+            positions: FxHashMap::default(),
+            paths: FxHashSet::default(),
             notices: Vec::new(),
             agreements: BTreeMap::new(),
         }
@@ -69,7 +77,17 @@ impl<'a> Plan<'a> {
 
     /// Adds a change after those that are planned so far.
     pub fn add(&mut self, change: Change) {
+        self.paths.extend(change.versions().map(|version| name_key(version.path.as_str())));
         self.set.changes.push(change);
+        self.record_positions_from(self.set.changes.len() - 1);
+    }
+
+    fn record_positions_from(&mut self, first: usize) {
+        for (position, change) in self.set.changes.iter().enumerate().skip(first) {
+            if let Some(before) = &change.before {
+                self.positions.insert(before.path.to_string(), position);
+            }
+        }
     }
 
     /// Finds the note that `name` names, and refuses unless this caller may change it.
@@ -146,6 +164,7 @@ impl<'a> Plan<'a> {
     pub fn put_last(&mut self, record: &Record) {
         if let Some(at) = self.position(record) {
             self.set.changes[at..].rotate_left(1);
+            self.record_positions_from(at);
         }
     }
 
@@ -165,6 +184,7 @@ impl<'a> Plan<'a> {
         }
         self.set_bytes(record, note::give_id(&old, &self.bytes(record)?)?)?;
         self.set_keys(record, &keys)?;
+        self.paths.insert(name_key(path.as_str()));
         if let Some(after) = self.planned_version_mut(record) {
             after.path = path;
         }
@@ -205,8 +225,7 @@ impl<'a> Plan<'a> {
         if self.view.snapshot.with_stem(stem)?.iter().any(|record| is_same(&record.note.path)) {
             return Ok(true);
         }
-        let mut planned = self.set.changes.iter().flat_map(Change::versions);
-        Ok(planned.any(|version| is_same(version.path.as_str())))
+        Ok(self.paths.contains(&name_key(path.as_str())))
     }
 
     /// Returns what the note's file is to become, if this plan changes it and does not remove it.
@@ -217,10 +236,7 @@ impl<'a> Plan<'a> {
 
     /// Finds the last planned change to the note's file.
     fn position(&self, record: &Record) -> Option<usize> {
-        let is_ours = |change: &Change| {
-            change.before.as_ref().is_some_and(|before| before.path.as_str() == record.note.path)
-        };
-        self.set.changes.iter().rposition(is_ours)
+        self.positions.get(&record.note.path).copied()
     }
 }
 

@@ -1,6 +1,12 @@
 //! A change set: everything that one command does to the vault, decided before any of it is done.
 
-use crate::domain::note::NotePath;
+use std::borrow::Cow;
+
+use crate::{base::error::Result, domain::note::NotePath};
+
+/// Fetches the bytes of a version that has only a stand-in for them, in a change set that is too
+/// large to hold in memory.
+pub type Loader<'a> = &'a dyn Fn(&Version) -> Result<Vec<u8>>;
 
 /// The changes of one command, which are recorded, made and undone together.
 #[derive(Debug, Default)]
@@ -24,7 +30,7 @@ impl ChangeSet {
 }
 
 /// What happens to one file: it is created, changed, moved, or removed.
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub struct Change {
     pub before: Option<Version>,
     pub after: Option<Version>,
@@ -59,6 +65,16 @@ impl Change {
     /// Marks this change as one to leave undone if the change before it fails.
     pub fn following(self) -> Self {
         Self { follows: true, ..self }
+    }
+
+    /// Returns the change with its real bytes. Without a `loader` it has those already.
+    pub fn loaded(&self, loader: Option<Loader>) -> Result<Cow<'_, Self>> {
+        let Some(load) = loader else { return Ok(Cow::Borrowed(self)) };
+        let mut change = self.clone();
+        for version in change.before.iter_mut().chain(&mut change.after) {
+            version.bytes = load(version)?;
+        }
+        Ok(Cow::Owned(change))
     }
 
     /// Returns the file as it was and as it will be, leaving out whichever does not exist.

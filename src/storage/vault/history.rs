@@ -3,7 +3,7 @@
 //! A record is called `pending` while its changes are being made, and `ID.change` from then on.
 
 use std::{
-    fs,
+    fs::{self, File},
     io::{self, Write},
     path::{Path, PathBuf},
 };
@@ -13,7 +13,7 @@ use serde::{Deserialize, Serialize};
 pub use super::record::HistoryEntry;
 use super::{
     Vault,
-    change::ChangeSet,
+    change::{ChangeSet, Loader},
     names_in,
     record::{decode, encode},
 };
@@ -42,7 +42,12 @@ pub struct History(PathBuf);
 
 impl History {
     pub fn of(vault: &Vault) -> Self {
-        Self(vault.state.join("history"))
+        Self::in_state(&vault.state)
+    }
+
+    /// Names the history in a vault's state folder.
+    pub fn in_state(state: &Path) -> Self {
+        Self(state.join("history"))
     }
 
     fn pending_path(&self) -> PathBuf {
@@ -50,30 +55,32 @@ impl History {
     }
 
     /// Records a change set before any of it is done, and returns its id.
-    pub fn begin(&self, set: &ChangeSet, now: Moment) -> Result<String> {
+    pub fn begin(&self, set: &ChangeSet, loader: Option<Loader>, now: Moment) -> Result<String> {
         let mut ledger = self.ledger();
         // Two in one millisecond, or a clock that was put back, must not change their order.
         ledger.newest = time_number(&now.date_time()).max(ledger.newest + 1);
         let id = format!("{}-{}", ledger.newest, random_hex());
-        let record = encode(&id, &now.date_time(), set);
-        if let Err(error) = self.write(&self.pending_path(), &record) {
+        let path = self.pending_path();
+        if let Err(error) =
+            self.write(&path, |file| encode(file, &id, &now.date_time(), set, loader))
+        {
             self.abandon();
             return Err(error);
         }
-        ledger.bytes += record.len() as u64;
+        ledger.bytes += path.metadata().map_or(0, |file| file.len());
         self.save_ledger(&ledger);
         Ok(id)
     }
 
     /// Writes a record atomically, so that only its owner can read it.
-    fn write(&self, path: &Path, record: &[u8]) -> Result<()> {
+    fn write(&self, path: &Path, fill: impl FnOnce(&File) -> io::Result<()>) -> Result<()> {
         let publish = |staged: &Path| {
             #[cfg(unix)]
             fs::set_permissions(staged, std::os::unix::fs::PermissionsExt::from_mode(0o600))?;
             atomic::rename(staged, path)
         };
         atomic::create_private_dir(&self.0)
-            .and_then(|()| atomic::stage(path, record, publish))
+            .and_then(|()| atomic::stage_with(path, fill, publish))
             .or_cannot("write", path)
     }
 
@@ -153,7 +160,7 @@ impl History {
                 Some(HistoryEntry { id, time, mut set }) if !set.changes.is_empty() => {
                     let is_revised = revise(&mut set);
                     if is_revised && !set.changes.is_empty() {
-                        self.write(&path, &encode(&id, &time, &set))?;
+                        self.write(&path, |file| encode(file, &id, &time, &set, None))?;
                     }
                     !set.changes.is_empty()
                 }
@@ -168,21 +175,26 @@ impl History {
 
     /// Adds a finished record without changing any file. A purge uses it to note that it was made.
     pub fn mark(&self, set: &ChangeSet, now: Moment) -> Result<()> {
-        self.finish(&self.begin(set, now)?, &[])
+        self.finish(&self.begin(set, None, now)?, &[])
     }
 
-    /// Returns the id and the change set that a writer was stopped in. A damaged record comes back
-    /// empty.
-    pub fn pending(&self) -> Result<Option<(String, ChangeSet)>> {
+    /// Returns the change set that a writer was stopped in. A damaged record comes back empty.
+    pub fn pending(&self) -> Result<Option<HistoryEntry>> {
         let path = self.pending_path();
         let record = match fs::read(&path) {
             Err(cause) if cause.kind() == io::ErrorKind::NotFound => return Ok(None),
             record => record.or_cannot("read", &path)?,
         };
-        Ok(Some(match decode(&record) {
-            Some(entry) => (entry.id, entry.set),
-            None => (format!("damaged-{}", short_hash(&record, 8)), ChangeSet::default()),
-        }))
+        Ok(Some(decode(&record).unwrap_or_else(|| HistoryEntry {
+            id: format!("damaged-{}", short_hash(&record, 8)),
+            time: String::new(),
+            set: ChangeSet::default(),
+        })))
+    }
+
+    /// Replaces the pending record by one of the changes that were really made.
+    pub fn correct_pending(&self, id: &str, time: &str, set: &ChangeSet) -> Result<()> {
+        self.write(&self.pending_path(), |file| encode(file, id, time, set, None))
     }
 
     /// Closes the pending record, and keeps what could not be done for `doctor`.

@@ -19,7 +19,7 @@ use std::{
 
 pub use self::template::Language;
 pub(crate) use self::{
-    change::{Change, ChangeSet, Version},
+    change::{Change, ChangeSet, Loader, Version},
     history::{History, HistoryEntry},
     stamp::ListedFile,
     unread::Unread,
@@ -74,6 +74,11 @@ impl Vault {
             real_root,
             key,
         }
+    }
+
+    /// Returns where the vault was that a state folder was made for.
+    pub fn root_of_state(state: &Path) -> Option<PathBuf> {
+        fs::read_to_string(state.join(IN_USE_FILE)).ok().map(PathBuf::from)
     }
 
     /// Makes sure that the vault can be used, and creates it on first use.

@@ -1,8 +1,10 @@
 //! A change set as a file: one line of JSON, then each file's bytes before and after, in order.
 
+use std::io::{self, BufWriter, Write};
+
 use serde::{Deserialize, Serialize};
 
-use super::change::{Change, ChangeSet, Version};
+use super::change::{Change, ChangeSet, Loader, Version};
 use crate::{base::text::short_hash, domain::note::NotePath};
 
 /// A change set that was made.
@@ -41,32 +43,44 @@ struct VersionHeader {
     hash: String,
 }
 
-/// Writes a change set as a record.
-pub fn encode(id: &str, time: &str, set: &ChangeSet) -> Vec<u8> {
+/// Writes a change set as a record, with one change in memory at a time.
+pub fn encode(
+    output: impl Write,
+    id: &str,
+    time: &str,
+    set: &ChangeSet,
+    loader: Option<Loader>,
+) -> io::Result<()> {
     let stored = |version: &Option<Version>| {
         let Version { path, bytes } = version.as_ref()?;
         Some(VersionHeader { path: path.clone(), length: bytes.len(), hash: short_hash(bytes, 32) })
     };
-    let step = |change: &Change| ChangeHeader {
-        before: stored(&change.before),
-        after: stored(&change.after),
-        follows: change.follows,
-    };
-    let header = RecordHeader {
+    let mut header = RecordHeader {
         format: 1,
         id: id.to_owned(),
         time: time.to_owned(),
         action: set.action.clone(),
-        changes: set.changes.iter().map(step).collect(),
+        changes: Vec::new(),
         by: set.by.clone(),
         undoes: set.undoes.clone(),
     };
-    let mut record = serde_json::to_vec(&header).unwrap_or_default();
-    record.push(b'\n');
-    for version in set.changes.iter().flat_map(Change::versions) {
-        record.extend(&version.bytes);
+    for change in &set.changes {
+        let change = change.loaded(loader).map_err(io::Error::other)?;
+        header.changes.push(ChangeHeader {
+            before: stored(&change.before),
+            after: stored(&change.after),
+            follows: change.follows,
+        });
     }
-    record
+    let mut output = BufWriter::new(output);
+    serde_json::to_writer(&mut output, &header)?;
+    output.write_all(b"\n")?;
+    for change in &set.changes {
+        for version in change.loaded(loader).map_err(io::Error::other)?.versions() {
+            output.write_all(&version.bytes)?;
+        }
+    }
+    output.flush()
 }
 
 /// Reads a record, or returns `None` if it is damaged.

@@ -38,6 +38,8 @@ pub enum Obstacle {
     /// iCloud has left only a stub.
     Evicted,
     Inaccessible,
+    /// A file, or a link that leads to no folder, has a folder's name.
+    NoFolder,
 }
 
 impl ListedFile {

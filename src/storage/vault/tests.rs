@@ -8,10 +8,11 @@ use crate::{
         error::{ErrorKind, Result},
         testing::AT_CHECKPOINT,
     },
-    config::settings::Settings,
+    config::{environment::Environment, settings::Settings},
     domain::{
         note::NoteType,
         scope::{Caller, Scope},
+        trigger::Guard,
     },
     memory::Memory,
     services::{
@@ -128,7 +129,39 @@ const SINGLE: [Command; 8] = [
 ];
 
 /// Commands that change several notes, which a reader may meet one at a time.
-const SEVERAL: [Scenario; 12] = [
+const SEVERAL: [Scenario; 15] = [
+    (
+        |_, home| {
+            // It is in the vault's folder so that its files are compared too.
+            fs::create_dir_all(home.join("vault/api/.git")).unwrap();
+            fs::write(home.join("vault/api/.git/HEAD"), "ref: refs/heads/main\n").unwrap();
+        },
+        |memory, home| {
+            let environment = Environment::new(home.join("vault/api"), [("HOME", home)]);
+            let settings = memory.settings().clone();
+            let caller = Caller::identify(&environment, &settings);
+            let in_checkout = Memory::new(settings, caller, Clock::Fixed(SystemTime::UNIX_EPOCH));
+            in_checkout.share(&["a"]).map(drop)
+        },
+    ),
+    (NOTHING, |memory, _| {
+        let edit =
+            Edit { commands: vec!["nmap".into()], guard: Some(Guard::Always), ..Edit::default() };
+        memory.edit(&["old", "b"], &edit).map(drop)
+    }),
+    (
+        |_, home| {
+            for name in ["x", "y"] {
+                let text =
+                    format!("---\nid: {name}\napprove: true\npaths: db/**\n---\nPort {name}");
+                let mut file =
+                    fs::File::create(home.join(format!("vault/inbox/{name}.md"))).unwrap();
+                io::Write::write_all(&mut file, text.as_bytes()).unwrap();
+                file.set_modified(SystemTime::UNIX_EPOCH).unwrap();
+            }
+        },
+        |memory, _| memory.file_decided(),
+    ),
     (NOTHING, |memory, _| {
         let edit = Edit { note_type: Some(NoteType::Decision), ..Edit::default() };
         memory.edit(&["old", "b"], &edit).map(drop)
@@ -326,6 +359,30 @@ fn an_edit_made_during_a_write_is_kept() {
         memory.recover().unwrap();
         assert_eq!(fs::read_to_string(path).unwrap(), "mine");
         assert_eq!(memory.doctor(), []);
+    }
+}
+
+#[test]
+fn a_batch_that_an_autosave_cuts_into_can_be_undone() {
+    for (is_killed, step) in [(false, 4), (false, 9), (true, 4), (true, 9)] {
+        let (home, memory) = scene();
+        let inbox = home.path().join("vault/inbox");
+        for name in ["a", "b", "c", "d"] {
+            fs::write(inbox.join(format!("{name}.md")), format!("---\nid: {name}\n---\n{name}"))
+                .unwrap();
+        }
+        let mut expected = files(home.path());
+        let typed_in = inbox.join("c.md");
+        let saved = "---\nid: c\n---\nmine";
+        let key = typed_in.strip_prefix(home.path()).unwrap().display().to_string();
+        expected.insert(key, saved.into());
+        let autosave = move || {
+            fs::write(&typed_in, saved)?;
+            if is_killed { kill() } else { Ok(()) }
+        };
+        interrupted(step, autosave, || memory.confirm(&["a", "b", "c", "d"]).map(drop));
+        memory.undo(None).unwrap();
+        assert_eq!(files(home.path()), expected);
     }
 }
 

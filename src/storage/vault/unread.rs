@@ -49,6 +49,10 @@ fn explain(obstacle: Obstacle) -> Problem {
             "the note is unavailable: iCloud has not downloaded it",
             "in Finder, choose Keep Downloaded for the vault",
         ),
+        Obstacle::NoFolder => Problem::error(
+            "this should be a folder of notes, but is a file or a link that leads to no folder",
+            "mend the link or mount its disk, or move it away",
+        ),
         Obstacle::Inaccessible => Problem::error(
             "this is unavailable: it cannot be looked at",
             "check its permissions and those of its folder",

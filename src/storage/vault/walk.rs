@@ -187,7 +187,10 @@ impl Walk<'_> {
             let (files, folders) = match self.list(&path, label.is_empty()) {
                 Ok(listed) => listed,
                 Err(cause) if matches!(cause.kind(), NotFound | NotADirectory) => {
-                    (Vec::new(), Vec::new())
+                    // A folder that has gone since it was listed is no problem.
+                    let is_there = path.symlink_metadata().is_ok() && reference_of.is_none();
+                    let blocked = ListedFile::blocked(OsString::new(), Obstacle::NoFolder);
+                    (Vec::from_iter(is_there.then_some(blocked)), Vec::new())
                 }
                 Err(_) => {
                     (vec![ListedFile::blocked(OsString::new(), Obstacle::Inaccessible)], Vec::new())

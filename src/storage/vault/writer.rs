@@ -6,6 +6,7 @@
 //! microseconds without closing it.
 
 use std::{
+    borrow::Cow,
     fs::{self, File, TryLockError},
     io,
     path::Path,
@@ -15,8 +16,8 @@ use std::{
 
 use super::{
     Vault,
-    change::{Change, ChangeSet, Version},
-    history::History,
+    change::{Change, ChangeSet, Loader, Version},
+    history::{History, HistoryEntry},
     is_markdown,
 };
 use crate::{
@@ -31,6 +32,7 @@ use crate::{
 
 /// How many new files of a large change set are written together, by eight threads.
 const AHEAD: usize = 256;
+const AHEAD_BYTES: usize = 4 << 20;
 
 /// The right to change the vault, held until it is dropped or the process ends.
 pub struct Writer<'a> {
@@ -66,10 +68,11 @@ impl<'a> Writer<'a> {
     }
 
     /// Checks a change set, records it and makes it. Returns the id of its record, or `None` if it
-    /// changes nothing.
+    /// changes nothing. With a `loader`, only a few of its files are in memory at a time.
     pub fn commit(
         &self,
         set: &ChangeSet,
+        loader: Option<Loader>,
         now: Moment,
         progress: &dyn Fn(usize),
     ) -> Result<Option<String>> {
@@ -81,36 +84,56 @@ impl<'a> Writer<'a> {
                 .with_hint("run the command yourself, in that checkout"));
         }
         for change in &set.changes {
-            self.check(change)?;
+            self.check(&*change.loaded(loader)?)?;
         }
-        let id = self.history.begin(set, now)?;
-        for (position, change) in set.changes.iter().enumerate() {
-            progress(position + 1);
+        let id = self.history.begin(set, loader, now)?;
+        let mut done = 0;
+        while done < set.changes.len() {
             // The first change is made alone, so that the set can still be abandoned if it fails.
-            if position % AHEAD == 1 {
-                self.create_ahead(&set.changes[position..]);
+            let count = if done == 0 { 1 } else { AHEAD };
+            let next = load_some(&set.changes[done..], count, loader);
+            let next = next.map_err(|error| self.stop(error, done == 0))?;
+            self.create_ahead(&next);
+            for change in &next {
+                progress(done + 1);
+                let applied = self.apply(change);
+                // In a vault that has gone, every file looks as if it had been changed or removed.
+                self.vault.require_root()?;
+                if let Err(error) = applied {
+                    let is_untouched = done == 0
+                        && (error.kind() == ErrorKind::Changed || self.check(change).is_ok());
+                    return Err(self.stop(error, is_untouched));
+                }
+                done += 1;
             }
-            let applied = self.apply(change);
-            // In a vault that has gone, every file looks as if it had been changed or removed.
-            self.vault.require_root()?;
-            let Err(error) = applied else { continue };
-            if position == 0 && (error.kind() == ErrorKind::Changed || self.check(change).is_ok()) {
-                self.history.abandon();
-                return Err(error);
-            }
-            return Err(error.with_hint(
-                "part of the change was made; once the cause is gone, `mam recover` makes the rest",
-            ));
         }
         self.history.finish(&id, &[])?;
         Ok(Some(id))
     }
 
+    /// Deals with a change set in which one change has failed, and returns the error to report.
+    fn stop(&self, error: Error, is_untouched: bool) -> Error {
+        if is_untouched {
+            self.history.abandon();
+            return error;
+        }
+        // Someone else's save concerns only that file, and waiting would not mend it.
+        if error.kind() == ErrorKind::Changed && self.finish_interrupted().is_ok() {
+            return error.with_hint(
+                "the rest of the change was made, and `mam undo` takes that back; look at this \
+                 note, then repeat the command for it",
+            );
+        }
+        error.with_hint(
+            "part of the change was made; once the cause is gone, `mam recover` makes the rest",
+        )
+    }
+
     /// Creates the next new files at once, as the disk can flush many in the time that it takes for
     /// one. They depend on nothing, and a failure is met again when that change's turn comes.
-    fn create_ahead(&self, changes: &[Change]) {
-        let is_independent = |change: &&Change| change.before.is_none() && !change.follows;
-        let count = changes.iter().take(AHEAD).take_while(is_independent).count();
+    fn create_ahead(&self, changes: &[Cow<Change>]) {
+        let is_independent = |change: &&Cow<Change>| change.before.is_none() && !change.follows;
+        let count = changes.iter().take_while(is_independent).count();
         thread::scope(|scope| {
             for share in changes[..count].chunks_exact(AHEAD / 8) {
                 let create = move || {
@@ -128,7 +151,9 @@ impl<'a> Writer<'a> {
     /// Makes the rest of a change set that a writer was stopped in. Returns a line for each change
     /// that had to be left undone.
     fn finish_interrupted(&self) -> Result<Vec<String>> {
-        let Some((id, set)) = self.history.pending()? else { return Ok(Vec::new()) };
+        let Some(HistoryEntry { id, time, mut set }) = self.history.pending()? else {
+            return Ok(Vec::new());
+        };
         if set.changes_a_checkout() && !self.vault.may_change_checkouts {
             return Err(Error::new(
                 ErrorKind::Busy,
@@ -143,22 +168,61 @@ impl<'a> Writer<'a> {
                     .to_owned(),
             );
         }
+        // Changes are made in order, so all before the last one that shows were made too, even if
+        // their files have been edited since.
+        let shows = |change: &Change| change.before.is_some() && self.is_made(change);
+        let made_count = set.changes.iter().rposition(shows).map_or(0, |last| last + 1);
         let mut previous_failed = false;
-        for change in &set.changes {
+        let mut really_made = Vec::new();
+        for (position, change) in std::mem::take(&mut set.changes).into_iter().enumerate() {
             let failure = match change.versions().next() {
                 Some(version) if change.follows && previous_failed => {
                     Some(format!("{} was left as it is", version.path))
                 }
-                _ => self.apply_again(change)?,
+                _ => self.apply_again(&change)?,
             };
             previous_failed = failure.is_some();
             if let Some(why) = failure {
                 left_undone
                     .push(format!("an interrupted `{}` was not finished: {why}", set.action));
+                really_made.extend(self.part_that_was_made(change, position < made_count));
+            } else {
+                really_made.push(change);
             }
+        }
+        if !left_undone.is_empty() && !set.action.is_empty() {
+            set.changes = really_made;
+            self.history.correct_pending(&id, &time, &set)?;
         }
         self.history.finish(&id, &left_undone)?;
         Ok(left_undone)
+    }
+
+    /// Whether the disk is as a change was meant to leave it.
+    fn is_made(&self, change: &Change) -> bool {
+        match (&change.before, &change.after) {
+            (_, Some(new)) => self.vault.holds(&new.path, &new.bytes),
+            (Some(old), None) => !self.exists(&old.path),
+            (None, None) => false,
+        }
+    }
+
+    /// Returns what the history is to keep of a change that could not be finished. `was_reached`
+    /// says that the writer had got past it.
+    fn part_that_was_made(&self, change: Change, was_reached: bool) -> Option<Change> {
+        if let (Some(old), Some(new)) = (&change.before, &change.after)
+            && old.path != new.path
+        {
+            if self.vault.holds(&old.path, &new.bytes) {
+                return Some(Change::replace(
+                    old.path.clone(),
+                    old.bytes.clone(),
+                    new.bytes.clone(),
+                ));
+            }
+            return self.exists(&new.path).then_some(change);
+        }
+        (was_reached || self.is_made(&change)).then_some(change)
     }
 
     /// Makes one change of an interrupted set, and returns the reason if it has to be given up.
@@ -312,6 +376,25 @@ impl<'a> Writer<'a> {
         }
         Error::io("write", &file, cause)
     }
+}
+
+/// Returns the first of the changes with their bytes: `count` of them, or fewer if they are large.
+fn load_some<'a>(
+    changes: &'a [Change],
+    count: usize,
+    loader: Option<Loader>,
+) -> Result<Vec<Cow<'a, Change>>> {
+    let mut loaded = Vec::new();
+    let mut bytes = 0;
+    for change in changes.iter().take(count) {
+        let change = change.loaded(loader)?;
+        bytes += change.versions().map(|version| version.bytes.len()).sum::<usize>();
+        loaded.push(change);
+        if bytes > AHEAD_BYTES {
+            break;
+        }
+    }
+    Ok(loaded)
 }
 
 /// Makes the error for a file that is no longer as it was read.

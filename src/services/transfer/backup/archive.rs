@@ -6,10 +6,12 @@ use std::{
     io::{Read, Seek, SeekFrom},
 };
 
+use rustc_hash::FxHashMap;
 use serde::{Deserialize, Serialize};
 use sha2::{Digest, Sha256};
 use zip::ZipArchive;
 
+use super::stand_in::stand_in;
 use crate::{
     base::{
         clock::Moment,
@@ -18,7 +20,7 @@ use crate::{
         text::{first_chars, one_line},
     },
     services::transfer::{
-        files::{Files, check_total, size_limit},
+        files::{Bytes, Files, check_total, size_limit},
         paths::{canonical, is_plain_name},
     },
     storage::vault::RECEIPTS,
@@ -57,7 +59,10 @@ pub struct ManifestEntry {
 #[derive(Default)]
 pub struct BackupContents {
     pub created: String,
+    /// A [`stand_in`] for each file.
     pub files: Files,
+    /// The name and the size in the zip of the file that each stand-in is for.
+    pub entries: FxHashMap<Bytes, (String, u64)>,
     /// The receipts that `mam pending` left, by their paths in the vault.
     pub receipts: Files,
     /// When each of `files` last changed.
@@ -70,8 +75,9 @@ pub fn checksum(bytes: &[u8]) -> String {
     Sha256::digest(bytes).iter().map(|byte| format!("{byte:02x}")).collect()
 }
 
-/// Reads a whole backup into memory, and refuses it unless every file matches the manifest.
-pub fn unpack(mut input: impl Read + Seek) -> Result<BackupContents> {
+/// Reads a backup one file at a time, and refuses it unless every file matches the manifest. It also
+/// returns the zip, from which the files are read again as they are restored.
+pub fn verify<R: Read + Seek>(mut input: R) -> Result<(BackupContents, ZipArchive<R>)> {
     let packed = input.seek(SeekFrom::End(0)).map_err(damaged)?;
     let mut zip = ZipArchive::new(input).map_err(|cause| {
         refused(
@@ -101,7 +107,9 @@ pub fn unpack(mut input: impl Read + Seek) -> Result<BackupContents> {
                 if let Some(time) = Moment::parse(&entry.modified) {
                     contents.modified.insert(path.clone(), time);
                 }
-                if contents.files.insert(path, bytes.into()).is_some() {
+                let stand_in = stand_in(&path, &bytes.into());
+                contents.entries.insert(stand_in.clone(), (name.clone(), size));
+                if contents.files.insert(path, stand_in).is_some() {
                     return Err(damaged(format!("{name} is there twice")));
                 }
             }
@@ -114,7 +122,7 @@ pub fn unpack(mut input: impl Read + Seek) -> Result<BackupContents> {
     }
     match unlisted.into_keys().next() {
         Some(name) => Err(damaged(format!("{name} is not in the manifest"))),
-        None => Ok(contents),
+        None => Ok((contents, zip)),
     }
 }
 
@@ -220,7 +228,11 @@ fn read_manifest(
 
 /// Reads one file of the zip. It stops one byte past the stated size, whatever the data would
 /// expand to.
-fn read_entry(zip: &mut ZipArchive<impl Read + Seek>, name: &str, size: u64) -> Result<Vec<u8>> {
+pub fn read_entry(
+    zip: &mut ZipArchive<impl Read + Seek>,
+    name: &str,
+    size: u64,
+) -> Result<Vec<u8>> {
     let mut bytes = Vec::new();
     let entry = zip.by_name(name).map_err(|cause| damaged(format!("{name}: {cause}")))?;
     entry

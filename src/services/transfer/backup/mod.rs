@@ -5,6 +5,7 @@
 mod archive;
 mod restore;
 mod settings;
+mod stand_in;
 
 use std::{
     io::{self, Seek, Write},

@@ -1,8 +1,9 @@
 //! Puts a backup's files back, in one change set. What the vault has gained since then stays.
 
 use std::{
+    cell::RefCell,
     collections::BTreeMap,
-    fs::File,
+    fs::{self, File},
     io::{Read, Seek},
     path::PathBuf,
     time::{Duration, SystemTime},
@@ -11,8 +12,9 @@ use std::{
 use serde::Serialize;
 
 use super::{
-    archive::{BackupContents, unpack},
+    archive::{BackupContents, checksum, read_entry, verify},
     settings,
+    stand_in::stand_in,
 };
 use crate::{
     base::{
@@ -20,8 +22,15 @@ use crate::{
         fs::{lock_file, read_if_present, resolve},
     },
     domain::note::NotePath,
-    services::transfer::{files::Listing, pairs::pair, require_whole_vault, twins},
-    storage::{store::Store, vault::Change},
+    services::transfer::{
+        files::{Bytes, Listing},
+        pairs::pair,
+        require_whole_vault, twins,
+    },
+    storage::{
+        store::Store,
+        vault::{Change, Version, changed},
+    },
 };
 
 /// How to restore.
@@ -60,12 +69,19 @@ pub fn restore(store: &Store, input: impl Read + Seek, request: Restore) -> Resu
     if !request.dry_run {
         store.require_consent()?;
     }
-    let contents = unpack(input)?;
+    let (contents, zip) = verify(input)?;
+    let zip = RefCell::new(zip);
+    let load = |version: &Version| {
+        if let Some((name, size)) = contents.entries.get(version.bytes.as_slice()) {
+            return read_entry(&mut zip.borrow_mut(), name, *size);
+        }
+        bytes_in_vault(store, version)
+    };
     let settings = NewSettings::of(store, &contents, request)?;
     let mut report = if request.dry_run {
         store.read(|_| Ok(plan_restore(store, &contents)?.0))?
     } else {
-        let report = store.write("restore", |plan| {
+        let report = store.write_loading("restore", Some(&load), |plan| {
             let (report, mut changes) = plan_restore(store, &contents)?;
             if let Some(settings) = &settings {
                 changes.push(settings.change()?);
@@ -83,6 +99,20 @@ pub fn restore(store: &Store, input: impl Read + Seek, request: Restore) -> Resu
     Ok(report)
 }
 
+/// Returns the bytes of a version that is not from the backup: the vault's file for a stand-in, and
+/// otherwise its own.
+fn bytes_in_vault(store: &Store, version: &Version) -> Result<Vec<u8>> {
+    if version.path.folder().is_none() {
+        return Ok(version.bytes.clone());
+    }
+    let file = store.vault.absolute(&version.path);
+    let bytes: Bytes = fs::read(&file).or_cannot("read", &file)?.into();
+    if !version.bytes.trim_ascii_end().ends_with(checksum(&bytes).as_bytes()) {
+        return Err(changed(&version.path));
+    }
+    Ok(bytes.to_vec())
+}
+
 /// Compares the backup with the vault, and returns the report and the changes to make.
 fn plan_restore(store: &Store, contents: &BackupContents) -> Result<(Restored, Vec<Change>)> {
     let listing = Listing::of(&store.vault)?;
@@ -93,7 +123,7 @@ fn plan_restore(store: &Store, contents: &BackupContents) -> Result<(Restored, V
         ))
         .with_hint("move it away, and restore again"));
     }
-    let before = listing.read_all()?;
+    let before = listing.read_all_as(|path, bytes| stand_in(path, &bytes))?;
     let mut after = before.clone();
     let mut moves = BTreeMap::new();
     let mut report = Restored { backup_created: contents.created.clone(), ..Restored::default() };

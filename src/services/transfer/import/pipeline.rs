@@ -16,13 +16,14 @@ use super::{
 };
 use crate::{
     base::{
-        clock::Moment,
+        clock::TypedTime,
         error::{IoContext, Result},
+        secrets,
         text::{name_key, short_hash},
         yaml::NewValue,
     },
     domain::{
-        note::{NoteType, Problem, Provenance, Status, text_value},
+        note::{NoteType, Problem, Provenance, Status, text_value, visible},
         scope::{Audience, Scope},
         trigger::Guard,
     },
@@ -59,7 +60,12 @@ impl CheckedRecord {
             record.triggers.guard = Guard::Off;
             warn("its `guard` was left out, as only you can make a note stop an agent");
         }
-        record.text = validate::body_with(&record.text, &mut warn)?;
+        // An exported note may be nothing but its title, and perhaps a comment.
+        record.text = if record.own.is_some() && visible(&record.text).is_empty() {
+            secrets::redact(&record.text).into_owned()
+        } else {
+            validate::body_with(&record.text, &mut warn)?
+        };
         let origin = origin(format, record.key.as_deref(), &record.text);
         let identity = RecordIdentity::new(origin, &audience, &record.text);
         let order = record.rule.as_ref().map_or(0, |rule| rule.position);
@@ -189,7 +195,7 @@ fn check_all(
     batch: &mut RecordBatch,
 ) -> Result<Vec<CheckedRecord>> {
     let since =
-        request.since.as_deref().map(|text| recall::since(text, store.clock.now())).transpose()?;
+        request.since.as_deref().map(|text| recall::since(text, store.clock)).transpose()?;
     let mut spellings: FxHashMap<(PathBuf, Option<String>), String> = FxHashMap::default();
     let mut checked = Vec::new();
     for (position, (place, mut record)) in
@@ -223,7 +229,7 @@ fn check_all(
 /// source.
 fn reason_to_skip(
     request: &Import,
-    since: Option<Moment>,
+    since: Option<TypedTime>,
     record: &SourceRecord,
     stated: &Audience,
 ) -> Option<&'static str> {
@@ -235,7 +241,7 @@ fn reason_to_skip(
     }
     if let Some(since) = since
         && let Some(changed) = record.updated.or(record.created)
-        && changed < since
+        && changed < since.beside(changed)
     {
         return Some("older than --since");
     }

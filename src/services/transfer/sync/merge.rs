@@ -7,6 +7,7 @@ use serde::Serialize;
 use super::{
     lines::pick,
     note::{self, MergedFile, NoteVersion},
+    renames::join_renamed,
     spare,
 };
 use crate::{
@@ -14,7 +15,10 @@ use crate::{
         clock::Moment,
         text::{name_key, short_hash},
     },
-    domain::note::{Status, link_target},
+    domain::{
+        note::{Status, link_target, parse},
+        scope::Audience,
+    },
     services::transfer::{
         files::Files,
         pairs::{VaultFile, pair},
@@ -46,7 +50,7 @@ pub struct MergedVault {
 }
 
 /// One note: in the base, here and on the remote.
-type Sides = [Option<VaultFile>; 3];
+pub type Sides = [Option<VaultFile>; 3];
 
 /// Merges our files and the remote's, given the `base` that both last agreed on.
 pub fn merge(base: &Files, ours: &Files, theirs: &Files, now: Moment) -> MergedVault {
@@ -54,7 +58,7 @@ pub fn merge(base: &Files, ours: &Files, theirs: &Files, now: Moment) -> MergedV
         return MergedVault { files: ours.clone(), ..MergedVault::default() };
     }
     let mut notes = Vec::new();
-    for sides in pair([base, ours, theirs]) {
+    for sides in join_renamed(pair([base, ours, theirs])) {
         let outcome = merge_file(&sides);
         notes.push((sides, outcome));
     }
@@ -97,16 +101,31 @@ fn stays_at_remote_path([.., theirs]: &Sides, outcome: Option<&MergedFile>) -> b
     matches!((theirs, outcome), (Some(theirs), Some(outcome)) if theirs.path == outcome.kept.path)
 }
 
-/// Merges the sides of one file, or returns `None` if it is deleted. An edit beats a deletion.
+/// Merges the sides of one file, or returns `None` if it is deleted.
 fn merge_file([base, ours, theirs]: &Sides) -> Option<MergedFile> {
     if let Some(file) = pick(base, ours, theirs) {
         return file.clone().map(MergedFile::without_clash);
     }
     let (Some(ours), Some(theirs)) = (ours, theirs) else {
-        return ours.as_ref().or(theirs.as_ref()).cloned().map(MergedFile::without_clash);
+        let left = ours.as_ref().or(theirs.as_ref())?;
+        let is_kept = base.as_ref().is_none_or(|base| beats_deletion(base, left));
+        return is_kept.then(|| MergedFile::without_clash(left.clone()));
     };
     let base = base.as_ref();
     merge_as_notes(base, ours, theirs).or_else(|| Some(merge_as_bytes(base, ours, theirs)))
+}
+
+/// Whether one side's change to a file counts for more than the other's deleting it. New words, new
+/// readers and a confirm do. A pin, a retirement or a move does not, or it would undo a purge.
+fn beats_deletion(base: &VaultFile, changed: &VaultFile) -> bool {
+    if base.bytes == changed.bytes {
+        return false;
+    }
+    let versions = changed.id().and_then(|_| NoteVersion::of(base).zip(NoteVersion::of(changed)));
+    let Some((base, changed)) = versions else { return true };
+    changed.has_new_words(&base)
+        || changed.has_new_audience(Some(&base))
+        || (changed.note.status == Status::Active && base.note.status != Status::Active)
 }
 
 /// Merges key by key and line by line. Returns `None` for an attachment, and for a note that cannot
@@ -129,10 +148,18 @@ fn merge_as_bytes(base: Option<&VaultFile>, ours: &VaultFile, theirs: &VaultFile
         return MergedFile { kept: theirs.clone(), spare: Some(ours.clone()) };
     };
     let path = base.and_then(|base| pick(&base.path, &ours.path, &theirs.path));
-    MergedFile::without_clash(VaultFile {
-        path: path.unwrap_or(&theirs.path).clone(),
-        bytes: bytes.clone(),
-    })
+    let merged = VaultFile { path: path.unwrap_or(&theirs.path).clone(), bytes: bytes.clone() };
+    // A folder can give a note its project, so one side's move may not carry the other's text along.
+    let writer = if *bytes == theirs.bytes { theirs } else { ours };
+    if ours.bytes != theirs.bytes && audience_of(&merged) != audience_of(writer) {
+        return MergedFile { kept: theirs.clone(), spare: Some(ours.clone()) };
+    }
+    MergedFile::without_clash(merged)
+}
+
+fn audience_of(file: &VaultFile) -> Option<Audience> {
+    file.id()?;
+    Some(parse(&file.note_path(), &file.bytes, Moment::default()).ok()?.note.audience())
 }
 
 /// The confirms of one side that the other side's edit, rejection or retirement has overruled.

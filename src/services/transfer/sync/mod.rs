@@ -9,6 +9,7 @@ mod lines;
 mod merge;
 mod note;
 mod remote;
+mod renames;
 mod spare;
 mod state;
 mod timer;

@@ -25,6 +25,12 @@ const DECISION: [&str; 8] = [
 /// The keys that say when a note comes and what it stops. One side's guard must not spread to the
 /// other side's paths, so they are taken together.
 const TRIGGERS: [&str; 5] = ["paths", "commands", "errors", "guard", "guard_confirmed"];
+/// The keys that say who may see a note. Parts of two answers would make a third, so they are taken
+/// together.
+const AUDIENCE: [&str; 7] = ["scope", "project", "workspace", "user", "tenant", "repo", "agent"];
+/// The keys, beside those of a decision, that hold none of their writer's words.
+const WORDLESS: [&str; 7] =
+    ["id", "created", "updated", "pinned", "importance", "review_after", TITLE_HASH];
 /// The title, and the hash that marks it as derived from the first line. They are taken together.
 const TITLE: [&str; 2] = ["title", TITLE_HASH];
 /// The keys of which the later time is kept.
@@ -130,6 +136,24 @@ impl<'a> NoteVersion<'a> {
             && self.note.audience() == other.note.audience()
     }
 
+    /// Whether someone has written anything of their own into this since it was `base`.
+    pub fn has_new_words(&self, base: &Self) -> bool {
+        let is_new = |(key, lines): &(String, String)| {
+            let key = key.as_str();
+            let holds_words =
+                !WORDLESS.contains(&key) && !DECISION.contains(&key) && !AUDIENCE.contains(&key);
+            holds_words && base.lines(key) != Some(lines)
+        };
+        self.body().trim() != base.body().trim()
+            || self.note.title != base.note.title
+            || self.keys.iter().any(is_new)
+    }
+
+    /// Whether this has been given to other readers since it was `base`.
+    pub fn has_new_audience(&self, base: Option<&Self>) -> bool {
+        base.is_none_or(|base| base.note.audience() != self.note.audience())
+    }
+
     /// Ranks the status for when both sides have decided, and the higher rank stands. Saying no is
     /// safer than saying yes.
     fn precedence(&self) -> Option<usize> {
@@ -158,6 +182,11 @@ pub fn merge(
     let ours_stands =
         has_decided(ours) && (!has_decided(theirs) || ours.precedence() > theirs.precedence());
     let (first, second) = if ours_stands { (ours, theirs) } else { (theirs, ours) };
+    if !audiences_can_merge(base, first, second) {
+        let is_second_ahead = !has_decided(first) && !first.has_new_audience(base);
+        let (kept, spare) = if is_second_ahead { (second, first) } else { (first, second) };
+        return Some(MergedFile { kept: kept.file.clone(), spare: Some(spare.file.clone()) });
+    }
     // One side confirmed the note while the other changed what it says.
     let is_unreviewed = first.note.status == Status::Active
         && second.note.status == Status::Candidate
@@ -183,10 +212,42 @@ pub fn merge(
     })
 }
 
+/// Whether one note can hold both sides' edits without showing anyone's words to readers whom their
+/// writer did not choose.
+fn audiences_can_merge(
+    base: Option<&NoteVersion>,
+    first: &NoteVersion,
+    second: &NoteVersion,
+) -> bool {
+    if first.note.audience() == second.note.audience() {
+        return true;
+    }
+    let Some(base) = base else { return false };
+    [first, second]
+        .iter()
+        .any(|side| !side.has_new_audience(Some(base)) && !side.has_new_words(base))
+}
+
+/// Returns the side whose audience the merged note gets.
+fn side_with_audience<'a>(
+    base: Option<&NoteVersion>,
+    first: &'a NoteVersion<'a>,
+    second: &'a NoteVersion<'a>,
+) -> &'a NoteVersion<'a> {
+    let lines = |side: &NoteVersion| AUDIENCE.map(|key| side.lines(key).map(str::to_owned));
+    let is_first_untouched = base.is_some_and(|base| lines(base) == lines(first));
+    if !first.has_new_audience(base) && (second.has_new_audience(base) || is_first_untouched) {
+        second
+    } else {
+        first
+    }
+}
+
 /// Makes one file with both sides' edits, and says whether any clashed. Where they do, `first`
 /// stands. With a `decider`, the status and the path are wholly that side's.
 ///
-/// Returns `None` if the result would not read back with the status of either side.
+/// Returns `None` if the result would not read back with the status of either side, or with the
+/// audience that was meant.
 pub fn combine(
     base: Option<&NoteVersion>,
     first: &NoteVersion,
@@ -207,8 +268,11 @@ pub fn combine(
         (None, None) => &first.file.path,
     };
     let file = VaultFile { path: path.clone(), bytes: rewritten(&first.source, &text)?.into() };
-    let status = NoteVersion::of(&file)?.note.status;
-    if status != first.note.status && status != second.note.status {
+    let merged = NoteVersion::of(&file)?.note;
+    if (merged.status != first.note.status && merged.status != second.note.status)
+        || merged.audience() != side_with_audience(base, first, second).note.audience()
+        || !audiences_can_merge(base, first, second)
+    {
         return None;
     }
     Some((file, body_clashes || keys_clash))
@@ -237,6 +301,8 @@ fn merge_header(
             && DECISION.contains(&key)
         {
             yaml += decider.lines(key).unwrap_or_default();
+        } else if AUDIENCE.contains(&key) {
+            yaml += side_with_audience(base, first, second).lines(key).unwrap_or_default();
         } else if TITLE.contains(&key) {
             yaml += titled.unwrap_or(first).lines(key).unwrap_or_default();
         } else if triggers_clash && TRIGGERS.contains(&key) {

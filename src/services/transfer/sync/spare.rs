@@ -9,7 +9,7 @@ use crate::{
     },
     services::{
         transfer::{pairs::VaultFile, paths::with_suffix},
-        write::new_id,
+        write::{CLASH_SOURCE, new_id},
     },
 };
 
@@ -42,17 +42,18 @@ fn as_note(kept: &VaultFile, spare: &VaultFile, ending: &str, now: Moment) -> Op
     }
     let day = if note.updated == Moment::default() { now } else { note.updated };
     let id = new_id(note.note_type, day, ending);
-    let link = link_to(
-        &kept.note_path(),
-        &standing.id,
-        kept.note_path().stem().ends_with(id_ending(&standing.id)),
-    );
+    let is_same_audience = standing.audience().is_same(&audience);
+    // A file's name holds its title, which is not for another scope.
+    let link = if is_same_audience {
+        let path = kept.note_path();
+        link_to(&path, &standing.id, path.stem().ends_with(id_ending(&standing.id)))
+    } else {
+        standing.id.to_string()
+    };
     // A summary is never reviewed, and nobody needs to review what both sides have retired.
     let is_for_review = note.note_type != NoteType::Session
         && matches!(note.status, Status::Active | Status::Candidate);
-    let replaces = is_for_review
-        && standing.status == Status::Active
-        && standing.audience().is_same(&audience);
+    let replaces = is_for_review && standing.status == Status::Active && is_same_audience;
 
     // The file's name and folder may be what gave it its title, its type and its project.
     let mut keys = vec![("id", text_value(&id))];
@@ -66,7 +67,7 @@ fn as_note(kept: &VaultFile, spare: &VaultFile, ending: &str, now: Moment) -> Op
             ("approve", literal(false)),
             ("reject", literal(false)),
             ("confidence", text_value("inferred")),
-            ("source", text_value("sync-conflict")),
+            ("source", text_value(CLASH_SOURCE)),
             ("confirmed", None),
         ]);
     }

@@ -1,63 +1,76 @@
 //! Takes the links to purged notes out of the notes that stay.
 
-use super::target::is_among;
+use super::target::{PurgeTarget, is_among};
 use crate::{
-    base::yaml::Assignment,
-    domain::{
-        note::{StoredNote, link_key, list_value, text_value},
-        scope::Reach,
-    },
-    semantic::vectors,
+    base::{text::one_line, yaml::Assignment},
+    domain::note::{StoredNote, list_value, text_value},
     services::compare::points_to,
     storage::{
-        index::{Record, Selection},
+        index::Record,
         store::{Plan, QueryResult},
     },
 };
 
-/// Takes the links that `mam` wrote to these files out of other headers, since a file's name holds
-/// its title. Returns a line for each note that still speaks of one.
-pub(super) fn unlink(plan: &mut Plan, files: &[Record]) -> QueryResult<Vec<String>> {
+/// A shorter text may be in another note by chance.
+const LEAST_QUOTED_BYTES: usize = 12;
+
+/// Takes the links that `mam` wrote to these notes out of the headers of the `others`, since a file's
+/// name holds its title. Returns a line for each note that still speaks of one.
+pub(super) fn unlink(
+    plan: &mut Plan,
+    targets: &[PurgeTarget],
+    files: &[Record],
+    others: &[Record],
+) -> QueryResult<Vec<String>> {
     let view = plan.view;
-    let all_notes = Selection { statuses: Vec::new(), ..vectors::everything(view)? };
     let mut remaining = Vec::new();
-    for file in files {
-        let path = file.note.note_path();
-        let mut mentioning = view.snapshot.mentioning(&all_notes, path.stem())?;
-        mentioning.extend(view.snapshot.mentioning(&all_notes, &file.note.id)?);
-        for other in &mentioning {
-            if is_among(files, other) || !other.note.status.is_writable() {
-                continue;
-            }
-            let is_unlinked = plan.set_keys(other, &unlinked_keys(&other.note, files)).is_ok();
-            if !is_unlinked && view.sees(other) {
-                remaining.push(format!("the header of {} links to it", other.note.path));
-            }
+    for other in others.iter().filter(|other| !is_among(files, other)) {
+        let note = &other.note;
+        let keys = unlinked_keys(note, targets);
+        let is_unlinked =
+            keys.is_empty() || (note.status.is_writable() && plan.set_keys(other, &keys).is_ok());
+        if !view.sees(other) {
+            continue;
         }
-
-        let visible = view.selection(Reach::Widest)?;
-        for other in view.snapshot.linking_to(&visible, &link_key(path.as_str()))? {
-            if other.note.links.iter().any(|link| leads_to(files, link)) {
-                remaining.push(format!("the text of {} links to it", other.note.path));
-            }
+        if !is_unlinked {
+            remaining.push(format!("the header of {} links to it", note.path));
         }
-
-        for link in file.note.supersedes.iter().chain(&file.note.superseded_by) {
-            for version in view.snapshot.linked(link)? {
-                if view.sees(&version) && !is_among(files, &version) {
-                    remaining.push(format!(
-                        "{} is another version of it, and stays as it is ({})",
-                        version.note.id, version.note.status
-                    ));
-                }
-            }
+        if note.links.iter().any(|link| leads_to(targets, link)) {
+            remaining.push(format!("the text of {} links to it", note.path));
+        }
+        if is_other_version(note, targets) {
+            remaining.push(format!(
+                "{} is another version of it, and stays as it is ({})",
+                note.id, note.status
+            ));
+        } else if note.derived_from.iter().any(|link| leads_to(targets, link)) {
+            remaining.push(format!("{} was made from it, and stays as it is", note.id));
+        } else if repeats_any(&one_line(&view.snapshot.body(other)?), targets) {
+            remaining.push(format!("{} has its text too", note.path));
         }
     }
     Ok(remaining)
 }
 
-/// Returns the keys that take the links to `files` out of a note's header.
-fn unlinked_keys(note: &StoredNote, files: &[Record]) -> Vec<Assignment> {
+/// Whether `note` has replaced one of the `targets`, or was replaced by one.
+fn is_other_version(note: &StoredNote, targets: &[PurgeTarget]) -> bool {
+    let mut own_links = note.supersedes.iter().chain(&note.superseded_by);
+    own_links.any(|link| leads_to(targets, link))
+        || targets.iter().any(|target| {
+            points_to(&target.note.supersedes, note) || points_to(&target.note.superseded_by, note)
+        })
+}
+
+/// Whether `text` holds all that one of the `targets` has ever said.
+fn repeats_any(text: &str, targets: &[PurgeTarget]) -> bool {
+    let mut texts = targets.iter().flat_map(|target| &target.texts);
+    texts.any(|own| {
+        !own.is_empty() && (own == text || (own.len() >= LEAST_QUOTED_BYTES && text.contains(own)))
+    })
+}
+
+/// Returns the keys that take the links to the `targets` out of a note's header.
+fn unlinked_keys(note: &StoredNote, targets: &[PurgeTarget]) -> Vec<Assignment> {
     let lists = [
         ("supersedes", &note.supersedes),
         ("superseded_by", &note.superseded_by),
@@ -67,19 +80,19 @@ fn unlinked_keys(note: &StoredNote, files: &[Record]) -> Vec<Assignment> {
     ];
     let mut keys = Vec::new();
     for (key, links) in lists {
-        let kept: Vec<&String> = links.iter().filter(|link| !leads_to(files, link)).collect();
+        let kept: Vec<&String> = links.iter().filter(|link| !leads_to(targets, link)).collect();
         if kept.len() < links.len() {
             keys.push((key, list_value(kept)));
         }
     }
-    if !note.retires.is_empty() && note.retires.iter().all(|link| leads_to(files, link)) {
+    if !note.retires.is_empty() && note.retires.iter().all(|link| leads_to(targets, link)) {
         // With nothing to retire, the request would become a note.
         keys.push(("status", text_value("deprecated")));
     }
     keys
 }
 
-/// Whether a link names one of the `files`.
-fn leads_to(files: &[Record], link: &String) -> bool {
-    files.iter().any(|file| points_to(std::slice::from_ref(link), &file.note))
+/// Whether a link names one of the `targets`.
+fn leads_to(targets: &[PurgeTarget], link: &String) -> bool {
+    targets.iter().any(|target| target.is_named_by(link))
 }

@@ -3,18 +3,24 @@
 //! The note goes first, as an ordinary change. If the rest is cut short, its id is still in the
 //! history, and purging it again finishes the work.
 
+mod earlier_state;
 mod links;
 mod target;
 mod traces;
 
+use rustc_hash::FxHashSet;
 use serde::Serialize;
 
 use self::target::PurgeTarget;
 use crate::{
-    base::error::{Error, Result},
+    base::error::{Error, Result, printable},
+    domain::{
+        note::{Parsed, StoredNote},
+        scope::Reach,
+    },
     semantic::vectors,
     storage::{
-        index::Record,
+        index::{Record, Selection},
         store::{Plan, QueryResult, Store, View},
         vault::{Change, Version},
     },
@@ -43,11 +49,14 @@ pub fn purge(store: &Store, names: &[&str]) -> Result<Purged> {
     let store = &store.without_repositories();
     let (targets, mut out_of_reach) = store.write(ACTION, |plan| plan_removal(plan, names))?;
     out_of_reach.extend(in_repositories);
-    let versions = traces::erase_from_history(store, &targets)?;
+    // The vault's own history goes last, as a purge that is cut short finds the note there again.
+    let versions =
+        earlier_state::erase(store, &targets)? + traces::erase_from_history(store, &targets)?;
     traces::remove_leftovers(store, &targets)?;
     // FTS5 keeps the words of a deleted row, even after a VACUUM.
     store.rebuild_index()?;
     vectors::erase_unused(store)?;
+    out_of_reach.extend(earlier_state::vaults_with_copies(store, &targets));
     out_of_reach.extend(copies_elsewhere(store));
     let ids = targets.iter().map(|target| target.note.id.to_string()).collect();
     Ok(Purged { ids, versions, out_of_reach })
@@ -81,9 +90,13 @@ fn plan_removal(plan: &mut Plan, names: &[&str]) -> QueryResult<(Vec<PurgeTarget
     let store = plan.view.store;
     let mut targets = Vec::new();
     let mut files: Vec<Record> = Vec::new();
+    let past = target::versions_in_history(store);
     for name in names {
-        targets.push(PurgeTarget::find(plan.view, name, &mut files)?);
+        targets.push(PurgeTarget::find(plan.view, name, &past, &mut files)?);
     }
+    let all_notes = Selection { statuses: Vec::new(), ..vectors::everything(plan.view)? };
+    let notes = plan.view.snapshot.newest(&all_notes, usize::MAX)?;
+    add_drafts(plan.view, &mut targets, &mut files, &notes, &past)?;
     files.sort_by_key(|record| record.key);
     files.dedup_by_key(|record| record.key);
     for record in &files {
@@ -97,8 +110,42 @@ fn plan_removal(plan: &mut Plan, names: &[&str]) -> QueryResult<(Vec<PurgeTarget
             plan.add(Change::remove(receipt.path, receipt.bytes));
         }
     }
-    let remaining = links::unlink(plan, &files)?;
+    let remaining = links::unlink(plan, &targets, &files, &notes)?;
     Ok((targets, remaining))
+}
+
+/// Adds the rewordings of each target that were never confirmed, and theirs in turn, whether they are
+/// among the vault's `notes` or only in its `past`.
+fn add_drafts(
+    view: &View,
+    targets: &mut Vec<PurgeTarget>,
+    files: &mut Vec<Record>,
+    notes: &[Record],
+    past: &[Parsed],
+) -> QueryResult<()> {
+    let mut known: FxHashSet<&str> = notes.iter().map(|record| record.note.id.as_str()).collect();
+    let deleted: Vec<&Parsed> =
+        past.iter().filter(|it| known.insert(it.note.id.as_str())).collect();
+    let mut position = 0;
+    while position < targets.len() {
+        let is_new_draft = |note: &StoredNote| {
+            targets[position].has_as_draft(note)
+                && view.store.caller.sees(&note.audience(), Reach::Widest)
+                && view.store.caller.may_change(&note.audience())
+                && targets.iter().all(|target| target.note.id != note.id)
+        };
+        let mut drafts: Vec<StoredNote> = Vec::new();
+        for record in notes.iter().filter(|record| is_new_draft(&record.note)) {
+            files.push(record.clone());
+            drafts.push(record.note.clone());
+        }
+        drafts.extend(deleted.iter().map(|it| &it.note).filter(|it| is_new_draft(it)).cloned());
+        for draft in drafts {
+            targets.push(PurgeTarget::of(view, draft, past, files)?);
+        }
+        position += 1;
+    }
+    Ok(())
 }
 
 /// Names the places outside `mam` that may keep a copy of any note.
@@ -106,6 +153,18 @@ fn copies_elsewhere(store: &Store) -> Vec<String> {
     let mut places = Vec::new();
     if let Some(folder) = store.vault.root.ancestors().find(|folder| folder.join(".git").exists()) {
         places.push(format!("the Git history in {}, and its remotes", folder.display()));
+    }
+    if let Some(remote) = &store.settings.sync_remote {
+        places.push(format!(
+            "the history of the remote {}, and this machine's copy of that in {}",
+            printable(remote),
+            store.vault.state.join("sync").display()
+        ));
+        places.push(
+            "your other machines: the next sync deletes it there, and each keeps it in its own \
+             history until you purge it there too"
+                .to_owned(),
+        );
     }
     places.push(
         "Git, sync services, Obsidian's file recovery and backups keep their own copies".to_owned(),

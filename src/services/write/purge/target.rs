@@ -1,15 +1,19 @@
 //! Finds the notes to purge, and recognises their copies in the history and among the receipts.
 
+use super::earlier_state;
 use crate::{
     base::{error::ErrorKind, text::one_line},
     domain::{
-        note::{NoteType, Parsed, Status, StoredNote},
+        note::{NotePath, NoteType, Parsed, Status, StoredNote, id_ending, is_generated, link_key},
         scope::Reach,
     },
-    services::write::{Receipt, history::parse_version},
+    services::{
+        compare::points_to,
+        write::{CLASH_SOURCE, Receipt, history::parse_version},
+    },
     storage::{
         index::Record,
-        store::{QueryError, QueryResult, View},
+        store::{QueryError, QueryResult, Store, View},
         vault::{History, Version},
     },
 };
@@ -17,8 +21,10 @@ use crate::{
 /// A note that is being erased, with what it takes to recognise its other versions.
 pub(super) struct PurgeTarget {
     pub note: StoredNote,
-    /// For a session summary, each text that it has had, by which its receipts are known.
-    summary_texts: Vec<String>,
+    /// Every path that it is known to have had. Other notes' links may still hold an old one.
+    pub paths: Vec<NotePath>,
+    /// Every text that it is known to have had, on one line.
+    pub texts: Vec<String>,
     /// Whether a note that stays has the same id, so that only its path tells this one apart.
     shares_its_id: bool,
 }
@@ -26,7 +32,12 @@ pub(super) struct PurgeTarget {
 impl PurgeTarget {
     /// Finds the note that `name` names, in the vault or else in the history, and adds its file and
     /// its conflict copies to `files`.
-    pub fn find(view: &View, name: &str, files: &mut Vec<Record>) -> QueryResult<Self> {
+    pub fn find(
+        view: &View,
+        name: &str,
+        past: &[Parsed],
+        files: &mut Vec<Record>,
+    ) -> QueryResult<Self> {
         let note = match view.find(name) {
             Ok(record) => {
                 files.extend(conflict_copies(view, &record)?);
@@ -34,13 +45,58 @@ impl PurgeTarget {
                 record.note
             }
             Err(QueryError::Refused(not_found)) if not_found.kind() == ErrorKind::NotFound => {
-                find_in_history(view, name)?.ok_or(not_found)?
+                find_in_history(view, name, past)?.ok_or(not_found)?
             }
             Err(other) => return Err(other),
         };
+        Self::of(view, note, past, files)
+    }
+
+    /// Gathers what is known of a note from its `files` and from the `past` versions of all notes.
+    pub fn of(
+        view: &View,
+        note: StoredNote,
+        past: &[Parsed],
+        files: &[Record],
+    ) -> QueryResult<Self> {
         let with_same_id = view.snapshot.with_id(&note.id)?;
         let shares_its_id = with_same_id.iter().any(|other| !is_among(files, other));
-        Ok(Self { summary_texts: summary_texts(view, &note, files)?, shares_its_id, note })
+        let mut paths = vec![note.note_path()];
+        let mut texts = Vec::new();
+        for version in past.iter().filter(|version| !shares_its_id && version.note.id == note.id) {
+            paths.push(version.note.note_path());
+            texts.push(one_line(&version.sections.concat()));
+        }
+        for record in files.iter().filter(|record| record.note.id == note.id) {
+            texts.push(one_line(&view.snapshot.body(record)?));
+        }
+        paths.sort();
+        paths.dedup();
+        texts.sort();
+        texts.dedup();
+        Ok(Self { note, paths, texts, shares_its_id })
+    }
+
+    /// Whether a link names this note, by its id or by any name that it has had.
+    pub fn is_named_by(&self, link: &String) -> bool {
+        let links = std::slice::from_ref(link);
+        if self.shares_its_id {
+            return link_key(link) == link_key(&self.note.path);
+        }
+        let stem = link_key(link);
+        points_to(links, &self.note)
+            || self.paths.iter().any(|path| link_key(path.as_str()) == stem)
+            || (is_generated(&stem, &self.note.id) && stem.ends_with(id_ending(&self.note.id)))
+    }
+
+    /// Whether `other` is a rewording of this note that never became a note of its own: a candidate
+    /// that would replace it, or the version that lost a clash with it.
+    pub fn has_as_draft(&self, other: &StoredNote) -> bool {
+        let is_from_clash = other.source.as_deref() == Some(CLASH_SOURCE);
+        let names_it = |links: &[String]| links.iter().any(|link| self.is_named_by(link));
+        other.id != self.note.id
+            && matches!(other.status, Status::Candidate | Status::Rejected)
+            && (names_it(&other.supersedes) || (is_from_clash && names_it(&other.derived_from)))
     }
 
     /// Whether a file is a version of this note, or the receipt that it came from.
@@ -54,8 +110,8 @@ impl PurgeTarget {
     }
 
     fn came_from_receipt(&self, bytes: &[u8]) -> bool {
-        Receipt::summary_in(bytes)
-            .is_some_and(|summary| self.summary_texts.contains(&one_line(&summary)))
+        self.note.note_type == NoteType::Session
+            && Receipt::summary_in(bytes).is_some_and(|text| self.texts.contains(&one_line(&text)))
     }
 }
 
@@ -76,43 +132,29 @@ fn conflict_copies(view: &View, record: &Record) -> QueryResult<Vec<Record>> {
 }
 
 /// Finds a note that is only in the history, by its id, if the caller may see and change it.
-fn find_in_history(view: &View, id: &str) -> QueryResult<Option<StoredNote>> {
+fn find_in_history(view: &View, id: &str, past: &[Parsed]) -> QueryResult<Option<StoredNote>> {
     let caller = &view.store.caller;
-    let is_wanted = |note: &StoredNote| {
+    let is_wanted = |note: &&StoredNote| {
         (note.id.as_str() == id || note.short_id() == id)
             && caller.sees(&note.audience(), Reach::Widest)
             && caller.may_change(&note.audience())
     };
-    match versions_in_history(view).map(|parsed| parsed.note).find(is_wanted) {
-        Some(note) if view.snapshot.with_id(&note.id)?.is_empty() => Ok(Some(note)),
+    match past.iter().map(|parsed| &parsed.note).find(is_wanted) {
+        Some(note) if view.snapshot.with_id(&note.id)?.is_empty() => Ok(Some(note.clone())),
         _ => Ok(None),
     }
 }
 
-/// Returns every version of every note that the history holds, newest first.
-fn versions_in_history(view: &View) -> impl Iterator<Item = Parsed> {
+/// Returns every version of every note that the history holds, newest first, and then those from
+/// before the vault was moved.
+pub(super) fn versions_in_history(store: &Store) -> Vec<Parsed> {
+    let earlier =
+        earlier_state::folders(store).into_iter().map(|folder| History::in_state(&folder));
     let mut versions = Vec::new();
-    for entry in History::of(&view.store.vault).entries() {
-        for change in entry.set.changes {
-            versions.extend(change.after);
-            versions.extend(change.before);
+    for history in [History::of(&store.vault)].into_iter().chain(earlier) {
+        for change in history.entries().flat_map(|entry| entry.set.changes) {
+            versions.extend(change.after.iter().chain(&change.before).filter_map(parse_version));
         }
     }
-    versions.into_iter().filter_map(|version| parse_version(&version))
-}
-
-/// Returns each text that a session summary has had, on one line. Other notes have no receipts, so
-/// for them it returns nothing.
-fn summary_texts(view: &View, note: &StoredNote, files: &[Record]) -> QueryResult<Vec<String>> {
-    let mut texts = Vec::new();
-    if note.note_type != NoteType::Session {
-        return Ok(texts);
-    }
-    for version in versions_in_history(view).filter(|version| version.note.id == note.id) {
-        texts.push(one_line(&version.sections.concat()));
-    }
-    for record in files.iter().filter(|record| record.note.id == note.id) {
-        texts.push(one_line(&view.snapshot.body(record)?));
-    }
-    Ok(texts)
+    versions
 }

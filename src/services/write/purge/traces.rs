@@ -12,7 +12,7 @@ use crate::{
         fs::read_file,
         text::Source,
     },
-    domain::note::{StoredNote, is_generated},
+    domain::note::{NotePath, StoredNote, is_generated},
     storage::{
         store::Store,
         vault::{ChangeSet, Version},
@@ -37,7 +37,7 @@ pub(super) fn erase_from_history(store: &Store, targets: &[PurgeTarget]) -> Resu
 
 /// Takes the notes out of one change set, counting them in `removed`, and their names out of the
 /// other files in it. Returns whether that changed anything.
-fn erase_from_change_set(
+pub(super) fn erase_from_change_set(
     set: &mut ChangeSet,
     targets: &[PurgeTarget],
     removed: &mut usize,
@@ -53,8 +53,10 @@ fn erase_from_change_set(
     *removed += count - set.changes.len();
 
     let mut is_revised = set.changes.len() != count;
-    for PurgeTarget { note, .. } in targets {
-        let name = name_in_links(note);
+    let names =
+        targets.iter().flat_map(|target| target.paths.iter().map(move |path| (target, path)));
+    for (PurgeTarget { note, .. }, path) in names {
+        let name = name_in_links(path, note);
         for change in &mut set.changes {
             for version in change.before.iter_mut().chain(&mut change.after) {
                 if let Ok(text) = str::from_utf8(&version.bytes)
@@ -71,8 +73,7 @@ fn erase_from_change_set(
 
 /// Returns the text that gives a note's file name away in another file. A name that a person chose
 /// may be an ordinary word, and counts only in a link.
-fn name_in_links(note: &StoredNote) -> String {
-    let path = note.note_path();
+fn name_in_links(path: &NotePath, note: &StoredNote) -> String {
     if is_generated(path.stem(), &note.id) {
         path.stem().to_owned()
     } else {
@@ -107,7 +108,7 @@ pub(super) fn remove_leftovers(store: &Store, targets: &[PurgeTarget]) -> Result
 }
 
 /// Lists a folder. One that cannot be read counts as empty.
-fn files_in(folder: &Path) -> Vec<PathBuf> {
+pub(super) fn files_in(folder: &Path) -> Vec<PathBuf> {
     let Ok(entries) = fs::read_dir(folder) else { return Vec::new() };
     entries.flatten().map(|entry| entry.path()).collect()
 }

@@ -105,7 +105,8 @@ fn record(fields: &SourceFields) -> Result<SourceRecord> {
 /// Returns the note's text untrimmed. A note may be nothing but its title.
 fn body(fields: &SourceFields) -> Result<String> {
     if fields.0["body"] == "" {
-        return fields.required("title");
+        fields.required("title")?;
+        return Ok(String::new());
     }
     let trimmed = fields.required("body")?;
     Ok(fields.0["body"].as_str().map_or(trimmed, str::to_owned))

@@ -1,0 +1,14 @@
+//! Short stand-ins for files, so that a restore is planned without holding any file's bytes.
+
+use super::archive::checksum;
+use crate::{
+    domain::note::{compose, text_value},
+    services::transfer::{files::Bytes, pairs::VaultFile},
+};
+
+/// Returns a tiny note with the file's id and its checksum. It is paired and compared as the file
+/// itself would be.
+pub fn stand_in(path: &str, bytes: &Bytes) -> Bytes {
+    let id = VaultFile { path: path.to_owned(), bytes: bytes.clone() }.id();
+    compose(&[("id", id.and_then(text_value))], &checksum(bytes)).into_bytes().into()
+}
