@@ -61,7 +61,7 @@ impl Git {
     pub fn open(directory: PathBuf, is_unattended: bool) -> Result<Self> {
         let git = Self { directory, is_unattended, is_checkout: false };
         if !git.directory.join("objects").is_dir() {
-            git.create(&[])?;
+            git.create(&["--object-format=sha1"])?;
         }
         Ok(git)
     }
@@ -69,7 +69,9 @@ impl Git {
     /// Whether a fetch or a push failed because the remote names its objects by another hash.
     pub fn is_hash_mismatch(error: &Error) -> bool {
         let said = error.to_string();
-        said.contains("mismatched algorithms") || said.contains("hash algorithm")
+        ["mismatched algorithms", "hash algorithm", "unexpected capabilities"]
+            .iter()
+            .any(|words| said.contains(words))
     }
 
     /// Replaces the repository by an empty one that uses the other of Git's two hashes.

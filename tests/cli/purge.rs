@@ -142,3 +142,22 @@ proptest! {
         assert_has(&home.ok(&["show", &older]), &["An older note"]);
     }
 }
+
+#[test]
+fn a_note_that_took_over_its_name_and_an_unplugged_vault_are_left_alone() {
+    let home = Home::with(&[("30-learnings/deploy.md", "---\nid: first\n---\nQuokka")]);
+    home.ok(&["pin", "first"]);
+    let folder = home.vault.join("30-learnings");
+    fs::rename(folder.join("deploy.md"), folder.join("old.md")).unwrap();
+    home.write("30-learnings/deploy.md", "---\nid: second\n---\nDeploy at noon");
+    let correction = home.id(&["propose", "Deploy at night", "--supersedes", "second"]);
+    let (plugged, unplugged) = (home.root.join("stick"), home.root.join("drawer"));
+    let other = home.env("AGENT_MEMORY_VAULT", plugged.to_str().unwrap());
+    other.ok(&["remember", "On the stick"]);
+    fs::rename(&plugged, &unplugged).unwrap();
+
+    assert_eq!(home.json(&["purge", "first", "--yes"])["ids"], serde_json::json!(["first"]));
+    assert_has(&home.json(&["show", &correction]).to_string(), &["[[deploy]]"]);
+    fs::rename(&unplugged, &plugged).unwrap();
+    assert_has(&other.ok(&["history"]), &["remember"]);
+}

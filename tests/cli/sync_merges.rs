@@ -295,6 +295,15 @@ fn a_pin_on_another_machine_does_not_undo_a_purge() {
         run(&["pin"]),
         |home| assert_eq!(notes(home).len(), 0),
     );
+    after_both(
+        |home| {
+            home.write(PATH, "Quokka");
+            PATH.to_owned()
+        },
+        run(&["purge", "--yes"]),
+        run(&["pin"]),
+        |home| assert_eq!(notes(home).len(), 0),
+    );
 }
 
 #[test]

@@ -5,7 +5,7 @@ use std::ops::Range;
 use super::{
     scan::{ahead, run},
     values::{bare, is_placeholder, is_reference, looks_random, quoted},
-    words::{is_code, is_name, is_prose, looks_generated},
+    words::{is_code, is_name, is_prose, is_variable_or_command, looks_generated},
 };
 
 /// What a label says that its value is.
@@ -200,10 +200,16 @@ fn value_at(
     let is_key = separator == Separator::Loose && after.starts_with(':');
     // `x = name;` and `x: Type,` are code, where a settings file would end the line.
     let ends_statement = match separator {
-        Separator::Assignment => after.starts_with([';', ',', ')']),
+        Separator::Assignment => {
+            after.starts_with([';', ',', ')']) && value.starts_with(char::is_lowercase)
+        }
         Separator::Colon => after.starts_with([')', ';']) || after.starts_with(",\n"),
         Separator::Equals | Separator::Loose => false,
     };
+    let is_in_code = separator == Separator::Assignment || after.starts_with([')', ',']);
+    if is_in_code && is_variable_or_command(value) {
+        return None;
+    }
     let after = after.trim_start_matches([' ', '\t', '.', ',', ';']);
     let is_last = after.is_empty() || after.starts_with(['\n', '\r', '#', '}', '，', '。']);
     if is_key || !is_bare_secret(value, label, separator, is_last && !ends_statement) {
@@ -222,7 +228,9 @@ fn is_quoted_secret(value: &str, label: SecretKind, separator: Separator) -> boo
         (Separator::Loose, SecretKind::Password) => is_one_word && looks_random(value),
         (Separator::Loose, _) | (_, SecretKind::Token) => is_one_word && is_token(value),
         // Text that starts with a space lies between two quoted texts.
-        (_, SecretKind::Password) => !value.starts_with(' '),
+        (_, SecretKind::Password) => {
+            !value.starts_with(' ') && !(is_name(value) && value.starts_with("password"))
+        }
         (_, SecretKind::Key) => is_one_word && value.len() >= 8 && !is_name(value),
     }
 }
@@ -239,9 +247,14 @@ fn is_bare_secret(value: &str, label: SecretKind, separator: Separator, is_last:
         (Separator::Equals, SecretKind::Password) => value.len() >= 3,
         (Separator::Loose, SecretKind::Password) => is_strong,
         (_, SecretKind::Password) => is_strong || (is_last && value.len() >= 4),
+        // A variable in a shell or in `.env` holds the secret itself, and seldom its name.
+        (Separator::Equals, SecretKind::Key) => (is_strong && !is_number) || value.len() >= 16,
+        (Separator::Equals, SecretKind::Token) => {
+            is_token(value) || value.matches('-').count() >= 3
+        }
         (Separator::Loose, _) | (_, SecretKind::Token) => is_token(value),
         (_, SecretKind::Key) => {
-            let is_long = value.len() >= 16 && (is_last || separator == Separator::Equals);
+            let is_long = value.len() >= 16 && is_last;
             is_token(value) || (!is_name(value) && ((is_strong && !is_number) || is_long))
         }
     }

@@ -88,6 +88,16 @@ fn labelled_values_go_and_their_surroundings_stay() {
         ("DEPLOY_TOKEN=§", "abcd1234efgh"),
         ("const STORAGE_KEY = '§'", "q8ZxT2vLm4Rk9WcB"),
         ("密码：§", "默认888888"),
+        ("密码：§", "我的生日1990"),
+        ("PGPASSWORD=§", "Kx->9fQ2zz"),
+        ("password=§", "*Sunshine"),
+        ("password=§", "Summer.Rain"),
+        ("password=§", "Monkey_Business"),
+        ("password=\"§\"", "Welcome to Paris"),
+        ("JWT_SECRET=§", "purple-monkey-dishwasher"),
+        ("API_TOKEN=§", "correct-horse-battery-staple"),
+        ("client_secret: \"§\"", "blue-falcon-77"),
+        ("User Id=sa;Password = §;", "Winter"),
     ] {
         let clean = redact(&template.replace('§', secret)).into_owned();
         assert_eq!(clean, template.replace('§', MASK));
@@ -138,6 +148,9 @@ fn hashes_variables_code_and_prose_stay() {
         "密码：长度不能超过128，密钥：有效期为3600",
         "inbox/2026-12-25-azure-and-xai-reuse-the-openai-codec-so-changes-affect-3fa91c70.md",
         "sk-learning-3fa91c70",
+        "password = user_input\nconnect(password=db_pass)\npassword = args.password2",
+        "password: CharField\n$password = Generate-Password\npwd: C:\\Users\\me",
+        "passwordSecret: db-credentials-prod-eu\nconst PASSWORD = 'password-input'",
         "WWW-Authenticate: Bearer realm=\"api\" and https://user:password@example.com",
         "A key starts with -----BEGIN RSA PRIVATE KEY----- on a line of its own.",
     ] {

@@ -65,12 +65,16 @@ pub fn is_reference(value: &str) -> bool {
             .all(|byte| byte.is_ascii_uppercase() || byte.is_ascii_digit() || byte == b'_');
     let is_path =
         ["~/", "./", "../", ".env", "/Users/"].iter().any(|start| value.starts_with(start))
-            || (value.starts_with('/') && value == lower);
+            || (value.starts_with('/') && value == lower)
+            || value.get(1..3) == Some(":\\");
     let first_word = lower.split('-').next().unwrap_or_default();
     let is_algorithm = ALGORITHMS.iter().any(|name| {
         first_word.strip_prefix(name).is_some_and(|rest| {
-            rest.len() <= 5
-                && matches!(rest.trim_start_matches(|c: char| c.is_ascii_digit()), "" | "id")
+            rest.len() <= 6
+                && matches!(
+                    rest.trim_start_matches(|c: char| c.is_ascii_digit()),
+                    "" | "id" | "sum"
+                )
         })
     });
     is_variable_name

@@ -4,11 +4,11 @@
 #[rustfmt::skip]
 const PROSE_WORDS: &[&str] = &[
     "a", "an", "the", "is", "are", "be", "not", "no", "to", "of", "for", "in", "or", "your", "must",
-    "should", "enter", "password", "passwords", "required", "invalid", "characters", "see", "ask",
+    "should", "enter", "password", "passwords", "required", "invalid", "characters", "at", "least", "too", "short", "see", "ask",
 ];
 /// The characters of Chinese sentences that state a rule, a limit or a place.
 const PROSE_CHARACTERS: &str =
-    "不须須需应應能至最少多超过過于於长長度位限见見第在的每共约約效期端参參错錯误誤码碼";
+    "不须須需应應能至最少超过過于於长長度位限见見第每共效期端参參错錯误誤密码碼请請输輸入";
 /// How PowerShell's commands start.
 const CMDLET_VERBS: &[&str] =
     &["Get-", "Read-", "New-", "ConvertTo-", "ConvertFrom-", "Import-", "Invoke-", "Request-"];
@@ -50,11 +50,13 @@ pub fn is_name(value: &str) -> bool {
     let words: Vec<&str> = value.split(['-', '_', '.', '/', ':']).collect();
     let is_word = |word: &&str| {
         let letters = word.trim_end_matches(|c: char| c.is_ascii_digit());
-        word.len() - letters.len() <= 2 && letters.chars().all(char::is_alphabetic)
+        let digits = word.len() - letters.len();
+        (digits < 2 || letters == "v") && letters.chars().all(char::is_alphabetic)
     };
-    let says_what_it_is = ["secret", "key", "cert", "tls", "cred"]
-        .iter()
-        .any(|word| words.last().is_some_and(|last| last.to_ascii_lowercase().starts_with(word)));
+    let says_what_it_is = words.iter().any(|word| {
+        let word = word.to_ascii_lowercase();
+        ["cert", "tls", "cred"].iter().any(|start| word.starts_with(start))
+    });
     words.len() >= 2
         && (words.len() <= 3 || says_what_it_is)
         && words.iter().all(is_word)
@@ -67,10 +69,13 @@ pub fn is_prose(value: &str) -> bool {
         let word = word.trim_matches(|c: char| c.is_ascii_punctuation());
         PROSE_WORDS.iter().any(|usual| word.eq_ignore_ascii_case(usual))
     };
-    let is_chinese = value.contains(|c| PROSE_CHARACTERS.contains(c));
+    let is_chinese = PROSE_CHARACTERS.chars().filter(|c| value.contains(*c)).count() >= 2;
+    let is_english = value.contains(' ')
+        && (value.split(' ').filter(|word| is_prose_word(word)).count() >= 2
+            || value.to_ascii_lowercase().contains("password"));
     // A number as long as a PIN may be the password that the sentence tells.
     let has_pin = value.split(|c: char| !c.is_ascii_digit()).any(|digits| digits.len() >= 6);
-    !has_pin && (is_chinese || (value.contains(' ') && value.split(' ').any(is_prose_word)))
+    !has_pin && (is_chinese || is_english)
 }
 
 /// Tells whether `value` is an expression or a type, such as `config.secret`, `getToken(`, `&Key`
@@ -83,7 +88,8 @@ pub fn is_code(value: &str) -> bool {
     if name.starts_with(|c: char| c.is_ascii_digit()) || looks_generated(name) {
         return false;
     }
-    if is_cmdlet(expression) || rest.starts_with("->") {
+    let starts_lower = name.starts_with(|c: char| c.is_ascii_lowercase());
+    if is_cmdlet(expression) || (starts_lower && rest.starts_with("->")) {
         return true;
     }
     if !rest.is_empty() {
@@ -91,17 +97,34 @@ pub fn is_code(value: &str) -> bool {
         let goes_on = arguments
             .split_once([')', ']'])
             .is_some_and(|(_, after)| after.starts_with(char::is_alphanumeric));
-        return arguments.starts_with(['(', '[', '<']) && !goes_on && !looks_generated(arguments);
+        let is_year = !starts_lower && arguments.bytes().filter(u8::is_ascii_digit).count() >= 4;
+        return arguments.starts_with(['(', '[', '<'])
+            && !goes_on
+            && !is_year
+            && !looks_generated(arguments);
     }
-    let names_a_secret = ["password", "passwd", "secret", "token", "key"]
-        .iter()
-        .any(|word| name.to_ascii_lowercase().contains(word));
-    let is_identifier = name.contains('_')
-        || name.bytes().skip(1).any(|byte| byte.is_ascii_uppercase())
-        || name.eq_ignore_ascii_case("password");
-    let has_sigil = expression.len() < value.len();
+    let lower = name.to_ascii_lowercase();
+    let names_a_secret =
+        ["passw", "secret", "token", "_key"].iter().any(|word| lower.contains(word));
+    if name.contains(['.', ':']) && names_a_secret {
+        return true;
+    }
+    let is_identifier =
+        name.contains('_') || name.bytes().skip(1).any(|byte| byte.is_ascii_uppercase());
+    let has_sigil = value.starts_with('&') || (expression.len() < value.len() && starts_lower);
+    let is_member = name.contains("::") || (starts_lower && name.contains(['.', ':']));
+    let is_type =
+        is_identifier && ["Field", "Type", "Input", "String"].iter().any(|it| name.ends_with(it));
     !name.contains(|c: char| c.is_ascii_digit())
-        && (has_sigil || name.contains(['.', ':']) || (names_a_secret && is_identifier))
+        && (has_sigil || is_member || is_type || (names_a_secret && is_identifier))
+}
+
+/// Tells whether `value` is built as a program's names are: `user_input`, or `Generate-Password`.
+pub fn is_variable_or_command(value: &str) -> bool {
+    let is_variable =
+        value.contains('_') && value.bytes().all(|byte| byte.is_ascii_lowercase() || byte == b'_');
+    let names_a_secret = ["Password", "Secret", "Token"].iter().any(|noun| value.ends_with(noun));
+    is_variable || (names_a_secret && value.contains('-') && is_name(value))
 }
 
 fn is_cmdlet(value: &str) -> bool {

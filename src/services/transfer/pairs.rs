@@ -34,7 +34,10 @@ impl VaultFile {
         Some(self.id_in_header().unwrap_or_else(|| self.note_path().derived_id()))
     }
 
-    fn id_in_header(&self) -> Option<String> {
+    pub fn id_in_header(&self) -> Option<String> {
+        if !is_markdown(self.path.as_ref()) {
+            return None;
+        }
         let header = Header::read(&Source::decode(&self.bytes).text).ok()?;
         Some(header.get("id")?.node.text()?.to_owned())
     }

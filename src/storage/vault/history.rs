@@ -210,6 +210,11 @@ impl History {
         atomic::checkpoint().and_then(|()| atomic::rename(&from, &to)).or_cannot("write", &to)
     }
 
+    /// Drops what was kept for `doctor` about a change set that was not finished.
+    pub fn drop_warning(&self, id: &str) {
+        let _ = fs::remove_file(self.0.join(format!("{id}.unfinished")));
+    }
+
     /// Drops the pending record of a change set of which nothing was done.
     pub fn abandon(&self) {
         let _ = fs::remove_file(self.pending_path());

@@ -86,6 +86,11 @@ impl<'a> Writer<'a> {
         for change in &set.changes {
             self.check(&*change.loaded(loader)?)?;
         }
+        // A first change that is all outside the vault would leave it empty and with a history,
+        // which is how a disk that is not mounted looks.
+        if self.vault.is_empty() && !self.vault.has_history() {
+            self.vault.create()?;
+        }
         let id = self.history.begin(set, loader, now)?;
         let mut done = 0;
         while done < set.changes.len() {
@@ -108,6 +113,9 @@ impl<'a> Writer<'a> {
             }
         }
         self.history.finish(&id, &[])?;
+        if let Some(undone) = &set.undoes {
+            self.history.drop_warning(undone);
+        }
         Ok(Some(id))
     }
 
@@ -181,11 +189,13 @@ impl<'a> Writer<'a> {
                 }
                 _ => self.apply_again(&change)?,
             };
+            let was_reached = position < made_count;
+            let failure = failure.filter(|_| !(was_reached && self.has_left_its_place(&change)));
             previous_failed = failure.is_some();
             if let Some(why) = failure {
                 left_undone
                     .push(format!("an interrupted `{}` was not finished: {why}", set.action));
-                really_made.extend(self.part_that_was_made(change, position < made_count));
+                really_made.extend(self.part_that_was_made(change, was_reached));
             } else {
                 really_made.push(change);
             }
@@ -205,6 +215,12 @@ impl<'a> Writer<'a> {
             (Some(old), None) => !self.exists(&old.path),
             (None, None) => false,
         }
+    }
+
+    /// Whether a change moves a file, and that file is now only at its new path.
+    fn has_left_its_place(&self, change: &Change) -> bool {
+        let (Some(old), Some(new)) = (&change.before, &change.after) else { return false };
+        !self.exists(&old.path) && self.exists(&new.path)
     }
 
     /// Returns what the history is to keep of a change that could not be finished. `was_reached`

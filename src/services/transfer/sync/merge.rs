@@ -45,6 +45,8 @@ pub struct MergedVault {
     pub clashes: Vec<Clash>,
     /// The paths of the notes that are candidates again.
     pub unconfirmed: Vec<String>,
+    /// The paths of the files that were deleted here, and come back for a change made elsewhere.
+    pub returned: Vec<String>,
     /// How many of the remote's files go because they are gone here.
     pub deleted_here: usize,
 }
@@ -69,7 +71,7 @@ pub fn merge(base: &Files, ours: &Files, theirs: &Files, now: Moment) -> MergedV
     notes.sort_by_key(|(sides, outcome)| !stays_at_remote_path(sides, outcome.as_ref()));
     let mut paths = PathAllocator { copies: [ours, theirs], taken: HashMap::new() };
     let mut spares = Vec::new();
-    for ([_, ours, theirs], outcome) in notes {
+    for ([base, ours, theirs], outcome) in notes {
         let Some(MergedFile { mut kept, spare }) = outcome else {
             if theirs.is_some() {
                 merged.deleted_here += 1;
@@ -79,6 +81,8 @@ pub fn merge(base: &Files, ours: &Files, theirs: &Files, now: Moment) -> MergedV
         kept.path = paths.allocate(&kept);
         if let Some(ours) = ours {
             merged.moves.insert(kept.path.clone(), ours.path);
+        } else if base.is_some() {
+            merged.returned.push(kept.path.clone());
         }
         if let Some(spare) = spare {
             spares.push((kept.path.clone(), spare::beside(&kept, &spare, now)));

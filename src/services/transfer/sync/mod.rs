@@ -184,6 +184,11 @@ impl SyncRun<'_> {
             for change in listing.changes(&ours, &merged.files, &merged.moves)? {
                 plan.add(change);
             }
+            for path in &merged.returned {
+                plan.notice(format!(
+                    "{path} was deleted here, and is back as another machine changed it"
+                ));
+            }
             for warning in listing.warnings() {
                 plan.notice(warning);
             }

@@ -142,7 +142,7 @@ impl<'a> NoteVersion<'a> {
             let key = key.as_str();
             let holds_words =
                 !WORDLESS.contains(&key) && !DECISION.contains(&key) && !AUDIENCE.contains(&key);
-            holds_words && base.lines(key) != Some(lines)
+            holds_words && base.lines(key).unwrap_or_default() != lines
         };
         self.body().trim() != base.body().trim()
             || self.note.title != base.note.title

@@ -2,7 +2,10 @@
 
 use super::target::{PurgeTarget, is_among};
 use crate::{
-    base::{text::one_line, yaml::Assignment},
+    base::{
+        text::{one_line, sentences},
+        yaml::Assignment,
+    },
     domain::note::{StoredNote, list_value, text_value},
     services::compare::points_to,
     storage::{
@@ -12,7 +15,9 @@ use crate::{
 };
 
 /// A shorter text may be in another note by chance.
-const LEAST_QUOTED_BYTES: usize = 12;
+const LEAST_QUOTED_BYTES: usize = 20;
+/// How many of a text's sentences are looked for.
+const MOST_SENTENCES: usize = 200;
 
 /// Takes the links that `mam` wrote to these notes out of the headers of the `others`, since a file's
 /// name holds its title. Returns a line for each note that still speaks of one.
@@ -61,11 +66,16 @@ fn is_other_version(note: &StoredNote, targets: &[PurgeTarget]) -> bool {
         })
 }
 
-/// Whether `text` holds all that one of the `targets` has ever said.
+/// Whether `text` is, or has a whole sentence of, what one of the `targets` has ever said.
 fn repeats_any(text: &str, targets: &[PurgeTarget]) -> bool {
+    let is_quoted = |sentence: &&str| {
+        let sentence = sentence.trim().trim_end_matches(['.', '。']);
+        sentence.len() >= LEAST_QUOTED_BYTES && text.contains(sentence)
+    };
     let mut texts = targets.iter().flat_map(|target| &target.texts);
     texts.any(|own| {
-        !own.is_empty() && (own == text || (own.len() >= LEAST_QUOTED_BYTES && text.contains(own)))
+        (!own.is_empty() && own == text)
+            || sentences(own).iter().take(MOST_SENTENCES).any(is_quoted)
     })
 }
 
@@ -93,6 +103,6 @@ fn unlinked_keys(note: &StoredNote, targets: &[PurgeTarget]) -> Vec<Assignment> 
 }
 
 /// Whether a link names one of the `targets`.
-fn leads_to(targets: &[PurgeTarget], link: &String) -> bool {
+fn leads_to(targets: &[PurgeTarget], link: &str) -> bool {
     targets.iter().any(|target| target.is_named_by(link))
 }

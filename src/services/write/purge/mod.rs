@@ -8,12 +8,14 @@ mod links;
 mod target;
 mod traces;
 
+use std::path::PathBuf;
+
 use rustc_hash::FxHashSet;
 use serde::Serialize;
 
 use self::target::PurgeTarget;
 use crate::{
-    base::error::{Error, Result, printable},
+    base::error::{Error, ErrorKind, Result, printable},
     domain::{
         note::{Parsed, StoredNote},
         scope::Reach,
@@ -22,7 +24,7 @@ use crate::{
     storage::{
         index::{Record, Selection},
         store::{Plan, QueryResult, Store, View},
-        vault::{Change, Version},
+        vault::{Change, History, Version},
     },
 };
 
@@ -47,19 +49,32 @@ pub fn purge(store: &Store, names: &[&str]) -> Result<Purged> {
     store.require_consent()?;
     let in_repositories = store.read(|view| in_repositories(view, names))?;
     let store = &store.without_repositories();
-    let (targets, mut out_of_reach) = store.write(ACTION, |plan| plan_removal(plan, names))?;
+    let Removal { targets, earlier, remaining: mut out_of_reach } =
+        match store.write(ACTION, |plan| plan_removal(plan, names)) {
+            // A file that was written and deleted by hand was only ever in the index.
+            Err(error) if error.kind() == ErrorKind::NotFound => {
+                let _ = erase_from_index(store);
+                return Err(error);
+            }
+            outcome => outcome?,
+        };
     out_of_reach.extend(in_repositories);
     // The vault's own history goes last, as a purge that is cut short finds the note there again.
-    let versions =
-        earlier_state::erase(store, &targets)? + traces::erase_from_history(store, &targets)?;
+    let versions = earlier_state::erase(store, &earlier, &targets)?
+        + traces::erase_from_history(store, &targets)?;
     traces::remove_leftovers(store, &targets)?;
-    // FTS5 keeps the words of a deleted row, even after a VACUUM.
-    store.rebuild_index()?;
-    vectors::erase_unused(store)?;
-    out_of_reach.extend(earlier_state::vaults_with_copies(store, &targets));
+    erase_from_index(store)?;
+    out_of_reach.extend(earlier_state::places_left(store, &earlier, &targets));
     out_of_reach.extend(copies_elsewhere(store));
     let ids = targets.iter().map(|target| target.note.id.to_string()).collect();
     Ok(Purged { ids, versions, out_of_reach })
+}
+
+/// Leaves nothing in the index and among the vectors but what the vault has now.
+fn erase_from_index(store: &Store) -> Result<()> {
+    // FTS5 keeps the words of a deleted row, even after a VACUUM.
+    store.rebuild_index()?;
+    vectors::erase_unused(store)
 }
 
 /// Names the repositories' files that are copies of these notes. A note that only a repository has is
@@ -84,13 +99,22 @@ fn in_repositories(view: &View, names: &[&str]) -> QueryResult<Vec<String>> {
     Ok(places)
 }
 
-/// Plans the removal of the notes' files and receipts, and of the links to them. Returns the notes,
-/// and a line for each other note that still speaks of one.
-fn plan_removal(plan: &mut Plan, names: &[&str]) -> QueryResult<(Vec<PurgeTarget>, Vec<String>)> {
+/// What the first step of a purge has found.
+struct Removal {
+    targets: Vec<PurgeTarget>,
+    /// The state folders from before the vault was moved.
+    earlier: Vec<PathBuf>,
+    /// A line for each other note that still speaks of a target.
+    remaining: Vec<String>,
+}
+
+/// Plans the removal of the notes' files and receipts, and of the links to them.
+fn plan_removal(plan: &mut Plan, names: &[&str]) -> QueryResult<Removal> {
     let store = plan.view.store;
     let mut targets = Vec::new();
     let mut files: Vec<Record> = Vec::new();
-    let past = target::versions_in_history(store);
+    let mut past = target::versions_in(&History::of(&store.vault));
+    let earlier = earlier_state::find(plan.view, names, &mut past)?;
     for name in names {
         targets.push(PurgeTarget::find(plan.view, name, &past, &mut files)?);
     }
@@ -111,7 +135,7 @@ fn plan_removal(plan: &mut Plan, names: &[&str]) -> QueryResult<(Vec<PurgeTarget
         }
     }
     let remaining = links::unlink(plan, &targets, &files, &notes)?;
-    Ok((targets, remaining))
+    Ok(Removal { targets, earlier, remaining })
 }
 
 /// Adds the rewordings of each target that were never confirmed, and theirs in turn, whether they are

@@ -1,19 +1,21 @@
 //! Finds the notes to purge, and recognises their copies in the history and among the receipts.
 
-use super::earlier_state;
 use crate::{
-    base::{error::ErrorKind, text::one_line},
+    base::{
+        error::ErrorKind,
+        text::{name_key, one_line},
+    },
     domain::{
-        note::{NotePath, NoteType, Parsed, Status, StoredNote, id_ending, is_generated, link_key},
+        note::{
+            NotePath, NoteType, Parsed, Status, StoredNote, id_ending, is_generated, link_key,
+            link_target,
+        },
         scope::Reach,
     },
-    services::{
-        compare::points_to,
-        write::{CLASH_SOURCE, Receipt, history::parse_version},
-    },
+    services::write::{CLASH_SOURCE, Receipt, history::parse_version},
     storage::{
         index::Record,
-        store::{QueryError, QueryResult, Store, View},
+        store::{QueryError, QueryResult, View},
         vault::{History, Version},
     },
 };
@@ -72,21 +74,27 @@ impl PurgeTarget {
         }
         paths.sort();
         paths.dedup();
+        // A name that another note has now is that note's.
+        let mut own_paths = Vec::new();
+        for path in paths {
+            if view.snapshot.with_stem(path.stem())?.iter().all(|other| is_among(files, other))
+                || files.iter().any(|file| file.note.path == path.as_str())
+            {
+                own_paths.push(path);
+            }
+        }
         texts.sort();
         texts.dedup();
-        Ok(Self { note, paths, texts, shares_its_id })
+        Ok(Self { note, paths: own_paths, texts, shares_its_id })
     }
 
     /// Whether a link names this note, by its id or by any name that it has had.
-    pub fn is_named_by(&self, link: &String) -> bool {
-        let links = std::slice::from_ref(link);
-        if self.shares_its_id {
-            return link_key(link) == link_key(&self.note.path);
-        }
+    pub fn is_named_by(&self, link: &str) -> bool {
         let stem = link_key(link);
-        points_to(links, &self.note)
-            || self.paths.iter().any(|path| link_key(path.as_str()) == stem)
-            || (is_generated(&stem, &self.note.id) && stem.ends_with(id_ending(&self.note.id)))
+        let id = self.note.id.as_str();
+        let is_by_id = link_target(link).eq_ignore_ascii_case(id)
+            || (is_generated(&stem, id) && stem.ends_with(id_ending(id)));
+        (is_by_id && !self.shares_its_id) || self.paths.iter().any(|path| is_link_to(link, path))
     }
 
     /// Whether `other` is a rewording of this note that never became a note of its own: a candidate
@@ -113,6 +121,12 @@ impl PurgeTarget {
         self.note.note_type == NoteType::Session
             && Receipt::summary_in(bytes).is_some_and(|text| self.texts.contains(&one_line(&text)))
     }
+}
+
+/// Whether a link has the name of the file at `path` and, if it names folders, its folders.
+fn is_link_to(link: &str, path: &NotePath) -> bool {
+    let [target, own] = [link, path.as_str()].map(|it| format!("/{}", name_key(&link_target(it))));
+    own.ends_with(&target) || target.ends_with(&own)
 }
 
 /// Whether `record` is one of the `files`.
@@ -145,16 +159,11 @@ fn find_in_history(view: &View, id: &str, past: &[Parsed]) -> QueryResult<Option
     }
 }
 
-/// Returns every version of every note that the history holds, newest first, and then those from
-/// before the vault was moved.
-pub(super) fn versions_in_history(store: &Store) -> Vec<Parsed> {
-    let earlier =
-        earlier_state::folders(store).into_iter().map(|folder| History::in_state(&folder));
+/// Returns every version of every note that a history holds, newest first.
+pub(super) fn versions_in(history: &History) -> Vec<Parsed> {
     let mut versions = Vec::new();
-    for history in [History::of(&store.vault)].into_iter().chain(earlier) {
-        for change in history.entries().flat_map(|entry| entry.set.changes) {
-            versions.extend(change.after.iter().chain(&change.before).filter_map(parse_version));
-        }
+    for change in history.entries().flat_map(|entry| entry.set.changes) {
+        versions.extend(change.after.iter().chain(&change.before).filter_map(parse_version));
     }
     versions
 }
