@@ -103,8 +103,11 @@ fn a_host_that_also_runs_claudes_hooks_is_told_once() {
             installed.push(install);
             let mut replies = String::new();
             for arguments in &installed {
-                let reply =
-                    hook(&home, arguments, &common(&home), json!({ "hook_event_name": start }));
+                let session = installed.len().to_string();
+                let event = json!({
+                    "hook_event_name": start, "session_id": session, "conversation_id": session
+                });
+                let reply = hook(&home, arguments, &common(&home), event);
                 replies += reply["additional_context"]
                     .as_str()
                     .or(reply["additionalContext"].as_str())

@@ -192,12 +192,16 @@ for (const name of process.env.MAM_HOSTS.split(" ")) {
       });
     }
 
-    it("is nudged to propose a correction, and not an ordinary task", { skip: lacks("prompt hook") }, async () => {
-      assert.equal(copies(turn.request, NUDGE), 0);
-      await turn.end();
-      turn = await SteeredTurn.begin(model, () => prompt("I told you not to paint the gondola."));
-      assert.equal(copies(turn.request, NUDGE), 1);
-    });
+    it(
+      "is nudged to propose a correction, and not an ordinary task",
+      { skip: lacks("prompt hook") },
+      async () => {
+        assert.equal(copies(turn.request, NUDGE), 0);
+        await turn.end();
+        turn = await SteeredTurn.begin(model, () => prompt("I told you not to paint the gondola."));
+        assert.equal(copies(turn.request, NUDGE), 1);
+      },
+    );
 
     if (lacks("tool hooks when open")) {
       it("keeps the brief whole in an open conversation, where no tool hook runs", async () => {

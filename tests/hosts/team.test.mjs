@@ -95,7 +95,10 @@ for (const name of HOSTS.filter((host) => !DRIVERS[host].lacks?.includes("reposi
 
     for (const hasOwnHooks of [false, true]) {
       it(`says things once ${hasOwnHooks ? "with" : "without"} the user's own`, async () => {
-        const user = personWith(bareRepository(`${name}-${hasOwnHooks}.git`), `${name}-${hasOwnHooks}`);
+        const user = personWith(
+          bareRepository(`${name}-${hasOwnHooks}.git`),
+          `${name}-${hasOwnHooks}`,
+        );
         mkdirSync(join(user.project, ".mam"));
         writeFileSync(join(user.project, ".mam/units.md"), "Altitudes are given in metres\n");
         const guard = `---\ncommands: [touch launched]\nguard: always\n---\n${RULE}\n`;

@@ -35,6 +35,9 @@ fn azure_origin(host: &str, path: &str) -> Option<String> {
     if host != "dev.azure.com" && organisation.is_none() {
         return None;
     }
+    for part in parts.iter_mut().filter(|part| **part == "_ssh") {
+        *part = "_git";
+    }
     if parts.first() == Some(&"v3") {
         parts.remove(0);
         if parts.len() == 3 {

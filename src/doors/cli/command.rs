@@ -66,6 +66,9 @@ pub struct SharedOptions {
     /// Act for this tenant
     #[arg(long, global = true, value_name = "NAME")]
     pub tenant: Option<String>,
+    /// Read each MARK in the other arguments as a double quote, for Windows PowerShell
+    #[arg(long, global = true, value_name = "MARK")]
+    pub quote: Option<String>,
 }
 
 impl SharedOptions {

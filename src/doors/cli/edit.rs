@@ -26,7 +26,6 @@ impl CommandContext {
             revision,
             from_encoding,
             obsidian,
-            quote: _,
         } = arguments;
         let (scope, scope_name) = self.shared.destination(labels.scope);
         let edit = Edit {
@@ -39,6 +38,7 @@ impl CommandContext {
             remove_tags: remove_tag,
             aliases: labels.alias,
             cues: labels.cue,
+            remove_cues: Vec::new(),
             paths: labels.path,
             remove_paths: remove_path,
             commands: labels.command,

@@ -110,9 +110,6 @@ pub struct TextArguments {
     /// A title
     #[arg(long)]
     pub title: Option<String>,
-    /// Read each MARK in the other arguments as a double quote, which Windows PowerShell would lose
-    #[arg(long, value_name = "MARK")]
-    pub quote: Option<String>,
     /// The conversation that this comes from
     #[arg(long, alias = "source_session", value_name = "ID")]
     pub source_session: Option<String>,
@@ -187,9 +184,6 @@ pub struct EditArguments {
     /// A new body, or - to read it from standard input
     #[arg(long)]
     pub text: Option<String>,
-    /// Read each MARK in the other arguments as a double quote, which Windows PowerShell would lose
-    #[arg(long, value_name = "MARK")]
-    pub quote: Option<String>,
     /// A new title
     #[arg(long)]
     pub title: Option<String>,

@@ -47,7 +47,7 @@ impl CommandContext {
             with_consent(memory, |_| Ok("Change which project these notes are in?".to_owned()))
         };
         let (verb, saved) = match action {
-            ProjectAction::List => return self.print_projects(&memory.projects()?),
+            ProjectAction::List => return self.print_projects(&self.memory_to_list()?.projects()?),
             ProjectAction::Trust(arguments) => return self.trust(memory, &arguments),
             ProjectAction::Link { other } => {
                 ("linked", consented(memory)?.link_project(other.as_deref())?)

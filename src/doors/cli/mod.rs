@@ -115,8 +115,12 @@ impl CommandContext {
             CliCommand::Hook { .. } | CliCommand::ZcodeHook { .. } => Ok(()),
             CliCommand::Search(arguments) => self.search(&arguments),
             CliCommand::List(arguments) => self.list(&arguments),
-            CliCommand::Context(arguments) => self.context(&arguments, Memory::context),
-            CliCommand::Recall(arguments) => self.context(&arguments, Memory::recall),
+            CliCommand::Context(arguments) => {
+                self.context(&self.memory()?, &arguments, Memory::context)
+            }
+            CliCommand::Recall(arguments) => {
+                self.context(&self.memory_to_list()?, &arguments, Memory::recall)
+            }
             CliCommand::Show { id } => self.show(&id),
             CliCommand::Propose(arguments) => self.propose(arguments),
             CliCommand::Remember(arguments) => self.remember(arguments),

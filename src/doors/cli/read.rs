@@ -140,6 +140,7 @@ impl CommandContext {
     /// Runs `context` or `recall`, whichever `method` is.
     pub(super) fn context(
         &self,
+        memory: &Memory,
         arguments: &ContextArguments,
         method: fn(&Memory, &Search) -> Result<Context>,
     ) -> Result<()> {
@@ -148,7 +149,7 @@ impl CommandContext {
             activity: self.activity(&arguments.activity),
             ..arguments.search.search()
         };
-        let context = method(&self.memory()?, &search)?;
+        let context = method(memory, &search)?;
         self.warn_of(&context.degraded);
         self.output.either(&context, || {
             if self.output.is_terminal {

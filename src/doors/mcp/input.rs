@@ -37,14 +37,23 @@ pub fn read_arguments<A: DeserializeOwned>(
 fn as_meant(value: &Value, kind: &str) -> Option<Value> {
     let text = match value {
         Value::Number(number) if kind == "string" => return Some(number.to_string().into()),
+        Value::Number(number) if kind == "integer" => return whole(number.as_f64()?),
         Value::String(text) => text.trim(),
         _ => return None,
     };
     match kind {
         "array" if text.is_empty() => Some(Value::Array(Vec::new())),
-        "array" if text.starts_with('[') => serde_json::from_str(text).ok(),
-        "array" => Some(Value::from(vec![text])),
-        "boolean" | "integer" | "number" => serde_json::from_str(&text.to_lowercase()).ok(),
+        "array" if text.starts_with("[\"") => serde_json::from_str(text).ok(),
+        "array" => {
+            Some(serde_json::from_str(text).map_or_else(|_| vec![text].into(), Value::Array))
+        }
+        "integer" => whole(text.parse().ok()?),
+        "boolean" | "number" => serde_json::from_str(&text.to_lowercase()).ok(),
         _ => None,
     }
+}
+
+/// Returns a number such as `5.0` as an integer.
+fn whole(number: f64) -> Option<Value> {
+    (number.fract() == 0.0).then(|| (number as i64).into())
 }

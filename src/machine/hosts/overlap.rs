@@ -46,5 +46,9 @@ fn borrower(named: &Adapter, event: &HostEvent, environment: &Environment) -> Op
     if own_conversation.is_some() && own_conversation == event.text("session_id") {
         return None;
     }
+    let transcript = event.text("transcript_path").map(|path| environment.absolute(path));
+    if transcript.is_some_and(|path| path.starts_with(named.folder(environment))) {
+        return None;
+    }
     Adapter::named(host).ok()
 }

@@ -258,7 +258,7 @@ fn repository_key(checkout: &Checkout) -> String {
     #[cfg(unix)]
     let inode = folder.as_ref().map_or(0, std::os::unix::fs::MetadataExt::ino);
     #[cfg(not(unix))]
-    let inode = 0;
+    let inode = 0_u64;
     let birth = since_epoch.map_or(u128::from(inode), |time| time.as_nanos());
     let place = if checkout.is_registered() { &checkout.main } else { &checkout.root };
     short_hash(format!("{} {birth}", label(place)).as_bytes(), 16)

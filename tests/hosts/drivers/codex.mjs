@@ -101,7 +101,8 @@ export const codex = {
     const file = join(folder, ".codex", "hooks.json");
     const config = join(home, ".codex", "config.toml");
     const recorded = existsSync(config) ? readFileSync(config, "utf8") : "";
-    if (folder !== home) appendFileSync(config, `\n[projects."${folder}"]\ntrust_level = "trusted"\n`);
+    if (folder !== home)
+      appendFileSync(config, `\n[projects."${folder}"]\ntrust_level = "trusted"\n`);
     for (const [name, groups] of Object.entries(JSON.parse(readFileSync(file)).hooks)) {
       const event = name.replace(/\B[A-Z]/g, "_$&").toLowerCase();
       for (const [group, { matcher, hooks }] of groups.entries()) {

@@ -23,7 +23,7 @@ const NAMES: [(&str, &str); 20] = [
     ("pwd", "get-location gl pwd"),
     ("rename-item", "rename-item rni ren"),
     ("rm", "remove-item ri rm rmdir del erase rd"),
-    ("set-content", "set-content"),
+    ("set-content", "set-content sc"),
     ("tee", "tee-object tee"),
 ];
 
@@ -48,15 +48,19 @@ pub fn is_parameter(typed: &str, parameter: &str) -> bool {
     typed.len() > 1 && start.is_some_and(|start| start.eq_ignore_ascii_case(typed))
 }
 
+/// Whether `typed` stands for one of the parameters that name files.
+pub fn is_path_parameter(typed: &str) -> bool {
+    typed.len() > 2 && PATH_PARAMETERS.iter().any(|parameter| is_parameter(typed, parameter))
+}
+
 /// Lists the files of a cmdlet that changes files. It is `None` for any other command.
 pub(super) fn edited_by(cmdlet: &str, arguments: &[Word]) -> Option<Vec<FileWord>> {
     let (path_use, has_target) = match cmdlet {
         "rm" => (FileUse::Remove, false),
         "cp" => (FileUse::Read, true),
         "mv" | "rename-item" => (FileUse::Remove, true),
-        "add-content" | "clear-content" | "new-item" | "out-file" | "set-content" | "tee" => {
-            (FileUse::Write, false)
-        }
+        "add-content" | "clear-content" | "export-csv" | "new-item" | "out-file"
+        | "set-content" | "tee" => (FileUse::Write, false),
         _ => return None,
     };
     if arguments.iter().any(|word| word.text.eq_ignore_ascii_case("-whatif")) {
@@ -101,7 +105,7 @@ fn sort_arguments(arguments: &[Word]) -> (Vec<Word>, Option<Word>, Vec<Word>) {
         // One letter is too few to tell `-Filter` from `-Force`.
         let is_among = |all: &[&str]| name.len() > 2 && all.iter().any(|it| is_parameter(name, it));
         let value = || attached.or_else(|| words.next().cloned());
-        if is_among(&PATH_PARAMETERS) {
+        if is_path_parameter(name) {
             paths.extend(value());
         } else if is_among(&TARGET_PARAMETERS) {
             target = value();

@@ -1,7 +1,10 @@
 //! Reads PowerShell's grammar, leniently. Every block and branch counts as if it ran.
 
 use super::{
-    FileUse, FileWord, Word, cmdlets::known_name, reader::ScriptReader, word::UNKNOWN_OUTPUT,
+    FileUse, FileWord, Word,
+    cmdlets::{self, known_name},
+    reader::ScriptReader,
+    word::UNKNOWN_OUTPUT,
 };
 
 /// The keywords that begin a statement whose commands are all in parentheses and braces.
@@ -44,7 +47,17 @@ impl ScriptReader<'_> {
         let mut is_cmdlet = false;
         loop {
             self.skip_powershell_blanks();
-            if self.read_powershell_redirection(&mut redirections) || (is_cmdlet && self.eat(",")) {
+            if self.read_powershell_redirection(&mut redirections) {
+                continue;
+            }
+            if is_cmdlet && self.eat(",") {
+                // Each item of a list belongs to the parameter that the list follows.
+                if let [.., parameter, _] = &words[..]
+                    && parameter.is_option()
+                    && cmdlets::is_path_parameter(&parameter.text)
+                {
+                    words.push(parameter.clone());
+                }
                 continue;
             }
             let Some(mut word) = self.read_powershell_word(is_cmdlet) else { break };
@@ -67,15 +80,29 @@ impl ScriptReader<'_> {
         self.add_command(words, redirections);
     }
 
-    /// Steps over `$name =` or a table's `name =`, so that what follows is read as a command.
+    /// Steps over `$name =`, `$a, $b =`, `$name in` or a table's `name =`, so that what follows is read
+    /// as a command.
     fn skip_assignment(&mut self) {
-        let is_in_name = |next: char| next.is_alphanumeric() || "$_:.[]".contains(next);
-        let after_name = self.rest.trim_start_matches(is_in_name);
-        if after_name.len() == self.rest.len() {
-            return;
+        let is_variable = self.rest.starts_with('$');
+        let is_in_name = |next: char| {
+            next.is_alphanumeric()
+                || "$_:.[]".contains(next)
+                || (is_variable && "{},".contains(next))
+        };
+        let mut rest = self.rest;
+        loop {
+            let (name, after) =
+                rest.split_at(rest.find(|next| !is_in_name(next)).unwrap_or(rest.len()));
+            if name.is_empty() {
+                return;
+            }
+            rest = after.trim_start_matches([' ', '\t']);
+            if !name.ends_with(',') {
+                break;
+            }
         }
-        let operator = after_name.trim_start_matches([' ', '\t']);
-        if let Some(rest) = operator.strip_prefix('=').or(operator.strip_prefix("+=")) {
+        let in_loop = rest.strip_prefix("in ").filter(|_| is_variable);
+        if let Some(rest) = rest.strip_prefix('=').or(rest.strip_prefix("+=")).or(in_loop) {
             self.rest = rest;
         }
     }

@@ -92,7 +92,14 @@ fn find_scripts(program: &str, arguments: &[Word]) -> Option<(ScriptKind, Vec<Ra
         "bash" | "sh" | "zsh" | "dash" | "ksh" | "ash" | "fish" => {
             (ScriptKind::Shell, shell_script(arguments)?)
         }
+        "eval" if arguments.first().is_some_and(|word| word.is_powershell && word.is_option()) => {
+            (ScriptKind::Eval, 1..arguments.len())
+        }
         "eval" => (ScriptKind::Eval, 0..arguments.len()),
+        // Windows PowerShell needs no switch before a command.
+        "powershell" if arguments.first().is_some_and(|word| !word.is_option()) => {
+            (ScriptKind::PowerShell, 0..arguments.len())
+        }
         "pwsh" | "powershell" => (ScriptKind::PowerShell, after_switch(&["-command", "-c"])?),
         "cmd" => (ScriptKind::Cmd, after_switch(&["/c", "//c", "/k"])?),
         _ => return None,

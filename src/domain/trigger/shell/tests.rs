@@ -182,6 +182,8 @@ fn powershell_commands_are_found_and_its_text_is_not() {
         (r#"& "C:\a b\c.exe" 'C:\d\'; . .\e.ps1"#, "c e"),
         ("a 'it''s; b' \"`\"; c\" # d\n<# e\nf #> g", "a g"),
         ("a @'\nit's; b\n'@; 'c'; $d", "a"),
+        ("$a, $b = c; ${d} = e; foreach ($x in f) { g }", "c e f g"),
+        ("powershell 'a'; iex -Command 'b'", "powershell a eval b"),
         ("iex 'a; b'; cmd /c \"c & d\"; bash -c 'e'", "eval a b cmd c d bash e"),
     ] {
         assert_eq!(programs_of(&ShellLine::read_powershell(line)), expected, "{line}");
@@ -196,6 +198,7 @@ fn powershell_edits_are_told_from_reads() {
         ("Add-Content -Value a -LiteralPath:b", "write:b"),
         ("'a' > b; c 2>&1 *>> d 2>$null | Out-File -Append e", "write:b write:d write:e"),
         ("Remove-Item -Recurse a, *.o -ErrorAction Stop", "remove:a remove:*.o!"),
+        ("sc -Path a,b -Value c; Export-Csv d", "write:a write:b write:d"),
         ("rm a -WhatIf", "read:a"),
         ("Copy-Item -Destination b -Path a; move c d", "read:a to(a):b remove:c to(c):d"),
         (r"Rename-Item db\a b", "remove:db/a to(db/a):db/b"),

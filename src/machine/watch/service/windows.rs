@@ -15,7 +15,7 @@ pub fn service(job: &ServiceJob, environment: &Environment) -> Result<Service> {
     stop.pop();
     stop.push("stop".to_owned());
     let start = vec![vec![path.to_string_lossy().into_owned()]];
-    Ok(Service { path, text: script(job)?, prepare: None, start, stop })
+    Ok(Service { path, text: script(job)?, prepare: Some(stop.clone()), start, stop })
 }
 
 fn script(job: &ServiceJob) -> Result<String> {
