@@ -50,13 +50,14 @@ pub use self::{
     memory::{
         ActionCounts, Activity, Applied, BackedUp, Checked, Cited, Clash, Compression, Concerned,
         Confirmation, Conflict, ConflictKind, Context, Decision, Draft, Edit, Event, Explanation,
-        Exported, Fate, FileChange, Flag, Forecast, Format, Hit, HookRun, HookTimes, Import,
+        Exported, Fate, FileChange, Flag, Forecast, Format, Help, Hit, HookRun, HookTimes, Import,
         Imported, ImportedNote, Inherited, Item, ItemKind, Language, Lifted, Link, Links, Memory,
         Mode, ModelStatus, NoteName, NoteUse, OfferedNote, Operation, OutsideEdit, Overview, Parts,
         Passage, Past, Preview, ProjectCount, Purged, Queue, QueueItem, Reading,
         RecentConversation, Related, Replaced, Restore, Restored, Results, ReviewAction,
         ReviewChoice, Revision, Saved, Search, Skill, Stats, Summary, SyncState, Synced, Syncing,
         TidyPlan, Tier, Topic, TrustOffer, UnmatchedGlob, Verdict, Waiting, Warning, WarningKind,
+        Week,
     },
 };
 #[doc(hidden)]

@@ -169,6 +169,7 @@ impl HookCall {
             memory.follow_sources();
         }
         if is_start {
+            conversation::workplace::record(&memory.store, &environment.directory);
             conversation::prepare(&memory.store);
         }
         Ok(())

@@ -23,7 +23,7 @@ pub use self::trust::{ReviewAction, ReviewChoice, Warning, WarningKind};
 pub(crate) use self::{
     hook::{HookArguments, HookCall},
     transfer::OpenProject,
-    trust::ShownNote,
+    trust::{ShownNote, TypedFile},
 };
 use crate::{
     base::{clock::Clock, error::Result},
@@ -45,7 +45,7 @@ pub use crate::{
         review::{Checked, Concerned, Conflict, ConflictKind, Queue, QueueItem, Replaced, Waiting},
         tidy::{
             Applied, Compression, Forecast, HookTimes, Item, ItemKind, NoteUse, Skill, Stats,
-            TidyPlan, Tier, Topic, UnmatchedGlob,
+            TidyPlan, Tier, Topic, UnmatchedGlob, Week,
         },
         transfer::{
             BackedUp, Clash, Exported, Format, Import, Imported, ImportedNote, Restore, Restored,
@@ -57,7 +57,11 @@ pub use crate::{
             Verdict,
         },
     },
-    storage::{store::Event, usage::ActionCounts, vault::Language},
+    storage::{
+        store::Event,
+        usage::{ActionCounts, Help},
+        vault::Language,
+    },
 };
 
 /// One caller's access to one vault.

@@ -4,9 +4,10 @@ use super::Memory;
 use crate::{
     base::error::Result,
     services::{
-        conversation::{self, Explanation, Preview, RecentConversation},
+        conversation::{self, ActionPreview, Explanation, Preview, RecentConversation},
         recall::{self, Activity},
     },
+    storage::usage::Help,
 };
 
 impl Memory {
@@ -32,6 +33,23 @@ impl Memory {
     /// Shows what hooks would give a new conversation here, at its start and for `prompt`.
     pub fn preview(&self, prompt: &str) -> Result<Preview> {
         conversation::preview(&self.store, prompt)
+    }
+
+    /// Shows what an agent here that does `activity` would be told.
+    pub(crate) fn preview_action(&self, activity: &Activity) -> Result<ActionPreview> {
+        conversation::preview_action(&self.store, activity)
+    }
+
+    /// Returns the memory that a hook has in this caller's project.
+    pub(crate) fn as_hook_in_project(&self) -> Self {
+        let caller = conversation::workplace::hook_caller(&self.store);
+        Self::new(self.settings().clone(), caller, self.store.clock)
+    }
+
+    /// Counts how often a note has helped.
+    pub(crate) fn help_of(&self, name: &str) -> Result<Help> {
+        let record = self.store.read(|view| view.find(name))?;
+        Ok(Help::of_note(&self.store, &record.note.id))
     }
 
     /// Lists what hooks gave the latest conversations here, newest first.

@@ -1,8 +1,8 @@
 //! Reviewing, settling conflicts, and taking changes back.
 
 use super::{Memory, strings};
-pub(crate) use crate::services::review::ShownNote;
 pub use crate::services::review::{ReviewAction, ReviewChoice, Warning, WarningKind};
+pub(crate) use crate::services::{review::ShownNote, write::TypedFile};
 use crate::{
     base::error::Result,
     domain::{note::Note, scope::Scope, trigger::Triggers},
@@ -62,6 +62,16 @@ impl Memory {
     /// Tells whether a note has a guard in force, so that a person is asked before it is forgotten.
     pub(crate) fn is_guarding(note: &Note) -> bool {
         review::is_guarding(note)
+    }
+
+    /// Puts a note that was replaced or has expired in force again.
+    pub(crate) fn bring_back(&self, name: &str) -> Result<Vec<Saved>> {
+        write::bring_back(&self.store, name)
+    }
+
+    /// Saves what was typed into a note that has changed or gone meanwhile, as a note of its own.
+    pub(crate) fn save_copy(&self, typed: &TypedFile) -> Result<Saved> {
+        write::save_copy(&self.store, typed)
     }
 
     /// Says that notes which are due, stale or flagged still hold.

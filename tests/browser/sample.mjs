@@ -230,3 +230,29 @@ export function rules(home) {
     "Push a tag, and the pipeline does the rest.",
   );
 }
+
+const MARKS = `> [!warning] Mind the gap
+> It is wide.
+
+> [!tip]-
+> Folded away.
+
+This is ==**very** much== so^[Said inline], while a == b and c == d.[^b]
+See https://example.com/a_(b). ^rule
+
+| Left | Right |
+|:--|--:|
+| one | [[marks\\|the label]] |
+
+- [x] Done
+- [/] Half done
+
+${[1, 2, 3, 4, 5, 6].map((level) => `${"#".repeat(level)} Level ${level}`).join("\n")}
+
+[^b]: Said below`;
+
+/**
+ * Writes a note with each of Obsidian's additions to Markdown.
+ * @param {Home} home
+ */
+export const obsidianNote = (home) => note(home, "marks", { title: "Obsidian's marks" }, MARKS);

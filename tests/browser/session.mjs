@@ -3,6 +3,7 @@
 import assert from "node:assert/strict";
 import process from "node:process";
 import { after, test } from "node:test";
+import { setTimeout as sleep } from "node:timers/promises";
 import axe from "axe-core";
 import { Home, launch } from "./notebook.mjs";
 
@@ -109,4 +110,21 @@ export async function assertUsable(page) {
       panes.filter((pane) => pane.scrollWidth > pane.clientWidth).map((pane) => pane.className),
     );
   assert.deepEqual(overflowing, []);
+}
+
+/**
+ * Holds each change that is sent to `route` for a second, and counts them.
+ * @param {Page} page
+ * @param {string} route
+ */
+export async function slowDown(page, route) {
+  const requests = { count: 0 };
+  await page.route(route, async (held) => {
+    if (held.request().method() !== "GET") {
+      requests.count++;
+      await sleep(1000);
+    }
+    await held.continue();
+  });
+  return requests;
 }

@@ -65,7 +65,7 @@ scenario("the kept side of a contradiction inherits", {}, async ({ home, page, o
   note(home, "old", guarded, "Deploy the storefront on Fridays before noon.");
   note(home, "new", { title: "No Fridays" }, "Never deploy the storefront on Fridays before noon.");
   await open("review");
-  await sees(page, "make deploy", ".steps");
+  await sees(page, "make deploy", ".conflict-versions");
   await sees(page, "takes over the other's triggers and guard");
   await click(page, "Keep the second");
   await sees(page, "Conflict settled");
@@ -78,8 +78,8 @@ scenario("each side of a conflict shows its own triggers", {}, async ({ home, pa
   const copy = home.read(file).replace("git push", "git commit");
   home.write("30-learnings/lint.sync-conflict-20260101-120000-ABCDEFG.md", copy);
   await open("review");
-  await sees(page, "git push", ".steps li:first-child");
-  await sees(page, "git commit", ".steps li:last-child");
+  await sees(page, "git push", ".conflict-versions > li:first-child");
+  await sees(page, "git commit", ".conflict-versions > li:last-child");
   await assertUsable(page);
 });
 

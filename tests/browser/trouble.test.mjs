@@ -36,7 +36,7 @@ scenario(
     await click(page, "Save mine");
     await sees(page, "Staging is gone.", ".prose");
     await open("history");
-    await page.getByRole("button", { name: /Edited/ }).click();
+    await page.getByRole("button", { name: /Edited/ }).first().click();
     await sees(page, "It has two replicas.", ".diff del");
   },
 );

@@ -238,3 +238,13 @@ fn it_takes_a_person_and_overwrites_no_other_file() {
     assert_has(&home.refused(&["restore", &file]), &["a person"]);
     home.ok(&["restore", &file, "--dry-run"]);
 }
+
+#[test]
+fn declined_items_come_back_with_a_restore() {
+    let home = Home::with(&[("30-learnings/a.md", "A"), (".memory/declined", "faded-1\n")]);
+    let other = Home::with(&[(".memory/declined", "topic-2\n")]);
+    let zip = home.root.join("backup.zip");
+    home.ok(&["backup", "-o", zip.to_str().unwrap()]);
+    other.ok(&["restore", zip.to_str().unwrap()]);
+    assert_eq!(other.read(".memory/declined"), "topic-2\nfaded-1\n");
+}

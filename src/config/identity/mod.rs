@@ -12,7 +12,7 @@ use crate::{
         environment::Environment,
         settings::{FolderRule, Settings},
     },
-    domain::scope::{Caller, Scope},
+    domain::scope::{Caller, Scope, normalize_origin},
 };
 
 /// Tells whether two folders are the roots of worktrees of one Git repository.
@@ -42,24 +42,36 @@ impl Caller {
             ..Self::default()
         };
 
+        let folders: Vec<&Path> = in_main.iter().map(Path::new).chain([&*directory]).collect();
+        caller.follow_rules(settings, &folders, environment);
+        caller
+    }
+
+    /// Enters the scopes that the `folders` setting gives these folders or the caller's origin, and
+    /// those that variables name.
+    pub(crate) fn follow_rules(
+        &mut self,
+        settings: &Settings,
+        folders: &[&Path],
+        environment: &Environment,
+    ) {
         let applies = |rule: &&FolderRule| {
-            std::iter::once(&directory).chain(&in_main).any(|folder| rule.covers_folder(folder))
-                || caller.project.repo.as_deref().is_some_and(|origin| rule.covers_origin(origin))
+            folders.iter().any(|folder| rule.covers_folder(folder))
+                || self.project.repo.as_deref().is_some_and(|origin| rule.covers_origin(origin))
         };
         let mut rules: Vec<&FolderRule> = settings.folders.iter().filter(applies).collect();
         rules.sort_by_key(|rule| rule.pattern.len());
-        caller.off |= rules.iter().any(|rule| rule.off);
+        self.off |= rules.iter().any(|rule| rule.off);
         for scope in [Scope::Project, Scope::Workspace, Scope::Tenant] {
             let by_variable =
                 environment.get(&format!("AGENT_MEMORY_{}", scope.as_str().to_ascii_uppercase()));
             let by_rule =
                 rules.iter().flat_map(|rule| &rule.names).rfind(|(named, _)| *named == scope);
             if let Some(name) = by_variable.or(by_rule.map(|(_, name)| name.as_str())) {
-                caller.enter(scope, name);
+                self.enter(scope, name);
             }
-            caller.named_a_scope |= by_variable.is_some();
+            self.named_a_scope |= by_variable.is_some();
         }
-        caller
     }
 
     /// The same caller inside the project, workspace, user or tenant called `name`, as with
@@ -75,6 +87,15 @@ impl Caller {
         self.is_visiting |= self.name_of(scope).is_some_and(|own| name_key(own) != name_key(name));
         self.enter(scope, name);
         self.named_a_scope = true;
+        self
+    }
+
+    /// The same caller in the project with this origin. One that is tied to its scopes stays as it is.
+    #[must_use]
+    pub(crate) fn with_origin(mut self, origin: &str) -> Self {
+        if !self.is_tied && !origin.trim().is_empty() {
+            self.project.repo = Some(normalize_origin(origin));
+        }
         self
     }
 }

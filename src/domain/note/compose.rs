@@ -24,7 +24,7 @@ pub fn default_title(body: &str) -> String {
     let after_header = Header::read(start).map_or(start, |header| &start[header.body_start..]);
     let start = if after_header.trim().is_empty() { start } else { after_header };
     let first_line = visible(start).lines().next().map(one_line).unwrap_or_default();
-    first_chars(&secrets::redact(&first_line), 80).trim_end().to_owned()
+    first_chars(&secrets::redact_despite_marks(&first_line), 80).trim_end().to_owned()
 }
 
 /// Makes a text value, on one line and without secrets. Blank text is no value.

@@ -24,7 +24,7 @@ pub struct Unreadable;
 
 /// Makes a header's text fit to be shown and indexed: on one line, with secrets masked.
 pub fn clean(value: &str) -> String {
-    secrets::redact(&one_line(value)).into_owned()
+    secrets::redact_despite_marks(&one_line(value)).into_owned()
 }
 
 impl<'a> Fields<'a> {

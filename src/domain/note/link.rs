@@ -10,7 +10,10 @@ pub fn link_target(link: &str) -> String {
     let wikilink = link.strip_prefix("[[").and_then(|rest| rest.strip_suffix("]]"));
     let markdown = link.strip_prefix('[').and_then(|rest| rest.strip_suffix(')')?.split_once("]("));
     let target = match (wikilink, markdown) {
-        (Some(inside), _) => inside.split(['|', '#']).next().unwrap_or_default().to_owned(),
+        (Some(inside), _) => {
+            // In a table, the bar before a label has a backslash.
+            inside.split(['|', '#']).next().unwrap_or_default().trim_end_matches('\\').to_owned()
+        }
         (_, Some((_, address))) => {
             let path = address.trim_matches(['<', '>']).split('#').next().unwrap_or_default();
             percent_decode_str(path).decode_utf8_lossy().into_owned()

@@ -89,7 +89,7 @@ fn parse_as(
         is_unfiled = read_vault_keys(&mut note, folder, &mut fields);
         note.provenance = Provenance::read(&fields, &body, &note.triggers).map(Box::new);
         check_file(&mut note, &source, &mut fields);
-        check_emptied(&mut note, written, &mut fields);
+        check_emptied(&mut note, &body, &mut fields);
         is_unfiled &= note.status.is_writable();
     } else if is_memory {
         read_memory_keys(&mut note, NoteType::Learning, &mut fields);
@@ -367,8 +367,9 @@ fn check_file(note: &mut StoredNote, source: &Source, fields: &mut Fields) {
 /// Keeps a file with nothing in it from agents, unless its folder names its scope. It may be all that
 /// is left of a project's note, and its name would reach every project.
 fn check_emptied(note: &mut StoredNote, body: &str, fields: &mut Fields) {
-    let yaml = fields.header.yaml.clone().map_or("", |span| &fields.text[span]);
-    if note.scope == Scope::Global && yaml.trim().is_empty() && body.trim().is_empty() {
+    let has_key = ["title", "scope", "id"].iter().any(|key| fields.header.get(key).is_some());
+    let is_blank = body.chars().all(|c| c.is_whitespace() || c.is_control() || c == '#');
+    if note.scope == Scope::Global && !has_key && is_blank {
         note.scope = Scope::Unknown;
         fields.problems.push(Problem::warning(
             "the file is empty, so agents are not given it",

@@ -98,7 +98,11 @@ impl Project {
     /// origin has that name.
     pub(crate) fn or_named(mut self, name: &str) -> Self {
         let origin_name = self.repo.as_deref().and_then(|origin| origin.rsplit('/').next());
-        if ![self.name.as_deref(), origin_name].into_iter().any(|ours| same_name(ours, Some(name)))
+        // An origin that was given with no name is that of whichever project is named.
+        if self.name.is_some()
+            && ![self.name.as_deref(), origin_name]
+                .into_iter()
+                .any(|ours| same_name(ours, Some(name)))
         {
             self.remotes.extend(self.repo.take());
         }

@@ -5,6 +5,7 @@ use std::collections::BTreeMap;
 use schemars::JsonSchema;
 use serde::Serialize;
 
+use super::places::{self, Place};
 use crate::{
     base::error::Result,
     domain::{note::Status, scope::Reach},
@@ -25,6 +26,10 @@ pub struct Counts {
     pub by_proposer: CountByKey,
     /// Under the day on which they were written, as `YYYY-MM-DD`.
     pub by_day: CountByKey,
+    /// The scopes that have a name.
+    pub places: Vec<Place>,
+    /// The ids that several notes have, so that only a path names one of them.
+    pub repeated_ids: Vec<String>,
 }
 
 /// Counts the notes that the caller can see, in every scope that they may search.
@@ -49,6 +54,15 @@ pub fn counts(store: &Store) -> Result<Counts> {
                 count_one(&mut counts.by_proposer, proposer);
             }
         }
+        counts.places = places::group(view.snapshot.count_by_audience(&active)?);
+        let mut repeated = view.snapshot.with_repeated_ids()?;
+        repeated.retain(|record| view.sees(record) && record.note.status != Status::Conflict);
+        for notes in repeated.chunk_by(|a, b| a.note.id.eq_ignore_ascii_case(&b.note.id)) {
+            if notes.len() > 1 {
+                counts.repeated_ids.extend(notes.iter().map(|record| record.note.id.to_string()));
+            }
+        }
+        counts.repeated_ids.dedup();
         Ok(counts)
     })
 }

@@ -3,6 +3,7 @@
 mod checkup;
 mod counts;
 mod doctor;
+mod places;
 
 use std::{collections::BTreeMap, path::PathBuf};
 

@@ -152,7 +152,7 @@ impl Explanation {
 }
 
 impl Decision {
-    fn of(note: &StoredNote, reason: Fate) -> Self {
+    pub(super) fn of(note: &StoredNote, reason: Fate) -> Self {
         Self {
             id: note.id.to_string(),
             title: note.title.clone(),

@@ -10,12 +10,12 @@ use super::{
 use crate::{
     base::error::Result,
     domain::{
-        note::Parsed,
+        note::{NoteId, Parsed},
         trigger::{Action, Guard},
     },
     services::recall,
     storage::{
-        store::{Store, View},
+        store::{QueryResult, Store, View},
         usage::Use,
     },
 };
@@ -35,28 +35,51 @@ pub fn answer(store: &Store, turn: &Turn, action: &Action) -> Result<HookReply> 
         return Ok(HookReply::default());
     }
     store.read_as_last_refreshed(|view| {
-        let mut guards = Vec::new();
-        for matched in recall::matched_guards(view, action)? {
-            if let Some(parsed) = recall::read_again(view, &matched)
-                && parsed.note.triggers.stops(action)
-                && store.lifted_until(&parsed.note).is_none()
-            {
-                guards.push(parsed);
-            }
-        }
+        let guards = guards_against(view, action)?;
         if guards.is_empty() {
             return Ok(HookReply::default());
         }
-        guards.sort_by_key(|parsed| parsed.note.triggers.guard != Guard::Always);
-        Ok(refuse(view, turn, &guards))
+        let lock = Conversation::lock(store, turn.subagent).ok().flatten();
+        let conversation = Conversation::load(store, turn.subagent);
+        // Unless that is on record first, a `once` would stop the second try as well.
+        let may_stop_once = |conversation: &mut Conversation, id: &NoteId| {
+            lock.is_some() && conversation.record_first_stop(id)
+        };
+        let mut reply = refuse(view, conversation, &guards, may_stop_once);
+        reply.conversation = reply.conversation.filter(|_| lock.is_some());
+        Ok(HookReply { _lock: lock, ..reply })
     })
 }
 
-/// Writes the refusal for these guards, the strictest of which is first. There is none if each is a
-/// `once` that has stopped a call before.
-fn refuse(view: &View, turn: &Turn, guards: &[Parsed]) -> HookReply {
-    let lock = Conversation::lock(view.store, turn.subagent).ok().flatten();
-    let mut conversation = Conversation::load(view.store, turn.subagent);
+/// Returns the refusal that a new conversation would get, if any, and records nothing.
+pub(super) fn first_refusal(view: &View, action: &Action) -> QueryResult<Option<HookReply>> {
+    let reply = refuse(view, Conversation::default(), &guards_against(view, action)?, |_, _| true);
+    Ok(reply.is_refusal.then_some(reply))
+}
+
+/// Returns the notes whose guards are in force and cover `action`, the strictest first.
+fn guards_against(view: &View, action: &Action) -> QueryResult<Vec<Parsed>> {
+    let mut guards = Vec::new();
+    for matched in recall::matched_guards(view, action)? {
+        if let Some(parsed) = recall::read_again(view, &matched)
+            && parsed.note.triggers.stops(action)
+            && view.store.lifted_until(&parsed.note).is_none()
+        {
+            guards.push(parsed);
+        }
+    }
+    guards.sort_by_key(|parsed| parsed.note.triggers.guard != Guard::Always);
+    Ok(guards)
+}
+
+/// Writes the refusal for these guards. There is none if each is a `once` that may not stop this
+/// call.
+fn refuse(
+    view: &View,
+    mut conversation: Conversation,
+    guards: &[Parsed],
+    may_stop_once: impl Fn(&mut Conversation, &NoteId) -> bool,
+) -> HookReply {
     let mut stopping = Vec::new();
     let mut bytes = 0;
     for parsed in guards {
@@ -65,8 +88,7 @@ fn refuse(view: &View, turn: &Turn, guards: &[Parsed]) -> HookReply {
         if !stopping.is_empty() && bytes + entry.len() > MOST_BYTES {
             continue;
         }
-        // Unless that is on record first, a `once` would stop the second try as well.
-        if is_once && !(lock.is_some() && conversation.record_first_stop(&parsed.note.id)) {
+        if is_once && !may_stop_once(&mut conversation, &parsed.note.id) {
             continue;
         }
         bytes += entry.len();
@@ -97,9 +119,8 @@ fn refuse(view: &View, turn: &Turn, guards: &[Parsed]) -> HookReply {
     HookReply {
         context: reason,
         is_refusal: true,
-        conversation: lock.is_some().then_some(conversation),
+        conversation: Some(conversation),
         used,
-        _lock: lock,
         ..HookReply::default()
     }
 }

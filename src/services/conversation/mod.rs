@@ -2,6 +2,7 @@
 //! new.
 
 mod action;
+mod action_preview;
 mod event;
 mod explain;
 mod fate;
@@ -19,11 +20,13 @@ mod shapes;
 mod start;
 mod summary_file;
 mod tools;
+pub mod workplace;
 
 use std::{fs::File, time::Duration};
 
 use self::record::Conversation;
 pub use self::{
+    action_preview::{ActionPreview, preview_action},
     event::HostEvent,
     explain::{
         Decision, Explanation, HookRun, Preview, RecentConversation, preview, recent, why, why_at,
@@ -70,6 +73,8 @@ pub struct Habits {
     pub may_skip_start: bool,
     /// In those modes it runs no hooks around tools either.
     pub skips_tool_hooks_too: bool,
+    /// Its first prompt can come before the start.
+    pub may_start_late: bool,
     /// It sends a prompt with no text after each tool.
     pub sends_empty_prompts: bool,
     /// Its hooks around tools are missing or not trusted, so no trigger will bring a note.
@@ -142,7 +147,13 @@ pub fn answer(store: &Store, turn: &Turn) -> Result<HookReply> {
     match &turn.occasion {
         Occasion::Start(kind) => {
             let lock = lock();
-            let reply = start::answer(store, turn, load(), *kind, recall::hook_budget(store))?;
+            let conversation = load();
+            let has_brief = !conversation.is_blank() && !conversation.is_owed_the_brief;
+            if turn.habits.may_start_late && *kind == Start::New && has_brief {
+                return Ok(HookReply::default());
+            }
+            let reply =
+                start::answer(store, turn, conversation, *kind, recall::hook_budget(store))?;
             Ok(HookReply { _lock: lock, ..reply })
         }
         Occasion::Compaction => {
@@ -215,6 +226,9 @@ fn answer_prompt(
     reply.context += &block;
     reply.used.repeated.extend(repeated.map(|id| id.to_string()));
     for (note, fate) in judged {
+        if fate == Fate::Given {
+            reply.used.at_prompt.push(note.found.record.note.id.to_string());
+        }
         if fate != Fate::BelowGate {
             reply.used.ids.push(note.found.record.note.id.to_string());
         }

@@ -55,6 +55,9 @@ pub struct Link {
     pub target: String,
     /// The note of that name, if there is one.
     pub note: Option<NoteName>,
+    /// Otherwise the file of that name elsewhere in the Obsidian vault. Only a person is told.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub file: Option<String>,
 }
 
 /// One citation.
@@ -88,7 +91,15 @@ pub fn links(store: &Store, name: &str) -> Result<Links> {
         let mut links = Vec::new();
         for target in &note.links {
             let linked = linked_note(view, &format!("[[{target}]]"))?;
-            links.push(Link { target: link_target(target), note: linked });
+            links.push(Link { target: link_target(target), note: linked, file: None });
+        }
+        if store.caller.reads_cues() {
+            let unknown: Vec<&mut Link> = links.iter_mut().filter(|it| it.note.is_none()).collect();
+            let targets: Vec<&str> = unknown.iter().map(|link| link.target.as_str()).collect();
+            let files = store.vault.find_around(&targets);
+            for (link, file) in unknown.into_iter().zip(files) {
+                link.file = file.map(|file| file.display().to_string());
+            }
         }
         let mut backlinks = Vec::new();
         let visible = view.selection(Reach::Widest)?;

@@ -36,7 +36,7 @@ pub struct Applied {
 pub fn apply(store: &Store, token: &str, chosen: &[&str]) -> Result<Applied> {
     store.require_consent()?;
     let mut steps = plans::load(store, token)?;
-    let declined = plans::declined(store)?;
+    let declined = store.vault.declined()?;
     steps.retain(|step| !declined.contains(&step.item.key));
     let steps = pick(steps, chosen)?;
     store.write("tidy", |plan| {
@@ -119,7 +119,9 @@ pub fn decline(store: &Store, chosen: &[&str]) -> Result<Vec<Item>> {
     steps.dedup_by(|a, b| a.item.key == b.item.key);
     let items: Vec<Item> = pick(steps, chosen)?.into_iter().map(|step| step.item).collect();
     store.write("decline", |plan| {
-        plan.add(plans::add_to_declined(store, &items)?);
+        if let Some(change) = store.vault.add_to_declined(items.iter().map(|item| &item.key))? {
+            plan.add(change);
+        }
         Ok(items.clone())
     })
 }

@@ -31,7 +31,7 @@ pub use self::{
     forgetting::Forecast,
     item::{Item, ItemKind},
     skill::Skill,
-    stats::{HookTimes, NoteUse, Stats},
+    stats::{HookTimes, NoteUse, Stats, Week},
     topics::Topic,
     triggers::UnmatchedGlob,
 };

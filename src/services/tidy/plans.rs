@@ -1,23 +1,17 @@
-//! Keeps a plan outside the vault until it is applied, and remembers inside it what was declined.
+//! Keeps a plan outside the vault until it is applied.
 
 use std::fs;
 
-use rustc_hash::FxHashSet;
-
-use super::item::{Item, TidyStep};
+use super::item::TidyStep;
 use crate::{
     base::{
         error::{Error, ErrorKind, Result},
         fs::{create_private_dir, replace_file},
-        text::{Source, short_hash},
+        text::short_hash,
     },
-    domain::note::NotePath,
-    storage::{store::Store, vault::Change},
+    storage::store::Store,
 };
 
-/// The file of declined items, with one key on each line. It is in the vault, so that another
-/// machine does not ask again.
-const DECLINED: &str = ".memory/declined";
 /// How many of the latest plans can still be applied.
 const KEPT_PLANS: usize = 10;
 const TOKEN_DIGITS: usize = 12;
@@ -68,27 +62,4 @@ fn read_steps(store: &Store, token: &str) -> Option<Vec<TidyStep>> {
         return None;
     }
     serde_json::from_slice(&bytes).ok()
-}
-
-/// Returns the change that adds the keys of `items` to the file of declined items.
-pub fn add_to_declined(store: &Store, items: &[Item]) -> Result<Change> {
-    let known = declined(store)?;
-    let mut lines = String::new();
-    for item in items {
-        if !known.contains(&item.key) {
-            lines += &format!("{}\n", item.key);
-        }
-    }
-    let path = NotePath::new(DECLINED);
-    let Some(old) = store.vault.read(&path)? else {
-        return Ok(Change::create(path, lines.into_bytes()));
-    };
-    let text = format!("{}\n{lines}", Source::decode(&old).text.trim_end());
-    Ok(Change::replace(path, old, text.into_bytes()))
-}
-
-/// Returns the keys of the items that were declined.
-pub fn declined(store: &Store) -> Result<FxHashSet<String>> {
-    let bytes = store.vault.read(&NotePath::new(DECLINED))?.unwrap_or_default();
-    Ok(Source::decode(&bytes).text.split_whitespace().map(str::to_owned).collect())
 }

@@ -6,7 +6,10 @@ use schemars::JsonSchema;
 use serde::Serialize;
 
 use crate::{
-    base::{clock::Moment, error::Result},
+    base::{
+        clock::{Clock, Moment},
+        error::Result,
+    },
     domain::{
         note::{NoteType, Status, StoredNote},
         scope::Reach,
@@ -14,7 +17,7 @@ use crate::{
     services::recall::rounded,
     storage::{
         store::Store,
-        usage::{ActionCounts, Usage},
+        usage::{ActionCounts, Help, Usage},
     },
 };
 
@@ -22,6 +25,7 @@ use crate::{
 const LISTED: usize = 5;
 /// How far back the figures on recent use go.
 const RECENT_DAYS: f64 = 30.0;
+const WEEKS: i64 = 8;
 
 /// Figures on the notes that the caller may see.
 #[derive(Clone, Debug, Default, Serialize, JsonSchema)]
@@ -58,6 +62,19 @@ pub struct Stats {
     /// How often notes helped at a tool call.
     #[serde(flatten)]
     pub actions: ActionCounts,
+    /// The last eight weeks, oldest first.
+    pub weeks: Vec<Week>,
+}
+
+/// How often notes helped in one week.
+#[derive(Clone, Debug, Serialize, JsonSchema)]
+#[non_exhaustive]
+pub struct Week {
+    /// Its Monday, as `YYYY-MM-DD`.
+    pub start: String,
+    /// The counts.
+    #[serde(flatten)]
+    pub help: Help,
 }
 
 /// How much one note is used.
@@ -125,8 +142,24 @@ pub fn stats(store: &Store) -> Result<Stats> {
         repeats: usage.uses.iter().map(|(_, used)| used.repeated.len()).sum(),
         repeats_lately: recent_uses.iter().map(|used| used.repeated.len()).sum(),
         actions: ActionCounts::of_uses(usage.uses.iter().map(|(_, used)| used)),
+        weeks: weeks(store.clock, &usage),
         hooks: hook_times(recent_uses.iter().filter_map(|used| used.microseconds).collect()),
     })
+}
+
+/// Counts how notes helped in each of the latest weeks of the user's calendar.
+fn weeks(clock: Clock, usage: &Usage) -> Vec<Week> {
+    let today = clock.today();
+    let mut weeks = Vec::new();
+    for weeks_back in (0..WEEKS).rev() {
+        let monday = today.plus_days(-today.days_since_monday() - 7 * weeks_back);
+        let times =
+            clock.in_own_zone(monday).instant..clock.in_own_zone(monday.plus_days(7)).instant;
+        let in_week = usage.uses.iter().filter(|(time, _)| times.contains(time));
+        let uses: Vec<_> = in_week.map(|(_, used)| used).collect();
+        weeks.push(Week { start: monday.date(), help: Help::of_uses(&uses) });
+    }
+    weeks
 }
 
 /// Counts the notes that have each value of `key`.

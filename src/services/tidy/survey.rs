@@ -7,7 +7,6 @@ use rustc_hash::FxHashSet;
 use super::{
     Item, ItemKind,
     item::{DraftHeader, TidyAction, TidyStep},
-    plans,
 };
 use crate::{
     base::text::short_hash,
@@ -80,7 +79,7 @@ impl<'a> Survey<'a> {
         let mut selection = Selection { only_memories: true, ..view.selection(Reach::Widest)? };
         selection.audiences.retain(|key| changeable.contains(key));
         let usage = Usage::read(store, false);
-        let mut settled = plans::declined(store)?;
+        let mut settled = FxHashSet::from_iter(store.vault.declined()?);
         let mut notes = Vec::new();
         for mut record in view.snapshot.newest(&selection, usize::MAX)?.into_iter().rev() {
             if !record.note.derived_from.is_empty() {

@@ -9,8 +9,8 @@ use crate::{
         text::{Source, counted, trim_block},
     },
     domain::{
-        note::{Header, Note, StoredNote, foreign_keys, visible},
-        scope::Reach,
+        note::{Header, Note, NoteType, StoredNote, foreign_keys, is_generated, visible},
+        scope::{Reach, Scope},
     },
     services::recall::Search,
     storage::store::Store,
@@ -74,7 +74,7 @@ pub fn export(store: &Store, search: &Search) -> Result<Vec<Exported>> {
 }
 
 /// Makes the record of one note, whose file holds `text`.
-fn to_exported(store: &Store, note: StoredNote, text: &str) -> Result<Exported> {
+fn to_exported(store: &Store, mut note: StoredNote, text: &str) -> Result<Exported> {
     let header = Header::read(text).map_err(|problem| problem.refusal(note.note_path()))?;
     let body = trim_block(&text[header.body_start..]);
     // An agent gets no more from an export than from `show`.
@@ -85,6 +85,11 @@ fn to_exported(store: &Store, note: StoredNote, text: &str) -> Result<Exported> 
     };
     // An expired note stays `active` here, as its `expires` date goes with it.
     let status = note.status;
+    // An empty file that a person has named is a note of nothing but that title.
+    let is_only_named = text.trim().is_empty() && !is_generated(&note.title, &note.title);
+    if is_only_named && note.scope == Scope::Unknown && note.note_type != NoteType::Project {
+        note.scope = Scope::Global;
+    }
     Ok(Exported {
         mam: VERSION,
         note: Note { status, ..store.present_for_review(note) },

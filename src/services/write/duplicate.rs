@@ -1,9 +1,11 @@
 //! What happens in place of a new note when an existing one says the same.
 
-use super::{Saved, Verdict, inherit::inherit, lifecycle::activate, verdict::Alike};
+use super::{
+    Edit, Saved, Verdict, edit::edit_note, inherit::inherit, lifecycle::activate, verdict::Alike,
+};
 use crate::{
     domain::{
-        note::{Status, StoredNote, list_value},
+        note::{Folder, Status, StoredNote, list_value},
         scope::Rights,
     },
     services::compare::points_to,
@@ -24,10 +26,12 @@ enum Reuse {
 }
 
 /// Returns the note among `alike` that makes the `new` one needless, after planning any change
-/// that it needs. The new note would replace the `replaced` notes, through these `links`.
+/// that it needs. The new note would replace the `replaced` notes, through these `links`. A
+/// candidate that it confirms gets the title, type and labels that were `typed` for it.
 pub(super) fn reuse_existing(
     plan: &mut Plan,
     new: &StoredNote,
+    typed: &Edit,
     alike: &[Alike],
     replaced: &[Record],
     links: &[String],
@@ -38,7 +42,10 @@ pub(super) fn reuse_existing(
             Reuse::AsItIs => (record.note.status, *verdict),
             Reuse::Confirm => {
                 let status = activate(plan, record, Some(plan.now()), &[])?;
-                plan.touch(record)?;
+                edit_note(plan, record, typed, None)?;
+                if let Some(note_type) = typed.note_type {
+                    plan.move_to(record, &plan.view.store.vault.directory(Folder::of(note_type)))?;
+                }
                 (status, Verdict::New)
             }
             Reuse::AddSupersedes => {

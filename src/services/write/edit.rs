@@ -5,7 +5,7 @@ use crate::{
     base::{
         clock::Moment,
         error::{Error, Result},
-        text::name_key,
+        text::{name_key, one_line},
         yaml::{Assignment, NewValue},
     },
     domain::{
@@ -13,7 +13,7 @@ use crate::{
             self, Folder, NotePath, NoteType, Severity, Status, StoredNote, default_title,
             list_value, scope_keys, text_value,
         },
-        scope::Scope,
+        scope::{Caller, Scope},
         trigger::Guard,
     },
     storage::{
@@ -45,6 +45,8 @@ pub struct Edit {
     pub aliases: Vec<String>,
     /// Cues to add.
     pub cues: Vec<String>,
+    /// Cues to take out.
+    pub remove_cues: Vec<String>,
     /// Globs to add.
     pub paths: Vec<String>,
     /// Globs to take out.
@@ -79,7 +81,7 @@ pub fn edit(store: &Store, names: &[&str], edit: &Edit) -> Result<Vec<Saved>> {
 }
 
 /// Plans the edit of one note, with its new `body` already checked, and returns the note's status.
-fn edit_note(
+pub(super) fn edit_note(
     plan: &mut Plan,
     record: &Record,
     edit: &Edit,
@@ -90,20 +92,11 @@ fn edit_note(
     if let Some(revision) = &edit.revision {
         record.check_revision(revision)?;
     }
-    let mut keys = placement_keys(plan, record, edit)?;
-    keys.extend(edited_title_keys(plan.view, record, edit, body)?);
-    keys.extend(label_keys(plan, record, edit)?);
-    let trigger_keys = triggers::edited_keys(&store.caller, note, &plan.bytes(record)?, edit)?;
+    let (bytes, edited) = edited_file(plan.view, note, &plan.bytes(record)?, edit, body)?;
     for doubt in triggers::doubts(&store.caller, &edit.paths, &edit.commands) {
         plan.notice(doubt);
     }
-    let changes_triggers = !trigger_keys.is_empty();
-    keys.extend(trigger_keys);
-
-    if let Some(body) = body {
-        plan.set_bytes(record, note::set_body(&path, &plan.bytes(record)?, body)?)?;
-    }
-    plan.set_keys(record, &keys)?;
+    plan.set_bytes(record, bytes)?;
     let is_in_type_folder =
         path.folder() == Some(Folder::of(note.note_type)) && path.subfolder().is_none();
     if let Some(note_type) = edit.note_type
@@ -113,13 +106,54 @@ fn edit_note(
         plan.move_to(record, &store.vault.directory(Folder::of(note_type)))?;
     }
     plan.touch(record)?;
+    Ok(status_after_edit(record, &edited))
+}
 
-    let edited = note::parse(&path, &plan.bytes(record)?, Moment::default())
-        .map_err(|problem| problem.refusal(&path))?;
-    if changes_triggers {
-        triggers::check_whole(&edited.note.triggers)?;
+/// Returns what an edit makes of the file of `note`, which has these `bytes`, and how that reads.
+pub(super) fn edited_file(
+    view: &View,
+    note: &StoredNote,
+    bytes: &[u8],
+    edit: &Edit,
+    body: Option<&str>,
+) -> QueryResult<(Vec<u8>, StoredNote)> {
+    let path = note.note_path();
+    let read = |bytes: &[u8]| {
+        note::parse(&path, bytes, Moment::default()).map_err(|problem| problem.refusal(&path))
+    };
+    let mut keys = placement_keys(&view.store.caller, note, edit)?;
+    if let Some(title) = &edit.title {
+        keys.extend(typed_title_keys(title)?);
+    } else if let Some(body) = body
+        && note.is_title_derived
+        && body.trim() != read(bytes)?.sections.concat().trim()
+    {
+        keys.extend(note::title_keys(&default_title(body), body));
     }
-    Ok(status_after_edit(record, &edited.note))
+    keys.extend(label_keys(view, note, bytes, edit)?);
+    let trigger_keys = triggers::edited_keys(&view.store.caller, note, bytes, edit)?;
+    let changes_triggers = !trigger_keys.is_empty();
+    keys.extend(trigger_keys);
+
+    let with_body = body.map(|body| note::set_body(&path, bytes, body)).transpose()?;
+    let bytes = note::set_keys(&path, with_body.as_deref().unwrap_or(bytes), &keys)?;
+    let edited = read(&bytes)?.note;
+    if changes_triggers {
+        triggers::check_whole(&edited.triggers)?;
+    }
+    let is_removed = |tag: &&String| has_tag(&edit.remove_tags, tag) && !has_tag(&edit.tags, tag);
+    if let Some(tag) = edited.tags.iter().find(is_removed) {
+        return Err(Error::invalid(format!("`#{tag}` is written in the note's text"))
+            .with_hint("take it out of the text")
+            .into());
+    }
+    Ok((bytes, edited))
+}
+
+/// Whether `tag` is among the `tags`, however each is spelled.
+fn has_tag(tags: &[String], tag: &str) -> bool {
+    let plain = |tag: &str| name_key(&tag.trim().trim_start_matches('#').replace(' ', "-"));
+    tags.iter().any(|other| plain(other) == plain(tag))
 }
 
 /// Returns the status to report for a note that now reads as `edited`. While its header states the
@@ -128,53 +162,38 @@ pub(super) fn status_after_edit(record: &Record, edited: &StoredNote) -> Status 
     if edited.status == record.own_status { record.note.status } else { edited.status }
 }
 
-/// Returns the keys for the note's title. One that the edit gives counts as typed from now on, a
-/// derived one follows the new `body`, and a typed one stays.
-fn edited_title_keys(
-    view: &View,
-    record: &Record,
-    edit: &Edit,
-    body: Option<&str>,
-) -> QueryResult<Vec<Assignment>> {
-    if let Some(title) = &edit.title {
-        let Some(title) = text_value(title) else {
-            return Err(Error::invalid("the title is empty").with_hint("give it some text").into());
-        };
-        return Ok(vec![("title", Some(title)), (note::TITLE_HASH, None)]);
-    }
-    if let Some(body) = body
-        && record.note.is_title_derived
-        && body.trim() != view.snapshot.body(record)?.trim()
-    {
-        return Ok(note::title_keys(&default_title(body), body).into());
-    }
-    Ok(Vec::new())
+/// Returns the keys for a title that counts as typed from now on.
+fn typed_title_keys(title: &str) -> Result<[Assignment; 2]> {
+    let Some(title) = text_value(title) else {
+        return Err(Error::invalid("the title is empty").with_hint("give it some text"));
+    };
+    Ok([("title", Some(title)), (note::TITLE_HASH, None)])
 }
 
 /// Returns the keys for the note's tags, aliases, cues, importance, dates and citations.
-fn label_keys(plan: &Plan, record: &Record, edit: &Edit) -> QueryResult<Vec<Assignment>> {
+fn label_keys(
+    view: &View,
+    note: &StoredNote,
+    bytes: &[u8],
+    edit: &Edit,
+) -> QueryResult<Vec<Assignment>> {
     let mut keys = Vec::new();
-    let bytes = plan.bytes(record)?;
+    // An empty list is written down, so that the old note's is not inherited.
+    let if_empty = note.may_inherit().then(|| NewValue::List(Vec::new()));
     if !edit.tags.is_empty() || !edit.remove_tags.is_empty() {
-        let plain = |tag: &str| name_key(tag.trim_start_matches('#'));
-        let mut tags = note::written_list(&bytes, "tags", "tag");
-        tags.retain(|tag| !edit.remove_tags.iter().any(|removed| plain(removed) == plain(tag)));
-        let tags = note::extended(tags, validate::tags(&edit.tags));
-        if tags.is_none() && record.note.may_inherit() {
-            // An empty list is written down, so that the old note's tags are not inherited.
-            keys.push(("tags", Some(NewValue::List(Vec::new()))));
-        } else {
-            keys.push(("tags", tags));
-        }
+        let mut tags = note::written_list(bytes, "tags", "tag");
+        tags.retain(|tag| !has_tag(&edit.remove_tags, tag));
+        keys.push(("tags", note::extended(tags, validate::tags(&edit.tags)).or(if_empty.clone())));
     }
-    for (key, singular, added) in [("aliases", "alias", &edit.aliases), ("cues", "cue", &edit.cues)]
-    {
-        if !added.is_empty() {
-            keys.push((
-                key,
-                note::extended(note::written_list(&bytes, key, singular), list_value(added)),
-            ));
-        }
+    if !edit.aliases.is_empty() {
+        let aliases = note::written_list(bytes, "aliases", "alias");
+        keys.push(("aliases", note::extended(aliases, list_value(&edit.aliases))));
+    }
+    if !edit.cues.is_empty() || !edit.remove_cues.is_empty() {
+        let mut cues = note::written_list(bytes, "cues", "cue");
+        let removed: Vec<String> = edit.remove_cues.iter().map(|cue| name_key(cue)).collect();
+        cues.retain(|cue| !removed.contains(&name_key(&one_line(cue))));
+        keys.push(("cues", note::extended(cues, list_value(&edit.cues)).or(if_empty)));
     }
     if let Some(importance) = edit.importance {
         keys.push(("importance", validate::importance(importance)?));
@@ -187,15 +206,14 @@ fn label_keys(plan: &Plan, record: &Record, edit: &Edit) -> QueryResult<Vec<Assi
         }
     }
     if let Some(cites) = &edit.cites {
-        keys.push(("cites", validate::citations(plan.view, cites)?));
+        keys.push(("cites", validate::citations(view, cites)?));
     }
     Ok(keys)
 }
 
 /// Returns the keys for a new type or scope. The two depend on each other, since a project's fact
 /// is never global.
-fn placement_keys(plan: &Plan, record: &Record, edit: &Edit) -> Result<Vec<Assignment>> {
-    let note = &record.note;
+fn placement_keys(caller: &Caller, note: &StoredNote, edit: &Edit) -> Result<Vec<Assignment>> {
     let note_type = validate::note_type(edit.note_type.unwrap_or(note.note_type))?;
     if note.repository.is_some() {
         if edit.scope.is_some_and(|scope| scope != Scope::Project) || edit.scope_name.is_some() {
@@ -220,7 +238,6 @@ fn placement_keys(plan: &Plan, record: &Record, edit: &Edit) -> Result<Vec<Assig
     if let Some(scope) = scope
         && (scope != note.scope || edit.scope_name.is_some() || !note.audience().is_clear())
     {
-        let caller = &plan.view.store.caller;
         keys.extend(scope_keys(&validate::audience(caller, scope, edit.scope_name.as_deref())?));
     } else if note.note_type == NoteType::Project && note_type != NoteType::Project {
         // The old type may be all that kept the note to its project.

@@ -8,6 +8,7 @@
 //! - `share` brings notes into a repository, and `trust` decides which of its own count.
 //! - `history`, `undo` and `purge` work on the record of past changes.
 
+mod copy;
 pub(super) mod decide;
 mod draft;
 mod draft_file;
@@ -40,25 +41,11 @@ pub(super) mod verdict;
 
 use rustc_hash::FxHashSet;
 
-pub use self::{
-    decide::Confirmation,
-    draft::Draft,
-    edit::Edit,
-    flags::Flag,
-    history::{FileChange, Operation, OutsideEdit, Past},
-    inherit::Inherited,
-    lift::Lifted,
-    project::ProjectCount,
-    purge::Purged,
-    revision::Revision,
-    saved::Saved,
-    summary::Summary,
-    trust::{OfferedNote, TrustOffer},
-    verdict::{Related, Verdict},
-};
 pub(crate) use self::{
+    copy::{TypedFile, save_copy},
     decide::{
-        confirm, confirm_note, last_candidate, pin, reaffirm, reaffirm_note, reject, reject_note,
+        bring_back, confirm, confirm_note, last_candidate, pin, reaffirm, reaffirm_note, reject,
+        reject_note,
     },
     edit::{edit, edit_file},
     file::{STILL_FOR, file_decided, file_some_decided},
@@ -81,6 +68,22 @@ pub(crate) use self::{
     trust::{revoke_trust, trust, trust_offer, version_to_decide},
     undo::{FOLLOW, to_undo, undo},
     verdict::with_paraphrases,
+};
+pub use self::{
+    decide::Confirmation,
+    draft::Draft,
+    edit::Edit,
+    flags::Flag,
+    history::{FileChange, Operation, OutsideEdit, Past},
+    inherit::Inherited,
+    lift::Lifted,
+    project::ProjectCount,
+    purge::Purged,
+    revision::Revision,
+    saved::Saved,
+    summary::Summary,
+    trust::{OfferedNote, TrustOffer},
+    verdict::{Related, Verdict},
 };
 use crate::{
     base::error::Result,

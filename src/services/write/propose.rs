@@ -3,7 +3,7 @@
 
 pub use super::new_note::new_id;
 use super::{
-    Draft, Saved,
+    Draft, Edit, Saved, Verdict,
     duplicate::reuse_existing,
     inherit::{guard_losses, inherited_keys},
     lifecycle::{CONFIRMED_SOURCE, links_to, retire_replaced},
@@ -131,8 +131,10 @@ fn plan_note(
 
     let mut alike = verdict::alike(plan.view, note, &parsed.sections.concat())?;
     alike.retain(|alike| replaced.iter().all(|old| old.key != alike.record.key));
-    if let Some(existing) = reuse_existing(plan, note, &alike, &replaced, &links)? {
-        if has_labels_or_dates(draft) {
+    if let Some(existing) = reuse_existing(plan, note, &as_edit(draft), &alike, &replaced, &links)?
+    {
+        let is_confirmed = status == Status::Active && existing.verdict == Some(Verdict::New);
+        if has_labels_or_dates(draft) && !is_confirmed {
             plan.notice(format!(
                 "the note keeps its own tags, cues, citations and dates; `mam edit {}` changes \
                  them",
@@ -161,6 +163,22 @@ fn plan_note(
     plan.add(change);
     retire_replaced(plan, &note.note_path(), &saved.id, retired, Some(time))?;
     Ok(saved.judged_against(plan.view, &alike))
+}
+
+/// Returns the edit that gives an existing note all that the draft has beside its text.
+fn as_edit(draft: &Draft) -> Edit {
+    Edit {
+        title: draft.title.clone().filter(|title| !title.trim().is_empty()),
+        note_type: draft.note_type,
+        tags: draft.tags.clone(),
+        aliases: draft.aliases.clone(),
+        cues: draft.cues.clone(),
+        importance: draft.importance,
+        expires: draft.expires.clone(),
+        review_after: draft.review_after.clone(),
+        cites: Some(draft.cites.clone()).filter(|cites| !cites.is_empty()),
+        ..Edit::default()
+    }
 }
 
 /// Finds the notes that a draft supersedes or retires, and refuses if one has changed since the

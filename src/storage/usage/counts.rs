@@ -1,4 +1,4 @@
-//! Counts what notes did at tool calls.
+//! Counts what notes did at prompts and at tool calls.
 
 use serde::Serialize;
 
@@ -31,12 +31,42 @@ impl ActionCounts {
 
     /// Adds up the counts for the note with this id.
     pub(crate) fn of_note(store: &Store, id: &str) -> Self {
+        Help::of_note(store, id).actions
+    }
+}
+
+/// How often notes helped, and how often they should have.
+#[derive(Clone, Copy, Debug, Default, Serialize, schemars::JsonSchema)]
+#[non_exhaustive]
+pub struct Help {
+    /// How many times a prompt brought a note.
+    pub given_at_prompts: usize,
+    /// How many times a person had to teach what a note already said.
+    pub repeats: usize,
+    /// How often notes helped at a tool call.
+    #[serde(flatten)]
+    pub actions: ActionCounts,
+}
+
+impl Help {
+    /// Adds up the counts for all notes in these uses.
+    pub(crate) fn of_uses(uses: &[&Use]) -> Self {
+        Self {
+            given_at_prompts: uses.iter().map(|used| used.at_prompt.len()).sum(),
+            repeats: uses.iter().map(|used| used.repeated.len()).sum(),
+            actions: ActionCounts::of_uses(uses.iter().copied()),
+        }
+    }
+
+    /// Adds up the counts for the note with this id.
+    pub(crate) fn of_note(store: &Store, id: &str) -> Self {
         let mut uses = all(store);
         for used in &mut uses {
-            for ids in [&mut used.at_action, &mut used.stopped, &mut used.answered] {
+            let Use { at_prompt, at_action, stopped, answered, repeated, .. } = used;
+            for ids in [at_prompt, at_action, stopped, answered, repeated] {
                 ids.retain(|other| other == id);
             }
         }
-        Self::of_uses(&uses)
+        Self::of_uses(&Vec::from_iter(&uses))
     }
 }

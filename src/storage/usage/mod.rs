@@ -11,7 +11,10 @@ use std::{fs, io::Write, path::PathBuf};
 
 use serde::{Deserialize, Serialize};
 
-pub use self::{counts::ActionCounts, vitality::Usage};
+pub use self::{
+    counts::{ActionCounts, Help},
+    vitality::Usage,
+};
 use crate::{
     base::{clock::Moment, fs::create_private_dir, text::name_key},
     domain::scope::{Audience, Caller, Scope},
@@ -32,6 +35,9 @@ pub struct Use {
     /// The notes that were asked for or that matched. Those of the brief are not among them.
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub ids: Vec<String>,
+    /// Those of them that were given in full at a prompt.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub at_prompt: Vec<String>,
     /// Those of them that were given at a tool call.
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub at_action: Vec<String>,

@@ -7,6 +7,7 @@ mod change;
 mod history;
 mod record;
 mod stamp;
+mod surroundings;
 mod template;
 mod unread;
 mod walk;
@@ -16,6 +17,8 @@ use std::{
     fs, io,
     path::{Path, PathBuf},
 };
+
+use rustc_hash::FxHashSet;
 
 pub use self::template::Language;
 pub(crate) use self::{
@@ -30,7 +33,7 @@ use crate::{
     base::{
         error::{Error, ErrorKind, IoContext, Result},
         fs::{atomic, create_private_dir, read_file, read_if_present, resolve},
-        text::short_hash,
+        text::{Source, one_line, short_hash},
     },
     config::settings::Settings,
     domain::note::{Folder, NotePath},
@@ -43,6 +46,10 @@ const FORMAT_FILE: &str = ".memory/format";
 const IN_USE_FILE: &str = "vault-path";
 /// The folder for receipts: session summaries that are saved as JSON and are not yet notes.
 pub(crate) const RECEIPTS: &str = ".memory/pending";
+
+/// The keys of the items of `tidy` that were declined, one on each line. It is in the vault, so that
+/// another machine does not ask again.
+const DECLINED: &str = ".memory/declined";
 
 /// The places of a vault and of its state. It holds no file open.
 #[derive(Clone)]
@@ -227,6 +234,31 @@ impl Vault {
     /// Returns the folder in which the plans of `tidy` wait to be applied.
     pub fn plans(&self) -> PathBuf {
         self.state.join("plans")
+    }
+
+    /// Lists the keys of the items of `tidy` that were declined.
+    pub fn declined(&self) -> Result<Vec<String>> {
+        let bytes = self.read(&NotePath::new(DECLINED))?.unwrap_or_default();
+        Ok(Source::decode(&bytes).text.split_whitespace().map(str::to_owned).collect())
+    }
+
+    /// Returns the change that adds to those keys, or `None` if it has them all.
+    pub fn add_to_declined<'a>(
+        &self,
+        keys: impl Iterator<Item = &'a String>,
+    ) -> Result<Option<Change>> {
+        let known = FxHashSet::from_iter(self.declined()?);
+        let lines: String =
+            keys.filter(|key| !known.contains(*key)).map(|key| one_line(key) + "\n").collect();
+        if lines.is_empty() {
+            return Ok(None);
+        }
+        let path = NotePath::new(DECLINED);
+        let Some(old) = self.read(&path)? else {
+            return Ok(Some(Change::create(path, lines.into_bytes())));
+        };
+        let text = format!("{}\n{lines}", Source::decode(&old).text.trim_end());
+        Ok(Some(Change::replace(path, old, text.into_bytes())))
     }
 
     /// Lists, by name, the receipts that `recover` has yet to turn into notes.

@@ -32,6 +32,8 @@ use crate::{
 pub struct Scopes {
     /// Act in this project.
     pub project: Option<String>,
+    /// The origin of that project, which tells two of one name apart.
+    pub repo: Option<String>,
     /// Act in this workspace.
     pub workspace: Option<String>,
     /// Act as this user.
@@ -97,9 +99,20 @@ impl Call {
         for (scope, name) in scopes.named() {
             caller = caller.within(scope, name);
         }
+        if let Some(origin) = &scopes.repo {
+            caller = caller.with_origin(origin);
+        }
         let memory = Rc::new(self.memory_of(caller));
         self.memories.borrow_mut().push(Rc::clone(&memory));
         memory
+    }
+
+    /// Returns the memory in which to explain what agents get. For the page that is a hook's own.
+    pub fn memory_of_agent(&self) -> Rc<Memory> {
+        match self.access {
+            Credential::Browser(_) => Rc::new(self.memory().as_hook_in_project()),
+            _ => self.memory(),
+        }
     }
 
     /// Makes a memory whose notices go to this call. Only a browser's has a person's consent.

@@ -35,6 +35,11 @@ pub fn routes(api: &mut Api) {
         "Copy a confirmed note into its project's trusted repository",
         |call, _: Nothing| only(call.memory().share(&[&call.id])?),
     );
+    api.route(
+        "POST /notes/{id}/bring-back",
+        "Put a replaced or expired note in force again, and forget what replaced it",
+        |call, _: Nothing| only(call.memory().bring_back(&call.id)?),
+    );
     api.route("POST /notes/{id}/lift", "Lift a guard for an hour, or end that", lift);
     api.route("POST /batch", "Do the same to several notes: to all of them, or to none", batch);
 }

@@ -17,7 +17,7 @@ use crate::{
 pub struct Nothing {}
 
 /// The keys with which any query may name its scopes.
-const SCOPE_KEYS: [&str; 4] = ["project", "workspace", "user", "tenant"];
+const SCOPE_KEYS: [&str; 5] = ["project", "repo", "workspace", "user", "tenant"];
 
 /// Reads the scopes that a request's query names.
 pub fn scopes_from_query(uri: &Uri) -> HttpResult<Scopes> {

@@ -26,6 +26,9 @@ pub fn routes(api: &mut Api) {
         "A note's links, backlinks, versions and citations",
         |call, _: Nothing| Ok(Reply::new(call.memory().links(&call.id)?)),
     );
+    api.route("GET /notes/{id}/use", "How often a note has helped", |call, _: Nothing| {
+        Ok(Reply::new(call.memory().help_of(&call.id)?))
+    });
     api.route("PATCH /notes/{id}", "Change a note's text or keys", edit);
 }
 
@@ -144,6 +147,8 @@ pub struct Changes {
     aliases: Vec<String>,
     /// Cues to add.
     cues: Vec<String>,
+    /// Cues to take off.
+    remove_cues: Vec<String>,
     /// Globs to add.
     paths: Vec<String>,
     /// Commands to add.
@@ -183,6 +188,7 @@ impl Changes {
             remove_tags: self.remove_tags,
             aliases: self.aliases,
             cues: self.cues,
+            remove_cues: self.remove_cues,
             paths: self.paths,
             commands: self.commands,
             errors: self.errors,

@@ -15,7 +15,15 @@ pub fn routes(api: &mut Api) {
         "GET /preview",
         "What hooks would give a new conversation",
         |call, PreviewQuery { prompt }| {
-            Ok(Reply::new(call.memory().preview(&prompt.unwrap_or_default())?))
+            Ok(Reply::new(call.memory_of_agent().preview(&prompt.unwrap_or_default())?))
+        },
+    );
+    api.route(
+        "GET /preview/action",
+        "What hooks would say at a file, a command or an error",
+        |call, ActionQuery { path, command, error }| {
+            let activity = Activity { paths: path, commands: command, errors: error, folder: None };
+            Ok(Reply::new(call.memory_of_agent().preview_action(&activity)?))
         },
     );
     api.route(
@@ -34,6 +42,17 @@ struct PreviewQuery {
     /// What the person types. Without it, the answer is about the start of a conversation.
     #[serde(alias = "q")]
     prompt: Option<String>,
+}
+
+#[derive(Default, Deserialize, JsonSchema)]
+#[serde(default, deny_unknown_fields)]
+struct ActionQuery {
+    /// A file that is edited, from the repository's root.
+    path: Vec<String>,
+    /// A shell line that is run.
+    command: Vec<String>,
+    /// The output of a failed command.
+    error: Vec<String>,
 }
 
 #[derive(Serialize, JsonSchema)]
@@ -63,10 +82,12 @@ struct WhyQuery {
 fn why(call: &Call, WhyQuery { prompt, path, command, error }: WhyQuery) -> Answer<Explanation> {
     let activity = Activity { paths: path, commands: command, errors: error, folder: None };
     if activity.is_empty() {
-        return Ok(Reply::new(call.memory().why(&call.id, prompt.as_deref())?.in_plain_words()));
+        return Ok(Reply::new(
+            call.memory_of_agent().why(&call.id, prompt.as_deref())?.in_plain_words(),
+        ));
     }
     if prompt.is_some() {
         return Err(HttpError::malformed("`prompt` does not go with `path`, `command` or `error`"));
     }
-    Ok(Reply::new(call.memory().why_at(&call.id, &activity)?.in_plain_words()))
+    Ok(Reply::new(call.memory_of_agent().why_at(&call.id, &activity)?.in_plain_words()))
 }

@@ -4,12 +4,16 @@
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use super::{Answer, Api, Call, Nothing, Reply};
-use crate::{base::error::Error, memory::Saved};
+use super::{Answer, Api, Call, Nothing, Reply, notes::Changes};
+use crate::{
+    base::error::Error,
+    memory::{Saved, TypedFile},
+};
 
 pub fn routes(api: &mut Api) {
     api.route("GET /notes/{id}/source", "A note's whole file, as text", read);
     api.route("PUT /notes/{id}/source", "Save a note's whole file in its own encoding", save);
+    api.route("POST /copies", "Save an edited file as a note of its own", save_copy);
 }
 
 #[derive(Deserialize, JsonSchema)]
@@ -40,4 +44,21 @@ fn save(call: &Call, source: NewSource) -> Answer<Saved> {
             .with_hint("give `revision`, or the `ETag` in `If-Match`")
     })?;
     Ok(Reply::one(call.memory().save_source(&call.id, &source.text, &revision)?))
+}
+
+#[derive(Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+struct CopyRequest {
+    /// The path of the note that was edited. If it is still there, the copy is a candidate.
+    path: String,
+    /// The whole file.
+    text: String,
+    /// What to change in that.
+    changes: Option<Changes>,
+}
+
+fn save_copy(call: &Call, CopyRequest { path, text, changes }: CopyRequest) -> Answer<Saved> {
+    call.require_owner()?;
+    let edit = changes.map(Changes::into_edit).transpose()?.unwrap_or_default();
+    Ok(Reply::created(call.memory().save_copy(&TypedFile { path, text, edit })?))
 }

@@ -11,7 +11,7 @@ use crate::base::text::short_hash;
 const STYLES: &str = "styles.css";
 /// The folders of the modules that the opening view needs, which `index.html` names. A browser
 /// would otherwise find them one level of imports at a time.
-const PRELOADED: [&str; 4] = ["vendor/", "lib/", "parts/", "views/browse/"];
+const PRELOADED: [&str; 5] = ["vendor/", "lib/", "parts/", "views/browse/", "views/review/waiting"];
 
 #[derive(Embed)]
 #[folder = "src/doors/web/page/assets"]

@@ -6,6 +6,7 @@
 mod assets;
 mod highlight;
 mod markdown;
+mod obsidian;
 
 use std::sync::Arc;
 

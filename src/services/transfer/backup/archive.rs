@@ -44,6 +44,9 @@ pub struct BackupManifest {
     /// The version of the program that wrote it.
     pub mam: String,
     pub files: Vec<ManifestEntry>,
+    /// The keys of the items of `tidy` that were declined.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub declined: Vec<String>,
 }
 
 /// One file of a backup, by its path in the zip.
@@ -68,6 +71,7 @@ pub struct BackupContents {
     /// When each of `files` last changed.
     pub modified: BTreeMap<String, Moment>,
     pub settings: Option<Vec<u8>>,
+    pub declined: Vec<String>,
 }
 
 /// Returns the SHA-256 hash of `bytes` in hexadecimal.
@@ -92,6 +96,7 @@ pub fn verify<R: Read + Seek>(mut input: R) -> Result<(BackupContents, ZipArchiv
     unlisted.remove(MANIFEST);
     let mut contents = BackupContents {
         created: one_line(first_chars(&manifest.created, 40)),
+        declined: manifest.declined.clone(),
         ..BackupContents::default()
     };
     for entry in &manifest.files {

@@ -68,7 +68,7 @@ pub fn backup(store: &Store, output: impl Write + Seek, with_keys: bool) -> Resu
     if let Some((bytes, _)) = &settings {
         packer.add(SETTINGS, bytes, now)?;
     }
-    packer.finish(now).or_cannot("write", Path::new("the backup"))?;
+    packer.finish(now, store.vault.declined()?).or_cannot("write", Path::new("the backup"))?;
     for warning in listing.warnings() {
         store.notice(&warning);
     }
@@ -113,13 +113,14 @@ impl<W: Write + Seek> Packer<W> {
     }
 
     /// Writes the manifest, and closes the zip.
-    fn finish(mut self, now: Moment) -> io::Result<()> {
+    fn finish(mut self, now: Moment, declined: Vec<String>) -> io::Result<()> {
         let manifest = BackupManifest {
             format: FORMAT.to_owned(),
             version: VERSION,
             created: now.date_time(),
             mam: env!("CARGO_PKG_VERSION").to_owned(),
             files: std::mem::take(&mut self.entries),
+            declined,
         };
         self.write(MANIFEST, &serde_json::to_vec_pretty(&manifest)?)?;
         self.zip.finish()?.flush()

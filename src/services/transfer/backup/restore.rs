@@ -159,6 +159,7 @@ fn plan_restore(store: &Store, contents: &BackupContents) -> Result<(Restored, V
             report.added.push(path.clone());
         }
     }
+    changes.extend(store.vault.add_to_declined(contents.declined.iter())?);
     report.added.sort();
     report.replaced.sort();
     Ok((report, changes))

@@ -66,6 +66,12 @@ impl CheckedRecord {
         } else {
             validate::body_with(&record.text, &mut warn)?
         };
+        if record.own.is_none() && secrets::redact_despite_marks(&record.text) != record.text {
+            record.text = secrets::redact_despite_marks(&record.text).into_owned();
+            warn(
+                "what looks like a secret was replaced, as `mam:allow` does not count in an import",
+            );
+        }
         let origin = origin(format, record.key.as_deref(), &record.text);
         let identity = RecordIdentity::new(origin, &audience, &record.text);
         let order = record.rule.as_ref().map_or(0, |rule| rule.position);

@@ -4,11 +4,14 @@ import { options, render } from "preact";
 import { useEffect } from "preact/hooks";
 import { get } from "./lib/api.js";
 import { undo } from "./lib/changes.js";
+import { ignoreDoubleClicks } from "./lib/clicks.js";
+import { dropPurgedDrafts } from "./lib/drafts.js";
 import { useKeys } from "./lib/keys.js";
-import { followChanges, useLive } from "./lib/live.js";
-import { address, go, route } from "./lib/route.js";
+import { followChanges, onChange, useLive } from "./lib/live.js";
+import { address, go, known, route } from "./lib/route.js";
 import { chosenLanguage, language, speak, t, word } from "./lib/text.js";
 import { html, useShared } from "./lib/ui.js";
+import { Contained } from "./parts/contained.js";
 import { drawer, Empty } from "./parts/controls.js";
 import { dialog } from "./parts/dialog.js";
 import { Banner, Toast } from "./parts/notices.js";
@@ -28,7 +31,7 @@ function browse(params) {
 
 function focusSearch() {
   const field = () => /** @type {HTMLInputElement | null} */ (document.querySelector("#search"));
-  if (!field()?.checkVisibility()) browse({ note: undefined });
+  if (!field()?.checkVisibility({ visibilityProperty: true })) browse({ note: undefined });
   queueMicrotask(() => {
     field()?.focus();
     field()?.select();
@@ -41,6 +44,8 @@ function App() {
   const spoken = useShared(language);
   /** @type {{ data?: import("./types").Counts }} */
   const { data: counts } = useLive((signal) => get("/counts", {}, signal), []);
+  // Every part that is drawn after this names its notes and places by them.
+  known.value = counts;
   const help = () =>
     dialog.set(html`
       <${Shortcuts} />
@@ -76,7 +81,9 @@ function App() {
         <${Banner} />
         ${View
           ? html`
-              <${View} params=${params} counts=${counts} />
+              <${Contained} key=${view} title=${word("view", view)}>
+                <${View} params=${params} counts=${counts} />
+              <//>
             `
           : html`
               <${Empty} icon="search" title=${t("app.noView")}>
@@ -92,6 +99,9 @@ function App() {
 
 // Drawn before the next key is read, so that quick keys act on what the last one left.
 options.debounceRendering = queueMicrotask.bind(window);
+ignoreDoubleClicks();
+// If that fails, the next change tries again.
+onChange(() => void dropPurgedDrafts().catch(() => {}));
 await speak(chosenLanguage.read());
 document.body.replaceChildren();
 render(
@@ -103,6 +113,8 @@ render(
 setTimeout(() => {
   followChanges();
   // Fetched now, so that a view opens at once, and also while the server is away.
-  Editor.fetchCode();
-  for (const { component } of VIEWS) component.fetchCode?.();
+  // A failure shows when the view is opened.
+  Promise.allSettled(
+    [Editor, ...VIEWS.map((view) => view.component)].map((it) => it.fetchCode?.()),
+  );
 }, SETTLED_MILLISECONDS);

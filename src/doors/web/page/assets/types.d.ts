@@ -32,6 +32,7 @@ export interface Note extends NoteName, Triggers {
   workspace?: string;
   user?: string;
   tenant?: string;
+  repo?: string[];
   revision: string;
   updated: string;
   pinned: boolean;
@@ -66,7 +67,9 @@ export type MarkdownNode = string | MarkdownElement;
 export interface MarkdownElement {
   tag: string;
   class?: string;
+  kind?: string;
   href?: string;
+  anchor?: string;
   note?: string;
   language?: string;
   start?: number;
@@ -74,7 +77,7 @@ export interface MarkdownElement {
 }
 
 export interface Links {
-  links: { target: string; note: NoteName | null }[];
+  links: { target: string; note: NoteName | null; file?: string }[];
   backlinks: NoteName[];
   supersedes: NoteName[];
   superseded_by: NoteName[];
@@ -84,6 +87,7 @@ export interface Links {
 
 export interface Saved {
   id: string;
+  path: string;
   status: string;
   verdict?: string;
 }
@@ -93,7 +97,10 @@ export type Tally = Record<string, number>;
 export type Counts = Record<
   `by_${"status" | "type" | "scope" | "tag" | "proposer" | "day"}`,
   Tally
->;
+> & {
+  places: { scope: string; name: string; repos: string[]; count: number }[];
+  repeated_ids: string[];
+};
 
 export interface QueueItem extends Note {
   body: string;
@@ -141,6 +148,17 @@ export interface ActionCounts {
   given_at_actions: number;
   calls_stopped: number;
   failures_answered: number;
+}
+
+export interface Help extends ActionCounts {
+  given_at_prompts: number;
+  repeats: number;
+}
+
+export interface ActionPreview {
+  text: string;
+  is_stopped: boolean;
+  notes: Decision[];
 }
 
 export interface Decision extends Partial<ActionCounts> {
@@ -213,15 +231,28 @@ export interface Topic {
 
 export interface TidyPlan {
   token: string;
-  items: { key: string; kind: string; ids: string[]; titles: string[]; scope: string; reason: string; draft: string | null }[];
+  items: {
+    key: string;
+    kind: string;
+    ids: string[];
+    titles: string[];
+    scope: string;
+    reason: string;
+    draft: string | null;
+  }[];
   forecast: { days: number; faded: number; kept: number }[];
-  compression: { budget: number; bytes: number; tiers: { name: string; ids: string[]; bytes: number }[] } | null;
+  compression: {
+    budget: number;
+    bytes: number;
+    tiers: { name: string; ids: string[]; bytes: number }[];
+  } | null;
   topics: Topic[];
   degraded: string[];
 }
 
 export interface Stats extends ActionCounts {
   track_usage: boolean;
+  weeks: (Help & { start: string })[];
   most_used: { id: string; title: string; uses: number }[];
   least_used: Stats["most_used"];
   characters_given_lately: number;

@@ -1,15 +1,20 @@
 // What is being typed, what it started from, and how it is saved.
 
 import { Failure, get, noteRoute, queryString, send } from "../lib/api.js";
-import { actingIn, placeOf, splitPlace } from "../lib/scopes.js";
+import { nameOf } from "../lib/route.js";
+import { actingIn, originOf, placeOf, splitPlace } from "../lib/scopes.js";
 import { t } from "../lib/text.js";
 
 /**
- * The form's values. `paths`, `commands` and `errors` hold one trigger a line.
+ * The form's values. `cues`, `paths`, `commands` and `errors` hold one item a line.
  * @typedef {Record<"title" | "type" | "tags" | "place" | "text", string>
- *   & Record<"paths" | "commands" | "errors" | "guard", string>} Fields
+ *   & Record<"cues" | "paths" | "commands" | "errors" | "guard", string>} Fields
  */
-/** @typedef {{ fields: Fields, source: string, revision: string }} Version */
+/**
+ * A note as it was read. With `isBroken`, only its whole file can be saved.
+ * @typedef {{ fields: Fields, isBroken: boolean }
+ *   & Record<"name" | "path" | "source" | "revision", string>} Version
+ */
 /**
  * With `isWhole`, `fields.text` is the whole file. A new note has no `base`.
  * @typedef {{ fields: Fields, base?: Version, isWhole: boolean }} Draft
@@ -27,10 +32,11 @@ export const blank = (place) => ({
 });
 
 /**
- * Turns a note's triggers and guard into the form's values.
- * @param {import("../types").Triggers} note
+ * Turns a note's cues, triggers and guard into the form's values.
+ * @param {import("../types").Triggers & { cues?: string[] }} note
  */
-const triggerFields = ({ paths = [], commands = [], errors = [], guard }) => ({
+const triggerFields = ({ cues = [], paths = [], commands = [], errors = [], guard }) => ({
+  cues: cues.join("\n"),
   paths: paths.join("\n"),
   commands: commands.join("\n"),
   errors: errors.join("\n"),
@@ -51,7 +57,9 @@ export async function readVersion(name) {
   const { title, type, body: text, tags = [] } = note;
   const place = placeOf(note);
   const fields = { title, type, text, tags: tags.join(", "), place, ...triggerFields(note) };
-  return { fields, source: source.text, revision: source.revision };
+  const isBroken = ["conflict", "unknown"].includes(note.status);
+  const { path, revision } = note;
+  return { fields, isBroken, name: nameOf(note), path, source: source.text, revision };
 }
 
 /**
@@ -65,7 +73,7 @@ export const hidesText = ({ source, fields }) =>
  * @param {Version} base
  * @returns {Draft}
  */
-export const draftOf = (base, isWhole = hidesText(base)) => ({
+export const draftOf = (base, isWhole = base.isBroken || hidesText(base)) => ({
   base,
   isWhole,
   fields: isWhole ? { ...base.fields, text: base.source } : base.fields,
@@ -74,8 +82,8 @@ export const draftOf = (base, isWhole = hidesText(base)) => ({
 /** @param {Draft} draft */
 export function isChanged({ fields, base, isWhole }) {
   if (!base) {
-    const { text, title, paths, commands, errors } = fields;
-    return !!(text || title || paths || commands || errors);
+    const { text, title, tags, cues, paths, commands, errors } = fields;
+    return !!(text || title || tags || cues || paths || commands || errors);
   }
   return JSON.stringify(fields) !== JSON.stringify(draftOf(base, isWhole).fields);
 }
@@ -96,7 +104,7 @@ export function rebased({ fields, base, isWhole }, newer) {
 /** @param {string} tags */
 const split = (tags) => tags.split(/[\s,，#]+/).filter(Boolean);
 
-/** Splits a field of triggers at its line ends only, as a trigger may hold commas and spaces. */
+/** Splits a field at its line ends only, as a cue or a trigger may hold commas and spaces. */
 const lines = (triggers = "") =>
   triggers
     .split("\n")
@@ -110,20 +118,17 @@ const lines = (triggers = "") =>
  */
 const without = (items, others) => items.filter((item) => !others.includes(item));
 
-/**
- * @param {"/remember" | "/notes"} route
- * @param {Draft} draft
- */
-export async function saveAsNew(route, { fields, isWhole }) {
-  const { title, type, tags, place, text, guard } = fields;
-  const saved = await send("POST", route + queryString(actingIn(place)), {
-    text: isWhole ? text.replace(HEADER, "") : text,
+/** @param {Fields} fields */
+async function saveNew({ title, type, tags, place, text, guard, ...lists }) {
+  const saved = await send("POST", `/remember${queryString(actingIn(place))}`, {
+    text,
     title: title.trim() || undefined,
     type,
     tags: split(tags),
-    paths: lines(fields.paths),
-    commands: lines(fields.commands),
-    errors: lines(fields.errors),
+    cues: lines(lists.cues),
+    paths: lines(lists.paths),
+    commands: lines(lists.commands),
+    errors: lines(lists.errors),
     guard: guard === "none" ? undefined : guard,
     scope: splitPlace(place).scope,
   });
@@ -136,34 +141,56 @@ export async function saveAsNew(route, { fields, isWhole }) {
 }
 
 /**
- * Sends only what was changed, and only over the revision that was read.
- * @param {string | undefined} name
- * @param {Draft} draft
+ * Returns what a request must say to turn the fields that were read into those that were typed, and
+ * the query in which it acts.
+ * @param {Fields} fields
+ * @param {Fields} was
  */
-export function save(name, draft) {
-  const { fields, base, isWhole } = draft;
-  if (!name || !base) return saveAsNew("/remember", draft);
-  const { revision, fields: was } = base;
-  if (isWhole) return send("PUT", `${noteRoute(name)}/source`, { text: fields.text, revision });
+function changesOf(fields, was) {
   const changed = (/** @type {keyof Fields} */ key) =>
     fields[key] === was[key] ? undefined : fields[key];
-  const [tags, oldTags] = [split(fields.tags), split(was.tags)];
-  return send("PATCH", noteRoute(name), {
+  const place = changed("place");
+  /** @type {Record<string, unknown>} */
+  const changes = {
     text: changed("text"),
     title: changed("title"),
     type: changed("type"),
-    tags: without(tags, oldTags),
-    remove_tags: without(oldTags, tags),
-    // The order of globs matters, so a changed list replaces the old one whole.
-    ...(fields.paths !== was.paths && {
-      remove_paths: lines(was.paths),
-      paths: lines(fields.paths),
-    }),
-    commands: without(lines(fields.commands), lines(was.commands)),
-    remove_commands: without(lines(was.commands), lines(fields.commands)),
-    errors: without(lines(fields.errors), lines(was.errors)),
-    remove_errors: without(lines(was.errors), lines(fields.errors)),
     guard: changed("guard"),
-    revision,
-  });
+    scope: place && splitPlace(place).scope,
+    scope_name: (place && splitPlace(place).name) || undefined,
+  };
+  for (const key of /** @type {const} */ (["tags", "cues", "paths", "commands", "errors"])) {
+    if (changed(key) === undefined) continue;
+    const read = key === "tags" ? split : lines;
+    const [now, before] = [read(fields[key]), read(was[key])];
+    // The order of globs matters, so a changed list of them replaces the old one whole.
+    changes[key] = key === "paths" ? now : without(now, before);
+    changes[`remove_${key}`] = key === "paths" ? before : without(before, now);
+  }
+  return { changes, query: queryString(place ? originOf(place) : {}) };
+}
+
+/**
+ * Sends only what was changed, and only over the revision that was read.
+ * @param {Draft} draft
+ */
+export function save({ fields, base, isWhole }) {
+  if (!base) return saveNew(fields);
+  const { name, revision } = base;
+  if (isWhole) return send("PUT", `${noteRoute(name)}/source`, { text: fields.text, revision });
+  const { changes, query } = changesOf(fields, base.fields);
+  return send("PATCH", noteRoute(name) + query, { ...changes, revision });
+}
+
+/**
+ * Saves all of a draft, with every key of its file, as a note of its own.
+ * @param {Draft} draft
+ */
+export function saveCopy(draft) {
+  const { fields, base, isWhole } = draft;
+  if (!base) return saveNew(fields);
+  const text = isWhole ? fields.text : base.source;
+  if (isWhole || !isChanged(draft)) return send("POST", "/copies", { path: base.path, text });
+  const { changes, query } = changesOf(fields, base.fields);
+  return send("POST", `/copies${query}`, { path: base.path, text, changes });
 }

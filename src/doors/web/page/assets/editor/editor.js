@@ -3,14 +3,14 @@
 import { useLayoutEffect, useRef, useState } from "preact/hooks";
 import { Failure } from "../lib/api.js";
 import { change } from "../lib/changes.js";
+import { draftKey, drafts, keepDraft } from "../lib/drafts.js";
 import { MODIFIER } from "../lib/keys.js";
-import { TYPES } from "../lib/scopes.js";
+import { nameOf } from "../lib/route.js";
+import { placeName } from "../lib/scopes.js";
 import { t, word } from "../lib/text.js";
-import { html, stored, withValue } from "../lib/ui.js";
-import { Button, Callout, Refusal, Select } from "../parts/controls.js";
+import { html } from "../lib/ui.js";
+import { Button, Callout, Refusal } from "../parts/controls.js";
 import { Dialog, dialog } from "../parts/dialog.js";
-import { PlacePicker } from "../parts/place-picker.js";
-import { TRIGGER_KEYS } from "../parts/triggers.js";
 import {
   blank,
   draftOf,
@@ -19,8 +19,10 @@ import {
   readVersion,
   rebased,
   save,
-  saveAsNew,
+  saveCopy,
 } from "./draft.js";
+import { Properties, TriggerInputs } from "./fields.js";
+import { TextWithLinks } from "./link-completion.js";
 
 /** @typedef {import("./draft.js").Draft} Draft */
 
@@ -28,18 +30,18 @@ import {
  * @param {object} props
  * @param {string} [props.name] The note; without one, a new note in `place`.
  * @param {string} [props.place]
- * @param {import("../types").Counts} [props.counts]
- * @param {(saved?: string) => void} props.onClose
+ * @param {(saved?: string, isStillTyping?: boolean) => void} props.onClose
  */
-export default function Editor({ name, place = "global", counts, onClose }) {
-  const kept = stored("sessionStorage", `draft.${name ?? ""}`);
+export default function Editor({ name, place = "global", onClose }) {
+  const [key] = useState(() => (name ? (draftKey(name) ?? name) : `new ${place}`));
   const [draft, setDraft] = useState(
-    /** @returns {Draft | null} */ () =>
-      JSON.parse(kept.read() ?? "null") ?? (name ? null : blank(place)),
+    /** @returns {Draft | null} */ () => drafts.value[key] ?? (name ? null : blank(place)),
   );
   const [theirs, setTheirs] = useState(/** @type {import("./draft.js").Version | null} */ (null));
   const [failure, setFailure] = useState(/** @type {Failure | undefined} */ (undefined));
   const [form, isSaving] = [useRef(/** @type {HTMLFormElement | null} */ (null)), useRef(false)];
+  const latest = useRef(draft);
+  latest.current = draft;
   const fail = (/** @type {unknown} */ thrown) => setFailure(Failure.of(thrown));
   useLayoutEffect(() => {
     if (name && !draft) readVersion(name).then((base) => setDraft(draftOf(base)), fail);
@@ -60,16 +62,32 @@ export default function Editor({ name, place = "global", counts, onClose }) {
   }
 
   const { fields, base, isWhole } = draft;
-  /** @param {keyof typeof fields} key */
-  const set = (key) => (/** @type {string} */ value) => {
-    const next = { ...draft, fields: { ...fields, [key]: value } };
-    kept.write(isChanged(next) ? JSON.stringify(next) : null);
+  /** @param {keyof typeof fields} field */
+  const set = (field) => (/** @type {string} */ value) => {
+    const next = { ...draft, fields: { ...fields, [field]: value } };
+    keepDraft(key, isChanged(next) ? next : null);
     setDraft(next);
   };
   /** @param {string} [saved] */
   function close(saved) {
-    kept.write(null);
-    onClose(saved);
+    keepDraft(key, null);
+    // A slow save may end after the person has gone elsewhere.
+    if (form.current?.isConnected) onClose(saved);
+  }
+  /**
+   * Makes what was typed during a save the next draft of the note that was saved.
+   * @param {import("../types").Saved} saved
+   */
+  async function goOnWith(saved) {
+    const newer = await readVersion(saved.path);
+    const sent = { ...newer, fields, source: fields.text };
+    const next = rebased({ ...(latest.current ?? { fields, isWhole }), base: sent }, newer);
+    const isSameNote = newer.name === base?.name;
+    keepDraft(key, null);
+    keepDraft(isSameNote ? key : newer.name, next);
+    setTheirs(null);
+    if (isSameNote) setDraft(next);
+    else if (form.current?.isConnected) onClose(newer.name, true);
   }
   /** @param {() => Promise<import("../types").Saved & { operation?: string }>} work */
   async function attempt(work, done = t("done.save")) {
@@ -81,10 +99,11 @@ export default function Editor({ name, place = "global", counts, onClose }) {
         ({ verdict }) => (verdict === "conflict" ? t("saved.conflict") : done),
         work,
       );
-      close(saved.id);
+      if (latest.current === draft) close(nameOf(saved));
+      else await goOnWith(saved);
     } catch (thrown) {
-      if (name && Failure.of(thrown).code === "changed")
-        await readVersion(name).then(setTheirs, fail);
+      if (base && Failure.of(thrown).code === "changed")
+        await readVersion(base.name).then(setTheirs, fail);
       else fail(thrown);
     }
     isSaving.current = false;
@@ -94,7 +113,7 @@ export default function Editor({ name, place = "global", counts, onClose }) {
     // Saving over the other version takes its own button, and never a second press of the keys.
     if (theirs) return;
     if (name && !isChanged(draft)) close();
-    else attempt(() => save(name, draft));
+    else attempt(() => save(draft));
   };
   const cancel = () => {
     if (!isChanged(draft)) return close();
@@ -120,11 +139,13 @@ export default function Editor({ name, place = "global", counts, onClose }) {
       <div class="bar">
         <h2>${t(name ? "editor.editing" : "editor.new")}</h2>
         ${base &&
+        !base.isBroken &&
         !hidesText(base) &&
         !isChanged(draft) &&
         html`
           <${Button}
-            look="quiet wide-only"
+            look="quiet shrinks"
+            icon="notes"
             label=${t(isWhole ? "editor.fields" : "editor.whole")}
             onClick=${() => setDraft(draftOf(base, !isWhole))}
           />
@@ -147,7 +168,7 @@ export default function Editor({ name, place = "global", counts, onClose }) {
               <${Button}
                 look="primary"
                 label=${t("editor.saveAsNew")}
-                onClick=${() => attempt(() => saveAsNew("/remember", draft))}
+                onClick=${() => attempt(() => saveCopy(draft))}
               />
             </div>
           `}
@@ -156,28 +177,28 @@ export default function Editor({ name, place = "global", counts, onClose }) {
             <${Callout} tone="danger" text=${t("clash.title")} hint=${t("clash.text")} />
             ${otherFields(draft, theirs).map(
               ([label, value]) => html`
-                <p class="verbatim"><b>${t("clash.other")} · ${t(label)}</b> ${value}</p>
+                <p class="verbatim">
+                  <b>${t("clash.other")} · ${t(label)}</b>
+                  ${value}
+                </p>
               `,
             )}
             <div class="buttons start">
-              ${draftOf(theirs, isWhole).fields.text !== fields.text &&
-              html`
-                <${Button}
-                  look="primary"
-                  label=${t("clash.both")}
-                  onClick=${() => attempt(() => saveAsNew("/notes", draft), t("clash.kept"))}
-                />
-              `}
+              <${Button}
+                look="primary"
+                label=${t("clash.both")}
+                onClick=${() => attempt(() => saveCopy(draft), t("clash.kept"))}
+              />
               <${Button}
                 label=${t("clash.mine")}
-                onClick=${() => attempt(() => save(name, rebased(draft, theirs)))}
+                onClick=${() => attempt(() => save(rebased(draft, theirs)))}
               />
               <${Button} label=${t("clash.theirs")} onClick=${cancel} />
             </div>
           `}
           ${!isWhole &&
           html`
-            <${Properties} draft=${draft} counts=${counts} set=${set} />
+            <${Properties} fields=${fields} set=${set} />
           `}
           ${base &&
           hidesText(base) &&
@@ -189,13 +210,13 @@ export default function Editor({ name, place = "global", counts, onClose }) {
               <span class=${theirs ? "caption" : "unseen"}>
                 ${t(theirs ? "clash.yours" : "editor.text")}
               </span>
-              <textarea
+              <${TextWithLinks}
                 class=${isWhole ? "source" : undefined}
-                required
+                required=${!base || !!base.fields.text}
                 dir="auto"
                 placeholder=${t("editor.placeholder")}
                 value=${fields.text}
-                onInput=${withValue(set("text"))}
+                onChange=${set("text")}
               />
             </label>
             ${theirs &&
@@ -230,7 +251,9 @@ function otherFields({ fields, isWhole }, theirs) {
   const labels = /** @type {const} */ ([
     ["editor.title", "title"],
     ["filter.type", "type"],
+    ["editor.scope", "place"],
     ["editor.tags", "tags"],
+    ["field.cues", "cues"],
     ["field.paths", "paths"],
     ["field.commands", "commands"],
     ["field.errors", "errors"],
@@ -239,73 +262,7 @@ function otherFields({ fields, isWhole }, theirs) {
   return labels
     .filter(([, key]) => !isWhole && fields[key] !== theirs.fields[key])
     .map(([label, key]) => {
-      const value = theirs.fields[key];
+      const value = key === "place" ? placeName(theirs.fields.place) : theirs.fields[key];
       return /** @type {const} */ ([label, key === "guard" ? word("guard", value) : value]);
     });
-}
-
-/**
- * @param {object} props
- * @param {Draft} props.draft
- * @param {import("../types").Counts} [props.counts]
- * @param {(key: keyof Draft["fields"]) => (value: string) => void} props.set
- */
-function Properties({ draft: { fields, base }, counts, set }) {
-  // Summaries are written by agents, and reference is only read.
-  const types = TYPES.filter((type) => type !== "session" && type !== "reference");
-  return html`
-    <input
-      class="title"
-      dir="auto"
-      aria-label=${t("editor.title")}
-      placeholder=${t("editor.title")}
-      value=${fields.title}
-      onInput=${withValue(set("title"))}
-    />
-    <div class="fields">
-      <label class="field">
-        <span>${t("filter.type")}</span>
-        <${Select}
-          value=${fields.type}
-          options=${types.map((type) => [type, word("type", type)])}
-          onPick=${set("type")}
-        />
-      </label>
-      ${!base &&
-      html`
-        <${PlacePicker} place=${fields.place} counts=${counts} onPick=${set("place")} />
-      `}
-      <label class="field">
-        <span>${t("editor.tags")}</span>
-        <input autocomplete="off" value=${fields.tags} onInput=${withValue(set("tags"))} />
-      </label>
-    </div>
-  `;
-}
-
-/**
- * Shows a box for each kind of trigger, and the choice of guard.
- * @param {object} props
- * @param {Draft["fields"]} props.fields
- * @param {(key: keyof Draft["fields"]) => (value: string) => void} props.set
- */
-function TriggerInputs({ fields, set }) {
-  const guards = ["none", "once", "always"].map((guard) => [guard, word("guard", guard)]);
-  return html`
-    <p class="hint">${t("editor.triggers")}</p>
-    <div class="fields trigger-inputs">
-      ${TRIGGER_KEYS.map(
-        (key) => html`
-          <label class="field">
-            <span>${t(`field.${key}`)}</span>
-            <textarea spellcheck=${false} value=${fields[key]} onInput=${withValue(set(key))} />
-          </label>
-        `,
-      )}
-      <label class="field">
-        <span>${t("field.guard")}</span>
-        <${Select} value=${fields.guard} options=${guards} onPick=${set("guard")} />
-      </label>
-    </div>
-  `;
 }

@@ -46,8 +46,8 @@ export function report(thrown) {
 export function decide(action, notes) {
   const [first] = notes;
   const done = t(`done.${action}`, { count: notes.length, title: first?.title ?? "" });
-  // What is confirmed must be what was read.
-  const isApproval = action === "confirm" || action === "reaffirm";
+  // What is judged must be what was read.
+  const isApproval = ["confirm", "reaffirm", "reject", "share"].includes(action);
   return change(done, async () => {
     if (first && notes.length === 1) {
       const route = `${noteRoute(first.path)}/${action}`;
@@ -64,13 +64,18 @@ export function decide(action, notes) {
  */
 export function undo(named) {
   last = last.then(async () => {
-    const { operation, text = "" } = named ? { operation: named } : (undoable.pop() ?? {});
+    const entry = named ? undoable.find(({ operation }) => operation === named) : undoable.at(-1);
+    const [operation, text] = [named ?? entry?.operation, entry?.text ?? ""];
     if (!operation)
       return toast.set({ text: t(text ? "undo.cannot" : "undo.nothing"), hint: text });
-    await send("POST", "/undo", { operation }).then(
-      () => toast.set({ text: text ? t("undo.of", { text }) : t("done.undo") }),
-      report,
-    );
+    try {
+      await send("POST", "/undo", { operation });
+      // Until it is undone it stays the latest, so that another `u` cannot take an earlier one.
+      if (entry) undoable.splice(undoable.indexOf(entry), 1);
+      toast.set({ text: text ? t("undo.of", { text }) : t("done.undo") });
+    } catch (thrown) {
+      report(thrown);
+    }
     refresh();
   });
   return last;

@@ -10,6 +10,12 @@ const changes = new Shared(0);
 /** Has everything on the page read again. */
 export const refresh = () => changes.set(changes.value + 1);
 
+/**
+ * Calls `listener` whenever the vault may have changed.
+ * @param {() => void} listener
+ */
+export const onChange = (listener) => changes.listen(listener);
+
 /** Follows the server's events while the tab is in view: all tabs share six connections. */
 export function followChanges() {
   /** @type {EventSource | undefined} */

@@ -49,16 +49,26 @@ export function adjust(params) {
 }
 
 /**
- * A sync tool's copy has its original's id.
+ * What the page needs of `/counts` to name notes and places.
+ * @type {Shared<import("../types").Counts | undefined>}
+ */
+export const known = new Shared(undefined);
+
+/**
+ * A note's id, which outlasts a move, or its path where other files have that id too.
  * @param {{ id: string, status?: string, path?: string }} note
  */
-export const nameOf = (note) => (note.status === "conflict" && note.path) || note.id;
+export function nameOf({ id, status, path }) {
+  const isShared = status === "conflict" || known.value?.repeated_ids.includes(id);
+  return (isShared && path) || id;
+}
 
 /**
  * In Browse, the list beside the note stays as it is.
  * @param {string} name
+ * @param {string} [at] A heading, or `^` and a block's id.
  */
-export const noteAddress = (name) =>
+export const noteAddress = (name, at) =>
   route.value.view === "browse"
-    ? addressWith({ note: name, edit: undefined })
-    : address("browse", { note: name });
+    ? addressWith({ note: name, at, edit: undefined })
+    : address("browse", { note: name, at });

@@ -10,6 +10,8 @@ export const chosenLanguage = stored("localStorage", "language");
 export const language = new Shared("en");
 /** @type {Record<string, string | undefined>} */
 let words = english;
+/** @type {(message: string) => string} */
+let translate = (message) => message;
 let formats = formatsOf("en");
 
 /** @param {string} locale */
@@ -27,6 +29,7 @@ function formatsOf(locale) {
     number: once(() => new Intl.NumberFormat(locale)),
     relative: once(() => new Intl.RelativeTimeFormat(locale, { numeric: "auto", style: "short" })),
     day: once(() => new Intl.DateTimeFormat(locale, { dateStyle: "medium" })),
+    list: once(() => new Intl.ListFormat(locale)),
     clock: once(() => new Intl.DateTimeFormat(locale, { timeStyle: "short" })),
   };
 }
@@ -40,6 +43,11 @@ export async function speak(choice) {
   const locale = wanted.find((tag) => Object.hasOwn(LANGUAGES, tag.split("-")[0] ?? "")) ?? "en";
   const [code = "en"] = locale.split("-");
   words = code === "en" ? english : (await import(`../text/${code}.js`)).default;
+  translate = (message) => message;
+  if (code !== "en") {
+    const { translator } = await import("./messages.js");
+    translate = translator((await import(`../text/server/${code}.js`)).default);
+  }
   formats = formatsOf(locale);
   document.documentElement.lang = code === "zh" ? "zh-Hans" : code;
   language.set(code);
@@ -65,8 +73,17 @@ export function t(key, values = {}) {
  */
 export const word = (group, value, otherwise = value) => words[`${group}.${value}`] ?? otherwise;
 
+/**
+ * One of the server's messages, which come in English, in the reader's language.
+ * @param {string} message
+ */
+export const said = (message) => translate(message);
+
 /** @param {number} value */
 export const number = (value) => formats.number().format(value);
+
+/** @param {string[]} items */
+export const list = (items) => formats.list().format(items);
 
 /** @param {string} time A date alone is that day here, and not in Greenwich. */
 export function day(time) {

@@ -54,7 +54,9 @@ export function lazy(load) {
   /** @param {object} props */
   function Lazy(props) {
     const component = useShared(loaded);
-    useLayoutEffect(() => void fetchCode(), []);
+    const [failure, setFailure] = useState(/** @type {unknown} */ (null));
+    useLayoutEffect(() => void fetchCode().catch(setFailure), []);
+    if (failure) throw failure;
     return component && h(component, props);
   }
   return Object.assign(Lazy, { fetchCode });

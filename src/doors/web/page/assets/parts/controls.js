@@ -1,9 +1,11 @@
 // The small parts that every view is made of.
 
+import { useRef } from "preact/hooks";
+import { draftKey, drafts } from "../lib/drafts.js";
 import { nameOf, noteAddress } from "../lib/route.js";
 import { placeName, splitPlace } from "../lib/scopes.js";
-import { ago, t, word } from "../lib/text.js";
-import { html, Shared, withValue } from "../lib/ui.js";
+import { ago, said, t, word } from "../lib/text.js";
+import { html, Shared, useShared, withValue } from "../lib/ui.js";
 import { Icon } from "./icon.js";
 
 /** @typedef {import("../types").Markup} Markup */
@@ -12,10 +14,27 @@ import { Icon } from "./icon.js";
 export const drawer = new Shared(false);
 
 /**
- * With the look `icon`, the label is only read out and shown on hover.
- * @param {{ label: string, icon?: string, keys?: string, look?: string, href?: string }} props
+ * With the look `icon-only`, the label is only read out and shown on hover. While what `onClick`
+ * returns is pending, further clicks do nothing.
+ * @param {object} props
+ * @param {string} props.label
+ * @param {string} [props.icon]
+ * @param {string} [props.keys]
+ * @param {string} [props.look]
+ * @param {string} [props.href]
+ * @param {() => unknown} [props.onClick]
  */
-export function Button({ label, icon, keys, look = "", ...rest }) {
+export function Button({ label, icon, keys, look = "", onClick, ...rest }) {
+  const isBusy = useRef(false);
+  async function click() {
+    if (isBusy.current) return;
+    isBusy.current = true;
+    try {
+      await onClick?.();
+    } finally {
+      isBusy.current = false;
+    }
+  }
   const isIcon = look.includes("icon-only");
   return html`
     <${rest.href ? "a" : "button"}
@@ -23,6 +42,7 @@ export function Button({ label, icon, keys, look = "", ...rest }) {
       type=${rest.href ? undefined : "button"}
       aria-label=${isIcon ? label : undefined}
       title=${isIcon ? label + (keys ? ` (${keys.toUpperCase()})` : "") : undefined}
+      onClick=${click}
       ...${rest}
     >
       ${icon &&
@@ -98,11 +118,12 @@ export const Section = ({ title, aside, children }) => html`
 `;
 
 /**
- * Shows what is between backticks as code, and starts the server's messages with a capital.
+ * Shows what is between backticks as code, and the server's messages in the reader's language,
+ * starting with a capital.
  * @param {{ text: string }} props
  */
 export const Sentence = ({ text }) =>
-  text
+  said(text)
     .replace(/^(?!mam )[a-z](?=[a-z]* )/, (first) => first.toUpperCase())
     .split("`")
     .map((piece, place) =>
@@ -187,6 +208,20 @@ export const InRepository = ({ note }) =>
   html`
     <span class="badge" title=${note.repository}>${t("note.repository")}</span>
   `;
+
+/**
+ * Marks a note into which something was typed and not saved.
+ * @param {{ note: import("../types").NoteName }} props
+ */
+export function DraftMark({ note }) {
+  useShared(drafts);
+  return (
+    !!draftKey(nameOf(note), note.path) &&
+    html`
+      <span class="badge accent">${t("draft.mark")}</span>
+    `
+  );
+}
 
 /** @param {{ time: string }} props */
 export const Time = ({ time }) => html`

@@ -1,9 +1,12 @@
 // A unified diff, with the changed words of a changed line picked out.
 
+import { useState } from "preact/hooks";
+import { t } from "../lib/text.js";
 import { html } from "../lib/ui.js";
+import { Button } from "./controls.js";
 
-/** A purge or an import may change megabytes. */
-const MOST_LINES = 400;
+/** How many lines are shown at first. An import may change megabytes. */
+const FIRST_LINES = 400;
 
 /**
  * `line` as what it shares with `other` at its start, what differs, and what it shares at its end.
@@ -31,6 +34,7 @@ function against(line, other) {
 
 /** @param {{ diff: string }} props */
 export function Diff({ diff }) {
+  const [limit, setLimit] = useState(FIRST_LINES);
   const all = diff.replace(/^--- .*\n\+\+\+ .*\n/, "").split("\n");
   const lines = all.filter((line, place) => line && !(place === 0 && line.startsWith("@@")));
   /**
@@ -62,13 +66,15 @@ export function Diff({ diff }) {
   return (
     lines.length > 0 &&
     html`
-      <div class="diff">
-        ${lines.slice(0, MOST_LINES).map(row)}
-        ${lines.length > MOST_LINES &&
-        html`
-          <div class="gap">⋯ +${lines.length - MOST_LINES}</div>
-        `}
-      </div>
+      <div class="diff">${lines.slice(0, limit).map(row)}</div>
+      ${lines.length > limit &&
+      html`
+        <${Button}
+          look="quiet more"
+          label=${t("diff.more", { count: lines.length - limit })}
+          onClick=${() => setLimit(limit * 25)}
+        />
+      `}
     `
   );
 }

@@ -1,6 +1,6 @@
 // Chooses a scope and its name.
 
-import { namesIn, SCOPES, splitPlace } from "../lib/scopes.js";
+import { placesIn, SCOPES, splitPlace } from "../lib/scopes.js";
 import { t, word } from "../lib/text.js";
 import { html, withValue } from "../lib/ui.js";
 import { Select } from "./controls.js";
@@ -8,11 +8,11 @@ import { Select } from "./controls.js";
 /**
  * @param {object} props
  * @param {string} props.place
- * @param {import("../types").Counts} [props.counts]
  * @param {(place: string) => void} props.onPick
  */
-export function PlacePicker({ place, counts, onPick }) {
-  const { scope, name } = splitPlace(place);
+export function PlacePicker({ place, onPick }) {
+  const { scope } = splitPlace(place);
+  const withoutScope = (/** @type {string} */ whole) => whole.slice(scope.length + 1);
   return html`
     <label class="field">
       <span>${t("editor.scope")}</span>
@@ -30,13 +30,13 @@ export function PlacePicker({ place, counts, onPick }) {
           required
           list="scope-names"
           autocomplete="off"
-          value=${name}
+          value=${withoutScope(place)}
           onInput=${withValue((typed) => onPick(`${scope}:${typed}`))}
         />
         <datalist id="scope-names">
-          ${namesIn(counts, scope).map(
+          ${placesIn(scope).map(
             (known) => html`
-              <option value=${known} />
+              <option value=${withoutScope(known.place)} />
             `,
           )}
         </datalist>

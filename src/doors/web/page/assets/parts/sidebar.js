@@ -1,8 +1,7 @@
 // The views, and the scopes with their counts.
 
-import { useLive } from "../lib/live.js";
 import { address } from "../lib/route.js";
-import { namesIn, placeName, SCOPES, splitPlace } from "../lib/scopes.js";
+import { placeName, placesIn, SCOPES, splitPlace } from "../lib/scopes.js";
 import { number, t, word } from "../lib/text.js";
 import { html } from "../lib/ui.js";
 import { VIEWS } from "../views/index.js";
@@ -42,20 +41,20 @@ const Item = ({ href, icon, label, count, isCurrent, isUrgent }) => html`
  * @param {() => void} props.onHelp
  */
 export function Sidebar({ view, place, counts, onHelp }) {
-  /** @param {string} known */
-  const placeItem = (known) => html`
+  /** @param {{ place: string, count?: number }} listed */
+  const placeItem = ({ place: known, count }) => html`
     <${Item}
       key=${known}
       href=${address("browse", { in: known })}
       icon=${splitPlace(known).scope}
       label=${placeName(known)}
-      count=${counts?.by_scope[known]}
-      isCurrent=${known === place}
+      count=${count}
+      isCurrent=${known.toLowerCase() === place?.toLowerCase()}
     />
   `;
   /** @param {string} scope */
   function group(scope) {
-    const places = namesIn(counts, scope).map((name) => `${scope}:${name}`);
+    const places = placesIn(scope);
     return (
       places.length > 0 &&
       html`
@@ -73,17 +72,13 @@ export function Sidebar({ view, place, counts, onHelp }) {
       <div class="items">
         ${VIEWS.map(
           (known) => html`
-            <${ViewItem}
-              view=${known}
-              byStatus=${counts?.by_status}
-              isCurrent=${known.name === view && !place}
-            />
+            <${ViewItem} view=${known} isCurrent=${known.name === view && !place} />
           `,
         )}
       </div>
       <div class="items scroll">
         <p class="group">${t("app.scopes")}</p>
-        ${placeItem("global")} ${SCOPES.map(group)}
+        ${placeItem({ place: "global", count: counts?.by_scope.global })} ${SCOPES.map(group)}
       </div>
       <${Button}
         look="quiet help"
@@ -99,11 +94,10 @@ export function Sidebar({ view, place, counts, onHelp }) {
 /**
  * @param {object} props
  * @param {import("../views/index.js").View} props.view
- * @param {import("../types").Tally} [props.byStatus]
  * @param {boolean} props.isCurrent
  */
-function ViewItem({ view: { name, icon, waiting }, byStatus, isCurrent }) {
-  const { data: count } = useLive(async () => byStatus && waiting?.(byStatus), [byStatus]);
+function ViewItem({ view: { name, icon, useWaiting }, isCurrent }) {
+  const count = useWaiting?.();
   return html`
     <${Item}
       href=${address(name)}

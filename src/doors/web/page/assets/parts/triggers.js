@@ -2,7 +2,7 @@
 
 import { get, noteRoute } from "../lib/api.js";
 import { useLive } from "../lib/live.js";
-import { t, word } from "../lib/text.js";
+import { list, t, word } from "../lib/text.js";
 import { html } from "../lib/ui.js";
 import { Refusal } from "./controls.js";
 
@@ -10,6 +10,13 @@ import { Refusal } from "./controls.js";
 
 /** The keys that hold a list of triggers. */
 export const TRIGGER_KEYS = /** @type {const} */ (["paths", "commands", "errors"]);
+/** The counts of how notes helped an agent as it acted. */
+export const ACTION_COUNTS = /** @type {const} */ ([
+  "given_at_actions",
+  "calls_stopped",
+  "failures_answered",
+]);
+export const HELP_COUNTS = /** @type {const} */ (["given_at_prompts", ...ACTION_COUNTS, "repeats"]);
 
 /**
  * Shows a note's triggers and guard in full, or nothing if it has none.
@@ -36,6 +43,32 @@ export function TriggersOfFile({ path }) {
   return html`
     <${Refusal} failure=${failure} />
     <${Triggers} note=${data ?? {}} />
+  `;
+}
+
+/**
+ * Says in a sentence when agents get an active note, and how often they have.
+ * @param {{ note: import("../types").Note }} props
+ */
+export function Arrival({ note }) {
+  /** @type {{ data?: import("../types").Help }} */
+  const { data: help } = useLive(
+    (signal) => get(`${noteRoute(note.path)}/use`, {}, signal),
+    [note.path],
+  );
+  const occasions = TRIGGER_KEYS.filter((key) => note[key]).map((key) => t(`arrival.${key}`));
+  const isAtStart = note.pinned || note.type === "preferences";
+  if (note.type === "session") occasions.push(t("arrival.summary"));
+  else if (isAtStart) occasions.unshift(t("arrival.start"));
+  else if (occasions.length === 0) occasions.push(t("arrival.room"));
+  if (note.type !== "session") occasions.push(t("arrival.prompt"));
+  const counts = HELP_COUNTS.filter((key) => help?.[key]);
+  const soFar = counts.map((key) => t(`usage.${key}`, { count: help?.[key] ?? 0 })).join(" · ");
+  return html`
+    <p class="hint arrival">
+      ${t("arrival.sentence", { occasions: list(occasions) })}
+      ${help && (soFar || t("arrival.never"))}
+    </p>
   `;
 }
 

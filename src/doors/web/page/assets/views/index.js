@@ -1,8 +1,8 @@
 // The views, in the sidebar's order. A new one needs a row here, and `view.NAME` in `text/`.
 
-import { get } from "../lib/api.js";
 import { lazy } from "../lib/ui.js";
 import Browse from "./browse/view.js";
+import { useWaiting } from "./review/waiting.js";
 
 /**
  * What every view is given.
@@ -17,7 +17,7 @@ import Browse from "./browse/view.js";
  * @property {string} icon
  * @property {string} key The letter that opens it after `g`.
  * @property {import("preact").ComponentType<ViewProps> & { fetchCode?: () => unknown }} component
- * @property {(byStatus: import("../types").Tally) => Promise<number>} [waiting] Shown by its name.
+ * @property {() => number} [useWaiting] The count that is shown by its name.
  */
 
 /** @type {View[]} */
@@ -28,9 +28,9 @@ export const VIEWS = [
     icon: "inbox",
     key: "r",
     component: lazy(() => import("./review/view.js")),
-    waiting: async ({ conflict = 0 }) => (await get("/queue", { limit: 1 })).total + conflict,
+    useWaiting,
   },
-  { name: "agent", icon: "eye", key: "a", component: lazy(() => import("./agent.js")) },
+  { name: "agent", icon: "eye", key: "a", component: lazy(() => import("./agent/view.js")) },
   { name: "history", icon: "clock", key: "h", component: lazy(() => import("./history.js")) },
   {
     name: "maintenance",

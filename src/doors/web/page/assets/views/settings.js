@@ -7,6 +7,7 @@ import { useLive } from "../lib/live.js";
 import { chosenLanguage, LANGUAGES, speak, t, word } from "../lib/text.js";
 import { html, stored, withValue } from "../lib/ui.js";
 import { Button, Page, Refusal, Section, Select, Sentence } from "../parts/controls.js";
+import { Dialog, dialog } from "../parts/dialog.js";
 import { LanguageModelActions } from "./maintenance/language-model.js";
 
 /** A setting is in the first group that takes its name, so a new one needs no change here. */
@@ -39,34 +40,35 @@ export default function Settings() {
     >
       <${Appearance} />
       <${Refusal} failure=${failure} />
-      ${
-        data &&
-        Object.keys(GROUPS).map(
-          (group) => html`
-            <${Section}
-              key=${group}
-              title=${word("settings", group)}
-              aside=${group === "llm" && html`<${LanguageModelActions} />`}
-            >
-              <ul class="table-card settings">
-                ${Object.entries(data.settings)
-                  .filter(([key]) => groupOf(key) === group)
-                  .map(
-                    ([key, value]) => html`
-                      <${Setting}
-                        key=${key}
-                        name=${key}
-                        value=${value}
-                        isVariable=${data.from_variables.includes(key)}
-                        onSaved=${reload}
-                      />
-                    `,
-                  )}
-              </ul>
-            <//>
-          `,
-        )
-      }
+      ${data &&
+      Object.keys(GROUPS).map(
+        (group) => html`
+          <${Section}
+            key=${group}
+            title=${word("settings", group)}
+            aside=${group === "llm" &&
+            html`
+              <${LanguageModelActions} />
+            `}
+          >
+            <ul class="table-card settings">
+              ${Object.entries(data.settings)
+                .filter(([key]) => groupOf(key) === group)
+                .map(
+                  ([key, value]) => html`
+                    <${Setting}
+                      key=${key}
+                      name=${key}
+                      value=${value}
+                      isVariable=${data.from_variables.includes(key)}
+                      onSaved=${reload}
+                    />
+                  `,
+                )}
+            </ul>
+          <//>
+        `,
+      )}
       <${Section} title=${t("settings.account")}>
         <ul class="table-card settings">
           <li>
@@ -142,7 +144,7 @@ function Appearance() {
 function asTyped(value) {
   if (value === null || typeof value !== "object") return String(value ?? "");
   if (Object.keys(value).length === 0) return "";
-  return Array.isArray(value) && !value.some((item) => item.includes(","))
+  return Array.isArray(value) && !value.some((item) => String(item).includes(","))
     ? value.join(", ")
     : JSON.stringify(value);
 }
@@ -161,7 +163,12 @@ function Setting({ name, value, isVariable, onSaved }) {
   /** @param {string | null} text */
   async function save(text) {
     setFailure(undefined);
-    if (text === null || text === shown) return setTyped(null);
+    // A key's field starts empty, so leaving it empty is no change.
+    if (text === null || text === shown || (isKey && !text.trim())) return setTyped(null);
+    await store(text);
+  }
+  /** @param {string} text */
+  async function store(text) {
     setTyped(text);
     try {
       await change(t("done.setting", { label }), () =>
@@ -173,6 +180,17 @@ function Setting({ name, value, isVariable, onSaved }) {
       setFailure(Failure.of(thrown));
     }
   }
+  const askToRemove = () =>
+    dialog.set(html`
+      <${Dialog}
+        title=${t("settings.removeTitle", { label })}
+        action=${t("settings.remove")}
+        isDangerous
+        onAct=${() => store("")}
+      >
+        <p>${t("settings.removeText")}</p>
+      <//>
+    `);
   /** @param {KeyboardEvent} event */
   const saveOnEnter = (event) => event.key === "Enter" && !event.isComposing && save(typed);
   const common = { id: `setting-${name}`, disabled: isVariable };
@@ -202,17 +220,19 @@ function Setting({ name, value, isVariable, onSaved }) {
       />
     `;
   } else if (name === "llm_preset") {
-    control = html`<${Select}
-      ...${common}
-      value=${typed ?? shown}
-      options=${[
-        ["", t("settings.unset")],
-        ["deepseek", "DeepSeek"],
-        ["openai", "OpenAI"],
-        ["local", t("llm.local")],
-      ]}
-      onPick=${save}
-    />`;
+    control = html`
+      <${Select}
+        ...${common}
+        value=${typed ?? shown}
+        options=${[
+          ["", t("settings.unset")],
+          ["deepseek", "DeepSeek"],
+          ["openai", "OpenAI"],
+          ["local", t("llm.local")],
+        ]}
+        onPick=${save}
+      />
+    `;
   } else if (name === "confirm_by") {
     control = html`
       <${Select}
@@ -230,21 +250,22 @@ function Setting({ name, value, isVariable, onSaved }) {
     <li>
       <div>
         <label for=${common.id}>${label}</label>
-        ${about && html` <p class="hint"><${Sentence} text=${about} /></p> `}
-      </div>
-      ${
-        isKey &&
-        shown &&
-        !isVariable &&
+        ${about &&
         html`
-          <${Button}
-            look="icon-only quiet"
-            icon="trash"
-            label="${t("settings.remove")}: ${label}"
-            onClick=${() => save("")}
-          />
-        `
-      }
+          <p class="hint"><${Sentence} text=${about} /></p>
+        `}
+      </div>
+      ${isKey &&
+      shown &&
+      !isVariable &&
+      html`
+        <${Button}
+          look="icon-only quiet"
+          icon="trash"
+          label="${t("settings.remove")}: ${label}"
+          onClick=${askToRemove}
+        />
+      `}
       ${control}
       <${Refusal} failure=${failure} />
     </li>

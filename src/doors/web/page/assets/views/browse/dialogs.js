@@ -1,10 +1,11 @@
 // The changes that ask first: moving a note, purging one, and forgetting a scope.
 
 import { useEffect, useState } from "preact/hooks";
-import { noteRoute, send } from "../../lib/api.js";
+import { queryString, send } from "../../lib/api.js";
 import { change, report } from "../../lib/changes.js";
+import { draftKey, keepDraft } from "../../lib/drafts.js";
 import { address, adjust, go } from "../../lib/route.js";
-import { placeName, placeOf, splitPlace } from "../../lib/scopes.js";
+import { originOf, placeName, placeOf, splitPlace } from "../../lib/scopes.js";
 import { t } from "../../lib/text.js";
 import { html, withValue } from "../../lib/ui.js";
 import { Dialog } from "../../parts/dialog.js";
@@ -12,24 +13,30 @@ import { PlacePicker } from "../../parts/place-picker.js";
 
 /** @typedef {import("../../types").Note} Note */
 
-/** @param {{ note: Note, counts?: import("../../types").Counts }} props */
-export function Move({ note, counts }) {
-  const [place, setPlace] = useState(placeOf(note));
+/** @param {{ notes: Note[] }} props */
+export function Move({ notes }) {
+  const [first] = notes;
+  const [place, setPlace] = useState(first ? placeOf(first) : "global");
   const { scope, name } = splitPlace(place);
+  const revision = notes.length === 1 ? first?.revision : undefined;
   const move = () =>
     change(t("done.move", { place: placeName(place) }), () =>
-      send("PATCH", noteRoute(note.path), { scope, scope_name: name || undefined }),
+      send("POST", `/batch${queryString(originOf(place))}`, {
+        action: "edit",
+        ids: notes.map((note) => note.path),
+        changes: { scope, scope_name: name || undefined, revision },
+      }),
     );
   return html`
     <${Dialog}
       title=${t("note.move")}
       action=${t("move.action")}
       onAct=${move}
-      isReady=${place !== placeOf(note)}
+      isReady=${notes.some((note) => placeOf(note) !== place)}
     >
-      <p>${t("move.text", { title: note.title })}</p>
+      <p>${t("move.text", { count: notes.length, title: first?.title ?? "" })}</p>
       <div class="fields">
-        <${PlacePicker} place=${place} counts=${counts} onPick=${setPlace} />
+        <${PlacePicker} place=${place} onPick=${setPlace} />
       </div>
     <//>
   `;
@@ -42,6 +49,7 @@ export function Purge({ note }) {
     await change(t("done.purge"), () =>
       send("POST", "/purge", { ids: [note.path] }).then(() => ({})),
     );
+    keepDraft(draftKey(note.id, note.path) ?? note.path, null);
     adjust({ note: undefined });
   }
   return html`
@@ -57,15 +65,13 @@ export function ForgetScope({ place }) {
   const [typed, setTyped] = useState("");
   const [{ scope, name }, shown] = [splitPlace(place), placeName(place)];
   const whole = { scope, name: name || undefined };
+  const route = `/scopes/forget${queryString(originOf(place))}`;
   const [count, setCount] = useState(0);
   useEffect(() => {
-    send("POST", "/scopes/forget", { ...whole, dry_run: true }).then(
-      (dry) => setCount(dry.count),
-      report,
-    );
+    send("POST", route, { ...whole, dry_run: true }).then((dry) => setCount(dry.count), report);
   }, []);
   async function forget() {
-    await change(t("done.forgetScope", { count }), () => send("POST", "/scopes/forget", whole));
+    await change(t("done.forgetScope", { count }), () => send("POST", route, whole));
     go(address("browse"));
   }
   return html`

@@ -9,6 +9,7 @@ import { html } from "../../lib/ui.js";
 import {
   Button,
   Callout,
+  DraftMark,
   Empty,
   InRepository,
   Place,
@@ -132,6 +133,7 @@ const Row = ({ note, query, isOpen, showsPlace }) => html`
           <${Place} place=${placeOf(note)} />
         `}
         <${Status} status=${note.status} />
+        <${DraftMark} note=${note} />
         ${note.guard &&
         html`
           <span class="badge warning">${t("field.guard")}</span>

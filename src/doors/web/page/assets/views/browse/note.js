@@ -2,23 +2,42 @@
 
 import { get, noteRoute, send } from "../../lib/api.js";
 import { change, decide, report } from "../../lib/changes.js";
+import { draftKey, drafts } from "../../lib/drafts.js";
 import { useKeys } from "../../lib/keys.js";
 import { useLive } from "../../lib/live.js";
+import { inObsidian } from "../../lib/obsidian.js";
 import { addressWith, adjust, nameOf } from "../../lib/route.js";
 import { placeOf } from "../../lib/scopes.js";
 import { clock, day, t, word } from "../../lib/text.js";
-import { html, lazy } from "../../lib/ui.js";
-import { Button, Callout, Empty, InRepository, Place, Status, Time, Type } from "../../parts/controls.js";
+import { html, lazy, useShared } from "../../lib/ui.js";
+import {
+  Button,
+  Callout,
+  Empty,
+  InRepository,
+  NoteLink,
+  Place,
+  Status,
+  Time,
+  Type,
+} from "../../parts/controls.js";
 import { dialog } from "../../parts/dialog.js";
 import { Markdown } from "../../parts/markdown.js";
-import { Triggers, TriggersOfFile } from "../../parts/triggers.js";
+import { Arrival, Triggers, TriggersOfFile } from "../../parts/triggers.js";
 import { Move, Purge } from "./dialogs.js";
 import { Ties } from "./ties.js";
 
 /** @typedef {import("../../types").Reading} Reading */
-/** @typedef {import("../../types").Counts} Counts */
 
 export const Editor = lazy(() => import("../../editor/editor.js"));
+
+/**
+ * Shows the note that was saved, and goes on editing it if more has been typed meanwhile.
+ * @param {string} [saved]
+ * @param {boolean} [isStillTyping]
+ */
+export const leaveEditor = (saved, isStillTyping) =>
+  adjust({ ...(saved && { note: saved }), edit: isStillTyping ? "1" : undefined });
 
 const Back = () => html`
   <${Button}
@@ -29,8 +48,8 @@ const Back = () => html`
   />
 `;
 
-/** @param {{ name: string, query?: string, isEditing: boolean, counts?: Counts }} props */
-export function NotePane({ name, query, isEditing, counts }) {
+/** @param {{ name: string, query?: string, at?: string, isEditing: boolean }} props */
+export function NotePane({ name, query, at, isEditing }) {
   const { data, failure, isCurrent } = useLive(
     async (signal) => {
       /** @type {[Reading, import("../../types").Links]} */
@@ -44,7 +63,7 @@ export function NotePane({ name, query, isEditing, counts }) {
   );
   if (isEditing) {
     return html`
-      <${Editor} key=${name} name=${name} onClose=${() => adjust({ edit: undefined })} />
+      <${Editor} key=${name} name=${name} onClose=${leaveEditor} />
     `;
   }
   if (!data) {
@@ -57,16 +76,22 @@ export function NotePane({ name, query, isEditing, counts }) {
           icon="search"
           title=${t("note.missing")}
           text=${isGone ? t("note.missingText") : failure.message}
-        />
+        >
+          ${failure.code === "ambiguous" &&
+          html`
+            <${Namesakes} id=${name} />
+          `}
+          <${Unsaved} names=${[name]} />
+        <//>
       `
     );
   }
   const { note, links } = data;
   return html`
-    <${Actions} note=${note} counts=${counts} isReady=${data.name === name} />
+    <${Actions} note=${note} isReady=${data.name === name} />
     <article
       class="scroll"
-      key=${note.id}
+      key=${nameOf(note)}
       tabindex="0"
       aria-labelledby="note-title"
       aria-busy=${!isCurrent}
@@ -75,6 +100,11 @@ export function NotePane({ name, query, isEditing, counts }) {
         <h2 id="note-title" class="title" dir="auto">${note.title}</h2>
         <${Facts} note=${note} />
         <${Triggers} note=${note} />
+        ${note.status === "active" &&
+        html`
+          <${Arrival} note=${note} />
+        `}
+        <${Unsaved} names=${[nameOf(note), note.path]} />
         ${note.status === "candidate" &&
         links.supersedes.map(
           (old) => html`
@@ -83,7 +113,7 @@ export function NotePane({ name, query, isEditing, counts }) {
         )}
         <${Standing} note=${note} />
         <${GuardSwitch} note=${note} />
-        <${Markdown} note=${note} links=${links} />
+        <${Markdown} note=${note} links=${links} at=${at} />
         <${Ties} note=${note} links=${links} />
       </div>
     </article>
@@ -91,14 +121,47 @@ export function NotePane({ name, query, isEditing, counts }) {
 }
 
 /**
- * No key acts while the note on show is not yet the chosen one.
- * @param {{ note: Reading, counts?: Counts, isReady: boolean }} props
+ * Lists the files that have one id, so that each can be opened.
+ * @param {{ id: string }} props
  */
-function Actions({ note, counts, isReady }) {
+function Namesakes({ id }) {
+  /** @type {{ data?: { conflicts: import("../../types").Conflict[] } }} */
+  const { data } = useLive((signal) => get("/conflicts", {}, signal), []);
+  const notes = data?.conflicts.flatMap((found) => (found.kind === "same_id" ? found.notes : []));
+  return notes
+    ?.filter((note) => note.id.toLowerCase() === id.toLowerCase())
+    .map(
+      (note) => html`
+        <p><${NoteLink} note=${{ id: note.path, title: note.path }} /></p>
+      `,
+    );
+}
+
+/**
+ * Says that the note with one of these names has a draft, and leads back to that.
+ * @param {{ names: string[] }} props
+ */
+function Unsaved({ names }) {
+  useShared(drafts);
+  return (
+    !!draftKey(...names) &&
+    html`
+      <${Callout} tone="warning" text=${t("draft.text")}>
+        <${Button} label=${t("draft.resume")} onClick=${() => leaveEditor(names[0], true)} />
+      <//>
+    `
+  );
+}
+
+/**
+ * No key acts while the note on show is not yet the chosen one.
+ * @param {{ note: Reading, isReady: boolean }} props
+ */
+function Actions({ note, isReady }) {
   // The note stays open, although the change may take it out of the list.
   const keeping = (/** @type {() => unknown} */ run) => () => {
     adjust({ note: nameOf(note) });
-    run();
+    return run();
   };
   const pin = note.pinned ? "unpin" : "pin";
   const [isOurs, isActive] = [note.status !== "reference", note.status === "active"];
@@ -119,7 +182,7 @@ function Actions({ note, counts, isReady }) {
       label: t("note.move"),
       run: () =>
         dialog.set(html`
-          <${Move} note=${note} counts=${counts} />
+          <${Move} notes=${[note]} />
         `),
     },
     isActive && {
@@ -138,15 +201,15 @@ function Actions({ note, counts, isReady }) {
         `),
     },
   ].filter((action) => !!action);
-  const obsidian = `obsidian://open?path=${encodeURIComponent(note.file)}`;
-  const inObsidian = { keys: ["o"], label: t("note.obsidian"), run: () => location.assign(obsidian) };
+  const obsidian = inObsidian(note.file);
+  const opening = { keys: ["o"], label: t("note.obsidian"), run: () => location.assign(obsidian) };
   useKeys(
     t("keys.note"),
     !isReady
       ? []
       : [
           ...actions.map(({ key, label, run }) => ({ keys: [key], label, run: keeping(run) })),
-          ...(note.repository ? [] : [inObsidian]),
+          ...(note.repository ? [] : [opening]),
         ],
   );
   return html`
@@ -227,11 +290,17 @@ function Standing({ note }) {
     <${Button}
       label=${label}
       onClick=${() => {
-        adjust({ note: note.id });
-        decide(action, [note]);
+        adjust({ note: nameOf(note) });
+        return decide(action, [note]);
       }}
     />
   `;
+  function bringBack() {
+    adjust({ note: nameOf(note) });
+    return change(t("done.bringBack", { title: note.title }), () =>
+      send("POST", `${noteRoute(note.path)}/bring-back`, {}, note.revision),
+    ).catch(report);
+  }
   return (
     text &&
     html`
@@ -241,6 +310,10 @@ function Standing({ note }) {
           button("reject", t("review.reject")),
         ]}
         ${["deprecated", "rejected"].includes(note.status) && button("confirm", t("note.restore"))}
+        ${["superseded", "expired"].includes(note.status) &&
+        html`
+          <${Button} label=${t("note.restore")} onClick=${bringBack} />
+        `}
       <//>
     `
   );
@@ -256,7 +329,7 @@ function GuardSwitch({ note }) {
   function toggle() {
     const done = t(until ? "done.endLift" : "done.lift", { title: note.title });
     const body = until ? { off: true } : {};
-    change(done, () => send("POST", `${noteRoute(note.path)}/lift`, body)).catch(report);
+    return change(done, () => send("POST", `${noteRoute(note.path)}/lift`, body)).catch(report);
   }
   return html`
     <${Callout}

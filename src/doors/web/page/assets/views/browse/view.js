@@ -1,6 +1,6 @@
 // Browse: the notes of a place, beside the one that is open.
 
-import { useEffect, useState } from "preact/hooks";
+import { useEffect, useRef, useState } from "preact/hooks";
 import { useKeys } from "../../lib/keys.js";
 import { addressWith, adjust, go, nameOf } from "../../lib/route.js";
 import { placeName } from "../../lib/scopes.js";
@@ -11,14 +11,14 @@ import { dialog } from "../../parts/dialog.js";
 import { ForgetScope } from "./dialogs.js";
 import { Filters } from "./filters.js";
 import { Groups, useGroups, Welcome } from "./list.js";
-import { Editor, NotePane } from "./note.js";
+import { Editor, leaveEditor, NotePane } from "./note.js";
 
 /** @param {import("../index.js").ViewProps} props */
 export default function Browse({ params, counts }) {
   const [limits, setLimits] = useState({});
   const { data: found, failure, isCurrent } = useGroups(params, limits);
   const names = found?.groups.flatMap(({ notes }) => notes.map(nameOf)) ?? [];
-  const open = params.note ?? names[0];
+  const open = useOpenNote(params, isCurrent ? names : undefined);
   // Enter can come before the results of what was typed.
   const [opensFirst, setOpensFirst] = useState(false);
   const openFirst = () => (isCurrent ? adjust({ note: names[0] }) : setOpensFirst(true));
@@ -30,7 +30,7 @@ export default function Browse({ params, counts }) {
   /** @param {number} distance */
   function step(distance) {
     const next = names[names.indexOf(open ?? "") + distance];
-    if (next) adjust({ note: next });
+    if (next) adjust({ note: next, at: undefined });
   }
   useKeys(
     t("view.browse"),
@@ -54,14 +54,12 @@ export default function Browse({ params, counts }) {
       <${Welcome} isBlank=${isBlank} />
     `;
   if (params.edit === "new") {
-    /** @param {string} [note] */
-    const close = (note) => adjust(note ? { edit: undefined, note } : { edit: undefined });
     detail = html`
-      <${Editor} place=${place} counts=${counts} onClose=${close} />
+      <${Editor} key=${place} place=${place} onClose=${leaveEditor} />
     `;
   } else if (open) {
     detail = html`
-      <${NotePane} name=${open} query=${found?.query} isEditing=${!!params.edit} counts=${counts} />
+      <${NotePane} name=${open} query=${found?.query} at=${params.at} isEditing=${!!params.edit} />
     `;
   }
   return html`
@@ -98,4 +96,21 @@ export default function Browse({ params, counts }) {
       <div class="pane detail">${detail}</div>
     </div>
   `;
+}
+
+/**
+ * The note on show: the one in the address, or else the one that was on show already, so that a new
+ * note never takes its place. Another search or filter starts at the top again.
+ * @param {import("../../lib/route.js").Params} params
+ * @param {string[] | undefined} names Those in the list, once it is the list for these `params`.
+ */
+function useOpenNote({ note, in: place, q, type, status, tag, agent }, names) {
+  const shown = useRef({ list: "", name: /** @type {string | undefined} */ (undefined) });
+  const list = JSON.stringify([place, q, type, status, tag, agent]);
+  if (note) {
+    shown.current = { list, name: note };
+  } else if (names && (list !== shown.current.list || !names.includes(shown.current.name ?? ""))) {
+    shown.current = { list, name: names[0] };
+  }
+  return shown.current.name;
 }

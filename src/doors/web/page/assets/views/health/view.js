@@ -4,14 +4,14 @@ import { useState } from "preact/hooks";
 import { get, send } from "../../lib/api.js";
 import { change, report } from "../../lib/changes.js";
 import { useLive } from "../../lib/live.js";
-import { address } from "../../lib/route.js";
-import { placeName } from "../../lib/scopes.js";
+import { address, noteAddress } from "../../lib/route.js";
+import { placeName, placesIn, SCOPES } from "../../lib/scopes.js";
 import { ago, number, t, word } from "../../lib/text.js";
 import { html } from "../../lib/ui.js";
 import { Button, Callout, Page, Refusal, Section, Sentence } from "../../parts/controls.js";
 import { Icon } from "../../parts/icon.js";
 import { Bars, Growth } from "./charts.js";
-import { Usage } from "./usage.js";
+import { Helped, Usage } from "./usage.js";
 
 /** @typedef {import("../../types").Checkup} Checkup */
 /** @typedef {import("../../types").Overview} Overview */
@@ -24,8 +24,16 @@ export default function Health({ counts }) {
   const { data: checkup, failure } = useLive((signal) => get("/doctor", {}, signal), []);
   /** @type {{ data?: Overview }} */
   const { data: status } = useLive((signal) => get("/status", {}, signal), []);
+  /** @type {{ data?: import("../../types").Stats }} */
+  const { data: stats } = useLive((signal) => get("/stats", {}, signal), []);
+  const places = [{ place: "global", count: counts?.by_scope.global }, ...SCOPES.flatMap(placesIn)];
+  const byPlace = places.filter(({ count }) => count).map(({ place, count }) => [place, count]);
   return html`
     <${Page} title=${t("view.health")} lead=${t("health.lead")}>
+      ${stats &&
+      html`
+        <${Helped} stats=${stats} />
+      `}
       <${Refusal} failure=${failure} />
       ${checkup &&
       html`
@@ -38,8 +46,12 @@ export default function Health({ counts }) {
           `}
         </div>
       `}
-      ${checkup && html`<${Usage} />`}
-    ${checkup &&
+      ${checkup &&
+      stats &&
+      html`
+        <${Usage} stats=${stats} />
+      `}
+      ${checkup &&
       !!counts?.by_status.active &&
       html`
         <${Section} title=${t("health.growth")}><${Growth} days=${counts.by_day} /><//>
@@ -53,7 +65,7 @@ export default function Health({ counts }) {
           <//>
           <${Section} title=${t("health.byScope")}>
             <${Bars}
-              tally=${counts.by_scope}
+              tally=${Object.fromEntries(byPlace)}
               label=${placeName}
               link=${(/** @type {string} */ place) => address("browse", { in: place })}
             />
@@ -87,7 +99,7 @@ function Findings({ checkup: { problems, advice } }) {
                 <p><${Sentence} text=${message} /></p>
                 ${path &&
                 html`
-                  <p class="hint">${path}${line && `:${line}`}</p>
+                  <p class="hint"><${FileLink} path=${path} line=${line} /></p>
                 `}
                 <p class="hint remedy">
                   <b>${t("health.remedy")}</b>
@@ -108,6 +120,18 @@ function Findings({ checkup: { problems, advice } }) {
         `,
       )}
     <//>
+  `;
+}
+
+/**
+ * Leads to a note. Any other file is only named.
+ * @param {{ path: string, line: number | null }} props
+ */
+function FileLink({ path, line }) {
+  const label = line ? `${path}:${line}` : path;
+  if (!/\.md$/i.test(path)) return label;
+  return html`
+    <a href=${noteAddress(path)}>${label}</a>
   `;
 }
 
@@ -186,7 +210,7 @@ function Machinery({ status: { documents, model: meaning }, watcher }) {
         <li>
           <div>
             <b>${t("health.watcher")}</b>
-            <p class="hint">${watcher.reason ?? t("health.watching")}</p>
+            <p class="hint"><${Sentence} text=${watcher.reason ?? t("health.watching")} /></p>
           </div>
           ${onOff(watcher.running)}
         </li>

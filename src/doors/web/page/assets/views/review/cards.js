@@ -4,7 +4,7 @@ import { t, word } from "../../lib/text.js";
 import { html } from "../../lib/ui.js";
 import { Button, Callout, NoteLink, Section, Status } from "../../parts/controls.js";
 import { Diff } from "../../parts/diff.js";
-import { FieldList, Triggers, TriggersOfFile } from "../../parts/triggers.js";
+import { FieldList, Triggers } from "../../parts/triggers.js";
 import { Facts } from "../browse/note.js";
 import { forSimilar } from "./choices.js";
 import { Warnings } from "./list.js";
@@ -112,34 +112,6 @@ export function NoteCard({ note, onChoose }) {
     )}
   `;
 }
-
-/** @param {{ conflict: import("../../types").Conflict }} props */
-export const ConflictCard = ({ conflict: { kind, notes, diff } }) => html`
-  <h2 id="note-title" class="title" dir="auto">${notes[0]?.title}</h2>
-  <${Callout} tone="warning" text=${word("conflictWhy", kind)} />
-  <ol class="steps">
-    ${notes.map(
-      (note) => html`
-        <li>
-          <div>
-            <${NoteLink} note=${{ ...note, id: note.path }} />
-            <br />
-            <span class="hint">${note.path}</span>
-            <${TriggersOfFile} path=${note.path} />
-          </div>
-        </li>
-      `,
-    )}
-  </ol>
-  ${kind === "contradiction" &&
-  html`
-    <${Callout} text=${t("conflict.inherits")} />
-  `}
-  ${diff &&
-  html`
-    <${Section} title=${t("conflict.diff", { last: notes.length })}><${Diff} diff=${diff} /><//>
-  `}
-`;
 
 /** @param {{ entries: import("./queue.js").Entry[] }} props */
 export const SelectionCard = ({ entries }) => html`

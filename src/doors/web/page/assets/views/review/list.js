@@ -4,7 +4,7 @@ import { addressWith } from "../../lib/route.js";
 import { placeOf } from "../../lib/scopes.js";
 import { t, word } from "../../lib/text.js";
 import { html } from "../../lib/ui.js";
-import { Place, reveal, Time } from "../../parts/controls.js";
+import { DraftMark, Place, reveal, Time } from "../../parts/controls.js";
 import { Triggers } from "../../parts/triggers.js";
 
 /** @typedef {import("./queue.js").Entry} Entry */
@@ -63,6 +63,7 @@ export function Entries({ entries, current, ticked, onTick }) {
             ${note &&
             html`
               <${Place} place=${placeOf(note)} />
+              <${DraftMark} note=${note} />
             `}
             <${Warnings} entry=${entry} />
             ${note &&

@@ -1,6 +1,6 @@
 // Review: the queue, beside the entry that is being decided.
 
-import { useRef, useState } from "preact/hooks";
+import { useLayoutEffect, useRef, useState } from "preact/hooks";
 import { useKeys } from "../../lib/keys.js";
 import { addressWith, adjust } from "../../lib/route.js";
 import { t } from "../../lib/text.js";
@@ -9,16 +9,17 @@ import { Button, Empty, Header, Refusal } from "../../parts/controls.js";
 import { dialog } from "../../parts/dialog.js";
 import { Move } from "../browse/dialogs.js";
 import { Editor } from "../browse/note.js";
-import { ConflictCard, NoteCard, SelectionCard } from "./cards.js";
+import { NoteCard, SelectionCard } from "./cards.js";
 import { choicesFor, forSimilar } from "./choices.js";
+import { ConflictCard } from "./conflict.js";
 import { Entries } from "./list.js";
 import { useQueue } from "./queue.js";
 
 /** @typedef {import("./choices.js").Choice} Choice */
 
 /** @param {import("../index.js").ViewProps} props */
-export default function Review({ params, counts }) {
-  const { entries, unlisted, isLoaded, failure, showMore, settle } = useQueue();
+export default function Review({ params }) {
+  const { entries, unlisted, isLoaded, isCurrent, failure, showMore, showAll, settle } = useQueue();
   // A tick is for the text that was shown, and goes if that changes.
   const [marks, setMarks] = useState(/** @type {string[]} */ ([]));
   const markOf = (/** @type {import("./queue.js").Entry} */ entry) =>
@@ -30,9 +31,10 @@ export default function Review({ params, counts }) {
   const current = entries[place];
   const selection = entries.filter(({ key }) => ticked.includes(key));
   const subjects = selection.length > 0 || !current ? selection : [current];
-  const note = current && "note" in current ? current.note : undefined;
-  const file =
-    note?.path ?? (current && "conflict" in current ? current.conflict.notes[0]?.path : undefined);
+  // Every action is about the subjects, which are what the card shows.
+  const notes = subjects.flatMap((entry) => ("note" in entry ? [entry.note] : []));
+  const [only] = subjects.length === 1 ? subjects : [];
+  const file = only && ("note" in only ? only.note : only.conflict.notes[0])?.path;
 
   /** @param {Choice} choice */
   function choose(choice) {
@@ -50,13 +52,25 @@ export default function Review({ params, counts }) {
   const tick = (key) =>
     setTicked(ticked.includes(key) ? ticked.filter((other) => other !== key) : [...ticked, key]);
   const candidates = entries.filter(({ group }) => group === "candidates").map(({ key }) => key);
-  const tickAll = () => setTicked(selection.length === candidates.length ? [] : candidates);
-  const edit = () => adjust({ item: current?.key, edit: file });
+  // Those that are not listed yet are fetched first, so that all of them are shown.
+  const [ticksAll, setTicksAll] = useState(false);
+  function tickAll() {
+    if (unlisted === 0) return setTicked(selection.length === candidates.length ? [] : candidates);
+    showAll();
+    setTicksAll(true);
+  }
+  useLayoutEffect(() => {
+    if (!ticksAll || !isCurrent) return;
+    setTicksAll(false);
+    setTicked(candidates);
+  }, [ticksAll, isCurrent]);
+  const edit = () => adjust({ item: only?.key, edit: file });
   const move = () =>
     dialog.set(html`
-      <${Move} note=${note} counts=${counts} />
+      <${Move} notes=${notes} />
     `);
   const choices = choicesFor(subjects);
+  const [note] = notes;
   const closest = note && selection.length === 0 ? forSimilar(note, note.similar[0]) : [];
   useKeys(
     t("view.review"),
@@ -68,7 +82,7 @@ export default function Review({ params, counts }) {
             label: choice.label,
             run: () => choose(choice),
           })),
-          { keys: ["e"], label: t("note.edit"), run: edit },
+          only && { keys: ["e"], label: t("note.edit"), run: edit },
           note && { keys: ["o"], label: t("note.move"), run: move },
           {
             keys: ["s", "j", "ArrowDown"],
@@ -146,11 +160,7 @@ export default function Review({ params, counts }) {
       <div class="pane detail">
         ${params.edit
           ? html`
-              <${Editor}
-                key=${params.edit}
-                name=${params.edit}
-                onClose=${() => adjust({ edit: undefined })}
-              />
+              <${Editor} key=${params.edit} name=${params.edit} onClose=${leaveEditor} />
             `
           : html`
               <div class="bar wraps">
@@ -183,6 +193,10 @@ export default function Review({ params, counts }) {
                       />
                       <${Button} look="quiet" label=${t("note.edit")} keys="e" onClick=${edit} />
                     `}
+                ${note &&
+                html`
+                  <${Button} look="quiet" label=${t("move.action")} keys="o" onClick=${move} />
+                `}
                 <div class="buttons choices">
                   ${current?.group === "conflicts" ? buttons : buttons.toReversed()}
                 </div>
@@ -201,6 +215,12 @@ export default function Review({ params, counts }) {
     </div>
   `;
 }
+
+/**
+ * @param {string} [saved]
+ * @param {boolean} [isStillTyping]
+ */
+const leaveEditor = (saved, isStillTyping) => adjust({ edit: isStillTyping ? saved : undefined });
 
 /**
  * The place of the entry on show. One that arrives never takes it from the entry that is being

@@ -1,0 +1,34 @@
+// Makes a double click on a button count once. Its second half would otherwise hit whatever has
+// moved under the pointer: the next candidate's button, or another row's.
+
+const DOUBLE_TAP_MILLISECONDS = 400;
+const DOUBLE_TAP_PIXELS = 24;
+/** @type {MouseEvent | undefined} */
+let lastOnButton;
+
+/** @param {MouseEvent} event */
+function isSecondHalf(event) {
+  if (!lastOnButton) return false;
+  if (event.detail > 1) return true;
+  // Not every browser counts taps.
+  const distance = Math.hypot(event.x - lastOnButton.x, event.y - lastOnButton.y);
+  return (
+    event instanceof PointerEvent &&
+    event.pointerType === "touch" &&
+    event.timeStamp - lastOnButton.timeStamp < DOUBLE_TAP_MILLISECONDS &&
+    distance < DOUBLE_TAP_PIXELS
+  );
+}
+
+/** @param {MouseEvent} event */
+function filterClick(event) {
+  if (isSecondHalf(event)) {
+    event.preventDefault();
+    event.stopPropagation();
+    return;
+  }
+  const isOnButton = event.target instanceof Element && event.target.closest(".button");
+  lastOnButton = isOnButton ? event : undefined;
+}
+
+export const ignoreDoubleClicks = () => addEventListener("click", filterClick, { capture: true });
