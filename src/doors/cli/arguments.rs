@@ -87,9 +87,15 @@ mod tests {
 
     use super::*;
 
+    fn built_parser() -> clap::Command {
+        let mut parser = Cli::command().disable_help_subcommand(true);
+        parser.build();
+        parser
+    }
+
     #[test]
     fn every_command_is_marked_allow_or_ask() {
-        let root = Cli::command();
+        let root = built_parser();
         let mut commands = Vec::new();
         for command in root.get_subcommands() {
             if !command.has_subcommands() {
@@ -122,7 +128,7 @@ mod tests {
     #[test]
     fn every_command_has_an_example_and_takes_underscores() {
         Cli::command().debug_assert();
-        for command in Cli::command().get_subcommands() {
+        for command in built_parser().get_subcommands() {
             assert!(
                 command
                     .get_after_help()

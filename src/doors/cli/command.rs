@@ -99,6 +99,8 @@ impl SharedOptions {
 }
 
 #[derive(Subcommand)]
+// Only the command that is named has its arguments built.
+#[command(defer = true)]
 pub enum CliCommand {
     /// Print the notes that an agent should have: for a query, or else the brief
     #[command(after_help = "Examples:

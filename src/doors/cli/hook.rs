@@ -6,8 +6,9 @@
 use std::{
     ffi::OsString,
     io::{self, IsTerminal, Write},
+    panic::{self, AssertUnwindSafe},
     path::PathBuf,
-    process::ExitCode,
+    process::{self, ExitCode},
     sync::{Arc, mpsc},
     thread,
     time::{Duration, Instant},
@@ -68,16 +69,21 @@ pub fn recognise(arguments: &[OsString]) -> Option<HookArguments> {
     }
 }
 
-/// Answers the event on another thread, and reports a failure if that misses the deadline.
+/// Answers the event, while another thread keeps the deadline. The work is on the main thread, as
+/// another's heap grows by one system call for each page.
 pub fn run(arguments: HookArguments) -> ExitCode {
-    std::panic::set_hook(Box::new(|_| {}));
+    panic::set_hook(Box::new(|_| {}));
     let call = Arc::new(HookCall::new(arguments, print));
-    let shared_call = Arc::clone(&call);
-    if !finishes_within(DEADLINE, move || answer(&shared_call)) {
-        finishes_within(GRACE, move || report_missed_deadline(&call));
+    let watched = Arc::clone(&call);
+    let timer = thread::Builder::new().spawn(move || {
+        thread::sleep(DEADLINE);
+        finishes_within(GRACE, move || report_missed_deadline(&watched));
+        // This stops the main thread as a kill would, which the index and the vault both survive.
+        process::exit(0);
+    });
+    if timer.is_err() || panic::catch_unwind(AssertUnwindSafe(|| answer(&call))).is_err() {
+        report_missed_deadline(&call);
     }
-    // Ending the process stops the other thread as a kill would, which the index and the vault
-    // both survive.
     ExitCode::SUCCESS
 }
 
