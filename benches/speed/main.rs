@@ -3,11 +3,12 @@
 //! `cargo bench --profile dist --bench speed [-- SIZE...]` prints the table of
 //! `docs/internals/measurements.md` and, for the usual sizes, redraws its plot. It needs Linux,
 //! `python3`, `rg` and GNU `time`. With the `model` folder of a `state_dir` in place of the sizes, it
-//! times the model instead, with `tools` the hooks around a tool call, and with `team` a repository's
-//! notes.
+//! times the model instead, with `tools` the hooks around a tool call, with `team` a repository's
+//! notes, and with `targets` each cost against its floor.
 
 mod measure;
 mod plot;
+mod targets;
 mod team;
 mod tool_calls;
 mod vault;
@@ -32,8 +33,13 @@ const SIZES: [usize; 3] = [1000, 10_000, 100_000];
 const RUNS: usize = 15;
 
 fn main() -> Result<()> {
-    if let Some(folder) = std::env::args().find(|argument| Path::new(argument).ends_with("model")) {
-        return with_the_model(&std::path::absolute(folder)?);
+    let model = std::env::args().find(|argument| Path::new(argument).ends_with("model"));
+    let model = model.map(std::path::absolute).transpose()?;
+    if std::env::args().any(|argument| argument == "targets") {
+        return targets::print_table(model.as_deref());
+    }
+    if let Some(folder) = model {
+        return with_the_model(&folder);
     }
     if std::env::args().any(|argument| argument == "tools") {
         return tool_calls::print_table();
