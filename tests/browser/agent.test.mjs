@@ -56,9 +56,9 @@ scenario("a miss is mended in one click", { vault: [rules] }, async ({ home, pag
   await open("agent");
   await page.getByLabel("Command").fill("git push --force");
   await sees(page, "mam stopped this call", ".given");
-  await page.getByLabel("Command").fill("cargo watch");
+  await page.getByLabel("Command").fill("cd web && cargo watch");
   await page.getByLabel("Find it").fill("ulimit");
-  await click(page, "Add this command");
+  await click(page, "Add the command cargo watch");
   await sees(page, "The watcher needs 4096 descriptors.", ".given");
   await assertUsable(page);
   await page.getByLabel("Command").fill("");

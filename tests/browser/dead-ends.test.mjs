@@ -79,12 +79,33 @@ scenario(
   },
 );
 
+/** @param {import("playwright-core").Page} page */
+async function confirmBringBack(page) {
+  await page.waitForTimeout(500);
+  await page.getByRole("dialog").getByRole("button", { name: "Bring back" }).click();
+}
+
+scenario("bringing back undoes every later version and merge", {}, async ({ home, page, open }) => {
+  /** @param {string[]} words */
+  const remember = (...words) => JSON.parse(home.mam(["remember", "--json", ...words])).id;
+  const [first, other] = [remember("Queues are in Redis."), remember("Mail goes out hourly.")];
+  const second = remember("Jobs wait in Kafka.", "--supersedes", first, "--supersedes", other);
+  const third = remember("Postgres holds all background work.", "--supersedes", second);
+  await open(`browse?note=${first}`);
+  await click(page, "Bring back");
+  await confirmBringBack(page);
+  await sees(page, "holds again");
+  const statuses = [first, other, second, third].map((id) => home.show(id).status);
+  assert.deepEqual(statuses, ["active", "active", "superseded", "deprecated"]);
+});
+
 scenario("a replaced or expired note is brought back", { vault }, async ({ home, page, open }) => {
   note(home, "over", { title: "Freeze", expires: "2020-01-01" }, "No deploys this week.");
   for (const id of ["redis", "over"]) {
     await open(`browse?note=${id}`);
     await sees(page, home.show(id).title, "#note-title");
     await click(page, "Bring back");
+    if (id === "redis") await confirmBringBack(page);
     await sees(page, `“${home.show(id).title}” holds again`);
     assert.equal(home.show(id).status, "active");
   }

@@ -113,3 +113,25 @@ scenario("Select all takes all 120", {}, async ({ home, page, open }) => {
   await click(page, "Select all");
   await sees(page, "120 candidates selected");
 });
+
+scenario("Space after a click decides nothing more", { vault }, async ({ home, page, open }) => {
+  const before = candidates(home);
+  await open("review");
+  await click(page, "Confirm");
+  await sees(page, /^Confirmed/);
+  await page.keyboard.press("Space");
+  await page.waitForTimeout(500);
+  assert.equal(candidates(home), before - 1);
+});
+
+scenario("a tick on a note that has changed decides no other", {}, async ({ home, page, open }) => {
+  note(home, "one", { title: "One", status: "candidate", hours: 2 }, "Tabs are four wide.");
+  note(home, "two", { title: "Two", status: "candidate" }, "Mail goes out hourly.");
+  await open("review");
+  await page.locator(".list input[type=checkbox]").nth(1).check();
+  note(home, "two", { title: "Changed", status: "candidate" }, "Mail goes out daily.");
+  await sees(page, "Changed", ".list");
+  await page.keyboard.press("c");
+  await sees(page, "nothing was decided");
+  assert.equal(candidates(home), 2);
+});

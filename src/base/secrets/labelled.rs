@@ -229,7 +229,8 @@ fn is_quoted_secret(value: &str, label: SecretKind, separator: Separator) -> boo
         (Separator::Loose, _) | (_, SecretKind::Token) => is_one_word && is_token(value),
         // Text that starts with a space lies between two quoted texts.
         (_, SecretKind::Password) => {
-            !value.starts_with(' ') && !(is_name(value) && value.starts_with("password"))
+            let is_variable = is_name(value) && value.starts_with("password");
+            !value.starts_with(' ') && !is_variable
         }
         (_, SecretKind::Key) => is_one_word && value.len() >= 8 && !is_name(value),
     }

@@ -51,6 +51,9 @@ pub struct Decision {
     /// The root of its checkout, if it is a repository's note.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub repository: Option<String>,
+    /// Whether its paths and commands stop a call.
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    pub guards: bool,
 }
 
 /// Why an agent here is, or is not, given one note.
@@ -75,7 +78,7 @@ pub struct Explanation {
 }
 
 /// What a new conversation would be given.
-#[derive(Clone, Debug, Serialize, schemars::JsonSchema)]
+#[derive(Clone, Debug, Default, Serialize, schemars::JsonSchema)]
 #[non_exhaustive]
 pub struct Preview {
     /// The text at its start.
@@ -162,6 +165,7 @@ impl Decision {
             parts: None,
             confidence: None,
             repository: note.checkout().map(str::to_owned),
+            guards: note.is_guarding(),
         }
     }
 
@@ -372,6 +376,11 @@ fn for_prompt(fate: Fate) -> &'static str {
 
 /// Shows what a new conversation would be given at its start and for this first prompt.
 pub fn preview(store: &Store, prompt: &str) -> Result<Preview> {
+    if store.caller.off {
+        let message = "mam is switched off in this folder, so its hooks give nothing";
+        let degraded = vec![message.to_owned()];
+        return Ok(Preview { budget: hook_budget(store), degraded, ..Preview::default() });
+    }
     let typed = typed_part(prompt);
     let text = searchable_part(&typed);
     let Opening { protocol, room } = Opening::within(hook_budget(store));

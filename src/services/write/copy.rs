@@ -7,7 +7,10 @@ use crate::{
         text::random_hex,
         yaml::Assignment,
     },
-    domain::note::{self, Folder, NotePath, Status, StoredNote, file_stem, scope_keys, text_value},
+    domain::{
+        note::{self, Folder, NotePath, Status, StoredNote, file_stem, scope_keys, text_value},
+        scope::{Audience, Scope},
+    },
     storage::{
         store::{Plan, QueryResult, Store},
         vault::Change,
@@ -46,11 +49,20 @@ pub fn save_copy(store: &Store, typed: &TypedFile) -> Result<Saved> {
                 .with_hint("correct it, and save again")
                 .into());
         }
+        let mut audience = note.audience();
+        // The note may have been given to fewer readers while this text was being typed.
+        if let Some(present) = original.as_ref().map(|it| it.note.audience()) {
+            let agent = audience.agent.take().or(present.agent.clone());
+            if audience.scope == Scope::Global && typed.edit.scope.is_none() && present.is_clear() {
+                audience = present;
+            }
+            audience.agent = agent;
+        }
         if original.is_some() || !plan.view.snapshot.with_id(&note.id)?.is_empty() {
             note.id = note::NoteId::new(new_id(note.note_type, now, &random_hex()));
             note.status = Status::Candidate;
         }
-        add_file(plan, &path, &bytes, &note)
+        add_file(plan, &path, &bytes, &note, &audience)
     })
 }
 
@@ -60,6 +72,7 @@ fn add_file(
     from: &NotePath,
     bytes: &[u8],
     note: &StoredNote,
+    audience: &Audience,
 ) -> QueryResult<Saved> {
     let mut keys: Vec<Assignment> = vec![
         ("id", text_value(note.id.as_str())),
@@ -68,7 +81,8 @@ fn add_file(
         ("status", text_value(note.status.as_str())),
         ("updated", text_value(plan.now().date_time())),
     ];
-    keys.extend(scope_keys(&note.audience()));
+    keys.extend(scope_keys(audience));
+    keys.push(("agent", audience.agent.as_ref().and_then(text_value)));
     let mut folder = Folder::of(note.note_type);
     if note.status == Status::Candidate {
         folder = Folder::Inbox;

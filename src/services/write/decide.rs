@@ -2,7 +2,7 @@
 
 pub use super::lifecycle::{activate, link, retire, turn_down};
 use super::{
-    Saved, change_each, forget_note,
+    Saved, change_each,
     inherit::{guard_losses, inherit},
     lifecycle::{other_scope_refusal, retire_replaced},
     save_each,
@@ -186,27 +186,6 @@ pub fn check_confirmable(view: &View, record: &Record) -> QueryResult<()> {
             .into());
     }
     Ok(())
-}
-
-/// Puts a note that was replaced or has expired in force again. The note that replaced it is
-/// forgotten, and a date that has passed is taken off.
-pub fn bring_back(store: &Store, name: &str) -> Result<Vec<Saved>> {
-    store.require_consent()?;
-    change_each(store, "confirm", &[name], |plan, record| {
-        if let Some(newer) = plan.view.snapshot.replacement_of(record)? {
-            store.check_rights(&newer)?;
-            forget_note(plan, &newer)?;
-            plan.notice(format!("{}, which had replaced it, is forgotten", newer.note.id));
-        } else {
-            check_confirmable(plan.view, record)?;
-        }
-        if record.note.has_expired(store.clock.today()) {
-            plan.set_keys(record, &[("expires", None)])?;
-        }
-        let status = activate(plan, record, Some(plan.now()), &[])?;
-        plan.touch(record)?;
-        Ok(status)
-    })
 }
 
 /// Puts in force a guard that the note states but nobody has confirmed, as after an import.

@@ -8,6 +8,7 @@
 //! - `share` brings notes into a repository, and `trust` decides which of its own count.
 //! - `history`, `undo` and `purge` work on the record of past changes.
 
+mod bring_back;
 mod copy;
 pub(super) mod decide;
 mod draft;
@@ -42,10 +43,10 @@ pub(super) mod verdict;
 use rustc_hash::FxHashSet;
 
 pub(crate) use self::{
+    bring_back::bring_back,
     copy::{TypedFile, save_copy},
     decide::{
-        bring_back, confirm, confirm_note, last_candidate, pin, reaffirm, reaffirm_note, reject,
-        reject_note,
+        confirm, confirm_note, last_candidate, pin, reaffirm, reaffirm_note, reject, reject_note,
     },
     edit::{edit, edit_file},
     file::{STILL_FOR, file_decided, file_some_decided},

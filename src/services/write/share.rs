@@ -148,7 +148,8 @@ pub fn revise_in_repository(
     // A title that somebody chose outlasts a correction that brings none.
     let keeps_title = correction.is_title_derived && !target.note.is_title_derived;
     keys.retain(|key| {
-        !old_keys.contains(key) && !(keeps_title && ["title", note::TITLE_HASH].contains(&key.0))
+        let is_kept_title = keeps_title && ["title", note::TITLE_HASH].contains(&key.0);
+        !old_keys.contains(key) && !is_kept_title
     });
     // No agent sees a comment, so no correction could have kept one.
     let mut rest = old_body.as_str();

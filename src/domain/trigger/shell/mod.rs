@@ -90,6 +90,19 @@ impl SimpleCommand {
         Some(words.join(" "))
     }
 
+    /// Writes the command as a trigger that matches it: its program and its first arguments, as
+    /// far as they need no quotes.
+    pub fn as_trigger(&self) -> String {
+        const MOST_ARGUMENTS: usize = 3;
+        let (program, arguments) = split_at_program(&self.words);
+        let is_plain =
+            |text: &&str| text.chars().all(|c| c.is_alphanumeric() || "-_.:/=@".contains(c));
+        let arguments = arguments.iter().map(|word| word.text.as_str()).take_while(is_plain);
+        let mut words = vec![program];
+        words.extend(arguments.take(MOST_ARGUMENTS));
+        words.join(" ")
+    }
+
     /// Returns every word, from the first assignment or wrapper to the last argument.
     pub(super) fn words(&self) -> &[Word] {
         &self.words

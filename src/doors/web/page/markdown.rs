@@ -171,7 +171,7 @@ impl Element {
                 return external(address.to_owned());
             }
             _ if address.starts_with('#') => String::new(),
-            _ if !address.contains(':') && lowered.contains(".md") => {
+            _ if !address.contains(':') && !address.starts_with("//") => {
                 link_target(&format!("[]({address})"))
             }
             _ => return Self::new("span"),

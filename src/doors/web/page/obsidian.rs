@@ -27,7 +27,8 @@ fn extend_below(element: &mut Element, is_in_link: bool) {
         "li" => make_task(element),
         _ => {}
     }
-    if matches!(element.tag, "p" | "li") && element.anchor.is_none() {
+    let is_block = matches!(element.tag, "p" | "li" | "h1" | "h2" | "h3" | "h4" | "h5" | "h6");
+    if is_block && element.anchor.is_none() {
         take_block_id(element);
     }
     make_highlights(element);
@@ -165,12 +166,7 @@ fn add_with_addresses(parent: &mut Element, text: &str) {
         if start < from || !(rest.starts_with("https://") || rest.starts_with("http://")) {
             continue;
         }
-        let end = rest.find(|c: char| !c.is_ascii_graphic() || "<>\"".contains(c));
-        let mut address =
-            rest[..end.unwrap_or(rest.len())].trim_end_matches(|c| ".,;:!?'".contains(c));
-        if !address.contains('(') {
-            address = address.trim_end_matches(|c| ".,)]".contains(c));
-        }
+        let address = address_at_start(rest);
         if !address.ends_with("//") {
             parent.add_text(&text[from..start]);
             parent.add(
@@ -180,6 +176,23 @@ fn add_with_addresses(parent: &mut Element, text: &str) {
         }
     }
     parent.add_text(&text[from..]);
+}
+
+/// Returns the address with which a text starts, without the sentence's own punctuation.
+fn address_at_start(text: &str) -> &str {
+    let is_part = |c: char| c.is_alphanumeric() || (c.is_ascii_graphic() && !"<>\"".contains(c));
+    let mut address = &text[..text.find(|c| !is_part(c)).unwrap_or(text.len())];
+    loop {
+        address = address.trim_end_matches(|c| ".,;:!?'".contains(c));
+        let ends_unopened = [('(', ')'), ('[', ']')].into_iter().any(|(opening, closing)| {
+            address.ends_with(closing)
+                && address.matches(closing).count() > address.matches(opening).count()
+        });
+        if !ends_unopened {
+            return address;
+        }
+        address = &address[..address.len() - 1];
+    }
 }
 
 /// Makes the link to a footnote, which has no number yet.
@@ -230,6 +243,22 @@ impl Footnotes {
             let mut list = Element::new("ol").of_class("footnotes");
             list.children = self.items.into_iter().map(MarkdownNode::Element).collect();
             root.add(list);
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::address_at_start;
+
+    #[test]
+    fn an_address_ends_before_the_sentences_punctuation() {
+        for (text, address) in [
+            ("https://example.com/Köln, and", "https://example.com/Köln"),
+            ("https://example.com/a_(b)).", "https://example.com/a_(b)"),
+            ("https://example.com/文档。然后", "https://example.com/文档"),
+        ] {
+            assert_eq!(address_at_start(text), address);
         }
     }
 }

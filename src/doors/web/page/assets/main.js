@@ -81,7 +81,7 @@ function App() {
         <${Banner} />
         ${View
           ? html`
-              <${Contained} key=${view} title=${word("view", view)}>
+              <${Contained} key=${view} title=${word("view", view)} address=${location.hash}>
                 <${View} params=${params} counts=${counts} />
               <//>
             `

@@ -158,6 +158,8 @@ export interface Help extends ActionCounts {
 export interface ActionPreview {
   text: string;
   is_stopped: boolean;
+  paths: string[];
+  commands: string[];
   notes: Decision[];
 }
 
@@ -166,6 +168,7 @@ export interface Decision extends Partial<ActionCounts> {
   title: string;
   reason: string;
   confidence: number | null;
+  guards?: boolean;
   parts: Tally | null;
 }
 

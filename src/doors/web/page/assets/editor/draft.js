@@ -12,7 +12,7 @@ import { t } from "../lib/text.js";
  */
 /**
  * A note as it was read. With `isBroken`, only its whole file can be saved.
- * @typedef {{ fields: Fields, isBroken: boolean }
+ * @typedef {{ fields: Fields, isBroken: boolean, readAt: number }
  *   & Record<"name" | "path" | "source" | "revision", string>} Version
  */
 /**
@@ -59,7 +59,8 @@ export async function readVersion(name) {
   const fields = { title, type, text, tags: tags.join(", "), place, ...triggerFields(note) };
   const isBroken = ["conflict", "unknown"].includes(note.status);
   const { path, revision } = note;
-  return { fields, isBroken, name: nameOf(note), path, source: source.text, revision };
+  const readAt = Date.now();
+  return { fields, isBroken, readAt, name: nameOf(note), path, source: source.text, revision };
 }
 
 /**

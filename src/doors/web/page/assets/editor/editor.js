@@ -68,6 +68,8 @@ export default function Editor({ name, place = "global", onClose }) {
     keepDraft(key, isChanged(next) ? next : null);
     setDraft(next);
   };
+  /** Returns what is typed now, which may be in an editor that was opened after this one. */
+  const typedNow = () => (form.current?.isConnected ? latest.current : drafts.value[key]) ?? draft;
   /** @param {string} [saved] */
   function close(saved) {
     keepDraft(key, null);
@@ -81,7 +83,7 @@ export default function Editor({ name, place = "global", onClose }) {
   async function goOnWith(saved) {
     const newer = await readVersion(saved.path);
     const sent = { ...newer, fields, source: fields.text };
-    const next = rebased({ ...(latest.current ?? { fields, isWhole }), base: sent }, newer);
+    const next = rebased({ ...typedNow(), base: sent }, newer);
     const isSameNote = newer.name === base?.name;
     keepDraft(key, null);
     keepDraft(isSameNote ? key : newer.name, next);
@@ -99,7 +101,7 @@ export default function Editor({ name, place = "global", onClose }) {
         ({ verdict }) => (verdict === "conflict" ? t("saved.conflict") : done),
         work,
       );
-      if (latest.current === draft) close(nameOf(saved));
+      if (typedNow().fields === fields) close(nameOf(saved));
       else await goOnWith(saved);
     } catch (thrown) {
       if (base && Failure.of(thrown).code === "changed")

@@ -31,4 +31,16 @@ function filterClick(event) {
   lastOnButton = isOnButton ? event : undefined;
 }
 
-export const ignoreDoubleClicks = () => addEventListener("click", filterClick, { capture: true });
+/**
+ * Keeps a held key from pressing the focused button again and again.
+ * @param {KeyboardEvent} event
+ */
+function filterKey(event) {
+  const isOnButton = event.target instanceof Element && event.target.closest(".button");
+  if (event.repeat && event.key === "Enter" && isOnButton) event.preventDefault();
+}
+
+export function ignoreDoubleClicks() {
+  addEventListener("click", filterClick, { capture: true });
+  addEventListener("keydown", filterKey, { capture: true });
+}

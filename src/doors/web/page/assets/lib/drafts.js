@@ -4,7 +4,7 @@ import { get, noteRoute } from "./api.js";
 import { Shared, stored } from "./ui.js";
 
 /** @typedef {import("../editor/draft.js").Draft} Draft */
-/** @typedef {Record<string, Draft & { typed: number }>} Drafts */
+/** @typedef {Record<string, Draft>} Drafts */
 
 /** How far back in the history a purge is looked for. */
 const OPERATIONS = 20;
@@ -19,7 +19,7 @@ export const drafts = new Shared(/** @type {Drafts} */ (JSON.parse(storage.read(
  */
 export function keepDraft(key, draft) {
   const all = { ...drafts.value };
-  if (draft) all[key] = { ...draft, typed: Date.now() };
+  if (draft) all[key] = draft;
   else delete all[key];
   storage.write(Object.keys(all).length > 0 ? JSON.stringify(all) : null);
   drafts.set(all);
@@ -42,8 +42,8 @@ export async function dropPurgedDrafts() {
   /** @type {import("../types").Past} */
   const { operations } = await get("/history", { limit: OPERATIONS });
   const purge = operations.find(({ action }) => action === "purge");
-  for (const [key, { base, typed }] of ofNotes) {
-    if (!base || !purge || Date.parse(purge.time) < typed) continue;
+  for (const [key, { base }] of ofNotes) {
+    if (!base || !purge || Date.parse(purge.time) < base.readAt) continue;
     await get(noteRoute(base.name)).catch((failure) => {
       if (failure.code === "not_found") keepDraft(key, null);
     });

@@ -26,6 +26,15 @@ const namesakes = (scope, name) =>
     (other) => other.scope === scope && other.name.toLowerCase() === name.toLowerCase(),
   );
 
+/**
+ * Whether a place has no origin, and a name that several projects have.
+ * @param {string} place
+ */
+export function isAmbiguous(place) {
+  const { scope, name, repo } = splitPlace(place);
+  return !repo && namesakes(scope, name).length > 1;
+}
+
 /** @param {KnownPlace} place */
 function spell({ scope, name, repos: [repo] }) {
   const origin = repo && namesakes(scope, name).length > 1 ? `//${repo}` : "";

@@ -1,13 +1,17 @@
 // Keeps an error in one view from taking down the rest of the page.
 
-import { useErrorBoundary } from "preact/hooks";
+import { useEffect, useErrorBoundary } from "preact/hooks";
 import { t } from "../lib/text.js";
 import { html } from "../lib/ui.js";
 import { Button, Empty, Header } from "./controls.js";
 
-/** @param {{ title: string, children: import("../types").Markup }} props */
-export function Contained({ title, children }) {
-  const [error] = useErrorBoundary((thrown) => console.error(thrown));
+/**
+ * Shows its children or their error, and tries again when `address` changes.
+ * @param {{ title: string, address: string, children: import("../types").Markup }} props
+ */
+export function Contained({ title, address, children }) {
+  const [error, tryAgain] = useErrorBoundary((thrown) => console.error(thrown));
+  useEffect(() => (error ? tryAgain() : undefined), [address]);
   if (!error) return children;
   return html`
     <div class="pane">

@@ -1,8 +1,8 @@
 // Chooses a scope and its name.
 
-import { placesIn, SCOPES, splitPlace } from "../lib/scopes.js";
+import { isAmbiguous, placeName, placesIn, SCOPES, splitPlace } from "../lib/scopes.js";
 import { t, word } from "../lib/text.js";
-import { html, withValue } from "../lib/ui.js";
+import { html } from "../lib/ui.js";
 import { Select } from "./controls.js";
 
 /**
@@ -13,6 +13,12 @@ import { Select } from "./controls.js";
 export function PlacePicker({ place, onPick }) {
   const { scope } = splitPlace(place);
   const withoutScope = (/** @type {string} */ whole) => whole.slice(scope.length + 1);
+  /** @param {{ currentTarget: HTMLInputElement }} event */
+  function pickName({ currentTarget: input }) {
+    const typed = `${scope}:${input.value}`;
+    input.setCustomValidity(isAmbiguous(typed) ? t("editor.ambiguous") : "");
+    onPick(typed);
+  }
   return html`
     <label class="field">
       <span>${t("editor.scope")}</span>
@@ -31,12 +37,12 @@ export function PlacePicker({ place, onPick }) {
           list="scope-names"
           autocomplete="off"
           value=${withoutScope(place)}
-          onInput=${withValue((typed) => onPick(`${scope}:${typed}`))}
+          onInput=${pickName}
         />
         <datalist id="scope-names">
           ${placesIn(scope).map(
             (known) => html`
-              <option value=${withoutScope(known.place)} />
+              <option value=${withoutScope(known.place)} label=${placeName(known.place)} />
             `,
           )}
         </datalist>

@@ -64,11 +64,9 @@ export function Arrival({ note }) {
   if (note.type !== "session") occasions.push(t("arrival.prompt"));
   const counts = HELP_COUNTS.filter((key) => help?.[key]);
   const soFar = counts.map((key) => t(`usage.${key}`, { count: help?.[key] ?? 0 })).join(" · ");
+  const when = t("arrival.sentence", { occasions: list(occasions) });
   return html`
-    <p class="hint arrival">
-      ${t("arrival.sentence", { occasions: list(occasions) })}
-      ${help && (soFar || t("arrival.never"))}
-    </p>
+    <p class="hint arrival">${when} ${help && (soFar || t("arrival.never"))}</p>
   `;
 }
 

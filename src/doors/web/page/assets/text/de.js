@@ -136,6 +136,7 @@ export default {
     "Nur Agenten im gewählten Bereich erhalten diese {count} Notizen.",
   "purge.title": "Notiz endgültig löschen?",
   "purge.text": "„{title}“ wird samt Verlauf gelöscht. Das ist unumkehrbar.",
+  "purge.remains": "Hier kann sie fortbestehen:",
   "purge.beyond": "Git, Sync-Dienste, Backups und frühere Gespräche behalten ihre Kopien.",
 
   "editor.new": "Neue Notiz",
@@ -503,6 +504,9 @@ export default {
   "action.decline": "Abgelehnt",
   "action.sync": "Abgeglichen",
   "action.split": "Aufgeteilt",
+  "action.share": "Mit dem Team geteilt",
+  "action.project trust": "Einem Repository vertraut",
+  "action.project distrust": "Vertrauen in ein Repository entzogen",
   "action.project link": "Projekte verbunden",
   "action.project rename": "Projekt umbenannt",
   "setting.llm_preset": "Vorlage",
@@ -523,6 +527,15 @@ export default {
   "llm.answers": "{model} antwortet",
   "llm.unset": "Kein Sprachmodell eingestellt",
   "diff.more": "{count} weitere Zeile zeigen|{count} weitere Zeilen zeigen",
+  "review.tickChanged":
+    "Eine markierte Notiz hat sich geändert oder fehlt; nichts wurde entschieden.",
+  "remedy.paths.guarded": "Auch diese Datei sperren",
+  "remedy.commands.guarded": "Auch {value} stoppen",
+  "editor.ambiguous": "Zwei Projekte heißen so. Wähle eines aus der Liste.",
+  "bringBack.title": "Diese Notiz zurückholen?",
+  "bringBack.text":
+    "Die Notiz, die jetzt an ihrer Stelle gilt, wird samt Auslösern und Sperre vergessen." +
+    " Hatte sie mehrere Notizen vereint, kommen alle zurück.",
   "draft.mark": "Ungespeichert",
   "draft.text": "Änderungen an dieser Notiz sind noch nicht gespeichert.",
   "draft.resume": "Weiter bearbeiten",
@@ -544,6 +557,6 @@ export default {
   "helped.repeats": "Wiederholte Korrekturen",
   "remedy.cues": "Diesen Prompt als Stichwort hinzufügen",
   "remedy.paths": "Diese Datei hinzufügen",
-  "remedy.commands": "Diesen Befehl hinzufügen",
+  "remedy.commands": "Den Befehl {value} hinzufügen",
   "remedy.errors": "Diesen Fehler hinzufügen",
 };

@@ -794,6 +794,8 @@ export default {
     "Speichere sie als Zusammenfassung einer Sitzung, oder ändere ihre Art zu `learning`",
   "{} is superseded by {}": "{0} ist durch {1} ersetzt",
   "run `mam forget {}` first": "Führe zuerst `mam forget {0}` aus",
+  "mam is switched off in this folder, so its hooks give nothing":
+    "mam ist in diesem Ordner ausgeschaltet, daher geben seine Hooks nichts mit",
   "{}, which had replaced it, is forgotten": "Ihre Nachfolgerin {0} ist jetzt vergessen",
   "{} is {}, and only a candidate can be rejected":
     "{0} hat den Status „{+1}“, und nur ein Vorschlag lässt sich ablehnen",

@@ -710,6 +710,8 @@ export default {
     "请把它存为会话总结，或把类型改为 `learning`",
   "{} is superseded by {}": "{0} 已被 {1} 取代",
   "run `mam forget {}` first": "请先运行 `mam forget {0}`",
+  "mam is switched off in this folder, so its hooks give nothing":
+    "这个文件夹已关闭 mam，因此钩子不会给出任何内容",
   "{}, which had replaced it, is forgotten": "曾取代它的 {0} 已被遗忘",
   "{} is {}, and only a candidate can be rejected":
     "{0} 的状态是“{+1}”，而只有待审核的笔记才能被拒绝",

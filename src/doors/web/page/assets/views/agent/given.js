@@ -34,6 +34,16 @@ const apply = ({ key, value }, { id, path, title }) =>
   ).catch(report);
 
 /**
+ * Names a remedy, and says so if it would widen the note's guard.
+ * @param {Remedy} remedy
+ * @param {Decision} note
+ */
+function labelOf({ key, value }, { guards }) {
+  const isGuarded = guards && (key === "paths" || key === "commands");
+  return t(isGuarded ? `remedy.${key}.guarded` : `remedy.${key}`, { value });
+}
+
+/**
  * @param {object} props
  * @param {string} props.title
  * @param {string} props.text
@@ -107,10 +117,7 @@ export function Fate({ note, remedies = [] }) {
           <div class="buttons start">
             ${remedies.map(
               (remedy) => html`
-                <${Button}
-                  label=${t(`remedy.${remedy.key}`)}
-                  onClick=${() => apply(remedy, note)}
-                />
+                <${Button} label=${labelOf(remedy, note)} onClick=${() => apply(remedy, note)} />
               `,
             )}
           </div>

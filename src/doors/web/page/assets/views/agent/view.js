@@ -12,22 +12,15 @@ import { Fate, Given } from "./given.js";
 /** @typedef {import("./given.js").Remedy} Remedy */
 /** @typedef {import("../../lib/api.js").Query} Query */
 
-/** What a tool call can have, with the key of a note that would match each. */
-const ACTIVITY = /** @type {const} */ ([
-  ["path", "paths"],
-  ["command", "commands"],
-  ["error", "errors"],
-]);
+const ACTIVITY = /** @type {const} */ (["path", "command", "error"]);
 const PROJECT = "project:";
 
 /** @param {import("../index.js").ViewProps} props */
 export default function Agent({ params }) {
   const { project, prompt = "", about = "" } = params;
   const where = actingIn(PROJECT + (project ?? ""));
-  const typed = ACTIVITY.filter(([name]) => params[name]?.trim());
-  const activity = Object.fromEntries(typed.map(([name]) => [name, params[name]]));
-  /** @type {Remedy[]} */
-  const triggers = typed.map(([name, key]) => ({ key, value: params[name]?.trim() ?? "" }));
+  const typed = ACTIVITY.filter((name) => params[name]?.trim());
+  const activity = Object.fromEntries(typed.map((name) => [name, params[name]]));
   /** @type {Remedy[]} */
   const cues = prompt.trim() ? [{ key: "cues", value: prompt.trim() }] : [];
   const { data, failure, isCurrent } = useLive(
@@ -41,6 +34,7 @@ export default function Agent({ params }) {
     },
     [where, prompt, activity],
   );
+  const triggers = data?.action && isCurrent ? triggersFor(data.action, params.error) : [];
   const projects = placesIn("project").map(({ place }) => [
     place.slice(PROJECT.length),
     placeName(place),
@@ -70,7 +64,7 @@ export default function Agent({ params }) {
         </label>
         ${field("prompt")}
       </div>
-      <div class="fields">${ACTIVITY.map(([name]) => field(name))}</div>
+      <div class="fields">${ACTIVITY.map(field)}</div>
       <${Refusal} failure=${failure} />
       ${data &&
       html`
@@ -115,6 +109,17 @@ export default function Agent({ params }) {
       />
     <//>
   `;
+}
+
+/**
+ * Lists the triggers that would bring a note at an action.
+ * @param {import("../../types").ActionPreview} action
+ * @returns {Remedy[]}
+ */
+function triggersFor({ paths, commands }, error = "") {
+  const values = { paths, commands, errors: error.trim() ? [error.trim()] : [] };
+  const keys = /** @type {const} */ (["paths", "commands", "errors"]);
+  return keys.flatMap((key) => values[key].map((value) => ({ key, value })));
 }
 
 /**

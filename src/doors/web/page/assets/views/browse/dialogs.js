@@ -47,7 +47,9 @@ export function Purge({ note }) {
   async function purge() {
     // Its operation is only a record, which nothing can undo.
     await change(t("done.purge"), () =>
-      send("POST", "/purge", { ids: [note.path] }).then(() => ({})),
+      send("POST", "/purge", { ids: [note.path] }).then((purged) => ({
+        notices: [t("purge.remains"), ...purged.out_of_reach],
+      })),
     );
     keepDraft(draftKey(note.id, note.path) ?? note.path, null);
     adjust({ note: undefined });

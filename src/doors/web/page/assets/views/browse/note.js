@@ -21,7 +21,7 @@ import {
   Time,
   Type,
 } from "../../parts/controls.js";
-import { dialog } from "../../parts/dialog.js";
+import { Dialog, dialog } from "../../parts/dialog.js";
 import { Markdown } from "../../parts/markdown.js";
 import { Arrival, Triggers, TriggersOfFile } from "../../parts/triggers.js";
 import { Move, Purge } from "./dialogs.js";
@@ -299,8 +299,15 @@ function Standing({ note }) {
     adjust({ note: nameOf(note) });
     return change(t("done.bringBack", { title: note.title }), () =>
       send("POST", `${noteRoute(note.path)}/bring-back`, {}, note.revision),
-    ).catch(report);
+    );
   }
+  const askFirst = () =>
+    dialog.set(html`
+      <${Dialog} title=${t("bringBack.title")} action=${t("note.restore")} onAct=${bringBack}>
+        <p>${t("bringBack.text")}</p>
+      <//>
+    `);
+  const onBringBack = note.status === "superseded" ? askFirst : () => bringBack().catch(report);
   return (
     text &&
     html`
@@ -312,7 +319,7 @@ function Standing({ note }) {
         ${["deprecated", "rejected"].includes(note.status) && button("confirm", t("note.restore"))}
         ${["superseded", "expired"].includes(note.status) &&
         html`
-          <${Button} label=${t("note.restore")} onClick=${bringBack} />
+          <${Button} label=${t("note.restore")} onClick=${onBringBack} />
         `}
       <//>
     `

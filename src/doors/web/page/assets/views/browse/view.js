@@ -1,11 +1,12 @@
 // Browse: the notes of a place, beside the one that is open.
 
 import { useEffect, useRef, useState } from "preact/hooks";
+import { drafts } from "../../lib/drafts.js";
 import { useKeys } from "../../lib/keys.js";
 import { addressWith, adjust, go, nameOf } from "../../lib/route.js";
 import { placeName } from "../../lib/scopes.js";
 import { t } from "../../lib/text.js";
-import { html } from "../../lib/ui.js";
+import { html, useShared } from "../../lib/ui.js";
 import { Button, Header } from "../../parts/controls.js";
 import { dialog } from "../../parts/dialog.js";
 import { ForgetScope } from "./dialogs.js";
@@ -43,6 +44,7 @@ export default function Browse({ params, counts }) {
         ],
   );
   const place = params.in;
+  const hasNewDraft = `new ${place ?? "global"}` in useShared(drafts) && params.edit !== "new";
   const isBlank = !!counts && Object.values(counts.by_status).every((count) => count === 0);
   const forgetScope = () =>
     dialog.set(html`
@@ -77,7 +79,7 @@ export default function Browse({ params, counts }) {
           `}
           <${Button}
             icon="plus"
-            label=${t("editor.new")}
+            label=${t(hasNewDraft ? "draft.resume" : "editor.new")}
             onClick=${() => go(addressWith({ edit: "new" }))}
           />
         <//>

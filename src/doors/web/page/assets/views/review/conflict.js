@@ -17,7 +17,7 @@ import { Facts } from "../browse/note.js";
  * @param {AbortSignal} signal
  * @returns {Promise<Version>}
  */
-async function readVersion(path, signal) {
+async function readWithKeys(path, signal) {
   const [note, source] = await Promise.all([
     get(noteRoute(path), {}, signal),
     get(`${noteRoute(path)}/source`, {}, signal),
@@ -30,7 +30,7 @@ async function readVersion(path, signal) {
 export function ConflictCard({ conflict: { kind, notes, diff } }) {
   const paths = notes.map(({ path }) => path);
   const { data: versions = [], failure } = useLive(
-    (signal) => Promise.all(paths.map((path) => readVersion(path, signal))),
+    (signal) => Promise.all(paths.map((path) => readWithKeys(path, signal))),
     paths,
   );
   /**

@@ -1,6 +1,7 @@
 // Review: the queue, beside the entry that is being decided.
 
 import { useLayoutEffect, useRef, useState } from "preact/hooks";
+import { toast } from "../../lib/changes.js";
 import { useKeys } from "../../lib/keys.js";
 import { addressWith, adjust } from "../../lib/route.js";
 import { t } from "../../lib/text.js";
@@ -41,7 +42,13 @@ export default function Review({ params }) {
     // On a narrow screen the first key only shows what would be decided.
     const isHidden = document.querySelector(".pane.detail")?.checkVisibility() === false;
     if (isHidden && selection.length === 0) return adjust({ item: current?.key });
+    if (marks.length > selection.length) {
+      setTicked(ticked);
+      return toast.set({ text: t("review.tickChanged"), isError: true });
+    }
     setTicked([]);
+    // The button is about to stand for the next entry, so Space must not press it.
+    document.querySelector("main")?.focus();
     // The address keeps the decided entry, so that an undo leads back to it.
     if (selection.length === 0) adjust({ item: current?.key });
     settle(subjects, choice.decide());
