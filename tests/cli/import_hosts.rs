@@ -9,7 +9,9 @@ use std::{
 
 use serde_json::json;
 
-use crate::{chat::Chat, home::*, terminal::on_terminal};
+#[cfg(target_os = "linux")]
+use crate::terminal::on_terminal;
+use crate::{chat::Chat, home::*};
 
 /// Returns Claude Code's folder for a project.
 fn claude_folder(home: &Home, project: &str) -> PathBuf {
@@ -53,6 +55,7 @@ fn the_recorded_folder_decides_the_project() {
 }
 
 #[test]
+#[cfg(target_os = "linux")]
 fn a_folder_that_two_projects_share_is_asked_about() {
     let home = two_projects();
     record_session(&home, "code/订单", "one");
@@ -102,6 +105,7 @@ fn the_watcher_collects() {
 }
 
 #[test]
+#[cfg(target_os = "linux")]
 fn setup_asks_before_following() {
     let home = Home::new();
     home.at(".claude");
