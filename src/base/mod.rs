@@ -6,6 +6,7 @@ pub mod error;
 pub mod fs;
 pub mod http;
 pub mod limits;
+pub mod parallel;
 pub mod secrets;
 #[cfg(test)]
 pub mod testing;

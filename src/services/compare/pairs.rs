@@ -4,7 +4,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::{Comparison, NoteText, Strictness, are_told_apart, compare, points_to};
 use crate::{
-    base::text::Relation,
+    base::{parallel, text::Relation},
     domain::{note::StoredNote, scope::Audience},
 };
 
@@ -56,31 +56,33 @@ pub fn related_pairs(notes: &[(&StoredNote, &str)]) -> Vec<Pair> {
 /// Reads the text of each note. A long note or a request to retire one states no single fact, so
 /// it is read as empty and is related to nothing.
 pub fn read_texts<'a>(notes: &[(&StoredNote, &'a str)]) -> Vec<NoteText<'a>> {
-    let mut texts = Vec::with_capacity(notes.len());
-    for (note, body) in notes {
+    parallel::map(notes, |(note, body)| {
         if body.len() <= MOST_BYTES && note.retires.is_empty() {
-            texts.push(NoteText::of(note, body));
+            NoteText::of(note, body)
         } else {
-            texts.push(NoteText::read(None, ""));
+            NoteText::read(None, "")
         }
-    }
-    texts
+    })
 }
 
 /// Does the same as [`related_pairs`] for a caller that has the `texts` from [`read_texts`].
 pub fn pairs_among(notes: &[(&StoredNote, &str)], texts: &[NoteText]) -> Vec<Pair> {
     let words = NotesByWord::of(texts);
-    let mut pairs = Vec::new();
-    for (newer, new_text) in texts.iter().enumerate() {
+    let pairs_with_older = |&newer: &usize| {
+        let mut pairs = Vec::new();
         for older in words.earlier_notes_like(newer) {
-            let comparison = compare(&texts[older], new_text, Strictness::Stored);
+            let comparison = compare(&texts[older], &texts[newer], Strictness::Stored);
             // A clash that is only a rewording still counts towards a series.
             let is_of_interest = comparison.relation != Relation::Unrelated || comparison.has_clash;
             if is_of_interest && !are_settled(notes[older].0, notes[newer].0) {
                 pairs.push(Pair { older, newer, relation: comparison.relation, comparison });
             }
         }
-    }
+        pairs
+    };
+    let positions: Vec<usize> = (0..texts.len()).collect();
+    let mut pairs: Vec<Pair> =
+        parallel::map(&positions, pairs_with_older).into_iter().flatten().collect();
     for position in 0..pairs.len() {
         let pair = &pairs[position];
         if pair.relation == Relation::Contradicts && is_one_of_a_series(pair, &pairs) {
@@ -122,7 +124,7 @@ struct NotesByWord {
 
 impl NotesByWord {
     fn of(texts: &[NoteText]) -> Self {
-        let words_of: Vec<Vec<u64>> = texts.iter().map(|text| text.statement().keys()).collect();
+        let words_of: Vec<Vec<u64>> = parallel::map(texts, |text| text.statement().keys());
         let mut notes_with: FxHashMap<u64, Vec<usize>> = FxHashMap::default();
         for (position, words) in words_of.iter().enumerate() {
             for word in words {

@@ -8,7 +8,10 @@ use super::{
     survey::LoadedNote,
     topics::{TOPIC_TAG, is_topic},
 };
-use crate::base::text::{keywords, name_key};
+use crate::base::{
+    parallel,
+    text::{keywords, name_key},
+};
 
 /// The most notes in one cluster.
 const MOST_NOTES: usize = 30;
@@ -24,20 +27,26 @@ pub struct Cluster<'a> {
     pub notes: Vec<&'a LoadedNote>,
 }
 
-/// Which note has which keyword. A note is known by its position, and a keyword by its key.
+/// Which note has which keyword. Both are known by their positions.
 #[derive(Default)]
 struct KeywordIndex {
-    notes_with: FxHashMap<String, Vec<usize>>,
-    keywords_of: Vec<Vec<String>>,
-    /// How the first note that has a keyword spells it.
-    spellings: FxHashMap<String, String>,
+    keywords: Vec<Keyword>,
+    keywords_of: Vec<Vec<usize>>,
+}
+
+struct Keyword {
+    /// What its other forms share.
+    key: String,
+    /// How the first note that has it spells it.
+    spelling: String,
+    notes: Vec<usize>,
 }
 
 /// A keyword whose notes have enough in common to be a cluster.
-struct ClusterSeed<'a> {
-    keyword: &'a str,
+struct ClusterSeed {
+    keyword: usize,
     /// The other keywords that are typical of those notes, commonest first.
-    companions: Vec<&'a str>,
+    companions: Vec<usize>,
     /// How much the notes have in common. The strongest seed gets its notes first.
     strength: usize,
 }
@@ -51,25 +60,25 @@ pub fn clusters<'a>(notes: &[&'a LoadedNote], least: usize) -> Vec<Cluster<'a>> 
     // A word that most notes have is the vault's subject, not a topic in it.
     let most = MOST_NOTES.min((notes.len() / 3).max(2 * least));
     let mut seeds = Vec::new();
-    for (keyword, members) in &index.notes_with {
-        if (least..=most).contains(&members.len())
+    for keyword in 0..index.keywords.len() {
+        if (least..=most).contains(&index.keywords[keyword].notes.len())
             && let Some(seed) = index.seed(keyword, notes)
         {
             seeds.push(seed);
         }
     }
-    seeds.sort_by_key(|seed| (Reverse(seed.strength), seed.keyword));
+    seeds.sort_by_key(|seed| (Reverse(seed.strength), &index.keywords[seed.keyword].key));
 
     let mut taken_notes: FxHashSet<usize> = FxHashSet::default();
-    let mut taken_words: FxHashSet<&str> = FxHashSet::default();
+    let mut taken_words: FxHashSet<usize> = FxHashSet::default();
     let mut found = Vec::new();
     for seed in seeds {
-        let all = &index.notes_with[seed.keyword];
+        let all = &index.keywords[seed.keyword].notes;
         let free: Vec<usize> =
             all.iter().copied().filter(|member| !taken_notes.contains(member)).collect();
         // What is left of a cluster that mostly lies in a better one is no topic.
         let is_remnant = free.len() < least || free.len() * 3 < all.len() * 2;
-        if is_remnant || taken_words.contains(seed.keyword) {
+        if is_remnant || taken_words.contains(&seed.keyword) {
             continue;
         }
         let mut words = vec![seed.keyword];
@@ -77,7 +86,7 @@ pub fn clusters<'a>(notes: &[&'a LoadedNote], least: usize) -> Vec<Cluster<'a>> 
         taken_words.extend(&words);
         taken_notes.extend(&free);
         found.push(Cluster {
-            words: words.into_iter().map(|word| index.spellings[word].clone()).collect(),
+            words: words.into_iter().map(|word| index.keywords[word].spelling.clone()).collect(),
             notes: free.into_iter().map(|member| notes[member]).collect(),
         });
     }
@@ -86,27 +95,32 @@ pub fn clusters<'a>(notes: &[&'a LoadedNote], least: usize) -> Vec<Cluster<'a>> 
 
 impl KeywordIndex {
     fn of(notes: &[&LoadedNote]) -> Self {
+        let texts: Vec<String> = notes.iter().map(|loaded| text_for_keywords(loaded)).collect();
         let mut index = Self::default();
-        for (position, loaded) in notes.iter().enumerate() {
-            let text = text_for_keywords(loaded);
-            let mut keys = Vec::new();
-            for (key, spelling) in keywords(&text) {
-                index.notes_with.entry(key.clone()).or_default().push(position);
-                index.spellings.entry(key.clone()).or_insert_with(|| spelling.to_owned());
-                keys.push(key);
+        let mut positions: FxHashMap<String, usize> = FxHashMap::default();
+        for (note, found) in parallel::map(&texts, |text| keywords(text)).into_iter().enumerate() {
+            let mut own = Vec::with_capacity(found.len());
+            for (key, spelling) in found {
+                let keyword = *positions.entry(key).or_insert_with_key(|key| {
+                    let (key, spelling) = (key.clone(), spelling.to_owned());
+                    index.keywords.push(Keyword { key, spelling, notes: Vec::new() });
+                    index.keywords.len() - 1
+                });
+                index.keywords[keyword].notes.push(note);
+                own.push(keyword);
             }
-            index.keywords_of.push(keys);
+            index.keywords_of.push(own);
         }
         index
     }
 
     /// Returns `keyword` as a seed if two thirds of its notes have a companion of it too, or if
     /// most of them have it as a tag.
-    fn seed<'a>(&'a self, keyword: &'a str, notes: &[&LoadedNote]) -> Option<ClusterSeed<'a>> {
-        let members = &self.notes_with[keyword];
+    fn seed(&self, keyword: usize, notes: &[&LoadedNote]) -> Option<ClusterSeed> {
+        let members = &self.keywords[keyword].notes;
         let companions = self.companions(keyword);
-        let is_companion = |word: &String| companions.iter().any(|(other, _)| other == word);
-        let tag = name_key(&self.spellings[keyword]);
+        let is_companion = |word: &usize| companions.iter().any(|(other, _)| other == word);
+        let tag = name_key(&self.keywords[keyword].spelling);
         let mut with_companion = 0;
         let mut with_tag = 0;
         for &member in members {
@@ -129,18 +143,18 @@ impl KeywordIndex {
 
     /// Returns the companions of `keyword`, commonest first, each with how many of its notes have
     /// it. A companion is in several of those notes, which are at least half of all that have it.
-    fn companions(&self, keyword: &str) -> Vec<(&str, usize)> {
-        let mut counts: FxHashMap<&str, usize> = FxHashMap::default();
-        for &member in &self.notes_with[keyword] {
-            for word in &self.keywords_of[member] {
-                if word != keyword {
-                    *counts.entry(word).or_default() += 1;
-                }
+    fn companions(&self, keyword: usize) -> Vec<(usize, usize)> {
+        let members = &self.keywords[keyword].notes;
+        let mut counts: FxHashMap<usize, usize> = FxHashMap::default();
+        for &word in members.iter().flat_map(|member| &self.keywords_of[*member]) {
+            if word != keyword && self.keywords[word].notes.len() <= members.len() * 2 {
+                *counts.entry(word).or_default() += 1;
             }
         }
-        let mut companions: Vec<(&str, usize)> = counts.into_iter().collect();
-        companions.retain(|&(word, count)| count > 1 && count * 2 >= self.notes_with[word].len());
-        companions.sort_by_key(|&(word, count)| (Reverse(count), word));
+        let mut companions: Vec<(usize, usize)> = counts.into_iter().collect();
+        companions
+            .retain(|&(word, count)| count > 1 && count * 2 >= self.keywords[word].notes.len());
+        companions.sort_by_key(|&(word, count)| (Reverse(count), &self.keywords[word].key));
         companions
     }
 }
