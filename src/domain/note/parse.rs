@@ -79,7 +79,11 @@ fn parse_as(
     let header = Header::read(&source.text)?;
     let mut fields = Fields { text: &source.text, header: &header, problems: Vec::new() };
     let written = &source.text[header.body_start..];
-    let body = secrets::redact_shown(&visible(written), written).into_owned();
+    let shown = visible(written);
+    let body = secrets::redact_shown(&shown, written).into_owned();
+    // A body that is shown whole and unchanged has just been searched for secrets.
+    let is_body_clean = body == written.trim() && !written.contains(secrets::ALLOW);
+    let unsearched = if is_body_clean { &source.text[..header.body_start] } else { &source.text };
     let outline = Outline::of(&body);
     let mut note = read_as_reference(path, &mut fields, &outline, modified);
     note.revision = ContentHash::of(bytes);
@@ -89,6 +93,7 @@ fn parse_as(
         is_unfiled = read_vault_keys(&mut note, folder, &mut fields);
         note.provenance = Provenance::read(&fields, &body, &note.triggers).map(Box::new);
         check_file(&mut note, &source, &mut fields);
+        check_secrets(unsearched, &mut fields);
         check_emptied(&mut note, &body, &mut fields);
         is_unfiled &= note.status.is_writable();
     } else if is_memory {
@@ -100,6 +105,7 @@ fn parse_as(
             note.note_type = NoteType::Learning;
         }
         check_file(&mut note, &source, &mut fields);
+        check_secrets(unsearched, &mut fields);
     } else if has_conflict_name(path.stem()) || conflict_markers(&source.text).is_some() {
         note.status = Status::Conflict;
     }
@@ -354,13 +360,17 @@ fn check_file(note: &mut StoredNote, source: &Source, fields: &mut Fields) {
         );
         fields.problems.push(problem.at_line(line_number(&source.text, header.body_start + start)));
     }
-    if let Some(secret) = secrets::find(&source.text).first() {
+}
+
+/// Warns of the first secret in `text`, which is the file or its start.
+fn check_secrets(text: &str, fields: &mut Fields) {
+    if let Some(secret) = secrets::find(text).first() {
         let problem = Problem::warning(
             LOOKS_LIKE_A_SECRET,
             "take it out of the note, and change it if the vault is shared; if it is none, put \
              `mam:allow` on that line",
         );
-        fields.problems.push(problem.at_line(line_number(&source.text, secret.start)));
+        fields.problems.push(problem.at_line(line_number(text, secret.start)));
     }
 }
 

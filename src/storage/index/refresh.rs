@@ -23,9 +23,10 @@ use crate::{
     storage::vault::{Directory, ListedFile, Unread},
 };
 
-/// The most files in one transaction, and the most time, so that even a hook gets some of it done.
-const BATCH: usize = 2000;
-const BATCH_TIME: Duration = Duration::from_millis(250);
+/// The longest transaction of a hook, which must get some of the work saved before its deadline.
+const HOOK_BATCH_TIME: Duration = Duration::from_millis(250);
+/// The longest of any other. Those who wait for the index take a longer silence for a stall.
+const BATCH_TIME: Duration = Duration::from_millis(1000);
 /// How many files a reading thread takes at a time.
 const CHUNK: usize = 50;
 
@@ -192,7 +193,8 @@ fn read_and_store<'a>(
         }
         done += 1;
         progress(done, jobs.len());
-        if done % BATCH == 0 || committed.elapsed() > BATCH_TIME {
+        let longest = if job.depth == Depth::Abridged { HOOK_BATCH_TIME } else { BATCH_TIME };
+        if committed.elapsed() > longest {
             rows.save_totals()?;
             connection.execute_batch("COMMIT; BEGIN IMMEDIATE")?;
             committed = Instant::now();

@@ -123,7 +123,7 @@ INSERT INTO totals VALUES (1, 0, 0, 0, 0, random(), NULL, NULL);
 CREATE VIRTUAL TABLE words USING fts5 (
     label, text, content = '', contentless_delete = 1, tokenize = \"ascii tokenchars '.+#'\"
 );
-INSERT INTO words (words, rank) VALUES ('hashsize', 4000000);
+INSERT INTO words (words, rank) VALUES ('hashsize', 32000000);
 CREATE VIRTUAL TABLE occurrences USING fts5vocab (words, instance);
 ";
 
