@@ -8,9 +8,20 @@ fn main() -> Result<()> {
     let out = env::var("OUT_DIR")?;
     fs::write(Path::new(&out).join("simplified.rs"), simplified())?;
     fs::write(Path::new(&out).join("adapters.rs"), adapters()?)?;
+    if links_at_a_fixed_address() {
+        println!("cargo::rustc-link-arg-bin=mam=-no-pie");
+    }
     println!("cargo::rerun-if-changed=build.rs");
     println!("cargo::rerun-if-changed=adapters");
     Ok(())
+}
+
+/// Whether the program is linked so that the loader has no pointers to adjust, which would take a
+/// third of its start-up. Its libraries, heap and stack are still placed at random.
+fn links_at_a_fixed_address() -> bool {
+    let variable = |name| env::var(name).unwrap_or_default();
+    variable("TARGET").ends_with("-linux-gnu")
+        && !variable("CARGO_CFG_TARGET_FEATURE").contains("crt-static")
 }
 
 /// Writes OpenCC's traditional-to-simplified characters as a sorted array of pairs.

@@ -8,7 +8,7 @@ use std::{
     time::Duration,
 };
 
-use tempfile::TempPath;
+use tempfile::{NamedTempFile, TempPath};
 
 use crate::base::error::{IoContext, Result};
 
@@ -63,6 +63,23 @@ pub fn stage_with(
         let _ = fs::remove_file(&staged);
     }
     outcome
+}
+
+/// Puts a temporary file in the place of `path`, for state that need not outlast a power cut.
+pub fn replace_without_flush(staged: NamedTempFile, path: &Path) -> io::Result<()> {
+    // A rename over a file makes ext4 write the new one to the disk, and an exchange does not. The
+    // old file is then deleted under the temporary name.
+    #[cfg(target_os = "linux")]
+    {
+        use rustix::fs::{CWD, RenameFlags, renameat_with};
+        if path.is_file()
+            && renameat_with(CWD, staged.path(), CWD, path, RenameFlags::EXCHANGE).is_ok()
+        {
+            return Ok(());
+        }
+    }
+    staged.persist(path)?;
+    Ok(())
 }
 
 /// Waits until a file's bytes are on the disk.

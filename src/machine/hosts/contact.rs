@@ -1,7 +1,8 @@
 //! When each host's hook last ran, and how it last failed. A hook cannot say so itself.
 
 use std::{
-    fs,
+    fs::OpenOptions,
+    io::Write,
     path::{Path, PathBuf},
 };
 
@@ -56,7 +57,15 @@ impl Contact {
         {
             return;
         }
-        let _ = fs::write(self.0.with_extension(kind), format!("{}\n{text}", now.date_time()));
+        let record = format!("{}\n{text}", now.date_time());
+        // Emptying the file first would make ext4 write it to the disk at once.
+        let mut options = OpenOptions::new();
+        let file =
+            options.write(true).create(true).truncate(false).open(self.0.with_extension(kind));
+        if let Ok(mut file) = file {
+            let _ =
+                file.write_all(record.as_bytes()).and_then(|()| file.set_len(record.len() as u64));
+        }
     }
 
     /// Returns the time and the text of the record of this kind.

@@ -18,7 +18,7 @@ use serde::{Deserialize, Serialize};
 use super::{Fate, Habits};
 use crate::{
     base::{
-        fs::{create_private_dir, lock_file, read_file},
+        fs::{atomic, create_private_dir, lock_file, read_file},
         text::{name_key, short_hash},
     },
     domain::{
@@ -189,7 +189,7 @@ impl Conversation {
             create_private_dir(folder)?;
             let mut staged = tempfile::NamedTempFile::new_in(folder)?;
             staged.write_all(&serde_json::to_vec(self)?)?;
-            staged.persist(file).map_err(io::Error::from)
+            atomic::replace_without_flush(staged, file)
         };
         self.file.as_ref().is_some_and(|file| write(file).is_ok())
     }

@@ -54,7 +54,18 @@ impl Selection {
     /// Returns the SQL condition and the values for its parameters. Only numbers and our own words
     /// are written into the condition itself.
     pub(super) fn condition(&self) -> (String, Vec<Value>) {
-        let mut parts = vec![format!("audience IN ({})", numbers(&self.audiences))];
+        self.condition_after(format!("audience IN ({})", numbers(&self.audiences)))
+    }
+
+    /// Does the same for a statement that is run once for each row. SQLite would build a table for
+    /// an `IN` at each run.
+    pub(super) fn condition_for_one_row(&self) -> (String, Vec<Value>) {
+        let audiences = numbers(&self.audiences);
+        self.condition_after(format!("instr(',{audiences},', ',' || audience || ',')"))
+    }
+
+    fn condition_after(&self, has_audience: String) -> (String, Vec<Value>) {
+        let mut parts = vec![has_audience];
         let mut values: Vec<Value> = Vec::new();
         if !self.statuses.is_empty() {
             let words: Vec<&str> = self.statuses.iter().map(|status| status.as_str()).collect();
