@@ -47,7 +47,7 @@ pub fn print_table(model: Option<&Path>) -> Result<()> {
     print_row("`tidy` at 10,000 notes, a rebuild", &tidy, 1);
 
     let large = home(&scratch.path().join("large"), 100_000)?;
-    let grep = |_| time(&large, "grep", &["-r", "-c", "note", &format!("../{VAULT}")]);
+    let grep = |_| time(&large, "grep", &["-r", "-l", &vault::word(3000), &format!("../{VAULT}")]);
     let rebuilds = fastest(2, &[&|_| rebuild(&large), &grep])?;
     print_row("A rebuild of 100,000 notes, `grep -r` reading them", &rebuilds, 6);
     print_row("That rebuild, one of 10,000 notes", &[rebuilds[0], tidy[1]], 12);

@@ -32,7 +32,7 @@ impl Home {
     pub fn inside(folder: &Path) -> Self {
         let scratch = Arc::new(tempfile::tempdir_in(folder).unwrap());
         let root = dunce::canonicalize(scratch.path()).unwrap();
-        let vault = root.join("Documents/Obsidian/AgentMemory");
+        let vault = root.join("Documents").join("Obsidian").join("AgentMemory");
         Self { _scratch: scratch, directory: root.clone(), root, vault, variables: Vec::new() }
     }
 
@@ -58,6 +58,15 @@ impl Home {
 
     pub fn checkout(&self, folder: &str, origin: Option<&str>) -> Self {
         let home = self.at(folder);
+        if cfg!(windows) && self.program("git").output().is_err() {
+            // Wine has no Git, and these files are all that `mam` reads of a checkout.
+            let remote = origin.map(|origin| format!("[remote \"origin\"]\n\turl = {origin}\n"));
+            let git = home.directory.join(".git");
+            fs::create_dir_all(&git).unwrap();
+            fs::write(git.join("HEAD"), "ref: refs/heads/main\n").unwrap();
+            fs::write(git.join("config"), remote.unwrap_or_default()).unwrap();
+            return home;
+        }
         home.git(&["init", "-b", "main"]);
         home.git(&["commit", "--allow-empty", "-m", "Start"]);
         origin.inspect(|origin| home.git(&["remote", "add", "origin", origin]));

@@ -27,6 +27,8 @@ fn a_query_may_look_like_a_flag_or_have_no_words_but_not_be_huge() {
     assert_best(&home, "數據庫", "数据库迁移");
     assert_eq!(home.ok(&["search", "'; --"]), "");
     assert_eq!(home.titles(&["search", ""]).len(), 2);
+    // No command line is that long on Windows.
+    #[cfg(unix)]
     assert_has(&home.refused(&["search", &"x ".repeat(40_000)]), &["64 KiB"]);
 }
 

@@ -71,7 +71,7 @@ fn set_changes_one_key_and_can_repair_a_bad_one() {
         fs::read_to_string(&path).unwrap(),
         "# mine\r\nrecall_limit: 3  # few\r\ninclude:\r\n  - Notes\r\n  - My Books\r\n"
     );
-    assert_eq!(home.ok(&["config", "path"]).trim(), path.to_str().unwrap());
+    assert_eq!(std::path::Path::new(home.ok(&["config", "path"]).trim()), path);
 }
 
 #[cfg(unix)]

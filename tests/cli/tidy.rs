@@ -200,7 +200,9 @@ fn summaries_give_a_digest_notes_and_a_procedure_that_becomes_a_skill() {
     assert_has(&home.refused(&["skill", procedure]), &["not a confirmed note"]);
     home.ok(&["confirm", procedure]);
     let path = home.ok(&["skill", procedure]);
-    assert!(path.trim().ends_with("make-build-make-stage-make-smoke/SKILL.md"));
+    assert!(
+        std::path::Path::new(path.trim()).ends_with("make-build-make-stage-make-smoke/SKILL.md")
+    );
     assert_has(
         &std::fs::read_to_string(path.trim()).unwrap(),
         &[

@@ -26,7 +26,7 @@ use crate::{
 /// The longest transaction of a hook, which must get some of the work saved before its deadline.
 const HOOK_BATCH_TIME: Duration = Duration::from_millis(250);
 /// The longest of any other. Those who wait for the index take a longer silence for a stall.
-const BATCH_TIME: Duration = Duration::from_millis(1000);
+pub(super) const BATCH_TIME: Duration = Duration::from_secs(1);
 /// How many files a reading thread takes at a time.
 const CHUNK: usize = 50;
 

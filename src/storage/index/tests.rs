@@ -146,6 +146,10 @@ fn a_build_goes_on_where_it_stopped_and_then_reads_only_what_changed() {
 
     settle();
     let kill = |done, _| {
+        if done == 2000 {
+            // The batch's time is up, so it is committed.
+            std::thread::sleep(super::refresh::BATCH_TIME);
+        }
         if done == 2100 {
             panic::resume_unwind(Box::new("killed"))
         }

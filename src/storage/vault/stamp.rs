@@ -114,9 +114,15 @@ pub fn stamp_file(name: OsString, metadata: &Metadata, started: Moment) -> Liste
         );
         ((metadata.ino(), metadata.ctime(), metadata.ctime_nsec()), changed, metadata.nlink() > 1)
     };
-    #[cfg(not(unix))]
-    let (identity, changed, has_other_names) =
-        (metadata.created().ok(), Moment::of(modified), false);
+    #[cfg(windows)]
+    let (identity, changed, has_other_names) = {
+        use walkdir::os::windows::MetadataExt;
+        /// Windows counts tenths of a microsecond from 1601.
+        const MILLISECONDS_TO_1970: i64 = 11_644_473_600_000;
+        let ticks = metadata.change_time().unwrap_or_default();
+        let changed = Moment((ticks / 10_000).cast_signed() - MILLISECONDS_TO_1970);
+        ((metadata.created().ok(), ticks), changed.max(Moment::of(modified)), false)
+    };
     let stamp = hash((&name, identity, metadata.len(), modified));
     ListedFile {
         name,

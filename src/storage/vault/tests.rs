@@ -366,7 +366,7 @@ fn an_edit_made_during_a_write_is_kept() {
 fn a_batch_that_an_autosave_cuts_into_can_be_undone() {
     for (is_killed, step) in [(false, 4), (false, 9), (true, 4), (true, 9)] {
         let (home, memory) = scene();
-        let inbox = home.path().join("vault/inbox");
+        let inbox = home.path().join("vault").join("inbox");
         for name in ["a", "b", "c", "d"] {
             fs::write(inbox.join(format!("{name}.md")), format!("---\nid: {name}\n---\n{name}"))
                 .unwrap();

@@ -38,6 +38,7 @@ fn each_snippet_is_in_its_hosts_language() {
 }
 
 #[test]
+#[cfg_attr(windows, ignore = "a file's name cannot hold a quote there")]
 fn an_entry_leads_to_the_same_vault_from_any_surroundings() {
     let home =
         with_files(&[("my.yaml", "user: ann\n"), ("v \"1\"/10-projects/shop/a.md", "Till.")]);
@@ -73,7 +74,9 @@ fn installing_everywhere_twice_and_uninstalling_gives_the_original_bytes() {
     assert_eq!(host_files(&home), before);
     home.ok(&install);
     let installed = host_files(&home);
-    assert_eq!(installed.values().filter(|text| text.contains(MAM)).count(), 16);
+    let program = std::path::Path::new(MAM).parent().unwrap().to_str().unwrap();
+    let names_it = |text: &&String| text.replace("\\\\", "\\").contains(program);
+    assert_eq!(installed.values().filter(names_it).count(), 16);
     assert_has(&installed[".cursor/mcp.json"], &["\u{feff}{\r\n\t// mine", "\"db\"", "\"mam\""]);
     assert_has(&installed[".gemini/antigravity/mcp_config.json"], &["\"mam\""]);
     assert_has(&installed[".codex/config.toml"], &["'y'\r\n\r\n[mcp_servers.mam]\r\n"]);
