@@ -425,7 +425,7 @@ Examples:
         after_help = "Example:\n  echo '{\"hook_event_name\": \"SessionStart\"}' | mam hook claude"
     )]
     Hook {
-        /// claude, codex, gemini, opencode, pi or zcode
+        /// claude, codex, copilot, cursor, droid, gemini, kimi, opencode, pi, qwen or zcode
         host: String,
     },
     /// The same as `hook zcode`, with the event as an argument

@@ -238,8 +238,8 @@ pub struct PendingArguments {
 
 #[derive(Args)]
 pub struct InstallArguments {
-    /// claude, codex, gemini, opencode, pi or zcode; cursor, vscode, copilot, windsurf, devin,
-    /// antigravity or claude-desktop; or auto, for those on this machine
+    /// claude, codex, copilot, cursor, droid, gemini, kimi, opencode, pi, qwen or zcode; vscode,
+    /// windsurf, devin, antigravity or claude-desktop; or auto, for those on this machine
     #[arg(long, value_name = "NAME", value_delimiter = ',')]
     pub agent: Vec<String>,
     /// Every agent that mam knows, and the editors on this machine
