@@ -71,6 +71,7 @@ fn a_folder_that_two_projects_share_is_asked_about() {
 #[test]
 fn a_start_hook_collects_only_with_follow_and_offers_an_entry_once() {
     let home = two_projects().checkout("shop", None);
+    let home = home.env("HERMES_HOME", home.root.join(".hermes").to_str().unwrap());
     home.ok(&["init"]);
     record_session(&home, "shop", "one");
     write(&claude_folder(&home, "shop").join("memory/MEMORY.md"), "- Ports start at 4000.\n");

@@ -80,7 +80,12 @@ def vaults(folders: list[Path]) -> list[tuple[str, list[Json], list[Json]]]:
         chosen = chance.sample(others, min(LARGE_VAULT_PROJECTS - 1, len(others)))
         foreign = [note for other in chosen for note in projects[other][0]]
         few = chance.sample(notes, min(SMALL_VAULT, len(notes)))
-        for kind, kept in (("own", notes), ("small", few), ("large", notes + foreign), ("foreign", foreign)):
+        for kind, kept in (
+            ("own", notes),
+            ("small", few),
+            ("large", notes + foreign),
+            ("foreign", foreign),
+        ):
             ids = {note["id"] for note in kept}
             labelled = [
                 {**query, "relevant": [label for label in query["relevant"] if label in ids]}
@@ -191,7 +196,11 @@ def report(title: str, outcomes: list[tuple[Prompt, bool]]) -> None:
             figures = []
             for needs_note in (True, False):
                 wanted = (vault, has_cues, needs_note)
-                given = [it for one, it in outcomes if (one.vault, one.has_cues, one.needs_note) == wanted]
+                given = [
+                    it
+                    for one, it in outcomes
+                    if (one.vault, one.has_cues, one.needs_note) == wanted
+                ]
                 figures.append(f"{100 * sum(given) / len(given):5.1f}" if given else "    -")
             print(f"  {vault:8}{'' if has_cues else 'no cues':8}", *figures)
 
@@ -216,7 +225,9 @@ def main() -> None:
     for project in sorted({prompt.project for prompt in by_words}):
         words = fit([prompt for prompt in by_words if prompt.project != project], word_names)
         meaning = fit([prompt for prompt in with_meaning if prompt.project != project], names)
-        word_outcomes += [(it, is_given(it, words, None)) for it in by_words if it.project == project]
+        word_outcomes += [
+            (it, is_given(it, words, None)) for it in by_words if it.project == project
+        ]
         meaning_outcomes += [
             (it, is_given(it, words, meaning)) for it in with_meaning if it.project == project
         ]

@@ -17,7 +17,9 @@ fn each_snippet_is_in_its_hosts_language() {
     let home = with_files(&[]);
     let snippet = |agent| home.ok(&["mcp-config", "--agent", agent]);
     let parsed = |agent| serde_json::from_str::<Value>(&snippet(agent)).unwrap();
-    let entry = json!({ "command": MAM, "args": ["mcp"] });
+    let program = &parsed("generic")["mcpServers"]["mam"]["command"];
+    assert_eq!(std::path::Path::new(program.as_str().unwrap()), std::path::Path::new(MAM));
+    let entry = json!({ "command": program, "args": ["mcp"] });
     for agent in ["generic", "cursor", "windsurf", "antigravity", "claude-desktop", "gemini"] {
         assert_eq!(parsed(agent), json!({ "mcpServers": { "mam": entry } }));
     }

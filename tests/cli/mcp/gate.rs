@@ -104,10 +104,12 @@ fn the_project_is_that_of_the_flag_else_the_roots_else_the_folder() {
     let home = two_projects();
     home.checkout("my blog", None);
     let home = home.checkout("shop", None);
-    let blog = format!("file://{}/my%20blog", home.root.display());
+    let root = home.root.to_str().unwrap().replace('\\', "/");
+    let root = format!("file:///{}", root.trim_start_matches('/'));
+    let blog = format!("{root}/my%20blog");
     let mut client = Client::with(&home, json!({ "roots": { "listChanged": true } }));
     for (roots, title) in [
-        (json!([{ "uri": format!("file://{}", home.root.display()) }, { "uri": blog }]), "posts"),
+        (json!([{ "uri": root }, { "uri": blog }]), "posts"),
         (json!([{ "uri": home.root.join("my blog") }]), "posts"),
         (json!([]), "till"),
     ] {
