@@ -88,7 +88,7 @@ fn twins_both_arrive_by_sync_and_by_restore() {
 
     let restored = ignoring_case();
     for _ in 0..2 {
-        restored.ok(&["restore", backup.to_str().unwrap(), "--yes"]);
+        restored.ok(&["restore", backup.to_str().unwrap()]);
         assert_eq!(texts(&restored), all);
     }
 }

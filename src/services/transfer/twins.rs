@@ -6,6 +6,7 @@ use std::{collections::BTreeMap, fmt};
 use super::{files::Files, paths::with_suffix};
 use crate::{
     base::text::{name_key, short_hash},
+    domain::note::NotePath,
     storage::vault::Vault,
 };
 
@@ -47,9 +48,11 @@ pub fn separate(
         };
         let Some(bytes) = after.remove(&old) else { continue };
         let hash = short_hash(&[old.as_bytes(), &bytes].concat(), 8);
-        let mut new = with_suffix(&old, &format!("-{hash}"));
+        // The two are in one folder here, which is spelled as the twin has it.
+        let beside = NotePath::join(NotePath::new(twin).directory(), NotePath::new(&old).name());
+        let mut new = with_suffix(beside.as_str(), &format!("-{hash}"));
         while after.get(&new).is_some_and(|other| *other != bytes) {
-            new = with_suffix(&old, &format!("-{}", short_hash(new.as_bytes(), 8)));
+            new = with_suffix(beside.as_str(), &format!("-{}", short_hash(new.as_bytes(), 8)));
         }
         after.insert(new.clone(), bytes);
         if let Some(from) = moves.remove(&old) {
