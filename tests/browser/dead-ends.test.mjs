@@ -81,7 +81,7 @@ scenario(
 
 /** @param {import("playwright-core").Page} page */
 async function confirmBringBack(page) {
-  await page.waitForTimeout(500);
+  await page.waitForTimeout(550);
   await page.getByRole("dialog").getByRole("button", { name: "Bring back" }).click();
 }
 
@@ -128,7 +128,7 @@ scenario("a phone keeps its place, and edits the whole file", PHONE, async ({ ho
   await click(page, "Edit the whole file");
   await assertUsable(page);
   await click(page, "Cancel");
-  await page.goBack();
+  await page.evaluate("history.back()");
   await sees(page, "Rule 25", ".list");
   assert.ok((await page.locator(".list .scroll").evaluate((list) => list.scrollTop)) > 500);
 });

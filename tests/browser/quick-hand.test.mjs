@@ -6,7 +6,7 @@ import { click, scenario, sees, slowDown } from "./session.mjs";
 
 const vault = [notes, waiting];
 /** Long enough for the first click's change to have moved the page. */
-const BETWEEN_CLICKS = 150;
+const BETWEEN_CLICKS = 100;
 
 /**
  * @param {import("playwright-core").Page} page

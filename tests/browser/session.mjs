@@ -18,6 +18,7 @@ import { Home, launch } from "./notebook.mjs";
  */
 
 const PATIENCE = 6_000;
+const DOUBLE_CLICK = 550;
 const browser = await launch();
 after(() => browser.close());
 
@@ -83,11 +84,18 @@ export async function lists(page, titles) {
   assert.deepEqual(await shown(), titles);
 }
 
+let lastClick = 0;
+
 /**
+ * Clicks a button, late enough not to be the second half of a double click.
  * @param {Page} page
  * @param {string} name
  */
-export const click = (page, name) => page.getByRole("button", { name, exact: true }).click();
+export async function click(page, name) {
+  await sleep(Math.max(0, lastClick + DOUBLE_CLICK - Date.now()));
+  await page.getByRole("button", { name, exact: true }).click();
+  lastClick = Date.now();
+}
 
 /**
  * No serious finding of axe-core, and nothing that is wider than its pane.

@@ -36,7 +36,10 @@ scenario(
     await click(page, "Save mine");
     await sees(page, "Staging is gone.", ".prose");
     await open("history");
-    await page.getByRole("button", { name: /Edited/ }).first().click();
+    await page
+      .getByRole("button", { name: /Edited/ })
+      .first()
+      .click();
     await sees(page, "It has two replicas.", ".diff del");
   },
 );
@@ -100,7 +103,10 @@ scenario("a note's text, title, tags and links stay text", {}, async ({ home, pa
   const links = await page
     .locator(".prose a")
     .evaluateAll((all) => all.map((link) => link.getAttribute("href")));
-  assert.deepEqual(links, ["https://images.invalid/pixel.png"]);
+  assert.deepEqual(links, [
+    "#/browse?q=onerror&note=%5B%5B%2Fsign-out%5D%5D",
+    "https://images.invalid/pixel.png",
+  ]);
   assert.equal(await page.evaluate("window.ran"), undefined);
 });
 

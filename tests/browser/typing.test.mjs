@@ -60,7 +60,7 @@ scenario(
     await save(page);
     await sees(page, "is written in the note's text");
     await page.getByLabel("Tags").fill("inline");
-    await save(page);
+    await page.keyboard.press("Control+Enter");
     await sees(page, "Saved", ".toasts");
     assert.deepEqual(home.show("tagged").tags, ["inline"]);
   },

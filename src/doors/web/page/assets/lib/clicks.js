@@ -1,8 +1,9 @@
 // Makes a double click on a button count once. Its second half would otherwise hit whatever has
 // moved under the pointer: the next candidate's button, or another row's.
 
-const DOUBLE_TAP_MILLISECONDS = 400;
-const DOUBLE_TAP_PIXELS = 24;
+const DOUBLE_CLICK_MILLISECONDS = 500;
+const MOUSE_PIXELS = 4;
+const FINGER_PIXELS = 24;
 /** @type {MouseEvent | undefined} */
 let lastOnButton;
 
@@ -10,13 +11,13 @@ let lastOnButton;
 function isSecondHalf(event) {
   if (!lastOnButton) return false;
   if (event.detail > 1) return true;
-  // Not every browser counts taps.
+  // Not every browser counts clicks or taps. A key's click has no count, and no place.
   const distance = Math.hypot(event.x - lastOnButton.x, event.y - lastOnButton.y);
+  const isTouch = event instanceof PointerEvent && event.pointerType === "touch";
   return (
-    event instanceof PointerEvent &&
-    event.pointerType === "touch" &&
-    event.timeStamp - lastOnButton.timeStamp < DOUBLE_TAP_MILLISECONDS &&
-    distance < DOUBLE_TAP_PIXELS
+    event.detail === 1 &&
+    event.timeStamp - lastOnButton.timeStamp < DOUBLE_CLICK_MILLISECONDS &&
+    distance < (isTouch ? FINGER_PIXELS : MOUSE_PIXELS)
   );
 }
 

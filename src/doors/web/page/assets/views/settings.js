@@ -1,6 +1,6 @@
 // Settings: this browser's own, then those of the settings file. A field is saved when it is left.
 
-import { useState } from "preact/hooks";
+import { useRef, useState } from "preact/hooks";
 import { connection, Failure, get, ROOT, send } from "../lib/api.js";
 import { change, report } from "../lib/changes.js";
 import { useLive } from "../lib/live.js";
@@ -160,8 +160,11 @@ function Setting({ name, value, isVariable, onSaved }) {
   const [typed, setTyped] = useState(/** @type {string | null} */ (null));
   const [failure, setFailure] = useState(/** @type {Failure | undefined} */ (undefined));
   const [label, shown, isKey] = [word("setting", name), asTyped(value), /_(key|token)$/.test(name)];
+  const sending = useRef(/** @type {string | null} */ (null));
   /** @param {string | null} text */
   async function save(text) {
+    // Leaving the field after Enter is no second change.
+    if (text !== null && text === sending.current) return;
     setFailure(undefined);
     // A key's field starts empty, so leaving it empty is no change.
     if (text === null || text === shown || (isKey && !text.trim())) return setTyped(null);
@@ -170,6 +173,7 @@ function Setting({ name, value, isVariable, onSaved }) {
   /** @param {string} text */
   async function store(text) {
     setTyped(text);
+    sending.current = text;
     try {
       await change(t("done.setting", { label }), () =>
         send("PATCH", "/settings", { key: name, value: text }),
@@ -179,6 +183,7 @@ function Setting({ name, value, isVariable, onSaved }) {
     } catch (thrown) {
       setFailure(Failure.of(thrown));
     }
+    sending.current = null;
   }
   const askToRemove = () =>
     dialog.set(html`
