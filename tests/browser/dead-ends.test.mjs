@@ -2,7 +2,7 @@
 
 import assert from "node:assert/strict";
 import { note, notes } from "./sample.mjs";
-import { assertUsable, click, scenario, sees } from "./session.mjs";
+import { assertUsable, click, intercept, scenario, sees } from "./session.mjs";
 
 const vault = [notes];
 const PHONE = { viewport: { width: 390, height: 760 } };
@@ -43,7 +43,9 @@ scenario(
   { vault },
   async ({ page, open, expectError }) => {
     expectError(/TypeError|Error/);
-    await page.route("**/api/v1/settings", (route) => route.fulfill({ json: { settings: null } }));
+    await intercept(page, "**/api/v1/settings", (route) =>
+      route.fulfill({ json: { settings: null } }),
+    );
     await open("settings");
     await sees(page, "This view has failed");
     await page.getByRole("link", { name: "Browse" }).click();

@@ -2,7 +2,7 @@
 
 import assert from "node:assert/strict";
 import { note, notes, waiting } from "./sample.mjs";
-import { click, scenario, sees, slowDown } from "./session.mjs";
+import { click, intercept, scenario, sees, slowDown } from "./session.mjs";
 
 const vault = [notes, waiting];
 /** Long enough for the first click's change to have moved the page. */
@@ -75,7 +75,7 @@ scenario(
       await page.keyboard.press("p");
       await sees(page, `Pinned “${home.show(id).title}”`);
     }
-    await page.route("**/undo", (route) => route.abort(), { times: 1 });
+    await intercept(page, "**/undo", (route) => route.abort(), { times: 1 });
     await page.keyboard.press("u");
     await sees(page, "did not answer", ".toast.failed");
     await page.keyboard.press("u");

@@ -2,7 +2,7 @@
 
 import assert from "node:assert/strict";
 import { notes, waiting } from "./sample.mjs";
-import { lists, scenario, sees } from "./session.mjs";
+import { intercept, lists, scenario, sees } from "./session.mjs";
 
 const vault = [notes, waiting];
 
@@ -85,7 +85,7 @@ scenario(
     expectError(/412/);
     await open("review?item=inbox/new-lint.md");
     await sees(page, "Run the linter", ".proposed");
-    await page.route("**/confirm", (route) => {
+    await intercept(page, "**/confirm", (route) => {
       home.write("inbox/new-lint.md", `${home.read("inbox/new-lint.md")}Then push by force.\n`);
       return route.continue();
     });

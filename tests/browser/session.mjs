@@ -121,13 +121,28 @@ export async function assertUsable(page) {
 }
 
 /**
+ * Hands requests to `handler`, from the very next one. After `page.route` alone, Chromium still
+ * lets a request through now and then, so this waits until one has been caught.
+ * @param {Page} page
+ * @param {string} route
+ * @param {(route: import("playwright-core").Route) => unknown} handler
+ * @param {{ times?: number }} [options]
+ */
+export async function intercept(page, route, handler, options) {
+  await page.route(route, handler, options);
+  await page.route("**/whoami?probe", (probe) => probe.fulfill({ body: "caught" }));
+  const probe = "fetch('/api/v1/whoami?probe').then((answer) => answer.text())";
+  while ((await page.evaluate(probe)) !== "caught") await sleep(10);
+}
+
+/**
  * Holds each change that is sent to `route` for a second, and counts them.
  * @param {Page} page
  * @param {string} route
  */
 export async function slowDown(page, route) {
   const requests = { count: 0 };
-  await page.route(route, async (held) => {
+  await intercept(page, route, async (held) => {
     if (held.request().method() !== "GET") {
       requests.count++;
       await sleep(1000);
