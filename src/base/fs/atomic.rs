@@ -106,6 +106,13 @@ pub fn replace_file(path: &Path, bytes: &[u8]) -> Result<()> {
     stage(path, bytes, |staged| rename(staged, path)).or_cannot("write", path)
 }
 
+/// Does the same, but a new file is one that only the user can read.
+pub fn replace_private_file(path: &Path, bytes: &[u8]) -> Result<()> {
+    // The new version takes its permissions from the file that it replaces.
+    lock_file(path).or_cannot("write", path)?;
+    replace_file(path, bytes)
+}
+
 fn create_parent(path: &Path) -> io::Result<()> {
     match path.parent() {
         Some(folder) => fs::create_dir_all(folder),

@@ -5,13 +5,17 @@ mod spelling;
 
 use std::{
     fs::{self, File},
-    io::{self, Read},
+    io::{
+        self,
+        ErrorKind::{NotADirectory, NotFound},
+        Read,
+    },
     path::{Path, PathBuf},
 };
 
 pub use self::{
-    atomic::{create_private_dir, flush, lock_file, replace_file},
-    spelling::native_path,
+    atomic::{create_private_dir, flush, lock_file, replace_file, replace_private_file},
+    spelling::{native_path, with_slashes},
 };
 use crate::base::{
     error::{IoContext, Result},
@@ -21,7 +25,15 @@ use crate::base::{
 /// Reads a file, or returns `None` if there is no such file.
 pub fn read_if_present(path: &Path) -> Result<Option<Vec<u8>>> {
     match read_file(path) {
-        Err(cause) if cause.kind() == io::ErrorKind::NotFound => Ok(None),
+        Err(cause) if cause.kind() == NotFound => Ok(None),
+        other => other.map(Some).or_cannot("read", path),
+    }
+}
+
+/// Does the same, but also returns `None` if a file stands in the place of a folder on the way.
+pub fn read_if_reachable(path: &Path) -> Result<Option<Vec<u8>>> {
+    match read_file(path) {
+        Err(cause) if matches!(cause.kind(), NotFound | NotADirectory) => Ok(None),
         other => other.map(Some).or_cannot("read", path),
     }
 }

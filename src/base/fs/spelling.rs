@@ -1,6 +1,6 @@
-//! The other ways in which programs on Windows write a path with a drive.
+//! Converts between the ways in which a path is written on Windows and elsewhere.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 /// Returns a path as this system writes it.
 pub fn native_path(typed: &str) -> PathBuf {
@@ -8,6 +8,11 @@ pub fn native_path(typed: &str) -> PathBuf {
         Some(path) if cfg!(windows) => PathBuf::from(path),
         _ => PathBuf::from(typed),
     }
+}
+
+/// Writes a path with `/` in the place of each `\`.
+pub fn with_slashes(path: &Path) -> String {
+    path.to_string_lossy().replace('\\', "/")
 }
 
 /// Turns an editor's `/c:/code`, Git Bash's `/c/code` or Cygwin's `/cygdrive/c/code` into `C:/code`.

@@ -9,6 +9,7 @@ use super::{
     dates,
     fold::letters,
     stop_words::{QUESTION_WORDS, is_stop_word},
+    strings::is_acronym,
     strip_invisible,
     tokens::{Role, Token, is_unspaced, tokens},
 };
@@ -178,8 +179,7 @@ fn add_unquoted_terms(text: &str, content_terms: &mut Vec<Term>, stop_terms: &mu
         };
         let weight = if token.role == Role::Part { 0.5 } else { 1.0 };
         // `IT`, `US` and `CAN` are names.
-        let is_acronym = typed.len() > 1 && typed.bytes().all(|byte| byte.is_ascii_uppercase());
-        let is_common = is_stop_word(token.spelling()) && !is_acronym && !is_prefix;
+        let is_common = is_stop_word(token.spelling()) && !is_acronym(typed) && !is_prefix;
         let list =
             if is_common || is_question(token) { &mut *stop_terms } else { &mut *content_terms };
         list.push(Term { target, weight, is_fragment });

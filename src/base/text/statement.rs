@@ -14,6 +14,7 @@ use super::{
     sentences,
     stem::stem,
     stop_words::is_stop_word,
+    strings::is_acronym,
     tokens::{Role, tokens},
 };
 
@@ -333,10 +334,9 @@ fn weighted_words(text: &str) -> (Vec<WeightedWord>, Vec<(usize, u64)>) {
             if FILLERS.contains(&spelling) && !is_name {
                 // In "ask IT" and "the locale is it", the word is no filler.
                 let typed = &sentence[token.span.clone()];
-                let is_acronym = typed.len() > 1 && typed.bytes().all(|it| it.is_ascii_uppercase());
                 let is_value =
                     position + 1 == tokens.len() && spelling.is_ascii() && spelling != "please";
-                if is_value || (is_acronym && sentence.contains(char::is_lowercase)) {
+                if is_value || (is_acronym(typed) && sentence.contains(char::is_lowercase)) {
                     qualifiers.push((words.len(), hash(spelling)));
                 }
                 continue;

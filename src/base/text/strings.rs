@@ -28,6 +28,11 @@ pub fn is_chinese(text: &str) -> bool {
     letters.clone().filter(|c| tokens::is_unspaced(*c)).count() * 10 > letters.count()
 }
 
+/// Tells whether a word is two or more ASCII capitals, as `IT` and `US` are.
+pub(super) fn is_acronym(word: &str) -> bool {
+    word.len() > 1 && word.bytes().all(|byte| byte.is_ascii_uppercase())
+}
+
 /// Shows the lines that differ, each with `-` or `+` before it, and a little of what surrounds
 /// them.
 pub fn diff(before: &str, after: &str) -> String {

@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 use crate::{
     base::{
         error::Error,
-        fs::{read_file, resolve},
+        fs::{read_file, resolve, with_slashes},
         text::Source,
     },
     domain::scope::{Project, normalize_origin},
@@ -56,10 +56,7 @@ impl Checkout {
             remotes: others.into_iter().map(|(_, origin)| origin).collect(),
             is_given: false,
             root: Some(root.to_owned()),
-            subfolder: directory
-                .strip_prefix(root)
-                .map(|inside| inside.to_string_lossy().replace('\\', "/"))
-                .unwrap_or_default(),
+            subfolder: directory.strip_prefix(root).map(with_slashes).unwrap_or_default(),
         };
         Some(Self { root: root.to_owned(), main, git_dir, common_dir, project })
     }

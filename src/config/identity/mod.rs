@@ -62,7 +62,7 @@ impl Caller {
         let mut rules: Vec<&FolderRule> = settings.folders.iter().filter(applies).collect();
         rules.sort_by_key(|rule| rule.pattern.len());
         self.off |= rules.iter().any(|rule| rule.off);
-        for scope in [Scope::Project, Scope::Workspace, Scope::Tenant] {
+        for scope in Scope::BY_FOLDER {
             let by_variable =
                 environment.get(&format!("AGENT_MEMORY_{}", scope.as_str().to_ascii_uppercase()));
             let by_rule =

@@ -1,9 +1,6 @@
 //! One settings file: reading it, and setting a key without disturbing the rest.
 
-use std::{
-    io,
-    path::{Path, PathBuf},
-};
+use std::path::{Path, PathBuf};
 
 use super::{
     keys,
@@ -13,8 +10,8 @@ use super::{
 };
 use crate::{
     base::{
-        error::{Error, ErrorKind, IoContext, Result},
-        fs::{lock_file, read_file, replace_file, resolve},
+        error::{Error, ErrorKind, Result},
+        fs::{read_if_reachable, replace_private_file, resolve},
         limits,
         text::{Source, line_number},
         yaml::{self, Entry, NewValue, ParseError, Region},
@@ -49,17 +46,7 @@ impl SettingsFile {
     /// Reads the file that [`Self::locate`] finds. A missing file is no error.
     pub fn open(environment: &Environment, given: Option<&Path>) -> Result<Self> {
         let path = Self::locate(environment, given)?;
-        let bytes = match read_file(&path) {
-            Err(cause)
-                if matches!(
-                    cause.kind(),
-                    io::ErrorKind::NotFound | io::ErrorKind::NotADirectory
-                ) =>
-            {
-                None
-            }
-            other => Some(other.or_cannot("read", &path)?),
-        };
+        let bytes = read_if_reachable(&path)?;
         Ok(Self { path, bytes })
     }
 
@@ -149,10 +136,8 @@ impl SettingsFile {
             Error::invalid(format!("`{key}` cannot be set without disturbing the rest of the file"))
                 .with_hint(format!("edit {}", self.path.display()))
         })?;
-        // The file may be a link into the user's dotfiles. A new one is created private.
-        let path = resolve(&self.path);
-        lock_file(&path).or_cannot("write", &path)?;
-        replace_file(&path, &revised)
+        // The file may be a link into the user's dotfiles.
+        replace_private_file(&resolve(&self.path), &revised)
     }
 
     /// Decodes the file's bytes. Read in part, they could name another vault or drop a safeguard.

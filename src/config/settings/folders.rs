@@ -8,7 +8,7 @@ use wildmatch::WildMatch;
 use crate::{
     base::{
         error::{Error, Result},
-        fs::resolve,
+        fs::{resolve, with_slashes},
         yaml::{self, Entry, Node, Value},
     },
     config::environment::Environment,
@@ -29,10 +29,9 @@ pub struct FolderRule {
 impl FolderRule {
     /// Tells whether the pattern is a path that matches `folder` or a folder above it.
     pub fn covers_folder(&self, folder: &Path) -> bool {
-        let slashed = |path: &Path| path.to_string_lossy().replace('\\', "/");
         let pattern = Path::new(&self.pattern);
         (pattern.is_absolute() || self.pattern.starts_with('*'))
-            && covers(&slashed(&resolve(pattern)), &slashed(folder))
+            && covers(&with_slashes(&resolve(pattern)), &with_slashes(folder))
     }
 
     /// Tells whether the pattern matches a repository's origin, or its start.
@@ -59,9 +58,7 @@ fn rule(entry: &Entry, environment: &Environment) -> Result<FolderRule> {
     let pattern = environment.expand(&entry.key).display().to_string();
     let wrong = || malformed(&format!("`folders` cannot use what follows `{}`", entry.key));
     let name = |entry: &Entry| {
-        let scope = [Scope::Project, Scope::Workspace, Scope::Tenant]
-            .into_iter()
-            .find(|scope| entry.is(scope.as_str()));
+        let scope = Scope::BY_FOLDER.into_iter().find(|scope| entry.is(scope.as_str()));
         scope.zip(entry.node.text().map(str::to_owned)).ok_or_else(wrong)
     };
     if pattern.is_empty() {

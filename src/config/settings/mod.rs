@@ -19,6 +19,15 @@ pub(crate) use self::{
     sync::address as sync_address,
 };
 
+/// The variables that say where the settings, the notes and the state are.
+pub(crate) const PATH_VARIABLES: [&str; 5] = [
+    "XDG_CONFIG_HOME",
+    "XDG_DATA_HOME",
+    "AGENT_MEMORY_VAULT",
+    "AGENT_MEMORY_STATE_DIR",
+    "AGENT_MEMORY_INDEX_PATH",
+];
+
 /// Lists the variables that can change a setting.
 pub(crate) fn setting_variables() -> impl Iterator<Item = String> {
     keys::ALL.iter().map(|key| keys::variable(key))

@@ -1,6 +1,6 @@
 //! The keys of a header that are its owner's, and mean nothing to `mam`.
 
-use super::{Header, triggers::is_readable_trigger};
+use super::{GUARD_CONFIRMED, Header, SHARED, TITLE_HASH, triggers::is_readable_trigger};
 
 /// The keys that `mam` reads or writes, other than those of triggers.
 #[rustfmt::skip]
@@ -10,7 +10,7 @@ const OUR_KEYS: &[&str] = &[
     "proposed_by", "branch", "kind", "pinned", "importance", "review_after", "expires", "tags",
     "tag", "aliases", "alias", "cues", "cue", "cites", "supersedes", "superseded_by",
     "derived_from", "retires", "distinct_from", "confirmed", "retired", "created", "updated", "<<",
-    "guard_confirmed", "title_hash", "shared",
+    GUARD_CONFIRMED, TITLE_HASH, SHARED,
 ];
 
 /// Collects the lines of a header whose keys `mam` does not write. A key such as `errors` is among

@@ -35,7 +35,10 @@ pub(crate) use self::{
     invalid_text::invalid_text_refusal,
     link::{link_key, link_target, link_to},
     markdown::{Outline, fence_left_open, first_comment, visible},
-    name::{Folder, NotePath, TEAM_FOLDER, file_stem, id_ending, is_generated, short_id, slug},
+    name::{
+        Folder, NotePath, REJECTED_FOLDER, TEAM_FOLDER, file_stem, id_ending, is_generated,
+        short_id, slug,
+    },
     parse::{Parsed, parse, parse_reference},
     repository::{InRepository, Repository, SHARED, Standing, Trust, team_keys, version_hash},
     revise::{

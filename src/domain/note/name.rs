@@ -10,6 +10,9 @@ use crate::base::text::{first_chars, name_key, short_hash};
 /// The folder at a checkout's root that holds the repository's notes.
 pub const TEAM_FOLDER: &str = ".mam";
 
+/// The folder inside the inbox that holds rejected candidates.
+pub const REJECTED_FOLDER: &str = "rejected";
+
 /// One of the six folders that hold memory.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Folder {
@@ -121,7 +124,7 @@ impl NotePath {
     /// Tells whether the file lies in `inbox/rejected`.
     pub fn is_rejected(&self) -> bool {
         self.folder() == Some(Folder::Inbox)
-            && self.subfolder().is_some_and(|name| name.eq_ignore_ascii_case("rejected"))
+            && self.subfolder().is_some_and(|name| name.eq_ignore_ascii_case(REJECTED_FOLDER))
     }
 
     /// Derives the id of a note here that has none. It is the same under any letter case or Unicode

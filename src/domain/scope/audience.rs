@@ -26,6 +26,9 @@ impl Scope {
     /// The scopes that have a name, narrowest first. Each one's word is the key for that name.
     pub(crate) const NAMED: [Self; 4] = [Self::Project, Self::Workspace, Self::User, Self::Tenant];
 
+    /// The named scopes that follow from the folder in which a caller works, narrowest first.
+    pub(crate) const BY_FOLDER: [Self; 3] = [Self::Project, Self::Workspace, Self::Tenant];
+
     /// Picks this scope's name from the `names` that a note has, which are in the order of
     /// [`NAMED`](Self::NAMED).
     pub(crate) fn name_among(self, names: [&Option<String>; 4]) -> Option<&str> {

@@ -211,13 +211,8 @@ impl Caller {
     /// Returns where a note goes if nobody says, which is the project. Outside one, the note must
     /// still not leave the caller's workspace or tenant.
     pub(crate) fn usual_audience(&self) -> Audience {
-        let scopes = [Scope::Project, Scope::Workspace, Scope::Tenant];
-        self.audience(
-            scopes
-                .into_iter()
-                .find(|scope| self.name_of(*scope).is_some())
-                .unwrap_or(Scope::Global),
-        )
+        let narrowest = Scope::BY_FOLDER.into_iter().find(|scope| self.name_of(*scope).is_some());
+        self.audience(narrowest.unwrap_or(Scope::Global))
     }
 
     /// Returns the audience of a note that this caller writes in `scope`.

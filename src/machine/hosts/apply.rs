@@ -10,7 +10,7 @@ use serde::Serialize;
 use crate::base::{
     clock::Moment,
     error::{Error, ErrorKind, IoContext, Result, printable},
-    fs::{lock_file, read_if_present, replace_file, resolve},
+    fs::{read_if_present, replace_file, replace_private_file, resolve},
     words::word_enum,
 };
 
@@ -97,8 +97,7 @@ impl HostFileChange {
                 now.date_time().chars().take(23).filter(char::is_ascii_alphanumeric).collect();
             let backup =
                 self.path.with_added_extension(format!("multi-agent-memory-backup-{stamp}Z"));
-            lock_file(&backup).or_cannot("write", &backup)?;
-            replace_file(&backup, old)?;
+            replace_private_file(&backup, old)?;
             self.backup = Some(backup);
         }
         match &self.after {

@@ -61,9 +61,7 @@ pub struct Document {
 impl Document {
     /// Reads JSON with comments. The error says what is wrong and where.
     pub fn parse(bytes: &[u8]) -> Result<Self, String> {
-        let text = str::from_utf8(bytes).map_err(|_| "it is not UTF-8".to_owned())?;
-        let (byte_order_mark, text) =
-            text.strip_prefix('\u{feff}').map_or(("", text), |rest| ("\u{feff}", rest));
+        let (byte_order_mark, text) = mark_and_text(bytes)?;
         let options = ParseOptions {
             allow_comments: true,
             allow_trailing_commas: true,
@@ -203,6 +201,12 @@ impl Document {
             handler.remove();
         }
     }
+}
+
+/// Splits a settings file into its byte-order mark, which may be empty, and its text.
+pub(super) fn mark_and_text(bytes: &[u8]) -> Result<(&'static str, &str), String> {
+    let text = str::from_utf8(bytes).map_err(|_| "it is not UTF-8".to_owned())?;
+    Ok(text.strip_prefix('\u{feff}').map_or(("", text), |rest| ("\u{feff}", rest)))
 }
 
 /// Whether a property is one of OpenCode's rules that denies everything, or something of ours.

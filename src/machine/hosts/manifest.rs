@@ -1,16 +1,13 @@
 //! What was installed where, and what each file was before.
 
-use std::{
-    io,
-    path::{Path, PathBuf},
-};
+use std::path::{Path, PathBuf};
 
 use serde::{Deserialize, Serialize};
 
 use super::{json::Leaf, server::Registration};
 use crate::base::{
-    error::{Error, IoContext, Result},
-    fs::{lock_file, read_file, replace_file},
+    error::{Error, Result},
+    fs::{read_if_reachable, replace_private_file},
     text::short_hash,
 };
 
@@ -63,20 +60,8 @@ impl HostManifest {
     /// Reads the manifest. One that is missing or damaged counts as empty, and our entries are then
     /// known by their shape.
     pub fn load(state_dir: &Path) -> Result<Self> {
-        let path = Self::path(state_dir);
-        match read_file(&path) {
-            Err(cause)
-                if matches!(
-                    cause.kind(),
-                    io::ErrorKind::NotFound | io::ErrorKind::NotADirectory
-                ) =>
-            {
-                Ok(Self::default())
-            }
-            bytes => {
-                Ok(serde_json::from_slice(&bytes.or_cannot("read", &path)?).unwrap_or_default())
-            }
-        }
+        let bytes = read_if_reachable(&Self::path(state_dir))?.unwrap_or_default();
+        Ok(serde_json::from_slice(&bytes).unwrap_or_default())
     }
 
     pub fn find(&self, host: &str, folder: &Path) -> Option<&Installation> {
@@ -95,9 +80,8 @@ impl HostManifest {
         if !installation.files.is_empty() {
             self.installations.push(installation);
         }
-        let path = Self::path(state_dir);
-        lock_file(&path).or_cannot("write", &path)?;
-        replace_file(&path, &serde_json::to_vec_pretty(self).map_err(Error::invalid)?)
+        let bytes = serde_json::to_vec_pretty(self).map_err(Error::invalid)?;
+        replace_private_file(&Self::path(state_dir), &bytes)
     }
 }
 

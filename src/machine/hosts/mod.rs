@@ -17,7 +17,7 @@ mod tool_hooks;
 mod trust;
 
 pub use self::{
-    adapter::Adapter,
+    adapter::{Adapter, MARK},
     apply::{FileAction, HostFileChange},
     check::{Connection, adapters_status, check, path_problem},
     contact::Contact,

@@ -9,20 +9,10 @@ use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value, json};
 
 use super::{json::Leaf, toml};
-use crate::config::environment::Environment;
+use crate::config::{environment::Environment, settings::PATH_VARIABLES};
 
 /// The server's name in every host.
 const NAME: &str = "mam";
-
-/// The variables that say where the settings and the notes are. An editor does not start from the
-/// user's shell, and Codex clears the environment, so the entry has to carry them.
-const PATH_VARIABLES: [&str; 5] = [
-    "XDG_CONFIG_HOME",
-    "XDG_DATA_HOME",
-    "AGENT_MEMORY_VAULT",
-    "AGENT_MEMORY_STATE_DIR",
-    "AGENT_MEMORY_INDEX_PATH",
-];
 
 /// How to start the server so that it finds the same vault as this process.
 #[derive(Clone, PartialEq, Serialize, Deserialize)]
@@ -68,6 +58,8 @@ impl Launch {
         }
         args.push("mcp".to_owned());
         args.extend(flags);
+        // An editor does not start from the user's shell, and Codex clears the environment, so the
+        // entry has to carry these.
         let mut env = BTreeMap::new();
         for name in PATH_VARIABLES {
             if let Some(value) = environment.get(name) {

@@ -6,6 +6,7 @@ use std::ops::Range;
 use serde_json::Value;
 use toml_edit::{Document, Item};
 
+use super::json::mark_and_text;
 use crate::base::text::{line_end, line_number, line_start};
 
 /// A TOML settings file, kept as its text.
@@ -44,9 +45,7 @@ fn literal(value: &Value) -> String {
 impl Toml {
     /// Reads a TOML file. The error says what is wrong and where.
     pub fn parse(bytes: &[u8]) -> Result<Self, String> {
-        let text = str::from_utf8(bytes).map_err(|_| "it is not UTF-8".to_owned())?;
-        let (byte_order_mark, text) =
-            text.strip_prefix('\u{feff}').map_or(("", text), |rest| ("\u{feff}", rest));
+        let (byte_order_mark, text) = mark_and_text(bytes)?;
         Document::parse(text).map_err(|error| {
             let line = line_number(text, error.span().map_or(0, |span| span.start));
             format!("{} on line {line}", error.message().trim_end())

@@ -3,7 +3,10 @@
 use std::path::{Path, PathBuf};
 
 use crate::{
-    base::{fs::resolve, text::short_hash},
+    base::{
+        fs::{resolve, with_slashes},
+        text::short_hash,
+    },
     config::settings::Settings,
 };
 
@@ -189,8 +192,4 @@ pub fn is_prose(path: &Path) -> bool {
 
 pub(super) fn has_ending(path: &Path, ending: &str) -> bool {
     path.to_string_lossy().to_lowercase().ends_with(ending)
-}
-
-fn with_slashes(path: &Path) -> String {
-    path.to_string_lossy().replace('\\', "/")
 }

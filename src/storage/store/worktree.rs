@@ -13,7 +13,7 @@ use rustc_hash::FxHashMap;
 use crate::{
     base::{
         error::{Error, Result},
-        fs::{read_file, resolve},
+        fs::{read_file, resolve, with_slashes},
         text::Source,
     },
     domain::{
@@ -105,7 +105,7 @@ impl Worktree {
                 return false;
             }
             let inside = entry.path().strip_prefix(root).unwrap_or(entry.path());
-            if !entry.file_type().is_dir() && !visit(&inside.to_string_lossy().replace('\\', "/")) {
+            if !entry.file_type().is_dir() && !visit(&with_slashes(inside)) {
                 return false;
             }
         }

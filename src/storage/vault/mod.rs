@@ -36,7 +36,7 @@ use crate::{
         text::{Source, one_line, short_hash},
     },
     config::settings::Settings,
-    domain::note::{Folder, NotePath},
+    domain::note::{Folder, NotePath, REJECTED_FOLDER},
 };
 
 /// The version of the vault's layout. A vault that states none is version 1.
@@ -206,7 +206,7 @@ impl Vault {
     /// Returns the folder for rejected candidates, as it is spelled on disk.
     pub fn rejected_directory(&self) -> String {
         let inbox = self.directory(Folder::Inbox);
-        format!("{inbox}/{}", spelling(&self.root.join(&inbox), "rejected"))
+        format!("{inbox}/{}", spelling(&self.root.join(&inbox), REJECTED_FOLDER))
     }
 
     /// Reads a file, or returns `None` if there is no such file.

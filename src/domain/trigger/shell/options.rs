@@ -14,7 +14,6 @@ pub(super) fn value_options(program: &str) -> Option<&'static str> {
     let options = match program {
         "apt" | "apt-get" => "-c -o -t",
         "aws" => "--ca-bundle --color --endpoint-url --output --profile --query --region",
-        "bash" | "sh" | "zsh" | "dash" | "ksh" | "ash" | "fish" => "-o -O --init-file --rcfile",
         "bun" | "bunx" => "-c -F -p --config --cwd --filter --package",
         "cargo" => "-C -Z --color --config --manifest-path",
         "conda" | "mamba" | "micromamba" => "-n -p --cwd --name --prefix",
@@ -57,10 +56,16 @@ pub(super) fn value_options(program: &str) -> Option<&'static str> {
         "yarn" => "-p --cwd --package --registry",
         "builtin" | "bundle" | "busybox" | "command" | "hatch" | "nohup" | "pdm" | "pipenv"
         | "rm" | "setsid" | "terraform" | "tofu" => "",
+        _ if is_unix_shell(program) => "-o -O --init-file --rcfile",
         _ if is_python(program) => "-c -W -X",
         _ => return None,
     };
     Some(options)
+}
+
+/// Says whether a program is a shell that takes a script after `-c`.
+pub(super) fn is_unix_shell(program: &str) -> bool {
+    matches!(program, "bash" | "sh" | "zsh" | "dash" | "ksh" | "ash" | "fish")
 }
 
 /// Says whether a program is Python under any of its names, such as `python3.12`.

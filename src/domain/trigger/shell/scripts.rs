@@ -3,7 +3,9 @@
 
 use std::{mem, ops::Range};
 
-use super::{FileWord, Word, WordRole, folders, reader::ScriptReader, roles, split_at_program};
+use super::{
+    FileWord, Word, WordRole, folders, options, reader::ScriptReader, roles, split_at_program,
+};
 
 /// How a program runs some of its arguments.
 #[derive(Clone, Copy, PartialEq)]
@@ -89,9 +91,7 @@ fn find_scripts(program: &str, arguments: &[Word]) -> Option<(ScriptKind, Vec<Ra
     };
     let (kind, range) = match program {
         "find" => return Some((ScriptKind::Words, find_actions(arguments))),
-        "bash" | "sh" | "zsh" | "dash" | "ksh" | "ash" | "fish" => {
-            (ScriptKind::Shell, shell_script(arguments)?)
-        }
+        _ if options::is_unix_shell(program) => (ScriptKind::Shell, shell_script(arguments)?),
         "eval" if arguments.first().is_some_and(|word| word.is_powershell && word.is_option()) => {
             (ScriptKind::Eval, 1..arguments.len())
         }

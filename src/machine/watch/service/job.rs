@@ -5,18 +5,11 @@ use std::path::Path;
 use crate::{
     config::{
         environment::Environment,
-        settings::{Settings, setting_variables},
+        settings::{PATH_VARIABLES, Settings, setting_variables},
     },
     storage::vault::Vault,
 };
 
-const PATH_VARIABLES: [&str; 5] = [
-    "XDG_CONFIG_HOME",
-    "XDG_DATA_HOME",
-    "AGENT_MEMORY_VAULT",
-    "AGENT_MEMORY_STATE_DIR",
-    "AGENT_MEMORY_INDEX_PATH",
-];
 const PROXY_VARIABLES: [&str; 4] = ["ALL_PROXY", "HTTP_PROXY", "HTTPS_PROXY", "NO_PROXY"];
 
 /// A watcher or a server that finds the same settings and keys as this process.

@@ -18,10 +18,8 @@ use crate::{
         fs::{read_file, replace_file},
     },
     config::{environment::Environment, settings::Settings},
+    machine::hosts::MARK,
 };
-
-/// The word that marks a service file as ours.
-const MARK: &str = "mam-managed";
 
 /// A service's file, with the commands that start and stop it.
 pub struct Service {
