@@ -44,6 +44,16 @@ fn each_reason_is_told() {
 }
 
 #[test]
+fn a_recent_summary_is_explained_as_the_hook_treats_it() {
+    let home = Home::with(&[("30-learnings/other.md", "Use tabs")]);
+    let api = home.checkout("api", None);
+    let text = "Migrated the zebra billing ledger to postgres partitions; the backfill is next";
+    let saved = api.json(&["session-summary", "--text", text]);
+    let prompt = "continue the zebra billing ledger backfill on postgres partitions";
+    assert_eq!(api.json(&["why", saved["id"].as_str().unwrap(), prompt])["reason"], "given");
+}
+
+#[test]
 fn a_bare_why_lists_this_projects_hooks_and_keeps_no_prompt() {
     let home =
         Home::with(&[("10-projects/api/Zebra rule.md", "The zebra migration needs a vacuum")]);

@@ -195,7 +195,7 @@ pub fn why(store: &Store, name: &str, prompt: Option<&str>) -> Result<Explanatio
         let (decision, detail) = if prompt.is_none() {
             let (reason, detail) = fate_at_start(view, &record, in_brief);
             (Decision::of(&record.note, reason), detail)
-        } else if let Some((reason, detail)) = obstacle(view, &record) {
+        } else if let Some((reason, detail)) = obstacle_to_prompt(view, &record)? {
             (Decision::of(&record.note, reason), detail)
         } else {
             let turn = Turn::prompt(&text);
@@ -235,7 +235,7 @@ fn is_in_brief(view: &View, record: &Record) -> QueryResult<bool> {
 /// What becomes of a note at the start of a conversation, and why.
 fn fate_at_start(view: &View, record: &Record, in_brief: bool) -> (Fate, String) {
     match obstacle(view, record) {
-        // No prompt is given a summary, but the latest one opens the brief.
+        // The latest summary opens the brief.
         Some((Fate::SearchOnly, _)) | None if in_brief => {
             (Fate::Given, "it is in the brief".to_owned())
         }
@@ -317,7 +317,15 @@ fn for_cause(cause: Cause, place: usize) -> String {
     format!("{reason}, but {place} notes are more specific, so it may wait for a later call")
 }
 
-/// What keeps a note from every prompt here.
+/// What keeps a note from every prompt here. A recent summary of another conversation may pass.
+fn obstacle_to_prompt(view: &View, record: &Record) -> QueryResult<Option<(Fate, String)>> {
+    if recall::memories_for_prompt(view)?.but_sessions.contains(&record.key) {
+        return Ok(None);
+    }
+    Ok(obstacle(view, record))
+}
+
+/// What keeps a note from being given as memory here. Being a summary is one such thing.
 fn obstacle(view: &View, record: &Record) -> Option<(Fate, String)> {
     let note = &record.note;
     let id = note.short_id();
