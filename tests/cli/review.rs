@@ -152,6 +152,18 @@ fn memory(home: &Home) -> Memory {
 }
 
 #[test]
+fn a_merge_does_not_take_the_owners_cite_key_for_a_citation() {
+    let old = "30-learnings/old.md";
+    let home = Home::with(&[
+        (old, "---\ncite: Smith 2020\n---\nUse pnpm for installs"),
+        ("inbox/new.md", "---\ncites: [pnpm-lock.yaml]\n---\nThe lockfile is checked in"),
+    ]);
+    memory(&home).merge("new", "old").unwrap();
+    assert_has(&home.read(old), &["cite: Smith 2020", "pnpm-lock.yaml"]);
+    assert_eq!(home.read(old).matches("Smith").count(), 1);
+}
+
+#[test]
 fn notes_that_contradict_each_other_are_never_merged() {
     let old = "30-learnings/old.md";
     let home = Home::with(&[(old, "Use pnpm, not npm"), ("inbox/new.md", "Use npm, not pnpm")]);

@@ -156,7 +156,7 @@ pub fn take_labels(plan: &mut Plan, from: &StoredNote, target: &Record) -> Resul
         ("tags", "tag", validate::tags(&from.tags)),
         ("aliases", "alias", list_value(&from.aliases)),
         ("cues", "cue", list_value(&from.cues)),
-        ("cites", "cite", list_value(&from.cites)),
+        ("cites", "cites", list_value(&from.cites)),
     ];
     for (key, singular, added) in lists {
         if added.is_some() {
