@@ -155,7 +155,7 @@ impl Conversation {
 
     /// The latest conversations in the caller's project, or outside any if it is in none.
     pub fn latest(store: &Store, count: usize) -> Vec<Self> {
-        let mut files = files_with_times(&store.vault.state.join("conversations"));
+        let mut files = files_with_times(&records_folder(store));
         files.sort_unstable_by(|a, b| b.cmp(a));
         let here = Some(place(store));
         let conversations = files.iter().filter_map(|(_, file)| Self::read(file));
@@ -320,11 +320,16 @@ fn files_with_times(folder: &Path) -> Vec<(SystemTime, PathBuf)> {
     files
 }
 
+/// The folder of the records. A start clears away whatever in it is older than [`KEPT_FOR`].
+pub fn records_folder(store: &Store) -> PathBuf {
+    store.vault.state.join("conversations")
+}
+
 /// Where the record of the caller's conversation, or of one of its subagents, is kept.
 fn record_file(store: &Store, subagent: Option<&str>) -> Option<PathBuf> {
     let session = store.caller.session.as_deref().filter(|session| is_conversation_id(session))?;
     let name = short_hash(format!("{:?}", (&store.caller.host, session, subagent)).as_bytes(), 24);
-    Some(store.vault.state.join("conversations").join(name))
+    Some(records_folder(store).join(name))
 }
 
 /// A hash of the scopes that the caller works in.

@@ -2,6 +2,7 @@
 
 use std::path::Path;
 
+use super::record::records_folder;
 use crate::{
     base::{
         error::{Error, IoContext, Result},
@@ -19,7 +20,7 @@ pub fn take_summary_file(store: &Store, path: &Path) -> Result<()> {
     let modified = path.metadata().and_then(|file| file.modified()).ok();
     let version = short_hash(format!("{:?}", (modified, &bytes)).as_bytes(), 16);
     let name = format!("summary-{}", short_hash(path.as_os_str().as_encoded_bytes(), 16));
-    let record = store.vault.state.join("conversations").join(name);
+    let record = records_folder(store).join(name);
     if read_file(&record).ok().as_deref() != Some(version.as_bytes()) {
         let source = Source::decode(&bytes);
         if !source.is_valid() {

@@ -23,6 +23,8 @@ use crate::{
 
 /// The most headings that are named at once.
 const MOST_HEADINGS: usize = 60;
+/// How much of a heading's text makes its name.
+const MOST_HEADING_CHARACTERS: usize = 200;
 
 /// Some or all of a note's text.
 #[derive(Clone, Debug, Serialize)]
@@ -91,7 +93,8 @@ fn find_or_alias(view: &View, name: &str) -> QueryResult<Record> {
 
 /// Returns the name of each heading. Those that share their words are numbered: `Setup (2)`.
 fn section_names(outline: &Outline) -> Vec<String> {
-    let texts = outline.headings.iter().map(|heading| first_chars(&heading.text, 200));
+    let texts =
+        outline.headings.iter().map(|heading| first_chars(&heading.text, MOST_HEADING_CHARACTERS));
     let mut counts: HashMap<String, (usize, usize)> = HashMap::new();
     for text in texts.clone() {
         counts.entry(name_key(text)).or_default().0 += 1;
@@ -113,7 +116,7 @@ fn find_section(outline: &Outline, names: &[String], wanted: &str) -> Result<usi
     }
     let mut fitting = Vec::new();
     for (heading, name) in outline.headings.iter().zip(names) {
-        if name_key(first_chars(&heading.text, 200)) == key {
+        if name_key(first_chars(&heading.text, MOST_HEADING_CHARACTERS)) == key {
             fitting.push(name.as_str());
         }
     }
@@ -140,6 +143,6 @@ fn missing(wanted: &str, sections: &[String]) -> Error {
         [] => "it has no headings; read it whole".to_owned(),
         _ => format!("its headings are: {}", sections.join("; ")),
     };
-    let wanted = one_line(first_chars(wanted, 200));
+    let wanted = one_line(first_chars(wanted, MOST_HEADING_CHARACTERS));
     Error::new(ErrorKind::NotFound, format!("the note has no section `{wanted}`")).with_hint(hint)
 }

@@ -3,14 +3,13 @@
 use super::preview::with_inherited;
 use crate::{
     base::{
-        clock::Moment,
         error::{Error, Result},
         text::{Relation, Statement},
     },
     domain::note::{self, Parsed, Status, StoredNote, USUAL_IMPORTANCE, list_value},
     services::{
         compare::{NoteText, Strictness, compare, has_contradicting_part, points_to},
-        write::{Saved, inherit::guard_losses, link, retire_replaced, triggers, validate},
+        write::{Saved, inherit::notice_guard_losses, link, retire_replaced, triggers, validate},
     },
     storage::{
         index::Record,
@@ -66,10 +65,7 @@ pub fn plan_merge(plan: &mut Plan, source: &Record, target: &Record) -> QueryRes
     plan.touch(target)?;
 
     let saved = Saved::of(plan, target, target.note.status);
-    let old_notes: Vec<Record> = superseded.iter().map(|(old, _)| old.clone()).collect();
-    for loss in guard_losses(&saved.triggers, &old_notes) {
-        plan.notice(loss);
-    }
+    notice_guard_losses(plan, &saved.triggers, superseded.iter().map(|(old, _)| old));
     let mut retired = vec![(source.clone(), Status::Superseded)];
     retired.extend(superseded);
     retire_replaced(plan, &path, &target.note.id, retired, Some(plan.now()))?;
@@ -188,7 +184,5 @@ pub fn take_standing(plan: &mut Plan, from: &StoredNote, target: &Record) -> Res
 
 /// Parses a note as the plan has left it so far.
 fn parse_planned(plan: &Plan, record: &Record) -> Result<Parsed> {
-    let path = record.note.note_path();
-    note::parse(&path, &plan.bytes(record)?, Moment::default())
-        .map_err(|problem| problem.refusal(&path))
+    validate::parsed(&record.note.note_path(), &plan.bytes(record)?)
 }

@@ -6,7 +6,7 @@ use crate::{
     domain::note::{self, Note, Status, StoredNote},
     services::write::{
         Flag, can_be_shared, corrected_in_repository,
-        inherit::inherited_by_file,
+        inherit::{active_among, inherited_by_file},
         verdict::{self, Alike},
         version_to_decide,
     },
@@ -112,12 +112,7 @@ pub fn with_inherited(
     let path = record.note.note_path();
     // A file that has changed this instant cannot be confirmed with this revision anyway.
     let bytes = view.store.file_of(record).unwrap_or_default();
-    let sources: Vec<&StoredNote> = replaced
-        .iter()
-        .filter(|(old, _)| old.own_status == Status::Active)
-        .map(|(old, _)| &old.note)
-        .collect();
-    let keys = inherited_by_file(&record.note, &bytes, &sources);
+    let keys = inherited_by_file(&record.note, &bytes, &active_among(replaced));
     if !keys.is_empty()
         && let Ok(inheriting) = note::set_keys(&path, &bytes, &keys)
         && let Ok(parsed) = note::parse(&path, &inheriting, Moment::default())

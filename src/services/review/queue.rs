@@ -12,7 +12,7 @@ use crate::{
     },
     services::{
         recall::Search,
-        write::{Flag, decide::check_confirmable, version_to_decide},
+        write::{Flag, check_confirmable, version_to_decide},
     },
     storage::{
         index::{Record, Selection},

@@ -11,11 +11,7 @@ use crate::{
         text::random_hex,
     },
     domain::note::{self, Status, link_values, original_stem, text_value},
-    services::write::{
-        Saved,
-        decide::{activate, link, retire, turn_down},
-        propose::new_id,
-    },
+    services::write::{Saved, activate, link, new_id, retire, turn_down},
     storage::{
         index::Record,
         store::{Plan, QueryResult, Store, View},

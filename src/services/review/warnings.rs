@@ -7,7 +7,7 @@ use crate::{
     base::words::word_enum,
     domain::note::Status,
     services::write::{Flag, Verdict, inherit::guard_losses},
-    storage::{index::Record, store::View},
+    storage::store::View,
 };
 
 word_enum! {
@@ -120,9 +120,8 @@ pub fn warnings(view: &View, prospect: &Prospect) -> Vec<Warning> {
             warn(WarningKind::Contradiction, &format!("it contradicts \"{title}\""));
         }
     }
-    let mut replaced: Vec<Record> = prospect.replaced.iter().map(|(old, _)| old.clone()).collect();
-    replaced.extend(prospect.ended_guard.clone());
-    for loss in guard_losses(&note.triggers_to_review(), &replaced) {
+    let replaced = prospect.replaced.iter().map(|(old, _)| old).chain(&prospect.ended_guard);
+    for loss in guard_losses(&note.triggers_to_review(), replaced) {
         warn(WarningKind::WeakenedGuard, &loss);
     }
     warnings

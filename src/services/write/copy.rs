@@ -1,6 +1,6 @@
 //! Saves what was typed into a note as a note of its own, when the note itself has changed or gone.
 
-use super::{Edit, Saved, candidate_keys, edit::edited_file, new_id, validate};
+use super::{Edit, Saved, candidate_keys, edit::edited_file, new_id, new_note::new_path, validate};
 use crate::{
     base::{
         error::{Error, Result},
@@ -8,7 +8,7 @@ use crate::{
         yaml::Assignment,
     },
     domain::{
-        note::{self, Folder, NotePath, Status, StoredNote, file_stem, scope_keys, text_value},
+        note::{self, NotePath, Status, StoredNote, file_stem, scope_keys, text_value},
         scope::{Audience, Scope},
     },
     storage::{
@@ -83,15 +83,12 @@ fn add_file(
     ];
     keys.extend(scope_keys(audience));
     keys.push(("agent", audience.agent.as_ref().and_then(text_value)));
-    let mut folder = Folder::of(note.note_type);
     if note.status == Status::Candidate {
-        folder = Folder::Inbox;
         keys.extend(candidate_keys(None, "user"));
         keys.push(("confirmed", None));
     }
-    let vault = &plan.view.store.vault;
     let stem = file_stem(&plan.now().date(), &note.title, &note.id);
-    let path = plan.free_path(&vault.directory(folder), &stem, "2", ".md")?;
+    let path = new_path(plan, note.note_type, note.status, &stem)?;
     let bytes = note::set_keys(from, bytes, &keys)?;
     let saved = Saved {
         triggers: note.triggers.clone(),

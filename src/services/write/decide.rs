@@ -1,10 +1,9 @@
 //! A person's decisions about notes: confirm, reaffirm, reject and pin.
 
-pub use super::lifecycle::{activate, link, retire, turn_down};
 use super::{
     Saved, change_each,
-    inherit::{guard_losses, inherit},
-    lifecycle::{other_scope_refusal, retire_replaced},
+    inherit::{active_among, inherit, notice_guard_losses},
+    lifecycle::{activate, other_scope_refusal, retire_replaced, turn_down},
     save_each,
     share::{corrected_in_repository, revise_in_repository},
     trust::{decide_on_version, version_to_decide},
@@ -78,9 +77,7 @@ pub fn confirm_note(plan: &mut Plan, record: &Record, terms: &Confirmation) -> Q
         decide_on_version(plan, record, true)?;
         let is_retired = !matches!(stated, Status::Active | Status::Candidate);
         let triggers = if is_retired { Triggers::default() } else { note.triggers.clone() };
-        for loss in guard_losses(&triggers, view.guard_kept_for(record)?.as_slice()) {
-            plan.notice(loss);
-        }
+        notice_guard_losses(plan, &triggers, &view.guard_kept_for(record)?);
         if is_retired {
             plan.notice(format!(
                 "this version of {} is marked {stated}, so it is not given",
@@ -131,11 +128,7 @@ pub fn confirm_note(plan: &mut Plan, record: &Record, terms: &Confirmation) -> Q
         ));
     }
     let saved = Saved::of(plan, record, status).judged_against(view, &alike);
-    let replaced: Vec<Record> =
-        named.into_iter().map(|(old, _)| old).chain(also_replaced).collect();
-    for loss in guard_losses(&saved.triggers, &replaced) {
-        plan.notice(loss);
-    }
+    notice_guard_losses(plan, &saved.triggers, superseded.iter().map(|(old, _)| old));
     Ok(saved)
 }
 
@@ -150,13 +143,9 @@ fn confirm_correction(
     if replaced.iter().any(|(old, _)| !old.note.audience().is_same(&record.note.audience())) {
         return Err(other_scope_refusal().into());
     }
-    let active = replaced.iter().filter(|(old, _)| old.own_status == Status::Active);
-    inherit(plan, record, &active.map(|(old, _)| &old.note).collect::<Vec<_>>())?;
+    inherit(plan, record, &active_among(&replaced))?;
     let saved = revise_in_repository(plan, target, &record.note, &plan.bytes(record)?)?;
-    let old_notes: Vec<Record> = replaced.iter().map(|(old, _)| old.clone()).collect();
-    for loss in guard_losses(&saved.triggers, &old_notes) {
-        plan.notice(loss);
-    }
+    notice_guard_losses(plan, &saved.triggers, replaced.iter().map(|(old, _)| old));
     replaced.retain(|(old, _)| old.key != target.key && old.key != record.key);
     replaced.push((record.clone(), Status::Superseded));
     retire_replaced(plan, &target.note.note_path(), &target.note.id, replaced, Some(plan.now()))?;

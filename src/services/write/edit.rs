@@ -118,15 +118,12 @@ pub(super) fn edited_file(
     body: Option<&str>,
 ) -> QueryResult<(Vec<u8>, StoredNote)> {
     let path = note.note_path();
-    let read = |bytes: &[u8]| {
-        note::parse(&path, bytes, Moment::default()).map_err(|problem| problem.refusal(&path))
-    };
     let mut keys = placement_keys(&view.store.caller, note, edit)?;
     if let Some(title) = &edit.title {
         keys.extend(typed_title_keys(title)?);
     } else if let Some(body) = body
         && note.is_title_derived
-        && body.trim() != read(bytes)?.sections.concat().trim()
+        && body.trim() != validate::parsed(&path, bytes)?.sections.concat().trim()
     {
         keys.extend(note::title_keys(&default_title(body), body));
     }
@@ -137,7 +134,7 @@ pub(super) fn edited_file(
 
     let with_body = body.map(|body| note::set_body(&path, bytes, body)).transpose()?;
     let bytes = note::set_keys(&path, with_body.as_deref().unwrap_or(bytes), &keys)?;
-    let edited = read(&bytes)?.note;
+    let edited = validate::parsed(&path, &bytes)?.note;
     if changes_triggers {
         triggers::check_whole(&edited.triggers)?;
     }
@@ -284,8 +281,7 @@ fn check_edited_file(path: &NotePath, original: &[u8], edited: &[u8]) -> Result<
         ))
         .with_hint("`mam forget ID` retires a note"));
     }
-    let parsed =
-        note::parse(path, edited, Moment::default()).map_err(|problem| problem.refusal(path))?;
+    let parsed = validate::parsed(path, edited)?;
     if parsed.note.has_invalid_text {
         return Err(Error::invalid(format!(
             "the editor did not save {path} as UTF-8; the file was not changed"

@@ -25,10 +25,7 @@ pub fn forget(store: &Store, names: &[&str]) -> Result<Vec<Saved>> {
 
 /// Plans [`forget`] for one note, and returns its status.
 pub fn forget_note(plan: &mut Plan, record: &Record) -> QueryResult<Status> {
-    if record.note.is_guarding() {
-        plan.view.store.require_consent()?;
-    }
-    if would_bring_back_a_note(plan.view, record)? {
+    if record.note.is_guarding() || would_bring_back_a_note(plan.view, record)? {
         plan.view.store.require_consent()?;
     }
     retire(plan, record)?;

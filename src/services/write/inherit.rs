@@ -14,7 +14,9 @@ use crate::{
         yaml::{Assignment, NewValue, Value},
     },
     domain::{
-        note::{self, Header, StoredNote, USUAL_IMPORTANCE, list_value, literal, text_value},
+        note::{
+            self, Header, Status, StoredNote, USUAL_IMPORTANCE, list_value, literal, text_value,
+        },
         trigger::{Guard, Triggers},
     },
     storage::{index::Record, store::Plan},
@@ -44,6 +46,12 @@ impl Inherited {
         }
         described
     }
+}
+
+/// Returns those of the `replaced` notes that a confirmed note inherits from: the active ones.
+pub fn active_among(replaced: &[(Record, Status)]) -> Vec<&StoredNote> {
+    let active = replaced.iter().filter(|(old, _)| old.own_status == Status::Active);
+    active.map(|(old, _)| &old.note).collect()
 }
 
 /// Returns the keys that a note with these `own` triggers takes from the `replaced` notes.
@@ -127,12 +135,26 @@ pub fn inherit(plan: &mut Plan, heir: &Record, replaced: &[&StoredNote]) -> Resu
 
 /// Returns a sentence for each of the `replaced` notes whose guard stops something that `heir`
 /// would not.
-pub fn guard_losses(heir: &Triggers, replaced: &[Record]) -> Vec<String> {
+pub fn guard_losses<'a>(
+    heir: &Triggers,
+    replaced: impl IntoIterator<Item = &'a Record>,
+) -> Vec<String> {
     let mut losses = Vec::new();
-    for Record { note, .. } in replaced.iter().filter(|old| old.note.is_guarding()) {
+    for Record { note, .. } in replaced.into_iter().filter(|old| old.note.is_guarding()) {
         if let Some(loss) = note.triggers.guard_lost_in(heir) {
             losses.push(format!("in place of {}, {loss}", note.short_id()));
         }
     }
     losses
+}
+
+/// Leaves a notice for each of the [`guard_losses`].
+pub fn notice_guard_losses<'a>(
+    plan: &mut Plan,
+    heir: &Triggers,
+    replaced: impl IntoIterator<Item = &'a Record>,
+) {
+    for loss in guard_losses(heir, replaced) {
+        plan.notice(loss);
+    }
 }

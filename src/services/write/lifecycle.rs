@@ -3,7 +3,7 @@
 //!
 //! Nothing here checks consent. The commands that call these functions have done so.
 
-use super::inherit::inherit;
+use super::inherit::{active_among, inherit};
 use crate::{
     base::{
         clock::Moment,
@@ -68,12 +68,7 @@ pub fn activate(
     }
     plan.set_keys(record, &keys)?;
 
-    let sources: Vec<&StoredNote> = replaced[first_source..]
-        .iter()
-        .filter(|(old, _)| old.own_status == Status::Active)
-        .map(|(old, _)| &old.note)
-        .collect();
-    inherit(plan, record, &sources)?;
+    inherit(plan, record, &active_among(&replaced[first_source..]))?;
     if is_in_inbox {
         plan.move_to(record, &plan.view.store.vault.directory(Folder::of(note.note_type)))?;
     }
@@ -178,6 +173,11 @@ pub(super) fn links_to(plan: &Plan, records: &[Record]) -> QueryResult<Vec<Strin
     records.iter().map(|record| link(plan, &record.note.note_path(), &record.note.id)).collect()
 }
 
+/// Returns the keys that say that a person has confirmed a note.
+pub(super) fn confirmed_keys() -> Vec<Assignment> {
+    vec![("confidence", text_value("confirmed")), ("source", text_value(CONFIRMED_SOURCE))]
+}
+
 /// Returns the keys that make a note active.
 fn activation_keys(record: &Record, time: Option<Moment>) -> Vec<Assignment> {
     let mut keys = vec![
@@ -189,8 +189,7 @@ fn activation_keys(record: &Record, time: Option<Moment>) -> Vec<Assignment> {
     ];
     // A summary that is brought back is still a record that nobody has reviewed.
     if record.note.note_type != NoteType::Session {
-        keys.push(("confidence", text_value("confirmed")));
-        keys.push(("source", text_value(CONFIRMED_SOURCE)));
+        keys.extend(confirmed_keys());
     }
     if let Some(time) = time
         && record.own_status != Status::Active

@@ -4,7 +4,7 @@ use serde::Serialize;
 
 use crate::{
     base::error::{Error, Result},
-    domain::{note::Status, scope::Rights},
+    domain::scope::Rights,
     storage::store::Store,
 };
 
@@ -49,7 +49,7 @@ fn set_lifted(
         store.end_lift(&note)?;
         return Ok(Lifted { id: note.id.to_string(), lifted_until: None });
     }
-    if note.status != Status::Active || note.triggers.guard.is_off() {
+    if !note.is_guarding() {
         return Err(Error::invalid(format!("{} is not a guard that is in force", note.id))
             .with_hint("name an active note that has a guard")
             .with_command_line_hint("`mam list --guards` shows those that are"));

@@ -10,7 +10,7 @@
 
 mod bring_back;
 mod copy;
-pub(super) mod decide;
+mod decide;
 mod draft;
 mod draft_file;
 mod duplicate;
@@ -25,7 +25,7 @@ mod lift;
 mod new_note;
 mod next_step;
 mod project;
-pub(super) mod propose;
+mod propose;
 mod purge;
 mod receipt;
 mod recode;
@@ -46,14 +46,15 @@ pub(crate) use self::{
     bring_back::bring_back,
     copy::{TypedFile, save_copy},
     decide::{
-        confirm, confirm_note, last_candidate, pin, reaffirm, reaffirm_note, reject, reject_note,
+        check_confirmable, confirm, confirm_note, last_candidate, pin, reaffirm, reaffirm_note,
+        reject, reject_note,
     },
     edit::{edit, edit_file},
     file::{STILL_FOR, file_decided, file_some_decided},
     forget::{forget, forget_note, forget_scope, in_scope},
     history::history,
     inherit::inherited_keys,
-    lifecycle::{activate, link, retire_for_good, retire_replaced},
+    lifecycle::{activate, link, retire, retire_for_good, retire_replaced, turn_down},
     lift::{lift, lift_revision},
     new_note::{NewNote, candidate_keys, new_id},
     next_step::NextStep,

@@ -11,8 +11,8 @@ use crate::{
     },
     domain::{
         note::{
-            self, Folder, Header, NoteType, Parsed, Status, compose, default_title, file_stem,
-            foreign_keys, literal, scope_keys, text_value, title_keys, with_lines,
+            self, Folder, Header, NotePath, NoteType, Parsed, Status, compose, default_title,
+            file_stem, foreign_keys, literal, scope_keys, text_value, title_keys, with_lines,
         },
         scope::Audience,
     },
@@ -83,18 +83,8 @@ impl NewNote<'_> {
         keys.extend([("created", time.clone()), ("updated", time)]);
         let bytes = compose(&keys, self.body).into_bytes();
 
-        let vault = &plan.view.store.vault;
-        let folder = if self.status == Status::Candidate {
-            Folder::Inbox
-        } else {
-            Folder::of(self.note_type)
-        };
-        let path = plan.free_path(
-            &vault.directory(folder),
-            &file_stem(&self.time.date(), &title, &self.id),
-            "2",
-            ".md",
-        )?;
+        let stem = file_stem(&self.time.date(), &title, &self.id);
+        let path = new_path(plan, self.note_type, self.status, &stem)?;
         // What is written must read back as it was meant, or it is not written.
         let parsed = note::parse(&path, &bytes, self.time).map_err(|_| {
             Error::invalid("the title, tags and other keys are too large for a note's front matter")
@@ -116,6 +106,17 @@ impl NewNote<'_> {
         let saved = Saved { flags, triggers, ..Saved::at(plan.view, &self.id, &path, self.status) };
         Ok((saved, parsed, Change::create(path, bytes)))
     }
+}
+
+/// Returns a free path for a new note: in the inbox if it is a candidate, else in its type's folder.
+pub(super) fn new_path(
+    plan: &Plan,
+    note_type: NoteType,
+    status: Status,
+    stem: &str,
+) -> QueryResult<NotePath> {
+    let folder = if status == Status::Candidate { Folder::Inbox } else { Folder::of(note_type) };
+    plan.free_path(&plan.view.store.vault.directory(folder), stem, "2", ".md")
 }
 
 /// Returns an id such as `learning-2027-02-03-ENDING`.

@@ -1,13 +1,12 @@
 //! Saves a draft as a new note: as a candidate when it is proposed, or as an active note when a
 //! person asks to remember it.
 
-pub use super::new_note::new_id;
 use super::{
     Draft, Edit, Saved, Verdict,
     duplicate::reuse_existing,
-    inherit::{guard_losses, inherited_keys},
-    lifecycle::{CONFIRMED_SOURCE, links_to, retire_replaced},
-    new_note::{NewNote, candidate_keys},
+    inherit::{inherited_keys, notice_guard_losses},
+    lifecycle::{confirmed_keys, links_to, retire_replaced},
+    new_note::{NewNote, candidate_keys, new_id},
     share::{corrected_in_repository, revise_in_repository},
     triggers::{check_whole, checked_triggers, doubts},
     validate, verdict,
@@ -147,9 +146,7 @@ fn plan_note(
     for doubt in doubts(caller, &draft.paths, &draft.commands) {
         plan.notice(doubt);
     }
-    for loss in guard_losses(&note.triggers, &replaced) {
-        plan.notice(loss);
-    }
+    notice_guard_losses(plan, &note.triggers, &replaced);
     let mut retired =
         if status == Status::Active { plan.view.snapshot.replaced_by(note)? } else { Vec::new() };
     if let Some(target) = corrected_in_repository(&retired).cloned()
@@ -295,11 +292,9 @@ fn header_keys(
     let mut keys = if status == Status::Candidate {
         candidate_keys(extras.confidence.as_deref(), extras.source.as_deref().unwrap_or("agent"))
     } else {
-        vec![
-            ("confidence", text_value("confirmed")),
-            ("source", text_value(CONFIRMED_SOURCE)),
-            ("confirmed", text_value(time.date_time())),
-        ]
+        let mut keys = confirmed_keys();
+        keys.push(("confirmed", text_value(time.date_time())));
+        keys
     };
     let session = draft.source_session.as_ref().or(caller.session.as_ref());
     // `pinned: false` is written only where it keeps an old note's pin from being inherited.

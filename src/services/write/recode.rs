@@ -2,14 +2,12 @@
 
 use rustc_hash::FxHashSet;
 
-use super::{Saved, edit::status_after_edit};
+use super::{Saved, edit::status_after_edit, validate};
 use crate::{
     base::{
-        clock::Moment,
         error::{Error, Result},
         text::from_encoding,
     },
-    domain::note,
     storage::{
         index::Record,
         store::{Plan, QueryResult, Store},
@@ -52,8 +50,7 @@ fn recode_note(plan: &mut Plan, record: &Record, encoding_label: &str) -> QueryR
         Error::invalid(format!("{path}: {cause}; nothing was changed"))
             .with_hint("name the encoding in which the file was saved")
     })?;
-    let recoded = note::parse(&path, text.as_bytes(), Moment::default())
-        .map_err(|problem| problem.refusal(&path))?;
+    let recoded = validate::parsed(&path, text.as_bytes())?;
     plan.set_bytes(record, text.into_bytes())?;
     let status = status_after_edit(record, &recoded.note);
     Ok(Saved { id: recoded.note.id.to_string(), ..Saved::of(plan, record, status) })

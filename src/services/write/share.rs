@@ -3,10 +3,9 @@
 //!
 //! Invariant: only a note's text and its [`team_keys`] leave the vault.
 
-use super::{Saved, lifecycle::retire_replaced, save_each};
+use super::{Saved, lifecycle::retire_replaced, save_each, validate};
 use crate::{
     base::{
-        clock::Moment,
         error::{Error, Result},
         yaml::Assignment,
     },
@@ -179,7 +178,7 @@ fn team_version(view: &View, note: &StoredNote, bytes: &[u8]) -> Result<TeamVers
     let (id, path) = (&note.id, note.note_path());
     let refuse = |why: &str, hint: &str| Err(Error::invalid(format!("{id} {why}")).with_hint(hint));
     note::check_header(&path, bytes)?;
-    let parsed = note::parse(&path, bytes, Moment::default()).map_err(|it| it.refusal(&path))?;
+    let parsed = validate::parsed(&path, bytes)?;
     let body = note::written_body(bytes);
     if parsed.note.note_type == NoteType::Session {
         return refuse(

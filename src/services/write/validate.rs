@@ -12,7 +12,9 @@ use crate::{
         yaml::NewValue,
     },
     domain::{
-        note::{Citation, NoteType, first_comment, list_value, literal, visible},
+        note::{
+            self, Citation, NotePath, NoteType, Parsed, first_comment, list_value, literal, visible,
+        },
         scope::{Audience, Caller, Scope},
     },
     services::recall,
@@ -129,6 +131,11 @@ fn is_our_heading(line: &str) -> bool {
     let mut parts = label.split(';');
     parts.next().is_some_and(|word| word.parse::<NoteType>().is_ok())
         && parts.next().is_some_and(|word| word.parse::<Scope>().is_ok())
+}
+
+/// Reads the bytes that are meant for the file at `path`, and refuses them if they are no note.
+pub fn parsed(path: &NotePath, bytes: &[u8]) -> Result<Parsed> {
+    note::parse(path, bytes, Moment::default()).map_err(|problem| problem.refusal(path))
 }
 
 /// Refuses the one type that no written note can have.

@@ -16,10 +16,7 @@ use serde::Serialize;
 use self::target::PurgeTarget;
 use crate::{
     base::error::{Error, ErrorKind, Result, printable},
-    domain::{
-        note::{Parsed, StoredNote},
-        scope::Reach,
-    },
+    domain::note::{Parsed, StoredNote},
     semantic::vectors,
     storage::{
         index::{Record, Selection},
@@ -154,8 +151,7 @@ fn add_drafts(
     while position < targets.len() {
         let is_new_draft = |note: &StoredNote| {
             targets[position].has_as_draft(note)
-                && view.store.caller.sees(&note.audience(), Reach::Widest)
-                && view.store.caller.may_change(&note.audience())
+                && target::may_purge(view, note)
                 && targets.iter().all(|target| target.note.id != note.id)
         };
         let mut drafts: Vec<StoredNote> = Vec::new();

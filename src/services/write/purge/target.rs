@@ -129,6 +129,12 @@ fn is_link_to(link: &str, path: &NotePath) -> bool {
     own.ends_with(&target) || target.ends_with(&own)
 }
 
+/// Whether the caller may both see and change a note, which may be only in the history.
+pub(super) fn may_purge(view: &View, note: &StoredNote) -> bool {
+    let (caller, audience) = (&view.store.caller, note.audience());
+    caller.sees(&audience, Reach::Widest) && caller.may_change(&audience)
+}
+
 /// Whether `record` is one of the `files`.
 pub(super) fn is_among(files: &[Record], record: &Record) -> bool {
     files.iter().any(|file| file.key == record.key)
@@ -147,11 +153,8 @@ fn conflict_copies(view: &View, record: &Record) -> QueryResult<Vec<Record>> {
 
 /// Finds a note that is only in the history, by its id, if the caller may see and change it.
 fn find_in_history(view: &View, id: &str, past: &[Parsed]) -> QueryResult<Option<StoredNote>> {
-    let caller = &view.store.caller;
     let is_wanted = |note: &&StoredNote| {
-        (note.id.as_str() == id || note.short_id() == id)
-            && caller.sees(&note.audience(), Reach::Widest)
-            && caller.may_change(&note.audience())
+        (note.id.as_str() == id || note.short_id() == id) && may_purge(view, note)
     };
     match past.iter().map(|parsed| &parsed.note).find(is_wanted) {
         Some(note) if view.snapshot.with_id(&note.id)?.is_empty() => Ok(Some(note.clone())),
