@@ -1,7 +1,8 @@
 //! A note's Markdown as a tree of harmless elements.
 //!
-//! Invariant: every element's name is written in this file or in `obsidian.rs`. HTML in a note becomes text, an image
-//! becomes a link, and a link leads only to a note, a web page or a mail address.
+//! Invariant: every element's name is written in this file or in `obsidian.rs`. HTML in a note
+//! becomes text, an image becomes a link, and a link leads only to a note, a web page or a mail
+//! address.
 
 use percent_encoding::percent_decode_str;
 use pulldown_cmark::{
@@ -77,7 +78,10 @@ fn parse(body: &str) -> Element {
     let mut columns = Vec::new();
     // How many open elements were too deep to be made.
     let mut skipped = 0;
-    for event in TextMergeStream::new(Parser::new_ext(body, options)) {
+    let events = Parser::new_ext(body, options)
+        .into_offset_iter()
+        .flat_map(|(event, span)| set_escaped_equals_apart(event, &body[..span.start]));
+    for event in TextMergeStream::new(events) {
         match event {
             Event::Start(_) if parents.len() == DEEPEST => skipped += 1,
             Event::End(_) if skipped > 0 => skipped -= 1,
@@ -107,6 +111,21 @@ fn parse(body: &str) -> Element {
         }
     }
     current
+}
+
+/// Makes an escaped `=` that touches another one a run of text by itself, so that the two are not
+/// taken for a highlight's mark. `before` is all of the note's text before `event`.
+fn set_escaped_equals_apart<'a>(event: Event<'a>, before: &str) -> Vec<Event<'a>> {
+    if let Event::Text(text) = &event
+        && before.ends_with('\\')
+        && let Some(rest) = text.strip_prefix('=')
+        && (rest.starts_with('=') || before.ends_with("=\\"))
+    {
+        // Empty markup adds nothing to the tree, and keeps the texts beside it from being joined.
+        let gap = || Event::InlineHtml("".into());
+        return vec![gap(), Event::Text("=".into()), gap(), Event::Text(rest.to_owned().into())];
+    }
+    vec![event]
 }
 
 impl Element {

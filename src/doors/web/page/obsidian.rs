@@ -249,7 +249,32 @@ impl Footnotes {
 
 #[cfg(test)]
 mod tests {
-    use super::address_at_start;
+    use super::{super::render, *};
+
+    /// Writes a tree as its text, with each highlight in brackets.
+    fn drawn(nodes: &[MarkdownNode]) -> String {
+        let draw = |node: &MarkdownNode| match node {
+            Text(text) => text.clone(),
+            MarkdownNode::Element(it) if it.tag == "mark" => format!("[{}]", drawn(&it.children)),
+            MarkdownNode::Element(it) => drawn(&it.children),
+        };
+        nodes.iter().map(draw).collect()
+    }
+
+    #[test]
+    fn an_escaped_mark_makes_no_highlight() {
+        for (body, expected) in [
+            ("==a== b", "[a] b"),
+            (r"\==a== b", "==a== b"),
+            (r"=\=a=\= b", "==a== b"),
+            (r"\=\=a\=\= b", "==a== b"),
+            (r"==a\==b== c", "[a==b] c"),
+            (r"\\==a== b", r"\[a] b"),
+            (r"`\==a==`", r"\==a=="),
+        ] {
+            assert_eq!(drawn(&render(body, "")), expected, "{body}");
+        }
+    }
 
     #[test]
     fn an_address_ends_before_the_sentences_punctuation() {
