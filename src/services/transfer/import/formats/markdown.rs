@@ -179,9 +179,10 @@ pub fn link_versions(files: &[MarkdownFile], batch: &mut RecordBatch) {
         }
     }
     let older = |file: &MarkdownFile| keys.get(&link_key(file.fields.list("supersedes").first()?));
-    let replaced: FxHashMap<String, &String> =
-        files.iter().filter_map(|file| Some((link_key(&file.stem()), older(file)?))).collect();
-    for (_, record) in &mut batch.records {
-        record.supersedes = stem(record).and_then(|stem| Some((*replaced.get(&stem)?).clone()));
+    // By path, as files in different folders may have one name.
+    let replaced: FxHashMap<_, &String> =
+        files.iter().filter_map(|file| Some((&file.path, older(file)?))).collect();
+    for (place, record) in &mut batch.records {
+        record.supersedes = replaced.get(&place.path).map(|key| (*key).clone());
     }
 }
