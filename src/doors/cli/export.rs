@@ -4,7 +4,7 @@ use std::{fs::File, io::Read, path::Path};
 
 use serde_json::json;
 
-use super::{CommandContext, arguments::StatusFilter, flags::ExportArguments};
+use super::{CommandContext, flags::ExportArguments};
 use crate::{
     base::{
         clock::Clock,
@@ -12,7 +12,7 @@ use crate::{
         fs::{lock_file, replace_file, resolve},
         text::counted,
     },
-    domain::scope::Caller,
+    domain::{note::Status, scope::Caller},
     memory::{Memory, Search},
 };
 
@@ -21,7 +21,7 @@ impl CommandContext {
     /// Lines.
     pub(super) fn export(&self, arguments: &ExportArguments) -> Result<()> {
         let Some(context) = &arguments.context else { return self.export_lines(arguments) };
-        let file = self.environment.directory.join(context);
+        let file = self.file(context);
         // The project is that of the file, which is where it may be committed.
         let mut environment = self.environment.clone();
         if let Some(folder) = resolve(&file).parent() {
@@ -45,7 +45,7 @@ impl CommandContext {
     fn export_lines(&self, arguments: &ExportArguments) -> Result<()> {
         let mut search = arguments.filters.search(&[]);
         if arguments.all {
-            search.statuses = "all".parse::<StatusFilter>()?.0;
+            search.statuses = Status::meant_by("all")?;
         }
         let notes = self.memory_to_list()?.export(&search)?;
         let lines = notes.iter().map(|note| serde_json::to_string(note).map(|line| line + "\n"));
