@@ -8,6 +8,7 @@ mod reading;
 mod reasons;
 pub(crate) mod rehearsal;
 
+mod review;
 mod serving;
 mod summaries;
 mod team;
@@ -15,23 +16,24 @@ mod team;
 mod tests;
 mod tidy;
 mod transfer;
-pub(crate) mod trust;
 mod watcher;
 mod writing;
 
-pub use self::trust::{ReviewAction, ReviewChoice, Warning, WarningKind};
-pub(crate) use self::{
-    hook::{HookArguments, HookCall},
-    transfer::OpenProject,
-    trust::{ShownNote, TypedFile},
-};
+pub(crate) use self::hook::{HookArguments, HookCall};
 use crate::{
     base::{clock::Clock, error::Result},
     config::settings::Settings,
     domain::scope::Caller,
     storage::store::Store,
 };
-pub(crate) use crate::{semantic::encoder::Origin, services::write::NextStep};
+pub(crate) use crate::{
+    semantic::encoder::Origin,
+    services::{
+        review::ShownNote,
+        transfer::OpenProject,
+        write::{NextStep, TypedFile},
+    },
+};
 // What the methods take and return, which is all that a door sees of the layers below.
 pub use crate::{
     machine::health::Overview,
@@ -42,7 +44,10 @@ pub use crate::{
             Activity, Cited, Context, Hit, Link, Links, Mode, NoteName, Parts, Passage, Reading,
             Results, Search,
         },
-        review::{Checked, Concerned, Conflict, ConflictKind, Queue, QueueItem, Replaced, Waiting},
+        review::{
+            Checked, Concerned, Conflict, ConflictKind, Queue, QueueItem, Replaced, ReviewAction,
+            ReviewChoice, Waiting, Warning, WarningKind,
+        },
         tidy::{
             Applied, Compression, Forecast, HookTimes, Item, ItemKind, NoteUse, Skill, Stats,
             TidyPlan, Tier, Topic, UnmatchedGlob, Week,
@@ -85,6 +90,15 @@ impl Memory {
     pub fn with_observer(mut self, observer: impl Fn(Event<'_>) + Send + Sync + 'static) -> Self {
         self.store.observer = std::sync::Arc::new(observer);
         self
+    }
+
+    /// Tells `listener` of each notice, and of no progress.
+    pub(crate) fn with_notices(self, listener: impl Fn(&str) + Send + Sync + 'static) -> Self {
+        self.with_observer(move |event| {
+            if let Event::Notice(notice) = event {
+                listener(notice);
+            }
+        })
     }
 
     /// States that a person has agreed to what follows, as `confirm_by: human` requires.

@@ -12,14 +12,12 @@ use crate::{
     services::{
         recall::Search,
         transfer::{
-            self, BackedUp, Discovered, Exported, Import, Imported, Restore, Restored, Synced,
-            Syncing,
+            self, BackedUp, Discovered, Exported, Import, Imported, OpenProject, Restore, Restored,
+            Synced, Syncing,
         },
     },
     storage::vault::is_markdown,
 };
-
-pub(crate) use crate::services::transfer::OpenProject;
 
 impl Memory {
     /// Finds the places on this machine where other programs keep their memory.

@@ -16,6 +16,7 @@ use super::{
 };
 use crate::{
     domain::scope::{Caller, Scope},
+    doors::named_scopes,
     memory::Language,
 };
 
@@ -74,12 +75,7 @@ pub struct SharedOptions {
 impl SharedOptions {
     /// Lists the scopes that the flags name, narrowest first.
     pub fn scopes(&self) -> impl Iterator<Item = (Scope, &str)> {
-        let names = [&self.project, &self.workspace, &self.user, &self.tenant];
-        let named = Scope::NAMED
-            .into_iter()
-            .zip(names)
-            .filter_map(|(scope, name)| Some((scope, name.as_deref()?.trim())));
-        named.filter(|(_, name)| !name.is_empty())
+        named_scopes([&self.project, &self.workspace, &self.user, &self.tenant])
     }
 
     /// Confines `caller` to the scopes that the flags name.

@@ -241,7 +241,7 @@ fn chosen_hosts(
     Ok(adapters)
 }
 
-/// Does the same for the user's own settings.
+/// Returns the hosts that the flags name, or that the person picks, for the user's own settings.
 fn users_hosts(
     arguments: &InstallArguments,
     environment: &Environment,

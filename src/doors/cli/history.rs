@@ -2,12 +2,13 @@
 
 use console::style;
 
-use super::{CommandContext, is_interactive, table::coloured_diff, with_agreement, with_consent};
+use super::{
+    CommandContext, is_interactive,
+    table::{coloured_diff, to_the_minute},
+    with_agreement, with_consent,
+};
 use crate::{
-    base::{
-        error::Result,
-        text::{counted, first_chars},
-    },
+    base::{error::Result, text::counted},
     domain::note::{id_ending, short_id},
     memory::{FileChange, Operation, OutsideEdit},
 };
@@ -65,7 +66,7 @@ fn describe_operation(operation: &Operation, with_diffs: bool) -> String {
     let mut text = format!(
         "{}  {} UTC  {}",
         style(id_ending(&operation.id)).cyan(),
-        first_chars(&operation.time, 16).replace('T', " "),
+        to_the_minute(&operation.time),
         style(&operation.action).bold()
     );
     if let Some(undone) = &operation.undoes {

@@ -6,13 +6,13 @@ use serde_json::json;
 use super::{
     CommandContext,
     command::ProjectAction,
-    table::{aligned, lines, row},
+    table::{aligned, lines, row, to_the_minute},
     with_consent,
 };
 use crate::{
     base::{
         error::{Error, IoContext, Result},
-        text::{counted, first_chars},
+        text::counted,
     },
     domain::note::{Problem, Severity},
     doors::demo,
@@ -136,12 +136,10 @@ fn describe_checkup(Checkup { hosts, watcher, problems, advice, .. }: &Checkup) 
     for tip in advice {
         text += &format!("{} {tip}\n", style("tip:").cyan().bold());
     }
-    let errors = problems.iter().filter(|problem| problem.severity == Severity::Error).count();
-    let warnings = problems.len() - errors;
     let total = if problems.is_empty() {
         style("no problems found".to_owned()).green()
     } else {
-        style(format!("{}, {}", counted(errors, "error"), counted(warnings, "warning"))).bold()
+        style(describe_totals(problems)).bold()
     };
     format!("{text}{total}\n")
 }
@@ -151,7 +149,7 @@ fn describe_connection(connection: &Connection) -> String {
     let trusted = if connection.trusted == Some(true) { ", trusted" } else { "" };
     let mcp = if connection.mcp { ", with the MCP server" } else { "" };
     let last = match &connection.last_hook {
-        Some(time) => format!("last hook at {} UTC", first_chars(time, 16).replace('T', " ")),
+        Some(time) => format!("last hook at {} UTC", to_the_minute(time)),
         None if !connection.hooks => "it has no hooks".to_owned(),
         None => "no hook has run yet, so restart it and send a prompt".to_owned(),
     };
@@ -159,6 +157,12 @@ fn describe_connection(connection: &Connection) -> String {
         "{} installed{mcp}{trusted}; {last}\n",
         style(format!("{} ({}):", connection.title, connection.host)).bold()
     )
+}
+
+/// Counts problems as `1 error, 2 warnings`.
+pub(super) fn describe_totals(problems: &[Problem]) -> String {
+    let errors = problems.iter().filter(|problem| problem.severity == Severity::Error).count();
+    format!("{}, {}", counted(errors, "error"), counted(problems.len() - errors, "warning"))
 }
 
 /// Words a problem on one line, with its fix on the next.

@@ -137,11 +137,7 @@ impl CommandContext {
         if status.installed || status.provider.is_some() {
             return Ok(None);
         }
-        let question = dialoguer::Confirm::new()
-            .with_prompt(format!("Install the model that {}?", Memory::model_offer()))
-            .default(false)
-            .wait_for_newline(true);
-        if !yes && answered(question.interact())? {
+        if !yes && says_yes(&format!("Install the model that {}?", Memory::model_offer()))? {
             match memory.install_model(&self.hub()) {
                 Ok(_) => return Ok(None),
                 Err(error) => warn(&error.to_string()),
@@ -160,11 +156,7 @@ impl CommandContext {
             return Ok(None);
         }
         let what = "what Claude Code, Codex, Gemini CLI and Hermes remember by themselves";
-        let question = dialoguer::Confirm::new()
-            .with_prompt(format!("Bring {what} into the review queue, from now on?"))
-            .default(false)
-            .wait_for_newline(true);
-        if !yes && answered(question.interact())? {
+        if !yes && says_yes(&format!("Bring {what} into the review queue, from now on?"))? {
             self.save_setting("follow", "true")?;
             return Ok(None);
         }
@@ -213,14 +205,17 @@ fn agree_to_adopt(memory: &Memory, yes: bool) -> Result<()> {
         return Ok(());
     }
     aside(&warning);
-    let question = dialoguer::Confirm::new()
-        .with_prompt("Use those folders as memory?")
-        .default(false)
-        .wait_for_newline(true);
-    if answered(question.interact())? {
+    if says_yes("Use those folders as memory?")? {
         return Ok(());
     }
     Err(Error::invalid("nothing was set up").with_hint(format!(
         "give memory a folder of its own: `mam setup --vault '{vault}/{SUBFOLDER}'`"
     )))
+}
+
+/// Asks a yes-or-no question, to which Enter alone says no.
+fn says_yes(question: &str) -> Result<bool> {
+    let prompt =
+        dialoguer::Confirm::new().with_prompt(question).default(false).wait_for_newline(true);
+    answered(prompt.interact())
 }

@@ -2,6 +2,8 @@
 
 use console::{Alignment, Term, measure_text_width, pad_str, style, truncate_str};
 
+use crate::base::text::first_chars;
+
 /// Joins fields with tabs into one line. Control characters become spaces, since a tab or a line
 /// break would pass for the end of a field.
 pub fn row(fields: &[&str]) -> String {
@@ -45,6 +47,11 @@ pub fn clipped(line: &str, width: usize) -> String {
 /// Joins lines, each with a line break at its end.
 pub fn lines(lines: Vec<String>) -> String {
     lines.into_iter().map(|line| line + "\n").collect()
+}
+
+/// Writes a time in RFC 3339 as `2027-02-03 14:05`.
+pub fn to_the_minute(time: &str) -> String {
+    first_chars(time, 16).replace('T', " ")
 }
 
 /// Indents and colours a unified diff.

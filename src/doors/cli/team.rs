@@ -7,15 +7,21 @@ use console::style;
 use serde_json::json;
 
 use super::{
-    CommandContext, agreed, decide::consent_to_notes, flags::FilterFlags, is_interactive,
-    maintain::describe_problem, output::aside, table::row, with_consent,
+    CommandContext, agreed,
+    decide::consent_to_notes,
+    flags::FilterFlags,
+    is_interactive,
+    maintain::{describe_problem, describe_totals},
+    output::aside,
+    table::row,
+    with_consent,
 };
 use crate::{
     base::{
         error::{Result, printable},
         text::{counted, one_line},
     },
-    domain::note::{Severity, Status},
+    domain::note::Status,
     memory::{Checked, Concerned, Memory, OfferedNote, TrustOffer},
 };
 
@@ -195,18 +201,16 @@ fn describe_offered_note(OfferedNote { note, body, flags, .. }: &OfferedNote) ->
 
 fn describe_check(checked: &Checked) -> String {
     let problems: String = checked.problems.iter().map(describe_problem).collect();
-    let errors = checked.problems.iter().filter(|it| it.severity == Severity::Error).count();
     let total = format!(
-        "checked {}: {}, {}",
+        "checked {}: {}",
         counted(checked.notes, "note"),
-        counted(errors, "error"),
-        counted(checked.problems.len() - errors, "warning")
+        describe_totals(&checked.problems)
     );
     format!("{problems}{}\n", style(total).bold())
 }
 
-/// Writes the notes for a pull request. All that comes from the repository is set as code, so that it
-/// cannot mention anyone, or pass for the comment's own words.
+/// Writes the notes for a pull request. All that comes from the repository is set as code, so that
+/// it cannot mention anyone, or pass for the comment's own words.
 fn as_markdown(concerned: &[Concerned]) -> String {
     if concerned.is_empty() {
         return "No note of this repository concerns the changed files.\n".to_owned();

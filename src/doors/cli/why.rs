@@ -3,12 +3,9 @@
 use console::style;
 use serde_json::json;
 
-use super::{CommandContext, flags::ActivityArguments, stats::action_counts};
+use super::{CommandContext, flags::ActivityArguments, stats::action_counts, table::to_the_minute};
 use crate::{
-    base::{
-        error::Result,
-        text::{counted, first_chars},
-    },
+    base::{error::Result, text::counted},
     domain::note::short_id,
     memory::{Activity, Decision, Explanation, Fate, HookRun, RecentConversation},
 };
@@ -96,7 +93,7 @@ fn marked_title(Decision { title, repository, .. }: &Decision) -> String {
 
 /// Lists the hook calls of one conversation, under its host and its first time.
 fn describe_conversation(conversation: &RecentConversation) -> String {
-    let since = conversation.hooks.first().map(|run| first_chars(&run.time, 16).replace('T', " "));
+    let since = conversation.hooks.first().map(|run| to_the_minute(&run.time));
     let heading = format!(
         "{}, {} UTC",
         conversation.host.as_deref().unwrap_or("unknown"),

@@ -12,6 +12,8 @@ use crate::base::{
     text::Source,
 };
 
+pub const NOTES_FILE: &str = "notes.jsonl";
+
 /// Notes, and queries that say which of them they should find.
 pub struct LabelledSet {
     pub notes: Vec<LabelledNote>,
@@ -54,7 +56,7 @@ impl LabelledSet {
     /// Reads the set in `folder`, and checks its dates and ids.
     pub fn read(folder: &Path) -> Result<Self> {
         let mut known = FxHashSet::default();
-        let notes = read_lines(&folder.join("notes.jsonl"), SHAPE, |note: &LabelledNote| {
+        let notes = read_lines(&folder.join(NOTES_FILE), SHAPE, |note: &LabelledNote| {
             if let Some(date) = &note.date
                 && Moment::parse(date).is_none()
             {

@@ -7,7 +7,7 @@ use std::{
 
 use serde::Deserialize;
 
-use super::set::{label, labels, read_lines};
+use super::set::{NOTES_FILE, label, labels, read_lines};
 use crate::base::error::{Error, Result};
 
 const TASKS_FILE: &str = "tasks.jsonl";
@@ -63,7 +63,7 @@ pub struct Task {
 /// one.
 pub fn rule_folders(folder: &Path) -> Vec<PathBuf> {
     let mut folders = vec![folder.to_owned()];
-    if !folder.join("notes.jsonl").exists() && !folder.join(TASKS_FILE).exists() {
+    if !folder.join(NOTES_FILE).exists() && !folder.join(TASKS_FILE).exists() {
         let entries = fs::read_dir(folder).into_iter().flatten().flatten();
         folders = entries.map(|entry| entry.path()).collect();
     }
@@ -76,7 +76,7 @@ impl RuleSet {
     /// Reads the set in `folder`, and checks its ids.
     pub fn read(folder: &Path) -> Result<Self> {
         let mut ids = Vec::new();
-        let rules = read_lines(&folder.join("notes.jsonl"), SHAPE, |rule: &Rule| {
+        let rules = read_lines(&folder.join(NOTES_FILE), SHAPE, |rule: &Rule| {
             if ids.contains(&rule.id) {
                 return Err(format!("the id {} is used twice", rule.id));
             }

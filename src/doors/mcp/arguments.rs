@@ -1,4 +1,7 @@
 //! Each tool's arguments. The comment on a field is what a model reads about it.
+//!
+//! Tools repeat the fields that they share, as `serde` cannot flatten a struct into one that
+//! refuses unknown fields.
 
 use std::str::FromStr;
 
@@ -7,17 +10,29 @@ use serde::Deserialize;
 
 use crate::{
     base::error::{Error, Result},
-    domain::note::Status,
+    domain::{
+        note::{NoteType, Status},
+        scope::Scope,
+        trigger::Guard,
+    },
     memory::{Activity, Draft, Revision, Search, Summary},
 };
 
 /// The types that a proposal may have.
-const TYPES: [&str; 4] = ["preferences", "project", "decision", "learning"];
+const TYPES: [NoteType; 4] =
+    [NoteType::Preferences, NoteType::Project, NoteType::Decision, NoteType::Learning];
 /// The types that a search may ask for.
-const STORED_TYPES: [&str; 6] =
-    ["preferences", "project", "decision", "learning", "session", "reference"];
-const SCOPES: [&str; 5] = ["global", "project", "workspace", "user", "tenant"];
-const GUARDS: [&str; 3] = ["none", "once", "always"];
+const STORED_TYPES: [NoteType; 6] = [
+    NoteType::Preferences,
+    NoteType::Project,
+    NoteType::Decision,
+    NoteType::Learning,
+    NoteType::Session,
+    NoteType::Reference,
+];
+const SCOPES: [Scope; 5] =
+    [Scope::Global, Scope::Project, Scope::Workspace, Scope::User, Scope::Tenant];
+const GUARDS: [Guard; 3] = [Guard::Off, Guard::Once, Guard::Always];
 /// The statuses that a client may list. A note whose status is in doubt is given to no agent.
 const STATUSES: [Status; 6] = [
     Status::Active,
@@ -205,14 +220,10 @@ impl Brief {
 impl Find {
     pub fn search(self) -> Result<Search> {
         Ok(Search {
-            limit: self.limit,
-            note_type: word(self.note_type)?,
-            scope: word(self.scope)?,
-            tags: self.tags.unwrap_or_default(),
-            since: given(self.since),
+            query: self.query,
             as_of: given(self.as_of),
             include_candidates: self.include_candidates.unwrap_or(false),
-            ..Search::new(self.query)
+            ..filters(self.note_type, self.scope, self.tags, self.since)?
         })
     }
 }
@@ -227,14 +238,7 @@ impl List {
             return Err(Error::invalid(format!("agents are not given `{status}` notes"))
                 .with_hint("`mam doctor` lists them for the person"));
         }
-        Ok(Search {
-            statuses,
-            note_type: word(self.note_type)?,
-            scope: word(self.scope)?,
-            tags: self.tags.unwrap_or_default(),
-            since: given(self.since),
-            ..Search::default()
-        })
+        Ok(Search { statuses, ..filters(self.note_type, self.scope, self.tags, self.since)? })
     }
 }
 
@@ -289,6 +293,22 @@ impl Summarise {
     pub fn summary(self) -> Summary {
         Summary { title: given(self.title), ..Summary::new(self.text) }
     }
+}
+
+/// Makes a search of the filters that `memory_search` and `memory_list` share.
+fn filters(
+    note_type: Option<String>,
+    scope: Option<String>,
+    tags: Option<Vec<String>>,
+    since: Option<String>,
+) -> Result<Search> {
+    Ok(Search {
+        note_type: word(note_type)?,
+        scope: word(scope)?,
+        tags: tags.unwrap_or_default(),
+        since: given(since),
+        ..Search::default()
+    })
 }
 
 /// Treats a blank argument as absent. Models often fill in every argument, with an empty string for

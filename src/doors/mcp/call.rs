@@ -16,7 +16,7 @@ use crate::{
     },
     config::settings::Settings,
     domain::scope::{Caller, Scope},
-    memory::{Event, Memory},
+    memory::Memory,
 };
 
 /// The name of the form's one field, a box that the person ticks.
@@ -64,11 +64,9 @@ impl McpCall {
     /// Returns the caller's memory, without the person's consent.
     pub fn memory(&self) -> Memory {
         let notices = self.notices.0.clone();
-        Memory::new(self.settings.clone(), self.caller.clone(), Clock::System).with_observer(
-            move |event| {
-                if let Event::Notice(notice) = event {
-                    let _ = notices.send(notice.to_owned());
-                }
+        Memory::new(self.settings.clone(), self.caller.clone(), Clock::System).with_notices(
+            move |notice| {
+                let _ = notices.send(notice.to_owned());
             },
         )
     }

@@ -9,7 +9,7 @@ use crate::{
         error::{Error, ErrorKind, Result},
         text::first_chars,
     },
-    domain::note::Status,
+    domain::note::{Note, Status},
     memory::{Hit, Memory, Search},
 };
 
@@ -80,8 +80,7 @@ fn listing(
     let found = memory.list(&Search { statuses, limit: Some(most + 1), ..Search::default() })?;
     let mut text = format!("# {title}\n\n");
     for Hit { note, excerpt, .. } in found.results.iter().take(most) {
-        let caution =
-            Memory::caution(note).map(|caution| format!("; {caution}")).unwrap_or_default();
+        let caution = caution_suffix(note);
         let title = first_chars(&note.title, 120);
         let id = utf8_percent_encode(&note.id, IN_ADDRESS);
         text += &format!(
@@ -107,7 +106,7 @@ fn listing(
 fn note(memory: &Memory, name: &str) -> Result<String> {
     let passage = memory.passage(name, None, 0)?;
     let note = &passage.note;
-    let caution = Memory::caution(note).map(|caution| format!("; {caution}")).unwrap_or_default();
+    let caution = caution_suffix(note);
     let rest = passage.next_offset.map(|offset| {
         format!("\n(The note goes on; memory_read gives the rest from offset {offset}.)\n")
     });
@@ -123,4 +122,9 @@ fn note(memory: &Memory, name: &str) -> Result<String> {
         passage.body.trim_end(),
         rest.unwrap_or_default()
     ))
+}
+
+/// Returns the caution that ends a note's labels; nothing for confirmed memory.
+fn caution_suffix(note: &Note) -> String {
+    Memory::caution(note).map(|caution| format!("; {caution}")).unwrap_or_default()
 }

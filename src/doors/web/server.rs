@@ -36,7 +36,7 @@ use crate::{
     config::{environment::Environment, settings::Settings},
     domain::scope::Caller,
     machine::watch::{Serving, Sign},
-    memory::{Event, Memory},
+    memory::Memory,
 };
 
 /// Serves until `mam stop` or a signal.
@@ -141,13 +141,8 @@ fn router(app: &Arc<App>) -> Router {
 /// files what the person has decided in every scope.
 fn watcher_memory(app: &Arc<App>) -> Memory {
     let listener = Arc::clone(app);
-    Memory::new(app.first_settings.clone(), Caller::default(), Clock::System).with_observer(
-        move |event| {
-            if let Event::Notice(message) = event {
-                listener.log.write(message);
-            }
-        },
-    )
+    Memory::new(app.first_settings.clone(), Caller::default(), Clock::System)
+        .with_notices(move |notice| listener.log.write(notice))
 }
 
 /// Watches until `mam stop`, and returns the watcher's lock.

@@ -51,7 +51,7 @@ impl CommandContext {
         if is_printed {
             return self.output.either(&queue, || queue.results.iter().map(piped_row).collect());
         }
-        // Ticked boxes are filed first, so that the queue and the vault agree.
+        // Boxes that were ticked in Obsidian are filed now, so that no step's undo includes them.
         memory.file_decided()?;
         memory.take_latest_operation();
         // Whoever presses a key for a note on the screen has agreed to it.
@@ -188,7 +188,7 @@ impl ReviewSession<'_> {
 
 /// Asks which scope a note is to move to, and returns the edit that moves it.
 fn ask_for_scope(item: &QueueItem) -> Result<Edit> {
-    let mut scopes = vec![Scope::Project, Scope::Workspace, Scope::User, Scope::Tenant];
+    let mut scopes = Scope::NAMED.to_vec();
     if item.note.scope != Scope::Global {
         scopes.insert(0, Scope::Global);
     }

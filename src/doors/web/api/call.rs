@@ -19,12 +19,15 @@ use crate::{
     },
     config::settings::Settings,
     domain::scope::{Caller, Scope},
-    doors::web::{
-        access::Credential,
-        app::App,
-        failure::{HttpError, HttpResult},
+    doors::{
+        named_scopes,
+        web::{
+            access::Credential,
+            app::App,
+            failure::{HttpError, HttpResult},
+        },
     },
-    memory::{Event, Memory},
+    memory::Memory,
 };
 
 /// The scopes in which a request acts, as with the CLI's flags.
@@ -45,11 +48,7 @@ pub struct Scopes {
 impl Scopes {
     /// Returns the scopes that were named, narrowest first.
     pub fn named(&self) -> impl Iterator<Item = (Scope, &str)> {
-        let names = [&self.project, &self.workspace, &self.user, &self.tenant];
-        let named = Scope::NAMED.into_iter().zip(names);
-        named
-            .filter_map(|(scope, name)| Some((scope, name.as_deref()?.trim())))
-            .filter(|(_, name)| !name.is_empty())
+        named_scopes([&self.project, &self.workspace, &self.user, &self.tenant])
     }
 }
 
@@ -119,10 +118,8 @@ impl Call {
     fn memory_of(&self, caller: Caller) -> Memory {
         let notices = self.notices.0.clone();
         let memory =
-            Memory::new(self.settings.clone(), caller, Clock::System).with_observer(move |event| {
-                if let Event::Notice(notice) = event {
-                    let _ = notices.send(notice.to_owned());
-                }
+            Memory::new(self.settings.clone(), caller, Clock::System).with_notices(move |notice| {
+                let _ = notices.send(notice.to_owned());
             });
         match self.access {
             Credential::Browser(_) => memory.with_all_repositories().with_human_consent(),

@@ -113,7 +113,7 @@ impl Filters {
     }
 
     /// Turns the fields into the library's search.
-    pub fn search(&self) -> Result<Search> {
+    fn search(&self) -> Result<Search> {
         let mut statuses = Vec::new();
         for word in self.status.iter().flat_map(|words| words.split(',')) {
             statuses.extend(Status::meant_by(word)?);

@@ -1,15 +1,17 @@
 //! Reviewing, settling conflicts, and taking changes back.
 
 use super::{Memory, strings};
-pub use crate::services::review::{ReviewAction, ReviewChoice, Warning, WarningKind};
-pub(crate) use crate::services::{review::ShownNote, write::TypedFile};
 use crate::{
     base::error::Result,
     domain::{note::Note, scope::Scope, trigger::Triggers},
     services::{
         recall::{self, Links, Search},
-        review::{self, Conflict, Queue, QueueItem},
-        write::{self, Confirmation, Draft, Lifted, Operation, Past, Purged, Revision, Saved},
+        review::{
+            self, Conflict, Queue, QueueItem, ReviewAction, ReviewChoice, ShownNote, Warning,
+        },
+        write::{
+            self, Confirmation, Draft, Lifted, Operation, Past, Purged, Revision, Saved, TypedFile,
+        },
     },
 };
 
