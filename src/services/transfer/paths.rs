@@ -1,6 +1,6 @@
-//! Which paths from outside may be written in the vault.
+//! Which paths from outside may be written in the vault, and how new files are named and linked.
 
-use crate::domain::note::NotePath;
+use crate::domain::note::{NotePath, id_ending, link_to};
 
 /// Whether a path names a visible file inside a memory folder, and can lead nowhere else.
 pub fn is_memory_path(path: &str) -> bool {
@@ -57,4 +57,10 @@ pub fn with_suffix(path: &str, suffix: &str) -> String {
         path.name().split_at(path.name().rfind('.').unwrap_or(path.name().len()));
     let room = 255_usize.saturating_sub(suffix.len() + extension.len());
     format!("{}/{}{suffix}{extension}", path.directory(), &stem[..stem.floor_char_boundary(room)])
+}
+
+/// Returns a link to the note with this `id` that stays unambiguous. A file name that holds the
+/// id's ending is unique, and any other may not stay so.
+pub fn lasting_link(path: &NotePath, id: &str) -> String {
+    link_to(path, id, path.stem().ends_with(id_ending(id)))
 }

@@ -2,6 +2,7 @@
 
 use std::ops::Range;
 
+use super::archive::SETTINGS;
 use crate::{
     base::{
         error::{Error, Result},
@@ -65,7 +66,7 @@ pub fn merged(ours: &[u8], theirs: &[u8]) -> Result<(Vec<u8>, Vec<String>)> {
         let gap = if source.text.ends_with('\n') { "" } else { "\n" };
         source.replace(end..end, &format!("{gap}{lines}")).ok_or_else(not_text)?
     };
-    SettingsFile::holding("settings.yaml", bytes.clone())
+    SettingsFile::holding(SETTINGS, bytes.clone())
         .apply(&mut Settings::new("", ""), &Environment::bare(""))
         .map_err(|error| {
             Error::invalid(format!("the backup's {error}"))

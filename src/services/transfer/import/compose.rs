@@ -109,7 +109,7 @@ impl PlannedNote<'_> {
             literal(number)
         } else if self.status == Status::Candidate {
             text_value("inferred")
-        } else if self.status == Status::Active && self.record.own.is_none() {
+        } else if self.status == Status::Active && self.record.exported_as.is_none() {
             text_value("confirmed")
         } else {
             stated.and_then(text_value)
@@ -125,7 +125,7 @@ impl PlannedNote<'_> {
         let text = format!("---\n{}\n---\n", secrets::redact(self.record.other_keys.trim_end()));
         // Only a note that `mam` exported can say where it came from.
         let is_unwanted =
-            if self.record.own.is_some() { |_: &str| false } else { Provenance::is_key };
+            if self.record.exported_as.is_some() { |_: &str| false } else { Provenance::is_key };
         let header = Header::read(&text);
         header.map(|header| foreign_keys_without(&text, &header, is_unwanted)).unwrap_or_default()
     }

@@ -194,8 +194,8 @@ impl KnownNotes {
         self.by_origin.get(&identity.origin)?.iter().find(is_match).map(|(note, _)| note)
     }
 
-    /// Finds a note that says the same for the same paths, by the test that a proposal gets. A retired note does not
-    /// keep out a record that is in force.
+    /// Finds a note that says the same for the same paths, by the test that a proposal gets. A
+    /// retired note does not keep out a record that is in force.
     pub fn duplicate_of(
         &self,
         title: &str,

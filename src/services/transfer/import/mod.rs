@@ -1,7 +1,7 @@
 //! Brings in the memory that someone already has.
 //!
-//! A format only parses, into a [`RecordBatch`](record::RecordBatch). Validation, duplicates, the dry run
-//! and the one change set are the same for all. Invariant: the source is never written to.
+//! A format only parses, into a [`RecordBatch`](record::RecordBatch). Validation, duplicates, the
+//! dry run and the one change set are the same for all. Invariant: the source is never written to.
 
 mod audience;
 mod collect;

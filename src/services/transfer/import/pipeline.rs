@@ -56,17 +56,19 @@ impl CheckedRecord {
         let mut warnings = Vec::new();
         let mut warn =
             |message: &str| warnings.push(place.mark(Problem::warning(message, "check the note")));
-        if record.own.is_none() && !record.triggers.guard.is_off() {
+        if record.exported_as.is_none() && !record.triggers.guard.is_off() {
             record.triggers.guard = Guard::Off;
             warn("its `guard` was left out, as only you can make a note stop an agent");
         }
         // An exported note may be nothing but its title, and perhaps a comment.
-        record.text = if record.own.is_some() && visible(&record.text).is_empty() {
+        record.text = if record.exported_as.is_some() && visible(&record.text).is_empty() {
             secrets::redact(&record.text).into_owned()
         } else {
             validate::body_with(&record.text, &mut warn)?
         };
-        if record.own.is_none() && secrets::redact_despite_marks(&record.text) != record.text {
+        if record.exported_as.is_none()
+            && secrets::redact_despite_marks(&record.text) != record.text
+        {
             record.text = secrets::redact_despite_marks(&record.text).into_owned();
             warn(
                 "what looks like a secret was replaced, as `mam:allow` does not count in an import",

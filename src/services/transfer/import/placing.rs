@@ -79,7 +79,7 @@ impl<'a> Placer<'a> {
 
 /// Returns the path that a note had when `mam` exported it, if that is safe to use here.
 fn exported_path(record: &SourceRecord) -> Option<NotePath> {
-    let (_, path) = record.own.as_ref()?;
+    let (_, path) = record.exported_as.as_ref()?;
     if !is_memory_path(path) || !secrets::find(path).is_empty() {
         return None;
     }

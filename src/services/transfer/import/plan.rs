@@ -20,12 +20,12 @@ use crate::{
     },
     domain::{
         note::{
-            self, IMPORTED_FROM, NoteType, Provenance, Status, default_title, id_ending, link_to,
-            list_value, text_value, visible,
+            self, IMPORTED_FROM, NoteType, Provenance, Status, default_title, list_value,
+            text_value, visible,
         },
         scope::Scope,
     },
-    services::write::new_id,
+    services::{transfer::paths::lasting_link, write::new_id},
     storage::{
         index::Record,
         store::{QueryError, QueryResult, View},
@@ -171,12 +171,14 @@ impl<'a> Planner<'a> {
             }
             None => {}
         }
-        if earlier.is_some() || record.own.as_ref().is_some_and(|(id, _)| self.known.has_id(id)) {
+        if earlier.is_some()
+            || record.exported_as.as_ref().is_some_and(|(id, _)| self.known.has_id(id))
+        {
             return Ok(RecordOutcome::AlreadyImported(earlier.cloned()));
         }
         let words = ComparableText::of(visible(&record.text));
         if let Some(same) = self.known.duplicate_of(&title_of(record), &words, checked)
-            && record.own.is_none()
+            && record.exported_as.is_none()
         {
             return Ok(RecordOutcome::Duplicate(same.clone()));
         }
@@ -248,7 +250,7 @@ impl<'a> Planner<'a> {
             Some(stated) => stated,
         };
         let mut keys = Vec::new();
-        let id = if let Some((id, _)) = &record.own {
+        let id = if let Some((id, _)) = &record.exported_as {
             id.clone()
         } else {
             keys = provenance.keys(&record.text, &record.triggers);
@@ -320,11 +322,7 @@ fn version_links(
     keys
 }
 
-/// Makes a list of links to `notes`. A file name that holds the id's ending is unique, and any other
-/// may not stay so.
+/// Makes a list of links to `notes`.
 fn links(notes: &[KnownNote]) -> Option<NewValue> {
-    let link = |note: &KnownNote| {
-        link_to(&note.path, &note.id, note.path.stem().ends_with(id_ending(&note.id)))
-    };
-    list_value(notes.iter().map(link))
+    list_value(notes.iter().map(|note| lasting_link(&note.path, &note.id)))
 }

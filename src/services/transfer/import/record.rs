@@ -64,7 +64,7 @@ pub struct SourceRecord {
     /// Lines of front matter that mean nothing to `mam`.
     pub other_keys: String,
     /// The id and the path of a note that `mam` exported.
-    pub own: Option<(String, String)>,
+    pub exported_as: Option<(String, String)>,
     /// The rule that it is, if it is one of an instruction file's.
     pub rule: Option<SourceRule>,
 }

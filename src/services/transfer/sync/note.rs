@@ -7,7 +7,7 @@ use crate::{
         text::Source,
         yaml::{NewValue, format_entry},
     },
-    domain::note::{self, Header, Status, StoredNote, TITLE_HASH, default_title},
+    domain::note::{self, GUARD_CONFIRMED, Header, Status, StoredNote, TITLE_HASH, default_title},
     services::transfer::pairs::VaultFile,
 };
 
@@ -24,7 +24,7 @@ const DECISION: [&str; 8] = [
 ];
 /// The keys that say when a note comes and what it stops. One side's guard must not spread to the
 /// other side's paths, so they are taken together.
-const TRIGGERS: [&str; 5] = ["paths", "commands", "errors", "guard", "guard_confirmed"];
+const TRIGGERS: [&str; 5] = ["paths", "commands", "errors", "guard", GUARD_CONFIRMED];
 /// The keys that say who may see a note. Parts of two answers would make a third, so they are taken
 /// together.
 const AUDIENCE: [&str; 7] = ["scope", "project", "workspace", "user", "tenant", "repo", "agent"];

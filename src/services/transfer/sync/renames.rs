@@ -8,6 +8,7 @@ use crate::services::transfer::{files::Bytes, pairs::VaultFile};
 /// Gives each file that one side has lost the file with the same bytes, or else the same name,
 /// that only that side has gained.
 pub fn join_renamed(mut files: Vec<Sides>) -> Vec<Sides> {
+    // The places of our file and of the remote's among the `Sides`.
     for side in [1, 2] {
         // Among files that are alike, those that kept their names are matched first.
         join_by(&mut files, side, |file| (file.bytes.clone(), file.note_path().name().to_owned()));

@@ -4,11 +4,14 @@ use super::note::NoteVersion;
 use crate::{
     base::{clock::Moment, text::short_hash},
     domain::note::{
-        self, Folder, NotePath, NoteType, Status, file_stem, id_ending, link_to, list_value,
-        literal, scope_keys, text_value, title_keys,
+        self, Folder, NotePath, NoteType, Status, file_stem, list_value, literal, scope_keys,
+        text_value, title_keys,
     },
     services::{
-        transfer::{pairs::VaultFile, paths::with_suffix},
+        transfer::{
+            pairs::VaultFile,
+            paths::{lasting_link, with_suffix},
+        },
         write::{CLASH_SOURCE, new_id},
     },
 };
@@ -45,8 +48,7 @@ fn as_note(kept: &VaultFile, spare: &VaultFile, ending: &str, now: Moment) -> Op
     let is_same_audience = standing.audience().is_same(&audience);
     // A file's name holds its title, which is not for another scope.
     let link = if is_same_audience {
-        let path = kept.note_path();
-        link_to(&path, &standing.id, path.stem().ends_with(id_ending(&standing.id)))
+        lasting_link(&kept.note_path(), &standing.id)
     } else {
         standing.id.to_string()
     };

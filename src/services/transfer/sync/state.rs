@@ -50,10 +50,14 @@ pub fn folder(store: &Store) -> PathBuf {
     store.vault.state.join("sync")
 }
 
+fn last_sync_file(store: &Store) -> PathBuf {
+    folder(store).join("last.json")
+}
+
 impl LastSync {
     /// Reads `last.json`. A missing or damaged one counts as no sync yet.
     pub fn load(store: &Store) -> Self {
-        fs::read(folder(store).join("last.json"))
+        fs::read(last_sync_file(store))
             .ok()
             .and_then(|bytes| serde_json::from_slice(&bytes).ok())
             .unwrap_or_default()
@@ -73,10 +77,7 @@ impl LastSync {
         if outcome.is_ok() {
             self.last = Some(store.clock.now().date_time());
         }
-        replace_file(
-            &folder(store).join("last.json"),
-            &serde_json::to_vec(self).map_err(Error::invalid)?,
-        )
+        replace_file(&last_sync_file(store), &serde_json::to_vec(self).map_err(Error::invalid)?)
     }
 }
 

@@ -60,8 +60,7 @@ fn record(fields: &SourceFields, text: &str) -> Result<SourceRecord> {
     // An agent's private memory is kept as a project named `agent.NAME`.
     let owner = project.as_deref().and_then(|name| name.strip_prefix("agent.")).map(str::to_owned);
     Ok(SourceRecord {
-        // Every database counts from 1.
-        key: fields.text("id").map(|id| format!("{id}@{}", created.unwrap_or_default().0 / 1000)),
+        key: fields.row_key(created),
         text: text.to_owned(),
         kind: fields.word("type")?,
         belongs: match project.filter(|_| owner.is_none()) {

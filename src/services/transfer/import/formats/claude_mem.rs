@@ -59,8 +59,7 @@ fn record(row: &SourceFields, observation_type: &str) -> Result<SourceRecord> {
         tags.push(observation_type.to_owned());
     }
     Ok(SourceRecord {
-        // Every database counts from 1.
-        key: row.text("id").map(|id| format!("{id}@{}", created.unwrap_or_default().0 / 1000)),
+        key: row.row_key(created),
         text,
         title: row.text("title"),
         note_type: if is_decision { Some(NoteType::Decision) } else { None },

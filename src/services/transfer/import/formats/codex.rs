@@ -123,11 +123,12 @@ fn belongs(group: &str) -> Belongs {
 }
 
 /// Returns a bullet without the `[Task 1]` marks at its end, which mean nothing outside the file.
-fn without_task_marks(text: &str) -> &str {
-    match text.trim_end().rsplit_once("[Task ") {
-        Some((before, mark)) if mark.ends_with(']') && mark.len() < 30 => {
-            without_task_marks(before)
-        }
-        _ => text,
+fn without_task_marks(mut text: &str) -> &str {
+    while let Some((before, mark)) = text.trim_end().rsplit_once("[Task ")
+        && mark.ends_with(']')
+        && mark.len() < 30
+    {
+        text = before;
     }
+    text
 }

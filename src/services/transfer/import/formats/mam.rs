@@ -6,7 +6,10 @@ use crate::{
         yaml::NewValue,
     },
     domain::{
-        note::{Header, Kind, NoteType, Status, list_value, literal, stated_triggers, text_value},
+        note::{
+            Header, Kind, NoteType, Status, USUAL_IMPORTANCE, list_value, literal, stated_triggers,
+            text_value,
+        },
         scope::{Audience, Scope, normalize_origin},
         trigger::{Guard, Triggers},
     },
@@ -83,7 +86,7 @@ fn record(fields: &SourceFields) -> Result<SourceRecord> {
         created: fields.time("created")?,
         updated: fields.time("updated")?,
         expires: fields.time("expires")?,
-        importance: fields.number("importance")?.filter(|number| *number != 0.5),
+        importance: fields.number("importance")?.filter(|number| *number != USUAL_IMPORTANCE),
         confidence: fields.text("confidence"),
         source: fields.text("source"),
         session: fields.text("source_session"),
@@ -97,7 +100,7 @@ fn record(fields: &SourceFields) -> Result<SourceRecord> {
         is_guard_unconfirmed,
         keys,
         other_keys: fields.text("other_keys").unwrap_or_default(),
-        own: Some((id, fields.text("path").unwrap_or_default())),
+        exported_as: Some((id, fields.text("path").unwrap_or_default())),
         ..SourceRecord::default()
     })
 }

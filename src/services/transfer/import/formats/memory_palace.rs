@@ -24,15 +24,11 @@ pub fn read(input: &Input, batch: &mut RecordBatch) -> Result<()> {
     let paths = by_memory(input, "paths", batch)?;
     let tags = by_memory(input, "memory_tags", batch)?;
     for (place, row) in input.objects("memories", &[], batch)? {
-        if row.is_true("deprecated") {
-            batch.skip("deleted, or an earlier version");
-            continue;
-        }
         let id = row.text("id").unwrap_or_default();
         let [paths, tags] =
             [&paths, &tags].map(|rows| rows.get(&id).map_or(&[][..], Vec::as_slice));
         // Deleting a memory removes only its paths.
-        if paths.is_empty() {
+        if row.is_true("deprecated") || paths.is_empty() {
             batch.skip("deleted, or an earlier version");
             continue;
         }

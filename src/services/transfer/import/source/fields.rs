@@ -30,6 +30,11 @@ impl SourceFields {
         scalar(self.get(keys)?)
     }
 
+    /// Makes a key of `id` and the time of creation, as every database counts its ids from 1.
+    pub fn row_key(&self, created: Option<Moment>) -> Option<String> {
+        Some(format!("{}@{}", self.text("id")?, created.unwrap_or_default().0 / 1000))
+    }
+
     /// Returns the text, and refuses a record without it.
     pub fn required(&self, keys: &str) -> Result<String> {
         self.text(keys).ok_or_else(|| {
