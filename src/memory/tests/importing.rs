@@ -6,12 +6,13 @@ use super::scratch::ScratchVault;
 use crate::memory::{Format, Import};
 
 #[test]
-fn a_file_does_not_supersede_what_its_namesake_in_another_folder_does() {
+fn supersedes_tells_apart_the_files_that_share_a_name() {
     let source = tempfile::tempdir().unwrap();
     for (path, text) in [
         ("a/port.md", "---\ntitle: Unrelated\n---\nAlpha listens on port 1"),
         ("b/port.md", "---\ntitle: New\nsupersedes: '[[old]]'\n---\nBeta has moved to zed"),
         ("b/old.md", "---\ntitle: Old\n---\nThe host is called why"),
+        ("c/old.md", "---\ntitle: Other\n---\nCats eat fish daily"),
     ] {
         let file = source.path().join(path);
         fs::create_dir_all(file.parent().unwrap()).unwrap();
@@ -20,9 +21,11 @@ fn a_file_does_not_supersede_what_its_namesake_in_another_folder_does() {
     let vault = ScratchVault::with(&[]);
     let import = Import { format: Some(Format::Markdown), ..Import::new(source.path()) };
     let added = vault.memory.import(&import).unwrap().added;
-    assert_eq!(added.len(), 3);
-    for note in added {
+    assert_eq!(added.len(), 4);
+    let old = added.iter().find(|note| note.title == "Old").unwrap();
+    for note in &added {
         let supersedes = vault.memory.show(&note.id).unwrap().note.supersedes;
-        assert_eq!(supersedes.len(), usize::from(note.title == "New"), "{}", note.title);
+        let expected = if note.title == "New" { vec![old.id.clone()] } else { Vec::new() };
+        assert_eq!(supersedes, expected, "{}", note.title);
     }
 }

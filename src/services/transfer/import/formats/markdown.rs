@@ -1,5 +1,7 @@
 //! Any Markdown: one note for each file of a folder, and for each rule of an instruction file.
 
+use std::path::PathBuf;
+
 use rustc_hash::FxHashMap;
 
 use super::rules::{add_all_under, is_in_rule_folder, template_for};
@@ -178,8 +180,22 @@ pub fn link_versions(files: &[MarkdownFile], batch: &mut RecordBatch) {
             keys.insert(link_key(&id), key);
         }
     }
-    let older = |file: &MarkdownFile| keys.get(&link_key(file.fields.list("supersedes").first()?));
-    // By path, as files in different folders may have one name.
+    // Files in different folders may have one name, so a link is first tried as a path.
+    let keys_by_path: FxHashMap<PathBuf, String> = batch
+        .records
+        .iter()
+        .filter_map(|(place, record)| Some((place.path.with_extension(""), record.key.clone()?)))
+        .collect();
+    let older = |file: &MarkdownFile| {
+        let link = file.fields.list("supersedes").into_iter().next()?;
+        let target = link_target(&link);
+        // It may start at the file's own folder, or at any above it within the source.
+        let folders = file.path.ancestors().skip(1).take(file.relative.split('/').count());
+        let mut paths = folders
+            .map(|folder| folder.join(&target))
+            .filter(|path| *path != file.path.with_extension(""));
+        paths.find_map(|path| keys_by_path.get(&path)).or_else(|| keys.get(&link_key(&link)))
+    };
     let replaced: FxHashMap<_, &String> =
         files.iter().filter_map(|file| Some((&file.path, older(file)?))).collect();
     for (place, record) in &mut batch.records {
