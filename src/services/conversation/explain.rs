@@ -28,6 +28,7 @@ use crate::{
 /// How far down a ranking a note is looked for, and how many notes a preview explains.
 const DEPTH: usize = 200;
 const PREVIEWED: usize = 12;
+/// How many of the latest conversations are listed.
 const CONVERSATIONS: usize = 3;
 
 /// What became of one note.

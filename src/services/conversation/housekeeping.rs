@@ -22,9 +22,9 @@ const SUMMARIES_IN_BRIEF: usize = 4;
 /// The most receipts that are read to find those.
 const MOST_READ: usize = 200;
 /// How many notes go in one change set.
-const STEP: usize = 20;
+const NOTES_PER_STEP: usize = 20;
 /// For how long after the reply another step is begun.
-const TIME: Duration = Duration::from_millis(200);
+const TIME_AFTER_REPLY: Duration = Duration::from_millis(200);
 
 /// Turns the receipts that the caller's brief would show into notes.
 pub fn before_brief(store: &Store) -> Result<()> {
@@ -73,14 +73,14 @@ pub fn after_reply(store: &Store, is_due: bool) {
 
 /// Works until the time is up, and returns whether nothing is left.
 fn take_steps(store: &Store) -> Result<bool> {
-    let deadline = Instant::now() + TIME;
+    let deadline = Instant::now() + TIME_AFTER_REPLY;
     write::recover_these(store, &[])?;
-    for paths in store.vault.receipts().chunks(STEP) {
+    for paths in store.vault.receipts().chunks(NOTES_PER_STEP) {
         if write::recover_these(store, paths)? > 0 && Instant::now() > deadline {
             return Ok(false);
         }
     }
-    write::file_some_decided(store, STEP, Some(deadline))
+    write::file_some_decided(store, NOTES_PER_STEP, Some(deadline))
 }
 
 fn unfinished_marker(store: &Store) -> PathBuf {

@@ -3,7 +3,7 @@
 
 use super::{
     protocol,
-    record::{Conversation, Given, LONG_AGO, audience_hash, content_hashes},
+    record::{Conversation, Given, audience_hash, content_hashes},
 };
 use crate::{
     base::text::counted,
@@ -22,6 +22,8 @@ use crate::{
 const MOST_NEW: usize = 5;
 /// How many versions of a note are followed to find the one in force, which also ends a circle.
 const MOST_VERSIONS: usize = 20;
+/// After this many prompts with no summary, the agent is asked for one.
+const SUMMARY_INTERVAL: usize = 20;
 
 /// Something to tell at a prompt: a line, a note, or a line about a note.
 #[derive(Default)]
@@ -226,12 +228,12 @@ pub fn summary_reminder(
         *known_summary = latest;
         *at_prompt = conversation.prompts - 1;
     }
-    if conversation.prompts < *at_prompt + LONG_AGO {
+    if conversation.prompts < *at_prompt + SUMMARY_INTERVAL {
         return Ok(None);
     }
     *at_prompt = conversation.prompts;
     Ok(Some(PromptItem::line(format!(
-        "- No summary has been saved for {LONG_AGO} prompts. Save one at the next natural pause.\n{}",
+        "- No summary has been saved for {SUMMARY_INTERVAL} prompts. Save one at the next natural pause.\n{}",
         protocol::summary_line()
     ))))
 }

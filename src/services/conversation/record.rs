@@ -38,8 +38,8 @@ const LOGGED: usize = 12;
 const MOST_FAILING: usize = 200;
 /// How long a hook waits for another of the same conversation.
 const LOCK_TIMEOUT: Duration = Duration::from_millis(600);
-/// After this many prompts a host may have dropped a note, and a summary is worth saving.
-pub const LONG_AGO: usize = 20;
+/// After this many prompts a host that compacts silently may have dropped a note.
+const PROMPTS_UNTIL_DROPPED: usize = 20;
 
 /// The record of one conversation, or of one of its subagents.
 #[derive(Clone, Default, Serialize, Deserialize)]
@@ -223,7 +223,8 @@ impl Conversation {
     /// Whether the host still has this section of the note with this id.
     pub fn has_section(&self, id: &NoteId, section: i64, habits: Habits) -> bool {
         self.given.get(id).is_some_and(|given| {
-            let may_be_dropped = habits.compacts_silently && self.prompts > given.prompt + LONG_AGO;
+            let may_be_dropped =
+                habits.compacts_silently && self.prompts > given.prompt + PROMPTS_UNTIL_DROPPED;
             given.sections.contains(&section) && !may_be_dropped
         })
     }

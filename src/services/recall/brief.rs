@@ -2,7 +2,7 @@
 
 use super::{
     Found,
-    entry::{SHARE, SMALLEST_ENTRY},
+    entry::{NOTE_SHARE, SMALLEST_ENTRY},
     hand_off, strays,
 };
 use crate::{
@@ -78,7 +78,7 @@ impl Shortlist {
         let mut bytes = 0;
         let mut over_budget = 0;
         for note in view.snapshot.in_brief_order(&notes, &project, limit, triggered.groups())? {
-            bytes += view.snapshot.first_section_bytes(note.key)?.min(budget / SHARE);
+            bytes += view.snapshot.first_section_bytes(note.key)?.min(budget / NOTE_SHARE);
             if bytes > budget {
                 over_budget += 1;
             }

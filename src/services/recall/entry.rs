@@ -15,8 +15,8 @@ use crate::{
 
 /// The least that a note takes in a block, which bounds how many are worth loading.
 pub const SMALLEST_ENTRY: usize = 40;
-/// A note is long if it would take more than this share of the budget; the hand-off gets as much.
-pub const SHARE: usize = 3;
+/// A note is long if it would take more than the budget divided by this. The hand-off gets as much.
+pub const NOTE_SHARE: usize = 3;
 
 /// What sort of block the notes are written for.
 pub struct Style {
@@ -53,7 +53,7 @@ pub fn entry(view: &View, found: &Found, style: &Style) -> QueryResult<RenderedN
     let best_section = || -> QueryResult<String> {
         Ok(view.snapshot.sections(&found.record, found.section, 0)?.concat())
     };
-    let share = style.budget / SHARE;
+    let share = style.budget / NOTE_SHARE;
     let is_hand_off = style.is_brief && note.note_type == NoteType::Session;
 
     let (mut short, sections) = if let Some(text) = &whole

@@ -93,7 +93,8 @@ pub fn links(store: &Store, name: &str) -> Result<Links> {
             let linked = linked_note(view, &format!("[[{target}]]"))?;
             links.push(Link { target: link_target(target), note: linked, file: None });
         }
-        if store.caller.reads_cues() {
+        // An agent, whether in a host or only named, does not learn of files outside the memory.
+        if store.caller.is_person() && store.caller.agent.is_none() {
             let unknown: Vec<&mut Link> = links.iter_mut().filter(|it| it.note.is_none()).collect();
             let targets: Vec<&str> = unknown.iter().map(|link| link.target.as_str()).collect();
             let files = store.vault.find_around(&targets);

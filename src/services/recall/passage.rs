@@ -35,7 +35,7 @@ pub struct Passage {
     pub note: Note,
     /// The text, as a reader in Obsidian sees it.
     pub body: String,
-    /// Whether code that the note cites is gone.
+    /// Whether code that the note cites has changed or is gone.
     pub stale: bool,
     /// The note's headings, each of which can be read on its own.
     #[serde(skip_serializing_if = "Vec::is_empty")]

@@ -15,9 +15,9 @@ mod queue;
 mod resolve;
 mod warnings;
 
-pub use self::check::{Checked, Concerned, check};
 pub use self::{
     card::{QueueItem, Replaced},
+    check::{Checked, Concerned, check},
     choices::{ReviewAction, ReviewChoice},
     conflicts::{Conflict, ConflictKind},
     queue::{Queue, Waiting},

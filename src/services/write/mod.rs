@@ -3,6 +3,7 @@
 //! - A new note starts as a `draft`. `validate` and `triggers` check it, `propose` saves it through
 //!   `new_note`, and `verdict`, `duplicate` and `next_step` say how it stands to the others.
 //! - `decide` and `forget` are the commands that change a status, and `lifecycle` writes it down.
+//!   `filing` does that for the boxes that were ticked in Obsidian.
 //! - `edit`, `recode` and `project` change notes in place; `revision` proposes a change instead.
 //! - `summary` and `receipt` save what a session did.
 //! - `share` brings notes into a repository, and `trust` decides which of its own count.
@@ -15,7 +16,7 @@ mod draft;
 mod draft_file;
 mod duplicate;
 mod edit;
-mod file;
+mod filing;
 mod flags;
 mod forget;
 mod history;
@@ -50,7 +51,7 @@ pub(crate) use self::{
         reject, reject_note,
     },
     edit::{edit, edit_file},
-    file::{STILL_FOR, file_decided, file_some_decided},
+    filing::{STILL_FOR, file_decided, file_some_decided},
     forget::{forget, forget_note, forget_scope, in_scope},
     history::history,
     inherit::inherited_keys,
@@ -96,6 +97,9 @@ use crate::{
     },
 };
 
+/// The `source` of the candidate that holds the other version of a note after a clash in a sync.
+pub const CLASH_SOURCE: &str = "sync-conflict";
+
 /// Applies `change` to each named note, in one change set. `change` returns the note's new status.
 fn change_each(
     store: &Store,
@@ -136,6 +140,3 @@ fn save_each(
         Ok(saved)
     })
 }
-
-/// The `source` of the candidate that holds the other version of a note after a clash in a sync.
-pub const CLASH_SOURCE: &str = "sync-conflict";

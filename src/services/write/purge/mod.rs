@@ -117,7 +117,7 @@ fn plan_removal(plan: &mut Plan, names: &[&str]) -> QueryResult<Removal> {
     }
     let all_notes = Selection { statuses: Vec::new(), ..vectors::everything(plan.view)? };
     let notes = plan.view.snapshot.newest(&all_notes, usize::MAX)?;
-    add_drafts(plan.view, &mut targets, &mut files, &notes, &past)?;
+    add_rewordings(plan.view, &mut targets, &mut files, &notes, &past)?;
     files.sort_by_key(|record| record.key);
     files.dedup_by_key(|record| record.key);
     for record in &files {
@@ -137,7 +137,7 @@ fn plan_removal(plan: &mut Plan, names: &[&str]) -> QueryResult<Removal> {
 
 /// Adds the rewordings of each target that were never confirmed, and theirs in turn, whether they are
 /// among the vault's `notes` or only in its `past`.
-fn add_drafts(
+fn add_rewordings(
     view: &View,
     targets: &mut Vec<PurgeTarget>,
     files: &mut Vec<Record>,
@@ -149,19 +149,20 @@ fn add_drafts(
         past.iter().filter(|it| known.insert(it.note.id.as_str())).collect();
     let mut position = 0;
     while position < targets.len() {
-        let is_new_draft = |note: &StoredNote| {
-            targets[position].has_as_draft(note)
+        let is_new_rewording = |note: &StoredNote| {
+            targets[position].has_as_rewording(note)
                 && target::may_purge(view, note)
                 && targets.iter().all(|target| target.note.id != note.id)
         };
-        let mut drafts: Vec<StoredNote> = Vec::new();
-        for record in notes.iter().filter(|record| is_new_draft(&record.note)) {
+        let mut rewordings: Vec<StoredNote> = Vec::new();
+        for record in notes.iter().filter(|record| is_new_rewording(&record.note)) {
             files.push(record.clone());
-            drafts.push(record.note.clone());
+            rewordings.push(record.note.clone());
         }
-        drafts.extend(deleted.iter().map(|it| &it.note).filter(|it| is_new_draft(it)).cloned());
-        for draft in drafts {
-            targets.push(PurgeTarget::of(view, draft, past, files)?);
+        rewordings
+            .extend(deleted.iter().map(|it| &it.note).filter(|it| is_new_rewording(it)).cloned());
+        for rewording in rewordings {
+            targets.push(PurgeTarget::of(view, rewording, past, files)?);
         }
         position += 1;
     }

@@ -99,7 +99,7 @@ impl PurgeTarget {
 
     /// Whether `other` is a rewording of this note that never became a note of its own: a candidate
     /// that would replace it, or the version that lost a clash with it.
-    pub fn has_as_draft(&self, other: &StoredNote) -> bool {
+    pub fn has_as_rewording(&self, other: &StoredNote) -> bool {
         let is_from_clash = other.source.as_deref() == Some(CLASH_SOURCE);
         let names_it = |links: &[String]| links.iter().any(|link| self.is_named_by(link));
         other.id != self.note.id
