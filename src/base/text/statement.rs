@@ -19,7 +19,7 @@ use super::{
 };
 
 /// Longer texts are compared word for word, but aligned only this far.
-const ALIGNED: usize = 300;
+const MOST_ALIGNED_WORDS: usize = 300;
 /// What a Chinese character weighs, since two of them usually make a word.
 const CHARACTER_WEIGHT: f64 = 0.5;
 /// A text that is longer than another by this many words of substance adds to it.
@@ -234,8 +234,8 @@ impl Statement {
             return Relation::Updates;
         }
 
-        let ours = &ours[..ours.len().min(ALIGNED)];
-        let theirs = &theirs[..theirs.len().min(ALIGNED)];
+        let ours = &ours[..ours.len().min(MOST_ALIGNED_WORDS)];
+        let theirs = &theirs[..theirs.len().min(MOST_ALIGNED_WORDS)];
         // A swap is a run of words that stands where the old text has other words.
         let mut has_swap = false;
         let mut swaps_of_substance = 0;
@@ -378,7 +378,7 @@ fn cased_names(text: &str) -> Vec<String> {
         .filter(is_mixed_case)
         .chain(units)
         .chain(in_code)
-        .take(ALIGNED)
+        .take(MOST_ALIGNED_WORDS)
         .map(str::to_owned)
         .collect()
 }
@@ -420,7 +420,7 @@ fn with_numbers_apart(text: &str) -> String {
 /// Whether one text is the other with its two halves exchanged.
 fn is_rotation(ours: &[u64], theirs: &[u64]) -> bool {
     // A single word at the other end is more likely to have changed its role.
-    let mut cuts = 2..ours.len().min(ALIGNED).saturating_sub(1);
+    let mut cuts = 2..ours.len().min(MOST_ALIGNED_WORDS).saturating_sub(1);
     ours.len() == theirs.len()
         && cuts.any(|cut| theirs.starts_with(&ours[cut..]) && theirs.ends_with(&ours[..cut]))
 }

@@ -37,7 +37,7 @@ pub enum BlockKind {
     /// A numbered list or a checklist.
     Steps,
     /// Code, a table or the definitions of links.
-    Exhibit,
+    Verbatim,
     /// Text between a tag and its end, such as `<never>` or `<details>`.
     Wrapper {
         label: String,
@@ -233,7 +233,7 @@ fn kind_of(tag: &Tag, source: &str) -> BlockKind {
         Tag::List(None) => BlockKind::Bullets(Vec::new()),
         Tag::List(Some(_)) => BlockKind::Steps,
         Tag::BlockQuote(_) => BlockKind::Quote,
-        Tag::CodeBlock(_) | Tag::Table(_) => BlockKind::Exhibit,
+        Tag::CodeBlock(_) | Tag::Table(_) => BlockKind::Verbatim,
         Tag::HtmlBlock if visible(source).is_empty() => BlockKind::Comment,
         _ => BlockKind::Paragraph,
     }
@@ -242,6 +242,6 @@ fn kind_of(tag: &Tag, source: &str) -> BlockKind {
 /// Adds the text between two blocks, where the parser gives no event for the definitions of links.
 fn add_unparsed(text: &str, span: Range<usize>, blocks: &mut Vec<Block>) {
     if !text[span.clone()].trim().is_empty() {
-        blocks.push(Block { kind: BlockKind::Exhibit, span });
+        blocks.push(Block { kind: BlockKind::Verbatim, span });
     }
 }

@@ -14,7 +14,7 @@ use super::{
 };
 
 /// Up to this many bytes, text that may belong together is kept as one note.
-pub const COMFORTABLE_BYTES: usize = 1500;
+pub const KEPT_WHOLE_BYTES: usize = 1500;
 /// The longest sentence that is repeated above each of the rules that it governs.
 pub const LONGEST_LABEL: usize = 300;
 
@@ -28,7 +28,7 @@ pub fn groups<'a>(text: &str, blocks: &'a [Block]) -> Vec<&'a [Block]> {
             continue;
         };
         let is_prose = matches!(block.kind, BlockKind::Paragraph | BlockKind::Quote);
-        let is_short_so_far = block.span.start - blocks[0].span.start <= 2 * COMFORTABLE_BYTES;
+        let is_short_so_far = block.span.start - blocks[0].span.start <= 2 * KEPT_WHOLE_BYTES;
         if is_prose && points_back(source) {
             if is_short_so_far {
                 starts.truncate(1);
@@ -58,17 +58,17 @@ fn joins(text: &str, group: &[Block], block: &Block, next: Option<&Block>) -> bo
         }
         BlockKind::Bullets(_) | BlockKind::Steps => !is_after_wrapper,
         BlockKind::Paragraph => {
-            let has_only_exhibits =
-                group.iter().all(|block| matches!(block.kind, BlockKind::Exhibit));
-            let captions_an_exhibit = is_labelling(block)
-                && next.is_some_and(|next| matches!(next.kind, BlockKind::Exhibit));
+            let is_all_verbatim =
+                group.iter().all(|block| matches!(block.kind, BlockKind::Verbatim));
+            let is_caption = is_labelling(block)
+                && next.is_some_and(|next| matches!(next.kind, BlockKind::Verbatim));
             // A label over paragraphs holds until the next label, as nothing else shows its end.
             let is_under_label = !is_labelling(block)
                 && (is_labelling(&group[0]) || ends_with_colon(source(&group[0])))
                 && group.get(1).is_some_and(is_prose);
             is_led_into
-                || has_only_exhibits
-                || captions_an_exhibit
+                || is_all_verbatim
+                || is_caption
                 || is_under_label
                 || continues(source(block))
         }
@@ -125,14 +125,14 @@ pub fn item_groups(
 ) -> Option<Vec<Range<usize>>> {
     let sources: Vec<String> =
         items.iter().map(|item| without_bullet(&text[item.clone()])).collect();
-    let is_comfortable = sources.iter().map(String::len).sum::<usize>() <= COMFORTABLE_BYTES;
+    let is_short = sources.iter().map(String::len).sum::<usize>() <= KEPT_WHOLE_BYTES;
     let mostly = |test: &dyn Fn(&str) -> bool| {
         sources.iter().filter(|source| test(source)).count() * 2 > sources.len()
     };
-    if items.len() > 1 && (mostly(&is_bare_word) || (is_comfortable && mostly(&is_entry))) {
+    if items.len() > 1 && (mostly(&is_bare_word) || (is_short && mostly(&is_entry))) {
         return None;
     }
-    if sources.iter().any(|source| points_back(source)) && is_comfortable {
+    if sources.iter().any(|source| points_back(source)) && is_short {
         return None;
     }
     if lead.or(heading).is_some_and(is_left_open) {
@@ -142,8 +142,7 @@ pub fn item_groups(
         let items_finish_it = mostly(&|source| source.starts_with(char::is_lowercase));
         let stands_alone = is_label(lead) || (ends_a_sentence(lead) && !points_forward(lead));
         let is_worth_repeating = lead.len() <= LONGEST_LABEL / 2 && stands_alone;
-        if items_finish_it || lead.len() > LONGEST_LABEL || (is_comfortable && !is_worth_repeating)
-        {
+        if items_finish_it || lead.len() > LONGEST_LABEL || (is_short && !is_worth_repeating) {
             return None;
         }
     }

@@ -5,7 +5,7 @@ use std::ops::Range;
 use super::{
     Label, Rule,
     blocks::{Block, BlockKind, blocks},
-    groups::{COMFORTABLE_BYTES, LONGEST_LABEL, groups, item_groups, without_bullet},
+    groups::{KEPT_WHOLE_BYTES, LONGEST_LABEL, groups, item_groups, without_bullet},
     includes::includes_in,
     phrases::{announces, ends_with_colon, is_label, speaks_of_section, warns, word_count},
 };
@@ -225,7 +225,7 @@ impl Splitter<'_> {
             BlockKind::Wrapper { label, inside } => {
                 let after_closing = self.text[inside.end..block.span.end].trim_end();
                 let ends_with_closing = after_closing.ends_with(['>', ':']);
-                if inside.len() <= COMFORTABLE_BYTES
+                if inside.len() <= KEPT_WHOLE_BYTES
                     || depth == MOST_NESTED_WRAPPERS
                     || !ends_with_closing
                     || lead_text.is_some_and(|text| text.len() > LONGEST_LABEL)

@@ -90,12 +90,12 @@ fn prose(text: &str) -> String {
 /// backticks of its code.
 fn plain_text(markdown: &str) -> String {
     let mut plain = String::new();
-    let mut is_in_exhibit = false;
+    let mut is_in_code_or_table = false;
     for event in Parser::new_ext(markdown, Options::ENABLE_TABLES | Options::ENABLE_TASKLISTS) {
         match event {
-            Event::Start(Tag::CodeBlock(_) | Tag::Table(_)) => is_in_exhibit = true,
-            Event::End(TagEnd::CodeBlock | TagEnd::Table) => is_in_exhibit = false,
-            _ if is_in_exhibit => {}
+            Event::Start(Tag::CodeBlock(_) | Tag::Table(_)) => is_in_code_or_table = true,
+            Event::End(TagEnd::CodeBlock | TagEnd::Table) => is_in_code_or_table = false,
+            _ if is_in_code_or_table => {}
             Event::Text(text) => plain.push_str(&text),
             // A tag may be all that says "never".
             Event::Html(html) | Event::InlineHtml(html) => plain.push_str(&without_brackets(&html)),
@@ -131,7 +131,8 @@ fn is_bare_file_name(title: &str) -> bool {
     name.is_ascii() && !name.contains(' ') && name.contains(['.', '/'])
 }
 
-/// Returns `text` if it has at most `longest` characters, or else its first sentences, or else its first words.
+/// Returns `text` if it has at most `longest` characters, or else its first sentences, or else its
+/// first words.
 fn shortened(text: &str, longest: usize) -> String {
     let start = first_chars(text, longest);
     if start == text {

@@ -88,18 +88,17 @@ impl Provenance {
 
     /// Whether a header's key is one of these.
     pub fn is_key(key: &str) -> bool {
-        key.starts_with("imported_")
-            && [
-                IMPORTED_FROM,
-                IMPORTED_FILE,
-                IMPORTED_ORDER,
-                IMPORTED_RULE,
-                IMPORTED_TEXT,
-                IMPORTED_TRIGGERS,
-                IMPORTED_CHECKOUT,
-                IMPORTED_KEPT,
-            ]
-            .contains(&key)
+        [
+            IMPORTED_FROM,
+            IMPORTED_FILE,
+            IMPORTED_ORDER,
+            IMPORTED_RULE,
+            IMPORTED_TEXT,
+            IMPORTED_TRIGGERS,
+            IMPORTED_CHECKOUT,
+            IMPORTED_KEPT,
+        ]
+        .contains(&key)
     }
 }
 

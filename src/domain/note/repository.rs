@@ -54,6 +54,7 @@ pub struct Repository {
 }
 
 impl Repository {
+    /// Tells whether the version of a note that has these bytes is trusted, rejected or neither.
     pub fn standing(&self, path: &NotePath, bytes: &[u8]) -> Standing {
         let Trust::Versions { trusted, rejected } = &self.trust else { return Standing::Trusted };
         let hash = version_hash(path, bytes);

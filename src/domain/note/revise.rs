@@ -137,5 +137,5 @@ pub fn extended(mut items: Vec<String>, more: Option<NewValue>) -> Option<NewVal
 pub fn written_body(bytes: &[u8]) -> String {
     let source = Source::decode(bytes);
     let start = Header::read(&source.text).map_or(0, |header| header.body_start);
-    source.text[start..].replace("\r\n", "\n").trim_matches('\n').to_owned()
+    source.text[start..].trim_matches('\n').to_owned()
 }

@@ -86,9 +86,8 @@ fn starts_with(text: &str, phrase: &str) -> bool {
         });
     }
     if let Some(rest) = rest.strip_prefix('*') {
-        let starts = after.char_indices().map(|(at, _)| at).take_while(|at| *at <= GAP_BYTES);
+        let mut starts = after.char_indices().map(|(at, _)| at).take_while(|at| *at <= GAP_BYTES);
         return starts
-            .into_iter()
             .any(|at| ends_word(&after[..at], &after[at..]) && starts_with(&after[at..], rest));
     }
     if rest == "$" { after.is_empty() } else { ends_word(literal, after) }

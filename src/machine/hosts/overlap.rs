@@ -23,7 +23,7 @@ pub fn host_to_answer(
     is_from_repository: bool,
 ) -> Option<Adapter> {
     let name = event.text("hook_event_name").unwrap_or_default();
-    let Some(sender) = borrower(&named, event, environment) else {
+    let Some(sender) = other_sender(&named, event, environment) else {
         let leaves_it = is_from_repository && has_trusted_hook(&named, environment, name);
         return if leaves_it { None } else { Some(named) };
     };
@@ -39,7 +39,7 @@ pub fn host_to_answer(
 }
 
 /// Returns the host that has run the hook of `named`, if that is another.
-fn borrower(named: &Adapter, event: &HostEvent, environment: &Environment) -> Option<Adapter> {
+fn other_sender(named: &Adapter, event: &HostEvent, environment: &Environment) -> Option<Adapter> {
     let (_, host) = named.also_run_by.iter().find(|(field, _)| event.has(field))?;
     // The variable is proof, whatever fields the host adds to its events one day.
     let own_conversation = conversation_in(named.name, environment);

@@ -298,7 +298,8 @@ impl WatchLoop<'_> {
             self.settle_at = SETTLE.iter().rev().map(from_now).collect();
         }
         if synced.has_unfiled {
-            // Once for a note that is still already, and once for one that has only now been saved.
+            // Filing waits until a note has gone unchanged for a while. So try soon, for one that
+            // has, and again later, for one that has only now been saved.
             self.file_at = [STILL_FOR + RETRY, GATHER].iter().map(from_now).collect();
         }
     }

@@ -1,4 +1,5 @@
-//! The watcher's side of the barrier: takes readers' requests and hands them to its loop.
+//! The socket on which readers ask whether the index is current. It hands their requests to the
+//! watcher's loop.
 
 use std::{
     fs,

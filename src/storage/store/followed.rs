@@ -240,7 +240,8 @@ impl View<'_> {
         Ok(self.source_changes()?.withheld.contains(&key))
     }
 
-    /// Whether this active note's rule has left its file, with no new wording in its place, and nobody has been asked about that.
+    /// Whether this active note's rule has left its file, with no new wording in its place, and
+    /// nobody has been asked about that.
     pub fn is_source_gone(&self, record: &Record) -> QueryResult<bool> {
         let is_followed = record
             .note

@@ -29,7 +29,7 @@ const MOST_SEARCHED_BYTES: u64 = 8 << 20;
 const MOST_VISITED: usize = 300_000;
 /// The length from which cited code is looked for in other files while its own is still there.
 /// Shorter code could be anywhere by chance.
-const DISTINCTIVE: usize = 5;
+const SHORTEST_DISTINCTIVE: usize = 5;
 /// The folders that hold dependencies or build output.
 const NOT_SOURCE: [&str; 7] =
     ["node_modules", "target", "vendor", "dist", "build", "venv", "__pycache__"];
@@ -154,7 +154,7 @@ impl Worktree {
         if self.holds(&file, anchor) {
             return true;
         }
-        if anchor.length < DISTINCTIVE && file.exists() {
+        if anchor.length < SHORTEST_DISTINCTIVE && file.exists() {
             return false;
         }
         let mut others: Vec<&PathBuf> =

@@ -95,7 +95,8 @@ impl<'a> Usage<'a> {
     }
 
     /// Adds up the time after `start` between one day of work and the next. Each gap counts for a
-    /// month or one half-life at most, as a long break says nothing against a project's notes.
+    /// month or one half-life at most, whichever is longer, as a long break says nothing against a
+    /// project's notes.
     fn days_worked_since(&self, days_of_work: &[Moment], start: Moment) -> f64 {
         let longest_gap = self.half_life.max(31.0);
         let mut total = 0.0;

@@ -31,8 +31,8 @@ use crate::{
 };
 
 /// How many new files of a large change set are written together, by eight threads.
-const AHEAD: usize = 256;
-const AHEAD_BYTES: usize = 4 << 20;
+const BATCH_FILES: usize = 256;
+const BATCH_BYTES: usize = 4 << 20;
 
 /// The right to change the vault, held until it is dropped or the process ends.
 pub struct Writer<'a> {
@@ -95,7 +95,7 @@ impl<'a> Writer<'a> {
         let mut done = 0;
         while done < set.changes.len() {
             // The first change is made alone, so that the set can still be abandoned if it fails.
-            let count = if done == 0 { 1 } else { AHEAD };
+            let count = if done == 0 { 1 } else { BATCH_FILES };
             let next = load_some(&set.changes[done..], count, loader);
             let next = next.map_err(|error| self.stop(error, done == 0))?;
             self.create_ahead(&next);
@@ -143,7 +143,7 @@ impl<'a> Writer<'a> {
         let is_independent = |change: &&Cow<Change>| change.before.is_none() && !change.follows;
         let count = changes.iter().take_while(is_independent).count();
         thread::scope(|scope| {
-            for share in changes[..count].chunks_exact(AHEAD / 8) {
+            for share in changes[..count].chunks_exact(BATCH_FILES / 8) {
                 let create = move || {
                     for change in share {
                         if self.apply(change).is_err() {
@@ -406,7 +406,7 @@ fn load_some<'a>(
         let change = change.loaded(loader)?;
         bytes += change.versions().map(|version| version.bytes.len()).sum::<usize>();
         loaded.push(change);
-        if bytes > AHEAD_BYTES {
+        if bytes > BATCH_BYTES {
             break;
         }
     }
