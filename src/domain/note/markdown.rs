@@ -6,6 +6,9 @@ use pulldown_cmark::{Event, LinkType, Options, Parser, Tag, TagEnd};
 
 use crate::base::text::strip_invisible;
 
+/// How each kind of comment opens and closes.
+const COMMENT_MARKS: [(&str, &str); 2] = [("%%", "%%"), ("<!--", "-->")];
+
 /// What Markdown's structure says about a body: its headings, code, tags and links.
 #[derive(Default)]
 pub struct Outline {
@@ -125,9 +128,7 @@ pub fn visible(body: &str) -> String {
 fn comments(body: &str, outline: &Outline) -> Vec<Range<usize>> {
     let (mut comments, mut from) = (Vec::new(), 0);
     for (start, _) in body.match_indices(['%', '<']) {
-        let comment = [("%%", "%%"), ("<!--", "-->")]
-            .into_iter()
-            .find(|(open, _)| body[start..].starts_with(open));
+        let comment = COMMENT_MARKS.into_iter().find(|(open, _)| body[start..].starts_with(open));
         if let Some((open, close)) = comment
             && start >= from
             && !outline.is_code(start)
@@ -151,8 +152,10 @@ pub fn open_comment(body: &str) -> Option<usize> {
         return None;
     }
     let last = comments(body, &Outline::of(body)).pop()?;
-    let inside = &body[last.start + 2..last.end];
-    (!inside.ends_with("%%") && !inside.ends_with("-->")).then_some(last.start)
+    let is_closed = COMMENT_MARKS.iter().any(|(open, close)| {
+        body[last.clone()].strip_prefix(open).is_some_and(|inside| inside.ends_with(close))
+    });
+    if is_closed { None } else { Some(last.start) }
 }
 
 /// Drops blank lines at both ends. The first line keeps its indentation, which can make it code.

@@ -173,6 +173,19 @@ fn the_body_gives_title_tags_links_and_only_what_a_reader_sees() {
 }
 
 #[test]
+fn a_comment_is_closed_only_by_its_own_mark() {
+    for (body, is_open) in [
+        ("a %% b %%", false),
+        ("a <!-- b -->", false),
+        ("a %%", true),
+        ("a %% b -->", true),
+        ("a <!-- b %%", true),
+    ] {
+        assert_eq!(markdown::open_comment(body).is_some(), is_open, "{body}");
+    }
+}
+
+#[test]
 fn a_change_keeps_the_shape_of_its_key() {
     let list = |items: &[&str]| list_value(items);
     for (before, key, after) in [

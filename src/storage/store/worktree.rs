@@ -132,7 +132,7 @@ impl Worktree {
         let Ok(bytes) = read_file(&file) else { return Ok(citation) };
         let source = Source::decode(&bytes);
         let cited: Vec<&str> =
-            source.text.lines().take(*lines.end()).skip(lines.start() - 1).collect();
+            source.text.lines().take(*lines.end()).skip(lines.start().saturating_sub(1)).collect();
         if cited.is_empty() {
             return Err(Error::invalid(format!(
                 "{} has only {} lines",
@@ -208,4 +208,14 @@ fn list_source_files(root: &Path) -> Vec<PathBuf> {
         }
     }
     files
+}
+
+#[test]
+fn a_citation_that_was_typed_with_line_zero_starts_at_the_first_line() {
+    let checkout = tempfile::tempdir().unwrap();
+    std::fs::write(checkout.path().join("a.rs"), "one\ntwo\n").unwrap();
+    let worktree = Worktree::new(Some(resolve(checkout.path())));
+    let anchor = |cite| worktree.anchor(Citation::read(cite)).map(|citation| citation.anchor);
+    assert_eq!(anchor("a.rs:0-2").unwrap(), anchor("a.rs:1-2").unwrap());
+    assert!(anchor("a.rs:0").is_err());
 }
