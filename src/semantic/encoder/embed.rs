@@ -9,12 +9,13 @@ use crate::base::error::{Error, ErrorKind, Result};
 
 /// Texts go through the network together until they have this many tokens.
 const BATCH_TOKENS: usize = 384;
+/// One short text is not worth sharing among more threads.
+const THREADS_FOR_A_TEXT: usize = 4;
 
 /// The installed model, ready for use from any number of threads.
 pub struct Encoder {
     file: ModelFile,
-    /// One thread. Rayon's shared pool would start a thread for each core, and panic if it could
-    /// not.
+    /// Rayon's shared pool would start a thread for each core, and panic if it could not.
     pool: ThreadPool,
 }
 
@@ -22,7 +23,8 @@ impl Encoder {
     /// Opens the model under `state_dir`, if one is installed.
     pub fn open(state_dir: &Path) -> Result<Option<Self>> {
         let Some(file) = ModelFile::open(&super::path(state_dir))? else { return Ok(None) };
-        let pool = ThreadPoolBuilder::new().num_threads(1).build();
+        let start = |threads| ThreadPoolBuilder::new().num_threads(threads).build();
+        let pool = start(cores().min(THREADS_FOR_A_TEXT)).or_else(|_| start(1));
         let pool = pool.map_err(|cause| {
             Error::new(ErrorKind::Io, format!("cannot start a thread for the model: {cause}"))
                 .with_hint("check the limit on processes")

@@ -2,10 +2,9 @@
 //!
 //! Each token is rounded by itself, so its result does not depend on what else is in the batch.
 
-use std::mem::MaybeUninit;
-
+use rayon::prelude::*;
 use rten_simd::SimdOp;
-use rten_vecmath::{MinMax, Quantize};
+use rten_vecmath::MinMax;
 
 use super::{
     convert::{Converted, Tensors},
@@ -16,6 +15,8 @@ use super::{
 /// The largest size of a rounded weight. Without VNNI, x86 adds two products of a byte and a weight
 /// in 16 bits, and larger weights would overflow.
 const LARGEST_WEIGHT: f32 = 64.0;
+/// A thread works out this many of a layer's outputs at a time.
+const PART: usize = 96;
 
 /// Rounds each row to whole numbers up to `largest`. Returns them, and the scale of each row.
 pub fn round_rows(numbers: &[f32], width: usize, largest: f32) -> (Vec<i8>, Vec<f32>) {
@@ -81,14 +82,23 @@ impl<'a> Linear<'a> {
         buffers.round(input, inputs);
         buffers.sums.resize(buffers.sums.len().max(rows * outputs), 0);
         let sums = &mut buffers.sums[..rows * outputs];
-        multiply(&buffers.bytes, self.weights, inputs, sums)?;
+        let bytes = &buffers.bytes;
+        // Each part of the sums has a row for each token.
+        let part_size = rows.max(1) * PART;
+        let parts = sums.par_chunks_mut(part_size).zip(self.weights.par_chunks(PART * inputs));
+        parts.try_for_each(|(sums, weights)| multiply(bytes, weights, inputs, sums))?;
         output.clear();
-        let tokens = sums.chunks_exact(outputs).zip(&buffers.scales).zip(&buffers.zero_points);
-        for ((row, &token_scale), &zero_point) in tokens {
-            let terms = row.iter().zip(self.totals).zip(self.scales).zip(self.biases);
-            output.extend(terms.map(|(((&sum, &total), scale), bias)| {
-                (sum as f32 - f32::from(zero_point) * total as f32) * scale * token_scale + bias
-            }));
+        for token in 0..rows {
+            let zero_point = f32::from(buffers.zero_points[token]);
+            let token_scale = buffers.scales[token];
+            for (part, first) in sums.chunks(part_size).zip((0..).step_by(PART)) {
+                let width = part.len() / rows;
+                let row = part[token * width..][..width].iter().zip(&self.totals[first..]);
+                let terms = row.zip(&self.scales[first..]).zip(&self.biases[first..]);
+                output.extend(terms.map(|(((&sum, &total), scale), bias)| {
+                    (sum as f32 - zero_point * total as f32) * scale * token_scale + bias
+                }));
+            }
         }
         Some(())
     }
@@ -109,16 +119,33 @@ impl Buffers {
         self.bytes.clear();
         self.scales.clear();
         self.zero_points.clear();
-        let mut bytes = vec![MaybeUninit::uninit(); width];
         for row in input.chunks_exact(width) {
             let (least, most) = MinMax::new(row).dispatch();
             let (least, most) = (least.min(0.0), most.max(0.0));
             let scale = ((most - least) / 255.0).max(f32::MIN_POSITIVE);
             let zero_point = (-least / scale).round() as u8;
-            let rounded = Quantize::new(row, &mut bytes, scale.recip(), zero_point).dispatch();
-            self.bytes.extend_from_slice(rounded);
+            let steps_per_unit = scale.recip();
+            self.bytes.extend(row.iter().map(|number| {
+                let step = nearest_whole(number * steps_per_unit);
+                step.wrapping_add(i32::from(zero_point)).clamp(0, 255) as u8
+            }));
             self.scales.push(scale);
             self.zero_points.push(zero_point);
         }
+    }
+}
+
+/// Rounds a small number, with ties to even, in a way that every processor can do for many at once.
+fn nearest_whole(number: f32) -> i32 {
+    /// A sum of this size has no bits for a fraction, so its last bits are the whole number.
+    const LARGE: f32 = (3 << 22) as f32;
+    (number + LARGE).to_bits().wrapping_sub(LARGE.to_bits()).cast_signed()
+}
+
+#[test]
+fn the_quick_rounding_is_the_usual_one() {
+    for eighths in -4000..4000 {
+        let number = eighths as f32 / 8.0;
+        assert_eq!(nearest_whole(number), number.round_ties_even() as i32);
     }
 }
