@@ -2,7 +2,7 @@
 
 use std::{ffi::OsString, str::FromStr};
 
-use clap::Parser;
+use clap::{Command, CommandFactory, FromArgMatches, Parser};
 
 use super::{command::Cli, help};
 use crate::{base::error::Error, domain::note::Status};
@@ -22,6 +22,9 @@ pub fn parse(mut arguments: Vec<OsString>) -> Result<Cli, clap::Error> {
         }
     }
     restore_quotes(&mut arguments, end);
+    if let Some(cli) = parse_named_command(&arguments) {
+        return Ok(cli);
+    }
     match Cli::try_parse_from(&arguments) {
         Err(stop) if help::is_main_help(&stop) => {
             let with_headings = help::parser_with_headings().try_get_matches_from(&arguments);
@@ -29,6 +32,15 @@ pub fn parse(mut arguments: Vec<OsString>) -> Result<Cli, clap::Error> {
         }
         parsed => parsed,
     }
+}
+
+/// Parses sound arguments that start with a command's name, with a parser that has only that
+/// command. The whole one copies the shared flags into each, so it is kept for help and errors.
+fn parse_named_command(arguments: &[OsString]) -> Option<Cli> {
+    let whole = Cli::command();
+    let named = whole.find_subcommand(arguments.get(1)?)?;
+    let parser = Command::new("mam").args(whole.get_arguments()).subcommand(named);
+    Cli::from_arg_matches_mut(&mut parser.try_get_matches_from(arguments).ok()?).ok()
 }
 
 /// Puts a double quote for each of the marks that a `--quote` before `end` names.
@@ -83,8 +95,6 @@ impl FromStr for StatusFilter {
 
 #[cfg(test)]
 mod tests {
-    use clap::CommandFactory;
-
     use super::*;
 
     fn built_parser() -> clap::Command {
