@@ -1,5 +1,6 @@
 //! Makes different spellings of the same text equal.
 
+use compact_str::CompactString;
 use unicode_normalization::{
     UnicodeNormalization,
     char::{compose, decompose_compatible},
@@ -44,13 +45,12 @@ pub fn letters(text: &str) -> Vec<Letter> {
 }
 
 /// Joins the letters into a word, under full Unicode case folding.
-pub fn lower(letters: &[Letter]) -> String {
-    let mut word: String = letters.iter().map(|letter| letter.char).collect();
+pub fn lower(letters: &[Letter]) -> CompactString {
+    let word: CompactString = letters.iter().map(|it| it.char.to_ascii_lowercase()).collect();
     if word.is_ascii() {
-        word.make_ascii_lowercase();
         return word;
     }
-    caseless::default_case_fold_str(&word).replace('æ', "ae").replace('œ', "oe")
+    caseless::default_case_fold_str(&word).replace('æ', "ae").replace('œ', "oe").into()
 }
 
 /// Returns the form in which names are compared, which is the same for any letter case, composed or

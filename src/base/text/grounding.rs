@@ -42,7 +42,7 @@ pub fn reversal<'a>(draft: &'a str, sources: &[&str]) -> Option<&'a str> {
 /// Finds the first number, identifier or name in `draft` that none of its sources has.
 pub fn invention<'a>(draft: &'a str, sources: &[&str]) -> Option<&'a str> {
     let source = sources.join("\n");
-    let known: FxHashSet<String> = tokens(&source).into_iter().map(|token| token.term).collect();
+    let known: FxHashSet<_> = tokens(&source).into_iter().map(|token| token.term).collect();
     let token = tokens(draft)
         .into_iter()
         .find(|token| is_particular(draft, token) && !known.contains(&token.term));

@@ -3,6 +3,7 @@
 
 use std::sync::LazyLock;
 
+use compact_str::CompactString;
 use jieba_rs::Jieba;
 
 use super::{
@@ -14,7 +15,7 @@ use super::{
 static DICTIONARY: LazyLock<Jieba> = LazyLock::new(Jieba::new);
 
 /// Returns each distinct keyword, both as a key that its other forms share and as it was typed.
-pub fn keywords(text: &str) -> Vec<(String, &str)> {
+pub fn keywords(text: &str) -> Vec<(CompactString, &str)> {
     let could_name_a_topic = |spelling: &str| {
         spelling.len() > 2
             && spelling.starts_with(char::is_alphabetic)
@@ -29,7 +30,7 @@ pub fn keywords(text: &str) -> Vec<(String, &str)> {
     // The dictionary has many a subject, such as 缓存 and 支付, down as a verb.
     let nouns = chinese_words(text, |tag| tag.starts_with(['n', 'v']))
         .into_iter()
-        .map(|word| (word.to_owned(), word));
+        .map(|word| (word.into(), word));
     let mut keywords: Vec<_> = words
         .map(|token| (token.term, &text[token.span]))
         .chain(nouns)

@@ -134,7 +134,7 @@ impl Query {
 /// Makes the term for text in quotes. `is_open` says that a `*` follows them.
 fn phrase(text: &str, is_open: bool) -> Option<Term> {
     let sequence = tokens(text).into_iter().filter(|token| token.role.is_sequential());
-    let mut words: Vec<String> = sequence.map(|token| token.term).collect();
+    let mut words: Vec<String> = sequence.map(|token| token.term.into()).collect();
     let weight = words.len().min(3) as f64;
     let target = match words.len() {
         2.. => Match::Phrase { words, is_open },
@@ -175,7 +175,7 @@ fn add_unquoted_terms(text: &str, content_terms: &mut Vec<Term>, stop_terms: &mu
         let target = if is_prefix {
             Match::Prefix(token.spelling().to_owned())
         } else {
-            Match::Exact(token.term.clone())
+            Match::Exact(token.term.to_string())
         };
         let weight = if token.role == Role::Part { 0.5 } else { 1.0 };
         // `IT`, `US` and `CAN` are names.

@@ -2,29 +2,30 @@
 
 use std::cell::RefCell;
 
+use compact_str::CompactString;
 use rust_stemmers::{Algorithm, Stemmer};
 use rustc_hash::FxHashMap;
 
 /// The most stems that a thread remembers.
-const MOST_KNOWN: usize = 14_000;
+const MOST_KNOWN: usize = 57_000;
 
 thread_local! {
     /// The stems found so far. Most of a vault's words are the same few thousand.
-    static KNOWN: RefCell<FxHashMap<String, String>> = RefCell::default();
+    static KNOWN: RefCell<FxHashMap<CompactString, CompactString>> = RefCell::default();
 }
 
 /// Returns the stem of a folded word. Words with digits or in other scripts stay as they are.
-pub fn stem(word: &str) -> String {
+pub fn stem(word: &str) -> CompactString {
     if word.len() < 3 || !word.bytes().all(|byte| byte.is_ascii_lowercase()) {
-        return word.to_owned();
+        return word.into();
     }
     KNOWN.with_borrow_mut(|known| {
         if let Some(stem) = known.get(word) {
             return stem.clone();
         }
-        let stem = Stemmer::create(Algorithm::English).stem(base_form(word)).into_owned();
+        let stem = CompactString::from(Stemmer::create(Algorithm::English).stem(base_form(word)));
         if known.len() < MOST_KNOWN {
-            known.insert(word.to_owned(), stem.clone());
+            known.insert(word.into(), stem.clone());
         }
         stem
     })

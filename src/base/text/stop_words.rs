@@ -2,6 +2,7 @@
 
 use std::sync::LazyLock;
 
+use compact_str::CompactString;
 use rustc_hash::FxHashSet;
 
 use super::tokens;
@@ -53,7 +54,7 @@ pub const QUESTION_WORDS: &[&str] = &[
 /// Tells whether a term is one that people say to a coding agent all day, or a pair of characters
 /// with a particle in it. A vault may have it in just one note, and it still says little.
 pub fn is_everyday(term: &str) -> bool {
-    static TERMS: LazyLock<FxHashSet<String>> =
+    static TERMS: LazyLock<FxHashSet<CompactString>> =
         LazyLock::new(|| load_word_list(include_str!("everyday.txt")));
     TERMS.contains(term)
         || term.chars().any(|c| !c.is_ascii() && is_stop_word(c.encode_utf8(&mut [0; 4])))
@@ -61,12 +62,12 @@ pub fn is_everyday(term: &str) -> bool {
 
 /// Tells whether a lower-case word is plain English that names nothing: no topic, and no product.
 pub fn is_common(word: &str) -> bool {
-    static TERMS: LazyLock<FxHashSet<String>> =
+    static TERMS: LazyLock<FxHashSet<CompactString>> =
         LazyLock::new(|| load_word_list(include_str!("common.txt")));
     TERMS.contains(super::stem::stem(word).as_str())
 }
 
 /// Reads a list of words into the terms that the tokenizer makes of them.
-fn load_word_list(list: &str) -> FxHashSet<String> {
+fn load_word_list(list: &str) -> FxHashSet<CompactString> {
     tokens(list).into_iter().map(|token| token.term).collect()
 }

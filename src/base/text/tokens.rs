@@ -5,6 +5,7 @@
 
 use std::ops::Range;
 
+use compact_str::CompactString;
 use unicode_normalization::char::is_combining_mark;
 
 use super::{
@@ -19,13 +20,14 @@ const VERSION_LENGTH: usize = 24;
 /// What joins the words of an identifier, from the tightest binding to the loosest.
 const JOINERS: [&str; 3] = ["_-", "_-.:@", "_-.:@/\\"];
 
-/// One term and the part of the original text that it stands for.
+/// One term and the part of the original text that it stands for. A word's text is kept inline, as
+/// allocating it would take longer than cutting it.
 #[derive(Debug)]
 pub struct Token {
     /// The folded text, stemmed where it is English.
-    pub term: String,
+    pub term: CompactString,
     /// The folded text before stemming, if that differs. Prefix queries need it.
-    pub spelling: Option<String>,
+    pub spelling: Option<CompactString>,
     pub span: Range<usize>,
     pub role: Role,
 }
@@ -61,13 +63,16 @@ impl Role {
 /// Cuts `text` into tokens. Words and characters come in the order of the text.
 pub fn tokens(text: &str) -> Vec<Token> {
     let letters = letters(text);
-    let mut collector = TokenCollector { letters: &letters, tokens: Vec::new() };
+    let mut collector =
+        TokenCollector { letters: &letters, tokens: Vec::with_capacity(letters.len() / 4) };
     let mut at = 0;
     while let Some(letter) = letters.get(at) {
         at = match letter.char {
             c if is_unspaced(c) => collector.add_characters(at),
             c if c.is_alphanumeric() => collector.add_chain(at),
-            c if is_emoji(c) => collector.push(Role::Word, at..at + 1, c.to_string()),
+            c if is_emoji(c) => {
+                collector.push(Role::Word, at..at + 1, CompactString::from_iter([c]))
+            }
             _ => at + 1,
         };
     }
@@ -92,7 +97,7 @@ impl TokenCollector<'_> {
     }
 
     /// Adds a token, and returns the position after it.
-    fn push(&mut self, role: Role, range: Range<usize>, mut spelling: String) -> usize {
+    fn push(&mut self, role: Role, range: Range<usize>, mut spelling: CompactString) -> usize {
         spelling.truncate(spelling.floor_char_boundary(TERM_BYTES));
         let term = stem(&spelling);
         let span = self.letters[range.start].start..self.letters[range.end - 1].end;
@@ -105,7 +110,7 @@ impl TokenCollector<'_> {
     fn add_characters(&mut self, start: usize) -> usize {
         let end = self.run(start, is_unspaced);
         for at in start..end {
-            self.push(Role::Character, at..at + 1, self.char(at).to_string());
+            self.push(Role::Character, at..at + 1, CompactString::from_iter([self.char(at)]));
             if at + 1 < end {
                 let pair = [self.char(at), self.char(at + 1)].iter().collect();
                 self.push(Role::Pair, at..at + 2, pair);
@@ -119,18 +124,19 @@ impl TokenCollector<'_> {
     fn add_chain(&mut self, start: usize) -> usize {
         let mut words = Vec::new();
         let mut at = start;
-        let end = loop {
+        loop {
             let (word, end) = self.add_word(at);
-            words.push(word);
             at = self.run(end, |c| JOINERS[2].contains(c));
-            if !(1..=3).contains(&(at - end)) || !is_spaced(self.char(at)) {
-                break end;
+            if (1..=3).contains(&(at - end)) && is_spaced(self.char(at)) {
+                words.push(word);
+                continue;
             }
-        };
-        if words.len() > 1 {
-            self.add_compounds(&words, start..end);
+            if !words.is_empty() {
+                words.push(word);
+                self.add_compounds(&words, start..end);
+            }
+            return end;
         }
-        end
     }
 
     /// Adds one word and its parts. Returns the word's range and the end of any `'s` after it.
@@ -172,6 +178,9 @@ impl TokenCollector<'_> {
 
     /// Adds the parts of `parseHTTPResponse` or `utf8`. Hashes and encoded data have none.
     fn add_parts(&mut self, word: Range<usize>) {
+        if self.letters[word.clone()].iter().all(|letter| letter.char.is_ascii_lowercase()) {
+            return;
+        }
         let changes_kind =
             |at: &usize| self.char(at - 1).is_numeric() != self.char(*at).is_numeric();
         let starts_part = |at: &usize| {
@@ -226,8 +235,8 @@ impl TokenCollector<'_> {
 
 /// Joins words with nothing between them, so that `max_retry_count` meets `maxRetryCount`. Digits
 /// keep a dot between them, so that `1.23` does not meet `12.3`.
-fn compound(letters: &[Letter]) -> String {
-    let mut joined = String::new();
+fn compound(letters: &[Letter]) -> CompactString {
+    let mut joined = CompactString::default();
     for word in letters.split(|letter| JOINERS[2].contains(letter.char) || letter.char == '\'') {
         let word = lower(word);
         if joined.ends_with(char::is_numeric) && word.starts_with(char::is_numeric) {

@@ -58,6 +58,9 @@ impl Clause {
             }
             return true;
         }
+        if !words.contains(split_literal(phrase).0) {
+            return false;
+        }
         let mut is_in_word = false;
         for (at, c) in words.char_indices() {
             if (!is_in_word || !c.is_ascii()) && starts_with(&words[at..], phrase) {
@@ -69,10 +72,15 @@ impl Clause {
     }
 }
 
+/// Splits a phrase into the plain text at its start, and the rest.
+fn split_literal(phrase: &str) -> (&str, &str) {
+    phrase.split_at(phrase.find(['(', '*', '$']).unwrap_or(phrase.len()))
+}
+
 /// Whether `text` starts with a phrase, which ends where a word does.
 fn starts_with(text: &str, phrase: &str) -> bool {
     const GAP_BYTES: usize = 30;
-    let (literal, rest) = phrase.split_at(phrase.find(['(', '*', '$']).unwrap_or(phrase.len()));
+    let (literal, rest) = split_literal(phrase);
     let Some(after) = text.strip_prefix(literal) else { return false };
     let ends_word = |word: &str, after: &str| {
         let is_letter = |c: char| c.is_ascii_alphanumeric();

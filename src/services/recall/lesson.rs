@@ -162,7 +162,7 @@ fn words(text: &str) -> Vec<WeightedWord> {
             _ if text[..token.span.start].ends_with('_') => 0.0,
             _ => 1.0,
         };
-        words.push(WeightedWord { term: token.term, weight, is_telling });
+        words.push(WeightedWord { term: token.term.into(), weight, is_telling });
     }
     words
 }

@@ -2,6 +2,7 @@
 
 use std::cmp::Reverse;
 
+use compact_str::CompactString;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::{
@@ -36,7 +37,7 @@ struct KeywordIndex {
 
 struct Keyword {
     /// What its other forms share.
-    key: String,
+    key: CompactString,
     /// How the first note that has it spells it.
     spelling: String,
     notes: Vec<usize>,
@@ -97,7 +98,7 @@ impl KeywordIndex {
     fn of(notes: &[&LoadedNote]) -> Self {
         let texts: Vec<String> = notes.iter().map(|loaded| text_for_keywords(loaded)).collect();
         let mut index = Self::default();
-        let mut positions: FxHashMap<String, usize> = FxHashMap::default();
+        let mut positions: FxHashMap<CompactString, usize> = FxHashMap::default();
         for (note, found) in parallel::map(&texts, |text| keywords(text)).into_iter().enumerate() {
             let mut own = Vec::with_capacity(found.len());
             for (key, spelling) in found {

@@ -165,7 +165,7 @@ fn end_of_chain(covered_by: &BTreeMap<usize, usize>, start: usize) -> Option<usi
 
 /// Returns the first few keywords that the `duplicates` have and `survivor` lacks.
 fn lost_words<'a>(survivor: &LoadedNote, duplicates: &[&'a LoadedNote]) -> Vec<&'a str> {
-    let mut known: FxHashSet<String> =
+    let mut known: FxHashSet<_> =
         tokens(&survivor.body).into_iter().map(|token| token.term).collect();
     let mut lost = Vec::new();
     for (term, typed) in duplicates.iter().flat_map(|duplicate| keywords(&duplicate.body)) {

@@ -20,12 +20,12 @@ impl SectionTerms {
         for token in tokens(text) {
             if token.role.is_sequential() {
                 terms.length += 1;
-                terms.text.extend([&token.term, " "]);
+                terms.text.extend([token.term.as_str(), " "]);
             } else {
-                overlapping.extend([&token.term, " "]);
+                overlapping.extend([token.term.as_str(), " "]);
             }
             if let Some(spelling) = &token.spelling {
-                overlapping.extend([spelling, " "]);
+                overlapping.extend([spelling.as_str(), " "]);
             }
         }
         // No query holds a lone `.`, so no phrase runs across it.
