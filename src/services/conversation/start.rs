@@ -40,7 +40,7 @@ pub fn answer(
     let untrusted = if may_tell { store.untrusted_folder() } else { None };
     let untrusted = untrusted.map(|(team, count)| (team, notices::untrusted_message(count)));
     let has_source_changes = Cell::new(false);
-    let (brief, mut conversation, invalid_text, has_unfiled) = store.read(|view| {
+    let (brief, mut conversation, invalid_text, has_unfiled) = store.read_quickly(|view| {
         let invalid_text = if may_tell { InvalidText::not_yet_named(view)? } else { None };
         let mut for_messages = 0;
         if is_relayed {

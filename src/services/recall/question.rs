@@ -146,7 +146,7 @@ impl Question {
         select: impl Fn(&View) -> QueryResult<Selection>,
         answer: impl Fn(&View, &Self) -> QueryResult<T>,
     ) -> Result<T> {
-        let mut answered = store.read(|view| answer(view, self))?;
+        let mut answered = store.read_quickly(|view| answer(view, self))?;
         if let Some((space, probe)) = &self.sense
             && self.asker == Asker::Search
             && self.wants.get_mut().vectors > 0

@@ -69,15 +69,13 @@ impl Snapshot {
         limit: usize,
         groups: &[&[BriefTier]],
     ) -> Outcome<Vec<BriefEntry>> {
-        let (condition, values) = selection.condition();
-        // The index holds the notes of each status, audience and tier in order already. The `+`
-        // keeps SQLite from using the selection's whole list of audiences to search it.
+        let (condition, values) = selection.condition_for_few_rows();
+        // The index holds the notes of each status, audience and tier in order already.
         let mut statement = self.connection.prepare(&format!(
             "SELECT key, id, importance, brief_time, source_place, path
              FROM notes INDEXED BY notes_in_brief
-             WHERE {} AND type <> 'session' AND status = ? AND audience = ? AND tier = ?
-             ORDER BY importance DESC, brief_time DESC, source_place, path LIMIT {limit}",
-            condition.replacen("audience", "+audience", 1)
+             WHERE {condition} AND type <> 'session' AND status = ? AND audience = ? AND tier = ?
+             ORDER BY importance DESC, brief_time DESC, source_place, path LIMIT {limit}"
         ))?;
         let mut notes = Vec::new();
         for (group, tiers) in groups.iter().enumerate() {

@@ -14,6 +14,7 @@ mod contents;
 mod frequencies;
 mod imports;
 mod postings;
+mod reading;
 mod refresh;
 mod relations;
 mod rows;
@@ -35,7 +36,7 @@ use std::{
     time::{Duration, Instant},
 };
 
-use rusqlite::{Connection, ErrorCode, OpenFlags, backup::Backup};
+use rusqlite::{Connection, ErrorCode, OpenFlags};
 
 #[cfg(target_os = "linux")]
 pub use self::barrier::with_address;
@@ -135,88 +136,6 @@ impl Index {
     pub fn of_other_vault(&self, key: &str, other_key: &str) -> Self {
         let path = PathBuf::from(self.path.to_string_lossy().replace(key, other_key));
         Self { lock_path: path.with_extension("lock"), path, ..self.clone() }
-    }
-
-    /// Answers `question` from an index that matches the disk. The question is asked again if the
-    /// index turns out to be damaged, so it must have no effects.
-    pub fn read<T>(
-        &self,
-        vault: &Vault,
-        progress: OnProgress,
-        question: impl Fn(&Snapshot) -> Outcome<T>,
-    ) -> Result<T> {
-        if let Some(connection) = self.open_if_vouched_for()
-            && let Ok(answer) = question(&Snapshot::new(connection))
-        {
-            return Ok(answer);
-        }
-        self.read_listed(&vault.walk(), progress, question)
-    }
-
-    /// Does the same for an index that is to hold just the files of this listing.
-    fn read_listed<T>(
-        &self,
-        listing: &[Directory],
-        progress: OnProgress,
-        question: impl Fn(&Snapshot) -> Outcome<T>,
-    ) -> Result<T> {
-        let ask = |connection: Connection| {
-            if self.depth == Depth::Abridged && abridged::exists(&connection)? {
-                self.met_abridged.store(true, Ordering::Relaxed);
-            }
-            question(&Snapshot::new(connection))
-        };
-        let mut is_damaged = false;
-        match self.open_if_current(listing).and_then(|current| current.map(ask).transpose()) {
-            Ok(Some(answer)) => return Ok(answer),
-            Ok(None) => {}
-            Err(failure) => is_damaged = shows_damage(&failure),
-        }
-        // Another process may have replaced a damaged file meanwhile, so it gets one more try.
-        for start_over in [false, true] {
-            if start_over && !is_damaged {
-                break;
-            }
-            let Some(lock) = self.lock() else { break };
-            let updated = self.update(listing, progress, start_over);
-            drop(lock);
-            match updated.and_then(ask) {
-                Ok(answer) => return Ok(answer),
-                Err(failure) => is_damaged = shows_damage(&failure),
-            }
-        }
-        // The file cannot be written, so a copy of it is refreshed, or else an empty database.
-        let ask_in_memory = |copy: Outcome<Connection>| {
-            let mut connection = copy?;
-            schema::ensure(&mut connection)?;
-            refresh::refresh(&mut connection, listing, self.depth, progress)?;
-            ask(connection)
-        };
-        ask_in_memory(self.copy_to_memory())
-            .or_else(|_| ask_in_memory(Connection::open_in_memory()))
-            .map_err(|failure| self.error(&failure))
-    }
-
-    /// Answers `question` from the index as it is, without looking at the vault. The result is
-    /// `None` if the index is missing, empty or damaged, so that it has to be built first.
-    pub fn read_as_last_refreshed<T>(
-        &self,
-        question: impl Fn(&Snapshot) -> Outcome<T>,
-    ) -> Result<Option<T>> {
-        let ask = || {
-            let connection = self.open_for_reading()?;
-            connection.execute_batch("BEGIN")?;
-            if !schema::is_filled(&connection)? {
-                return Ok(None);
-            }
-            question(&Snapshot::new(connection)).map(Some)
-        };
-        match ask() {
-            Err(failure) if failure.sqlite_error_code() == Some(ErrorCode::DatabaseBusy) => {
-                Err(self.error(&failure))
-            }
-            answer => Ok(answer.unwrap_or(None)),
-        }
     }
 
     /// Makes the index anew from every note.
@@ -356,19 +275,6 @@ impl Index {
         Ok(connection)
     }
 
-    /// Opens the index in a transaction that keeps it as it is, if it matches the listing.
-    fn open_if_current(&self, listing: &[Directory]) -> Outcome<Option<Connection>> {
-        let connection = self.open_for_reading()?;
-        connection.execute_batch("BEGIN")?;
-        if !schema::is_ours(&connection)?
-            || !refresh::is_current(&connection, listing)?
-            || (self.depth == Depth::Whole && abridged::exists(&connection)?)
-        {
-            return Ok(None);
-        }
-        Ok(Some(connection))
-    }
-
     /// Brings the file up to date, under the lock. The transaction that is left open keeps a
     /// writer with an older listing from undoing that before the question is answered.
     fn update(
@@ -412,15 +318,6 @@ impl Index {
                 since = Instant::now();
             }
         }
-    }
-
-    /// Copies the index into memory, where a caller that may not write the file can refresh it.
-    fn copy_to_memory(&self) -> Outcome<Connection> {
-        let file = self.open_for_reading()?;
-        let mut copy = Connection::open_in_memory()?;
-        // A copy that finds the file locked stays empty, and the refresh fills it.
-        Backup::new(&file, &mut copy)?.step(-1)?;
-        Ok(copy)
     }
 
     fn error(&self, failure: &SqlError) -> Error {

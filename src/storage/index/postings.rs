@@ -216,7 +216,7 @@ impl Snapshot {
         &self,
         selection: &Selection,
     ) -> Outcome<impl FnMut(i64) -> Outcome<Option<Candidate>>> {
-        let (condition, mut values) = selection.condition_for_one_row();
+        let (condition, mut values) = selection.condition_for_few_rows();
         let mut statement = self.connection.prepare(&format!(
             "SELECT key, sections, length, updated, session, path, began, type, procedure, \
              pinned, importance, links, cites FROM notes

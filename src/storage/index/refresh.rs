@@ -30,20 +30,35 @@ pub(super) const BATCH_TIME: Duration = Duration::from_secs(1);
 /// How many files a reading thread takes at a time.
 const CHUNK: usize = 50;
 
-/// Whether the index has just the folders of the listing, each with the same digest.
+/// The digest of each folder in the index.
+pub struct Digests(FxHashMap<String, Option<i64>>);
+
+impl Digests {
+    pub fn read(connection: &Connection) -> Outcome<Self> {
+        digests(connection, "folders").map(Self)
+    }
+
+    /// Whether every folder is wholly indexed, without which no listing can match.
+    pub fn are_whole(&self) -> bool {
+        self.0.values().all(Option::is_some)
+    }
+
+    /// Whether they are of just the folders of the listing, and each is the same as there.
+    pub fn match_listing(&self, listing: &[Directory]) -> bool {
+        let matches =
+            |directory: &Directory| self.0.get(&directory.label) == Some(&Some(directory.digest()));
+        self.0.len() == listing.len() && listing.iter().all(matches)
+    }
+}
+
+/// Whether the index matches the listing.
 pub fn is_current(connection: &Connection, listing: &[Directory]) -> Outcome<bool> {
-    Ok(are_listed(&digests(connection, "folders")?, listing))
+    Ok(Digests::read(connection)?.match_listing(listing))
 }
 
 /// Does the same for the folders of repositories alone.
 pub fn are_repositories_current(connection: &Connection, listing: &[Directory]) -> Outcome<bool> {
-    Ok(are_listed(&digests(connection, "folders WHERE in_repository")?, listing))
-}
-
-fn are_listed(digests: &FxHashMap<String, Option<i64>>, listing: &[Directory]) -> bool {
-    let matches =
-        |directory: &Directory| digests.get(&directory.label) == Some(&Some(directory.digest()));
-    digests.len() == listing.len() && listing.iter().all(matches)
+    Ok(Digests(digests(connection, "folders WHERE in_repository")?).match_listing(listing))
 }
 
 /// Returns the stored digest of each folder, which is `None` until the folder is wholly indexed.

@@ -57,11 +57,15 @@ impl Selection {
         self.condition_after(format!("audience IN ({})", numbers(&self.audiences)))
     }
 
-    /// Does the same for a statement that is run once for each row. SQLite would build a table for
-    /// an `IN` at each run.
-    pub(super) fn condition_for_one_row(&self) -> (String, Vec<Value>) {
-        let audiences = numbers(&self.audiences);
-        self.condition_after(format!("instr(',{audiences},', ',' || audience || ',')"))
+    /// Does the same for a statement that tests only a few rows at each run.
+    pub(super) fn condition_for_few_rows(&self) -> (String, Vec<Value>) {
+        self.condition_after(self.has_audience())
+    }
+
+    /// Returns a test of a row's audience that uses no index, and no table: SQLite would build one
+    /// for an `IN` at each run.
+    pub(super) fn has_audience(&self) -> String {
+        format!("instr(',{},', ',' || audience || ',')", numbers(&self.audiences))
     }
 
     fn condition_after(&self, has_audience: String) -> (String, Vec<Value>) {

@@ -3,7 +3,7 @@
 //! Each section has one term that marks its note's audience and whether the note is active. Asking
 //! for a word together with those marks lets FTS5 skip all other notes.
 
-use super::{Outcome, Posting, Selection, Snapshot, selection::numbers, snapshot::count};
+use super::{Outcome, Posting, Selection, Snapshot, snapshot::count};
 use crate::domain::note::Status;
 
 /// A share is worth using if the other notes are so many, and so many times more than its own.
@@ -30,9 +30,9 @@ impl Snapshot {
         let is_active_only =
             !selection.statuses.is_empty() && selection.statuses.iter().all(is_active);
         let sql = format!(
-            "SELECT coalesce(sum(notes), 0) FROM tallies WHERE audience IN ({}) AND (status = \
+            "SELECT coalesce(sum(notes), 0) FROM tallies WHERE {} AND (status = \
              'active' OR NOT {is_active_only})",
-            numbers(&selection.audiences)
+            selection.has_audience()
         );
         let own = self.connection.query_row(&sql, [], |row| count(row.get(0)?))?;
         if all.saturating_sub(own) < LEAST_OTHERS.max(own * LEAST_TIMES_MORE) {

@@ -5,13 +5,16 @@ use std::{
     hash::{DefaultHasher, Hash, Hasher},
     io,
     path::{Path, PathBuf},
-    sync::{Mutex, mpsc::Receiver},
+    sync::{
+        Mutex, PoisonError,
+        mpsc::{self, Receiver, Sender},
+    },
     time::SystemTime,
 };
 
 use walkdir::{Metadata, cursor::Dir};
 
-use super::walk::label;
+use super::walk::{Directory, label};
 use crate::base::clock::Moment;
 
 /// A file as a walk of the vault found it, without opening it.
@@ -70,18 +73,41 @@ pub struct Chunk {
     pub names: Vec<OsString>,
 }
 
-/// Stamps chunks until there are no more. Each result comes with its folder's place in the listing.
-pub fn stamp_all(
-    chunks: &Mutex<Receiver<Chunk>>,
+/// The chunks of one walk, which any number of threads stamp.
+pub struct Stamping {
+    /// When the walk began.
     started: Moment,
-) -> Vec<(usize, Vec<ListedFile>)> {
-    // The lock is held only while a chunk is taken, and not while it is stamped.
-    let next_chunk = || chunks.lock().ok()?.recv().ok();
-    let mut stamped = Vec::new();
-    while let Some(chunk) = next_chunk() {
-        stamped.push((chunk.directory, stamp_chunk(chunk, started)));
+    waiting: Mutex<Receiver<Chunk>>,
+    /// The files of each finished chunk, with their folder's place in the listing.
+    done: Mutex<Vec<(usize, Vec<ListedFile>)>>,
+}
+
+impl Stamping {
+    /// Also returns the sender for the chunks, which is to be dropped after the last.
+    pub fn start() -> (Self, Sender<Chunk>) {
+        let (sender, waiting) = mpsc::channel();
+        let started = Moment::of(SystemTime::now());
+        (Self { started, waiting: Mutex::new(waiting), done: Mutex::default() }, sender)
     }
-    stamped
+
+    /// Stamps chunks until there are no more.
+    pub fn help(&self) {
+        // The lock is held only while a chunk is taken, and not while it is stamped.
+        let next_chunk = || self.waiting.lock().ok()?.recv().ok();
+        while let Some(chunk) = next_chunk() {
+            let stamped = (chunk.directory, stamp_chunk(chunk, self.started));
+            self.done.lock().unwrap_or_else(PoisonError::into_inner).push(stamped);
+        }
+    }
+
+    /// Puts the stamped files into their folders, and returns the folders that have any.
+    pub fn finish(self, mut listing: Vec<Directory>) -> Vec<Directory> {
+        for (directory, files) in self.done.into_inner().unwrap_or_else(PoisonError::into_inner) {
+            listing[directory].files.extend(files);
+        }
+        listing.retain(|directory| !directory.files.is_empty());
+        listing
+    }
 }
 
 /// Stamps the files of one chunk, and leaves out those that have gone since they were listed.

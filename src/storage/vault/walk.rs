@@ -9,7 +9,7 @@ use std::{
         ErrorKind::{NotADirectory, NotFound},
     },
     path::{Path, PathBuf},
-    sync::{Arc, Mutex, mpsc},
+    sync::{Arc, mpsc::Sender},
     thread,
     time::SystemTime,
 };
@@ -18,7 +18,7 @@ use walkdir::cursor::{Dir, ReadDirBuffer};
 
 use super::{
     Vault, names_in,
-    stamp::{Chunk, ListedFile, Obstacle, stamp_all, stamp_file},
+    stamp::{Chunk, ListedFile, Obstacle, Stamping, stamp_file},
     template,
 };
 use crate::{
@@ -28,6 +28,8 @@ use crate::{
 
 /// How many files are stamped at a time. A vault with fewer needs no other thread.
 const CHUNK: usize = 256;
+/// The most threads that stamp files.
+const MOST_THREADS: usize = 4;
 
 /// One folder's notes.
 pub struct Directory {
@@ -61,6 +63,24 @@ impl Vault {
     /// label, so that a watcher can start to watch it first.
     pub fn walk_with(&self, before_listing: &mut dyn FnMut(&Path, &str)) -> Vec<Directory> {
         list_and_stamp(before_listing, |walk| walk.list_vault(self))
+    }
+
+    /// Walks on another thread while this one does `work`. This one then helps with what is left.
+    pub fn walk_while<T>(&self, work: impl FnOnce() -> T) -> (Vec<Directory>, T) {
+        let (stamping, sender) = Stamping::start();
+        let list = || {
+            list_with_helpers(&stamping, sender, 2, &mut |_, _| {}, |walk| walk.list_vault(self))
+        };
+        let (listing, result) = thread::scope(|scope| {
+            let walker = thread::Builder::new().spawn_scoped(scope, list);
+            let result = work();
+            stamping.help();
+            (walker.ok().and_then(|walker| walker.join().ok()), result)
+        });
+        match listing {
+            Some(listing) => (stamping.finish(listing), result),
+            None => (self.walk(), result),
+        }
     }
 }
 
@@ -102,22 +122,27 @@ fn list_and_stamp(
     before_listing: &mut dyn FnMut(&Path, &str),
     list: impl FnOnce(&mut Walk),
 ) -> Vec<Directory> {
-    let started = Moment::of(SystemTime::now());
-    let (sender, chunks) = mpsc::channel();
-    let chunks = Mutex::new(chunks);
-    let (mut found, stamped) = thread::scope(|scope| {
-        let mut helpers = Vec::new();
+    let (stamping, sender) = Stamping::start();
+    let listing = list_with_helpers(&stamping, sender, 1, before_listing, list);
+    stamping.finish(listing)
+}
+
+/// Returns the folders that `list` visits, and has their notes stamped. Beyond the `threads` that
+/// are at work already, more are started once there is a whole chunk for them.
+fn list_with_helpers(
+    stamping: &Stamping,
+    sender: Sender<Chunk>,
+    threads: usize,
+    before_listing: &mut dyn FnMut(&Path, &str),
+    list: impl FnOnce(&mut Walk),
+) -> Vec<Directory> {
+    thread::scope(|scope| {
         let mut files = 0;
-        let mut hand_over = |chunk: Chunk| {
-            // The other threads start once there is a whole chunk of work for them.
+        let mut hand_over = move |chunk: Chunk| {
             if files < CHUNK && files + chunk.names.len() >= CHUNK {
-                let spare =
-                    thread::available_parallelism().map_or(0, |threads| threads.get().min(4) - 1);
-                for _ in 0..spare {
-                    let stamp = || stamp_all(&chunks, started);
-                    if let Ok(helper) = thread::Builder::new().spawn_scoped(scope, stamp) {
-                        helpers.push(helper);
-                    }
+                let cores = thread::available_parallelism().map_or(1, usize::from);
+                for _ in threads..cores.min(MOST_THREADS) {
+                    let _ = thread::Builder::new().spawn_scoped(scope, || stamping.help());
                 }
             }
             files += chunk.names.len();
@@ -127,18 +152,11 @@ fn list_and_stamp(
             Walk { before_listing, hand_over: &mut hand_over, found: Vec::new(), seen: Vec::new() };
         list(&mut walk);
         let found = walk.found;
-        drop(sender);
-        let mut stamped = stamp_all(&chunks, started);
-        for helper in helpers {
-            stamped.extend(helper.join().unwrap_or_default());
-        }
-        (found, stamped)
-    });
-    for (directory, files) in stamped {
-        found[directory].files.extend(files);
-    }
-    found.retain(|directory| !directory.files.is_empty());
-    found
+        // This drops the sender, which tells the helpers that no more chunks will come.
+        drop(hand_over);
+        stamping.help();
+        found
+    })
 }
 
 /// A walk of the vault's folders that is under way.
