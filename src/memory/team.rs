@@ -18,7 +18,16 @@ impl Memory {
     /// Copies confirmed notes of the caller's project into the `.mam` folder of its checkout, for the
     /// person to commit. A folder that this makes is trusted.
     pub fn share(&self, names: &[impl AsRef<str>]) -> Result<Vec<Saved>> {
-        write::share(&self.store, &strings(names))
+        self.share_as_read(names, &[])
+    }
+
+    /// Does the same, unless a note has none of the `revisions` that the person read.
+    pub(crate) fn share_as_read(
+        &self,
+        names: &[impl AsRef<str>],
+        revisions: &[String],
+    ) -> Result<Vec<Saved>> {
+        write::share(&self.store, &strings(names), revisions)
     }
 
     /// Returns the project's confirmed notes, within the filters of a search, that its repository

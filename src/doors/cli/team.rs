@@ -88,8 +88,9 @@ impl CommandContext {
             names = notes.into_iter().map(|note| note.path).collect();
         }
         let question = format!("Share {}?", counted(names.len(), "note"));
-        let (memory, _) = consent_to_notes(memory, &names, &[], &question)?;
-        self.print_each(&memory.share(&names)?, |_| Some("shared"))
+        let (memory, shown) = consent_to_notes(memory, &names, &[], &question)?;
+        let revisions: Vec<String> = shown.into_iter().map(|note| note.revision).collect();
+        self.print_each(&memory.share_as_read(&names, &revisions)?, |_| Some("shared"))
     }
 
     /// Shows what a checkout's notes say and trusts them, or ends that trust.

@@ -4,4 +4,5 @@ mod importing;
 mod queries;
 mod ranking;
 mod scratch;
+mod sharing;
 mod tool_calls;

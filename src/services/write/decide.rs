@@ -43,7 +43,7 @@ pub struct Confirmation {
 
 impl Confirmation {
     /// Refuses a note that is no longer the version that the person read.
-    fn check_revision(&self, record: &Record) -> Result<()> {
+    pub(super) fn check_revision(&self, record: &Record) -> Result<()> {
         if let Some(revision) = &self.revision {
             record.check_revision(revision)?;
         }

@@ -3,7 +3,7 @@
 //!
 //! Invariant: only a note's text and its [`team_keys`] leave the vault.
 
-use super::{Saved, lifecycle::retire_replaced, save_each, validate};
+use super::{Confirmation, Saved, lifecycle::retire_replaced, save_each, validate};
 use crate::{
     base::{
         error::{Error, Result},
@@ -32,10 +32,13 @@ struct TeamVersion {
     body: String,
 }
 
-/// Copies confirmed notes of the caller's project into its `.mam` folder, in one change set.
-pub fn share(store: &Store, names: &[&str]) -> Result<Vec<Saved>> {
+/// Copies confirmed notes of the caller's project into its `.mam` folder, in one change set. If
+/// `revisions` are given, each note must have one of them.
+pub fn share(store: &Store, names: &[&str], revisions: &[String]) -> Result<Vec<Saved>> {
     store.require_consent()?;
+    let terms = Confirmation { revisions: revisions.to_vec(), ..Confirmation::default() };
     save_each(store, "share", names, |plan, record| {
+        terms.check_revision(record)?;
         if record.note.repository.is_some() || record.note.status == Status::Shared {
             plan.notice(format!(
                 "{} is in the repository already; to change it there, edit it in the checkout",
