@@ -9,6 +9,9 @@ use std::{
 
 use crate::base::fs::{native_path, resolve};
 
+/// The names under which this program runs.
+pub(crate) const OWN_PROGRAMS: [&str; 3] = ["mam", "memoryctl", "multi-agent-memory"];
+
 /// The variables and the working directory from which settings and the caller are worked out.
 #[derive(Clone, Debug)]
 pub struct Environment {

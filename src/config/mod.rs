@@ -4,3 +4,4 @@ pub mod environment;
 pub mod host_folders;
 pub mod identity;
 pub mod settings;
+pub mod state_folders;

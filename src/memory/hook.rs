@@ -21,7 +21,7 @@ use crate::{
     domain::scope::Caller,
     machine::{
         background::detached_command,
-        hosts::{Adapter, Contact, delivers_tool_context, host_to_answer},
+        hosts::{Adapter, HookTrace, delivers_tool_context, host_to_answer},
     },
     services::{
         conversation::{self, EventShapes, HookReply, HostEvent, Occasion, Turn},
@@ -52,7 +52,7 @@ pub(crate) struct HookCall {
 #[derive(Default)]
 struct CallState {
     /// Where a failure is recorded for `doctor`; `None` if it is not to be recorded.
-    contact: Option<Contact>,
+    trace: Option<HookTrace>,
     /// The event, if the agent is to hear of a failure in it. At a tool call it never does, as it
     /// would then hear of it at each one.
     event: Option<String>,
@@ -82,11 +82,11 @@ impl HookCall {
             Ok(settings) => Some(settings.state_dir.clone()),
             Err(_) => Settings::likely_state_dir(&environment),
         };
-        let contact_of = |host| state_dir.as_deref().map(|folder| Contact::new(folder, host));
+        let trace_of = |host| state_dir.as_deref().map(|folder| HookTrace::new(folder, host));
         if environment.is_switched_off() {
             return Ok(());
         }
-        self.state().contact = contact_of(host);
+        self.state().trace = trace_of(host);
 
         let mut input = self.read_event(input)?;
         let is_from_repository = self.arguments.is_from_repository;
@@ -98,7 +98,7 @@ impl HookCall {
             unknown => unknown,
         };
         let host = adapter.as_ref().map_or(host, |adapter| adapter.name);
-        let contact = || contact_of(host);
+        let trace = || trace_of(host);
         let shapes = adapter.as_ref().map(|adapter| adapter.events.clone()).unwrap_or_default();
         input.translate(&shapes);
         let event = self.arguments.event.as_deref().or(input.text("hook_event_name"));
@@ -120,9 +120,9 @@ impl HookCall {
         let session = input.text("session_id");
         if settings.is_err()
             && event == "SessionStart"
-            && let Some(contact) = contact()
+            && let Some(trace) = trace()
         {
-            contact.record_failed_start(Clock::System.now(), session.unwrap_or_default());
+            trace.record_failed_start(Clock::System.now(), session.unwrap_or_default());
         }
         let settings = settings?;
         let caller = Caller {
@@ -134,9 +134,9 @@ impl HookCall {
             return Ok(());
         }
         let mut habits = adapter.habits;
-        if !is_about_tool && let Some(contact) = contact() {
-            habits.may_skip_start |= contact.has_failed_start(session.unwrap_or_default());
-            contact.record_seen(Clock::System.now());
+        if !is_about_tool && let Some(trace) = trace() {
+            habits.may_skip_start |= trace.has_failed_start(session.unwrap_or_default());
+            trace.record_seen(Clock::System.now());
         }
 
         let mut memory = Memory::new(settings, caller, Clock::System);
@@ -154,12 +154,13 @@ impl HookCall {
             memory.delivered(reply, started.elapsed());
         }
         // Running out of time from here on is no failure.
-        self.state().contact = None;
+        self.state().trace = None;
         let is_start = matches!(turn.occasion, Occasion::Start(_));
         if is_start && memory.settings().follow {
             self.run_in_background(&environment, &["import", "--collect"]);
         }
         if memory.store.index.needs_completing() {
+            // Any read outside a hook takes in the whole of a large note.
             self.run_in_background(&environment, &["list", "--limit", "1"]);
         }
         if is_start || matches!(turn.occasion, Occasion::Prompt(_)) {
@@ -190,10 +191,10 @@ impl HookCall {
             state.event.as_ref().map(|event| state.shapes.context_reply(event, line, None))
         };
         self.reply_once(reply);
-        if let Some(contact) = self.state().contact.take() {
+        if let Some(trace) = self.state().trace.take() {
             let cause = one_line(&error.to_string());
             let fix = error.hint().unwrap_or("run `mam context`");
-            contact.record_failure(Clock::System.now(), &format!("{cause}\n{fix}"));
+            trace.record_failure(Clock::System.now(), &format!("{cause}\n{fix}"));
         }
     }
 

@@ -12,7 +12,7 @@ impl Memory {
     pub(crate) fn watch(
         mut self,
         server: Option<&Serving>,
-        tell: &dyn Fn(watch::Sign),
+        tell: &dyn Fn(watch::WatchReport),
     ) -> Result<std::fs::File> {
         self.store.index.asks_watcher = false;
         watch::run(&self.vault_only(), server, tell)

@@ -109,7 +109,7 @@ pub fn replace_file(path: &Path, bytes: &[u8]) -> Result<()> {
 /// Does the same, but a new file is one that only the user can read.
 pub fn replace_private_file(path: &Path, bytes: &[u8]) -> Result<()> {
     // The new version takes its permissions from the file that it replaces.
-    lock_file(path).or_cannot("write", path)?;
+    open_private(path).or_cannot("write", path)?;
     replace_file(path, bytes)
 }
 
@@ -184,7 +184,7 @@ pub fn create_private_dir(path: &Path) -> io::Result<()> {
 }
 
 /// Opens a private file for writing, creating it and its folder if need be, and keeping its bytes.
-pub fn lock_file(path: &Path) -> io::Result<File> {
+pub fn open_private(path: &Path) -> io::Result<File> {
     if let Some(folder) = path.parent() {
         create_private_dir(folder)?;
     }

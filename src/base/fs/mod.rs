@@ -14,7 +14,7 @@ use std::{
 };
 
 pub use self::{
-    atomic::{create_private_dir, flush, lock_file, replace_file, replace_private_file},
+    atomic::{create_private_dir, flush, open_private, replace_file, replace_private_file},
     spelling::{native_path, with_slashes},
 };
 use crate::base::{

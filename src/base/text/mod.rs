@@ -26,12 +26,13 @@ pub use grounding::{invention, reversal};
 pub use invisible::{one_line, strip_invisible};
 pub use keywords::keywords;
 pub use lines::{line_end, line_number, line_start, lines_with_offsets};
-pub use query::{Match, Query};
+pub use query::{Match, Query, without_query_syntax};
 pub use relative::RelativeTime;
 pub use sentences::sentences;
 pub use statement::{Relation, Statement};
 pub use stop_words::{is_everyday, is_stop_word};
 pub use strings::{
-    counted, diff, first_chars, is_chinese, random_hex, short_hash, trim_block, without_folders,
+    counted, diff, first_chars, is_chinese, random_hex, sha256, short_hash, trim_block,
+    without_folders,
 };
 pub use tokens::{Role, is_unspaced, tokens};

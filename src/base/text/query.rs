@@ -22,7 +22,7 @@ pub struct Query {
     /// The times that the query names.
     pub periods: Vec<Range<Moment>>,
     /// Whether it has anything but stop words.
-    pub is_telling: bool,
+    pub has_content: bool,
 }
 
 /// One thing that a query looks for, and how much finding it counts.
@@ -45,6 +45,12 @@ pub enum Match {
         words: Vec<String>,
         is_open: bool,
     },
+}
+
+/// Takes the quotes and stars out of a text in which they are punctuation, and no request for a phrase
+/// or a prefix.
+pub fn without_query_syntax(text: &str) -> String {
+    text.replace(['"', '*'], " ")
 }
 
 impl Term {
@@ -77,8 +83,8 @@ impl Query {
         // A query of nothing but stop words still searches for them.
         let mut terms: Vec<Term> = Vec::new();
         let mut seen: FxHashMap<Match, usize> = FxHashMap::default();
-        let is_telling = !content_terms.is_empty();
-        for term in if is_telling { content_terms } else { stop_terms } {
+        let has_content = !content_terms.is_empty();
+        for term in if has_content { content_terms } else { stop_terms } {
             let place = *seen.entry(term.target.clone()).or_insert(terms.len());
             match terms.get_mut(place) {
                 Some(known) => {
@@ -88,7 +94,7 @@ impl Query {
                 None => terms.push(term),
             }
         }
-        Self { terms, periods: dates::periods(&text), is_telling }
+        Self { terms, periods: dates::periods(&text), has_content }
     }
 
     /// Finds where the query's terms occur in `text`, in order, each with the number of its term.

@@ -134,7 +134,7 @@ impl Statement {
     }
 
     /// Returns a hash of its words in any order, which two texts that say the same always share.
-    pub fn bag(&self) -> u64 {
+    pub fn unordered_hash(&self) -> u64 {
         self.words.iter().fold(0, |sum, word| sum.wrapping_add(hash(word.hash)))
     }
 

@@ -1,5 +1,7 @@
 //! Small functions that cut, count, hash and compare strings.
 
+use sha2::{Digest, Sha256};
+
 use super::{lines::line_start, tokens};
 
 /// Returns the first `count` characters.
@@ -10,6 +12,11 @@ pub fn first_chars(text: &str, count: usize) -> &str {
 /// Returns the first `digits` hexadecimal digits of the BLAKE3 hash of `bytes`.
 pub fn short_hash(bytes: &[u8], digits: usize) -> String {
     blake3::hash(bytes).to_hex()[..digits].to_owned()
+}
+
+/// Returns the SHA-256 hash of `bytes` in hexadecimal digits.
+pub fn sha256(bytes: &[u8]) -> String {
+    Sha256::digest(bytes).iter().map(|byte| format!("{byte:02x}")).collect()
 }
 
 /// Puts a count before its noun, as in `1 note` and `2 notes`.

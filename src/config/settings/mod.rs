@@ -15,8 +15,8 @@ mod values;
 
 pub use self::values::{ConfirmBy, Settings};
 pub(crate) use self::{
-    file::SettingsFile, folders::FolderRule, obsidian::obsidian_vaults, providers::Endpoint,
-    sync::address as sync_address,
+    file::SettingsFile, folders::FolderRule, keys::variable as setting_variable,
+    obsidian::obsidian_vaults, providers::Endpoint, sync::address as sync_address,
 };
 
 /// The variables that say where the settings, the notes and the state are.

@@ -15,9 +15,11 @@ use crate::{
     domain::note::{Outline, visible},
 };
 
+/// The first and the last line of the block that `mam export --context` keeps in a file.
+pub const CONTEXT_MARKS: (&str, &str) = ("<!-- mam:context:start -->", "<!-- mam:context:end -->");
 /// The first and the last line of each block that a memory tool keeps in an instruction file.
 const GENERATED: [(&str, &str); 3] = [
-    ("<!-- mam:context:start -->", "<!-- mam:context:end -->"),
+    CONTEXT_MARKS,
     ("<!-- multi-agent-memory-managed:start -->", "<!-- multi-agent-memory-managed:end -->"),
     ("<claude-mem-context>", "</claude-mem-context>"),
 ];

@@ -12,6 +12,7 @@ mod split;
 mod title;
 
 pub use self::{
+    blocks::CONTEXT_MARKS,
     includes::Include,
     pairing::{Wording, pair_rewordings},
     phrases::{warns, word_count},
@@ -84,7 +85,7 @@ impl Rule {
     }
 
     /// Returns its labels without the document's title.
-    pub fn telling_labels(&self) -> impl Iterator<Item = &Label> {
+    pub fn labels_below_title(&self) -> impl Iterator<Item = &Label> {
         self.labels.iter().filter(|label| !label.is_document_title)
     }
 
@@ -95,7 +96,7 @@ impl Rule {
 
     /// Returns the labels that govern the rules of the files that it pulls in.
     pub fn labels_for_includes(&self) -> Vec<Label> {
-        let mut labels: Vec<Label> = self.telling_labels().cloned().collect();
+        let mut labels: Vec<Label> = self.labels_below_title().cloned().collect();
         let first_line = self.own_text.lines().next().unwrap_or_default();
         let leads_in = phrases::ends_with_colon(first_line)
             || warns(first_line)

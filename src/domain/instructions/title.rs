@@ -45,7 +45,7 @@ impl Rule {
 
     fn labels_for_title(&self) -> String {
         let mut labels = Vec::new();
-        for label in self.telling_labels() {
+        for label in self.labels_below_title() {
             let words = one_line(&plain_text(&label.text));
             let words = if words.is_empty() { label.text.clone() } else { words };
             labels.push(words.trim_end_matches([':', '：']).to_owned());

@@ -47,7 +47,7 @@ pub(crate) use self::{
     },
     steps::{has_steps, numbered_step},
     stored::StoredNote,
-    title::{TITLE_HASH, title_keys},
+    title::{SUMMARY_TITLE, TITLE_HASH, title_keys},
     triggers::{
         GUARD_CONFIRMED, guard_keys, stated_globs, stated_triggers, trigger_keys, written_triggers,
     },

@@ -7,6 +7,9 @@
 use super::{default_title, text_value};
 use crate::base::{text::short_hash, yaml::Assignment};
 
+/// The title of a session's summary that was given none.
+pub const SUMMARY_TITLE: &str = "Session summary";
+
 /// The key that holds the hash of a derived title.
 pub const TITLE_HASH: &str = "title_hash";
 

@@ -62,6 +62,11 @@ word_enum! {
 }
 
 impl Status {
+    /// Whether nobody can tell if the note holds, so that it never goes into a prompt.
+    pub(crate) fn is_in_doubt(self) -> bool {
+        matches!(self, Self::Conflict | Self::Unknown)
+    }
+
     /// Returns the statuses that a word in a filter asks for: one, or `all`.
     pub(crate) fn meant_by(word: &str) -> crate::base::error::Result<Vec<Self>> {
         use Status::{

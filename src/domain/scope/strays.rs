@@ -5,7 +5,7 @@ use crate::base::text::name_key;
 
 impl Caller {
     /// Whether a project that the caller is not in has the name, or one of the remotes, of its own.
-    pub(crate) fn may_have_lost(&self, audience: &Audience) -> bool {
+    pub(crate) fn may_be_own_project(&self, audience: &Audience) -> bool {
         if audience.scope != Scope::Project || self.sees(audience, Reach::Own) {
             return false;
         }

@@ -9,7 +9,7 @@ use crate::{
         error::{Error, IoContext, Result},
         fs::{create_private_dir, read_file},
     },
-    config::environment::Environment,
+    config::{environment::Environment, state_folders},
     memory::{Memory, Saved},
 };
 
@@ -17,7 +17,7 @@ use crate::{
 /// saved, the copy is kept.
 pub fn edit(memory: &Memory, environment: &Environment, name: &str) -> Result<Saved> {
     let command = editor_command(environment)?;
-    let drafts = memory.settings().state_dir.join("drafts");
+    let drafts = memory.settings().state_dir.join(state_folders::DRAFTS);
     let copy = create_private_dir(&drafts)
         .and_then(|()| tempfile::Builder::new().prefix("note-").suffix(".md").tempfile_in(&drafts));
     let mut copy = copy.or_cannot("write in", &drafts)?.into_temp_path();

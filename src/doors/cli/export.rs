@@ -9,7 +9,7 @@ use crate::{
     base::{
         clock::Clock,
         error::{Error, IoContext, Result},
-        fs::{lock_file, replace_file, resolve},
+        fs::{open_private, replace_file, resolve},
         text::counted,
     },
     domain::{note::Status, scope::Caller},
@@ -68,7 +68,7 @@ impl CommandContext {
             .with_hint("name a new file, such as memory.jsonl"));
         }
         // A new file is created private.
-        lock_file(&file).or_cannot("write", &file)?;
+        open_private(&file).or_cannot("write", &file)?;
         replace_file(&file, lines.as_bytes())?;
         self.output.either(&json!({ "file": file.to_string_lossy(), "notes": notes.len() }), || {
             format!("wrote {} to {}\n", counted(notes.len(), "note"), file.display())

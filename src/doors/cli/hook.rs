@@ -81,8 +81,10 @@ pub fn run(arguments: HookArguments) -> ExitCode {
         // This stops the main thread as a kill would, which the index and the vault both survive.
         process::exit(0);
     });
-    if timer.is_err() || panic::catch_unwind(AssertUnwindSafe(|| answer(&call))).is_err() {
-        report_missed_deadline(&call);
+    if timer.is_err() {
+        report_failure(&call, &Error::new(ErrorKind::Io, "no thread could be started"));
+    } else if panic::catch_unwind(AssertUnwindSafe(|| answer(&call))).is_err() {
+        report_failure(&call, &Error::new(ErrorKind::Io, "the hook met an internal error"));
     }
     ExitCode::SUCCESS
 }
@@ -93,13 +95,17 @@ fn answer(call: &HookCall) {
     let stdin = io::stdin();
     let input = if stdin.is_terminal() { None } else { Some(stdin.lock()) };
     if let Err(error) = call.answer(Environment::current(), input, started) {
-        let cause = one_line(&error.to_string());
-        let line = format!(
-            "Shared memory (mam) is unavailable: {}. `mam doctor` says more.",
-            first_chars(&cause, 200)
-        );
-        call.fail(&line, &error);
+        report_failure(call, &error);
     }
+}
+
+fn report_failure(call: &HookCall, error: &Error) {
+    let cause = one_line(&error.to_string());
+    let line = format!(
+        "Shared memory (mam) is unavailable: {}. `mam doctor` says more.",
+        first_chars(&cause, 200)
+    );
+    call.fail(&line, error);
 }
 
 fn report_missed_deadline(call: &HookCall) {

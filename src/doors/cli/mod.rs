@@ -111,8 +111,11 @@ impl CommandContext {
                 self.setup(yes, vault, lang, remote.as_deref())
             }
             // These are answered before the arguments are parsed, unless a flag's value comes
-            // first.
-            CliCommand::Hook { .. } | CliCommand::ZcodeHook { .. } => Ok(()),
+            // first. Any status but 0 could block the prompt.
+            CliCommand::Hook { .. } | CliCommand::ZcodeHook { .. } => {
+                output::aside("The hook was not run: only `--config` may come before `hook`.");
+                Ok(())
+            }
             CliCommand::Search(arguments) => self.search(&arguments),
             CliCommand::List(arguments) => self.list(&arguments),
             CliCommand::Context(arguments) => {

@@ -12,7 +12,7 @@ use crate::{
     domain::scope::Caller,
     machine::{
         background::detached_command,
-        watch::{Service, Sign},
+        watch::{Service, WatchReport},
     },
 };
 
@@ -21,8 +21,8 @@ impl CommandContext {
         // The watcher files what the person has decided, in every scope.
         let memory = self.memory_of(|_| Caller::default())?;
         let vault = memory.settings().vault.clone();
-        let tell = |sign| {
-            if let Sign::Ready = sign {
+        let tell = |report| {
+            if let WatchReport::Ready = report {
                 aside(&format!("watching {}; `mam stop` or Ctrl+C ends it", vault.display()));
             }
         };

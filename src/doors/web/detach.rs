@@ -12,7 +12,7 @@ use super::{Options, log::Log, server::bind};
 use crate::{
     base::{
         error::{Error, ErrorKind, IoContext, Result},
-        fs::lock_file,
+        fs::open_private,
     },
     config::environment::Environment,
     machine::{background::detached_command, watch::Serving},
@@ -32,7 +32,7 @@ pub fn detach(
     let log = Memory::server_log_path(memory.settings());
     // Of two commands at once, the second waits here and then finds the first one's server.
     let lock_path = log.with_extension("lock");
-    let _lock = lock_file(&lock_path)
+    let _lock = open_private(&lock_path)
         .and_then(|file| file.lock().map(|()| file))
         .or_cannot("lock", &lock_path)?;
     if let Some(running) = memory.server()? {

@@ -35,7 +35,7 @@ use crate::{
     },
     config::{environment::Environment, settings::Settings},
     domain::scope::Caller,
-    machine::watch::{Serving, Sign},
+    machine::watch::{Serving, WatchReport},
     memory::Memory,
 };
 
@@ -149,15 +149,15 @@ fn watcher_memory(app: &Arc<App>) -> Memory {
 fn watch(app: &Arc<App>) -> Result<File> {
     let tokens = Tokens::new(&app.first_settings);
     let serving = Serving { pid: std::process::id(), url: app.url(), log: app.log.path.clone() };
-    let tell = |sign| match sign {
-        Sign::Ready => app.log.write(&format!(
+    let tell = |report| match report {
+        WatchReport::Ready => app.log.write(&format!(
             "serving {} at {} with the token in {}; `mam ui` opens the page, and `mam stop` ends \
              it",
             app.first_settings.vault.display(),
             serving.url,
             tokens.main_path().display(),
         )),
-        Sign::Changed(changes) => {
+        WatchReport::Changed(changes) => {
             // This fails only if no client is listening.
             let _ = app.changes.send(changes);
         }

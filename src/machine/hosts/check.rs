@@ -6,7 +6,7 @@ use serde::Serialize;
 use serde_json::{Map, Value, json};
 
 use super::{
-    Adapter, Contact, FileAction, Installer,
+    Adapter, FileAction, HookTrace, Installer,
     json::Document,
     manifest::{HostManifest, Installation},
     merge::value_in,
@@ -55,8 +55,8 @@ pub fn check(
     for adapter in Adapter::all() {
         let title = &adapter.title;
         let folder = adapter.folder(environment);
-        let contact = Contact::new(state_dir, adapter.name);
-        problems.extend(recent_failure(&contact, title, now));
+        let trace = HookTrace::new(state_dir, adapter.name);
+        problems.extend(recent_failure(&trace, title, now));
         let Some(known) = manifest.find(adapter.name, &folder) else {
             problems.extend(not_installed_problem(&adapter, &folder, state_dir));
             continue;
@@ -73,13 +73,13 @@ pub fn check(
             folder,
             current: outdated.is_none() && unstartable.is_none(),
             trusted,
-            last_hook: contact.last_seen().map(Moment::date_time),
+            last_hook: trace.last_seen().map(Moment::date_time),
             hooks: adapter.has_hooks(),
             mcp: known.server.is_some(),
         });
         problems.extend(outdated.into_iter().chain(unstartable).chain(untrusted));
     }
-    problems.extend(recent_failure(&Contact::new(state_dir, "unknown"), "an unknown host", now));
+    problems.extend(recent_failure(&HookTrace::new(state_dir, "unknown"), "an unknown host", now));
     if connections.iter().any(|host| host.hooks) {
         problems.extend(path_problem(environment));
     }
@@ -168,9 +168,9 @@ fn switched_off(path: &Path, title: &str) -> Option<Problem> {
 }
 
 /// Reports the last failure of a host's hook, unless it is old.
-fn recent_failure(contact: &Contact, title: &str, now: Moment) -> Option<Problem> {
+fn recent_failure(trace: &HookTrace, title: &str, now: Moment) -> Option<Problem> {
     let (time, message) =
-        contact.last_failure().filter(|(time, _)| time.plus_days(FAILURE_DAYS) > now)?;
+        trace.last_failure().filter(|(time, _)| time.plus_days(FAILURE_DAYS) > now)?;
     let (cause, hint) = message
         .split_once('\n')
         .unwrap_or((&message, "run `mam context` to see whether it still fails"));

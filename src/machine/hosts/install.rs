@@ -21,7 +21,7 @@ use crate::{
     base::{
         clock::Clock,
         error::{Error, IoContext, Result},
-        fs::{lock_file, read_if_present, resolve},
+        fs::{open_private, read_if_present, resolve},
     },
     config::environment::Environment,
 };
@@ -216,7 +216,7 @@ impl Installer<'_> {
     /// Waits until no other process is installing. The lock lasts until the file is closed.
     fn lock(&self) -> Result<File> {
         let path = self.state_dir.join("hosts.lock");
-        lock_file(&path).and_then(|file| file.lock().map(|()| file)).or_cannot("lock", &path)
+        open_private(&path).and_then(|file| file.lock().map(|()| file)).or_cannot("lock", &path)
     }
 
     /// Plans every file of an adapter, over the installation that is `known`.

@@ -3,7 +3,6 @@
 mod adapter;
 mod apply;
 mod check;
-mod contact;
 mod install;
 mod json;
 mod manifest;
@@ -14,17 +13,18 @@ mod python;
 mod server;
 mod toml;
 mod tool_hooks;
+mod trace;
 mod trust;
 
 pub use self::{
     adapter::{Adapter, MARK},
     apply::{FileAction, HostFileChange},
     check::{Connection, adapters_status, check, path_problem},
-    contact::Contact,
     install::Installer,
     overlap::host_to_answer,
     server::Launch,
     tool_hooks::delivers_tool_context,
+    trace::HookTrace,
 };
 #[cfg(test)]
 pub use permissions::{COMMANDS, Permission, TOOLS};

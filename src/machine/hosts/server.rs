@@ -9,7 +9,10 @@ use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value, json};
 
 use super::{json::Leaf, toml};
-use crate::config::{environment::Environment, settings::PATH_VARIABLES};
+use crate::config::{
+    environment::{Environment, OWN_PROGRAMS},
+    settings::PATH_VARIABLES,
+};
 
 /// The server's name in every host.
 const NAME: &str = "mam";
@@ -159,6 +162,5 @@ pub fn program(entry: &Value) -> Option<&str> {
 pub fn starts_us(entry: &Value) -> bool {
     let line = format!("{} {}", entry["command"], entry["args"]);
     let words: Vec<&str> = line.split(|c: char| !c.is_alphanumeric() && c != '-').collect();
-    words.contains(&"mcp")
-        && [NAME, "memoryctl", "multi-agent-memory"].iter().any(|name| words.contains(name))
+    words.contains(&"mcp") && OWN_PROGRAMS.iter().any(|name| words.contains(name))
 }

@@ -3,10 +3,12 @@
 use std::path::Path;
 
 use serde_json::{Value, json};
-use sha2::{Digest, Sha256};
 
 use super::json::{Document, runs_mam};
-use crate::base::fs::{read_file, resolve};
+use crate::base::{
+    fs::{read_file, resolve},
+    text::sha256,
+};
 
 /// Whether our hooks are trusted for each event that `counts`.
 pub fn is_trusted(folder: &Path, counts: impl Fn(&str) -> bool) -> bool {
@@ -61,7 +63,7 @@ fn hook_digest(event: &str, group: &Value, handler: &Value) -> String {
     {
         identity["matcher"] = matcher.clone();
     }
-    Sha256::digest(identity.to_string()).iter().map(|byte| format!("{byte:02x}")).collect()
+    sha256(identity.to_string().as_bytes())
 }
 
 /// Turns `SessionStart` into `session_start`.

@@ -13,7 +13,7 @@ mod socket;
 
 pub use self::{
     presence::{Serving, WatcherState, server, start, state, stop},
-    reports::{ChangedNotes, Sign},
+    reports::{ChangedNotes, WatchReport},
     run::run,
     service::Service,
 };

@@ -13,7 +13,7 @@ use serde::{Deserialize, Serialize};
 use crate::{
     base::{
         error::{Error, ErrorKind, IoContext, Result},
-        fs::{lock_file, read_file, replace_file},
+        fs::{open_private, read_file, replace_file},
     },
     storage::{index::WATCH_LOCK, store::Store},
 };
@@ -56,7 +56,7 @@ struct StateFile {
 /// Takes the lock that makes this process the vault's one watcher.
 pub fn claim(store: &Store) -> Result<File> {
     let path = store.index.watch_folder.join(WATCH_LOCK);
-    let lock = lock_file(&path).or_cannot("open", &path)?;
+    let lock = open_private(&path).or_cannot("open", &path)?;
     // A dead server's file goes before the lock is ours, which would make it count again.
     if !store.index.is_watched() {
         let _ = fs::remove_file(path.with_file_name(SERVER));

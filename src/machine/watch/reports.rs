@@ -6,7 +6,7 @@ use std::{collections::BTreeSet, sync::Arc};
 const MOST_PATHS: usize = 200;
 
 /// A report from the watcher.
-pub enum Sign {
+pub enum WatchReport {
     /// The index is current for the first time.
     Ready,
     /// The index has these changes by now.

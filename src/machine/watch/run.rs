@@ -23,7 +23,7 @@ use rustc_hash::FxHashMap;
 use super::{
     coverage::{Coverage, EventEffect, identity},
     presence::{self, STOP, Serving},
-    reports::{PendingChanges, Sign},
+    reports::{PendingChanges, WatchReport},
 };
 use crate::{
     base::error::{Error, ErrorKind, Result},
@@ -83,7 +83,7 @@ type ChangedFile = (PathBuf, String, OsString);
 /// The state of the watcher's loop.
 struct WatchLoop<'a> {
     store: &'a Store,
-    tell: &'a dyn Fn(Sign),
+    tell: &'a dyn Fn(WatchReport),
     unreported: PendingChanges,
     sender: Sender<WatchMessage>,
     coverage: Option<Coverage>,
@@ -114,7 +114,11 @@ struct WatchLoop<'a> {
 
 /// Watches until `mam stop`, and returns the lock for which that command waits. `server` is the one
 /// that this watcher runs in.
-pub fn run(store: &Store, server: Option<&Serving>, tell: &dyn Fn(Sign)) -> Result<fs::File> {
+pub fn run(
+    store: &Store,
+    server: Option<&Serving>,
+    tell: &dyn Fn(WatchReport),
+) -> Result<fs::File> {
     store.vault.check()?;
     let lock = presence::claim(store)?;
     let folder = &store.index.watch_folder;
@@ -148,7 +152,7 @@ pub fn run(store: &Store, server: Option<&Serving>, tell: &dyn Fn(Sign)) -> Resu
     }
     let _syncing = SyncTimer::start(store);
     let _collecting = CollectTimer::start(store);
-    tell(Sign::Ready);
+    tell(WatchReport::Ready);
     while !folder.join(STOP).exists() {
         if identity(&folder.join(WATCH_LOCK)) != own_lock {
             return Err(Error::new(
@@ -288,7 +292,7 @@ impl WatchLoop<'_> {
         self.is_reading.store(false, Ordering::Relaxed);
         let Some(synced) = synced else { return };
         if let Some(changes) = self.unreported.take() {
-            (self.tell)(Sign::Changed(changes));
+            (self.tell)(WatchReport::Changed(changes));
         }
         self.vectors.nudge();
         let watches_all = self.coverage.as_ref().is_some_and(|coverage| !coverage.is_partial);

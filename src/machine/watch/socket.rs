@@ -17,7 +17,7 @@ use std::{
 use super::run::{ReaderRequest, WatchMessage};
 use crate::{
     base::error::{IoContext, Result},
-    storage::index::{Index, with_address},
+    storage::index::{Index, SOCKET, with_address},
 };
 
 /// Starts a thread that passes each reader's request to the loop. A request is one line: the
@@ -29,7 +29,7 @@ pub fn listen(
 ) -> Result<()> {
     let folder = &index.watch_folder;
     // The lock is ours, so any socket here is a dead watcher's.
-    let _ = fs::remove_file(folder.join("socket"));
+    let _ = fs::remove_file(folder.join(SOCKET));
     let listener = with_address(folder, UnixListener::bind).or_cannot("listen in", folder)?;
     let identity = index.identity.clone();
     thread::spawn(move || {

@@ -8,14 +8,14 @@ use serde_json::Value;
 use super::{
     CONFIG, NAME, TOKENIZER, WEIGHTS,
     bert::{Bert, Pooling, Shape},
-    download::{PinnedFile, sha256},
+    download::PinnedFile,
     file::{self, ModelHeader},
     tokenizer::Tokenizer,
 };
 use crate::base::{
     error::{Error, Result},
     fs::read_if_present,
-    text,
+    text::{self, sha256},
 };
 
 /// A result whose error says why a source file cannot be used.

@@ -8,14 +8,14 @@ use std::{
     time::Duration,
 };
 
-use sha2::{Digest, Sha256};
 use ureq::{Agent, Body, http::Response};
 
 use super::{NAME, Progress, file};
 use crate::base::{
     error::{Error, ErrorKind, IoContext, Result},
-    fs::lock_file,
+    fs::open_private,
     http,
+    text::sha256,
 };
 
 /// How long the server may be silent. The whole download has no limit, as a line may be slow.
@@ -28,11 +28,6 @@ pub struct PinnedFile<'a> {
     pub name: &'a str,
     pub bytes: u64,
     pub sha256: &'a str,
-}
-
-/// Returns the SHA-256 of `bytes` in hexadecimal digits.
-pub fn sha256(bytes: &[u8]) -> String {
-    Sha256::digest(bytes).iter().map(|byte| format!("{byte:02x}")).collect()
 }
 
 /// Brings every pinned file into `folder`, whole and checked.
@@ -71,7 +66,7 @@ fn fetch(
     size: u64,
     report: &mut dyn FnMut(u64),
 ) -> Result<()> {
-    let mut file = lock_file(path).or_cannot("write", path)?;
+    let mut file = open_private(path).or_cannot("write", path)?;
     let mut done = file.seek(SeekFrom::End(0)).or_cannot("read", path)?;
     report(done.min(size));
     if done >= size {

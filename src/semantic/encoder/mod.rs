@@ -29,7 +29,7 @@ pub use self::embed::Encoder;
 use self::{download::PinnedFile, file::ModelFile};
 use crate::base::{
     error::{Error, ErrorKind, IoContext, Result},
-    fs::{lock_file, replace_file},
+    fs::{open_private, replace_file},
 };
 
 /// The model's repository on Hugging Face.
@@ -186,7 +186,7 @@ fn path(state_dir: &Path) -> PathBuf {
 /// Takes the lock that keeps two processes from writing to the same download.
 fn lock(state_dir: &Path) -> Result<File> {
     let path = state_dir.join("model.lock");
-    let lock = lock_file(&path).or_cannot("write", &path)?;
+    let lock = open_private(&path).or_cannot("write", &path)?;
     match lock.try_lock() {
         Ok(()) => Ok(lock),
         Err(TryLockError::Error(cause)) => Err(Error::io("lock", &path, &cause)),

@@ -21,7 +21,7 @@ fn resume(then: impl Fn(&[u8]) -> Vec<Vec<u8>>) -> Vec<String> {
     tiny::write(&source, &[&["car", "汽车"]]);
     let names = [CONFIG, TOKENIZER, WEIGHTS];
     let files = names.map(|name| fs::read(source.join(name)).unwrap());
-    let hashes = files.each_ref().map(|file| download::sha256(file));
+    let hashes = files.each_ref().map(|file| crate::base::text::sha256(file));
     let pins = [0, 1, 2].map(|n| PinnedFile {
         name: names[n],
         bytes: files[n].len() as u64,

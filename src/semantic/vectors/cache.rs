@@ -14,7 +14,8 @@ use rusqlite::{Connection, OpenFlags, params};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::{
-    base::fs::lock_file,
+    base::fs::open_private,
+    config::state_folders,
     storage::{index::shows_damage, vault::Vault},
 };
 
@@ -41,7 +42,7 @@ pub struct Cache {
 
 /// Returns the folder that holds the vault's caches.
 pub fn folder(vault: &Vault) -> PathBuf {
-    vault.state.join("vectors")
+    vault.state.join(state_folders::VECTORS)
 }
 
 impl Cache {
@@ -154,7 +155,7 @@ impl Cache {
             // Created here so that it is private. Closing a second handle to a file that is in use
             // would drop SQLite's locks on it.
             if !self.path.exists() {
-                let _ = lock_file(&self.path);
+                let _ = open_private(&self.path);
             }
             let connection = open(&self.path, OpenFlags::SQLITE_OPEN_READ_WRITE)?;
             connection.execute_batch(

@@ -90,7 +90,7 @@ fn give(
     }
     let lead = if used.answered.is_empty() { "" } else { FAILURE_LINE };
     let context = format!("{}{lead}{entries}", recall::TITLE);
-    conversation.record(Logged::of_action(view.store, &conversation, context.len(), notes));
+    conversation.log_hook(Logged::of_action(view.store, &conversation, context.len(), notes));
     used.ids = used.at_action.clone();
     HookReply { context, conversation: Some(conversation), used, ..HookReply::default() }
 }

@@ -330,7 +330,7 @@ fn obstacle_to_prompt(view: &View, record: &Record) -> QueryResult<Option<(Fate,
 fn obstacle(view: &View, record: &Record) -> Option<(Fate, String)> {
     let note = &record.note;
     let id = note.short_id();
-    let only_asked = "a prompt is never given summaries or reference";
+    let only_asked = "a prompt is never given reference, nor any summary but a recent one of another conversation";
     Some(match recall::current_status(view, note) {
         Status::Reference => (Fate::SearchOnly, only_asked.to_owned()),
         Status::Expired => (

@@ -23,7 +23,7 @@ word_enum! {
         Expired = "expired",
         /// It belongs to another scope or owner.
         OtherScope = "other_scope",
-        /// It is a summary or reference, which a prompt is never given.
+        /// It is reference or an old summary, which a prompt is never given.
         SearchOnly = "search_only",
         /// It waits for one of its files, commands or errors.
         AtAction = "at_action",

@@ -114,7 +114,7 @@ fn refuse(
         notes.push((parsed.note.id.clone(), Fate::Stopped));
     }
     reason += &closing;
-    conversation.record(Logged::of_action(view.store, &conversation, reason.len(), notes));
+    conversation.log_hook(Logged::of_action(view.store, &conversation, reason.len(), notes));
     used.ids = used.stopped.clone();
     HookReply {
         context: reason,

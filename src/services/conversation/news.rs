@@ -146,7 +146,7 @@ fn successor(view: &View, id: &NoteId) -> QueryResult<Option<Record>> {
         return Ok(None);
     };
     for _ in 0..MOST_VERSIONS {
-        let Some(next) = next_version(view, &current)? else { return Ok(None) };
+        let Some(next) = view.next_version(&current)? else { return Ok(None) };
         current = next;
         if !is_superseded(&current) {
             break;
@@ -155,15 +155,6 @@ fn successor(view: &View, id: &NoteId) -> QueryResult<Option<Record>> {
     let holds = recall::is_in_force(view, &current.note)
         && !view.is_withheld(current.key, &current.note)?;
     Ok(if holds { Some(current) } else { None })
-}
-
-/// The note that says that it supersedes `old`, or else the one that `old` says superseded it.
-fn next_version(view: &View, old: &Record) -> QueryResult<Option<Record>> {
-    if let Some(newer) = view.snapshot.replacement_of(old)? {
-        return Ok(Some(newer));
-    }
-    let Some(link) = old.note.superseded_by.last() else { return Ok(None) };
-    Ok(view.snapshot.linked(link)?.pop())
 }
 
 /// Gives the preferences and pins that have come since the conversation last heard of them.

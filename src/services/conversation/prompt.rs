@@ -108,7 +108,7 @@ pub fn answer(
             logged.push((id.clone(), *fate));
         }
     }
-    conversation.record(Logged {
+    conversation.log_hook(Logged {
         time: view.store.clock.now().date_time(),
         prompt: Some(conversation.prompts),
         bytes: text.len(),

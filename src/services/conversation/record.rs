@@ -18,7 +18,7 @@ use serde::{Deserialize, Serialize};
 use super::{Fate, Habits};
 use crate::{
     base::{
-        fs::{atomic, create_private_dir, lock_file, read_file},
+        fs::{atomic, create_private_dir, open_private, read_file},
         text::{name_key, short_hash},
     },
     domain::{
@@ -136,7 +136,7 @@ impl Conversation {
     /// runs those of parallel calls at once. It is `None` if the host named no conversation.
     pub fn lock(store: &Store, subagent: Option<&str>) -> io::Result<Option<File>> {
         let Some(file) = record_file(store, subagent) else { return Ok(None) };
-        let lock = lock_file(&file.with_extension("lock"))?;
+        let lock = open_private(&file.with_extension("lock"))?;
         let started = Instant::now();
         loop {
             match lock.try_lock() {
@@ -163,7 +163,7 @@ impl Conversation {
     }
 
     /// Remembers what a hook did. The latest start outlasts any number of prompts.
-    pub fn record(&mut self, logged: Logged) {
+    pub fn log_hook(&mut self, logged: Logged) {
         self.log.push(logged);
         if self.log.len() > LOGGED {
             let start = self.log.iter().rposition(|logged| logged.prompt.is_none());

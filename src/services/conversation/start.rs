@@ -71,7 +71,7 @@ pub fn answer(
     })?;
     conversation.is_owed_the_brief = false;
     let given = brief.given.iter().map(|(record, _)| (record.note.id.clone(), Fate::Given));
-    conversation.record(Logged {
+    conversation.log_hook(Logged {
         time: store.clock.now().date_time(),
         bytes: protocol.len() + brief.text.len(),
         notes: given.collect(),

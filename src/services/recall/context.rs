@@ -14,7 +14,7 @@ use super::{
 };
 use crate::{
     base::error::Result,
-    domain::{note::Status, scope::Reach, trigger::Action},
+    domain::{scope::Reach, trigger::Action},
     storage::{
         index::Selection,
         store::{QueryResult, Store, View},
@@ -51,7 +51,7 @@ pub fn context(store: &Store, search: &Search, reach: Reach) -> Result<Context> 
     answer(store, search, reach, |view, question| {
         let mut selection = search.selection(view, reach)?;
         // Whatever was asked for, a note that is in doubt never goes into a prompt.
-        selection.statuses.retain(|status| !matches!(status, Status::Conflict | Status::Unknown));
+        selection.statuses.retain(|status| !status.is_in_doubt());
         if selection.statuses.is_empty() {
             selection.audiences.clear();
         }

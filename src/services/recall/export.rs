@@ -17,14 +17,15 @@ use crate::{
         text::{Source, lines_with_offsets},
     },
     domain::{
+        instructions::CONTEXT_MARKS,
         note::Status,
         scope::{Reach, Scope},
     },
     storage::{index::Selection, store::Store},
 };
 
-const START: &str = "<!-- mam:context:start -->";
-const END: &str = "<!-- mam:context:end -->";
+const START: &str = CONTEXT_MARKS.0;
+const END: &str = CONTEXT_MARKS.1;
 const NOTICE: &str =
     "<!-- `mam export --context` replaces this block. Edit the notes, not this copy. -->";
 

@@ -8,7 +8,7 @@ use super::{
     rank::{Ranked, best_first},
 };
 use crate::{
-    base::text::Query,
+    base::text::{Query, without_query_syntax},
     storage::index::{Candidate, Outcome, Posting, Selection, Snapshot},
 };
 
@@ -96,7 +96,7 @@ pub fn most_alike(
     count: usize,
 ) -> Outcome<Vec<i64>> {
     let start = &text[..text.floor_char_boundary(ALIKE_BYTES)];
-    let query = Query::parse(&start.replace(['"', '*'], " "));
+    let query = Query::parse(&without_query_syntax(start));
     let (mut ranked, _) = score(snapshot, selection, &query, count, Vec::new())?;
     for note in &mut ranked {
         note.parts.conversation = 0.0;

@@ -100,7 +100,7 @@ struct WeightedWord {
     term: String,
     weight: f64,
     /// Whether it says something about what went wrong.
-    is_telling: bool,
+    is_specific: bool,
 }
 
 impl Likeness {
@@ -109,7 +109,7 @@ impl Likeness {
         let in_note: FxHashSet<&str> = theirs.iter().map(|word| word.term.as_str()).collect();
         let (mut shared_words, mut telling_words) = (0.0, 0.0);
         let mut counted = FxHashSet::default();
-        for word in ours.iter().filter(|word| word.is_telling) {
+        for word in ours.iter().filter(|word| word.is_specific) {
             if counted.insert(&word.term) {
                 telling_words += word.weight;
                 if in_note.contains(word.term.as_str()) {
@@ -154,7 +154,7 @@ fn words(text: &str) -> Vec<WeightedWord> {
         let spelling = token.spelling();
         let is_small_number =
             spelling.len() < 3 && spelling.bytes().all(|byte| byte.is_ascii_digit());
-        let is_telling =
+        let is_specific =
             !is_small_number && !is_stop_word(spelling) && !ORDINARY_WORDS.contains(&spelling);
         // An identifier counts once, however many words it is made of.
         let weight = match token.role {
@@ -162,7 +162,7 @@ fn words(text: &str) -> Vec<WeightedWord> {
             _ if text[..token.span.start].ends_with('_') => 0.0,
             _ => 1.0,
         };
-        words.push(WeightedWord { term: token.term.into(), weight, is_telling });
+        words.push(WeightedWord { term: token.term.into(), weight, is_specific });
     }
     words
 }
@@ -176,7 +176,7 @@ fn longest_quotation(ours: &[WeightedWord], theirs: &[WeightedWord]) -> f64 {
             let (mut weight, mut telling) = (0.0, 0.0);
             for (word, _) in pairs.take_while(|(our, their)| our.term == their.term) {
                 weight += word.weight;
-                if word.is_telling {
+                if word.is_specific {
                     telling += word.weight;
                 }
             }

@@ -53,7 +53,7 @@ pub fn passage(store: &Store, name: &str, section: Option<&str>, offset: usize) 
         let stale = !view.stale_citations(&record.note).is_empty();
         Ok((store.present(record.note), body, stale))
     })?;
-    if matches!(note.status, Status::Conflict | Status::Unknown) {
+    if note.status.is_in_doubt() {
         return Err(Error::invalid(format!("{} is in doubt, so no agent is given it", note.path))
             .with_hint("`mam doctor` tells the person why"));
     }

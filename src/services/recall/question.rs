@@ -8,7 +8,9 @@ use crate::{
         clock::{Clock, Moment},
         error::{Error, Result},
         limits,
-        text::{Match, Query, RelativeTime, counted, name_key, strip_invisible},
+        text::{
+            Match, Query, RelativeTime, counted, name_key, strip_invisible, without_query_syntax,
+        },
     },
     config::settings::Endpoint,
     semantic::{
@@ -89,14 +91,13 @@ impl Question {
     }
 
     pub fn of_prompt(store: &Store, prompt: &str) -> Self {
-        // Quotes and stars in a prompt are punctuation, not requests for a phrase or a prefix.
-        Self::new(store, &prompt.replace(['"', '*'], " "), Asker::Hook, None)
+        Self::new(store, &without_query_syntax(prompt), Asker::Hook, None)
     }
 
     /// A line of a failed command's output. It goes by words alone, as a tool call has no time for
     /// the model.
     pub fn of_failure(store: &Store, line: &str) -> Self {
-        Self::new(store, &line.replace(['"', '*'], " "), Asker::Hook, Some(Mode::Keyword))
+        Self::new(store, &without_query_syntax(line), Asker::Hook, Some(Mode::Keyword))
     }
 
     fn new(store: &Store, typed: &str, asker: Asker, mode: Option<Mode>) -> Self {
@@ -225,7 +226,7 @@ fn split_off_time(typed: &str, clock: Clock) -> (String, Query, Option<Range<Mom
     let period = in_own_zone(&days, clock);
     let rest = format!("{} {}", &typed[..span.start], &typed[span.end..]);
     let (text, mut query) = match Query::parse(&rest) {
-        query if query.is_telling => (rest, query),
+        query if query.has_content => (rest, query),
         _ => (typed.to_owned(), whole),
     };
     query.periods.push(period.clone());

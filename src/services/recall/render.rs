@@ -10,7 +10,9 @@ use crate::{
         text::{first_chars, lines_with_offsets, one_line},
     },
     domain::{
-        note::{NoteType, Outline, Status, StoredNote, default_title, fence_left_open},
+        note::{
+            NoteType, Outline, SUMMARY_TITLE, Status, StoredNote, default_title, fence_left_open,
+        },
         trigger::Guard,
     },
 };
@@ -137,7 +139,7 @@ pub fn pointer(note: &StoredNote) -> String {
 /// A line that names a summary by its day and its first words, as most have no title of their own.
 pub fn summary_pointer(note: &StoredNote, text: &str, clock: Clock) -> String {
     let mut words = default_title(text);
-    if !note.title.starts_with("Session summary") && !words.starts_with(&note.title) {
+    if !note.title.starts_with(SUMMARY_TITLE) && !words.starts_with(&note.title) {
         words = format!("{}: {words}", note.title);
     }
     let day = clock.day_of(note.updated).date();

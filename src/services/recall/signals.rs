@@ -3,7 +3,7 @@
 
 use super::{Question, question::Intent, rank::Ranked};
 use crate::{
-    domain::note::{NoteType, link_key},
+    domain::note::{NoteType, USUAL_IMPORTANCE, link_key},
     storage::index::Candidate,
 };
 
@@ -41,8 +41,8 @@ pub fn add(question: &Question, notes: &mut [Ranked]) {
             parts.intent = score * INTENT;
         }
         parts.links = score * LINK * link;
-        parts.importance =
-            score * (f64::from(note.pinned) * PINNED + (note.importance - 0.5) * IMPORTANCE);
+        parts.importance = score
+            * (f64::from(note.pinned) * PINNED + (note.importance - USUAL_IMPORTANCE) * IMPORTANCE);
         parts.age =
             score * AGE * ((-newest.days_since(note.updated).floor() / HALF_LIFE).exp2() - 1.0);
     }

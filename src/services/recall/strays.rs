@@ -23,7 +23,8 @@ pub fn line(view: &View) -> QueryResult<String> {
     if caller.is_tied || caller.project.repo.is_none() {
         return Ok(String::new());
     }
-    let strays = view.snapshot.audiences(|it| it.agent.is_none() && caller.may_have_lost(it))?;
+    let strays =
+        view.snapshot.audiences(|it| it.agent.is_none() && caller.may_be_own_project(it))?;
     if strays.is_empty() {
         return Ok(String::new());
     }

@@ -11,7 +11,7 @@ use crate::{
         fs::{native_path, resolve},
         limits,
     },
-    config::identity::are_worktrees_of_one_repository,
+    config::{environment::OWN_PROGRAMS, identity::are_worktrees_of_one_repository},
     domain::trigger::{
         Access, Action, CommandOutput, CommandPattern, FileUse, FileWord, ShellLine, SimpleCommand,
         TouchedFile,
@@ -19,8 +19,6 @@ use crate::{
     storage::store::Store,
 };
 
-/// The names under which this program runs.
-const OWN_PROGRAMS: [&str; 3] = ["mam", "memoryctl", "multi-agent-memory"];
 /// Programs that print what files hold, which may look like a failure and is none.
 #[rustfmt::skip]
 const VIEWERS: [&str; 24] = [

@@ -40,11 +40,7 @@ fn later_versions(view: &View, record: &Record) -> QueryResult<Vec<Record>> {
     let mut versions: Vec<Record> = Vec::new();
     loop {
         let last = versions.last().unwrap_or(record);
-        let mut next = view.snapshot.replacement_of(last)?;
-        if let (None, Some(link)) = (&next, last.note.superseded_by.first()) {
-            next = view.snapshot.linked(link)?.pop();
-        }
-        match next {
+        match view.next_version(last)? {
             Some(next) if !is_among(&next, record, &versions) => versions.push(next),
             _ => return Ok(versions),
         }

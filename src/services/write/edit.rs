@@ -295,7 +295,7 @@ fn check_edited_file(path: &NotePath, original: &[u8], edited: &[u8]) -> Result<
     if validate::not_a_copy(&old_body).is_ok() {
         validate::not_a_copy(&parsed.sections.concat())?;
     }
-    let is_unusable = matches!(parsed.note.status, Status::Unknown | Status::Conflict);
+    let is_unusable = parsed.note.status.is_in_doubt();
     if is_changed
         && is_unusable
         && let Some(fault) = parsed.problems.iter().find(|found| found.severity == Severity::Error)

@@ -41,7 +41,7 @@ pub fn projects(store: &Store) -> Result<Vec<ProjectCount>> {
 /// Lists the projects that look like the caller's but are not: a fork's source, a renamed
 /// repository, or the same one under an SSH alias.
 pub fn strays(view: &View) -> QueryResult<Vec<ProjectCount>> {
-    counts(view, |audience| view.store.caller.may_have_lost(audience))
+    counts(view, |audience| view.store.caller.may_be_own_project(audience))
 }
 
 /// Selects the notes of the wanted projects, as far as the caller may see them.
@@ -123,7 +123,7 @@ pub fn link_project(store: &Store, other: Option<&str>) -> Result<Vec<Saved>> {
     store.write("project link", |plan| {
         let theirs = changeable_notes(plan, |audience| match other {
             Some(project) => is_called(audience, project) && !audience.repos.contains(origin),
-            None => caller.may_have_lost(audience),
+            None => caller.may_be_own_project(audience),
         })?;
         if other.is_none() && theirs.is_empty() {
             return Ok(Vec::new());

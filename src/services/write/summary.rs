@@ -9,7 +9,7 @@ use super::{
 use crate::{
     base::{error::Result, text::random_hex, yaml::Assignment},
     domain::{
-        note::{NoteType, Status, list_value, text_value},
+        note::{NoteType, SUMMARY_TITLE, Status, list_value, text_value},
         scope::{Caller, Scope, is_conversation_id},
     },
     storage::{
@@ -50,7 +50,7 @@ pub fn save_summary(store: &Store, summary: &Summary) -> Result<Saved> {
         let time = plan.now();
         let note = NewNote {
             id: new_id(NoteType::Session, time, &random_hex()),
-            title: summary.title.as_deref().or(Some("Session summary")),
+            title: summary.title.as_deref().or(Some(SUMMARY_TITLE)),
             note_type: NoteType::Session,
             audience: caller.usual_audience(),
             status: Status::Active,

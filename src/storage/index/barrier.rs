@@ -23,16 +23,19 @@ const TIMEOUT_WHILE_WORKING: Duration = Duration::from_millis(100);
 /// The longest path that fits in a socket's address on every system, in bytes.
 const LONGEST_ADDRESS: usize = 100;
 
+/// The name of the watcher's socket in its folder.
+pub const SOCKET: &str = "socket";
+
 /// Calls `use_it` with an address for the socket in `folder`, however long that folder's path is.
 pub fn with_address<T>(
     folder: &Path,
     use_it: impl FnOnce(PathBuf) -> io::Result<T>,
 ) -> io::Result<T> {
-    if folder.as_os_str().len() + "/socket".len() <= LONGEST_ADDRESS {
-        return use_it(folder.join("socket"));
+    if folder.as_os_str().len() + 1 + SOCKET.len() <= LONGEST_ADDRESS {
+        return use_it(folder.join(SOCKET));
     }
     let handle = File::open(folder)?;
-    use_it(format!("/proc/self/fd/{}/socket", handle.as_raw_fd()).into())
+    use_it(format!("/proc/self/fd/{}/{SOCKET}", handle.as_raw_fd()).into())
 }
 
 /// Connects to the watcher, if one is listening. It does not block, because a stopped watcher's

@@ -14,7 +14,7 @@ use super::{Index, OnProgress, Outcome, Snapshot, refresh, schema};
 use crate::{
     base::{
         error::Result,
-        fs::{create_private_dir, lock_file, read_file},
+        fs::{create_private_dir, open_private, read_file},
         text::short_hash,
     },
     storage::{
@@ -175,7 +175,7 @@ impl CheckoutIndex<'_> {
             && let Some(_lock) = self.own.lock()
             && !self.own.path.exists()
             && let Ok(source) = self.of_vault.open_for_reading()
-            && lock_file(&self.own.path).map(drop).is_ok()
+            && open_private(&self.own.path).map(drop).is_ok()
             && let Ok(mut copy) = self.own.open_for_writing()
         {
             let _ = Backup::new(&source, &mut copy).and_then(|backup| backup.step(-1));

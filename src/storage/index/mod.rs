@@ -39,7 +39,7 @@ use std::{
 use rusqlite::{Connection, ErrorCode, OpenFlags};
 
 #[cfg(target_os = "linux")]
-pub use self::barrier::with_address;
+pub use self::barrier::{SOCKET, with_address};
 pub use self::{
     abridged::Depth,
     brief::BriefTier,
@@ -53,7 +53,7 @@ pub use self::{
 use crate::{
     base::{
         error::{Error, ErrorKind, Result},
-        fs::lock_file,
+        fs::open_private,
         text::short_hash,
     },
     config::settings::Settings,
@@ -140,7 +140,7 @@ impl Index {
 
     /// Makes the index anew from every note.
     pub fn rebuild(&self, vault: &Vault, progress: OnProgress) -> Result<()> {
-        lock_file(&self.lock_path).map_err(|cause| Error::io("write", &self.path, &cause))?;
+        open_private(&self.lock_path).map_err(|cause| Error::io("write", &self.path, &cause))?;
         let _lock = self.lock().ok_or_else(|| {
             Error::new(ErrorKind::Busy, "another mam is holding the index").with_hint("try again")
         })?;
@@ -194,7 +194,7 @@ impl Index {
     /// Whether a large note has yet to be read whole, and another process could do that now.
     pub fn needs_completing(&self) -> bool {
         self.met_abridged.load(Ordering::Relaxed)
-            && lock_file(&self.lock_path).is_ok_and(|lock| lock.try_lock().is_ok())
+            && open_private(&self.lock_path).is_ok_and(|lock| lock.try_lock().is_ok())
     }
 
     /// Whether a watcher is running, which is so while its lock is held.
@@ -261,7 +261,7 @@ impl Index {
 
     /// Whether changes to the index can be saved.
     pub fn is_writable(&self) -> bool {
-        lock_file(&self.lock_path).and_then(|_| lock_file(&self.path)).is_ok()
+        open_private(&self.lock_path).and_then(|_| open_private(&self.path)).is_ok()
     }
 
     fn open(&self, flags: OpenFlags, timeout: Duration) -> Outcome<Connection> {
@@ -286,7 +286,7 @@ impl Index {
         if start_over || !self.path.is_file() {
             self.delete();
             // Created here so that it is private: it holds the notes' text.
-            let _ = lock_file(&self.path);
+            let _ = open_private(&self.path);
         }
         let mut connection = self.open_for_writing()?;
         schema::ensure(&mut connection)?;
@@ -301,7 +301,7 @@ impl Index {
     /// holder is stuck. A holder that keeps changing the file is building it, and waiting is
     /// quicker than doing the same work.
     fn lock(&self) -> Option<File> {
-        let lock = lock_file(&self.lock_path).ok()?;
+        let lock = open_private(&self.lock_path).ok()?;
         let state = || fs::metadata(&self.path).ok().map(|file| (file.len(), file.modified().ok()));
         let mut last_state = None;
         let mut since = Instant::now();

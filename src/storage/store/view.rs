@@ -62,6 +62,16 @@ impl View<'_> {
             .collect()
     }
 
+    /// Returns the note that says that it supersedes `old`, or else the last one that `old` says
+    /// superseded it.
+    pub fn next_version(&self, old: &Record) -> QueryResult<Option<Record>> {
+        if let Some(newer) = self.snapshot.replacement_of(old)? {
+            return Ok(Some(newer));
+        }
+        let Some(link) = old.note.superseded_by.last() else { return Ok(None) };
+        Ok(self.snapshot.linked(link)?.pop())
+    }
+
     /// Whether the caller sees every scope, and so may be told of things that belong to none, such
     /// as a file that could not be loaded.
     pub fn sees_everything(&self) -> bool {

@@ -98,7 +98,7 @@ impl History {
 
     fn save_ledger(&self, ledger: &Ledger) {
         let bytes = serde_json::to_vec(ledger).unwrap_or_default();
-        if let Ok(mut file) = atomic::lock_file(&self.0.join("ledger"))
+        if let Ok(mut file) = atomic::open_private(&self.0.join("ledger"))
             && file.set_len(0).is_ok()
         {
             let _ = file.write_all(&bytes);

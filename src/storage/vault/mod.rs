@@ -35,7 +35,7 @@ use crate::{
         fs::{atomic, create_private_dir, read_file, read_if_present, resolve},
         text::{Source, one_line, short_hash},
     },
-    config::settings::Settings,
+    config::{settings::Settings, state_folders},
     domain::note::{Folder, NotePath, REJECTED_FOLDER},
 };
 
@@ -233,7 +233,7 @@ impl Vault {
 
     /// Returns the folder in which the plans of `tidy` wait to be applied.
     pub fn plans(&self) -> PathBuf {
-        self.state.join("plans")
+        self.state.join(state_folders::PLANS)
     }
 
     /// Lists the keys of the items of `tidy` that were declined.

@@ -46,7 +46,7 @@ impl<'a> Writer<'a> {
     /// a line for each part of it that had to be left undone.
     pub fn lock(vault: &'a Vault, timeout: Duration) -> Result<(Self, Vec<String>)> {
         let path = vault.state.join("lock");
-        let lock = atomic::lock_file(&path).or_cannot("open", &path)?;
+        let lock = atomic::open_private(&path).or_cannot("open", &path)?;
         let started = Instant::now();
         loop {
             match lock.try_lock() {

@@ -13,7 +13,7 @@ use serde::{Serialize, de::DeserializeOwned};
 
 use crate::base::{
     error::{Error, ErrorKind, IoContext, Result},
-    fs::{lock_file, read_file},
+    fs::{open_private, read_file},
     text::short_hash,
 };
 
@@ -26,7 +26,9 @@ impl TokenStore {
         let secret = new_secret()?;
         let path = self.path(&secret);
         let bytes = serde_json::to_vec(record).map_err(Error::invalid)?;
-        lock_file(&path).and_then(|mut file| file.write_all(&bytes)).or_cannot("write", &path)?;
+        open_private(&path)
+            .and_then(|mut file| file.write_all(&bytes))
+            .or_cannot("write", &path)?;
         Ok(secret)
     }
 

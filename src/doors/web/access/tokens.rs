@@ -12,7 +12,7 @@ use super::token_store::{TokenStore, new_secret};
 use crate::{
     base::{
         error::{Error, ErrorKind, IoContext, Result},
-        fs::{lock_file, read_file},
+        fs::{open_private, read_file},
         text::Source,
     },
     config::settings::Settings,
@@ -94,7 +94,7 @@ impl Tokens {
     pub fn ensure_main(&self) -> Result<()> {
         let path = &self.main;
         // The servers of several vaults share it, and may start together.
-        let mut file = lock_file(path).or_cannot("open", path)?;
+        let mut file = open_private(path).or_cannot("open", path)?;
         file.lock().or_cannot("lock", path)?;
         #[cfg(unix)]
         file.set_permissions(std::os::unix::fs::PermissionsExt::from_mode(0o600))

@@ -9,7 +9,7 @@ use serde_json::Value;
 use super::{Answer, Api, Call, Nothing, Reply};
 use crate::{
     base::error::{Error, ErrorKind},
-    config::settings::SettingsFile,
+    config::settings::{SettingsFile, setting_variable},
     doors::web::access::Credential,
 };
 
@@ -43,9 +43,7 @@ fn read(call: &Call, _: Nothing) -> Answer<Shown> {
     let config = call.app.options.config.as_deref();
     let settings = call.app.settings()?.shown()?;
     let keys = settings.as_object().into_iter().flat_map(|settings| settings.keys());
-    let is_variable = |key: &&String| {
-        environment.get(&format!("AGENT_MEMORY_{}", key.to_ascii_uppercase())).is_some()
-    };
+    let is_variable = |key: &&String| environment.get(&setting_variable(key)).is_some();
     let from_variables = keys.filter(is_variable).cloned().collect();
     let path = SettingsFile::locate(environment, config)?;
     Ok(Reply::new(Shown { path, settings, from_variables }))

@@ -4,7 +4,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use serde::Serialize;
 
 use crate::{
-    base::text::{Match, Query, is_everyday, sentences, tokens},
+    base::text::{Match, Query, is_everyday, sentences, tokens, without_query_syntax},
     domain::note::StoredNote,
     services::recall::{
         Question,
@@ -169,8 +169,8 @@ impl<'a> PromptTerms<'a> {
         let mut names = [&note.title].into_iter().chain(note.aliases.iter().take(MOST_LABELS));
         names.any(|name| {
             let label = self.match_label(name);
-            let is_telling = label.terms.iter().any(|term| self.masses[*term] > EVERYDAY_SHARE);
-            label.words >= NAMING_WORDS && is_telling && self.words.contains(&spaced_words(name))
+            let is_specific = label.terms.iter().any(|term| self.masses[*term] > EVERYDAY_SHARE);
+            label.words >= NAMING_WORDS && is_specific && self.words.contains(&spaced_words(name))
         })
     }
 
@@ -248,7 +248,7 @@ impl<'a> PromptTerms<'a> {
 
     fn match_label(&self, label: &str) -> LabelMatch {
         let mut found = LabelMatch { terms: Vec::new(), words: 0.0, shared_words: 0.0 };
-        for term in Query::parse(&label.replace(['"', '*'], " ")).terms {
+        for term in Query::parse(&without_query_syntax(label)).terms {
             found.words += term.share();
             if let Some(number) = self.numbers.get(&term.target).filter(|_| !term.is_fragment) {
                 found.terms.push(*number);

@@ -48,7 +48,7 @@ pub fn judge(
     question: &Question,
     depth: usize,
 ) -> QueryResult<Vec<Judged>> {
-    if !question.query.is_telling {
+    if !question.query.has_content {
         return Ok(Vec::new());
     }
     let ranking = rank(view.snapshot, selection, question, depth)?;

@@ -15,8 +15,8 @@ use crate::{
     config::settings::Endpoint,
     domain::{
         note::{
-            NoteType, Status, StoredNote, link_values, list_value, literal, text_value,
-            trigger_keys,
+            NoteType, Status, StoredNote, USUAL_IMPORTANCE, link_values, list_value, literal,
+            text_value, trigger_keys,
         },
         scope::Rights,
     },
@@ -34,8 +34,6 @@ const SPLITTABLE_BYTES: Range<usize> = 500..12_000;
 const MOST_PARTS: usize = 10;
 /// How much of a proposal the model reads to compare it with a note.
 const COMPARED_CHARACTERS: usize = 2000;
-/// The importance of a note whose header gives none.
-const DEFAULT_IMPORTANCE: f64 = 0.5;
 
 /// The model's reply when it is asked to split a proposal.
 #[derive(Deserialize)]
@@ -192,7 +190,7 @@ fn type_of_part(part: &SplitPart, whole: &StoredNote) -> NoteType {
 /// Returns the header keys that each part takes over from the proposal.
 fn keys_of_part(whole: &StoredNote, link_to_whole: &str) -> Vec<Assignment> {
     let importance =
-        if whole.importance == DEFAULT_IMPORTANCE { None } else { literal(whole.importance) };
+        if whole.importance == USUAL_IMPORTANCE { None } else { literal(whole.importance) };
     let mut keys = candidate_keys(None, "split by a language model");
     keys.extend([
         ("source_session", whole.source_session.as_ref().and_then(text_value)),

@@ -8,7 +8,6 @@ use std::{
 
 use rustc_hash::FxHashMap;
 use serde::{Deserialize, Serialize};
-use sha2::{Digest, Sha256};
 use zip::ZipArchive;
 
 use super::stand_in::stand_in;
@@ -17,7 +16,7 @@ use crate::{
         clock::Moment,
         error::{Error, Result},
         limits,
-        text::{first_chars, one_line},
+        text::{first_chars, one_line, sha256},
     },
     services::transfer::{
         files::{Bytes, Files, check_total, size_limit},
@@ -74,11 +73,6 @@ pub struct BackupContents {
     pub declined: Vec<String>,
 }
 
-/// Returns the SHA-256 hash of `bytes` in hexadecimal.
-pub fn checksum(bytes: &[u8]) -> String {
-    Sha256::digest(bytes).iter().map(|byte| format!("{byte:02x}")).collect()
-}
-
 /// Reads a backup one file at a time, and refuses it unless every file matches the manifest. It also
 /// returns the zip, from which the files are read again as they are restored.
 pub fn verify<R: Read + Seek>(mut input: R) -> Result<(BackupContents, ZipArchive<R>)> {
@@ -104,7 +98,7 @@ pub fn verify<R: Read + Seek>(mut input: R) -> Result<(BackupContents, ZipArchiv
         let size =
             unlisted.remove(name.as_str()).ok_or_else(|| damaged(format!("{name} is missing")))?;
         let bytes = read_entry(&mut zip, name, size)?;
-        if size != entry.size || !checksum(&bytes).eq_ignore_ascii_case(&entry.sha256) {
+        if size != entry.size || !sha256(&bytes).eq_ignore_ascii_case(&entry.sha256) {
             return Err(damaged(format!("{name} does not match its checksum")));
         }
         match destination(name) {

@@ -15,9 +15,7 @@ use std::{
 use serde::Serialize;
 use zip::{CompressionMethod, ZipWriter, write::SimpleFileOptions};
 
-use self::archive::{
-    BackupManifest, FORMAT, MANIFEST, ManifestEntry, SETTINGS, VAULT, VERSION, checksum,
-};
+use self::archive::{BackupManifest, FORMAT, MANIFEST, ManifestEntry, SETTINGS, VAULT, VERSION};
 pub(crate) use self::restore::restore;
 pub use self::restore::{Restore, Restored};
 use super::files::Listing;
@@ -25,6 +23,7 @@ use crate::{
     base::{
         clock::Moment,
         error::{IoContext, Result},
+        text::sha256,
     },
     storage::{store::Store, vault::is_markdown},
 };
@@ -93,7 +92,7 @@ impl<W: Write + Seek> Packer<W> {
         self.entries.push(ManifestEntry {
             path: path.to_owned(),
             size: bytes.len() as u64,
-            sha256: checksum(bytes),
+            sha256: sha256(bytes),
             modified: modified.date_time(),
         });
         self.write(path, bytes).or_cannot("write", Path::new("the backup"))

@@ -12,14 +12,15 @@ use std::{
 use serde::Serialize;
 
 use super::{
-    archive::{BackupContents, checksum, read_entry, verify},
+    archive::{BackupContents, read_entry, verify},
     settings,
     stand_in::stand_in,
 };
 use crate::{
     base::{
         error::{Error, IoContext, Result},
-        fs::{lock_file, read_if_present, resolve},
+        fs::{open_private, read_if_present, resolve},
+        text::sha256,
     },
     domain::note::NotePath,
     services::transfer::{
@@ -107,7 +108,7 @@ fn bytes_in_vault(store: &Store, version: &Version) -> Result<Vec<u8>> {
     }
     let file = store.vault.absolute(&version.path);
     let bytes: Bytes = fs::read(&file).or_cannot("read", &file)?.into();
-    if !version.bytes.trim_ascii_end().ends_with(checksum(&bytes).as_bytes()) {
+    if !version.bytes.trim_ascii_end().ends_with(sha256(&bytes).as_bytes()) {
         return Err(changed(&version.path));
     }
     Ok(bytes.to_vec())
@@ -211,7 +212,7 @@ impl NewSettings {
     /// Returns the change for the restore's change set, so that it is undone with the rest. A
     /// missing file is first created private.
     fn change(&self) -> Result<Change> {
-        lock_file(&self.file).or_cannot("write", &self.file)?;
+        open_private(&self.file).or_cannot("write", &self.file)?;
         Ok(Change::replace(
             NotePath::new(&self.file.to_string_lossy()),
             self.before.clone(),

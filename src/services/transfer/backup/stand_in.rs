@@ -1,7 +1,7 @@
 //! Short stand-ins for files, so that a restore is planned without holding any file's bytes.
 
-use super::archive::checksum;
 use crate::{
+    base::text::sha256,
     domain::note::{compose, text_value},
     services::transfer::{files::Bytes, pairs::VaultFile},
 };
@@ -10,5 +10,5 @@ use crate::{
 /// compared as the file itself would be.
 pub fn stand_in(path: &str, bytes: &Bytes) -> Bytes {
     let id = VaultFile { path: path.to_owned(), bytes: bytes.clone() }.id_in_header();
-    compose(&[("id", id.and_then(text_value))], &checksum(bytes)).into_bytes().into()
+    compose(&[("id", id.and_then(text_value))], &sha256(bytes)).into_bytes().into()
 }

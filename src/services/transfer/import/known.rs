@@ -71,12 +71,12 @@ pub struct RecordIdentity {
 /// A note's visible text, and the key under which its duplicates are found.
 pub struct ComparableText {
     text: String,
-    bag: u64,
+    unordered_hash: u64,
 }
 
 impl ComparableText {
     pub fn of(text: String) -> Self {
-        Self { bag: Statement::read(&text).bag(), text }
+        Self { unordered_hash: Statement::read(&text).unordered_hash(), text }
     }
 }
 
@@ -135,7 +135,7 @@ impl KnownNotes {
         self.endings.insert(id_ending(&note.id).to_owned());
         self.stems.insert(name_key(note.note_path().stem()));
         self.paths.insert(name_key(&note.path));
-        self.by_words.entry(words.bag).or_default().push(NoteWording {
+        self.by_words.entry(words.unordered_hash).or_default().push(NoteWording {
             note: known.clone(),
             title: note.title.clone(),
             text: words.text,
@@ -203,7 +203,7 @@ impl KnownNotes {
         CheckedRecord { record, audience, .. }: &CheckedRecord,
     ) -> Option<&KnownNote> {
         let is_retired = record.status.is_some_and(|status| status != Status::Candidate);
-        for old in self.by_words.get(&words.bag)? {
+        for old in self.by_words.get(&words.unordered_hash)? {
             let counts = is_retired
                 || matches!(old.note.status, Status::Active | Status::Candidate | Status::Rejected);
             if counts

@@ -117,7 +117,8 @@ impl<'a> OldNote<'a> {
 fn same_note(old: &mut [OldNote], checked: &CheckedRecord, rule: &FileRule) -> Option<Standing> {
     let own_text = &rule.rule.own_text;
     let lines = lines_of(own_text);
-    let labels: Vec<&str> = rule.rule.telling_labels().map(|label| label.text.as_str()).collect();
+    let labels: Vec<&str> =
+        rule.rule.labels_below_title().map(|label| label.text.as_str()).collect();
     let heading = letters(labels.last().unwrap_or(&""));
     let note = old.iter_mut().find(|note| {
         let is_same = if note.is_edited {

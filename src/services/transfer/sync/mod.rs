@@ -32,7 +32,7 @@ use super::{
 use crate::{
     base::{
         error::{Error, ErrorKind, IoContext, Result, printable},
-        fs::lock_file,
+        fs::open_private,
     },
     storage::{git::Git, store::Store},
 };
@@ -90,7 +90,7 @@ pub fn sync(store: &Store, request: &Syncing) -> Result<Synced> {
     }
     store.vault.check()?;
     let folder = state::folder(store);
-    let lock = lock_file(&folder.join("lock")).or_cannot("write in", &folder)?;
+    let lock = open_private(&folder.join("lock")).or_cannot("write in", &folder)?;
     lock.try_lock().map_err(|_| {
         Error::new(ErrorKind::Busy, "another sync is running")
             .with_hint("let it finish, and try again")

@@ -10,6 +10,7 @@ use crate::{
         fs::replace_file,
         text::short_hash,
     },
+    config::state_folders,
     services::transfer::files::{Files, Listing},
     storage::store::Store,
 };
@@ -47,7 +48,7 @@ pub struct LastSync {
 
 /// Returns the folder in which sync keeps its repository, its lock and `last.json`.
 pub fn folder(store: &Store) -> PathBuf {
-    store.vault.state.join("sync")
+    store.vault.state.join(state_folders::SYNC)
 }
 
 fn last_sync_file(store: &Store) -> PathBuf {

@@ -14,6 +14,7 @@ use crate::{
         error::{IoContext, Result},
         fs::resolve,
     },
+    config::state_folders,
     domain::note::Parsed,
     storage::{
         store::{QueryResult, Store, View},
@@ -63,7 +64,7 @@ pub(super) fn erase(store: &Store, earlier: &[PathBuf], targets: &[PurgeTarget])
     for folder in earlier {
         History::in_state(folder)
             .rewrite(|set| erase_from_change_set(set, targets, &mut removed))?;
-        for cache in ["vectors", "plans"].map(|name| folder.join(name)) {
+        for cache in [state_folders::VECTORS, state_folders::PLANS].map(|name| folder.join(name)) {
             if cache.is_dir() {
                 fs::remove_dir_all(&cache).or_cannot("remove", &cache)?;
             }
@@ -80,7 +81,9 @@ pub(super) fn places_left(
     targets: &[PurgeTarget],
 ) -> Vec<String> {
     let mut places = Vec::new();
-    for sync in earlier.iter().map(|folder| folder.join("sync")).filter(|sync| sync.is_dir()) {
+    for sync in
+        earlier.iter().map(|folder| folder.join(state_folders::SYNC)).filter(|sync| sync.is_dir())
+    {
         places.push(format!(
             "{}, from before the vault was moved; you can delete it",
             sync.display()

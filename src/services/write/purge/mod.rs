@@ -16,6 +16,7 @@ use serde::Serialize;
 use self::target::PurgeTarget;
 use crate::{
     base::error::{Error, ErrorKind, Result, printable},
+    config::state_folders,
     domain::note::{Parsed, StoredNote},
     semantic::vectors,
     storage::{
@@ -179,7 +180,7 @@ fn copies_elsewhere(store: &Store) -> Vec<String> {
         places.push(format!(
             "the history of the remote {}, and this machine's copy of that in {}",
             printable(remote),
-            store.vault.state.join("sync").display()
+            store.vault.state.join(state_folders::SYNC).display()
         ));
         places.push(
             "your other machines: the next sync deletes it there, and each keeps it in its own \

@@ -12,6 +12,7 @@ use crate::{
         fs::read_file,
         text::Source,
     },
+    config::state_folders,
     domain::note::{NotePath, StoredNote, is_generated},
     storage::{
         store::Store,
@@ -94,7 +95,7 @@ pub(super) fn remove_leftovers(store: &Store, targets: &[PurgeTarget]) -> Result
             }
         }
     }
-    for draft in files_in(&state.join("drafts")) {
+    for draft in files_in(&state.join(state_folders::DRAFTS)) {
         let Ok(bytes) = read_file(&draft) else { continue };
         let text = Source::decode(&bytes).text;
         if targets.iter().any(|target| text.contains(target.note.id.as_str())) {

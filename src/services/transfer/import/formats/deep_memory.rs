@@ -1,9 +1,10 @@
 //! deep-memory: its JSON Lines export, its portable folder with a manifest, or its database.
 
-use sha2::{Digest, Sha256};
-
 use crate::{
-    base::error::{Error, Result},
+    base::{
+        error::{Error, Result},
+        text::sha256,
+    },
     domain::{
         note::{Kind, Status},
         scope::Scope,
@@ -55,8 +56,7 @@ fn check_manifest(folder: &Input, records: &Input, batch: &mut RecordBatch) -> R
     if let (InputContent::Json { text, .. }, Some(stated)) =
         (&records.content, manifest.text("checksum"))
     {
-        let actual: String =
-            Sha256::digest(text).iter().map(|byte| format!("{byte:02x}")).collect();
+        let actual = sha256(text.as_bytes());
         if !actual.eq_ignore_ascii_case(&stated) {
             batch.warn(
                 &SourcePlace::file(&records.path),

@@ -15,9 +15,9 @@ use crate::base::{
 
 /// The records of one host's hook. Each kind is a file at this path, with the kind as its
 /// extension.
-pub struct Contact(PathBuf);
+pub struct HookTrace(PathBuf);
 
-impl Contact {
+impl HookTrace {
     pub fn new(state_dir: &Path, host: &str) -> Self {
         Self(state_dir.join("hooks").join(host))
     }
