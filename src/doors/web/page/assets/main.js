@@ -8,7 +8,7 @@ import { ignoreDoubleClicks } from "./lib/clicks.js";
 import { dropPurgedDrafts } from "./lib/drafts.js";
 import { useKeys } from "./lib/keys.js";
 import { followChanges, onChange, useLive } from "./lib/live.js";
-import { address, go, known, route } from "./lib/route.js";
+import { address, go, latestCounts, route } from "./lib/route.js";
 import { chosenLanguage, language, speak, t, word } from "./lib/text.js";
 import { html, useShared } from "./lib/ui.js";
 import { Contained } from "./parts/contained.js";
@@ -45,7 +45,7 @@ function App() {
   /** @type {{ data?: import("./types").Counts }} */
   const { data: counts } = useLive((signal) => get("/counts", {}, signal), []);
   // Every part that is drawn after this names its notes and places by them.
-  known.value = counts;
+  latestCounts.value = counts;
   const help = () =>
     dialog.set(html`
       <${Shortcuts} />

@@ -150,7 +150,7 @@ export interface ActionCounts {
   failures_answered: number;
 }
 
-export interface Help extends ActionCounts {
+export interface UseCounts extends ActionCounts {
   given_at_prompts: number;
   repeats: number;
 }
@@ -255,7 +255,7 @@ export interface TidyPlan {
 
 export interface Stats extends ActionCounts {
   track_usage: boolean;
-  weeks: (Help & { start: string })[];
+  weeks: (UseCounts & { start: string })[];
   most_used: { id: string; title: string; uses: number }[];
   least_used: Stats["most_used"];
   characters_given_lately: number;

@@ -20,7 +20,8 @@ import { t } from "../lib/text.js";
  * @typedef {{ fields: Fields, base?: Version, isWhole: boolean }} Draft
  */
 
-const HEADER = /^---[ \t]*\n(.*?\n)?---[ \t]*(\n|$)/s;
+/** The header of a file. The first group is its keys. */
+export const HEADER = /^---[ \t]*\n(.*?\n)?---[ \t]*(\n|$)/s;
 
 /**
  * @param {string} place
@@ -44,16 +45,25 @@ const triggerFields = ({ cues = [], paths = [], commands = [], errors = [], guar
 });
 
 /**
+ * Reads a note and its whole file, at one revision.
+ * @param {string} name
+ * @param {AbortSignal} [signal]
+ * @returns {Promise<[import("../types").Reading, { text: string, revision: string }]>}
+ */
+export async function readWithSource(name, signal) {
+  const [note, source] = await Promise.all([
+    get(noteRoute(name), {}, signal),
+    get(`${noteRoute(name)}/source`, {}, signal),
+  ]);
+  return note.revision === source.revision ? [note, source] : readWithSource(name, signal);
+}
+
+/**
  * @param {string} name
  * @returns {Promise<Version>}
  */
 export async function readVersion(name) {
-  /** @type {[import("../types").Reading, { text: string, revision: string }]} */
-  const [note, source] = await Promise.all([
-    get(noteRoute(name)),
-    get(`${noteRoute(name)}/source`),
-  ]);
-  if (note.revision !== source.revision) return readVersion(name);
+  const [note, source] = await readWithSource(name);
   const { title, type, body: text, tags = [] } = note;
   const place = placeOf(note);
   const fields = { title, type, text, tags: tags.join(", "), place, ...triggerFields(note) };

@@ -52,14 +52,14 @@ export function adjust(params) {
  * What the page needs of `/counts` to name notes and places.
  * @type {Shared<import("../types").Counts | undefined>}
  */
-export const known = new Shared(undefined);
+export const latestCounts = new Shared(undefined);
 
 /**
  * A note's id, which outlasts a move, or its path where other files have that id too.
  * @param {{ id: string, status?: string, path?: string }} note
  */
 export function nameOf({ id, status, path }) {
-  const isShared = status === "conflict" || known.value?.repeated_ids.includes(id);
+  const isShared = status === "conflict" || latestCounts.value?.repeated_ids.includes(id);
   return (isShared && path) || id;
 }
 

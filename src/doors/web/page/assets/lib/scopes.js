@@ -1,7 +1,7 @@
 // A place is a scope with its name: `global`, `project:shop`. Where two projects have one name, the
 // origin follows: `project:api//example.com/acme/api`.
 
-import { known } from "./route.js";
+import { latestCounts } from "./route.js";
 import { word } from "./text.js";
 
 /** @typedef {import("../types").Counts["places"][number]} KnownPlace */
@@ -22,7 +22,7 @@ export function splitPlace(place) {
  * @param {string} name
  */
 const namesakes = (scope, name) =>
-  (known.value?.places ?? []).filter(
+  (latestCounts.value?.places ?? []).filter(
     (other) => other.scope === scope && other.name.toLowerCase() === name.toLowerCase(),
   );
 
@@ -46,7 +46,7 @@ export function placeOf({ scope, project, workspace, user, tenant, repo = [] }) 
   const name = { project, workspace, user, tenant }[scope];
   if (!name) return scope;
   const origins = scope === "project" ? repo : [];
-  const byOrigin = known.value?.places.find(({ repos }) =>
+  const byOrigin = latestCounts.value?.places.find(({ repos }) =>
     repos.some((it) => origins.includes(it)),
   );
   const [byName, another] = namesakes(scope, name);
@@ -87,6 +87,6 @@ export const originOf = (place) => ({ repo: actingIn(place).repo });
  * @param {string} scope
  */
 export const placesIn = (scope) =>
-  (known.value?.places ?? [])
+  (latestCounts.value?.places ?? [])
     .filter((place) => place.scope === scope)
     .map((place) => ({ place: spell(place), count: place.count }));

@@ -51,7 +51,7 @@ export function TriggersOfFile({ path }) {
  * @param {{ note: import("../types").Note }} props
  */
 export function Arrival({ note }) {
-  /** @type {{ data?: import("../types").Help }} */
+  /** @type {{ data?: import("../types").UseCounts }} */
   const { data: help } = useLive(
     (signal) => get(`${noteRoute(note.path)}/use`, {}, signal),
     [note.path],

@@ -1,6 +1,6 @@
 // A conflict: every version in full, with what sets it apart.
 
-import { get, noteRoute } from "../../lib/api.js";
+import { HEADER, readWithSource } from "../../editor/draft.js";
 import { useLive } from "../../lib/live.js";
 import { t, word } from "../../lib/text.js";
 import { html } from "../../lib/ui.js";
@@ -18,11 +18,8 @@ import { Facts } from "../browse/note.js";
  * @returns {Promise<Version>}
  */
 async function readWithKeys(path, signal) {
-  const [note, source] = await Promise.all([
-    get(noteRoute(path), {}, signal),
-    get(`${noteRoute(path)}/source`, {}, signal),
-  ]);
-  const header = /^---[ \t]*\n(.*?)\n---/s.exec(source.text)?.[1];
+  const [note, source] = await readWithSource(path, signal);
+  const header = HEADER.exec(source.text)?.[1]?.trimEnd();
   return { note, keys: header?.split(/\n(?![\s-])/) ?? [] };
 }
 
