@@ -88,6 +88,7 @@ impl<'a> Linear<'a> {
         let parts = sums.par_chunks_mut(part_size).zip(self.weights.par_chunks(PART * inputs));
         parts.try_for_each(|(sums, weights)| multiply(bytes, weights, inputs, sums))?;
         output.clear();
+        output.reserve(rows * outputs);
         for token in 0..rows {
             let zero_point = f32::from(buffers.zero_points[token]);
             let token_scale = buffers.scales[token];

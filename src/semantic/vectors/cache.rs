@@ -77,7 +77,8 @@ impl Cache {
         let fits = |size: usize| dimensions.is_none_or(|wanted| wanted == size);
         let mut from_file = || -> rusqlite::Result<()> {
             let connection = open(&self.path, OpenFlags::SQLITE_OPEN_READ_ONLY)?;
-            connection.execute_batch("BEGIN")?;
+            // Each page is read once, and new memory for it would cost more than the reading.
+            connection.execute_batch("BEGIN; PRAGMA cache_size = 16")?;
             let mut statement =
                 connection.prepare("SELECT dimensions, passages FROM vectors WHERE hash = ?")?;
             for (position, hash) in hashes.iter().enumerate() {
