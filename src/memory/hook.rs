@@ -147,6 +147,8 @@ impl HookCall {
             let state_dir = &memory.settings().state_dir;
             turn.habits.lacks_tool_hooks =
                 !is_from_repository && !delivers_tool_context(&adapter, &environment, state_dir);
+            turn.habits.needs_tool_hooks =
+                turn.habits.lacks_tool_hooks && adapter.tool_hooks.is_some();
         }
         let reply = memory.answer(&turn)?;
         let HookReply { has_source_changes, needs_housekeeping, .. } = reply;

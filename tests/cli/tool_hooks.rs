@@ -356,3 +356,27 @@ fn a_guard_holds_in_another_worktree_of_the_project_and_not_in_an_unknown_folder
         assert_eq!(refusal(&chat, line).contains("Generated."), is_stopped, "{line}");
     }
 }
+
+#[test]
+fn the_person_hears_once_a_day_that_a_host_lacks_the_hooks_for_their_guards() {
+    let home = shop();
+    home.ok(&["install", "--agent", "claude"]);
+    let told = |session| {
+        let start = json!({ "hook_event_name": "SessionStart" });
+        Chat(home.clone(), "claude", session).reply(start)["systemMessage"].to_string()
+    };
+    let guard = ["remember", "--command", "git reset", "--guard", "always", "Never reset."];
+    home.ok(&guard);
+    assert_eq!(told("with hooks"), "null");
+
+    // Version 0.3.0 installed no hooks around tools.
+    let file = home.root.join(".claude/settings.json");
+    let mut settings: Value = serde_json::from_slice(&fs::read(&file).unwrap()).unwrap();
+    settings["hooks"].as_object_mut().unwrap().retain(|event, _| !event.contains("ToolUse"));
+    fs::write(file, settings.to_string()).unwrap();
+    home.ok(&["undo", "--yes"]);
+    assert_eq!(told("with no guard"), "null");
+    home.ok(&guard);
+    assert_has(&told("first"), &["guards stop nothing", "mam doctor"]);
+    assert_eq!(told("second"), "null");
+}

@@ -80,6 +80,9 @@ pub struct Habits {
     /// Its hooks around tools are missing or not trusted, so no trigger will bring a note.
     #[serde(skip)]
     pub lacks_tool_hooks: bool,
+    /// It lacks them although its adapter has some, which the person can mend.
+    #[serde(skip)]
+    pub needs_tool_hooks: bool,
 }
 
 /// Why a hook runs.

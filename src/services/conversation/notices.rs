@@ -9,7 +9,7 @@ use crate::{
         fs::{create_private_dir, read_file},
         text::{counted, first_chars, one_line},
     },
-    domain::{note::NoteId, scope::Scope},
+    domain::{note::NoteId, scope::Scope, trigger::Action},
     services::recall,
     storage::{
         index::Selection,
@@ -17,8 +17,9 @@ use crate::{
     },
 };
 
-/// The files in the state folder: the day of the last reminder, and the ids of the notes named.
+/// The files in the state folder: the days of the last reminders, and the ids of the notes named.
 const REMINDED: &str = "reminded";
+const WARNED_OF_GUARDS: &str = "warned-of-guards";
 const NAMED_AS_INVALID: &str = "named-as-invalid.json";
 const MOST_PATH_CHARACTERS: usize = 40;
 
@@ -32,9 +33,29 @@ pub fn waiting_message(count: usize) -> String {
 /// Records that the person hears of the waiting candidates today. It returns false if they have
 /// heard already.
 pub fn claim_todays_reminder(store: &Store) -> bool {
+    claim_today(store, REMINDED)
+}
+
+/// Says that no guard works in this host, as after an upgrade whose hooks were not installed.
+pub const IDLE_GUARDS: &str = "mam's guards stop nothing in this agent, as its hooks for tool calls \
+                               are missing or not trusted: run `mam doctor`.";
+
+/// Whether the caller has any note with a guard.
+pub fn has_guards(view: &View) -> QueryResult<bool> {
+    let audiences = recall::confirmed(view)?.audiences;
+    Ok(!view.snapshot.triggers(&audiences, &Action::default(), true)?.is_empty())
+}
+
+/// Does what [`claim_todays_reminder`] does, for [`IDLE_GUARDS`] in the caller's host.
+pub fn claim_todays_guard_warning(store: &Store) -> bool {
+    let host = store.caller.host.as_deref().unwrap_or_default();
+    claim_today(store, &format!("{WARNED_OF_GUARDS}-{host}"))
+}
+
+fn claim_today(store: &Store, record: &str) -> bool {
     let today = store.clock.today().date();
-    let last = read_file(&store.vault.state.join(REMINDED)).unwrap_or_default();
-    last != today.as_bytes() && write_record(store, REMINDED, today.as_bytes())
+    let last = read_file(&store.vault.state.join(record)).unwrap_or_default();
+    last != today.as_bytes() && write_record(store, record, today.as_bytes())
 }
 
 /// Says that the checkout has notes which are not trusted, with none of their words.

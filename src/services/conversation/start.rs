@@ -40,9 +40,14 @@ pub fn answer(
     let untrusted = if may_tell { store.untrusted_folder() } else { None };
     let untrusted = untrusted.map(|(team, count)| (team, notices::untrusted_message(count)));
     let has_source_changes = Cell::new(false);
+    let has_idle_guards = Cell::new(false);
     let (brief, mut conversation, invalid_text, has_unfiled) = store.read_quickly(|view| {
         let invalid_text = if may_tell { InvalidText::not_yet_named(view)? } else { None };
+        has_idle_guards.set(may_tell && turn.habits.needs_tool_hooks && notices::has_guards(view)?);
         let mut for_messages = 0;
+        if is_relayed && has_idle_guards.get() {
+            for_messages += relayed(notices::IDLE_GUARDS).len();
+        }
         if is_relayed {
             for_messages += relayed(&notices::waiting_message(usize::MAX)).len();
             for_messages += invalid_text.as_ref().map_or(0, |notes| relayed(&notes.message).len());
@@ -82,6 +87,9 @@ pub fn answer(
     let mut messages = Vec::new();
     if may_tell && brief.waiting > 0 && notices::claim_todays_reminder(store) {
         messages.push(notices::waiting_message(brief.waiting));
+    }
+    if has_idle_guards.get() && notices::claim_todays_guard_warning(store) {
+        messages.push(notices::IDLE_GUARDS.to_owned());
     }
     if let Some(notes) = invalid_text
         && notes.record_as_named(store)
