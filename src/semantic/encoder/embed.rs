@@ -15,7 +15,8 @@ const THREADS_FOR_A_TEXT: usize = 4;
 /// The installed model, ready for use from any number of threads.
 pub struct Encoder {
     file: ModelFile,
-    /// Rayon's shared pool would start a thread for each core, and panic if it could not.
+    /// One thread. Rayon's shared pool would start a thread for each core, and panic if it could
+    /// not.
     pool: ThreadPool,
 }
 
@@ -23,8 +24,7 @@ impl Encoder {
     /// Opens the model under `state_dir`, if one is installed.
     pub fn open(state_dir: &Path) -> Result<Option<Self>> {
         let Some(file) = ModelFile::open(&super::path(state_dir))? else { return Ok(None) };
-        let start = |threads| ThreadPoolBuilder::new().num_threads(threads).build();
-        let pool = start(cores().min(THREADS_FOR_A_TEXT)).or_else(|_| start(1));
+        let pool = ThreadPoolBuilder::new().num_threads(1).build();
         let pool = pool.map_err(|cause| {
             Error::new(ErrorKind::Io, format!("cannot start a thread for the model: {cause}"))
                 .with_hint("check the limit on processes")
@@ -62,7 +62,7 @@ impl Encoder {
 
     /// What [`Self::embed`] gives for each text, worked out on all cores.
     pub fn embed_all(&self, texts: &[&str], max_tokens: usize) -> Vec<Vec<f32>> {
-        let threads = cores().min(texts.len());
+        let threads = cores().min(texts.len().max(THREADS_FOR_A_TEXT));
         let larger = if threads > self.pool.current_num_threads() {
             ThreadPoolBuilder::new().num_threads(threads).build().ok()
         } else {
