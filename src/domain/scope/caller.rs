@@ -173,6 +173,11 @@ impl Caller {
 
     /// Tells whether the caller is shown what no agent is given: cues and comments.
     pub(crate) fn reads_cues(&self) -> bool {
+        self.is_no_agent()
+    }
+
+    /// Whether this is a person, who is not in a host and has not named an agent either.
+    pub(crate) fn is_no_agent(&self) -> bool {
         self.is_person() && self.agent.is_none()
     }
 

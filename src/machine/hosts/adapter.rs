@@ -48,7 +48,7 @@ pub struct Adapter {
     /// The other hosts that run this one's hooks, each under a field that only its events have.
     pub(super) also_run_by: BTreeMap<String, String>,
     pub trust: Option<String>,
-    pub(super) tool_hooks: Option<ToolHooks>,
+    pub tool_hooks: Option<ToolHooks>,
     settings: Map<String, Value>,
     files: BTreeMap<String, String>,
     replace: BTreeMap<String, String>,

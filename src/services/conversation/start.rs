@@ -41,39 +41,42 @@ pub fn answer(
     let untrusted = untrusted.map(|(team, count)| (team, notices::untrusted_message(count)));
     let has_source_changes = Cell::new(false);
     let has_idle_guards = Cell::new(false);
-    let (brief, mut conversation, invalid_text, has_unfiled) = store.read_quickly(|view| {
-        let invalid_text = if may_tell { InvalidText::not_yet_named(view)? } else { None };
-        has_idle_guards.set(may_tell && turn.habits.needs_tool_hooks && notices::has_guards(view)?);
-        let mut for_messages = 0;
-        if is_relayed && has_idle_guards.get() {
-            for_messages += relayed(notices::IDLE_GUARDS).len();
-        }
-        if is_relayed {
-            for_messages += relayed(&notices::waiting_message(usize::MAX)).len();
-            for_messages += invalid_text.as_ref().map_or(0, |notes| relayed(&notes.message).len());
-        }
-        if is_relayed && let Some((_, message)) = &untrusted {
-            for_messages += relayed(message).len();
-        }
-        let mut reminder = String::new();
-        if kind == Start::Compacted
-            && turn.subagent.is_none()
-            && budget >= LEAST_BUDGET_FOR_MESSAGES
-        {
-            reminder = news::summary_after_compaction(view)?;
-        }
-        let room = room.saturating_sub(for_messages + reminder.len());
-        let mut brief = recall::hook_brief(view, room, triggered)?;
-        brief.text += &reminder;
-        let mut conversation = conversation.clone();
-        conversation
-            .record_standing(&view.snapshot.standing_ids(&recall::memories_for_brief(view)?)?);
-        for (record, sections) in &brief.given {
-            conversation.record_given(view, record, sections.clone())?;
-        }
-        has_source_changes.set(view.source_changes()?.needs_writing());
-        Ok((brief, conversation, invalid_text, view.snapshot.has_unfiled()?))
-    })?;
+    let (brief, mut conversation, invalid_text, has_unfiled) =
+        store.read_quickly(usize::MAX, |view| {
+            let invalid_text = if may_tell { InvalidText::not_yet_named(view)? } else { None };
+            has_idle_guards
+                .set(may_tell && turn.habits.needs_tool_hooks && notices::has_guards(view)?);
+            let mut for_messages = 0;
+            if is_relayed && has_idle_guards.get() {
+                for_messages += relayed(notices::IDLE_GUARDS).len();
+            }
+            if is_relayed {
+                for_messages += relayed(&notices::waiting_message(usize::MAX)).len();
+                for_messages +=
+                    invalid_text.as_ref().map_or(0, |notes| relayed(&notes.message).len());
+            }
+            if is_relayed && let Some((_, message)) = &untrusted {
+                for_messages += relayed(message).len();
+            }
+            let mut reminder = String::new();
+            if kind == Start::Compacted
+                && turn.subagent.is_none()
+                && budget >= LEAST_BUDGET_FOR_MESSAGES
+            {
+                reminder = news::summary_after_compaction(view)?;
+            }
+            let room = room.saturating_sub(for_messages + reminder.len());
+            let mut brief = recall::hook_brief(view, room, triggered)?;
+            brief.text += &reminder;
+            let mut conversation = conversation.clone();
+            conversation
+                .record_standing(&view.snapshot.standing_ids(&recall::memories_for_brief(view)?)?);
+            for (record, sections) in &brief.given {
+                conversation.record_given(view, record, sections.clone())?;
+            }
+            has_source_changes.set(view.source_changes()?.needs_writing());
+            Ok((brief, conversation, invalid_text, view.snapshot.has_unfiled()?))
+        })?;
     conversation.is_owed_the_brief = false;
     let given = brief.given.iter().map(|(record, _)| (record.note.id.clone(), Fate::Given));
     conversation.log_hook(Logged {

@@ -94,7 +94,7 @@ pub fn links(store: &Store, name: &str) -> Result<Links> {
             links.push(Link { target: link_target(target), note: linked, file: None });
         }
         // An agent, whether in a host or only named, does not learn of files outside the memory.
-        if store.caller.is_person() && store.caller.agent.is_none() {
+        if store.caller.is_no_agent() {
             let unknown: Vec<&mut Link> = links.iter_mut().filter(|it| it.note.is_none()).collect();
             let targets: Vec<&str> = unknown.iter().map(|link| link.target.as_str()).collect();
             let files = store.vault.find_around(&targets);

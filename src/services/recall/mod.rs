@@ -194,7 +194,7 @@ fn answer<T>(
             |view| search.selection(view, reach),
             |view, question| answer(view, Some(question)),
         ),
-        None => store.read_quickly(|view| answer(view, None)),
+        None => store.read_quickly(usize::MAX, |view| answer(view, None)),
     }
 }
 

@@ -27,6 +27,8 @@ use crate::{
 const CATCHING_UP: Duration = Duration::from_secs(3);
 /// The same while a watcher is making them. That is enough for a note that was just edited.
 const BESIDE_WATCHER: Duration = Duration::from_millis(100);
+/// Comparing a question with the vectors of more notes takes too long to risk doing it twice.
+const QUICKLY_COMPARED: usize = 2000;
 /// How many of the best notes a reranker is sent.
 pub const SHORTLIST: usize = 20;
 
@@ -147,7 +149,8 @@ impl Question {
         select: impl Fn(&View) -> QueryResult<Selection>,
         answer: impl Fn(&View, &Self) -> QueryResult<T>,
     ) -> Result<T> {
-        let mut answered = store.read_quickly(|view| answer(view, self))?;
+        let most_notes = if self.sense.is_some() { QUICKLY_COMPARED } else { usize::MAX };
+        let mut answered = store.read_quickly(most_notes, |view| answer(view, self))?;
         if let Some((space, probe)) = &self.sense
             && self.asker == Asker::Search
             && self.wants.get_mut().vectors > 0

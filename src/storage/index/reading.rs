@@ -29,18 +29,19 @@ impl Index {
         self.read_listed(&vault.walk(), progress, question)
     }
 
-    /// Does the same for a question that takes little time. It is asked while the vault is being
-    /// walked, and again if the walk shows that the index was out of date.
+    /// Does the same, but an index of up to `most_notes` is asked while the vault is being walked,
+    /// and again if the walk shows that it was out of date.
     pub fn read_during_walk<T>(
         &self,
         vault: &Vault,
         progress: OnProgress,
+        most_notes: usize,
         question: impl Fn(&Snapshot) -> Outcome<T>,
     ) -> Result<T> {
         if let Some(answer) = self.ask_if_vouched_for(&question) {
             return Ok(answer);
         }
-        let (listing, early) = vault.walk_while(|| self.ask_before_listing(&question));
+        let (listing, early) = vault.walk_while(|| self.ask_before_listing(most_notes, &question));
         if let Ok(Some((digests, answer))) = early
             && digests.match_listing(&listing)
         {
@@ -57,11 +58,12 @@ impl Index {
     /// answer to hold. It waits for nobody, since the usual way comes after it.
     fn ask_before_listing<T>(
         &self,
+        most_notes: usize,
         question: impl Fn(&Snapshot) -> Outcome<T>,
     ) -> Outcome<Option<(Digests, T)>> {
         let connection = self.open(OpenFlags::SQLITE_OPEN_READ_ONLY, Duration::ZERO)?;
         match self.begin_reading(&connection)? {
-            Some(digests) if digests.are_whole() => {
+            Some(digests) if digests.are_whole() && schema::notes(&connection)? <= most_notes => {
                 Ok(Some((digests, self.ask(connection, question)?)))
             }
             _ => Ok(None),

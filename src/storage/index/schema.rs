@@ -2,7 +2,7 @@
 
 use rusqlite::Connection;
 
-use super::{Outcome, SqlError};
+use super::{Outcome, SqlError, snapshot::count};
 
 /// The version of the index's format. Raise it whenever the tables change, or what the parser or
 /// the tokenizer makes of a note.
@@ -150,6 +150,11 @@ pub fn ensure(connection: &mut Connection) -> Outcome<()> {
 pub fn is_filled(connection: &Connection) -> Outcome<bool> {
     Ok(is_ours(connection)?
         && connection.prepare("SELECT 1 FROM totals WHERE next_key > 1")?.exists([])?)
+}
+
+/// Returns how many notes the index holds.
+pub fn notes(connection: &Connection) -> Outcome<usize> {
+    connection.query_row("SELECT notes FROM totals", [], |row| count(row.get(0)?))
 }
 
 /// Returns the random number that is drawn anew whenever the index changes.

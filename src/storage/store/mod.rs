@@ -171,18 +171,15 @@ impl Store {
 
     /// Answers from the vault as it is now. `question` may run more than once.
     pub fn read<T>(&self, question: impl Fn(&View) -> QueryResult<T>) -> Result<T> {
-        self.read_current(false, question)
+        self.read_quickly(0, question)
     }
 
-    /// Does the same, and sooner, for a question that takes little time. It may first be asked of
-    /// an index that turns out to be out of date, and that answer is dropped.
-    pub fn read_quickly<T>(&self, question: impl Fn(&View) -> QueryResult<T>) -> Result<T> {
-        self.read_current(true, question)
-    }
-
-    fn read_current<T>(
+    /// Does the same, and sooner, for a question that takes little time in a vault of up to
+    /// `most_notes`. It may first be asked of an index that turns out to be out of date, and that
+    /// answer is dropped.
+    pub fn read_quickly<T>(
         &self,
-        is_quick: bool,
+        most_notes: usize,
         question: impl Fn(&View) -> QueryResult<T>,
     ) -> Result<T> {
         self.caller.require_own_scopes()?;
@@ -192,8 +189,8 @@ impl Store {
         let ask = |snapshot: &Snapshot| self.ask(snapshot, &teams, &question);
         if !teams.is_empty() {
             self.index.with(&teams).read(&self.vault, &progress, ask)?
-        } else if is_quick {
-            self.index.read_during_walk(&self.vault, &progress, ask)?
+        } else if most_notes > 0 {
+            self.index.read_during_walk(&self.vault, &progress, most_notes, ask)?
         } else {
             self.index.read(&self.vault, &progress, ask)?
         }
