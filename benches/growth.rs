@@ -1,6 +1,6 @@
 //! Times each kind of input at a hundredth, a tenth and nearly all of its limit.
 //!
-//! `cargo bench --profile dist --bench growth` prints the table of
+//! `cargo bench --bench growth` prints the table of
 //! `docs/internals/measurements.md`. It needs GNU `time`.
 
 use std::{error::Error, fs, path::Path, process::Command, time::Instant};

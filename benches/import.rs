@@ -1,6 +1,6 @@
 //! Times the import of 10,000 records into an empty vault, and what follows it.
 //!
-//! `cargo bench --profile dist --bench import [-- RECORDS]` prints the table of
+//! `cargo bench --bench import [-- RECORDS]` prints the table of
 //! `docs/internals/measurements.md`.
 
 use std::{error::Error, fs, process::Command, time::Instant};

@@ -1,6 +1,6 @@
 //! Times a search through a running server, and then has many clients read and write at once.
 //!
-//! `cargo bench --profile dist --bench server [-- NOTES [SECONDS]]` needs Linux. It fails if a request fails, if a
+//! `cargo bench --bench server [-- NOTES [SECONDS]]` needs Linux. It fails if a request fails, if a
 //! write is lost or unseen, or if the server's memory keeps growing.
 
 mod crowd;

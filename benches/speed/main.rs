@@ -1,6 +1,6 @@
 //! Times whole processes on seeded vaults, beside the Python `mam` 0.2.2, `rg` and `find`.
 //!
-//! `cargo bench --profile dist --bench speed [-- SIZE...]` prints the table of
+//! `cargo bench --bench speed [-- SIZE...]` prints the table of
 //! `docs/internals/measurements.md` and, for the usual sizes, redraws its plot. It needs Linux,
 //! `python3`, `rg` and GNU `time`. With the `model` folder of a `state_dir` in place of the sizes, it
 //! times the model instead, with `tools` the hooks around a tool call, with `team` a repository's
