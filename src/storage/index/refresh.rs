@@ -29,6 +29,8 @@ const HOOK_BATCH_TIME: Duration = Duration::from_millis(250);
 pub(super) const BATCH_TIME: Duration = Duration::from_secs(1);
 /// How many files a reading thread takes at a time.
 const CHUNK: usize = 50;
+/// It hands them on sooner once they have this much text, which bounds what waits in memory.
+const CHUNK_BYTES: usize = 256 << 10;
 
 /// The digest of each folder in the index.
 pub struct Digests(FxHashMap<String, Option<i64>>);
@@ -296,15 +298,16 @@ fn read_all<'a>(
         for first in 0..threads {
             let sender = sender.clone();
             let share = jobs.chunks(CHUNK).skip(first).step_by(threads);
+            let mut share = share.flatten().peekable();
             // Each chunk goes back to the thread that allocated it. Freed by another, it would
             // make the two contend for the allocator's lock and run no faster than one.
             let (give_back, stored) = mpsc::channel();
             scope.spawn(move || {
-                for chunk in share {
+                while share.peek().is_some() {
                     while let Ok(finished) = stored.try_recv() {
                         drop(finished);
                     }
-                    let results: Vec<_> = chunk.iter().map(|job| (job, read(job))).collect();
+                    let results = read_chunk(&mut share);
                     if sender.send((results, give_back.clone())).is_err() {
                         break;
                     }
@@ -320,6 +323,25 @@ fn read_all<'a>(
         }
         Ok(())
     })
+}
+
+/// Reads the next files, up to [`CHUNK`] of them or [`CHUNK_BYTES`].
+fn read_chunk<'a>(
+    jobs: impl Iterator<Item = &'a FileToRead<'a>>,
+) -> Vec<(&'a FileToRead<'a>, ReadResult)> {
+    let mut results = Vec::new();
+    let mut bytes = 0;
+    for job in jobs.take(CHUNK) {
+        let result = read(job);
+        if let ReadResult::Note(_, prepared) = &result {
+            bytes += prepared.text_bytes();
+        }
+        results.push((job, result));
+        if bytes >= CHUNK_BYTES {
+            break;
+        }
+    }
+    results
 }
 
 /// Reads and parses one file, without touching the database.

@@ -62,6 +62,11 @@ impl PreparedNote {
         }
     }
 
+    /// Returns the size of the note's text.
+    pub fn text_bytes(&self) -> usize {
+        self.parsed.sections.iter().map(String::len).sum()
+    }
+
     /// Returns the number of words in the note's labels and text.
     fn length(&self) -> i64 {
         self.label.length + self.sections.iter().map(|(terms, _)| terms.length).sum::<i64>()
