@@ -7,7 +7,7 @@ use rust_stemmers::{Algorithm, Stemmer};
 use rustc_hash::FxHashMap;
 
 /// The most stems that a thread remembers.
-const MOST_KNOWN: usize = 57_000;
+const MOST_KNOWN: usize = 28_000;
 
 thread_local! {
     /// The stems found so far. Most of a vault's words are the same few thousand.

@@ -12,6 +12,7 @@ use std::{
     time::SystemTime,
 };
 
+use rustc_hash::FxHashMap;
 use walkdir::{Metadata, cursor::Dir};
 
 use super::walk::{Directory, label};
@@ -78,8 +79,8 @@ pub struct Stamping {
     /// When the walk began.
     started: Moment,
     waiting: Mutex<Receiver<Chunk>>,
-    /// The files of each finished chunk, with their folder's place in the listing.
-    done: Mutex<Vec<(usize, Vec<ListedFile>)>>,
+    /// The stamped files of each folder, by its place in the listing.
+    done: Mutex<FxHashMap<usize, Vec<ListedFile>>>,
 }
 
 impl Stamping {
@@ -95,15 +96,19 @@ impl Stamping {
         // The lock is held only while a chunk is taken, and not while it is stamped.
         let next_chunk = || self.waiting.lock().ok()?.recv().ok();
         while let Some(chunk) = next_chunk() {
-            let stamped = (chunk.directory, stamp_chunk(chunk, self.started));
-            self.done.lock().unwrap_or_else(PoisonError::into_inner).push(stamped);
+            let directory = chunk.directory;
+            let files = stamp_chunk(chunk, self.started);
+            let mut done = self.done.lock().unwrap_or_else(PoisonError::into_inner);
+            done.entry(directory).or_default().extend(files);
         }
     }
 
     /// Puts the stamped files into their folders, and returns the folders that have any.
     pub fn finish(self, mut listing: Vec<Directory>) -> Vec<Directory> {
-        for (directory, files) in self.done.into_inner().unwrap_or_else(PoisonError::into_inner) {
-            listing[directory].files.extend(files);
+        let done = self.done.into_inner().unwrap_or_else(PoisonError::into_inner);
+        for (directory, stamped) in done {
+            let blocked = std::mem::replace(&mut listing[directory].files, stamped);
+            listing[directory].files.extend(blocked);
         }
         listing.retain(|directory| !directory.files.is_empty());
         listing
