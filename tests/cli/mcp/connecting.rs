@@ -24,10 +24,10 @@ fn each_snippet_is_in_its_hosts_language() {
         assert_eq!(parsed(agent), json!({ "mcpServers": { "mam": entry } }));
     }
     assert_eq!(parsed("vscode")["servers"]["mam"]["type"], "stdio");
-    assert_eq!(parsed("opencode")["mcp"]["mam"]["command"], json!([MAM, "mcp"]));
+    assert_eq!(parsed("opencode")["mcp"]["mam"]["command"], json!([program, "mcp"]));
     assert_eq!(parsed("pi")["mcpServers"]["mam"]["exposure"], "direct");
     assert_eq!(parsed("zcode")["mcp"]["servers"]["mam"]["args"], json!(["mcp"]));
-    let mam = json!(MAM);
+    let mam = program;
     assert_eq!(snippet("codex"), format!("[mcp_servers.mam]\ncommand = {mam}\nargs = [\"mcp\"]\n"));
     assert_eq!(
         snippet("hermes"),
